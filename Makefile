@@ -1,0 +1,37 @@
+# Every target sets itself up: uv goes into .tools, and the versions in uv.lock into .venv.
+PYTHON ?= python3
+UV := .tools/bin/uv
+RUN := $(UV) run --locked
+
+.PHONY: demo test test-bounds test-peers test-install lint speed
+
+demo: $(UV)
+	$(RUN) --no-dev hermann solve --deals 200
+	$(RUN) --no-dev solo simulate --deals 1e7
+
+test: $(UV)
+	$(RUN) pytest
+
+# Compiled code checks no index unless it is asked to.
+test-bounds: $(UV)
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest -m kernels
+
+test-peers: $(UV)
+	$(RUN) --group peers pytest tests/peers/*.py
+
+test-install: $(UV)
+	UV=$(abspath $(UV)) bash tests/install.sh
+
+lint: $(UV)
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+
+speed: $(UV)
+	$(RUN) python -m benchmarks.hermann_speed
+	$(RUN) --group peers python -m benchmarks.solo_speed
+	$(RUN) python -m benchmarks.threads
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet uv==0.14.0

@@ -1,0 +1,1 @@
+"""Measurements beside the peers, and the scripts that tune. Run them with `python -m`."""

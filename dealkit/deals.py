@@ -1,0 +1,55 @@
+"""Deal numbers, and the cards that they stand for."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from dealkit.errors import InputError
+
+T = TypeVar("T")
+
+LAST_DEAL = 10**15
+FIRST_TUNING_DEAL = 10**12 + 1
+
+_WHOLE = re.compile(r"[+-]?(\d+|\d{1,3}([,_]\d{3})+|\d+(\.\d+)?e\+?\d{1,3})", re.I | re.ASCII)
+_DOTTED = re.compile(r"\d{1,3}(\.\d{3})+")
+
+
+def looks_like_number(text: str) -> bool:
+    return re.fullmatch(r"[+-]?\d[\d.,_]*(e[+-]?\d+)?", text.strip(), re.I) is not None
+
+
+def parse_count(text: str, lowest: int, highest: int) -> int:
+    """A whole number written as 1000000, 1_000_000, 1,000,000 or 1e6."""
+    text = text.strip()
+    if _DOTTED.fullmatch(text):
+        raise InputError(f"{text} is ambiguous: write {text.replace('.', '')}, without a dot")
+    number = Decimal(text.replace(",", "")) if _WHOLE.fullmatch(text) else None
+    if number is None or number != number.to_integral_value():
+        raise InputError(f"{text!r} is not a whole number")
+    if not lowest <= number <= highest:
+        raise InputError(f"{text} is not between {lowest:,} and {highest:,}")
+    return int(number)
+
+
+def parse_deal_number(text: str) -> int:
+    return parse_count(text, 1, LAST_DEAL)
+
+
+def deal_range(first: int, count: int) -> range:
+    if first + count - 1 > LAST_DEAL:
+        raise InputError(f"{count:,} deals from {first:,} run past the last deal, {LAST_DEAL:,}")
+    return range(first, first + count)
+
+
+def shuffled(pack: Sequence[T], deal: int) -> list[T]:
+    """Fisher-Yates from the top, fed by SplitMix64: a deal keeps its cards in every release."""
+    cards, state = list(pack), deal
+    for i in range(len(cards) - 1, 0, -1):
+        state = (state + 0x9E3779B97F4A7C15) % 2**64
+        z = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+        j = ((z ^ z >> 31) >> 32) * (i + 1) >> 32
+        cards[i], cards[j] = cards[j], cards[i]
+    return cards

@@ -1,0 +1,25 @@
+"""The two ways in which a user's input can be wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message is one line that names the cause."""
+
+    exit_status = 2
+
+
+class IllegalMoveError(InputError):
+    """A move that can be read, but that the rules forbid."""
+
+    exit_status = 1
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Prefix any input error with the place where it arose, such as a file or a line."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None

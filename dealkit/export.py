@@ -1,0 +1,68 @@
+"""CSV files that carry their settings, and that appear only once they are whole."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import pandas as pd
+
+from dealkit.errors import InputError
+from dealkit.variants import format_assignments
+
+Settings = Mapping[str, object]
+
+
+def as_text(text: str) -> str:
+    """A user's text, in a form that no spreadsheet takes for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def format_setting(value: object) -> str:
+    if isinstance(value, Mapping):
+        return format_assignments(value)
+    return ",".join(value) if isinstance(value, list) else str(value)
+
+
+class CsvFile:
+    """Takes rows a chunk at a time, and ends each of them in the run's settings."""
+
+    def __init__(self, file: TextIO, settings: Settings) -> None:
+        self._file = file
+        self._settings = {name: as_text(format_setting(value)) for name, value in settings.items()}
+        self._has_header = False
+
+    def append(self, rows: pd.DataFrame) -> None:
+        rows.assign(**self._settings).to_csv(
+            self._file, header=not self._has_header, index=False, lineterminator="\n"
+        )
+        self._has_header = True
+
+
+@contextmanager
+def csv_file(path: Path | None, settings: Settings) -> Iterator[CsvFile | None]:
+    if path is None:
+        yield None
+        return
+    try:
+        with _replacing(path) as file:
+            yield CsvFile(file, settings)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[TextIO]:
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,50 @@
+"""Estimates with 95% intervals, from integer tallies."""
+
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    """A figure from `n` observations. What too few of them cannot tell is None."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+    def as_json(self) -> dict[str, float | None]:
+        return {"value": self.value, "low": self.low, "high": self.high}
+
+
+def exact(value: int, n: int) -> Estimate:
+    """A count, which needs no interval."""
+    return Estimate(value, None, None, n)
+
+
+def rate(hits: int, n: int) -> Estimate:
+    """A proportion with its Wilson interval."""
+    if n == 0:
+        return Estimate(None, None, None, 0)
+    centre = (hits + Z**2 / 2) / (n + Z**2)
+    margin = Z * sqrt(hits * (n - hits) / n + Z**2 / 4) / (n + Z**2)
+    return Estimate(hits / n, centre - margin if hits else 0, centre + margin if hits < n else 1, n)
+
+
+def bracketed_rate(hits: int, undecided: int, n: int) -> Estimate:
+    """The Wilson interval from all undecided cases being misses to all of them being hits."""
+    least, most = rate(hits, n), rate(hits + undecided, n)
+    return Estimate(None if undecided else least.value, least.low, most.high, n)
+
+
+def mean(total: int, total_of_squares: int, n: int) -> Estimate:
+    """A mean with Student's interval."""
+    if n < 2:
+        return Estimate(total if n else None, None, None, n)
+    from scipy.special import stdtrit  # slow to import, and `--help` loads this module
+
+    variance = (n * total_of_squares - total**2) / (n * (n - 1))
+    margin = float(stdtrit(n - 1, 0.975)) * sqrt(variance / n)
+    return Estimate(total / n, total / n - margin, total / n + margin, n)

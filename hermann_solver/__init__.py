@@ -1,0 +1,1 @@
+"""Hermann, a patience for two packs."""

@@ -1,0 +1,38 @@
+"""A 96-bit key for each position.
+
+Two independent 64-bit sums of mixed column words give 64 and 32 bits of it. Once the stock is
+gone, a column with nothing buried is mixed without its place, so that positions which differ only
+in the order of such columns share a key.
+"""
+
+import numpy as np
+
+from dealkit.kernel import inline
+from dealkit.splitmix import GOLDEN, mix
+from hermann_solver.packed.board import ROWS, Board
+from hermann_solver.packed.column import buried_count
+from hermann_solver.plain.position import COLUMNS
+
+Key = tuple[np.uint64, np.uint32]
+
+_SECOND_SALT = np.uint64(0xC2B2AE3D27D4EB4F)
+
+
+@inline
+def key_of(board: Board) -> Key:
+    # The reserve follows from where the other cards are.
+    status = board["piled"] << 16 | board["needed"] << 8 | board["stage"]
+    first, second = _mixed(status, COLUMNS + 1)
+    for index in range(COLUMNS):
+        column = board["columns"][index]
+        place_matters = (board["stage"] < ROWS) | (buried_count(column) > 0)
+        one, other = _mixed(column, (index + 1) * place_matters)
+        first += one
+        second += other
+    return first, np.uint32(second >> np.uint64(32))
+
+
+@inline
+def _mixed(word: int, place: int) -> tuple[np.uint64, np.uint64]:
+    salt = np.uint64(place + 1)
+    return mix(np.uint64(word) + salt * GOLDEN), mix(np.uint64(word) ^ salt * _SECOND_SALT)

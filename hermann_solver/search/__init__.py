@@ -1,0 +1,1 @@
+"""Searches with every card known."""

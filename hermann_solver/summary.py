@@ -1,0 +1,54 @@
+"""What a run of the solver found."""
+
+import textwrap
+
+import pandas as pd
+
+from dealkit.batch import Chunk, Summary, tidy_table
+from dealkit.intervals import Estimate, bracketed_rate, exact
+from dealkit.tables import format_interval, format_table
+
+RESULTS = ("won", "lost", "unknown")
+
+
+def summarise(total: Chunk) -> Summary:
+    counts = dict(zip(RESULTS, map(int, total.tally), strict=True))
+    deals = sum(counts.values())
+    winnable = bracketed_rate(counts["won"], counts["unknown"], deals)
+
+    json: dict[str, object] = {"deals": deals, **counts}
+    json["winnable"] = {"low": winnable.low, "high": winnable.high}
+    statistics = {name: exact(count, deals) for name, count in counts.items()}
+    statistics["winnable"] = winnable
+    tidy = tidy_table([], ((name, *estimate) for name, estimate in statistics.items()))
+
+    paragraphs = []
+    if total.rows is not None:
+        json["results"] = total.rows.to_dict("records")
+        paragraphs += _listing(total.rows)
+    if deals > 1:
+        paragraphs += _rate(counts, winnable)
+    return Summary("\n\n".join(paragraphs), json, tidy)
+
+
+def _listing(rows: pd.DataFrame) -> list[str]:
+    table = format_table(
+        ["Deal", "Result", "Positions", "Moves", "Seconds"],
+        (
+            (row.deal, row.result, f"{row.positions:,}", row.length or "", f"{row.seconds:.3f}")
+            for row in rows.itertuples()
+        ),
+    )
+    if len(rows) == 1 and "moves" in rows and (moves := rows["moves"].item()):
+        return [table, textwrap.fill(moves, width=80, break_on_hyphens=False)]
+    return [table]
+
+
+def _rate(counts: dict[str, int], winnable: Estimate) -> list[str]:
+    return [
+        f"Hermann, {winnable.n:,} deals",
+        format_table(["Result", "Deals"], ((name, f"{count:,}") for name, count in counts.items())),
+        f"With every card known, {format_interval(winnable, 100, unit='%')} of deals can be won.\n"
+        "This 95% Wilson interval counts unknown deals as lost at its lower end, and as\n"
+        "won at its upper end. A player who cannot see the hidden cards wins less often.",
+    ]

@@ -1,0 +1,1 @@
+"""Solo, a trick game for four."""

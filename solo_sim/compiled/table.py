@@ -1,0 +1,110 @@
+"""The table: all that is public in a game. With a player's own hand, it is that player's view.
+
+Seats count from 0. A move is the place of a bit, so that one word holds all the legal ones: 0 to 31
+are arranged cards, and the rest are the constants below, four of them with a suit added.
+"""
+
+import numpy as np
+
+from dealkit.bits import lowest_bit
+from dealkit.kernel import Record, inline
+from solo_sim.compiled.cards import (
+    ACE,
+    BLACK_QUEENS,
+    HEARTS,
+    KING,
+    RANKS,
+    SUITS,
+    CardSet,
+    Suit,
+)
+
+Table = Record
+Move = int
+MoveSet = int
+Seat = int
+SeatSet = int
+
+SEATS, TRICKS, TRICKS_TO_WIN = 4, 6, 4
+ALL_SEATS = ALL_SUITS = 0b1111
+NOBODY = -1
+LONGEST_GAME = 31  # four bids, the call, trumps, 24 cards and the choice
+
+PASS, ASK, KNOCK, STOP, GO_TOU = range(32, 37)
+BID_SOLO, CALL_ACE, CALL_KING, NAME_TRUMPS = range(37, 53, SUITS)
+
+BIDDING, CALLING, NAMING, PLAYING, CHOOSING, OVER = range(6)
+QUESTION, SOLO, VERSCHEIH, LARGE = range(4)
+PLAIN_ENDING, FIRST, TOU = range(3)
+
+TABLE = np.dtype(
+    [
+        ("may_overcall", np.int64),
+        ("phase", np.int64),
+        ("to_move", np.int64),
+        ("open_bids", np.int64),  # those that would be higher than any so far
+        ("game", np.int64),
+        ("declarer", np.int64),
+        ("partner", np.int64),  # NOBODY in a Solo, and in a Question until the called card falls
+        ("called", np.int64),  # as a set of cards, which is empty in a Solo
+        ("trumps", np.int64),
+        ("unplayed", np.int64),
+        ("shown_void", np.int64, SEATS),  # the cards of the suits that a seat did not follow
+        ("led", np.int64),  # the cards of the suit led, or none
+        ("yet_to_play", np.int64),  # the seats that have not played to this trick
+        ("best_card", np.int64),
+        ("best_seat", np.int64),
+        ("tricks_played", np.int64),
+        ("trick_takers", np.int64),  # the seats that have taken a trick
+        ("ending", np.int64),
+        ("length", np.int64),
+        ("moves", np.int8, LONGEST_GAME),
+    ],
+    align=True,
+)
+
+
+@inline
+def legal_moves(table: Table, hand: CardSet) -> MoveSet:
+    phase = table["phase"]
+    if phase == PLAYING:
+        following: CardSet = hand & table["led"]
+        return following if following else hand
+    if phase == BIDDING:
+        return _legal_bids(table, hand)
+    if phase == CALLING:
+        return _legal_calls(table["game"], hand)
+    if phase == NAMING:
+        return (ALL_SUITS ^ 1 << lowest_bit(table["called"]) // RANKS) << NAME_TRUMPS
+    return 1 << STOP | 1 << GO_TOU if phase == CHOOSING else 0
+
+
+@inline
+def _suits_held(hand: CardSet, rank: int) -> int:
+    """A bit for each suit in which a hand, as dealt, has this rank."""
+    suits = 0
+    for suit in range(SUITS):
+        suits |= (hand >> RANKS * suit + rank & 1) << suit
+    return suits
+
+
+@inline
+def called_suit(call: Move) -> Suit:
+    return (call - CALL_ACE) % SUITS
+
+
+@inline
+def _legal_bids(table: Table, hand: CardSet) -> MoveSet:
+    bids: MoveSet = table["open_bids"] | 1 << PASS
+    if hand & BLACK_QUEENS != BLACK_QUEENS:
+        bids &= ~(1 << KNOCK)
+    if not _legal_calls(QUESTION, hand):
+        bids &= ~(1 << ASK)
+    return bids
+
+
+@inline
+def _legal_calls(game: int, hand: CardSet) -> MoveSet:
+    suits = ALL_SUITS & ~(1 << HEARTS) if game == QUESTION else ALL_SUITS
+    aces = suits & ~_suits_held(hand, ACE)
+    return aces << CALL_ACE if aces else (suits & ~_suits_held(hand, KING)) << CALL_KING

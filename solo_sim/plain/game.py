@@ -1,0 +1,177 @@
+"""The rule book: one game, from the first bid to the last card."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from dealkit.cards import SUITS, Card, parse_card
+from dealkit.errors import IllegalMoveError
+from dealkit.variants import parse_variants
+from solo_sim.plain.cards import BASTA, SEATS, SPADILLE, Hands, matadors, suit_of, winning_card
+from solo_sim.plain.moves import Move
+from solo_sim.plain.settlement import Outcome
+
+VARIANTS = {"bidding": ("first", "overcall")}
+BID_HEIGHTS = {"question": 1, "knock": 2, "solo:C": 3, "solo:D": 3, "solo:S": 3, "solo:H": 4}
+TRICKS, TRICKS_TO_WIN = 6, 4
+
+
+class Rules(NamedTuple):
+    bidding: str = "first"
+
+    @classmethod
+    def parse(cls, assignments: Iterable[str]) -> Self:
+        return cls(**parse_variants(assignments, VARIANTS))
+
+
+class Game:
+    def __init__(self, hands: Hands, rules: Rules) -> None:
+        self.rules = rules
+        self.dealt = hands
+        self.hands = {seat: list(hand) for seat, hand in hands.items()}
+        self.phase = "bid"  # then call, trumps, card, choice and over
+        self.to_move = 1
+        self.bid: Move | None = None  # the highest so far
+        self.game = "verscheih"
+        self.declarer = self._holder(SPADILLE)
+        self.partner: int | None = None
+        self.called: Card | None = None
+        self.trumps = ""
+        self.trick: dict[Card, int] = {}  # each card with its seat, in the order played
+        self.trick_winners: list[int] = []
+        self.ending = "plain"
+
+    def legal_moves(self) -> list[Move]:
+        hand = self.hands[self.to_move]
+        match self.phase:
+            case "bid":
+                return ["pass", *filter(self._may_bid, BID_HEIGHTS)]
+            case "call":
+                return [f"call:{card}" for card in self._callable(self.game)]
+            case "trumps":
+                assert self.called
+                return [f"trumps:{suit}" for suit in SUITS if suit != self.called.suit]
+            case "card":
+                led = [suit_of(card, self.trumps) for card in self.trick][:1]
+                following = [card for card in hand if suit_of(card, self.trumps) in led]
+                return [str(card) for card in following or hand]
+            case "choice":
+                return ["stop", "tou"]
+        return []
+
+    def play(self, move: Move) -> None:
+        legal = self.legal_moves()
+        if not legal:
+            raise IllegalMoveError("the game is over")
+        if move not in legal:
+            raise IllegalMoveError(f"seat {self.to_move} {self._duty(move)}: {' '.join(legal)}")
+        subject = move.partition(":")[2]
+        match self.phase:
+            case "bid":
+                self._hear_bid(move)
+            case "call":
+                self._hear_call(parse_card(subject))
+            case "trumps":
+                self._start_play(subject)
+            case "card":
+                self._play_card(parse_card(move))
+            case "choice":
+                self.ending, self.phase = ("first", "over") if move == "stop" else ("tou", "card")
+
+    @property
+    def declarers(self) -> list[int]:
+        return [seat for seat in (self.declarer, self.partner) if seat]
+
+    @property
+    def tricks(self) -> int:
+        """The declarers' tricks."""
+        return sum(winner in self.declarers for winner in self.trick_winners)
+
+    @property
+    def ending_by(self) -> str | None:
+        if self.ending == "plain":
+            return None
+        return "declarers" if self.trick_winners[0] in self.declarers else "defenders"
+
+    def outcome(self) -> Outcome:
+        if self.ending != "tou":
+            won = self.tricks >= TRICKS_TO_WIN
+        else:
+            won = self.tricks == TRICKS if self.ending_by == "declarers" else self.tricks > 0
+        has_matadors = all(self._holder(card) in self.declarers for card in matadors(self.trumps))
+        return Outcome(
+            self.game, self.trumps, self.declarer, self.partner, won, self.ending, has_matadors
+        )
+
+    def _holder(self, card: Card) -> int:
+        return next(seat for seat, hand in self.dealt.items() if card in hand)
+
+    def _may_bid(self, bid: Move) -> bool:
+        if self.bid and BID_HEIGHTS[bid] <= BID_HEIGHTS[self.bid]:
+            return False
+        if bid == "knock":
+            return self._holder(SPADILLE) == self._holder(BASTA) == self.to_move
+        return bid != "question" or bool(self._callable("question"))
+
+    def _callable(self, game: str) -> list[Card]:
+        suits = "CDS" if game == "question" else SUITS
+        aces, kings = (
+            [Card(rank, suit) for suit in suits if Card(rank, suit) not in self.hands[self.to_move]]
+            for rank in "AK"
+        )
+        return aces or kings
+
+    def _duty(self, move: Move) -> str:
+        if self.phase == "card" and move in map(str, self.hands[self.to_move]):
+            return "must follow suit, with one of"
+        return {
+            "bid": "is to bid, and may say",
+            "call": "is to call a card, and may say",
+            "trumps": "is to name trumps, and may say",
+            "card": "is to play a card, and may play",
+            "choice": "is on lead after a side took four tricks, and may say",
+        }[self.phase]
+
+    def _hear_bid(self, move: Move) -> None:
+        if move != "pass":
+            self.bid, self.declarer = move, self.to_move
+            self.game = "large" if move == "knock" else move.partition(":")[0]
+        if self.to_move != SEATS[-1] and (move == "pass" or self.rules.bidding == "overcall"):
+            self.to_move += 1
+        elif self.bid and self.game == "solo":
+            self._start_play(self.bid[-1])
+        else:
+            self.phase, self.to_move = "call", self.declarer
+
+    def _hear_call(self, card: Card) -> None:
+        self.called, self.partner = card, self._holder(card)
+        if self.game == "question":
+            self._start_play("H")
+        else:
+            self.phase, self.to_move = "trumps", self.partner
+
+    def _start_play(self, trumps: str) -> None:
+        self.trumps, self.phase, self.to_move = trumps, "card", SEATS[0]
+
+    def _play_card(self, card: Card) -> None:
+        self.hands[self.to_move].remove(card)
+        self.trick[card] = self.to_move
+        if len(self.trick) < len(SEATS):
+            self.to_move = self.to_move % len(SEATS) + 1
+            return
+        self.to_move = self.trick[winning_card(list(self.trick), self.trumps)]
+        self.trick_winners.append(self.to_move)
+        self.trick = {}
+        if len(self.trick_winners) == TRICKS:
+            self.phase = "over"
+        elif len(self.trick_winners) == TRICKS_TO_WIN and self.tricks in (0, TRICKS_TO_WIN):
+            self.phase = "choice"
+
+
+def replay(hands: Hands, rules: Rules, moves: Iterable[Move]) -> Game:
+    game = Game(hands, rules)
+    for number, move in enumerate(moves, 1):
+        try:
+            game.play(move)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"move {number}, {move}, is illegal: {error}") from None
+    return game

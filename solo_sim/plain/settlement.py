@@ -1,0 +1,93 @@
+"""The tariff, and who pays what. Every payment that the program reports is worked out here."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from dealkit.errors import InputError
+from dealkit.textfiles import read_overrides
+from solo_sim.plain.cards import SEATS
+
+GAMES = ("question", "solo", "verscheih", "large")
+ENDINGS = ("plain", "first", "tou")
+
+Tariff = Mapping[str, int]
+
+DEFAULT_TARIFF: Tariff = {
+    "question": 4,
+    "solo": 2,
+    "solo_hearts": 4,
+    "verscheih": 4,
+    "verscheih_hearts": 6,
+    "large": 4,
+    "large_hearts": 8,
+    "matadors": 3,
+    "matadors_hearts": 6,
+    "first": 2,
+    "tou": 8,
+    "tou_hearts_factor": 2,
+    "knock": 2,
+}
+
+
+def read_tariff(path: Path | None) -> Tariff:
+    return read_overrides(path, DEFAULT_TARIFF, range(100_001)) if path else DEFAULT_TARIFF
+
+
+class Outcome(NamedTuple):
+    """All that decides the payments. `won` and `matadors` are the declarers'."""
+
+    game: str
+    trumps: str
+    declarer: int
+    partner: int | None
+    won: bool
+    ending: str
+    matadors: bool
+
+    def check(self) -> None:
+        """Refuse what cannot happen at a table."""
+        if self.game == "question" and self.trumps != "H":
+            raise InputError("a Question is always played in hearts")
+        if self.game == "solo" and self.partner:
+            raise InputError("a Solo has no partner")
+        if self.game != "solo" and self.partner in (None, self.declarer):
+            raise InputError(f"a {self.game.title()} needs a partner, in another seat")
+
+
+class Settlement(NamedTuple):
+    items: dict[str, int]  # the tariff's entries that make up the value
+    factor: int
+    for_game: list[int]  # by seat
+    for_knock: list[int]
+
+    @property
+    def value(self) -> int:
+        return sum(self.items.values()) * self.factor
+
+    @property
+    def pay(self) -> list[int]:
+        return [game + knock for game, knock in zip(self.for_game, self.for_knock, strict=True)]
+
+
+def settle(outcome: Outcome, tariff: Tariff) -> Settlement:
+    in_hearts = outcome.trumps == "H"
+    keys = [outcome.game, *["matadors"] * outcome.matadors]
+    keys = [f"{key}_hearts" if in_hearts and key != "question" else key for key in keys]
+    if outcome.ending != "plain":
+        keys.append(outcome.ending)
+    items = {key: tariff[key] for key in keys}
+    factor = tariff["tou_hearts_factor"] if in_hearts and outcome.ending == "tou" else 1
+
+    to_declarer = sum(items.values()) * factor * (1 if outcome.won else -1)
+    if outcome.game == "solo":
+        for_game = _from_each_other_seat(outcome.declarer, to_declarer)
+    else:
+        declarers = (outcome.declarer, outcome.partner)
+        for_game = [to_declarer if seat in declarers else -to_declarer for seat in SEATS]
+    knock = tariff["knock"] if outcome.game == "large" else 0
+    return Settlement(items, factor, for_game, _from_each_other_seat(outcome.declarer, knock))
+
+
+def _from_each_other_seat(receiver: int, cents: int) -> list[int]:
+    return [3 * cents if seat == receiver else -cents for seat in SEATS]

@@ -1,0 +1,121 @@
+"""Which card to play, and whether to go for Tou."""
+
+from dealkit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.kernel import Record, inline
+from solo_sim.compiled.cards import (
+    PLAIN,
+    RANKS,
+    SEVENS,
+    TRUMPS,
+    Card,
+    CardSet,
+    above,
+    beaters,
+    masters,
+    suit_of,
+)
+from solo_sim.compiled.table import ALL_SEATS, GO_TOU, STOP, TOU, Move, Table
+from solo_sim.players.inference import is_declaring, known_friends, may_hold, ruffed_by
+
+
+@inline
+def choose_lead(table: Table, hand: CardSet) -> Card:
+    friends = known_friends(table, hand)
+    foes = ALL_SEATS ^ friends ^ 1 << table["to_move"]
+    hostile = may_hold(table, hand, foes)
+    trumps, plain, hostile_trumps = hand & TRUMPS, hand & PLAIN, hostile & TRUMPS
+    best = masters(hand, hostile)
+
+    if trumps and (not plain or table["ending"] == TOU):
+        return highest_bit(trumps)
+    if trumps and hostile_trumps and is_declaring(table, hand):
+        if best & TRUMPS:  # draw trumps
+            return highest_bit(trumps)
+        if bit_count(trumps) > 2 or table["to_move"] != table["declarer"]:
+            return highest_bit(trumps)  # drive out the high ones, or lead to the caller's
+
+    unruffed = plain & ~ruffed_by(table, foes, hostile_trumps)
+    if best & unruffed:
+        return _from_fullest_suit(best & unruffed, hostile)
+    if table["called"] & table["unplayed"] and table["to_move"] == table["declarer"]:
+        to_partner = unruffed & suit_of(lowest_bit(table["called"]))
+        if to_partner:  # in a Question this also shows who the partner is
+            return lowest_bit(to_partner)
+    for_ruff = unruffed & ruffed_by(table, friends, table["unplayed"] & ~hand & TRUMPS)
+    return _cheapest(for_ruff if for_ruff else unruffed if unruffed else plain)
+
+
+@inline
+def choose_reply(table: Table, hand: CardSet, legal: CardSet) -> Card:
+    winners = legal & beaters(table["best_card"])
+    if not winners:
+        return _discard(table, hand, legal)
+    friends, led = known_friends(table, hand), table["led"]
+    waiting = table["yet_to_play"] ^ 1 << table["to_move"]
+    hostile = may_hold(table, hand, waiting & ~friends)
+    expects_ruff = not hostile & led or ruffed_by(table, waiting & ~friends, hostile & TRUMPS) & led
+    threats = hostile & (led | TRUMPS if expects_ruff else led)
+    safe = winners & above(highest_bit(threats)) if threats else winners
+
+    if friends >> table["best_seat"] & 1:
+        is_threatened = threats & beaters(table["best_card"]) != 0
+        return lowest_bit(safe) if is_threatened and safe else _discard(table, hand, legal)
+    return lowest_bit(safe if safe else winners)
+
+
+@inline
+def choose_ending(style: Record, table: Table, hand: CardSet) -> Move:
+    return GO_TOU if _chance_of_both_tricks(table, hand) >= style["tou"] else STOP
+
+
+@inline
+def _chance_of_both_tricks(table: Table, hand: CardSet) -> int:
+    """In per cent, roughly, for the player on lead with two cards left."""
+    friends = known_friends(table, hand)
+    hostile = may_hold(table, hand, ALL_SEATS ^ friends ^ 1 << table["to_move"])
+    friendly = may_hold(table, hand, friends)
+    first, second = highest_bit(hand), lowest_bit(hand)
+    chance = 100
+    # Whatever beats the first card is fatal, unless a friend has it.
+    fatal = hostile & beaters(first)
+    if fatal & ~friendly:
+        return 0
+    for _ in range(bit_count(fatal)):
+        chance = chance * (15 + 30 * bit_count(friends)) // 100
+    # What beats only the second may fall on the first trick, and a lone trump must.
+    late = hostile & beaters(second) & ~fatal
+    if hand & TRUMPS and bit_count(hostile & TRUMPS) == 1:
+        late &= PLAIN
+    chance -= chance * min(bit_count(late & TRUMPS), 5) * 12 // 100
+    for _ in range(bit_count(late & PLAIN)):
+        chance = chance * (35 + 25 * bit_count(friends)) // 100
+    return chance
+
+
+@inline
+def _discard(table: Table, hand: CardSet, legal: CardSet) -> Card:
+    """The card that is least likely to take a trick."""
+    if legal & (table["led"] | TRUMPS) == legal:
+        return lowest_bit(legal)
+    losers = legal & PLAIN & ~masters(hand, table["unplayed"] & ~hand)
+    return _cheapest(losers if losers else legal & PLAIN)
+
+
+@inline
+def _cheapest(plain: CardSet) -> Card:
+    """The card of the lowest rank."""
+    rank = lowest_bit(plain | plain >> RANKS | plain >> 2 * RANKS | plain >> 3 * RANKS)
+    return lowest_bit(plain & SEVENS << rank)
+
+
+@inline
+def _from_fullest_suit(cards: CardSet, hostile: CardSet) -> Card:
+    """The card that the other side is likeliest to have to follow."""
+    best, most = 0, -1
+    while cards:
+        card = highest_bit(cards)
+        cards &= ~suit_of(card)
+        followers = bit_count(hostile & suit_of(card))
+        if followers > most:
+            best, most = card, followers
+    return best

@@ -1,0 +1,74 @@
+"""What a player can work out about the sides and the other hands."""
+
+from dealkit.bits import bit_count, lowest_bit
+from dealkit.kernel import inline
+from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.table import (
+    ALL_SEATS,
+    CHOOSING,
+    NOBODY,
+    QUESTION,
+    SEATS,
+    TOU,
+    SeatSet,
+    Table,
+)
+
+
+@inline
+def is_declaring(table: Table, hand: CardSet) -> bool:
+    me = table["to_move"]
+    return me in (table["declarer"], table["partner"]) or bool(hand & table["called"])
+
+
+@inline
+def known_friends(table: Table, hand: CardSet) -> SeatSet:
+    """The other seats that are sure to be on the side of the one to move."""
+    me: SeatSet = 1 << table["to_move"]
+    declarer: SeatSet = 1 << table["declarer"]
+    if table["partner"] != NOBODY:
+        partner: SeatSet = 1 << table["partner"]
+    elif table["game"] != QUESTION:
+        partner = 0
+    elif hand & table["called"]:
+        partner = me
+    else:
+        partner = _possible_partners(table, me, declarer)
+        if bit_count(partner) > 1:
+            return 0
+    declarers = declarer | partner
+    return (declarers if declarers & me else ALL_SEATS ^ declarers) & ~me
+
+
+@inline
+def _possible_partners(table: Table, me: SeatSet, declarer: SeatSet) -> SeatSet:
+    """The seats that may hold the called card, as seen by one that does not."""
+    seats = ALL_SEATS & ~(me | declarer)
+    for seat in range(SEATS):
+        seats &= ~((table["shown_void"][seat] & table["called"] != 0) << seat)
+    if table["phase"] == CHOOSING or table["ending"] == TOU:
+        # One side took the first four tricks. Only the first trick of a Tou leaves any choice.
+        takers: SeatSet = table["trick_takers"]
+        seats &= takers if takers & declarer and takers != declarer else ~takers
+    return seats
+
+
+@inline
+def may_hold(table: Table, hand: CardSet, seats: SeatSet) -> CardSet:
+    """The unseen cards that any of these seats may have."""
+    ruled_out = -1
+    while seats:
+        ruled_out &= table["shown_void"][lowest_bit(seats)]
+        seats &= seats - 1
+    unseen: CardSet = table["unplayed"] & ~hand
+    return unseen & ~ruled_out
+
+
+@inline
+def ruffed_by(table: Table, seats: SeatSet, trumps: CardSet) -> CardSet:
+    """The suits that one of these seats has shown out of, while it may still have a trump."""
+    suits = 0
+    for seat in range(SEATS):
+        void = table["shown_void"][seat]
+        suits |= void if (seats >> seat & 1 != 0) & (trumps & ~void != 0) else 0
+    return suits

@@ -1,0 +1,133 @@
+"""The table of games and payouts."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from dealkit.batch import Chunk, Summary, tidy_table
+from dealkit.cards import SUIT_NAMES, SUITS
+from dealkit.intervals import Estimate, exact, mean, rate
+from dealkit.kernel import Integers
+from dealkit.tables import format_estimate, format_percent, format_table
+from solo_sim.outcomes import PAY_COLUMNS, describe_cells
+from solo_sim.plain.cards import SEATS
+from solo_sim.plain.settlement import GAMES, Tariff
+
+ALL = "all"
+Group = tuple[str, str, int | str]  # the game, the trumps and the declarer's seat
+Statistics = dict[str, Estimate]
+
+_LABELS: dict[Group, str] = {
+    (ALL, ALL, ALL): "All games",
+    **{(game, ALL, ALL): game.title() for game in GAMES},
+    **{(ALL, suit, ALL): f"In {name}" for suit, name in SUIT_NAMES.items()},
+    **{(ALL, ALL, seat): f"By seat {seat}" for seat in SEATS},
+}
+
+_TABLES: dict[str, dict[str, str]] = {
+    "Games, and how the declarer fared": {
+        "count": "Deals",
+        "frequency": "% of deals",
+        "win_rate": "% won",
+        "declarer_pay": "Cents a game",
+    },
+    "Matadors and the first, in % of those games": {
+        "matadors": "Matadors",
+        "first_by_declarers": "First, declarers",
+        "first_by_defenders": "First, defenders",
+    },
+    "Tou, in % of those games": {
+        "tou_by_declarers_made": "Declarers made",
+        "tou_by_declarers_failed": "Declarers failed",
+        "tou_by_defenders_made": "Defenders made",
+        "tou_by_defenders_failed": "Defenders failed",
+    },
+}
+
+_FORMATS: dict[str, Callable[[Estimate], str]] = {
+    "count": lambda count: f"{count.value:,}",
+    "declarer_pay": format_estimate,
+}
+
+
+def summarise(total: Chunk, tariff: Tariff, players: Sequence[str]) -> Summary:
+    seen = np.flatnonzero(total.tally)
+    cells, counts = describe_cells(seen.tolist(), tariff), total.tally[seen]
+    groups = _statistics(cells, counts)
+    seats = [_mean(cells[column].to_numpy(), counts) for column in PAY_COLUMNS]
+
+    tidy = [(*group, name, *figure) for group in groups for name, figure in groups[group].items()]
+    tidy += [(ALL, ALL, seat, "pay", *pay) for seat, pay in zip(SEATS, seats, strict=True)]
+    json: dict[str, object] = {
+        "deals": seats[0].n,
+        "games": {game: _as_json(groups[game, ALL, ALL]) for game in GAMES},
+        "seats": [pay.as_json() for pay in seats],
+    }
+    text = _as_text(groups, seats, players)
+    if total.rows is not None and "moves" in total.rows:
+        json["moves"] = moves = total.rows["moves"].item()
+        text += "\n\n" + textwrap.fill(moves, width=80)
+    return Summary(text, json, tidy_table(["game", "trumps", "seat"], tidy))
+
+
+def _statistics(cells: pd.DataFrame, counts: Integers) -> dict[Group, Statistics]:
+    game, trumps, declarer = (cells[name].to_numpy() for name in ("game", "trumps", "declarer"))
+    declarer_pay = cells[PAY_COLUMNS].to_numpy()[np.arange(len(cells)), declarer - 1]
+    events, deals = _events(cells), int(counts.sum())
+    groups = {}
+    every_seat: list[int | str] = [ALL, *SEATS]
+    for group in product([ALL, *GAMES], [ALL, *SUITS], every_seat):
+        if group[0] == "question" and group[1] not in (ALL, "H"):
+            continue
+        within = counts
+        for column, wanted in zip((game, trumps, declarer), group, strict=True):
+            within = within if wanted == ALL else within * (column == wanted)
+        games = int(within.sum())
+        groups[group] = {
+            "count": exact(games, deals),
+            "frequency": rate(games, deals),
+            "declarer_pay": _mean(declarer_pay, within),
+            **{name: rate(int(within[event].sum()), games) for name, event in events.items()},
+        }
+    return groups
+
+
+def _events(cells: pd.DataFrame) -> dict[str, NDArray[np.bool_]]:
+    won = cells["won"] == 1
+    events = {"win_rate": won, "matadors": cells["matadors"] == 1}
+    for side, side_won in (("declarers", won), ("defenders", ~won)):
+        ending = cells["ending"].where(cells["ending_by"] == side)
+        first, tou = ending == "first", ending == "tou"
+        events[f"first_by_{side}"] = first
+        events[f"tou_by_{side}_made"] = tou & side_won
+        events[f"tou_by_{side}_failed"] = tou & ~side_won
+    return {name: event.to_numpy() for name, event in events.items()}
+
+
+def _mean(values: Integers, counts: Integers) -> Estimate:
+    cents = values.astype(object)  # Python's integers, which cannot overflow
+    return mean(int(cents @ counts), int(cents**2 @ counts), int(counts.sum()))
+
+
+def _as_json(statistics: Statistics) -> dict[str, object]:
+    estimates = {name: estimate.as_json() for name, estimate in statistics.items()}
+    return {**estimates, "count": statistics["count"].value}
+
+
+def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Sequence[str]) -> str:
+    paragraphs = [f"Solo, {seats[0].n:,} deals. Brackets hold 95% intervals."]
+    for title, columns in _TABLES.items():
+        rows = (
+            (label, *(_FORMATS.get(name, format_percent)(groups[group][name]) for name in columns))
+            for group, label in _LABELS.items()
+        )
+        paragraphs.append(title + "\n" + format_table(["", *columns.values()], rows))
+    pays = (format_estimate(pay, digits=3) for pay in seats)
+    by_seat = format_table(
+        ["Seat", "Player", "Cents a deal"], zip(SEATS, players, pays, strict=True)
+    )
+    return "\n\n".join([*paragraphs, by_seat])

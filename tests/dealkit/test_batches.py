@@ -1,0 +1,54 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+
+from dealkit.deals import shuffled
+from dealkit.export import csv_file
+from dealkit.runner import CHUNKS_AHEAD_PER_THREAD, run_chunks
+from dealkit.splitmix import shuffle
+from tests.support import deal_numbers, read_rows
+
+
+@pytest.mark.kernels
+@given(deal_numbers)
+def test_both_shuffles_agree(deal):
+    pack = np.arange(104, dtype=np.int8)
+    shuffle(pack, deal)
+    assert pack.tolist() == shuffled(range(104), deal)
+
+
+def test_chunks_come_back_in_order():
+    chunks = run_chunks(lambda deals, _: list(deals), range(5, 1000), 7, 3)
+    assert [deal for _, deals in chunks for deal in deals] == list(range(5, 1000))
+
+
+def test_work_runs_only_a_little_ahead_and_stops_when_abandoned():
+    stops = []
+    chunks = run_chunks(lambda _, stop: stops.append(stop), range(10**15), 1, 2)
+    next(chunks)
+    chunks.close()
+    assert len(stops) <= 2 * CHUNKS_AHEAD_PER_THREAD
+    assert stops[0].is_set()
+
+
+def test_a_failed_run_leaves_the_old_file(tmp_path):
+    def fail_halfway():
+        with csv_file(path, {}) as file:
+            file.append(pd.DataFrame({"a": [1]}))
+            raise KeyboardInterrupt
+
+    path = tmp_path / "rows.csv"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        fail_halfway()
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_settings_end_each_row_and_are_never_formulas(tmp_path):
+    with csv_file(tmp_path / "rows.csv", {"rules": {"a": "b"}, "name": "=1+1"}) as file:
+        file.append(pd.DataFrame({"deal": [1]}))
+        file.append(pd.DataFrame({"deal": [2]}))
+    assert read_rows(tmp_path / "rows.csv") == [
+        {"deal": deal, "rules": "a=b", "name": "'=1+1"} for deal in "12"
+    ]

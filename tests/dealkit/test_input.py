@@ -1,0 +1,76 @@
+import pytest
+
+from dealkit.cards import Card, parse_card, words
+from dealkit.deals import LAST_DEAL, parse_count
+from dealkit.errors import InputError
+from dealkit.textfiles import read_overrides, read_text
+
+
+@pytest.mark.parametrize("text", ["TH", "th", "10H", "10h", "T♥", "♥10", "10♥\ufe0f"])
+def test_spellings_of_a_card(text):
+    assert parse_card(text) == Card("T", "H")
+
+
+def test_german_ranks_need_a_suit_symbol():
+    assert [str(parse_card(text)) for text in ("B♣", "♦D")] == ["JC", "QD"]
+    with pytest.raises(InputError, match="not a card"):
+        parse_card("DD")
+
+
+def test_words_ignore_separators_and_comments():
+    assert words("a, b;c\td # e\r\n\nf") == list("abcdf")
+
+
+@pytest.mark.parametrize("text", ["1000000", "1_000_000", "1,000,000", "1e6", "0.1E7"])
+def test_a_million(text):
+    assert parse_count(text, 1, LAST_DEAL) == 10**6
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("10.000", "ambiguous"),
+        ("1,5", "whole number"),
+        ("1.25e1", "whole number"),
+        ("nan", "whole number"),
+        ("0", "between"),
+        ("-3", "between"),
+        ("1e999", "between"),
+    ],
+)
+def test_bad_counts(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_count(text, 1, LAST_DEAL)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"\xff\xfea", "UTF-8"), (b"a" * 1_000_001, "larger than 1 MB")],
+    ids=["utf-16", "huge"],
+)
+def test_unreadable_files(tmp_path, content, cause):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        read_text(tmp_path / "file")
+
+
+def test_overrides_as_windows_saves_them(tmp_path):
+    (tmp_path / "file").write_bytes(b"\xef\xbb\xbfA = 3\r\n\r\n")
+    assert read_overrides(tmp_path / "file", {"a": 1, "b": 2}, range(9)) == {"a": 3, "b": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("c = 1", "unknown key 'c'"),
+        ("a = 1.5", "whole number"),
+        ("a = true", "whole number"),
+        ("a = 9", "from 0 to 8"),
+        ("a = 1\nA = 2", "twice"),
+        ("a: 1", "line 1"),
+    ],
+)
+def test_bad_overrides(tmp_path, text, cause):
+    (tmp_path / "file").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_overrides(tmp_path / "file", {"a": 1}, range(9))

@@ -1,0 +1,31 @@
+import pytest
+from scipy import stats
+
+from dealkit.intervals import Estimate, bracketed_rate, mean, rate
+from dealkit.tables import format_interval
+
+
+@pytest.mark.parametrize(("hits", "n"), [(0, 10), (1, 1), (7, 10), (865, 1000)])
+def test_wilson_interval_agrees_with_scipy(hits, n):
+    expected = stats.binomtest(hits, n).proportion_ci(method="wilson")
+    assert rate(hits, n)[:3] == pytest.approx((hits / n, *expected))
+
+
+def test_undecided_cases_widen_the_interval_upward():
+    assert bracketed_rate(80, 15, 100) == (None, rate(80, 100).low, rate(95, 100).high, 100)
+
+
+def test_mean_agrees_with_scipy():
+    values = [3, -4, 12, 0, 2]
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    estimate = mean(sum(values), sum(value**2 for value in values), len(values))
+    assert estimate[:3] == pytest.approx((2.6, *expected))
+
+
+def test_too_few_observations_give_no_interval():
+    assert mean(4, 16, 1) == (4, None, None, 1)
+    assert mean(0, 0, 0) == rate(0, 0) == (None, None, None, 0)
+
+
+def test_intervals_are_rounded_outward():
+    assert format_interval(Estimate(0.5, 0.12349, 0.67891, 9), 100) == "12.34 to 67.90"

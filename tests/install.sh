@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Install as users do, from the wheel and from a git URL, and run both main jobs elsewhere.
+set -euo pipefail
+checkout=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+"$UV" build --quiet --wheel --out-dir "$work/dist"
+cd "$work"
+export NUMBA_CACHE_DIR=$work/cache
+
+"$UV" venv --quiet wheel
+"$UV" pip install --quiet --python wheel dist/*.whl
+wheel/bin/hermann solve --deals 20 --out h.csv
+wheel/bin/solo simulate --deals 1e6 --summary s.csv | tail -n 12
+test "$(wc -l < h.csv)" -eq 21
+grep -q '^solo,all,all,win_rate,' s.csv
+
+"$UV" venv --quiet git
+"$UV" pip install --quiet --python git "git+file://$checkout"
+git/bin/hermann show 1 | grep -x 'pile: KC'
+git/bin/solo show 1 | grep '^KH JC QC'

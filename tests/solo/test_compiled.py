@@ -1,0 +1,83 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from dealkit.kernel import new_record
+from solo_sim.compiled import game as compiled
+from solo_sim.compiled.notation import move_names
+from solo_sim.compiled.table import NOBODY, legal_moves
+from solo_sim.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
+from solo_sim.plain.cards import PACK, deal_hands
+from solo_sim.plain.game import Game, Rules
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.receipt import game_row
+from tests.solo.test_plain import FOUR_ACES, RICH
+from tests.support import cases, deal_numbers
+
+pytestmark = pytest.mark.kernels
+
+EVERY_CELL = describe_cells(range(CELLS), DEFAULT_TARIFF)
+
+
+def play_both(hands, rules, choose):
+    plain, game = Game(hands, rules), new_record(compiled.GAME)
+    game["hands"] = [sum(1 << PACK.index(card) for card in hand) for hand in hands.values()]
+    compiled.start(game, rules.bidding == "overcall")
+    table = game["table"]
+    while True:
+        bits = legal_moves(table, game["hands"][table["to_move"]])
+        names = move_names(int(table["trumps"]))
+        legal = {name: move for move, name in enumerate(names) if bits >> move & 1}
+        assert sorted(legal) == sorted(plain.legal_moves())
+        if not legal:
+            break
+        assert table["to_move"] + 1 == plain.to_move
+        is_hidden = plain.game == "question" and plain.called in plain.hands.get(plain.partner, [])
+        assert table["partner"] == (NOBODY if is_hidden or not plain.partner else plain.partner - 1)
+        move = choose(sorted(legal))
+        plain.play(move)
+        compiled.play(game, legal[move])
+
+    cell = EVERY_CELL.loc[cell_of(game)]
+    row = game_row(plain, DEFAULT_TARIFF)
+    assert cell.dropna().to_dict() == {key: row[key] for key in cell.index if row[key] is not None}
+    assert game["tricks"] == plain.tricks
+
+
+def test_reference_games():
+    for case in cases("solo_games"):
+        moves = iter(case["moves"].split())
+        rules = Rules.parse(case["rules"].split())
+        play_both(deal_hands(int(case["deal"])), rules, lambda _, moves=moves: next(moves))
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+@settings(max_examples=150)
+@given(deal=deal_numbers)
+def test_engines_agree_move_for_move(bidding, deal):
+    def choose(legal):
+        return "pass" if "pass" in legal and rng.random() < 0.7 else rng.choice(legal)
+
+    rng = random.Random(deal)
+    for hands in deal_hands(deal), RICH, FOUR_ACES:
+        play_both(hands, Rules(bidding), choose)
+
+
+def test_payments_sum_to_zero():
+    possible = EVERY_CELL[EVERY_CELL["partner"].fillna(0) != EVERY_CELL["declarer"]]
+    pay = possible[PAY_COLUMNS].to_numpy()
+    assert np.all(pay.sum(axis=1) == 0)
+    assert np.all(np.abs(pay).max(axis=1) > 0)
+
+
+def test_a_seat_holds_both_black_queens_in_30_of_552_deals():
+    game, deals = new_record(compiled.GAME), 40_000
+    queens = sum(1 << PACK.index(("Q", suit)) for suit in "CS")
+    hits = np.zeros(4)
+    for deal in range(1, deals + 1):
+        compiled.deal_cards(game, deal)
+        hits += game["hands"] & queens == queens
+    chance = 30 / 552
+    assert hits / deals == pytest.approx(chance, abs=4 * (chance * (1 - chance) / deals) ** 0.5)

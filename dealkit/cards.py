@@ -1,9 +1,12 @@
 """Playing cards, and the ways in which people write them."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from dealkit.errors import InputError
+from dealkit.errors import InputError, located
+
+Move = TypeVar("Move")
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -56,3 +59,11 @@ def parse_suit(text: str) -> str:
 def words(text: str) -> list[str]:
     """The items of a list of cards or moves, without its separators and `#` comments."""
     return re.findall(r"[^\s,;]+", re.sub(r"#.*", "", text))
+
+
+def parse_moves(text: str, parse_move: Callable[[str], Move]) -> list[Move]:
+    moves = []
+    for number, word in enumerate(words(text), 1):
+        with located(f"move {number}"):
+            moves.append(parse_move(word))
+    return moves

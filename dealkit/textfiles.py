@@ -26,6 +26,8 @@ def read_overrides(path: Path, defaults: Mapping[str, int], allowed: range) -> d
     """`defaults`, with the whole numbers that a TOML file gives in their place."""
     text = read_text(path)
     with located(path):
+        if not text.strip():
+            raise InputError("the file is empty")
         try:
             given = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:

@@ -14,7 +14,7 @@ from dealkit.options import FILE, BatchOptions, Count, batch_options, json_optio
 from dealkit.textfiles import read_text
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, parse_hands
-from solo_sim.plain.moves import parse_moves
+from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import ENDINGS, GAMES, Outcome, read_tariff, settle
 from solo_sim.players.styles import PLAYERS, parse_players
 from solo_sim.receipt import describe_play, format_receipt, game_row
@@ -86,7 +86,7 @@ def replay(
     hands, rules, tariff = parse_hands(deal), plain.Rules.parse(variants), read_tariff(tariff_file)
     text = read_text(moves_file)
     with located(moves_file):
-        game = plain.replay(hands, rules, parse_moves(text))
+        game = plain.replay(hands, rules, parse_line(text))
         if game.legal_moves():
             raise InputError(f"the moves end before the game does: seat {game.to_move} is to move")
     if as_json:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from dealkit.cards import Card, parse_card, words
-from dealkit.errors import InputError, located
+from dealkit.cards import Card, parse_card, parse_moves
+from dealkit.errors import InputError
 from hermann_solver.plain.position import COLUMNS
 
 PILE = COLUMNS
@@ -44,11 +44,7 @@ def parse_move(text: str) -> Move:
 
 
 def parse_line(text: str) -> list[Move]:
-    line = []
-    for number, word in enumerate(words(text), 1):
-        with located(f"move {number}"):
-            line.append(parse_move(word))
-    return line
+    return parse_moves(text, parse_move)
 
 
 def format_line(line: Iterable[Move]) -> str:

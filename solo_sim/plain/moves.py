@@ -1,7 +1,7 @@
 """Moves, which the plain engine keeps in their written form."""
 
-from dealkit.cards import parse_suit, words
-from dealkit.errors import InputError, located
+from dealkit.cards import parse_moves, parse_suit
+from dealkit.errors import InputError
 from solo_sim.plain.cards import parse_solo_card
 
 Move = str
@@ -25,9 +25,5 @@ def parse_move(text: str) -> Move:
     )
 
 
-def parse_moves(text: str) -> list[Move]:
-    moves = []
-    for number, word in enumerate(words(text), 1):
-        with located(f"move {number}"):
-            moves.append(parse_move(word))
-    return moves
+def parse_line(text: str) -> list[Move]:
+    return parse_moves(text, parse_move)

@@ -68,6 +68,7 @@ def test_overrides_as_windows_saves_them(tmp_path):
         ("a = 9", "from 0 to 8"),
         ("a = 1\nA = 2", "twice"),
         ("a: 1", "line 1"),
+        ("\n", "empty"),
     ],
 )
 def test_bad_overrides(tmp_path, text, cause):

@@ -36,9 +36,9 @@ def test_threads_change_only_the_seconds(tmp_path):
 def test_a_game_is_continued_from_the_middle(tmp_path):
     moves, position = tmp_path / "moves.txt", tmp_path / "position.txt"
     rule = ["--rule", "kings=any"]
-    solution = run_json("hermann", "solve", 2, "--moves", *rule)["results"][0]["moves"].split()
-    moves.write_text(" ".join(solution[:-60]))
-    position.write_text(run("hermann", "replay", 2, moves, *rule).stdout.split("\n\n")[1])
+    solution = run_json("hermann", "solve", 1, "--moves", *rule)["results"][0]["moves"].split()
+    moves.write_text(" ".join(solution[:120]))
+    position.write_text(run("hermann", "replay", 1, moves, *rule).stdout.split("\n\n")[1])
     moves.write_text(run("hermann", "solve", position, "--moves").stdout.split("\n\n")[1])
     result = run_json("hermann", "replay", position, moves)
     assert (result["piled"], result["won"]) == (104, True)

@@ -3,7 +3,7 @@ import pytest
 from dealkit.errors import IllegalMoveError
 from solo_sim.plain.cards import deal_hands, parse_hands
 from solo_sim.plain.game import Game, Rules, replay
-from solo_sim.plain.moves import parse_moves
+from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.receipt import game_row
 from tests.support import cases
@@ -17,7 +17,7 @@ FOUR_ACES = parse_hands(
 def test_reference_games():
     for case in cases("solo_games"):
         hands, rules = deal_hands(int(case["deal"])), Rules.parse(case["rules"].split())
-        game = replay(hands, rules, parse_moves(case["moves"]))
+        game = replay(hands, rules, parse_line(case["moves"]))
         row = game_row(game, DEFAULT_TARIFF)
         assert game.legal_moves() == []
         assert {key: "" if row[key] is None else str(row[key]) for key in row} == {

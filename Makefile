@@ -6,7 +6,7 @@ RUN := $(UV) run --locked
 .PHONY: demo test test-bounds test-peers test-install lint speed
 
 demo: $(UV)
-	$(RUN) --no-dev hermann solve --deals 200
+	$(RUN) --no-dev hermann solve --deals 1000
 	$(RUN) --no-dev solo simulate --deals 1e7
 
 test: $(UV)

@@ -10,6 +10,8 @@ from dealkit.batch import Batch
 from dealkit.runner import run_chunks
 from hermann_solver.batch import SolveJob
 from hermann_solver.plain import position
+from hermann_solver.solver_names import Solver
+from hermann_solver.solvers import Method
 from solo_sim.batch import SimulateJob
 from solo_sim.plain import game
 from solo_sim.plain.settlement import DEFAULT_TARIFF
@@ -26,10 +28,10 @@ def seconds(batch: Batch[Any], jobs: int) -> float:
 
 @click.command(help=__doc__)
 def main() -> None:
-    hermann = SolveJob(position.Rules(), "best-first", 1_000_000)
+    hermann = SolveJob(position.Rules(), Method(Solver(), 1_000_000))
     solo = SimulateJob(game.Rules(), DEFAULT_TARIFF, ["steady"] * 4, seed=0)
     batches: dict[str, Batch[Any]] = {
-        "Hermann": hermann.batch(range(1, 101), seed=0, listed=False),
+        "Hermann": hermann.batch(range(1, 1001)),
         "Solo": solo.batch(range(1, 10_000_001)),
     }
     for name, batch in batches.items():

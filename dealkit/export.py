@@ -13,10 +13,13 @@ from dealkit.variants import format_assignments
 
 Settings = Mapping[str, object]
 
+USERS_TEXT = ("deal", "name", "other")  # the columns that may hold the name of a file
 
-def as_text(text: str) -> str:
-    """A user's text, in a form that no spreadsheet takes for a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+def _as_text(cell: str | int) -> str | int:
+    """A cell that may hold a user's text, in a form that no spreadsheet takes for a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
 
 
 def format_setting(value: object) -> str:
@@ -30,11 +33,16 @@ class CsvFile:
 
     def __init__(self, file: TextIO, settings: Settings) -> None:
         self._file = file
-        self._settings = {name: as_text(format_setting(value)) for name, value in settings.items()}
+        self._settings = {name: _as_text(format_setting(value)) for name, value in settings.items()}
         self._has_header = False
 
     def append(self, rows: pd.DataFrame) -> None:
-        rows.assign(**self._settings).to_csv(
+        texts = {
+            name: rows[name].map(_as_text)
+            for name in USERS_TEXT
+            if name in rows and rows[name].dtype != int
+        }
+        rows.assign(**texts, **self._settings).to_csv(
             self._file, header=not self._has_header, index=False, lineterminator="\n"
         )
         self._has_header = True

@@ -1,5 +1,6 @@
 """Estimates with 95% intervals, from integer tallies."""
 
+from collections.abc import Mapping
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -15,13 +16,26 @@ class Estimate(NamedTuple):
     high: float | None
     n: int
 
-    def as_json(self) -> dict[str, float | None]:
+    def as_json(self) -> object:
         return {"value": self.value, "low": self.low, "high": self.high}
 
+    def scaled(self, factor: float) -> "Estimate":
+        value, low, high = (None if part is None else part * factor for part in self[:3])
+        return Estimate(value, low, high, self.n)
 
-def exact(value: int, n: int) -> Estimate:
-    """A count, which needs no interval."""
-    return Estimate(value, None, None, n)
+
+class _Exact(Estimate):
+    def as_json(self) -> object:
+        return self.value
+
+
+def exact(value: float, n: int) -> Estimate:
+    """A figure that needs no interval, such as a count."""
+    return _Exact(value, None, None, n)
+
+
+def as_json(figures: Mapping[str, Estimate]) -> dict[str, object]:
+    return {name: figure.as_json() for name, figure in figures.items()}
 
 
 def rate(hits: int, n: int) -> Estimate:

@@ -25,13 +25,13 @@ def format_interval(estimate: Estimate, scale: int = 1, digits: int = 2, unit: s
     steps = 10**digits
     low = floor(estimate.low * scale * steps) / steps
     high = ceil(estimate.high * scale * steps) / steps
-    return f"{low:.{digits}f}{unit} to {high:.{digits}f}{unit}"
+    return f"{low:,.{digits}f}{unit} to {high:,.{digits}f}{unit}"
 
 
 def format_estimate(estimate: Estimate, scale: int = 1, digits: int = 2) -> str:
     if estimate.value is None:
         return NO_FIGURE
-    return f"{estimate.value * scale:.{digits}f} ({format_interval(estimate, scale, digits)})"
+    return f"{estimate.value * scale:,.{digits}f} ({format_interval(estimate, scale, digits)})"
 
 
 def format_percent(estimate: Estimate) -> str:

@@ -1,25 +1,29 @@
-"""The solvers by name, and the verdict that each of them gives."""
+"""Settling one position: the search, the shortening and the referee's replay."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from threading import Event
 from time import thread_time
 from typing import NamedTuple
 
+from hermann_solver.learned.guide import shipped_guide
+from hermann_solver.learned.narrow import Narrow
 from hermann_solver.packed.board import Board, Layout, pack
 from hermann_solver.packed.lines import replayed_win
+from hermann_solver.packed.moves import DEAL
+from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import Move
-from hermann_solver.plain.position import Position
+from hermann_solver.plain.position import Position, Rules
+from hermann_solver.portfolio import Portfolio
 from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Search
 from hermann_solver.search.best_first import BestFirst
 from hermann_solver.search.dfs import DepthFirst
-from hermann_solver.search.handmade import DEFAULT_WEIGHTS, pack_weights
+from hermann_solver.search.table import enlarged_table, new_table
+from hermann_solver.shortening import shorten
+from hermann_solver.solver_names import Solver
 
 POSITIONS_BETWEEN_POLLS = 100_000
-
-SOLVERS: dict[str, Callable[[Board, Layout], Search]] = {
-    "best-first": lambda board, layout: BestFirst(board, layout, pack_weights(DEFAULT_WEIGHTS)),
-    "dfs": DepthFirst,
-}
 
 
 class Verdict(NamedTuple):
@@ -29,12 +33,62 @@ class Verdict(NamedTuple):
     seconds: float
 
 
-def solve(position: Position, solver: str, budget: int, stop: Event | None = None) -> Verdict:
+@dataclass(frozen=True)
+class Method:
+    """All that a verdict depends on, besides the position."""
+
+    solver: Solver
+    budget: int
+    seed: int = 0
+    shortens: bool = False
+
+
+def solve(
+    position: Position,
+    method: Method,
+    stop: Event | None = None,
+    before_shortening: Callable[[Verdict], None] | None = None,
+) -> Verdict:
+    def is_wanted() -> bool:
+        return not (stop and stop.is_set())
+
+    _load_kernels(method.solver.kind, method.shortens)
     began = thread_time()
-    search = SOLVERS[solver](*pack(position))
-    status = PAUSED
-    while status == PAUSED and not (stop and stop.is_set()):
-        status = search.advance(search.positions + POSITIONS_BETWEEN_POLLS, budget)
-    solution = replayed_win(position, search.line()) if status == WON else []
-    result = {WON: "won", EXHAUSTED: "lost"}.get(status, "unknown")
-    return Verdict(result, search.positions, solution, thread_time() - began)
+    board, layout = pack(position)
+    search, status = _new_search(board, layout, method), PAUSED
+    while status == PAUSED and is_wanted():
+        status = search.advance(search.positions + POSITIONS_BETWEEN_POLLS, method.budget)
+    if status != WON:
+        result = "lost" if status == EXHAUSTED else "unknown"
+        return Verdict(result, search.positions, [], thread_time() - began)
+
+    line, positions = search.line(), search.positions
+    del search  # its memory is not needed for shortening
+    solution = replayed_win(position, line)
+    if method.shortens:
+        if before_shortening:
+            before_shortening(Verdict("won", positions, solution, thread_time() - began))
+        solution = replayed_win(position, shorten(board, layout, shipped_guide(), line, is_wanted))
+    return Verdict("won", positions, solution, thread_time() - began)
+
+
+@cache
+def _load_kernels(kind: str, shortens: bool) -> None:
+    """Use every kernel once, so that no deal's seconds include compiling or loading it."""
+    board, layout = pack(lay_out(1, Rules(deal="any-time")))
+    enlarged_table(new_table(0), 1)
+    for name in ("narrow", "dfs") if kind == "portfolio" else (kind,):
+        _new_search(board, layout, Method(Solver(name), 1)).advance(1, 1)
+    if shortens:
+        shorten(board, layout, shipped_guide(), [DEAL], lambda: True)
+
+
+def _new_search(board: Board, layout: Layout, method: Method) -> Search | Portfolio:
+    match method.solver.kind:
+        case "dfs":
+            return DepthFirst(board, layout)
+        case "best-first":
+            return BestFirst(board, layout, method.solver.weights)
+        case "narrow":
+            return Narrow(board, layout, shipped_guide())
+    return Portfolio(board, layout, shipped_guide(), method.seed)

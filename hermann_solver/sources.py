@@ -44,3 +44,7 @@ def common_rules(sources: Sequence[Source], variants: Sequence[str]) -> Rules:
 
 def load_position(text: str, variants: Sequence[str], may_be_unseen: bool = False) -> Position:
     return starting_position(parse_source(text, variants, may_be_unseen), Rules.parse(variants))
+
+
+def label(source: Source) -> int | str:
+    return source if isinstance(source, int) else str(source.path)

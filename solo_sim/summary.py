@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dealkit.batch import Chunk, Summary, tidy_table
 from dealkit.cards import SUIT_NAMES, SUITS
-from dealkit.intervals import Estimate, exact, mean, rate
+from dealkit.intervals import Estimate, as_json, exact, mean, rate
 from dealkit.kernel import Integers
 from dealkit.tables import format_estimate, format_percent, format_table
 from solo_sim.outcomes import PAY_COLUMNS, describe_cells
@@ -64,7 +64,7 @@ def summarise(total: Chunk, tariff: Tariff, players: Sequence[str]) -> Summary:
     tidy += [(ALL, ALL, seat, "pay", *pay) for seat, pay in zip(SEATS, seats, strict=True)]
     json: dict[str, object] = {
         "deals": seats[0].n,
-        "games": {game: _as_json(groups[game, ALL, ALL]) for game in GAMES},
+        "games": {game: as_json(groups[game, ALL, ALL]) for game in GAMES},
         "seats": [pay.as_json() for pay in seats],
     }
     text = _as_text(groups, seats, players)
@@ -111,11 +111,6 @@ def _events(cells: pd.DataFrame) -> dict[str, NDArray[np.bool_]]:
 def _mean(values: Integers, counts: Integers) -> Estimate:
     cents = values.astype(object)  # Python's integers, which cannot overflow
     return mean(int(cents @ counts), int(cents**2 @ counts), int(counts.sum()))
-
-
-def _as_json(statistics: Statistics) -> dict[str, object]:
-    estimates = {name: estimate.as_json() for name, estimate in statistics.items()}
-    return {**estimates, "count": statistics["count"].value}
 
 
 def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Sequence[str]) -> str:

@@ -3,8 +3,19 @@
 import numpy as np
 
 from dealkit import cards
-from dealkit.kernel import Record, new_record
-from hermann_solver.packed.column import BURIED_BITS, CYCLE, RED_ACE, SERIES, TAIL_BITS, Card, Run
+from dealkit.kernel import Record, inline, new_record
+from hermann_solver.packed.column import (
+    BURIED_BITS,
+    CYCLE,
+    RED_ACE,
+    SERIES,
+    TAIL_BITS,
+    Card,
+    Run,
+    buried_count,
+    top_run,
+    without_top_run,
+)
 from hermann_solver.plain.position import COLUMNS, PACK, STOCK_SIZES, Column, Position
 
 CARDS = len(PACK)
@@ -73,6 +84,15 @@ def pack(position: Position) -> tuple[Board, Layout]:
     for ace in position.aces:
         board["aces"][CODES[ace] // SERIES] += 1
     return board, layout
+
+
+@inline
+def take_run(layout: Layout, index: int, column: int) -> tuple[Run, int]:
+    """The uppermost run of what is left of a column, buried or not, and the rest."""
+    run = top_run(column)
+    if run:
+        return run, without_top_run(column)
+    return int(layout["buried"][index, buried_count(column) - 1]), column - 1
 
 
 def _runs(column: Column) -> list[Run]:

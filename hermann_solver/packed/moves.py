@@ -57,7 +57,7 @@ def target_of(move: Move) -> int:
 
 @inline
 def count_of(move: Move) -> int:
-    return move >> 8
+    return move >> 8 & 15
 
 
 @inline

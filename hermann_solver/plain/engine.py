@@ -10,6 +10,10 @@ from hermann_solver.plain.moves import DEAL, PILE, Move, Shift
 from hermann_solver.plain.position import COLUMNS, PACK, UNSEEN, Column, Position, Rules
 
 _RANK_BELOW = {higher: lower for lower, higher in pairwise(RANKS)}
+_TAKES = {
+    below: {c for c in PACK if c.rank == _RANK_BELOW.get(below.rank) and c.is_red != below.is_red}
+    for below in PACK
+}
 
 
 def lay_out(deal: int, rules: Rules) -> Position:
@@ -24,7 +28,7 @@ def lay_out(deal: int, rules: Rules) -> Position:
 
 
 def goes_on(card: Card, below: Card) -> bool:
-    return card.rank == _RANK_BELOW.get(below.rank) and card.is_red != below.is_red
+    return card in _TAKES[below]
 
 
 def pile_takes(position: Position, card: Card) -> bool:
@@ -43,13 +47,16 @@ def whole_run(column: Column) -> list[Card]:
     return column.up[start:]
 
 
-def settle(position: Position) -> None:
-    """Do all that happens by itself."""
-    for number, column in enumerate(position.columns, 1):
+def settle(position: Position, changed: Iterable[int] = range(COLUMNS)) -> None:
+    """Do all that happens by itself, now that these columns have a new last card."""
+    for index in changed:
+        column = position.columns[index]
         while column.up or column.down:
             if not column.up:
                 if column.down[-1] == UNSEEN:
-                    raise InputError(f"the last card of column {number} is turned up: which is it?")
+                    raise InputError(
+                        f"the last card of column {index + 1} is turned up: which is it?"
+                    )
                 column.up.append(column.down.pop())
             rank = column.up[-1].rank
             if rank == "A":
@@ -127,15 +134,15 @@ def play(position: Position, move: Move) -> None:
         raise IllegalMoveError(reason)
     if isinstance(move, Shift):
         cards = position.columns[move.source].up
-        run = [cards.pop()]
-        while run[0] != move.card:
-            run.insert(0, cards.pop())
+        start = len(cards) - 1 - cards[::-1].index(move.card)
+        run, cards[start:] = cards[start:], []
         (position.pile if move.target == PILE else position.columns[move.target].up).extend(run)
+        settle(position, [move.source])
     else:
         for column, card in zip(position.columns, position.stock, strict=False):
             column.up.append(card)
         del position.stock[:COLUMNS]
-    settle(position)
+        settle(position)
 
 
 def replay(start: Position, line: Iterable[Move]) -> Position:

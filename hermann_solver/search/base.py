@@ -10,8 +10,8 @@ from hermann_solver.packed.moves import MOST_MOVES, Move
 
 T = TypeVar("T", bound=np.generic)
 
-# What a kernel reports.
-PAUSED, WON, EXHAUSTED, OUT_OF_BUDGET = range(4)
+# What a kernel reports. Only a complete search is EXHAUSTED; a narrow one merely GAVE_UP.
+PAUSED, WON, EXHAUSTED, GAVE_UP, OUT_OF_BUDGET = range(5)
 Status = int
 
 FIRST_ROOM = 1 << 13

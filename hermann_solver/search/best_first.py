@@ -1,135 +1,78 @@
-"""Best-first search. It serves the stages in turn, so that none of them starves the others."""
+"""Complete best-first search on the hand-made evaluation.
 
+It keeps a queue for each stage and serves them in turn, so that no stage starves the others.
+"""
+
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
-from hermann_solver.packed.board import BOARD, CARDS, STAGES, Board, Layout
-from hermann_solver.packed.keys import key_of
-from hermann_solver.packed.moves import MOST_MOVES, Move, play
-from hermann_solver.search.base import (
-    EXHAUSTED,
-    OUT_OF_BUDGET,
-    PAUSED,
-    WON,
-    Search,
-    Status,
-    enlarged,
-)
-from hermann_solver.search.frontier import ENTRY, NO_ENTRY, new_queues, pop, push
-from hermann_solver.search.handmade import Weights, cost_of
-from hermann_solver.search.reductions import sufficient_moves
-from hermann_solver.search.table import enlarged_table, insert, new_table
-
-STATE = np.dtype(
-    [
-        ("positions", np.int64),
-        ("expanded", np.int64),
-        ("stage", np.int64),  # the one that was served last
-        ("moves", np.int16, MOST_MOVES),
-    ]
+from dealkit.kernel import Records, inline, kernel
+from hermann_solver.packed.board import CARDS, STAGES, Board, Layout
+from hermann_solver.plain.position import COLUMNS
+from hermann_solver.search.base import EXHAUSTED, PAUSED, Status
+from hermann_solver.search.frontier import new_queues, push
+from hermann_solver.search.handmade import APPRAISAL, Weights, cost_of, pack_weights
+from hermann_solver.search.reductions import class_key, sufficient_steps
+from hermann_solver.search.table import insert
+from hermann_solver.search.tree import (
+    Tree,
+    TreeSearch,
+    add_entry,
+    make_child,
+    open_cheapest,
+    plant,
 )
 
 
-class Tree(NamedTuple):
-    """Every position has an entry. Only an expanded one has a board, and a note of its entry."""
-
-    table: Records
-    queues: Record
-    entries: Records
-    boards: Records
-    entry_of_board: Integers
+class Judge(NamedTuple):
+    weights: Weights
+    appraisals: Records
+    lowest_cost: int
 
 
-class BestFirst(Search):
-    def __init__(self, board: Board, layout: Layout, weights: Weights) -> None:
-        super().__init__()
-        self.layout, self.weights = layout, weights
-        self.state = new_record(STATE)
-        self.tree = Tree(
-            new_table(self.room),
-            new_queues(),
-            np.empty(self.room, ENTRY),
-            np.empty(self.room, BOARD),
-            np.zeros(self.room, np.int32),
-        )
-        self.tree.boards[0] = board
-
-    @property
-    def positions(self) -> int:
-        return int(self.state["positions"])
-
-    def line(self) -> list[Move]:
-        moves, entry = [], self.positions - 1
-        parents, entry_moves = self.tree.entries["parent"], self.tree.entries["move"]
-        while entry:
-            moves.append(int(entry_moves[entry]))
-            entry = self.tree.entry_of_board[parents[entry]]
-        return moves[::-1]
+class BestFirst(TreeSearch):
+    def __init__(self, board: Board, layout: Layout, weights: Mapping[str, int]) -> None:
+        # No term counts to more than the number of cards.
+        lowest = CARDS * sum(min(weight, 0) for weight in weights.values())
+        highest = CARDS * sum(max(weight, 0) for weight in weights.values())
+        super().__init__(board, layout, new_queues(STAGES, highest - lowest + 1))
+        self.judge = Judge(pack_weights(weights), np.zeros(COLUMNS, APPRAISAL), lowest)
 
     def _step(self, pause_at: int, budget: int) -> Status:
-        return _search(self.state, self.tree, self.layout, self.weights, pause_at, budget)
-
-    def _make_room(self, positions: int) -> None:
-        tree, expanded = self.tree, self.state["expanded"]
-        self.tree = Tree(
-            enlarged_table(tree.table, positions),
-            tree.queues,
-            enlarged(tree.entries, self.positions, positions),
-            enlarged(tree.boards, expanded, positions),
-            enlarged(tree.entry_of_board, expanded, positions),
-        )
+        return _search(self.tree, self.layout, self.judge, pause_at, budget)
 
 
 @kernel
-def _search(
-    state: Record, tree: Tree, layout: Layout, weights: Weights, pause_at: int, budget: int
-) -> Status:
-    if state["positions"] == 0:
-        state["positions"] = insert(tree.table, key_of(tree.boards[0]))
-        if tree.boards[0]["piled"] == CARDS:
-            return WON
-    while state["positions"] < pause_at:
-        if state["expanded"] and not _take_next(state, tree, layout):
+def _search(tree: Tree, layout: Layout, judge: Judge, pause_at: int, budget: int) -> Status:
+    status = plant(tree, class_key(tree.nodes[0]["board"], layout))
+    while status == PAUSED and tree.state["positions"] < pause_at:
+        if tree.state["expanded"] and not _open_next(tree, layout):
             return EXHAUSTED
-        status = _expand(state, tree, layout, weights, budget)
-        if status != PAUSED:
-            return status
-    return PAUSED
+        status = _expand(tree, layout, judge, budget)
+    return status
 
 
 @inline
-def _take_next(state: Record, tree: Tree, layout: Layout) -> bool:
-    """Give a board to the cheapest position of the next stage that has any."""
+def _open_next(tree: Tree, layout: Layout) -> bool:
     for _ in range(STAGES):
-        state["stage"] = (state["stage"] + 1) % STAGES
-        entry = pop(tree.queues, tree.entries, state["stage"])
-        if entry != NO_ENTRY:
-            node = state["expanded"]
-            tree.entry_of_board[node] = entry
-            tree.boards[node] = tree.boards[tree.entries[entry]["parent"]]
-            play(tree.boards[node], layout, tree.entries[entry]["move"])
+        tree.state["turn"] += 1
+        if open_cheapest(tree, layout, tree.state["turn"] % STAGES):
             return True
     return False
 
 
 @inline
-def _expand(state: Record, tree: Tree, layout: Layout, weights: Weights, budget: int) -> Status:
-    node, moves = state["expanded"], state["moves"]
-    state["expanded"] += 1
-    child = tree.boards[node + 1]  # free until the next expansion
-    for move in moves[: sufficient_moves(tree.boards[node], layout, moves)]:
-        tree.boards[node + 1] = tree.boards[node]
-        play(child, layout, move)
-        if not insert(tree.table, key_of(child)):
-            continue
-        entry = state["positions"]
-        if entry == budget:
-            return OUT_OF_BUDGET
-        state["positions"] += 1
-        tree.entries[entry]["parent"], tree.entries[entry]["move"] = node, move
-        if child["piled"] == CARDS:
-            return WON
-        push(tree.queues, tree.entries, entry, child["stage"], cost_of(child, layout, weights))
+def _expand(tree: Tree, layout: Layout, judge: Judge, budget: int) -> Status:
+    node, steps = tree.state["expanded"], tree.state["steps"]
+    tree.state["expanded"] += 1
+    for step in steps[: sufficient_steps(tree.nodes[node]["board"], layout, steps)]:
+        child = make_child(tree, layout, node, step)
+        if insert(tree.table, class_key(child, layout)):
+            status = add_entry(tree, node, step, budget)
+            if status != PAUSED:
+                return status
+            cost = cost_of(child, layout, judge.weights, judge.appraisals) - judge.lowest_cost
+            push(tree.queues, tree.entries, child["stage"], tree.state["positions"] - 1, cost)
     return PAUSED

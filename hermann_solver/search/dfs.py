@@ -5,17 +5,16 @@ import numpy as np
 from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
 from hermann_solver.packed.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.packed.column import length_of, top_run
-from hermann_solver.packed.keys import key_of
 from hermann_solver.packed.moves import (
     DEAL,
     MOST_MOVES,
     PILE,
     Move,
     count_of,
-    play,
     source_of,
     target_of,
 )
+from hermann_solver.packed.steps import THEN_PILE, Step, as_moves, take_step
 from hermann_solver.search.base import (
     EXHAUSTED,
     OUT_OF_BUDGET,
@@ -25,15 +24,15 @@ from hermann_solver.search.base import (
     Status,
     enlarged,
 )
-from hermann_solver.search.reductions import sufficient_moves
+from hermann_solver.search.reductions import class_key, sufficient_steps
 from hermann_solver.search.table import enlarged_table, insert, new_table
 
-# A move on the current path, with what it takes to unmake it.
+# A step on the current path, with what it takes to unmake it.
 FRAME = np.dtype(
     [
         ("source", np.int64),
         ("target", np.int64),
-        ("move", np.int16),
+        ("step", np.int16),
         ("tried", np.int16),
         ("piled", np.int8),
         ("needed", np.int8),
@@ -45,7 +44,7 @@ STATE = np.dtype(
     [
         ("board", BOARD),
         ("before_deal", np.int64, (ROWS, *BOARD["columns"].shape)),
-        ("moves", np.int16, MOST_MOVES),
+        ("steps", np.int16, MOST_MOVES),
         ("depth", np.int64),
         ("positions", np.int64),
     ],
@@ -67,7 +66,11 @@ class DepthFirst(Search):
         return int(self.state["positions"])
 
     def line(self) -> list[Move]:
-        return [int(move) for move in self.path["move"][: self.state["depth"]]]
+        return [
+            move
+            for step in self.path["step"][: self.state["depth"]].tolist()
+            for move in as_moves(step)
+        ]
 
     def _step(self, pause_at: int, budget: int) -> Status:
         return _search(self.state, self.layout, self.path, self.table, pause_at, budget)
@@ -81,19 +84,19 @@ class DepthFirst(Search):
 def _search(
     state: Record, layout: Layout, path: Records, table: Records, pause_at: int, budget: int
 ) -> Status:
-    board, moves = state["board"], state["moves"]
+    board, steps = state["board"], state["steps"]
     if state["positions"] == 0:
-        state["positions"] = insert(table, key_of(board))
+        state["positions"] = insert(table, class_key(board, layout))
     while board["piled"] < CARDS:
         if state["positions"] >= pause_at:
             return PAUSED
-        # Generating the moves again is cheaper than keeping them along a path of millions.
-        frame, count = path[state["depth"]], _ordered_moves(board, layout, moves)
+        # Generating the steps again is cheaper than keeping them along a path of millions.
+        frame, count = path[state["depth"]], _ordered_steps(board, layout, steps)
         is_new = False
         while frame["tried"] < count and not is_new:
-            _make(state, layout, frame, moves[frame["tried"]])
+            _make(state, layout, frame, steps[frame["tried"]])
             frame["tried"] += 1
-            is_new = insert(table, key_of(board))
+            is_new = insert(table, class_key(board, layout))
             if not is_new:
                 _unmake(state, frame)
         if is_new:
@@ -111,54 +114,54 @@ def _search(
 
 
 @inline
-def _make(state: Record, layout: Layout, frame: Record, move: Move) -> None:
+def _make(state: Record, layout: Layout, frame: Record, step: Step) -> None:
     board = state["board"]
-    frame["move"], frame["piled"], frame["needed"] = move, board["piled"], board["needed"]
+    frame["step"], frame["piled"], frame["needed"] = step, board["piled"], board["needed"]
     frame["aces"][0], frame["aces"][1] = board["aces"][0], board["aces"][1]
-    if move == DEAL:
+    if step == DEAL:
         for index, column in enumerate(board["columns"]):
             state["before_deal"][board["stage"], index] = column
     else:
-        frame["source"] = board["columns"][source_of(move)]
-        if target_of(move) != PILE:
-            frame["target"] = board["columns"][target_of(move)]
-    play(board, layout, move)
+        frame["source"] = board["columns"][source_of(step)]
+        if target_of(step) != PILE:
+            frame["target"] = board["columns"][target_of(step)]
+    take_step(board, layout, step)
 
 
 @inline
 def _unmake(state: Record, frame: Record) -> None:
-    board, move = state["board"], frame["move"]
+    board, step = state["board"], frame["step"]
     board["piled"], board["needed"] = frame["piled"], frame["needed"]
     board["aces"][0], board["aces"][1] = frame["aces"][0], frame["aces"][1]
-    if move == DEAL:
+    if step == DEAL:
         board["stage"] -= 1
         for index, column in enumerate(state["before_deal"][board["stage"]]):
             board["columns"][index] = column
     else:
-        board["columns"][source_of(move)] = frame["source"]
-        if target_of(move) != PILE:
-            board["columns"][target_of(move)] = frame["target"]
+        board["columns"][source_of(step)] = frame["source"]
+        if target_of(step) != PILE:
+            board["columns"][target_of(step)] = frame["target"]
 
 
 @inline
-def _ordered_moves(board: Board, layout: Layout, moves: Integers) -> int:
-    count = sufficient_moves(board, layout, moves)
+def _ordered_steps(board: Board, layout: Layout, steps: Integers) -> int:
+    count = sufficient_steps(board, layout, steps)
     for end in range(1, count):
-        move, at = moves[end], end
-        while at and _turn(board, moves[at - 1]) > _turn(board, move):
-            moves[at] = moves[at - 1]
+        step, at = steps[end], end
+        while at and _turn(board, steps[at - 1]) > _turn(board, step):
+            steps[at] = steps[at - 1]
             at -= 1
-        moves[at] = move
+        steps[at] = step
     return count
 
 
 @inline
-def _turn(board: Board, move: Move) -> int:
+def _turn(board: Board, step: Step) -> int:
     """To the pile first, then whole runs onto cards, whole runs to spaces, the deal, the rest."""
-    if move == DEAL:
+    if step == DEAL:
         return 3
-    if target_of(move) == PILE:
+    if target_of(step) == PILE or step & THEN_PILE:
         return 0
-    if count_of(move) < length_of(top_run(board["columns"][source_of(move)])):
+    if count_of(step) < length_of(top_run(board["columns"][source_of(step)])):
         return 4
-    return 1 if board["columns"][target_of(move)] else 2
+    return 1 if board["columns"][target_of(step)] else 2

@@ -1,18 +1,17 @@
 """The hand-made evaluation: a weighted sum of the terms that weights.toml describes."""
 
-import tomllib
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 
 from dealkit.bits import bit_count, lowest_bit
-from dealkit.kernel import Record, inline, kernel
-from hermann_solver.packed.board import CARDS, Board, Layout
+from dealkit.kernel import Record, Records, inline, kernel
+from hermann_solver.packed.board import CARDS, Board, Layout, take_run
 from hermann_solver.packed.column import (
     BLACK_ACE,
     CYCLE,
     RED_ACE,
+    SERIES,
     CardSet,
     buried_count,
     cards_of,
@@ -22,15 +21,25 @@ from hermann_solver.packed.column import (
     length_of,
     tail_of,
     top_run,
-    without_top_run,
 )
 from hermann_solver.plain.position import COLUMNS
+from hermann_solver.search.weights import DEFAULT_WEIGHTS
 
 Weights = Record
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
-DEFAULT_WEIGHTS: dict[str, int] = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 WEIGHTS = np.dtype([(name, np.int64) for name in DEFAULT_WEIGHTS])
+
+# What one column contributes. Bit `8 * cover + n` of `covered` is set if the card that the pile
+# needs n cards from now lies under `cover` runs.
+APPRAISAL = np.dtype(
+    [
+        ("covered", np.int64),
+        ("cost", np.int32),
+        ("tail", np.int32),  # of the top run, as a set of cards
+        ("head", np.int32),
+        ("runs", np.int32),
+    ]
+)
 
 LOOKAHEAD = 8  # cards of the pile
 DEEPEST_COVER = 7
@@ -44,24 +53,56 @@ def pack_weights(weights: Mapping[str, int]) -> Weights:
 
 
 @kernel
-def cost_of(board: Board, layout: Layout, weights: Weights) -> int:
-    cost: int = weights["unpiled"] * (CARDS - board["piled"])
+def cost_of(board: Board, layout: Layout, weights: Weights, appraisals: Records) -> int:
+    for index in range(COLUMNS):
+        appraise_column(board, layout, weights, index, appraisals[index])
+    return total_cost(board, layout, weights, appraisals)
+
+
+@inline
+def appraise_column(
+    board: Board, layout: Layout, weights: Weights, index: int, appraisal: Record
+) -> None:
+    column = board["columns"][index]
+    appraisal["tail"] = 1 << tail_of(top_run(column)) if column else 0
+    appraisal["head"] = 1 << head_of(top_run(column)) if column else 0
+    cost = weights["buried"] * buried_count(column)
+    runs = covered = 0
+    above = -1
+    while column:
+        run, column = take_run(layout, index, column)
+        tail = tail_of(run)
+        covered |= _upcoming(board, layout, 1 << tail, runs)
+        if is_ace(tail):  # it will leave by itself
+            continue
+        if above == tail + 1:  # face down, but in sequence
+            cost += weights["link"]
+        else:
+            if runs:
+                cost += weights["blocker"] + weights["king_blocker"] * is_king(above)
+            runs += 1
+        cost += weights["link"] * (length_of(run) - 1)
+        covered |= _upcoming(board, layout, cards_of(run), runs)
+        above = head_of(run)
+    appraisal["runs"], appraisal["cost"], appraisal["covered"] = runs, cost, covered
+
+
+@inline
+def total_cost(board: Board, layout: Layout, weights: Weights, appraisals: Records) -> int:
+    cost = weights["unpiled"] * (CARDS - board["piled"])
     tails = heads = empty = 0
     shortest = second_shortest = LONGEST_COLUMN
     reserve = (board["aces"][0] > 0) << RED_ACE | (board["aces"][1] > 0) << BLACK_ACE
-    covered = _upcoming(board, reserve, 0)
+    covered = _upcoming(board, layout, reserve, 0)
     for index in range(COLUMNS):
-        column = board["columns"][index]
-        if not column:
-            empty += 1
-            continue
-        tails |= 1 << tail_of(top_run(column))
-        heads |= 1 << head_of(top_run(column))
-        runs, column_cost, column_covered = _survey_column(board, layout, weights, index)
-        cost += column_cost
-        covered |= column_covered
-        second_shortest = min(second_shortest, max(shortest, runs))
-        shortest = min(shortest, runs)
+        appraisal = appraisals[index]
+        cost += appraisal["cost"]
+        covered |= appraisal["covered"]
+        tails |= appraisal["tail"]
+        heads |= appraisal["head"]
+        empty += appraisal["runs"] == 0
+        second_shortest = min(second_shortest, max(shortest, appraisal["runs"]))
+        shortest = min(shortest, appraisal["runs"])
 
     cost += weights["joinable"] * bit_count(tails << 1 & heads)
     cost += weights["variety"] * bit_count(tails)
@@ -73,46 +114,14 @@ def cost_of(board: Board, layout: Layout, weights: Weights) -> int:
 
 
 @inline
-def _survey_column(
-    board: Board, layout: Layout, weights: Weights, index: int
-) -> tuple[int, int, int]:
-    """How many runs a column has, what it costs, and how it covers the pile's next cards."""
-    column = board["columns"][index]
-    buried = buried_count(column)
-    cost: int = weights["buried"] * buried
-    runs = covered = 0
-    above = -1
-    while top_run(column) or buried:
-        run = top_run(column)
-        if run:
-            column = without_top_run(column)
-        else:
-            buried -= 1
-            run = layout["buried"][index, buried]
-        tail = tail_of(run)
-        if is_ace(tail):  # it will leave by itself
-            covered |= _upcoming(board, 1 << tail, runs)
-            continue
-        if above == tail + 1:  # face down, but in sequence
-            cost += weights["link"]
-            covered |= _upcoming(board, 1 << tail, runs)
-        else:
-            if runs:
-                cost += weights["blocker"] + weights["king_blocker"] * is_king(above)
-            covered |= _upcoming(board, 1 << tail, runs)
-            runs += 1
-        cost += weights["link"] * (length_of(run) - 1)
-        covered |= _upcoming(board, cards_of(run), runs)
-        above = head_of(run)
-    return runs, cost, covered
-
-
-@inline
-def _upcoming(board: Board, cards: CardSet, cover: int) -> int:
-    """Bit `8 * cover + n` is set if the card that the pile needs n cards later is in `cards`."""
+def _upcoming(board: Board, layout: Layout, cards: CardSet, cover: int) -> int:
+    """The bits of `covered` for these cards."""
     needed: int = board["needed"]
-    ahead = (cards | cards << CYCLE) >> needed & (1 << LOOKAHEAD) - 1
-    return ahead << LOOKAHEAD * min(cover, DEEPEST_COVER)
+    cycles = cards | cards << CYCLE
+    ahead = cycles >> needed
+    if layout["any_king"]:  # from the next King on, either series will do
+        ahead |= cycles >> needed + SERIES & -1 << -needed % SERIES
+    return (ahead & (1 << LOOKAHEAD) - 1) << LOOKAHEAD * min(cover, DEEPEST_COVER)
 
 
 @inline
@@ -128,7 +137,7 @@ def _cover_cost(board: Board, weights: Weights, covered: int) -> int:
         weights["cover_8"],
     )
     cost = 0
-    for distance in range(min(LOOKAHEAD, CARDS - board["piled"])):
-        cover = lowest_bit(covered >> distance & EVERY_BYTE) // LOOKAHEAD
-        cost += by_distance[distance] * min(cover, DEEPEST_COVER)
+    for distance in range(LOOKAHEAD):
+        cover = min(lowest_bit(covered >> distance & EVERY_BYTE) // LOOKAHEAD, DEEPEST_COVER)
+        cost += by_distance[distance] * cover * (board["piled"] + distance < CARDS)
     return cost

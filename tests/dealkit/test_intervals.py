@@ -2,6 +2,7 @@ import pytest
 from scipy import stats
 
 from dealkit.intervals import Estimate, bracketed_rate, mean, rate
+from dealkit.significance import holm, mcnemar
 from dealkit.tables import format_interval
 
 
@@ -29,3 +30,12 @@ def test_too_few_observations_give_no_interval():
 
 def test_intervals_are_rounded_outward():
     assert format_interval(Estimate(0.5, 0.12349, 0.67891, 9), 100) == "12.34 to 67.90"
+
+
+def test_mcnemar_is_exact():
+    assert mcnemar(1, 9) == pytest.approx(2 * 11 / 1024)
+    assert mcnemar(4, 4) == mcnemar(0, 0) == 1
+
+
+def test_holm():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])

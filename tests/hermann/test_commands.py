@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from dealkit.intervals import rate
@@ -6,18 +8,18 @@ from tests.support import read_rows, refusal, run, run_json
 
 def test_a_batch_exports_rows_summary_and_json(tmp_path):
     out, summary = tmp_path / "rows.csv", tmp_path / "summary.csv"
-    batch = ["--first", 11, "--deals", 12, "--budget", "2e4", "--out", out, "--summary", summary]
+    batch = ["--first", 21, "--deals", 20, "--budget", "6e4", "--out", out, "--summary", summary]
     result = run_json("hermann", "solve", *batch)
     rows = read_rows(out)
     assert list(rows[0])[:5] == ["deal", "result", "positions", "length", "seconds"]
-    assert [int(row["deal"]) for row in rows] == list(range(11, 23))
+    assert [int(row["deal"]) for row in rows] == list(range(21, 41))
     for name in "won", "lost", "unknown":
         assert result[name] == sum(row["result"] == name for row in rows) > 0
-    low, high = rate(result["won"], 12).low, rate(12 - result["lost"], 12).high
+    low, high = rate(result["won"], 20).low, rate(20 - result["lost"], 20).high
     assert result["winnable"] == {"low": low, "high": high}
     winnable = read_rows(summary)[-1]
     assert (float(winnable["low"]), float(winnable["high"])) == (low, high)
-    assert winnable["budget"] == rows[0]["budget"] == str(result["settings"]["budget"]) == "20000"
+    assert winnable["budget"] == rows[0]["budget"] == str(result["settings"]["budget"]) == "60000"
 
 
 def test_the_summary_says_that_every_card_is_known():
@@ -36,9 +38,9 @@ def test_threads_change_only_the_seconds(tmp_path):
 def test_a_game_is_continued_from_the_middle(tmp_path):
     moves, position = tmp_path / "moves.txt", tmp_path / "position.txt"
     rule = ["--rule", "kings=any"]
-    solution = run_json("hermann", "solve", 1, "--moves", *rule)["results"][0]["moves"].split()
+    solution = run_json("hermann", "solve", 2, "--moves", *rule)["results"][0]["moves"].split()
     moves.write_text(" ".join(solution[:120]))
-    position.write_text(run("hermann", "replay", 1, moves, *rule).stdout.split("\n\n")[1])
+    position.write_text(run("hermann", "replay", 2, moves, *rule).stdout.split("\n\n")[1])
     moves.write_text(run("hermann", "solve", position, "--moves").stdout.split("\n\n")[1])
     result = run_json("hermann", "replay", position, moves)
     assert (result["piled"], result["won"]) == (104, True)
@@ -75,6 +77,8 @@ def test_a_position_file_is_never_overwritten_or_run_under_other_rules(tmp_path)
         ("solve --deals 2 --first 1e15", "past the last deal"),
         ("solve 1 --deals 2", "not both"),
         ("solve --solver magic", "'magic'"),
+        ("solve --solver dfs:weights.toml", "takes no weights"),
+        ("compare dfs best-first:missing.toml", "No such file"),
         ("solve --rule pile", "cards or runs"),
         ("solve --out missing/rows.csv", "cannot write"),
         ("solve --out a.csv --summary a.csv", "same file"),
@@ -84,3 +88,19 @@ def test_a_position_file_is_never_overwritten_or_run_under_other_rules(tmp_path)
 )
 def test_bad_usage(arguments, cause):
     assert cause in refusal("hermann", *arguments.split())
+
+
+def test_a_printed_solution_is_shortened_after_the_verdict_is_shown():
+    found = run_json("hermann", "solve", 3)["results"][0]
+    verdict, table, moves, _ = re.split(
+        r"(?<=solution\.)\n|\n\n", run("hermann", "solve", 3, "--moves").stdout
+    )
+    assert verdict.startswith(f"Won, in {found['positions']:,} positions.")
+    assert len(moves.split()) == int(table.split()[-2]) < found["length"]
+
+
+def test_a_file_name_is_no_formula(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "=1+1").write_text(run("hermann", "show", 1).stdout)
+    assert run_json("hermann", "solve", "=1+1", 2, "--out", "rows.csv")["won"] == 2
+    assert [row["deal"] for row in read_rows("rows.csv")] == ["'=1+1", "2"]

@@ -1,55 +1,111 @@
 import pytest
 
+from hermann_solver import solvers
+from hermann_solver.bench import run_bench
 from hermann_solver.packed.board import pack
 from hermann_solver.packed.lines import RefereeError, replayed_win
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import Rules
 from hermann_solver.search.base import PAUSED
 from hermann_solver.search.dfs import DepthFirst
-from hermann_solver.solvers import SOLVERS, solve
+from hermann_solver.solver_names import SOLVERS, Solver
+from hermann_solver.solvers import Method
 from tests.hermann.positions import EVERY_RULES, ending, rules_id
 from tests.support import cases
 
 pytestmark = pytest.mark.kernels
 
+COMPLETE = ["portfolio", "best-first", "dfs"]
 
-def test_no_verdict_contradicts_the_yardstick():
+
+def solve(position, solver="portfolio", budget=10**6, **options):
+    if isinstance(position, int):
+        position = engine.lay_out(position, Rules())
+    return solvers.solve(position, Method(Solver(solver), budget, **options))
+
+
+@pytest.mark.parametrize(
+    ("solver", "budget", "least"), [("portfolio", 100_000, 950), ("best-first", 10_000, 100)]
+)
+def test_no_verdict_contradicts_the_yardstick(solver, budget, least):
     settled = 0
     for case in cases("hermann_yardstick"):
-        result = solve(engine.lay_out(int(case["deal"]), Rules()), "best-first", 20_000).result
+        result = solve(int(case["deal"]), solver, budget).result
         assert {result, case["result"]} != {"won", "lost"}
         settled += result != "unknown"
-    assert settled > 200
+    assert settled >= least
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
-def test_exhausting_a_deal_finds_as_many_positions_as_the_yardstick(solver):
-    for case in cases("hermann_yardstick"):
-        if case["result"] == "lost" and int(case["positions"]) < 10**6:
-            verdict = solve(engine.lay_out(int(case["deal"]), Rules()), solver, 10**6)
-            assert verdict[:2] == ("lost", int(case["positions"]))
+@pytest.mark.parametrize("solver", COMPLETE)
+def test_the_losses_of_the_yardstick_are_proved(solver):
+    lost = [int(case["deal"]) for case in cases("hermann_yardstick") if case["result"] == "lost"]
+    assert {solve(deal, solver, 2 * 10**6).result for deal in lost} == {"lost"}
+
+
+def test_a_narrow_search_never_says_lost():
+    verdict = solve(21, "narrow")
+    assert verdict.result == "unknown"
+    assert verdict.positions < 10**6
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
 def test_wins_under_every_variant(solver, rules):
     position = ending(2, rules, 25)
-    verdict = solve(position, solver, 10**6)
-    assert engine.replay(position, verdict.solution).is_won
+    assert engine.replay(position, solve(position, solver).solution).is_won
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("position", [engine.lay_out(21, Rules()), ending(2, Rules(), 30)])
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+def test_the_default_solver_is_at_home_under_every_variant(rules):
+    results = [solve(engine.lay_out(deal, rules), budget=30_000).result for deal in range(1, 51)]
+    assert results.count("won") >= 43
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+def test_the_default_solver_is_not_lost_among_empty_columns(rules):
+    for seed in range(10):
+        assert solve(ending(seed, rules, 15 + 2 * seed, stock=9), budget=50_000).result == "won"
+
+
+@pytest.mark.parametrize(
+    ("solver", "position"),
+    [
+        *((solver, 21) for solver in COMPLETE),
+        *((solver, ending(2, Rules(), 30)) for solver in SOLVERS),
+        ("portfolio", 547),
+    ],
+)
 def test_a_budget_only_cuts_the_search_short(solver, position):
-    full = solve(position, solver, 10**6)
+    full = solve(position, solver, 2 * 10**6)
     assert full.result != "unknown"
     assert solve(position, solver, full.positions)[:3] == full[:3]
-    assert solve(position, solver, full.positions - 1)[:2] == ("unknown", full.positions - 1)
+    for budget in 1, full.positions // 2, full.positions - 1:
+        assert solve(position, solver, budget)[:2] == ("unknown", budget)
+
+
+def test_pauses_do_not_change_the_search(monkeypatch):
+    unbroken = [solve(deal, budget=300_000)[:3] for deal in range(20, 60)]
+    monkeypatch.setattr(solvers, "POSITIONS_BETWEEN_POLLS", 777)
+    assert [solve(deal, budget=300_000)[:3] for deal in range(20, 60)] == unbroken
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_finished_game_is_won_in_no_moves(solver):
-    assert solve(ending(1, Rules(), 1), solver, 1)[:3] == ("won", 1, [])
+    assert solve(ending(1, Rules(), 1), solver, 1, shortens=True)[:3] == ("won", 1, [])
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules("any-time", "runs", "any")], ids=rules_id)
+def test_shortening(rules):
+    start = engine.lay_out(1, rules)
+    found, short = solve(start), solve(start, shortens=True)
+    assert engine.replay(start, short.solution).is_won
+    assert len(short.solution) < 0.95 * len(found.solution)
+    assert short.positions == found.positions
+
+
+def test_a_depth_first_solution_of_thousands_of_moves_becomes_short():
+    assert len(solve(1, "dfs").solution) > 2000
+    assert len(solve(1, "dfs", shortens=True).solution) < 300
 
 
 def test_the_referee_rejects_a_false_solution():
@@ -61,7 +117,17 @@ def test_the_referee_rejects_a_false_solution():
 
 
 def test_the_depth_first_table_takes_at_most_32_bytes_a_position():
-    search = DepthFirst(*pack(engine.lay_out(840, Rules())))
+    search = DepthFirst(*pack(engine.lay_out(40, Rules())))
     for positions in range(20_000, 600_000, 1000):
         assert search.advance(positions, 10**7) == PAUSED
         assert search.table.nbytes <= 32 * search.positions
+
+
+def test_bench():
+    """Change these counts only together with a change to a search that is meant."""
+    assert {name: positions for name, (positions, _) in run_bench().items()} == {
+        "portfolio": 156_019,
+        "narrow": 125_110,
+        "best-first": 763_716,
+        "dfs": 369_425,
+    }

@@ -1,0 +1,1 @@
+"""Several entries on the same deals."""

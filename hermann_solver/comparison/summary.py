@@ -1,0 +1,96 @@
+"""How the entries did, each by itself and in pairs."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from dealkit.batch import Summary, tidy_table
+from dealkit.intervals import Estimate, as_json, exact, mean, rate
+from dealkit.kernel import Integers
+from dealkit.significance import holm, mcnemar
+from dealkit.tables import format_estimate, format_table
+from hermann_solver.comparison.tally import MICROSECONDS, Tally
+
+Figures = dict[str, Estimate]
+
+_PAIR_NOTE = (
+    "p is from an exact McNemar test on the deals that only one of the two won, with Holm's\n"
+    "correction for the number of pairs. Lengths are compared on the deals that both won."
+)
+
+
+def _entry_figures(own: Tally) -> Figures:
+    seconds = mean(own.microseconds, own.microseconds_squared, own.deals)
+    return {
+        "won": exact(own.won, own.deals),
+        "lost": exact(own.lost, own.deals),
+        "unknown": exact(own.deals - own.won - own.lost, own.deals),
+        "settled": rate(own.won + own.lost, own.deals),
+        "positions": mean(own.positions, own.positions_squared, own.deals),
+        "seconds": seconds.scaled(1 / MICROSECONDS),
+        "length": mean(own.length, own.length_squared, own.won),
+    }
+
+
+def _pair_figures(a: Tally, b: Tally) -> Figures:
+    only_a, only_b = a.won - a.both_won, b.won - b.both_won
+    return {
+        "only_a": exact(only_a, a.deals),
+        "only_b": exact(only_b, a.deals),
+        "both": exact(a.both_won, a.deals),
+        "p_uncorrected": exact(mcnemar(only_a, only_b), only_a + only_b),
+        "length_difference": mean(a.length - b.length, a.length_gap_squared, a.both_won),
+    }
+
+
+def summarise(names: Sequence[str], tallies: Integers) -> Summary:
+    entries = [(name, _entry_figures(Tally(*tallies[at, at]))) for at, name in enumerate(names)]
+    pairs = [
+        (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
+        for a, b in combinations(range(len(names)), 2)
+    ]
+    uncorrected = [figures["p_uncorrected"] for _, _, figures in pairs]
+    for (_, _, figures), p in zip(pairs, holm([p.value or 0 for p in uncorrected]), strict=True):
+        figures["p"] = figures["p_uncorrected"]._replace(value=p)
+
+    deals = Tally(*tallies[0, 0]).deals
+    json: dict[str, object] = {
+        "deals": deals,
+        "entries": [{"name": name, **as_json(figures)} for name, figures in entries],
+        "pairs": [{"a": a, "b": b, **as_json(figures)} for a, b, figures in pairs],
+    }
+    groups = [(name, None, figures) for name, figures in entries] + pairs
+    tidy = ((a, b, name, *figure) for a, b, figures in groups for name, figure in figures.items())
+    text = [f"Hermann, {deals:,} deals. Brackets hold 95% intervals.", _entry_table(entries)]
+    if pairs:
+        text += [_pair_table(pairs), _PAIR_NOTE]
+    return Summary("\n\n".join(text), json, tidy_table(["name", "other"], tidy))
+
+
+def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:
+    header = ["Entry", "Won", "Lost", "% settled", "Positions a deal", "ms a deal", "Moves a win"]
+    rows = (
+        (
+            name,
+            figures["won"].value,
+            figures["lost"].value,
+            format_estimate(figures["settled"], scale=100, digits=1),
+            format_estimate(figures["positions"], digits=0),
+            format_estimate(figures["seconds"], scale=1000, digits=1),
+            format_estimate(figures["length"], digits=0),
+        )
+        for name, figures in entries
+    )
+    return format_table(header, rows)
+
+
+def _pair_table(pairs: Sequence[tuple[str, str, Figures]]) -> str:
+    rows = (
+        (
+            f"{a} against {b}",
+            *(figures[name].value for name in ("only_a", "only_b", "both")),
+            f"{figures['p'].value:.2g}",
+            format_estimate(figures["length_difference"], digits=1),
+        )
+        for a, b, figures in pairs
+    )
+    return format_table(["A against B", "Only A", "Only B", "Both", "p", "Moves, A - B"], rows)

@@ -1,0 +1,1 @@
+"""The learned evaluation, and the narrow search that it guides."""

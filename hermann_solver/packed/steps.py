@@ -1,0 +1,28 @@
+"""A step is a move, or two: with `THEN_PILE`, the card that it uncovers goes to the pile."""
+
+from dealkit.kernel import inline
+from hermann_solver.packed.board import Board, Layout
+from hermann_solver.packed.moves import PILE, Move, play
+
+Step = int
+
+THEN_PILE = 1 << 12
+_MOVE = THEN_PILE - 1
+_SOURCE = 15
+_ONE_CARD_TO_PILE = 1 << 8 | PILE << 4
+
+
+@inline
+def take_step(board: Board, layout: Layout, step: Step) -> None:
+    play(board, layout, step & _MOVE)
+    if step & THEN_PILE:
+        play(board, layout, step & _SOURCE | _ONE_CARD_TO_PILE)
+
+
+@inline
+def moves_in(step: Step) -> int:
+    return 2 if step & THEN_PILE else 1
+
+
+def as_moves(step: Step) -> list[Move]:
+    return [step & _MOVE, step & _SOURCE | _ONE_CARD_TO_PILE] if step & THEN_PILE else [step]

@@ -1,0 +1,112 @@
+"""The tree that a best-first search grows, whatever guides it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.kernel import Record, Records, inline, kernel, new_record
+from hermann_solver.packed.board import BOARD, CARDS, Board, Layout
+from hermann_solver.packed.keys import Key
+from hermann_solver.packed.moves import MOST_MOVES, Move
+from hermann_solver.packed.steps import Step, as_moves, take_step
+from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, Search, Status, enlarged
+from hermann_solver.search.frontier import ENTRY, NO_ENTRY, Queues, pop
+from hermann_solver.search.table import enlarged_table, insert, new_table
+
+NODE = np.dtype([("board", BOARD), ("entry", np.int32)], align=True)
+STATE = np.dtype(
+    [
+        ("positions", np.int64),
+        ("expanded", np.int64),
+        ("turn", np.int64),  # for the search's own use
+        ("steps", np.int16, MOST_MOVES),
+    ]
+)
+
+
+class Tree(NamedTuple):
+    """Every position has an entry. Only an expanded one has a node, with its board."""
+
+    state: Record
+    table: Records
+    queues: Queues
+    entries: Records
+    nodes: Records
+
+
+class TreeSearch(Search):
+    def __init__(self, board: Board, layout: Layout, queues: Queues) -> None:
+        super().__init__()
+        self.layout = layout
+        self.tree = Tree(
+            new_record(STATE),
+            new_table(self.room),
+            queues,
+            np.empty(self.room, ENTRY),
+            np.empty(self.room, NODE),
+        )
+        self.tree.nodes[0] = board, NO_ENTRY
+
+    @property
+    def positions(self) -> int:
+        return int(self.tree.state["positions"])
+
+    def line(self) -> list[Move]:
+        steps, parents = self.tree.entries["step"], self.tree.entries["parent"]
+        entry_of_node = self.tree.nodes["entry"]
+        entry = self.positions - 1
+        backwards: list[Move] = []
+        while entry != NO_ENTRY:
+            backwards += reversed(as_moves(int(steps[entry])))
+            entry = entry_of_node[parents[entry]]
+        return backwards[::-1]
+
+    def _make_room(self, positions: int) -> None:
+        tree = self.tree
+        self.tree = tree._replace(
+            table=enlarged_table(tree.table, positions),
+            entries=enlarged(tree.entries, self.positions, positions),
+            nodes=enlarged(tree.nodes, tree.state["expanded"], positions),
+        )
+
+
+@inline
+def plant(tree: Tree, key: Key) -> Status:
+    """Store the start, if this is the first call."""
+    if tree.state["positions"] == 0:
+        tree.state["positions"] = insert(tree.table, key)
+    return WON if tree.nodes[0]["board"]["piled"] == CARDS else PAUSED
+
+
+@kernel
+def open_cheapest(tree: Tree, layout: Layout, queue: int) -> bool:
+    """Make the next node from a queue's cheapest entry, if it has one."""
+    if not tree.queues.sizes[queue]:
+        return False
+    entry = pop(tree.queues, tree.entries, queue)
+    at, step = tree.state["expanded"], tree.entries[entry]["step"]
+    tree.nodes[at] = tree.nodes[tree.entries[entry]["parent"]]
+    node = tree.nodes[at]
+    node["entry"] = entry
+    take_step(node["board"], layout, step)
+    return True
+
+
+@inline
+def make_child(tree: Tree, layout: Layout, node: int, step: Step) -> Board:
+    """Take a step from the newest node. The result lies in the node after it, which is free."""
+    tree.nodes[node + 1] = tree.nodes[node]
+    child: Board = tree.nodes[node + 1]["board"]
+    take_step(child, layout, step)
+    return child
+
+
+@inline
+def add_entry(tree: Tree, node: int, step: Step, budget: int) -> Status:
+    """Store the child that `make_child` has just made."""
+    entry = tree.state["positions"]
+    if entry == budget:
+        return OUT_OF_BUDGET
+    tree.state["positions"] += 1
+    tree.entries[entry]["parent"], tree.entries[entry]["step"] = node, step
+    return WON if tree.nodes[node + 1]["board"]["piled"] == CARDS else PAUSED

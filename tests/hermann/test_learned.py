@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.training.__main__ import main as train
+from benchmarks.training.model import WORK, dequantised, predict
+from benchmarks.training.samples import describe, search_deal
+from dealkit.kernel import new_record
+from hermann_solver.learned.evaluator import WEIGHT_SHIFT, evaluate, new_evaluator
+from hermann_solver.learned.guide import FOLDER, read_guide, shipped_guide
+from hermann_solver.learned.network import UNIT_BITS
+from hermann_solver.search.handmade import cost_of
+
+pytestmark = pytest.mark.kernels
+
+
+@pytest.mark.parametrize("deal", range(12, 21))  # one under each set of rules
+def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
+    guide = shipped_guide()
+    search, _ = search_deal(deal, guide, 3000)
+    nodes = search.tree.nodes[: search.tree.state["expanded"] : 3]
+    model, work = dequantised(guide.network), new_record(WORK)
+    for board, sample in zip(nodes["board"], describe(search, nodes), strict=True):
+        fresh = new_evaluator(guide.network, search.evaluator.weights)
+        cost, promise = evaluate(board, search.layout, search.evaluator)
+        assert (cost, promise) == evaluate(board, search.layout, fresh)
+        assert (
+            cost == cost_of(board, search.layout, fresh.weights, fresh.appraisals) >> WEIGHT_SHIFT
+        )
+        assert promise == pytest.approx(predict(model, work, sample) * 2**UNIT_BITS, abs=8)
+
+
+def test_a_little_training_learns_something(tmp_path):
+    def positions(guide):
+        return sum(np.log(search_deal(deal, guide, 20_000)[0].positions) for deal in range(300))
+
+    for name in "guide.toml", "network.npz":
+        (tmp_path / name).write_bytes((FOLDER / name).read_bytes())
+    guides = []
+    for schedule in "new", "fit=25":
+        CliRunner().invoke(train, [schedule, "--folder", tmp_path], catch_exceptions=False)
+        guides.append(read_guide(tmp_path))
+    untrained, trained = map(positions, guides)
+    assert positions(shipped_guide()) < trained < untrained

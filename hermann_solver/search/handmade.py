@@ -48,7 +48,7 @@ EVERY_BYTE = 0x0101010101010101
 
 
 def pack_weights(weights: Mapping[str, int]) -> Weights:
-    packed: Weights = np.array([tuple(weights[name] for name in DEFAULT_WEIGHTS)], WEIGHTS)[0]
+    packed: Weights = np.array([tuple(weights.get(name, 0) for name in DEFAULT_WEIGHTS)], WEIGHTS)[0]
     return packed
 
 

@@ -21,6 +21,7 @@ from hermann_solver.solvers import Method
 BUDGET, LARGE_BUDGET = 10**6, 10**7
 DEALS_IN_A_TURN = 20
 DEALS_SHORTENED = 100
+OPEN_DEALS = (181, 365)  # neither solver settles these within the large budget
 
 
 class Run(NamedTuple):
@@ -117,7 +118,7 @@ def main(first: int, count: int) -> None:
     short = ours(won[:DEALS_SHORTENED], "portfolio", LARGE_BUDGET, shortens=True).rows
     click.echo(f"\nShortened: {median(short['length'])} moves in {median(short['seconds']):.2f} s")
     unknown = large.rows["deal"][large.rows["result"] == "unknown"].tolist()
-    click.echo(f"Unknown: {unknown}\n\n{memory_table(unknown[:3])}")
+    click.echo(f"Unknown: {unknown}\n\n{memory_table(OPEN_DEALS)}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from threading import Event
@@ -66,7 +66,8 @@ def run_batch(batch: Batch[Deal], options: BatchOptions) -> None:
     announce_compiling()
     settings = {**batch.settings, "version": __version__}
     with csv_file(options.summary, settings) as summary_file:
-        with csv_file(options.out, settings) as rows_file:
+        # What a user's own player prints must not end up among the results.
+        with csv_file(options.out, settings) as rows_file, redirect_stdout(sys.stderr):
             total = _run(batch, options.jobs, rows_file)
         summary = batch.summarise(total)
         if summary_file:

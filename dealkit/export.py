@@ -1,6 +1,5 @@
 """CSV files that carry their settings, and that appear only once they are whole."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TextIO
 
 import pandas as pd
 
-from dealkit.errors import InputError
+from dealkit.textfiles import replacing
 from dealkit.variants import format_assignments
 
 Settings = Mapping[str, object]
@@ -53,24 +52,5 @@ def csv_file(path: Path | None, settings: Settings) -> Iterator[CsvFile | None]:
     if path is None:
         yield None
         return
-    try:
-        with _replacing(path) as file:
-            yield CsvFile(file, settings)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[TextIO]:
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        with path.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        return
-    path = path.resolve()
-    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        yield CsvFile(file, settings)

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -73,8 +74,8 @@ def _compile(function: F, forceinline: bool) -> F:
 def _cache_folder(package: str) -> Path | None:
     """A folder named after the sources, since numba overlooks changes to a kernel's imports."""
     digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
-    for name in (package, "dealkit"):
-        for source in sorted(Path(str(sys.modules[name].__file__)).parent.rglob("*.py")):
+    for name in (package, "dealkit", *getattr(sys.modules[package], "KERNELS_CALL", ())):
+        for source in sorted(Path(str(import_module(name).__file__)).parent.rglob("*.py")):
             digest.update(source.read_bytes())
     root = Path(numba.config.CACHE_DIR or user_cache_path("hermann-solo"))
     folder = root / f"{package}-{digest.hexdigest()[:16]}"

@@ -69,13 +69,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 rule_option = click.option(
     "--rule", "variants", multiple=True, metavar="NAME=VALUE", help="A variant; may be repeated."
 )
+seed_option = click.option(
+    "--seed", type=Count(0, 2**63 - 1), default=0, help="Seeds random choices.  [default: 0]"
+)
 
 _BATCH_OPTIONS = [
     click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
     click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: 1]"),
-    click.option(
-        "--seed", type=Count(0, 2**63 - 1), default=0, help="Seeds random choices.  [default: 0]"
-    ),
+    seed_option,
     click.option(
         "--jobs",
         type=Count(1, MOST_JOBS),

@@ -1,8 +1,11 @@
-"""Reading the small files that users write."""
+"""Reading the small files that users write, and writing files safely."""
 
+import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from dealkit.errors import InputError, located
 
@@ -46,3 +49,29 @@ def read_overrides(path: Path, defaults: Mapping[str, int], allowed: range) -> d
                 )
             overrides[key] = value
     return {**defaults, **overrides}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    try:
+        with _draft_of(path) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[TextIO]:
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -28,6 +28,10 @@ class SolveJob:
     before_shortening: Callable[[Verdict], None] | None = None
 
     @property
+    def name(self) -> str:
+        return self.method.solver.name
+
+    @property
     def settings(self) -> dict[str, object]:
         solver = self.method.solver
         return {

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Generator
 from random import Random
 
-from hermann_solver.learned.guide import Guide, Plan
 from hermann_solver.learned.narrow import Narrow
+from hermann_solver.learned.plan import Plan, SolverGuide
 from hermann_solver.packed.board import Board, Layout
 from hermann_solver.packed.moves import Move
 from hermann_solver.search.base import GAVE_UP, OUT_OF_BUDGET, PAUSED, Search, Status
@@ -22,7 +22,7 @@ SHAKE = 0.5  # the most by which a number changes, as a share of itself
 
 
 class Portfolio:
-    def __init__(self, board: Board, layout: Layout, guide: Guide, seed: int) -> None:
+    def __init__(self, board: Board, layout: Layout, guide: SolverGuide, seed: int) -> None:
         self.positions = 0
         self._turns = _turns(board, layout, guide, seed)
         self._search, self._turn_ends_at = next(self._turns)
@@ -46,7 +46,7 @@ class Portfolio:
 
 
 def _turns(
-    board: Board, layout: Layout, guide: Guide, seed: int
+    board: Board, layout: Layout, guide: SolverGuide, seed: int
 ) -> Generator[tuple[Search, int], bool, None]:
     """Each search, and its count of positions when its turn ends. Send whether it gave up."""
     gave_up = yield Narrow(board, layout, guide), FIRST_ATTEMPT
@@ -59,9 +59,9 @@ def _turns(
     yield prover, sys.maxsize
 
 
-def shaken(guide: Guide, rng: Random) -> Guide:
+def shaken(guide: SolverGuide, rng: Random) -> SolverGuide:
     def shake(number: int) -> int:
         return round(number * (1 + SHAKE * (2 * rng.random() - 1)))
 
     plan = Plan(*(max(shake(number), 1) for number in guide.plan))
-    return Guide(guide.network, {name: shake(w) for name, w in guide.weights.items()}, plan)
+    return SolverGuide(guide.network, {name: shake(w) for name, w in guide.weights.items()}, plan)

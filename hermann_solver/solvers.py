@@ -7,8 +7,8 @@ from threading import Event
 from time import thread_time
 from typing import NamedTuple
 
-from hermann_solver.learned.guide import shipped_guide
 from hermann_solver.learned.narrow import Narrow
+from hermann_solver.learned.plan import solver_guide
 from hermann_solver.packed.board import Board, Layout, pack
 from hermann_solver.packed.lines import replayed_win
 from hermann_solver.packed.moves import DEAL
@@ -68,7 +68,7 @@ def solve(
     if method.shortens:
         if before_shortening:
             before_shortening(Verdict("won", positions, solution, thread_time() - began))
-        solution = replayed_win(position, shorten(board, layout, shipped_guide(), line, is_wanted))
+        solution = replayed_win(position, shorten(board, layout, solver_guide(), line, is_wanted))
     return Verdict("won", positions, solution, thread_time() - began)
 
 
@@ -80,7 +80,7 @@ def _load_kernels(kind: str, shortens: bool) -> None:
     for name in ("narrow", "dfs") if kind == "portfolio" else (kind,):
         _new_search(board, layout, Method(Solver(name), 1)).advance(1, 1)
     if shortens:
-        shorten(board, layout, shipped_guide(), [DEAL], lambda: True)
+        shorten(board, layout, solver_guide(), [DEAL], lambda: True)
 
 
 def _new_search(board: Board, layout: Layout, method: Method) -> Search | Portfolio:
@@ -90,5 +90,5 @@ def _new_search(board: Board, layout: Layout, method: Method) -> Search | Portfo
         case "best-first":
             return BestFirst(board, layout, method.solver.weights)
         case "narrow":
-            return Narrow(board, layout, shipped_guide())
-    return Portfolio(board, layout, shipped_guide(), method.seed)
+            return Narrow(board, layout, solver_guide())
+    return Portfolio(board, layout, solver_guide(), method.seed)

@@ -25,7 +25,9 @@ def parse_source(text: str, variants: Sequence[str], may_be_unseen: bool = False
             return parse_deal_number(text)
     position = read_position(Path(text), variants)
     if position.has_unseen_cards and not may_be_unseen:
-        raise InputError(f"{text}: some cards are unseen, and this command needs them all")
+        raise InputError(
+            f"{text}: some cards are unseen, and this command needs them all; try hermann hint"
+        )
     return PositionFile(Path(text), position)
 
 

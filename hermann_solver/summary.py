@@ -25,23 +25,27 @@ def summarise(total: Chunk) -> Summary:
     paragraphs = []
     if total.rows is not None:
         json["results"] = total.rows.to_dict("records")
-        paragraphs += _listing(total.rows)
+        paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
     if deals > 1:
         paragraphs += _rate(counts, winnable)
     return Summary("\n\n".join(paragraphs), json, tidy)
 
 
-def _listing(rows: pd.DataFrame) -> list[str]:
-    table = format_table(
+def _listing(rows: pd.DataFrame) -> str:
+    return format_table(
         ["Deal", "Result", "Positions", "Moves", "Seconds"],
         (
             (row.deal, row.result, f"{row.positions:,}", row.length or "", f"{row.seconds:.3f}")
             for row in rows.itertuples()
         ),
     )
+
+
+def wrapped_moves(rows: pd.DataFrame) -> list[str]:
+    """A paragraph with the moves, if the rows are of a single deal and have them."""
     if len(rows) == 1 and "moves" in rows and (moves := rows["moves"].item()):
-        return [table, textwrap.fill(moves, width=80, break_on_hyphens=False)]
-    return [table]
+        return [textwrap.fill(moves, width=80, break_on_hyphens=False)]
+    return []
 
 
 def _rate(counts: dict[str, int], winnable: Estimate) -> list[str]:

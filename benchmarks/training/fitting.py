@@ -1,32 +1,31 @@
-"""Fitting the network to what its own searches find."""
+"""Fitting the network to what its own searches or games show."""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import click
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.training.model import SCALES, WORK, dequantised, descend, quantised
-from benchmarks.training.samples import BUDGET, SAMPLE, samples_from, search_deal
+from benchmarks.training.task import SAMPLE, Task
 from dealkit.kernel import Records, new_record
 from hermann_solver.learned.features import FEATURES, MOST_FEATURES
 from hermann_solver.learned.guide import Guide
-from hermann_solver.search.base import WON
 
-DEALS_IN_A_ROUND = 60
 SAMPLES_REMEMBERED = 1_500_000
-LESSONS_IN_A_ROUND = 25_000
 AVERAGING = 0.1  # searches use a running average of the model, which jitters less
 LAST_RATE_SHARE = 0.1
 
 
 def fit_network(
-    guide: Guide, deals: Iterator[int], pool: Executor, rounds: int, rate: float
-) -> Guide:
-    """Each round searches new deals while it learns from the earlier ones."""
+    task: Task, guide: Guide[Any], deals: Iterator[int], pool: Executor, rounds: int
+) -> Guide[Any]:
+    """Each round takes new deals while it learns from the earlier ones."""
     rng = np.random.default_rng(next(deals))
     model, average, work = dequantised(guide.network), dequantised(guide.network), new_record(WORK)
     memory, seen, wins = np.zeros(SAMPLES_REMEMBERED, SAMPLE), 0, []
@@ -35,10 +34,12 @@ def fit_network(
             known = memory[:seen]
             if round_ % 100 == 1:
                 rates = _feature_rates(known[rng.integers(len(known), size=10_000)])
-            order = rng.integers(len(known), size=LESSONS_IN_A_ROUND)
-            rate_now = rate * (1 - (1 - LAST_RATE_SHARE) * round_ / rounds)
-            learning = pool.submit(descend, model, work, known, order, rates, rate_now)
-        results = list(pool.map(partial(_lesson, guide), islice(deals, DEALS_IN_A_ROUND)))
+            order = rng.integers(len(known), size=task.lessons_in_a_round)
+            rate_now = task.rate * (1 - (1 - LAST_RATE_SHARE) * round_ / rounds)
+            learning = pool.submit(
+                descend, model, work, known, order, rates, rate_now, task.targets_are_chances
+            )
+        results = list(pool.map(partial(task.lesson, guide), islice(deals, task.deals_in_a_round)))
         error = learning.result() if seen else 0
 
         for samples, won in results:
@@ -47,16 +48,11 @@ def fit_network(
             wins.append(won)
         for name in SCALES:
             average[name] += AVERAGING * (model[name] - average[name])
-        guide = guide._replace(network=quantised(average))
+        guide = replace(guide, network=quantised(average))
         if (round_ + 1) % 100 == 0:
-            click.echo(f"round {round_ + 1}: error {error:.4f}, {np.mean(wins):.1%} won at once")
+            click.echo(f"round {round_ + 1}: error {error:.4f}, {np.mean(wins):.1%} won")
             wins.clear()
     return guide
-
-
-def _lesson(guide: Guide, deal: int) -> tuple[Records, bool]:
-    search, status = search_deal(deal, guide, BUDGET)
-    return samples_from(search, np.random.default_rng(deal)), status == WON
 
 
 def _feature_rates(samples: Records) -> NDArray[np.float32]:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.vectors import add_scaled, load, store
-from hermann_solver.learned.features import FEATURES, RULES
+from hermann_solver.learned.features import FEATURES, RULES, UNSEEN_RUN
 from hermann_solver.learned.network import HIDDEN, NETWORK, UNIT_BITS, WEIGHT_BITS, WIDTH, Network
 
 Model = Record
@@ -35,7 +35,9 @@ def new_model(rng: np.random.Generator) -> Model:
     model = new_record(MODEL)
     # Larger rows would stay on as noise in the rare features, and swamp what one move is worth.
     model["first"] = rng.normal(0, 0.002, (FEATURES, WIDTH))
-    model["first"][RULES:] += rng.normal(0.1, 0.1, WIDTH)  # one of these is always on: a bias
+    model["first"][RULES:UNSEEN_RUN] += rng.normal(
+        0.1, 0.1, WIDTH
+    )  # one of these is always on: a bias
     model["second"] = rng.normal(0, WIDTH**-0.5, (WIDTH, HIDDEN))
     model["second_bias"] = 0.5
     model["last"] = np.resize([1, -1], HIDDEN) * HIDDEN**-0.5
@@ -64,6 +66,7 @@ def descend(
     order: Integers,
     rates: NDArray[np.float32],
     rate: float,
+    targets_are_chances: bool,
 ) -> float:
     """Learn from samples one at a time, and return their mean squared error.
 
@@ -72,7 +75,10 @@ def descend(
     total = 0.0
     for number in order:
         sample = samples[number]
-        error = min(max(predict(model, work, sample) - sample["target"], -1.0), 1.0)
+        answer = predict(model, work, sample)
+        if targets_are_chances:
+            answer = 1 / (1 + np.exp(-answer))
+        error = min(max(answer - sample["target"], -1.0), 1.0)
         total += error * error
         _backward(model, work, sample, -rate * error, rates)
     return total / len(order)

@@ -18,15 +18,32 @@ _PAIR_NOTE = (
 )
 
 
-def _entry_figures(own: Tally) -> Figures:
-    seconds = mean(own.microseconds, own.microseconds_squared, own.deals)
-    return {
-        "won": exact(own.won, own.deals),
-        "lost": exact(own.lost, own.deals),
-        "unknown": exact(own.deals - own.won - own.lost, own.deals),
-        "settled": rate(own.won + own.lost, own.deals),
-        "positions": mean(own.positions, own.positions_squared, own.deals),
-        "seconds": seconds.scaled(1 / MICROSECONDS),
+# The figures that the table of entries shows: heading, scale and digits.
+_COLUMNS = {
+    "win_rate": ("% won", 100, 1),
+    "settled": ("% settled", 100, 1),
+    "positions": ("Positions a deal", 1, 0),
+    "piled": ("Cards piled", 1, 1),
+    "seconds": ("ms a deal", 1000, 1),
+    "length": ("Moves a win", 1, 0),
+}
+
+
+def _entry_figures(own: Tally, is_player: bool) -> Figures:
+    amount = mean(own.amount, own.amount_squared, own.deals)
+    figures = {"won": exact(own.won, own.deals)}
+    if is_player:
+        figures |= {"win_rate": rate(own.won, own.deals), "piled": amount}
+    else:
+        figures |= {
+            "lost": exact(own.lost, own.deals),
+            "unknown": exact(own.deals - own.won - own.lost, own.deals),
+            "settled": rate(own.won + own.lost, own.deals),
+            "positions": amount,
+        }
+    microseconds = mean(own.microseconds, own.microseconds_squared, own.deals)
+    return figures | {
+        "seconds": microseconds.scaled(1 / MICROSECONDS),
         "length": mean(own.length, own.length_squared, own.won),
     }
 
@@ -42,8 +59,10 @@ def _pair_figures(a: Tally, b: Tally) -> Figures:
     }
 
 
-def summarise(names: Sequence[str], tallies: Integers) -> Summary:
-    entries = [(name, _entry_figures(Tally(*tallies[at, at]))) for at, name in enumerate(names)]
+def summarise(names: Sequence[str], tallies: Integers, of_players: bool) -> Summary:
+    entries = [
+        (name, _entry_figures(Tally(*tallies[at, at]), of_players)) for at, name in enumerate(names)
+    ]
     pairs = [
         (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
         for a, b in combinations(range(len(names)), 2)
@@ -67,19 +86,17 @@ def summarise(names: Sequence[str], tallies: Integers) -> Summary:
 
 
 def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:
-    header = ["Entry", "Won", "Lost", "% settled", "Positions a deal", "ms a deal", "Moves a win"]
+    counts = [key for key in ("won", "lost") if key in entries[0][1]]
+    columns = {key: column for key, column in _COLUMNS.items() if key in entries[0][1]}
     rows = (
         (
             name,
-            figures["won"].value,
-            figures["lost"].value,
-            format_estimate(figures["settled"], scale=100, digits=1),
-            format_estimate(figures["positions"], digits=0),
-            format_estimate(figures["seconds"], scale=1000, digits=1),
-            format_estimate(figures["length"], digits=0),
+            *(figures[key].value for key in counts),
+            *(format_estimate(figures[key], *form) for key, (_, *form) in columns.items()),
         )
         for name, figures in entries
     )
+    header = ["Entry", *map(str.title, counts), *(heading for heading, *_ in columns.values())]
     return format_table(header, rows)
 
 

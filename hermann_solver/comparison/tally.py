@@ -12,9 +12,9 @@ class Tally(NamedTuple):
 
     deals: int
     won: int
-    lost: int
-    positions: int
-    positions_squared: int
+    lost: int  # by proof
+    amount: int  # a solver's positions, or a player's cards piled
+    amount_squared: int
     microseconds: int
     microseconds_squared: int
     both_won: int
@@ -24,11 +24,16 @@ class Tally(NamedTuple):
 
 
 def tally_of(row: Row, rival: Row) -> Tally:
-    won, both_won = row["result"] == "won", row["result"] == rival["result"] == "won"
+    both_won = _is_won(row) and _is_won(rival)
+    amount = row["positions"] if "positions" in row else row["piled"]
     microseconds = round(row["seconds"] * MICROSECONDS)
     length, gap = row["length"] * both_won, (row["length"] - rival["length"]) * both_won
     return Tally(
-        *(1, int(won), int(row["result"] == "lost")),
-        *(row["positions"], row["positions"] ** 2, microseconds, microseconds**2),
+        *(1, int(_is_won(row)), int(row.get("result") == "lost")),
+        *(amount, amount**2, microseconds, microseconds**2),
         *(int(both_won), length, length**2, gap**2),
     )
+
+
+def _is_won(row: Row) -> bool:
+    return row.get("result") == "won" or row.get("won") == 1

@@ -63,7 +63,7 @@ def new_evaluator(network: Network, weights: Weights) -> Evaluator:
 
 @kernel
 def evaluate(board: Board, layout: Layout, evaluator: Evaluator) -> tuple[int, int]:
-    """A position's hand-made cost, and its promise."""
+    """A position's hand-made cost, and the network's output."""
     network, scratch, outlines = evaluator.network, evaluator.scratch, evaluator.outlines
     origin = origin_of(board, layout)
     total = load(scratch["layers"]["zeros"], WIDTH)
@@ -76,6 +76,15 @@ def evaluate(board: Board, layout: Layout, evaluator: Evaluator) -> tuple[int, i
     total = with_features(total, network, features, count)
     cost = total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
     return cost, output(network, total, board["stage"], scratch["layers"])
+
+
+@kernel
+def quick_cost(board: Board, layout: Layout, evaluator: Evaluator) -> int:
+    """The hand-made cost alone."""
+    origin = origin_of(board, layout)
+    for index in range(COLUMNS):
+        evaluator.appraisals[index] = _recall(board, layout, evaluator, index, origin)["appraisal"]
+    return total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
 
 
 @inline

@@ -15,10 +15,12 @@ from dealkit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.vectors import greatest, least, load, store
 from hermann_solver.packed.board import CARDS, NO_CARD, ROWS, STAGES, Board, Layout, take_run
 from hermann_solver.packed.column import (
+    ACES,
     BLACK_KING,
     CYCLE,
     RED_KING,
     SERIES,
+    UNSEEN,
     Card,
     CardSet,
     head_of,
@@ -45,6 +47,9 @@ CLASSES = 7
 NOT_DEALT, LEAVES, KING_STAYS, MOVES_ON, STAYS = range(5)
 FATES = 5
 
+COPIES = 4  # of each card
+ODDS = 8  # classes of a chance
+
 _sizes: list[int] = []
 
 
@@ -68,9 +73,14 @@ PROGRESS = _family(STAGES, CARDS // 4 + 1)
 SPACE = _family(STAGES, 5, 4)  # empty columns, and further ones in reach of being emptied
 PILE_RANK = _family(SERIES + 1, 3, 3)  # with the Aces in reserve for this series and the next
 RULES = _family(2, 2, 2, STAGES)
+# Only a player's view has these.
+UNSEEN_RUN = _family(STAGES, DEEPEST, 2)  # its depth, and if it is the lowest in its column
+UNSEEN_COPIES = _family(CYCLE, COPIES + 1, 3)  # of a card, by distance, with its best seen copy
+UNSEEN_TAKERS = _family(COPIES + 1, 2, 4, 3)  # of a top run: if one is uncovered, height, length
+LUCK = _family(3, ODDS, ODDS)  # cards being turned; the odds that one moves on, and takes a run
 FEATURES = sum(_sizes)
 
-MOST_FEATURES = 3 * CARDS + 4 * COLUMNS + CYCLE + 3 * COLUMNS + 4
+MOST_FEATURES = 3 * CARDS + 4 * COLUMNS + 2 * CYCLE + 4 * COLUMNS + 5
 
 LANES = 32  # the cycle, rounded up to a vector
 OUTLINE = np.dtype(
@@ -133,12 +143,16 @@ def column_features(
             outline["cover"][card] = min(outline["cover"][card], 2 * depth + (card != tail))
         if is_ace(tail):
             continue
-        place = _distance(head, origin) * DEPTHS + depth
-        features[found] = RUN_BY_DISTANCE + place * LENGTHS + LENGTH_CLASS[length]
-        place = (head % SERIES * DEPTHS + depth) * 2 + (column == 0)
-        features[found + 1] = RUN_BY_RANK + place * 3 + min(length - 1, 2)
-        found += 2
-        if above:
+        if head == UNSEEN:
+            features[found] = UNSEEN_RUN + (board["stage"] * DEEPEST + height) * 2 + (column == 0)
+            found += 1
+        else:
+            place = _distance(head, origin) * DEPTHS + depth
+            features[found] = RUN_BY_DISTANCE + place * LENGTHS + LENGTH_CLASS[length]
+            place = (head % SERIES * DEPTHS + depth) * 2 + (column == 0)
+            features[found + 1] = RUN_BY_RANK + place * 3 + min(length - 1, 2)
+            found += 2
+        if above and head != UNSEEN and head_of(above) != UNSEEN:
             place = _distance(head_of(above), tail) * 4 + min(height - 1, 3)
             features[found] = RUN_ON_RUN + place * 4 + (length == 1) * 2 + (length_of(above) == 1)
             found += 1
@@ -164,7 +178,7 @@ def _stock_features(
     found += 1
     for ahead in range(min(2, ROWS - stage)):
         card = layout["stock"][stage + ahead, index]
-        if card == NO_CARD:
+        if card in (NO_CARD, UNSEEN):
             continue
         place = ahead * CYCLE + _distance(card, origin)
         features[found] = DEALT_BY_DISTANCE + place * 3 + min(height, 2)
@@ -224,7 +238,8 @@ def shared_features(
         features[found] = TAKERS + place + _taker_class(outline, survey, 2)
         place = ((stage < ROWS) * HEIGHTS + min(height - 1, HEIGHTS - 1)) * HEIGHTS
         features[found + 1] = COLUMN_REACH + (place + min(reach, HEIGHTS - 1)) * 4 + min(empty, 3)
-        place = _distance(outline["heads"][0], origin) * CLASSES + top_taker
+        head = outline["heads"][0]
+        place = (0 if head == UNSEEN else _distance(head, origin)) * CLASSES + top_taker
         features[found + 2] = TOP_RUN_TAKER + place * 3 + min(outline["top_length"] - 1, 2)
         found += 3
 
@@ -235,7 +250,44 @@ def shared_features(
     features[found + 1] = SPACE + (stage * 5 + min(empty, 4)) * 4 + min(clearable, 3)
     features[found + 2] = PILE_RANK + (origin % SERIES if board["piled"] else SERIES) * 9 + aces
     features[found + 3] = RULES + rules * STAGES + stage
-    return found + 4
+    found += 4
+    if layout["is_view"]:
+        return _unseen_features(layout, origin, outlines, survey, features, found)
+    return found
+
+
+@inline
+def _unseen_features(
+    layout: Layout, origin: Card, outlines: Records, survey: Record, features: Integers, found: int
+) -> int:
+    unseen = layout["unseen"]
+    turning = tails = heads = 0
+    for index in range(COLUMNS):
+        outline = outlines[index]
+        if not outline["height"]:
+            continue
+        head = outline["heads"][0]
+        if head == UNSEEN:
+            turning += 1
+            continue
+        tails |= 1 << outline["tails"][0]
+        if not is_king(head):
+            heads |= 1 << head
+            place = (unseen[head - 1] * 2 + (survey["best"][head - 1] == 0)) * 4
+            place = (place + min(outline["height"] - 1, 3)) * 3
+            features[found] = UNSEEN_TAKERS + place + min(outline["top_length"] - 1, 2)
+            found += 1
+
+    total, moving_on, taking = 1, 0, 0
+    for card in range(CYCLE):
+        place = _distance(card, origin) * (COPIES + 1) + unseen[card]
+        features[found + card] = UNSEEN_COPIES + place * 3 + min(survey["best"][card] + 1 >> 1, 2)
+        total += unseen[card]
+        moving_on += unseen[card] * ((tails << 1 | ACES | 1 << origin) >> card & 1)
+        taking += unseen[card] * (heads >> card + 1 & 1)
+    place = min(turning, 2) * ODDS + min(2 * ODDS * moving_on // total, ODDS - 1)
+    features[found + CYCLE] = LUCK + place * ODDS + min(2 * ODDS * taking // total, ODDS - 1)
+    return found + CYCLE + 1
 
 
 @inline
@@ -276,7 +328,7 @@ def _find_reach(outlines: Records, survey: Record) -> CardSet:
 
 @inline
 def _taker_class(outline: Record, survey: Record, depth: int) -> int:
-    if depth >= outline["height"]:
-        return NO_RUN
     head = outline["heads"][depth]
+    if depth >= outline["height"] or head == UNSEEN:
+        return NO_RUN
     return NO_TAKER if is_king(head) else COVER_CLASS[survey["best"][head - 1]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from dealkit.kernel import Record, inline, kernel, new_record
 from hermann_solver.learned.evaluator import Evaluator, evaluate, new_evaluator
-from hermann_solver.learned.guide import Guide, Plan
+from hermann_solver.learned.plan import Plan, SolverGuide
 from hermann_solver.learned.steps import promising_steps
 from hermann_solver.packed.board import ROWS, STAGES, Board, Layout
 from hermann_solver.packed.keys import key_of
@@ -45,7 +45,7 @@ VISIT = np.dtype(
 
 
 class Narrow(TreeSearch):
-    def __init__(self, board: Board, layout: Layout, guide: Guide) -> None:
+    def __init__(self, board: Board, layout: Layout, guide: SolverGuide) -> None:
         super().__init__(board, layout, new_queues(CURRENT + 1, COSTS))
         self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
         self.plan = guide.plan

@@ -2,7 +2,8 @@
 
     features -> WIDTH units -> HIDDEN units for the stage -> one number
 
-That number is the position's *promise*: how far good play will bring the hand-made cost down.
+For the solver that number is the position's *promise*: how far good play will bring the hand-made
+cost down. For the players it is the log-odds of winning.
 """
 
 import numpy as np

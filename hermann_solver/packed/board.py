@@ -10,12 +10,14 @@ from hermann_solver.packed.column import (
     RED_ACE,
     SERIES,
     TAIL_BITS,
+    UNSEEN,
     Card,
     Run,
     buried_count,
     top_run,
     without_top_run,
 )
+from hermann_solver.plain import position as plain
 from hermann_solver.plain.position import COLUMNS, PACK, STOCK_SIZES, Column, Position
 
 CARDS = len(PACK)
@@ -40,6 +42,8 @@ LAYOUT = np.dtype(
     [
         ("buried", np.int16, (COLUMNS, CARDS)),  # runs, the deepest first
         ("stock", np.int8, (ROWS, COLUMNS)),
+        ("unseen", np.int8, CYCLE),  # how many of each card lie where a view has UNSEEN
+        ("is_view", np.bool_),
         ("deal_any_time", np.bool_),
         ("pile_runs", np.bool_),
         ("any_king", np.bool_),
@@ -57,7 +61,7 @@ def card_code(card: cards.Card) -> Card:
     return steps_from_king + (0 if follows_red_king else SERIES)
 
 
-CODES = {card: card_code(card) for card in PACK}
+CODES = {card: card_code(card) for card in PACK} | {plain.UNSEEN: UNSEEN}
 
 
 def pack(position: Position) -> tuple[Board, Layout]:
@@ -81,6 +85,10 @@ def pack(position: Position) -> tuple[Board, Layout]:
     board["piled"] = len(position.pile)
     if position.pile and not (rules.kings == "any" and position.pile[-1].rank == "A"):
         board["needed"] = (CODES[position.pile[-1]] + 1) % CYCLE
+    if position.has_unseen_cards:
+        layout["is_view"] = True
+        unseen = [CODES[card] for card in position.unseen_cards()]
+        layout["unseen"] = np.bincount(unseen, minlength=CYCLE)
     for ace in position.aces:
         board["aces"][CODES[ace] // SERIES] += 1
     return board, layout

@@ -31,6 +31,7 @@ RED_KING, RED_ACE, BLACK_KING, BLACK_ACE = 0, 12, 13, 25
 KINGS = 1 << RED_KING | 1 << BLACK_KING
 ACES = 1 << RED_ACE | 1 << BLACK_ACE
 ALL_CARDS = (1 << CYCLE) - 1
+UNSEEN = CYCLE  # in a player's view; it goes on nothing, and takes nothing
 
 TAIL_BITS, RUN_BITS, BURIED_BITS = 5, 9, 7
 TAIL_MASK, RUN_MASK, BURIED_MASK = (1 << TAIL_BITS) - 1, (1 << RUN_BITS) - 1, (1 << BURIED_BITS) - 1

@@ -20,15 +20,20 @@ def unpack_move(position: Position, move: packed.Move) -> Move:
     return Shift(position.columns[source].up[-count], source, target)
 
 
-def replayed_win(start: Position, line: Iterable[packed.Move]) -> list[Move]:
-    """The moves of a solution, once the plain engine has played them to a win."""
+def replayed(start: Position, line: Iterable[packed.Move]) -> tuple[list[Move], Position]:
+    """The moves on real cards, and where the plain engine finds that they lead."""
     position, moves = start.copy(), []
     try:
         for move in line:
             moves.append(unpack_move(position, move))
             play(position, moves[-1])
     except (IllegalMoveError, IndexError) as error:
-        raise RefereeError(f"a solution has an illegal move: {error}") from error
+        raise RefereeError(f"a line has an illegal move: {error}") from error
+    return moves, position
+
+
+def replayed_win(start: Position, line: Iterable[packed.Move]) -> list[Move]:
+    moves, position = replayed(start, line)
     if not position.is_won:
         raise RefereeError(f"a solution piles only {len(position.pile)} cards")
     return moves

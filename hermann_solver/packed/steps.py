@@ -1,6 +1,6 @@
 """A step is a move, or two: with `THEN_PILE`, the card that it uncovers goes to the pile."""
 
-from dealkit.kernel import inline
+from dealkit.kernel import Integers, inline
 from hermann_solver.packed.board import Board, Layout
 from hermann_solver.packed.moves import PILE, Move, play
 
@@ -22,6 +22,15 @@ def take_step(board: Board, layout: Layout, step: Step) -> None:
 @inline
 def moves_in(step: Step) -> int:
     return 2 if step & THEN_PILE else 1
+
+
+@inline
+def write_moves(step: Step, line: Integers, end: int) -> int:
+    """Write a step's moves just before `end`, and return where they start."""
+    start = end - moves_in(step)
+    line[end - 1] = step & _SOURCE | _ONE_CARD_TO_PILE
+    line[start] = step & _MOVE
+    return start
 
 
 def as_moves(step: Step) -> list[Move]:

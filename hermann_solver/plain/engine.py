@@ -16,6 +16,12 @@ _TAKES = {
 }
 
 
+class UnseenCardError(InputError):
+    def __init__(self, column: int, place: int) -> None:
+        super().__init__(f"the last card of column {column + 1} is turned up: which is it?")
+        self.column, self.place = column, place
+
+
 def lay_out(deal: int, rules: Rules) -> Position:
     cards = shuffled(PACK, deal)
     columns = []
@@ -54,9 +60,7 @@ def settle(position: Position, changed: Iterable[int] = range(COLUMNS)) -> None:
         while column.up or column.down:
             if not column.up:
                 if column.down[-1] == UNSEEN:
-                    raise InputError(
-                        f"the last card of column {index + 1} is turned up: which is it?"
-                    )
+                    raise UnseenCardError(index, len(column.down) - 1)
                 column.up.append(column.down.pop())
             rank = column.up[-1].rank
             if rank == "A":

@@ -1,7 +1,9 @@
 """A position: where every card lies, and under which rules."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import NamedTuple, Self
 
 from dealkit.cards import RANKS, SUITS, Card
@@ -23,6 +25,9 @@ class Rules(NamedTuple):
     @classmethod
     def parse(cls, assignments: Iterable[str]) -> Self:
         return cls(**parse_variants(assignments, VARIANTS))
+
+
+EVERY_RULES = [Rules(*values) for values in product(*VARIANTS.values())]
 
 
 @dataclass
@@ -48,6 +53,12 @@ class Position:
     @property
     def has_unseen_cards(self) -> bool:
         return UNSEEN in self.stock or any(UNSEEN in column.down for column in self.columns)
+
+    def unseen_cards(self) -> list[Card]:
+        """The cards that lie wherever this position has `UNSEEN`, in the order of the pack."""
+        in_columns = [card for column in self.columns for card in column.down + column.up]
+        placed = Counter(in_columns + self.stock + self.pile + self.aces)
+        return list((Counter(PACK) - placed).elements())
 
     def copy(self) -> Self:
         return replace(

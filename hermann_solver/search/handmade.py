@@ -8,6 +8,7 @@ from dealkit.bits import bit_count, lowest_bit
 from dealkit.kernel import Record, Records, inline, kernel
 from hermann_solver.packed.board import CARDS, Board, Layout, take_run
 from hermann_solver.packed.column import (
+    ALL_CARDS,
     BLACK_ACE,
     CYCLE,
     RED_ACE,
@@ -48,7 +49,9 @@ EVERY_BYTE = 0x0101010101010101
 
 
 def pack_weights(weights: Mapping[str, int]) -> Weights:
-    packed: Weights = np.array([tuple(weights.get(name, 0) for name in DEFAULT_WEIGHTS)], WEIGHTS)[0]
+    packed: Weights = np.array([tuple(weights.get(name, 0) for name in DEFAULT_WEIGHTS)], WEIGHTS)[
+        0
+    ]
     return packed
 
 
@@ -117,7 +120,7 @@ def total_cost(board: Board, layout: Layout, weights: Weights, appraisals: Recor
 def _upcoming(board: Board, layout: Layout, cards: CardSet, cover: int) -> int:
     """The bits of `covered` for these cards."""
     needed: int = board["needed"]
-    cycles = cards | cards << CYCLE
+    cycles = (cards & ALL_CARDS) * (1 | 1 << CYCLE)
     ahead = cycles >> needed
     if layout["any_king"]:  # from the next King on, either series will do
         ahead |= cycles >> needed + SERIES & -1 << -needed % SERIES

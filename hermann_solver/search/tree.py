@@ -34,17 +34,16 @@ class Tree(NamedTuple):
     nodes: Records
 
 
+def new_tree(room: int, queues: Queues) -> Tree:
+    entries, nodes = np.empty(room, ENTRY), np.empty(room, NODE)
+    return Tree(new_record(STATE), new_table(room), queues, entries, nodes)
+
+
 class TreeSearch(Search):
     def __init__(self, board: Board, layout: Layout, queues: Queues) -> None:
         super().__init__()
         self.layout = layout
-        self.tree = Tree(
-            new_record(STATE),
-            new_table(self.room),
-            queues,
-            np.empty(self.room, ENTRY),
-            np.empty(self.room, NODE),
-        )
+        self.tree = new_tree(self.room, queues)
         self.tree.nodes[0] = board, NO_ENTRY
 
     @property
@@ -102,11 +101,17 @@ def make_child(tree: Tree, layout: Layout, node: int, step: Step) -> Board:
 
 
 @inline
-def add_entry(tree: Tree, node: int, step: Step, budget: int) -> Status:
-    """Store the child that `make_child` has just made."""
-    entry = tree.state["positions"]
-    if entry == budget:
-        return OUT_OF_BUDGET
+def record_entry(tree: Tree, node: int, step: Step) -> int:
+    entry: int = tree.state["positions"]
     tree.state["positions"] += 1
     tree.entries[entry]["parent"], tree.entries[entry]["step"] = node, step
+    return entry
+
+
+@inline
+def add_entry(tree: Tree, node: int, step: Step, budget: int) -> Status:
+    """Store the child that `make_child` has just made, if the budget allows."""
+    if tree.state["positions"] == budget:
+        return OUT_OF_BUDGET
+    record_entry(tree, node, step)
     return WON if tree.nodes[node + 1]["board"]["piled"] == CARDS else PAUSED

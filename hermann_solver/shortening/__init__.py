@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hermann_solver.learned.guide import Guide
+from hermann_solver.learned.plan import SolverGuide
 from hermann_solver.packed.board import Board, Layout
 from hermann_solver.packed.moves import Move
 from hermann_solver.shortening.beam import beam_around
@@ -13,7 +13,11 @@ PASSES = (5_000, 20_000, 80_000)
 
 
 def shorten(
-    board: Board, layout: Layout, guide: Guide, line: list[Move], is_wanted: Callable[[], bool]
+    board: Board,
+    layout: Layout,
+    guide: SolverGuide,
+    line: list[Move],
+    is_wanted: Callable[[], bool],
 ) -> list[Move]:
     line = without_detours(board, layout, line)
     for nodes in PASSES:

@@ -9,7 +9,7 @@ import numpy as np
 
 from dealkit.kernel import Integers, Records, kernel
 from hermann_solver.learned.evaluator import Evaluator, evaluate, new_evaluator
-from hermann_solver.learned.guide import Guide
+from hermann_solver.learned.plan import SolverGuide
 from hermann_solver.learned.steps import promising_steps
 from hermann_solver.packed.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.packed.keys import key_of
@@ -28,7 +28,7 @@ NODE = np.dtype(
 
 
 def beam_around(
-    board: Board, layout: Layout, guide: Guide, line: list[Move], width: int
+    board: Board, layout: Layout, guide: SolverGuide, line: list[Move], width: int
 ) -> list[Move]:
     """A solution that is no longer than `line`."""
     deals = [moves for moves, move in enumerate(line, 1) if move == DEAL]
@@ -61,7 +61,7 @@ def _best_of_each_stage(nodes: Records, width: int) -> Integers:
 class _Beam:
     """What is remembered of the layers so far."""
 
-    def __init__(self, layout: Layout, guide: Guide) -> None:
+    def __init__(self, layout: Layout, guide: SolverGuide) -> None:
         self.layout, self.trust = layout, guide.plan.trust
         self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
         self.parents: list[int] = []

@@ -5,9 +5,7 @@ from itertools import product
 
 from dealkit.cards import RANKS, Card
 from hermann_solver.plain import engine
-from hermann_solver.plain.position import COLUMNS, PACK, VARIANTS, Column, Position, Rules
-
-EVERY_RULES = [Rules(*values) for values in product(*VARIANTS.values())]
+from hermann_solver.plain.position import COLUMNS, PACK, Column, Position
 
 
 def rules_id(rules):

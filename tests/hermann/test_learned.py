@@ -2,13 +2,17 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.training.__main__ import TASKS
 from benchmarks.training.__main__ import main as train
 from benchmarks.training.model import WORK, dequantised, predict
-from benchmarks.training.samples import describe, search_deal
+from benchmarks.training.player_task import PLAYER
+from benchmarks.training.solver_task import search_deal
+from benchmarks.training.task import SAMPLE, describe
 from dealkit.kernel import new_record
 from hermann_solver.learned.evaluator import WEIGHT_SHIFT, evaluate, new_evaluator
-from hermann_solver.learned.guide import FOLDER, read_guide, shipped_guide
+from hermann_solver.learned.guide import read_guide
 from hermann_solver.learned.network import UNIT_BITS
+from hermann_solver.learned.plan import FOLDER, Plan, solver_guide
 from hermann_solver.search.handmade import cost_of
 
 pytestmark = pytest.mark.kernels
@@ -16,11 +20,13 @@ pytestmark = pytest.mark.kernels
 
 @pytest.mark.parametrize("deal", range(12, 21))  # one under each set of rules
 def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
-    guide = shipped_guide()
-    search, _ = search_deal(deal, guide, 3000)
+    guide = solver_guide()
+    search, _ = search_deal(guide, deal, 3000)
     nodes = search.tree.nodes[: search.tree.state["expanded"] : 3]
     model, work = dequantised(guide.network), new_record(WORK)
-    for board, sample in zip(nodes["board"], describe(search, nodes), strict=True):
+    for board in nodes["board"]:
+        sample = new_record(SAMPLE)
+        describe(board, search.layout, search.evaluator, sample)
         fresh = new_evaluator(guide.network, search.evaluator.weights)
         cost, promise = evaluate(board, search.layout, search.evaluator)
         assert (cost, promise) == evaluate(board, search.layout, fresh)
@@ -32,13 +38,28 @@ def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
 
 def test_a_little_training_learns_something(tmp_path):
     def positions(guide):
-        return sum(np.log(search_deal(deal, guide, 20_000)[0].positions) for deal in range(300))
+        return sum(np.log(search_deal(guide, deal, 20_000)[0].positions) for deal in range(300))
 
     for name in "guide.toml", "network.npz":
         (tmp_path / name).write_bytes((FOLDER / name).read_bytes())
     guides = []
     for schedule in "new", "fit=25":
-        CliRunner().invoke(train, [schedule, "--folder", tmp_path], catch_exceptions=False)
-        guides.append(read_guide(tmp_path))
+        CliRunner().invoke(
+            train, ["solver", schedule, "--folder", tmp_path], catch_exceptions=False
+        )
+        guides.append(read_guide(tmp_path, Plan))
     untrained, trained = map(positions, guides)
-    assert positions(shipped_guide()) < trained < untrained
+    assert positions(solver_guide()) < trained < untrained
+
+
+def test_the_planner_can_be_fitted_and_tuned(tmp_path, monkeypatch):
+    for name in "guide.toml", "network.npz":
+        (tmp_path / name).write_bytes((PLAYER.folder / name).read_bytes())
+    monkeypatch.setitem(TASKS, "player", PLAYER._replace(deals_in_a_generation=50))
+    schedule = ["player", "fit=3", "tune=1", "--folder", tmp_path]
+    CliRunner().invoke(train, schedule, catch_exceptions=False)
+    shipped, trained = (
+        read_guide(folder, PLAYER.plan_type) for folder in (PLAYER.folder, tmp_path)
+    )
+    assert trained.weights != shipped.weights
+    assert 0 < np.abs(trained.network["first"] - shipped.network["first"]).max() < 20

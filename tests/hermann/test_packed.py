@@ -11,8 +11,8 @@ from hermann_solver.packed.keys import key_of
 from hermann_solver.packed.lines import unpack_move
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
-from hermann_solver.plain.position import Rules
-from tests.hermann.positions import EVERY_RULES, ending, rules_id
+from hermann_solver.plain.position import EVERY_RULES, Rules
+from tests.hermann.positions import ending, rules_id
 from tests.support import cases, deal_numbers
 
 pytestmark = pytest.mark.kernels

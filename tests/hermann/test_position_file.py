@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from dealkit.errors import InputError
 from hermann_solver.plain.engine import lay_out
-from hermann_solver.plain.position import Rules
+from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.plain.position_file import format_position, parse_position
-from tests.hermann.positions import EVERY_RULES, ending, rules_id, wander
+from tests.hermann.positions import ending, rules_id, wander
 from tests.support import deal_numbers
 
 DEAL_1 = """\

@@ -13,9 +13,9 @@ from hermann_solver.packed.keys import key_of, key_without_tails
 from hermann_solver.packed.moves import MOST_MOVES, PILE, legal_moves, target_of
 from hermann_solver.packed.steps import THEN_PILE, take_step
 from hermann_solver.plain import engine
-from hermann_solver.plain.position import Rules
+from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.search.reductions import class_key, is_gridlocked, sufficient_steps
-from tests.hermann.positions import EVERY_RULES, ending
+from tests.hermann.positions import ending
 from tests.support import cases
 
 pytestmark = pytest.mark.kernels

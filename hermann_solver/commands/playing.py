@@ -1,0 +1,137 @@
+"""Hermann as people play it, with the face-down cards and the stock unseen."""
+
+import secrets
+from collections.abc import Sequence
+
+import click
+
+from dealkit.app import echo_json
+from dealkit.errors import InputError
+from dealkit.options import (
+    BatchOptions,
+    Count,
+    batch_options,
+    json_option,
+    rule_option,
+    seed_option,
+)
+from hermann_solver.commands.shared import (
+    deals_and_rules,
+    effort_option,
+)
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import format_line
+from hermann_solver.plain.position import Rules
+from hermann_solver.players.names import BUILT_IN, parse_player
+from hermann_solver.sources import (
+    load_position,
+)
+
+RANDOM_DEALS = 10**9  # short enough to pass on to a friend
+
+
+@click.command()
+@click.argument("deals", metavar="[DEAL]...", nargs=-1)
+@click.option(
+    "--player",
+    default="planner",
+    show_default=True,
+    metavar="NAME",
+    help=f"One of {', '.join(BUILT_IN)}, or FILE.py:Class for your own.",
+)
+@effort_option
+@rule_option
+@batch_options
+def simulate(
+    options: BatchOptions, deals: Sequence[str], player: str, effort: int, variants: Sequence[str]
+) -> None:
+    """Play deals without seeing hidden cards: those named, or else the first 200."""
+    sources, rules = deals_and_rules(options, deals, variants)
+    chosen = parse_player(player)
+    options.protect(chosen.file)
+
+    from dealkit.batch import run_batch
+    from hermann_solver.players.job import SimulateJob
+
+    job = SimulateJob(rules, chosen, effort, options.seed, options.moves)
+    run_batch(job.batch(sources, listed=bool(deals) or len(sources) == 1), options)
+
+
+@click.command()
+@click.argument("deal")
+@click.option("--top", type=Count(1, 100), default=4, help="The most moves to list.  [default: 4]")
+@click.option(
+    "--effort",
+    type=Count(1, 1_000_000),
+    default=200,
+    help="The playouts behind each chance of winning.  [default: 200]",
+)
+@seed_option
+@rule_option
+@json_option
+def hint(
+    deal: str, top: int, effort: int, seed: int, variants: Sequence[str], as_json: bool
+) -> None:
+    """Rank the moves from what is visible. A position file may have ?? for unseen cards."""
+    position = load_position(deal, variants, may_be_unseen=True)
+
+    from dealkit.batch import announce_compiling
+    from hermann_solver.players.advice import advise
+    from hermann_solver.terminal.screen import format_advice
+
+    announce_compiling()
+    advice = advise(position, top, effort, seed)
+    if as_json:
+        moves = [
+            {
+                "move": str(plan[0]),
+                "words": words[0],
+                "plan": format_line(plan),
+                "chance": chance.as_json(),
+            }
+            for plan, words, chance in advice.options
+        ]
+        result = {"moves": moves, "no_way_forward": advice.is_hopeless, "won": position.is_won}
+        echo_json(result, {"rules": position.rules._asdict(), "effort": effort, "seed": seed})
+    elif position.is_won:
+        click.echo("The game is won.")
+    else:
+        click.echo(format_advice(advice))
+        if len(advice.options) > 1:
+            click.echo(
+                "\nThe order is the planner's, whose judgement is finer than these playouts."
+            )
+
+
+@click.command()
+@click.argument("deal", required=False)
+@click.option("--winnable", is_flag=True, help="Pick a deal that the solver has won.")
+@click.option("--table", "at_table", is_flag=True, help="Follow a game with real cards.")
+@seed_option
+@rule_option
+def play(
+    deal: str | None, winnable: bool, at_table: bool, seed: int, variants: Sequence[str]
+) -> None:
+    """Play in the terminal: a random deal, a numbered one, or a saved game."""
+    if winnable and (deal or at_table):
+        raise InputError("--winnable picks the deal itself, so it takes no DEAL and no --table")
+    start = load_position(deal, variants, may_be_unseen=True) if deal else None
+    if start and start.has_unseen_cards and not at_table:
+        raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
+    rules = Rules.parse(variants)
+
+    from dealkit.batch import announce_compiling
+    from hermann_solver.terminal.game import Game
+    from hermann_solver.terminal.table import Table
+    from hermann_solver.terminal.verdicts import first_winnable
+
+    announce_compiling()
+    table = Table(guessed=max(len(start.pile) - 1, 0) if start else 0) if at_table else None
+    if table:
+        start = start.as_seen() if start else table.lay_out(rules)
+    elif start is None:
+        number = 1 + secrets.randbelow(RANDOM_DEALS)
+        number = first_winnable(number, rules) if winnable else number
+        click.echo(f"Deal {number}\n")
+        start = engine.lay_out(number, rules)
+    Game(start, table, seed).run()

@@ -1,0 +1,52 @@
+"""Showing a position, and checking a line of play."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from dealkit.app import echo_json
+from dealkit.errors import located
+from dealkit.options import FILE, json_option, rule_option
+from dealkit.textfiles import read_text
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import parse_line
+from hermann_solver.plain.position import PACK
+from hermann_solver.plain.position_file import format_position
+from hermann_solver.sources import (
+    load_position,
+)
+
+MOVES_FILE_MEGABYTES = 100
+
+
+@click.command()
+@click.argument("deal")
+@click.option("--hidden", is_flag=True, help="Write ?? for what a player cannot see.")
+@rule_option
+def show(deal: str, hidden: bool, variants: Sequence[str]) -> None:
+    """Print a deal as a position file."""
+    position = load_position(deal, variants, may_be_unseen=True)
+    click.echo(format_position(position.as_seen() if hidden else position))
+
+
+@click.command()
+@click.argument("deal")
+@click.argument("moves_file", type=FILE)
+@rule_option
+@json_option
+def replay(deal: str, moves_file: Path, variants: Sequence[str], as_json: bool) -> None:
+    """Check a line of play. An illegal move gives exit status 1."""
+    start = load_position(deal, variants)
+    text = read_text(moves_file, MOVES_FILE_MEGABYTES)
+    with located(moves_file):
+        line = parse_line(text)
+        end = engine.replay(start, line)
+    if as_json:
+        result = {"piled": len(end.pile), "won": end.is_won, "length": len(line)}
+        echo_json(result, {"rules": start.rules._asdict()})
+    elif end.is_won:
+        click.echo(f"Won in {len(line):,} moves: all {len(PACK)} cards are on the pile.")
+    else:
+        click.echo(f"Legal, but not won: {len(end.pile)} cards piled in {len(line):,} moves.\n")
+        click.echo(format_position(end))

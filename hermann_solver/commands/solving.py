@@ -1,0 +1,79 @@
+"""Settling deals with every card known."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+from tqdm import tqdm
+
+from dealkit.options import BatchOptions, batch_options, rule_option
+from dealkit.tables import format_table
+from hermann_solver.commands.shared import (
+    budget_option,
+    deals_and_rules,
+    shorten_option,
+)
+from hermann_solver.search.weights import WEIGHTS_TEXT
+from hermann_solver.solver_names import SOLVERS, parse_solver
+
+
+@click.command()
+@click.argument("deals", metavar="[DEAL]...", nargs=-1)
+@click.option(
+    "--solver",
+    default=SOLVERS[0],
+    show_default=True,
+    metavar="NAME",
+    help=f"One of {', '.join(SOLVERS)}, or best-first:FILE.toml with your own weights.",
+)
+@budget_option
+@shorten_option
+@rule_option
+@batch_options
+def solve(
+    options: BatchOptions,
+    deals: Sequence[str],
+    solver: str,
+    budget: int,
+    shorten: bool,
+    variants: Sequence[str],
+) -> None:
+    """Settle deals with every card known: those named, or else the first 200."""
+    sources, rules = deals_and_rules(options, deals, variants)
+    chosen = parse_solver(solver)
+    options.protect(chosen.weights_file)
+    is_single = len(sources) == 1
+    stream = sys.stderr if options.as_json else sys.stdout
+
+    from dealkit.batch import run_batch
+    from hermann_solver.batch import SolveJob
+    from hermann_solver.solvers import Method, Verdict
+
+    def announce(verdict: Verdict) -> None:
+        message = f"Won, in {verdict.positions:,} positions. Shortening the solution."
+        tqdm.write(message, file=stream)
+        stream.flush()
+
+    method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
+    job = SolveJob(rules, method, options.moves, announce if is_single else None)
+    run_batch(job.batch(sources, listed=bool(deals) or is_single), options)
+
+
+@click.command()
+def weights() -> None:
+    """Print the hand-made evaluation's weights, to edit and use as best-first:FILE.toml."""
+    click.echo(WEIGHTS_TEXT, nl=False)
+
+
+@click.command()
+def bench() -> None:
+    """Search a few fixed deals. The count of positions changes only if a search does."""
+    from dealkit.batch import announce_compiling
+    from hermann_solver.bench import run_bench
+
+    announce_compiling()
+    rows = (
+        (name, f"{positions:,}", f"{positions / seconds:,.0f}")
+        for name, (positions, seconds) in run_bench().items()
+    )
+    click.echo(format_table(["Solver", "Positions", "A second"], rows))

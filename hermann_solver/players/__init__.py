@@ -1,0 +1,1 @@
+"""Playing with the face-down cards and the stock unseen."""

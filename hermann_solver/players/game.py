@@ -1,0 +1,1 @@
+"""The compiled referee. It alone has the true layout, and hands the player a view."""

@@ -1,0 +1,110 @@
+"""Playing a chunk of deals."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from threading import Event
+from time import thread_time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dealkit.batch import Batch, Chunk
+from dealkit.errors import located
+from dealkit.splitmix import players_stream
+from hermann_solver.batch import LARGEST_CHUNK, Row
+from hermann_solver.packed.board import CARDS, pack
+from hermann_solver.packed.lines import replayed
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import Move, format_line
+from hermann_solver.plain.position import Position, Rules
+from hermann_solver.players import own
+from hermann_solver.players.habits import player_guide
+from hermann_solver.players.mind import POSITIONS, new_mind
+from hermann_solver.players.names import BUILT_IN, Player
+from hermann_solver.players.referee import new_game, play_on
+from hermann_solver.players.summary import summarise
+from hermann_solver.sources import Source, label, starting_position
+
+DECISIONS_BETWEEN_POLLS = 4
+
+
+@dataclass(frozen=True)
+class SimulateJob:
+    rules: Rules
+    player: Player
+    effort: int
+    seed: int = 0
+    with_moves: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.player.name
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {
+            "rules": self.rules._asdict(),
+            "player": self.name,
+            **({"contents": own.fingerprint(self.player)} if self.player.file else {}),
+            "effort": self.effort,
+            "seed": self.seed,
+        }
+
+    def batch(self, sources: Sequence[Source], listed: bool = False) -> Batch[Source]:
+        return Batch(sources, LARGEST_CHUNK, self.settings, self.run_chunk, summarise, listed)
+
+    def run_chunk(self, sources: Sequence[Source], stop: Event) -> Chunk:
+        rows = pd.DataFrame([self.row(source, stop) for source in sources])
+        return Chunk(np.bincount(rows["piled"], minlength=CARDS + 1), rows)
+
+    def row(self, source: Source, stop: Event) -> Row:
+        """The plain engine replays every game, and says how it ended."""
+        _load_kernels()
+        start = starting_position(source, self.rules)
+        luck = int(players_stream(source if isinstance(source, int) else 0, self.seed))
+        began = thread_time()
+        if self.player.file:
+            player_class = self._player_class
+            with located(f"player {self.name}, deal {label(source)}"):
+                line = own.play_game(self.player, player_class, start, luck, stop)
+            end = engine.replay(start, line)
+        else:
+            line, end = play_built_in(self.name, start, self.effort, luck, stop)
+        return {
+            "deal": label(source),
+            "won": int(end.is_won),
+            "piled": len(end.pile),
+            "length": len(line),
+            "seconds": round(thread_time() - began, 4),
+            **({"moves": format_line(line)} if self.with_moves else {}),
+        }
+
+    @cached_property
+    def _player_class(self) -> Callable[[], Any]:
+        return own.load_class(self.player)
+
+
+def play_built_in(
+    name: str,
+    start: Position,
+    effort: int = 1,
+    luck: int = 0,
+    stop: Event | None = None,
+    positions: int = POSITIONS,
+) -> tuple[list[Move], Position]:
+    seen = pack(start.as_seen())[1]
+    game = new_game(*pack(start), seen)
+    mind = new_mind(BUILT_IN.index(name), player_guide(), seen, effort, positions)
+    while not play_on(game, mind, np.uint64(luck), DECISIONS_BETWEEN_POLLS):
+        if stop and stop.is_set():
+            break
+    return replayed(start, game.line)
+
+
+@cache
+def _load_kernels() -> None:
+    """So that no game's seconds include compiling or loading them."""
+    players_stream(0, 0)
+    play_built_in("random", engine.lay_out(1, Rules()))

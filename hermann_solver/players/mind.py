@@ -1,0 +1,71 @@
+"""The one entry to the built-in players."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.kernel import Integers, kernel
+from hermann_solver.packed.board import Board, Layout
+from hermann_solver.players.expert import TUNING, Expert, Tuning, choose_plan, new_expert
+from hermann_solver.players.habits import PlayerGuide
+from hermann_solver.players.names import DEFAULT_EFFORT, EXPERT, GREEDY, RANDOM
+from hermann_solver.players.planner import (
+    FOUND,
+    Planner,
+    find_plans,
+    furthest_entry,
+    new_planner,
+    next_plan,
+    write_line,
+)
+from hermann_solver.players.simple import RESIGN, greedy_move, random_move
+
+POSITIONS = 2000  # that the planner searches for a decision
+MOST_POSITIONS = 50_000  # if those hold no plan, as when the last card has been turned
+
+
+class Mind(NamedTuple):
+    """A player with its working memory, which is good for one game."""
+
+    kind: int
+    effort: int
+    positions: int
+    most_positions: int
+    planner: Planner
+    expert: Expert
+    line: Integers
+
+
+def new_mind(
+    kind: int,
+    guide: PlayerGuide,
+    seen: Layout,
+    effort: int = DEFAULT_EFFORT,
+    positions: int = POSITIONS,
+    tuning: Tuning = TUNING,
+) -> Mind:
+    most = MOST_POSITIONS * positions // POSITIONS
+    planner, expert = new_planner(guide, most), new_expert(guide, seen, tuning)
+    return Mind(kind, effort, positions, most, planner, expert, np.empty(2 * most + 1000, np.int16))
+
+
+@kernel
+def choose(mind: Mind, board: Board, seen: Layout, luck: np.uint64) -> int:
+    """Write the next moves into `mind.line`, and return how many. With none, the player resigns.
+
+    Only the last of them can turn a card.
+    """
+    if mind.kind in (RANDOM, GREEDY):
+        if mind.kind == RANDOM:
+            mind.line[0] = random_move(board, seen, mind.line, luck)
+        else:
+            mind.line[0] = greedy_move(board, seen, mind.line)
+        return int(mind.line[0] != RESIGN)
+    planner = mind.planner
+    if find_plans(planner, board, seen, mind.positions, mind.most_positions) != FOUND:
+        entry = furthest_entry(planner.tree)
+    elif mind.kind == EXPERT:
+        entry = choose_plan(mind.expert, planner, seen, mind.effort, luck)
+    else:
+        entry = next_plan(planner)[0]
+    return write_line(planner.tree, entry, mind.line)

@@ -1,0 +1,82 @@
+"""The compiled referee. It alone has the true layout, and hands the player a view."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.splitmix import GOLDEN
+from hermann_solver.packed.board import BOARD, CARDS, Board, Layout
+from hermann_solver.packed.moves import Move, play
+from hermann_solver.plain.position import COLUMNS
+from hermann_solver.players.mind import Mind, choose
+from hermann_solver.players.names import LONGEST_GAME
+from hermann_solver.players.view import count_unseen
+
+PROGRESS = np.dtype([("moves", np.int64), ("decisions", np.int64)])
+
+
+class Game(NamedTuple):
+    layout: Layout
+    seen: Layout
+    boards: Records  # before each move, and after the last
+    moves: Integers
+    progress: Record
+
+    @property
+    def board(self) -> Board:
+        board: Board = self.boards[self.progress["moves"]]
+        return board
+
+    @property
+    def line(self) -> list[Move]:
+        return [int(move) for move in self.moves[: self.progress["moves"]]]
+
+
+def new_game(board: Board, layout: Layout, seen: Layout) -> Game:
+    boards = np.empty(LONGEST_GAME + 1, BOARD)
+    boards[0] = board
+    return Game(layout, seen, boards, np.empty(LONGEST_GAME, np.int16), new_record(PROGRESS))
+
+
+@kernel
+def play_on(game: Game, mind: Mind, luck: np.uint64, decisions: int) -> bool:
+    """Let the player make some more decisions, and tell whether the game is over."""
+    progress = game.progress
+    for _ in range(decisions):
+        board = game.boards[progress["moves"]]
+        if board["piled"] == CARDS:
+            return True
+        count_unseen(board, game.layout, game.seen)
+        progress["decisions"] += 1
+        count = choose(mind, board, game.seen, luck + np.uint64(progress["decisions"]) * GOLDEN)
+        if count == 0:
+            return True
+        for move in mind.line[:count]:
+            _make(game, move)
+            if progress["moves"] == LONGEST_GAME or _is_repeated(game.boards, progress["moves"]):
+                return True
+    return False
+
+
+@inline
+def _make(game: Game, move: Move) -> None:
+    number = game.progress["moves"]
+    game.moves[number], game.boards[number + 1] = move, game.boards[number]
+    play(game.boards[number + 1], game.layout, move)
+    game.progress["moves"] += 1
+
+
+@inline
+def _is_repeated(boards: Records, last: int) -> bool:
+    now = boards[last]
+    for earlier in range(last - 1, -1, -1):
+        then = boards[earlier]
+        if then["piled"] != now["piled"] or then["stage"] != now["stage"]:
+            return False
+        differences = 0
+        for index in range(COLUMNS):
+            differences |= then["columns"][index] ^ now["columns"][index]
+        if not differences:
+            return True
+    return False

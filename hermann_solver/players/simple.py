@@ -1,0 +1,66 @@
+"""The two players that do not search."""
+
+import numpy as np
+
+from dealkit.kernel import Integers, inline, kernel
+from dealkit.splitmix import draw_below
+from hermann_solver.packed.board import Board, Layout, take_run
+from hermann_solver.packed.column import length_of, tail_of, top_run, without_top_run
+from hermann_solver.packed.moves import (
+    DEAL,
+    PILE,
+    Move,
+    count_of,
+    legal_moves,
+    source_of,
+    target_of,
+    wanted_cards,
+)
+
+RESIGN = -1
+
+# Greedy's liking for each kind of move. It never makes a pointless one, so it never loops.
+POINTLESS, DEALING, FILLING, UNCOVERING, JOINING, PILING = range(0, 6000, 1000)
+
+
+@kernel
+def random_move(board: Board, seen: Layout, moves: Integers, luck: np.uint64) -> Move:
+    count = legal_moves(board, seen, moves)
+    return int(moves[draw_below(luck, count)]) if count else RESIGN
+
+
+@kernel
+def greedy_move(board: Board, seen: Layout, moves: Integers) -> Move:
+    """The traditional advice: clear the small columns first, and prize the empty ones."""
+    best, best_liking = RESIGN, POINTLESS
+    for move in moves[: legal_moves(board, seen, moves)]:
+        liking = _kind(board, seen, move)
+        if move != DEAL:
+            liking -= _runs_in(board, seen, source_of(move))
+        if liking > best_liking:
+            best, best_liking = move, liking
+    return best
+
+
+@inline
+def _kind(board: Board, seen: Layout, move: Move) -> int:
+    if move == DEAL:
+        return DEALING
+    if target_of(move) == PILE:
+        return PILING
+    column = board["columns"][source_of(move)]
+    run = top_run(column)
+    if count_of(move) < length_of(run):
+        is_wanted = wanted_cards(board, seen) >> tail_of(run) - count_of(move) & 1
+        return UNCOVERING if is_wanted else POINTLESS
+    if board["columns"][target_of(move)]:
+        return JOINING
+    return FILLING if without_top_run(column) else POINTLESS
+
+
+@inline
+def _runs_in(board: Board, seen: Layout, index: int) -> int:
+    column, runs = board["columns"][index], 0
+    while column:
+        column, runs = take_run(seen, index, column)[1], runs + 1
+    return runs

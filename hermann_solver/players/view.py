@@ -1,0 +1,96 @@
+"""A player's view, in kernels: the board, and a layout that has UNSEEN for every hidden card.
+
+A board holds no hidden card, only how many runs lie buried. The layout also counts the unseen
+cards of each kind, as anyone at the table could.
+"""
+
+import numpy as np
+
+from dealkit.kernel import Integers, inline, kernel
+from dealkit.splitmix import GOLDEN, draw_below
+from hermann_solver.packed.board import NO_CARD, ROWS, Board, Layout
+from hermann_solver.packed.column import (
+    CYCLE,
+    UNSEEN,
+    buried_count,
+    make_run,
+    tail_of,
+    top_run,
+)
+from hermann_solver.packed.moves import DEAL, source_of
+from hermann_solver.packed.steps import Step
+from hermann_solver.plain.position import COLUMNS
+
+
+@inline
+def turns_a_card(after: Board, step: Step) -> bool:
+    """Whether a step, taken in a view, has led to a card that the view does not know."""
+    return step == DEAL or tail_of(top_run(after["columns"][source_of(step)])) == UNSEEN
+
+
+@inline
+def is_hidden(seen: Layout, index: int, place: int) -> bool:
+    return tail_of(seen["buried"][index, place]) == UNSEEN
+
+
+@kernel
+def count_unseen(board: Board, layout: Layout, seen: Layout) -> None:
+    """For the referee: bring a view's counts up to date, from the true layout."""
+    unseen = seen["unseen"]
+    for card in range(CYCLE):
+        unseen[card] = 0
+    for index in range(COLUMNS):
+        for place in range(buried_count(board["columns"][index])):
+            if is_hidden(seen, index, place):
+                unseen[tail_of(layout["buried"][index, place])] += 1
+        for row in range(board["stage"], ROWS):
+            if layout["stock"][row, index] != NO_CARD:
+                unseen[layout["stock"][row, index]] += 1
+
+
+@kernel
+def list_unseen(seen: Layout, cards: Integers) -> int:
+    """Write the unseen cards into `cards`, in order, and return how many there are."""
+    count = 0
+    for card in range(CYCLE):
+        for _ in range(seen["unseen"][card]):
+            cards[count] = card
+            count += 1
+    return count
+
+
+@kernel
+def shuffle_from(cards: Integers, start: int, luck: np.uint64) -> None:
+    for place in range(start, len(cards) - 1):
+        luck += GOLDEN
+        other = place + draw_below(luck, len(cards) - place)
+        cards[place], cards[other] = cards[other], cards[place]
+
+
+@kernel
+def imagine(board: Board, seen: Layout, cards: Integers, step: Step, world: Layout) -> None:
+    """Make `world`, a copy of `seen`, a layout in which `step` turns up `cards` from the first on.
+
+    So every plan can be tried on the same cards, whichever column it turns to.
+    """
+    first_column, taken = source_of(step), 0
+    if step == DEAL:
+        taken = _fill_stock(board, seen, cards, taken, world)
+    for offset in range(COLUMNS):
+        index = (first_column + offset) % COLUMNS
+        for place in range(buried_count(board["columns"][index]) - 1, -1, -1):
+            if is_hidden(seen, index, place):
+                world["buried"][index, place] = make_run(cards[taken], 1)
+                taken += 1
+    if step != DEAL:
+        _fill_stock(board, seen, cards, taken, world)
+
+
+@inline
+def _fill_stock(board: Board, seen: Layout, cards: Integers, taken: int, world: Layout) -> int:
+    for row in range(board["stage"], ROWS):
+        for index in range(COLUMNS):
+            if seen["stock"][row, index] == UNSEEN:
+                world["stock"][row, index] = cards[taken]
+                taken += 1
+    return taken

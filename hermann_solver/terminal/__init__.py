@@ -1,0 +1,1 @@
+"""Hints on the screen, and the game in the terminal."""

@@ -1,0 +1,83 @@
+"""Following a game with real cards, by asking for each card as it is turned or dealt."""
+
+from collections.abc import Callable
+
+import click
+
+from dealkit.cards import Card, parse_card, words
+from dealkit.errors import InputError
+from hermann_solver.plain import engine
+from hermann_solver.plain.engine import UnseenCardError
+from hermann_solver.plain.moves import DEAL, Move
+from hermann_solver.plain.position import COLUMNS, STOCK_SIZES, UNSEEN, Column, Position, Rules
+
+BACK = ("u", "undo")
+
+
+class TakenBack(Exception):  # noqa: N818, as it is no error
+    """The player has taken back the move, rather than name its card."""
+
+
+class Table:
+    def __init__(self, guessed: int) -> None:
+        self.guessed = guessed  # cards at the bottom of the pile, whose suits a file did not give
+        self.has_laid_out = False
+
+    def lay_out(self, rules: Rules) -> Position:
+        click.echo("Name each column's face-up card, such as 7h or 10s. u goes back one card.")
+        self.has_laid_out = True
+        columns = [Column([UNSEEN] * size) for size in range(1, COLUMNS + 1)]
+        start = Position(rules, columns, [UNSEEN] * STOCK_SIZES[0])
+        while True:
+            try:
+                return self._asking(start, engine.settle, dealt=0)
+            except TakenBack:
+                click.echo("There is nothing to take back yet.")
+
+    def play(self, before: Position, move: Move) -> Position:
+        """The position after a legal move."""
+        dealt = min(COLUMNS, len(before.stock)) if move is DEAL else 0
+        return self._asking(before, lambda position: engine.play(position, move), dealt)
+
+    def _asking(self, before: Position, act: Callable[[Position], None], dealt: int) -> Position:
+        """Try `act` again and again, each time with one more card filled in."""
+        filled: list[Position] = [before]
+        typed: list[str] = []  # several cards may come on one line
+        while True:
+            known, after = filled[-1].copy(), filled[-1].copy()
+            if UNSEEN in known.stock[:dealt]:
+                cards, place = known.stock, known.stock.index(UNSEEN)
+                question = f"Card dealt to column {place + 1}"
+            else:
+                try:
+                    act(after)
+                except UnseenCardError as error:
+                    cards, place = known.columns[error.column].down, error.place
+                    question = f"Card turned up in column {error.column + 1}"
+                else:
+                    if typed:
+                        click.echo(f"Not needed, and left out: {' '.join(typed)}")
+                    return after
+            while not typed:
+                typed = words(click.prompt(question))
+            word = typed.pop(0)
+            if word.lower() in BACK:
+                filled.pop()
+                if not filled:
+                    raise TakenBack
+                continue
+            try:
+                cards[place] = self._available(known, parse_card(word))
+                filled.append(known)
+            except InputError as error:
+                click.echo(f"{error}. Try again.")
+                typed = []
+
+    def _available(self, position: Position, card: Card) -> Card:
+        unseen = position.unseen_cards()
+        if card not in unseen:
+            twins = [c for c in unseen if (c.rank, c.is_red) == (card.rank, card.is_red)]
+            if not twins or card not in position.pile[: self.guessed]:
+                raise InputError(f"Both {card} have been seen already")
+            position.pile[position.pile.index(card)] = twins[0]
+        return card

@@ -1,0 +1,165 @@
+import random
+from threading import Event
+
+import numpy as np
+import pytest
+
+from hermann_solver.packed.board import pack
+from hermann_solver.packed.column import UNSEEN
+from hermann_solver.packed.moves import DEAL
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import parse_line
+from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.players import own
+from hermann_solver.players.advice import sampled
+from hermann_solver.players.job import play_built_in
+from hermann_solver.players.names import BUILT_IN, LONGEST_GAME, parse_player
+from hermann_solver.players.view import count_unseen, imagine, list_unseen
+from tests.hermann.positions import ending, rules_id, wander
+from tests.support import ROOT, read_rows, refusal, run, run_json
+
+pytestmark = pytest.mark.kernels
+
+EXAMPLE = f"{ROOT / 'examples' / 'hermann_bot.py'}:Bot"
+
+
+def line_of(name, start):
+    if name in BUILT_IN:
+        return play_built_in(name, start, effort=2, luck=5, positions=200)[0]
+    player = parse_player(name)
+    return own.play_game(player, own.load_class(player), start, 5, Event())
+
+
+def with_hidden_cards_permuted(start, later, rng):
+    """`start`, with another order of the cards that are still hidden in `later`."""
+    other, shuffled = start.copy(), sampled(later.as_seen(), rng)
+    other.stock[len(start.stock) - len(later.stock) :] = shuffled.stock
+    for column, remaining in zip(other.columns, shuffled.columns, strict=True):
+        column.down[: len(remaining.down)] = remaining.down
+    return other
+
+
+@pytest.mark.parametrize("name", [*BUILT_IN, EXAMPLE])
+@pytest.mark.parametrize("rules", [Rules(), Rules("any-time", "runs", "any")], ids=rules_id)
+def test_the_moves_are_the_same_until_a_different_card_is_turned(name, rules):
+    rng, partings = random.Random(0), 0
+    for deal in range(1, 21):
+        start = engine.lay_out(deal, rules)
+        line = line_of(name, start)
+        later = engine.replay(start, line[: rng.randrange(len(line))])
+        other = with_hidden_cards_permuted(start, later, rng)
+        for move, other_move in zip([*line, None], [*line_of(name, other), None], strict=False):
+            if start.as_seen() != other.as_seen():
+                partings += 1
+                break
+            assert move == other_move
+            if move:
+                engine.play(start, move)
+                engine.play(other, move)
+    assert partings > 5
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+def test_every_game_ends_and_only_random_repeats_itself(name, rules):
+    for start in engine.lay_out(7, rules), wander(8, rules, 30), ending(9, rules, 30, stock=9):
+        line, positions = line_of(name, start), [repr(start)]
+        for move in line:
+            engine.play(start, move)
+            positions.append(repr(start))
+        assert len(line) < LONGEST_GAME
+        assert len(set(positions)) >= len(positions) - (name == "random")
+
+
+def test_an_imagined_layout_has_just_the_unseen_cards():
+    position = wander(3, Rules(), 12)
+    (board, layout), (_, seen) = pack(position), pack(position.as_seen())
+    counted_in_the_view = seen["unseen"].tolist()
+    count_unseen(board, layout, seen)
+    assert seen["unseen"].tolist() == counted_in_the_view
+    cards = np.zeros(104, np.int8)
+    list_unseen(seen, cards)
+    for step in DEAL, 0x159:
+        world = seen.copy()
+        imagine(board, seen, cards, step, world)
+        assert UNSEEN not in world["stock"]
+        count_unseen(board, world, seen)
+        assert seen["unseen"].tolist() == counted_in_the_view
+
+
+def test_the_planner_beats_greedy_which_beats_random():
+    result = run_json("hermann", "compare", "planner", "greedy", "random", "--deals", 200)
+    planner, greedy, at_random = result["entries"]
+    assert (
+        planner["piled"]["low"]
+        > greedy["piled"]["high"]
+        > greedy["piled"]["low"]
+        > at_random["piled"]["high"]
+    )
+    assert result["pairs"][0]["p"] < 0.001
+
+
+def test_rows_summary_and_threads(tmp_path):
+    def simulate(jobs):
+        batch = ["--deals", 30, "--moves", "--jobs", jobs, "--summary", tmp_path / "summary.csv"]
+        result = run_json("hermann", "simulate", *batch, "--out", tmp_path / "rows.csv")
+        return result, [row | {"seconds": None} for row in read_rows(tmp_path / "rows.csv")]
+
+    result, rows = simulate(1)
+    assert (result, rows) == simulate(2)
+    assert list(rows[0])[:5] == ["deal", "won", "piled", "length", "seconds"]
+    for row in rows:
+        end = engine.replay(engine.lay_out(int(row["deal"]), Rules()), parse_line(row["moves"]))
+        assert (int(row["won"]), int(row["piled"])) == (end.is_won, len(end.pile))
+    won = sum(row["won"] == "1" for row in rows)
+    assert result["won"] == result["piled"][104] == won > 0
+    assert result["win_rate"]["low"] < result["win_rate"]["value"] == won / 30
+    assert float(read_rows(tmp_path / "summary.csv")[-1]["value"]) == won / 30
+
+
+def test_the_example_player():
+    assert "Cards piled" in run("hermann", "simulate", "--player", EXAMPLE, "--deals", 5).stdout
+    result = run_json("hermann", "compare", EXAMPLE, "random", "--deals", 20)
+    assert result["entries"][0]["piled"]["value"] > result["entries"][1]["piled"]["value"]
+    assert "contents_1" in result["settings"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return 'deal'", "deal 3: move 1, 'deal', is illegal: you may deal only when stuck"),
+        ("return 7", "deal 3: move 1, 7, is illegal"),
+        ("return 1 / 0", "deal 3: move 1: ZeroDivisionError in line 3"),
+        ("raise SystemExit", "deal 3: move 1: SystemExit"),
+        ("return legal[0]", "deal 3: move 3: the game does not end"),
+        ("return (", "cannot be loaded: SyntaxError"),
+    ],
+)
+def test_a_faulty_player_is_named(tmp_path, monkeypatch, body, cause):
+    monkeypatch.setattr(own, "LONGEST_GAME", 2)
+    (tmp_path / "bot.py").write_text(f"class Bot:\n  def choose(self, view, legal):\n    {body}")
+    message = refusal("hermann", "simulate", 3, "--player", f"{tmp_path / 'bot.py'}:Bot")
+    assert "bot.py:Bot" in message
+    assert cause in message
+
+
+def test_a_player_cannot_change_the_game_or_print_into_the_results(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n  def choose(self, view, legal):\n"
+        "    print('thinking')\n    view.pile *= 104\n    assert view.has_unseen_cards"
+    )
+    result = run_json("hermann", "simulate", 1, "--player", f"{tmp_path / 'bot.py'}:Bot")
+    assert result["results"][0]["piled"] == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("simulate --player clever", "unknown player"),
+        ("simulate --player missing.py:Bot", "No such file"),
+        (f"simulate --player {EXAMPLE}x", "no class Botx"),
+        ("compare planner dfs", "one kind at a time"),
+    ],
+)
+def test_bad_usage(arguments, cause):
+    assert cause in refusal("hermann", *arguments.split())

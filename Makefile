@@ -29,6 +29,7 @@ lint: $(UV)
 
 speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_speed
+	$(RUN) python -m benchmarks.hermann_players
 	$(RUN) --group peers python -m benchmarks.solo_speed
 	$(RUN) python -m benchmarks.threads
 

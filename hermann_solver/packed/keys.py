@@ -28,17 +28,23 @@ _TALLY = 5 ** np.arange(CYCLE, dtype=np.int64)  # a digit for each card's four c
 
 @inline
 def key_of(board: Board) -> Key:
-    return _key(board, False)
+    return _key(board, board["stage"] < ROWS, False)
+
+
+@inline
+def key_in_view(board: Board) -> Key:
+    """To a player who cannot see the stock, the order of the columns makes no difference."""
+    return _key(board, False, False)
 
 
 @inline
 def key_without_tails(board: Board) -> Key:
     """A key that knows which cards are uncovered, but not which top run ends in which."""
-    return _key(board, True)
+    return _key(board, board["stage"] < ROWS, True)
 
 
 @inline
-def _key(board: Board, pools_tails: bool) -> Key:
+def _key(board: Board, keeps_order: bool, pools_tails: bool) -> Key:
     # The reserve follows from where the other cards are.
     status = board["piled"] << 16 | board["needed"] << 8 | board["stage"]
     first, second = _mixed(status, COLUMNS + 1)
@@ -48,7 +54,7 @@ def _key(board: Board, pools_tails: bool) -> Key:
         if pools_tails and column:
             tails += _TALLY[tail_of(top_run(column))]
             column -= (length_of(top_run(column)) - 1) * ONE_CARD_MORE
-        place_matters = (board["stage"] < ROWS) | (buried_count(column) > 0)
+        place_matters = keeps_order | (buried_count(column) > 0)
         one, other = _mixed(column, (index + 1) * place_matters)
         first, second = first + one, second + other
     if pools_tails:

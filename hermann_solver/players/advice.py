@@ -21,10 +21,9 @@ from hermann_solver.players.job import play_built_in
 from hermann_solver.players.planner import (
     FOUND,
     NONE_EXISTS,
-    PLANS,
     Planner,
+    new_line,
     new_planner,
-    next_plan,
     search_plans,
     write_line,
 )
@@ -33,7 +32,7 @@ from hermann_solver.solvers import Method, solve
 
 POSITIONS = 20_000
 MOST_POSITIONS = 1_000_000
-PLAYOUT_POSITIONS = 300  # for a decision: quicker than the planner, and nearly as good
+PLAYOUT_POSITIONS = 1000  # for a decision: quicker than the planner, and nearly as good
 
 
 class Option(NamedTuple):
@@ -70,9 +69,9 @@ def advise(position: Position, most_options: int, playouts: int, seed: int = 0) 
 
 def has_no_way_forward(position: Position) -> bool:
     """Whether a quick search proves that no line turns a card, deals or wins."""
-    planner = new_planner(player_guide(), POSITIONS)
     if position.is_won:
         return False
+    planner = new_planner(player_guide(), POSITIONS)
     return search_plans(planner, *pack(position.as_seen()), POSITIONS, True) == NONE_EXISTS
 
 
@@ -85,9 +84,10 @@ def _solved(view: Position, seed: int) -> Advice:
 
 
 def _best_for_each_first_move(planner: Planner) -> Iterator[list[int]]:
-    buffer, first_moves = np.empty(2 * MOST_POSITIONS, np.int16), set()
-    while planner.tree.queues.sizes[PLANS]:
-        line = buffer[: write_line(planner.tree, next_plan(planner)[0], buffer)].tolist()
+    buffer, first_moves = new_line(MOST_POSITIONS), set()
+    plans = planner.plans[: planner.found["plans"]]
+    for entry in plans["entry"][np.argsort(plans["cost"], kind="stable")].tolist():
+        line = buffer[: write_line(planner.tree, entry, buffer)].tolist()
         if line[0] not in first_moves:
             first_moves.add(line[0])
             yield line

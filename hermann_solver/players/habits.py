@@ -14,7 +14,8 @@ class Habits(NamedTuple):
 
     trust: int
     deal: int
-    move: int
+    plan_step: int
+    search_step: int
 
 
 PlayerGuide = Guide[Habits]

@@ -21,7 +21,7 @@ from hermann_solver.plain.moves import Move, format_line
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players import own
 from hermann_solver.players.habits import player_guide
-from hermann_solver.players.mind import POSITIONS, new_mind
+from hermann_solver.players.mind import new_mind
 from hermann_solver.players.names import BUILT_IN, Player
 from hermann_solver.players.referee import new_game, play_on
 from hermann_solver.players.summary import summarise
@@ -92,7 +92,7 @@ def play_built_in(
     effort: int = 1,
     luck: int = 0,
     stop: Event | None = None,
-    positions: int = POSITIONS,
+    positions: int | None = None,
 ) -> tuple[list[Move], Position]:
     seen = pack(start.as_seen())[1]
     game = new_game(*pack(start), seen)

@@ -6,22 +6,24 @@ import numpy as np
 
 from dealkit.kernel import Integers, kernel
 from hermann_solver.packed.board import Board, Layout
-from hermann_solver.players.expert import TUNING, Expert, Tuning, choose_plan, new_expert
+from hermann_solver.players.expert import Expert, choose_plan, new_expert
 from hermann_solver.players.habits import PlayerGuide
-from hermann_solver.players.names import DEFAULT_EFFORT, EXPERT, GREEDY, RANDOM
+from hermann_solver.players.names import EXPERT, GREEDY, RANDOM
 from hermann_solver.players.planner import (
     FOUND,
     Planner,
     find_plans,
     furthest_entry,
+    new_line,
     new_planner,
     next_plan,
     write_line,
 )
 from hermann_solver.players.simple import RESIGN, greedy_move, random_move
 
-POSITIONS = 2000  # that the planner searches for a decision
-MOST_POSITIONS = 50_000  # if those hold no plan, as when the last card has been turned
+# The positions that a decision searches, and how many times as many if those hold no plan.
+PLANNER_POSITIONS, EXPERT_POSITIONS = 16_000, 60_000
+PERSEVERANCE = 16
 
 
 class Mind(NamedTuple):
@@ -37,16 +39,12 @@ class Mind(NamedTuple):
 
 
 def new_mind(
-    kind: int,
-    guide: PlayerGuide,
-    seen: Layout,
-    effort: int = DEFAULT_EFFORT,
-    positions: int = POSITIONS,
-    tuning: Tuning = TUNING,
+    kind: int, guide: PlayerGuide, seen: Layout, effort: int, positions: int | None = None
 ) -> Mind:
-    most = MOST_POSITIONS * positions // POSITIONS
-    planner, expert = new_planner(guide, most), new_expert(guide, seen, tuning)
-    return Mind(kind, effort, positions, most, planner, expert, np.empty(2 * most + 1000, np.int16))
+    positions = positions or (EXPERT_POSITIONS if kind == EXPERT else PLANNER_POSITIONS)
+    most = PERSEVERANCE * positions
+    planner, expert = new_planner(guide, most), new_expert(guide, seen)
+    return Mind(kind, effort, positions, most, planner, expert, new_line(most))
 
 
 @kernel
@@ -67,5 +65,5 @@ def choose(mind: Mind, board: Board, seen: Layout, luck: np.uint64) -> int:
     elif mind.kind == EXPERT:
         entry = choose_plan(mind.expert, planner, seen, mind.effort, luck)
     else:
-        entry = next_plan(planner)[0]
+        entry = planner.plans[next_plan(planner)[0]]["entry"]
     return write_line(planner.tree, entry, mind.line)

@@ -8,7 +8,7 @@ from dealkit.textfiles import read_text
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 RANDOM, GREEDY, PLANNER, EXPERT = range(len(BUILT_IN))
-DEFAULT_EFFORT = 12
+DEFAULT_EFFORT = 16
 LONGEST_GAME = 20_000  # moves
 
 

@@ -1,19 +1,22 @@
 """The planner searches the known moves for *plans*: lines that end as a card is turned, or win.
 
-The hand-made cost leads the search. A plan is then weighed by the network as well, which has
-learned the chance of winning from a position whose turned cards are still unknown.
+A plan is worth the best that can follow it for certain. So the search goes on past a turned card,
+as if that were of no use, though not past a deal. The hand-made cost leads the search, and the
+network, which has learned the chance of winning, helps to weigh where a plan leads.
 """
 
 from typing import NamedTuple
 
-from dealkit.kernel import Integers, inline, kernel
+import numpy as np
+
+from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
 from hermann_solver.learned.evaluator import Evaluator, evaluate, new_evaluator, quick_cost
 from hermann_solver.learned.network import UNIT_BITS
 from hermann_solver.learned.steps import promising_steps
 from hermann_solver.packed.board import CARDS, Board, Layout
-from hermann_solver.packed.keys import key_of
-from hermann_solver.packed.moves import MOST_MOVES, legal_moves
-from hermann_solver.packed.steps import write_moves
+from hermann_solver.packed.keys import key_in_view
+from hermann_solver.packed.moves import DEAL, MOST_MOVES, legal_moves
+from hermann_solver.packed.steps import Step, write_moves
 from hermann_solver.players.habits import Habits, PlayerGuide
 from hermann_solver.players.view import turns_a_card
 from hermann_solver.search.frontier import NO_ENTRY, new_queues, pop, push
@@ -21,44 +24,61 @@ from hermann_solver.search.handmade import pack_weights
 from hermann_solver.search.table import insert
 from hermann_solver.search.tree import Tree, make_child, new_tree, open_cheapest, record_entry
 
-WAITING, PLANS = 0, 1  # the queues
-COSTS = 1 << 15
-LOWEST_COST = -(1 << 13)
-WINNING = 0  # the cost of a plan that wins
+WAITING = 0  # the only queue
+COSTS, LOWEST_COST = 1 << 15, -(1 << 13)
+WINNING, TAKEN = -(1 << 30), 1 << 30  # as the cost of a plan
+NO_PLAN = -1
 
 # How a search ended.
 FOUND, NONE_FOUND, NONE_EXISTS = range(3)
 
+# `entry` ends the plan, and `outlook` is the best position that it is sure to lead to.
+PLAN = np.dtype([(name, np.int32) for name in ("entry", "outlook", "cost", "log_odds")])
+NOTE = np.dtype([("plan", np.int32), ("steps", np.int32)])  # on the line to an entry
+
 
 class Planner(NamedTuple):
     tree: Tree
+    notes: Records
+    plans: Records
+    found: Record
     evaluator: Evaluator
     habits: Habits
 
 
 def new_planner(guide: PlayerGuide, most_positions: int) -> Planner:
-    tree = new_tree(most_positions + 2 * MOST_MOVES, new_queues(2, COSTS))
-    return Planner(tree, new_evaluator(guide.network, pack_weights(guide.weights)), guide.plan)
+    room = most_positions + 2 * MOST_MOVES
+    return Planner(
+        new_tree(room, new_queues(1, COSTS)),
+        np.empty(room, NOTE),
+        np.empty(room, PLAN),
+        new_record(np.dtype([("plans", np.int64)])),
+        new_evaluator(guide.network, pack_weights(guide.weights)),
+        guide.plan,
+    )
 
 
 @kernel
-def find_plans(planner: Planner, board: Board, seen: Layout, effort: int, most: int) -> int:
-    """Fill the queue of plans from `effort` positions, or from up to `most` if those hold none."""
+def find_plans(planner: Planner, board: Board, seen: Layout, positions: int, most: int) -> int:
+    """Search some positions, and up to `most` if those hold no plan."""
     while True:
-        outcome = search_plans(planner, board, seen, min(effort, most), False)
-        if outcome != NONE_FOUND or effort >= most:
+        outcome = search_plans(planner, board, seen, min(positions, most), False)
+        if outcome != NONE_FOUND or positions >= most:
             return outcome
-        effort *= 4
+        positions *= 4
 
 
 @kernel
 def search_plans(
     planner: Planner, board: Board, seen: Layout, positions: int, tries_every_move: bool
 ) -> int:
+    """`NONE_EXISTS` is a proof only if it `tries_every_move`."""
     whole = planner.tree
     table = whole.table[: (positions + MOST_MOVES) * 4 // 3 + 1]
     tree = Tree(whole.state, table, whole.queues, whole.entries, whole.nodes)
     _replant(tree, board)
+    planner.found["plans"] = 0
+    planner.notes[NO_ENTRY]["plan"], planner.notes[NO_ENTRY]["steps"] = NO_PLAN, 0
     steps = tree.state["steps"]
     while True:
         node = tree.state["expanded"]
@@ -67,60 +87,77 @@ def search_plans(
             count = legal_moves(tree.nodes[node]["board"], seen, steps)
         else:
             count = promising_steps(tree.nodes[node]["board"], seen, steps)
-        depth = _depth(tree, node)
         for step in steps[:count]:
             child = make_child(tree, seen, node, step)
-            if not insert(table, key_of(child)):
-                continue
-            entry = record_entry(tree, node, step)
-            if child["piled"] == CARDS:
-                push(tree.queues, tree.entries, PLANS, entry, WINNING)
-                return FOUND
-            if turns_a_card(child, step):
-                cost = _plan_cost(planner, child, seen, entry, depth)
-                push(tree.queues, tree.entries, PLANS, entry, max(cost, WINNING + 1))
-            else:
-                cost = quick_cost(child, seen, planner.evaluator) - LOWEST_COST
-                push(tree.queues, tree.entries, WAITING, entry, cost)
+            if insert(table, key_in_view(child)):
+                _consider(planner, seen, node, step, child)
+                if child["piled"] == CARDS:
+                    return FOUND
         if tree.state["positions"] >= positions or not open_cheapest(tree, seen, WAITING):
             break
-    if tree.queues.sizes[PLANS]:
+    if planner.found["plans"]:
         return FOUND
     return NONE_FOUND if tree.queues.sizes[WAITING] else NONE_EXISTS
 
 
 @inline
 def _replant(tree: Tree, board: Board) -> None:
-    for queue in (WAITING, PLANS):
-        while tree.queues.sizes[queue]:
-            pop(tree.queues, tree.entries, queue)
+    while tree.queues.sizes[WAITING]:
+        pop(tree.queues, tree.entries, WAITING)
     for at in range(len(tree.table)):
         tree.table[at]["first"] = tree.table[at]["second"] = 0
     tree.nodes[0]["board"], tree.nodes[0]["entry"] = board, NO_ENTRY
-    tree.state["positions"], tree.state["expanded"] = insert(tree.table, key_of(board)), 0
+    tree.state["positions"], tree.state["expanded"] = insert(tree.table, key_in_view(board)), 0
 
 
 @inline
-def _depth(tree: Tree, node: int) -> int:
-    depth = 0
-    while node:
-        node, depth = tree.entries[tree.nodes[node]["entry"]]["parent"], depth + 1
-    return depth
+def _consider(planner: Planner, seen: Layout, node: int, step: Step, child: Board) -> None:
+    tree, habits = planner.tree, planner.habits
+    entry = record_entry(tree, node, step)
+    planner.notes[entry] = planner.notes[tree.nodes[node]["entry"]]
+    note = planner.notes[entry]
+    note["steps"] += 1
+    is_won = child["piled"] == CARDS
+    if note["plan"] == NO_PLAN and (is_won or turns_a_card(child, step)):
+        note["plan"] = planner.found["plans"]
+        planner.found["plans"] += 1
+        plan = planner.plans[note["plan"]]
+        plan["entry"], plan["cost"] = entry, WINNING if is_won else TAKEN
+
+    if note["plan"] == NO_PLAN:
+        cost = quick_cost(child, seen, planner.evaluator)
+    else:
+        cost, log_odds = evaluate(child, seen, planner.evaluator)
+        weighed = cost - (habits.trust * log_odds >> UNIT_BITS) - habits.deal * child["stage"]
+        weighed += habits.plan_step * note["steps"]
+        plan = planner.plans[note["plan"]]
+        if weighed < plan["cost"]:
+            plan["outlook"], plan["cost"], plan["log_odds"] = entry, weighed, log_odds
+    if step != DEAL:
+        cost += habits.search_step * note["steps"] - LOWEST_COST
+        push(tree.queues, tree.entries, WAITING, entry, cost)
 
 
-@inline
-def _plan_cost(planner: Planner, after: Board, seen: Layout, entry: int, depth: int) -> int:
-    cost, log_odds = evaluate(after, seen, planner.evaluator)
-    planner.tree.entries[entry]["promise"] = log_odds
-    cost += planner.habits.move * depth // 4 - planner.habits.deal * after["stage"]
-    return int(cost - (planner.habits.trust * log_odds >> UNIT_BITS) - LOWEST_COST)
-
-
-@inline
+@kernel
 def next_plan(planner: Planner) -> tuple[int, int]:
-    """Take the best plan that is left: its entry and its cost."""
-    entry = pop(planner.tree.queues, planner.tree.entries, PLANS)
-    return entry, planner.tree.queues.cheapest[PLANS]
+    """Take the best plan that is left: its number and its cost, which is `TAKEN` if none is."""
+    plans, best = planner.plans, 0
+    for number in range(planner.found["plans"]):
+        if plans[number]["cost"] < plans[best]["cost"]:
+            best = number
+    cost, plans[best]["cost"] = plans[best]["cost"], TAKEN
+    return best, cost
+
+
+@inline
+def board_before(tree: Tree, entry: int) -> Board:
+    board: Board = tree.nodes[tree.entries[entry]["parent"]]["board"]
+    return board
+
+
+def new_line(most_positions: int) -> Integers:
+    """Room for the longest line that a search can find."""
+    return np.empty(2 * (most_positions + MOST_MOVES), np.int16)
 
 
 @kernel

@@ -1,0 +1,51 @@
+"""The players' win rates and CPU time, beside the yardstick's time for a deal in the same run."""
+
+from collections.abc import Sequence
+from threading import Event
+
+import click
+import pandas as pd
+
+from benchmarks.hermann_speed import theirs
+from dealkit.intervals import rate
+from dealkit.options import usable_cores
+from dealkit.runner import run_chunks
+from dealkit.tables import format_percent, format_table
+from hermann_solver.plain.position import Rules
+from hermann_solver.players.job import SimulateJob
+from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT, Player
+
+DEALS_IN_A_TURN = 10
+
+
+def turn(deals: Sequence[int], stop: Event) -> pd.DataFrame:
+    """Everyone takes the same few deals, one after the other, on one thread."""
+    tables = [theirs(range(deals[0], deals[-1] + 1)).rows.assign(name="yardstick")]
+    for name in BUILT_IN:
+        job = SimulateJob(Rules(), Player(name), DEFAULT_EFFORT)
+        tables.append(pd.DataFrame(job.row(deal, stop) for deal in deals).assign(name=name))
+    return pd.concat(tables)
+
+
+@click.command(help=__doc__)
+@click.option("--first", default=1_000_001, show_default=True)
+@click.option("--deals", default=1000, show_default=True)
+def main(first: int, deals: int) -> None:
+    turn([1], Event())  # compiles
+    turns = run_chunks(turn, range(first, first + deals), DEALS_IN_A_TURN, usable_cores())
+    totals = pd.concat(table for _, table in turns).groupby("name")[["won", "seconds"]].sum()
+    won, seconds = totals["won"], totals["seconds"]
+    rows = (
+        (
+            name,
+            format_percent(rate(int(won[name]), deals)) if name in BUILT_IN else "",
+            f"{1000 * seconds[name] / deals:.1f}",
+            f"{seconds[name] / seconds['yardstick']:.3f}",
+        )
+        for name in ("yardstick", *BUILT_IN)
+    )
+    click.echo(format_table(["", "% won", "ms a deal", "Ratio"], rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from benchmarks.training.model import SCALES, WORK, dequantised, descend, quantised
 from benchmarks.training.task import SAMPLE, Task
 from dealkit.kernel import Records, new_record
-from hermann_solver.learned.features import FEATURES, MOST_FEATURES
+from hermann_solver.learned.features.families import FEATURES, MOST_FEATURES
 from hermann_solver.learned.guide import Guide
 
 SAMPLES_REMEMBERED = 1_500_000

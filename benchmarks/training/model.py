@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.vectors import add_scaled, load, store
-from hermann_solver.learned.features import FEATURES, RULES, UNSEEN_RUN
+from hermann_solver.learned.features.families import FEATURES, RULES, UNSEEN_RUN
 from hermann_solver.learned.network import HIDDEN, NETWORK, UNIT_BITS, WEIGHT_BITS, WIDTH, Network
 
 Model = Record

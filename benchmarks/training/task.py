@@ -8,12 +8,10 @@ import numpy as np
 
 from dealkit.kernel import Record, Records, inline
 from hermann_solver.learned.evaluator import Evaluator
-from hermann_solver.learned.features import (
-    MOST_FEATURES,
-    column_features,
-    origin_of,
-    shared_features,
-)
+from hermann_solver.learned.features.column import column_features
+from hermann_solver.learned.features.families import MOST_FEATURES
+from hermann_solver.learned.features.origin import origin_of
+from hermann_solver.learned.features.shared import shared_features
 from hermann_solver.learned.guide import Guide
 from hermann_solver.packed.board import Board, Layout
 from hermann_solver.plain.engine import lay_out

@@ -23,9 +23,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import BUILT_IN, parse_player
-from hermann_solver.sources import (
-    load_position,
-)
+from hermann_solver.sources import load_position
 
 RANDOM_DEALS = 10**9  # short enough to pass on to a friend
 

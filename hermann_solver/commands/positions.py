@@ -13,9 +13,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import PACK
 from hermann_solver.plain.position_file import format_position
-from hermann_solver.sources import (
-    load_position,
-)
+from hermann_solver.sources import load_position
 
 MOVES_FILE_MEGABYTES = 100
 

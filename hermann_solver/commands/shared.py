@@ -8,12 +8,7 @@ from dealkit.errors import InputError
 from dealkit.options import BatchOptions, Count
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import DEFAULT_EFFORT
-from hermann_solver.sources import (
-    PositionFile,
-    Source,
-    common_rules,
-    parse_source,
-)
+from hermann_solver.sources import PositionFile, Source, common_rules, parse_source
 
 DEFAULT_DEALS = 200
 LARGEST_BUDGET = 2_000_000_000  # positions are numbered in 32 bits

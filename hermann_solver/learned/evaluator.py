@@ -11,14 +11,10 @@ import numpy as np
 from dealkit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.splitmix import GOLDEN
 from dealkit.vectors import add, load, store
-from hermann_solver.learned.features import (
-    MOST_FEATURES,
-    OUTLINE,
-    SURVEY,
-    column_features,
-    origin_of,
-    shared_features,
-)
+from hermann_solver.learned.features.column import OUTLINE, column_features
+from hermann_solver.learned.features.families import MOST_FEATURES
+from hermann_solver.learned.features.origin import origin_of
+from hermann_solver.learned.features.shared import SURVEY, shared_features
 from hermann_solver.learned.network import LAYERS, WIDTH, Network, output, with_features
 from hermann_solver.packed.board import Board, Layout
 from hermann_solver.packed.column import Card

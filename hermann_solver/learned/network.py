@@ -10,7 +10,7 @@ import numpy as np
 
 from dealkit.kernel import Integers, Record, inline
 from dealkit.vectors import Vector, add, add_scaled, greatest, load, store
-from hermann_solver.learned.features import FEATURES
+from hermann_solver.learned.features.families import FEATURES
 from hermann_solver.packed.board import STAGES
 
 Network = Record

@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from random import Random
 from threading import Event
@@ -44,7 +44,9 @@ def play_game(
     line: list[Move] = []
     with _blaming(player, "before move 1"):
         bot = player_class()
-        bot.rng = Random(luck)
+        if not hasattr(bot, "rng"):
+            with suppress(AttributeError):  # a frozen class does without
+                bot.rng = Random(luck)
     while (state := _state(position)) not in earlier and not stop.is_set():
         earlier.add(state)
         legal = engine.legal_moves(position)

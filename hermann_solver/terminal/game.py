@@ -50,6 +50,10 @@ class Game:
                     return
             except InputError as error:
                 click.echo(f"No: {error}.")
+            except click.Abort as abort:
+                if isinstance(abort.__context__, EOFError):  # the end of input is no interruption
+                    return
+                raise
             except TakenBack:
                 click.echo("The move is taken back.")
         click.echo(f"Won, in {len(self.moves)} moves!")

@@ -163,3 +163,16 @@ def test_a_player_cannot_change_the_game_or_print_into_the_results(tmp_path):
 )
 def test_bad_usage(arguments, cause):
     assert cause in refusal("hermann", *arguments.split())
+
+
+def test_a_player_has_a_seeded_generator_unless_it_brings_its_own(tmp_path):
+    def moves(name, seed):
+        player = ["--player", f"{tmp_path / 'bots.py'}:{name}", "--seed", seed, "--moves"]
+        return run_json("hermann", "simulate", 1, *player)["results"][0]["moves"]
+
+    (tmp_path / "bots.py").write_text(
+        "class Lucky:\n  def choose(self, view, legal): return self.rng.choice(legal)\n"
+        "class Own:\n  rng = 0\n  def choose(self, view, legal): return legal[self.rng]"
+    )
+    assert moves("Lucky", 1) == moves("Lucky", 1) != moves("Lucky", 2)
+    assert moves("Own", 1).startswith("8S:1-2")

@@ -180,3 +180,7 @@ def test_a_deal_at_the_table_asks_for_each_card(write):
     path = write(start.as_seen())
     play(path, "--table", typing=["d", " ".join(map(str, start.stock[:10])), f"s {path}", "y", "q"])
     assert path.read_text() == format_position(engine.replay(start, [DEAL]).as_seen()) + "\n"
+
+
+def test_the_end_of_input_ends_the_game():
+    assert "Move 2" in play(1, typing=["7 6"])

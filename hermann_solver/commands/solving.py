@@ -4,7 +4,6 @@ import sys
 from collections.abc import Sequence
 
 import click
-from tqdm import tqdm
 
 from dealkit.options import BatchOptions, batch_options, rule_option
 from dealkit.tables import format_table
@@ -44,6 +43,8 @@ def solve(
     options.protect(chosen.weights_file)
     is_single = len(sources) == 1
     stream = sys.stderr if options.as_json else sys.stdout
+
+    from tqdm import tqdm
 
     from dealkit.batch import run_batch
     from hermann_solver.batch import SolveJob

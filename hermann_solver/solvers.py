@@ -78,7 +78,9 @@ def _load_kernels(kind: str, shortens: bool) -> None:
     board, layout = pack(lay_out(1, Rules(deal="any-time")))
     enlarged_table(new_table(0), 1)
     for name in ("narrow", "dfs") if kind == "portfolio" else (kind,):
-        _new_search(board, layout, Method(Solver(name), 1)).advance(1, 1)
+        search = _new_search(board, layout, Method(Solver(name), 1))
+        search.advance(1, 1)
+        search.line()
     if shortens:
         shorten(board, layout, solver_guide(), [DEAL], lambda: True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -22,11 +23,10 @@ from hermann_solver.players.planner import (
     FOUND,
     NONE_EXISTS,
     Planner,
-    new_line,
     new_planner,
     search_plans,
-    write_line,
 )
+from hermann_solver.search.tree import new_line, write_line
 from hermann_solver.solver_names import Solver
 from hermann_solver.solvers import Method, solve
 
@@ -60,7 +60,7 @@ def advise(position: Position, most_options: int, playouts: int, seed: int = 0) 
     if outcome != FOUND:
         outcome = search_plans(planner, board, seen, MOST_POSITIONS, True)
     options = []
-    for _, line in zip(range(most_options), _best_for_each_first_move(planner), strict=False):
+    for line in islice(_best_for_each_first_move(planner), most_options):
         plan, position = replayed(view, line[:-1])
         plan.append(unpack_move(position, line[-1]))
         options.append(Option(plan, _in_words(view, plan), _chance(view, plan, playouts, seed)))

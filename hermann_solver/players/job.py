@@ -61,7 +61,8 @@ class SimulateJob:
 
     def row(self, source: Source, stop: Event) -> Row:
         """The plain engine replays every game, and says how it ended."""
-        _load_kernels()
+        if not self.player.file:
+            _load_kernels()
         start = starting_position(source, self.rules)
         luck = int(players_stream(source if isinstance(source, int) else 0, self.seed))
         began = thread_time()
@@ -106,5 +107,4 @@ def play_built_in(
 @cache
 def _load_kernels() -> None:
     """So that no game's seconds include compiling or loading them."""
-    players_stream(0, 0)
     play_built_in("random", engine.lay_out(1, Rules()))

@@ -14,12 +14,11 @@ from hermann_solver.players.planner import (
     Planner,
     find_plans,
     furthest_entry,
-    new_line,
     new_planner,
     next_plan,
-    write_line,
 )
 from hermann_solver.players.simple import RESIGN, greedy_move, random_move
+from hermann_solver.search.tree import new_line, write_line
 
 # The positions that a decision searches, and how many times as many if those hold no plan.
 PLANNER_POSITIONS, EXPERT_POSITIONS = 16_000, 60_000

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.kernel import Record, Records, inline, kernel, new_record
 from hermann_solver.learned.evaluator import Evaluator, evaluate, new_evaluator, quick_cost
 from hermann_solver.learned.network import UNIT_BITS
 from hermann_solver.learned.steps import promising_steps
 from hermann_solver.packed.board import CARDS, Board, Layout
 from hermann_solver.packed.keys import key_in_view
 from hermann_solver.packed.moves import DEAL, MOST_MOVES, legal_moves
-from hermann_solver.packed.steps import Step, write_moves
+from hermann_solver.packed.steps import Step
 from hermann_solver.players.habits import Habits, PlayerGuide
 from hermann_solver.players.view import turns_a_card
 from hermann_solver.search.frontier import NO_ENTRY, new_queues, pop, push
@@ -153,23 +153,6 @@ def next_plan(planner: Planner) -> tuple[int, int]:
 def board_before(tree: Tree, entry: int) -> Board:
     board: Board = tree.nodes[tree.entries[entry]["parent"]]["board"]
     return board
-
-
-def new_line(most_positions: int) -> Integers:
-    """Room for the longest line that a search can find."""
-    return np.empty(2 * (most_positions + MOST_MOVES), np.int16)
-
-
-@kernel
-def write_line(tree: Tree, entry: int, line: Integers) -> int:
-    """Write the moves that lead to an entry, and return how many there are."""
-    start = len(line)
-    while entry != NO_ENTRY:
-        start = write_moves(tree.entries[entry]["step"], line, start)
-        entry = tree.nodes[tree.entries[entry]["parent"]]["entry"]
-    for place in range(start, len(line)):
-        line[place - start] = line[place]
-    return len(line) - start
 
 
 @kernel

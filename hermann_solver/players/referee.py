@@ -24,11 +24,6 @@ class Game(NamedTuple):
     progress: Record
 
     @property
-    def board(self) -> Board:
-        board: Board = self.boards[self.progress["moves"]]
-        return board
-
-    @property
     def line(self) -> list[Move]:
         return [int(move) for move in self.moves[: self.progress["moves"]]]
 

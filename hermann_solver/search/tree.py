@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Record, Records, inline, kernel, new_record
+from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
 from hermann_solver.packed.board import BOARD, CARDS, Board, Layout
 from hermann_solver.packed.keys import Key
 from hermann_solver.packed.moves import MOST_MOVES, Move
-from hermann_solver.packed.steps import Step, as_moves, take_step
+from hermann_solver.packed.steps import Step, take_step, write_moves
 from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, Search, Status, enlarged
 from hermann_solver.search.frontier import ENTRY, NO_ENTRY, Queues, pop
 from hermann_solver.search.table import enlarged_table, insert, new_table
@@ -51,14 +51,8 @@ class TreeSearch(Search):
         return int(self.tree.state["positions"])
 
     def line(self) -> list[Move]:
-        steps, parents = self.tree.entries["step"], self.tree.entries["parent"]
-        entry_of_node = self.tree.nodes["entry"]
-        entry = self.positions - 1
-        backwards: list[Move] = []
-        while entry != NO_ENTRY:
-            backwards += reversed(as_moves(int(steps[entry])))
-            entry = entry_of_node[parents[entry]]
-        return backwards[::-1]
+        line = new_line(self.positions)
+        return [int(move) for move in line[: write_line(self.tree, self.positions - 1, line)]]
 
     def _make_room(self, positions: int) -> None:
         tree = self.tree
@@ -115,3 +109,20 @@ def add_entry(tree: Tree, node: int, step: Step, budget: int) -> Status:
         return OUT_OF_BUDGET
     record_entry(tree, node, step)
     return WON if tree.nodes[node + 1]["board"]["piled"] == CARDS else PAUSED
+
+
+def new_line(most_positions: int) -> Integers:
+    """Room for the longest line that a search can find."""
+    return np.empty(2 * (most_positions + MOST_MOVES), np.int16)
+
+
+@kernel
+def write_line(tree: Tree, entry: int, line: Integers) -> int:
+    """Write the moves that lead to an entry, and return how many there are."""
+    start = len(line)
+    while entry != NO_ENTRY:
+        start = write_moves(tree.entries[entry]["step"], line, start)
+        entry = tree.nodes[tree.entries[entry]["parent"]]["entry"]
+    for place in range(start, len(line)):
+        line[place - start] = line[place]
+    return len(line) - start

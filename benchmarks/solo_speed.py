@@ -1,19 +1,20 @@
-"""Solo with four `steady` players beside OpenSpiel's Euchre played at random, on one core."""
+"""Solo with four of one player beside OpenSpiel's Euchre played at random, on one core."""
 
 import random
 from statistics import median
-from threading import Event
 from time import process_time
 
 import click
 import pyspiel
 
+from dealkit.runner import Stop
 from dealkit.tables import format_table
 from solo_sim.batch import LARGEST_CHUNK, SimulateJob
-from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.names import parse_players
+from solo_sim.players.seating import House, Seating
 
 ROUNDS = 5
+DEALS = {"steady": 2_000_000, "book": 2_000_000, "expert": 500}
 
 
 def euchre_rate(games: int = 20_000) -> float:
@@ -27,21 +28,25 @@ def euchre_rate(games: int = 20_000) -> float:
     return games / (process_time() - began)
 
 
-def solo_rate(deals: int = 2_000_000) -> float:
-    job = SimulateJob(Rules(), DEFAULT_TARIFF, ["steady"] * 4, seed=0)
-    job.run_chunk(range(1, 2), Event())  # compiles
+def solo_rate(player: str) -> float:
+    """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
+    house, deals = House(), range(1_000_001, 1_000_001 + DEALS[player])
+    job = SimulateJob(Seating(parse_players(player, house.rules, house.tariff), house))
+    job.run_chunk(deals[:1], Stop())  # compiles
     began = process_time()
-    for first in range(1, deals, LARGEST_CHUNK):
-        job.run_chunk(range(first, first + LARGEST_CHUNK), Event())
-    return deals / (process_time() - began)
+    for start in range(0, len(deals), LARGEST_CHUNK):
+        job.run_chunk(deals[start : start + LARGEST_CHUNK], Stop())
+    return len(deals) / (process_time() - began)
 
 
 @click.command(help=__doc__)
 def main() -> None:
-    rates = [(euchre_rate(), solo_rate()) for _ in range(ROUNDS)]
-    rows = ((f"{euchre:,.0f}", f"{solo:,.0f}", f"{solo / euchre:.1f}") for euchre, solo in rates)
-    click.echo(format_table(["Euchre games a second", "Solo deals a second", "Ratio"], rows))
-    click.echo(f"Median ratio: {median(solo / euchre for euchre, solo in rates):.1f}")
+    rows = []
+    for player in DEALS:
+        rates = [(euchre_rate(), solo_rate(player)) for _ in range(ROUNDS)]
+        medians = (f"{median(column):,.0f}" for column in zip(*rates, strict=True))
+        rows.append((player, *medians, f"{median(solo / euchre for euchre, solo in rates):.3g}"))
+    click.echo(format_table(["Players", "Euchre games a second", "Solo deals", "Ratio"], rows))
 
 
 if __name__ == "__main__":

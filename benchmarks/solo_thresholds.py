@@ -15,14 +15,13 @@ from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.intervals import Estimate, mean
 from dealkit.kernel import Integers
 from dealkit.tables import format_estimate, format_table
-from solo_sim.outcomes import CELLS, PAY_COLUMNS, describe_cells
-from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.players.styles import STEADY, STEADY_FILE, Thresholds
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.styles import STEADY, STEADY_FILE, Player, Thresholds
 from solo_sim.simulation import simulate
 
 MOST_SWEEPS = 12
-PAYMENTS = describe_cells(range(CELLS), DEFAULT_TARIFF)[PAY_COLUMNS].to_numpy()
+HOUSE = House()
+PAYMENTS = HOUSE.payments
 
 
 class Field:
@@ -53,7 +52,8 @@ class Field:
         return step, gain
 
     def _play(self, players: list[Thresholds]) -> Integers:
-        return simulate(self.deals, players, Rules(), seed=0)["cell"].copy()
+        seating = Seating([Player("", thresholds) for thresholds in players], HOUSE)
+        return simulate(self.deals, seating)["cell"].copy()
 
 
 def sweep(field: Field) -> tuple[Field, list[list[object]]]:

@@ -13,8 +13,8 @@ from hermann_solver.plain import position
 from hermann_solver.solver_names import Solver
 from hermann_solver.solvers import Method
 from solo_sim.batch import SimulateJob
-from solo_sim.plain import game
-from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.styles import Player
 
 ROUNDS = 3
 
@@ -29,7 +29,7 @@ def seconds(batch: Batch[Any], jobs: int) -> float:
 @click.command(help=__doc__)
 def main() -> None:
     hermann = SolveJob(position.Rules(), Method(Solver(), 1_000_000))
-    solo = SimulateJob(game.Rules(), DEFAULT_TARIFF, ["steady"] * 4, seed=0)
+    solo = SimulateJob(Seating([Player("steady")] * 4, House()))
     batches: dict[str, Batch[Any]] = {
         "Hermann": hermann.batch(range(1, 1001)),
         "Solo": solo.batch(range(1, 10_000_001)),

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
-from threading import Event
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, NoReturn, TypeVar
 
 import click
 import numpy as np
@@ -19,7 +18,7 @@ from dealkit.export import CsvFile, Settings, csv_file, format_setting
 from dealkit.intervals import Estimate
 from dealkit.kernel import Integers, on_first_compile
 from dealkit.options import BatchOptions
-from dealkit.runner import run_chunks
+from dealkit.runner import Stop, run_chunks
 
 Deal = TypeVar("Deal")
 
@@ -51,7 +50,7 @@ class Batch(Generic[Deal]):
     deals: Sequence[Deal]
     largest_chunk: int
     settings: Settings
-    run_chunk: Callable[[Sequence[Deal], Event], Chunk]
+    run_chunk: Callable[[Sequence[Deal], Stop], Chunk]
     summarise: Callable[[Chunk], Summary]
     keeps_rows: bool
 
@@ -60,6 +59,10 @@ class Batch(Generic[Deal]):
 def announce_compiling() -> None:
     message = "Compiling. This happens once, and takes up to a minute."
     on_first_compile(lambda: tqdm.write(message, file=sys.stderr))
+
+
+def progress_bar(deals: int) -> "tqdm[NoReturn]":
+    return tqdm(total=deals, unit=" deals", leave=False, disable=None)
 
 
 def run_batch(batch: Batch[Deal], options: BatchOptions) -> None:
@@ -82,7 +85,7 @@ def run_batch(batch: Batch[Deal], options: BatchOptions) -> None:
 
 def _run(batch: Batch[Deal], jobs: int, rows_file: CsvFile | None) -> Chunk:
     chunks = run_chunks(batch.run_chunk, batch.deals, batch.largest_chunk, jobs)
-    progress = tqdm(total=len(batch.deals), unit=" deals", leave=False, disable=None)
+    progress = progress_bar(len(batch.deals))
     tally: Integers = np.zeros((), np.int64)
     kept = []
     with closing(chunks), progress:

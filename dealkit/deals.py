@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 LAST_DEAL = 10**15
 FIRST_TUNING_DEAL = 10**12 + 1
+RANDOM_DEALS = 10**9  # a game picks from these: short enough to pass on to a friend
 
 _WHOLE = re.compile(r"[+-]?(\d+|\d{1,3}([,_]\d{3})+|\d+(\.\d+)?e\+?\d{1,3})", re.I | re.ASCII)
 _DOTTED = re.compile(r"\d{1,3}(\.\d{3})+")

@@ -72,17 +72,15 @@ rule_option = click.option(
 seed_option = click.option(
     "--seed", type=Count(0, 2**63 - 1), default=0, help="Seeds random choices.  [default: 0]"
 )
+jobs_option = click.option(
+    "--jobs", type=Count(1, MOST_JOBS), default=usable_cores, help="Threads.  [default: every core]"
+)
 
 _BATCH_OPTIONS = [
     click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
     click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: 1]"),
     seed_option,
-    click.option(
-        "--jobs",
-        type=Count(1, MOST_JOBS),
-        default=usable_cores,
-        help="Threads.  [default: every core]",
-    ),
+    jobs_option,
     click.option("--out", type=FILE, help="Write a CSV row for each deal."),
     click.option("--summary", type=FILE, help="Write the summary as a tidy CSV."),
     click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),

@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
+import numpy as np
+
 Deal = TypeVar("Deal")
 Result = TypeVar("Result")
 
@@ -13,8 +15,20 @@ Result = TypeVar("Result")
 CHUNKS_AHEAD_PER_THREAD = 32
 
 
+class Stop(Event):
+    """An event that kernels can poll too, as `flag[0]`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.flag = np.zeros(1, np.int8)
+
+    def set(self) -> None:
+        self.flag[0] = 1
+        super().set()
+
+
 def run_chunks(
-    run_chunk: Callable[[Sequence[Deal], Event], Result],
+    run_chunk: Callable[[Sequence[Deal], Stop], Result],
     deals: Sequence[Deal],
     largest_chunk: int,
     jobs: int,
@@ -27,7 +41,7 @@ def run_chunks(
     window = CHUNKS_AHEAD_PER_THREAD * jobs
     size = max(1, min(largest_chunk, len(deals) // window))
     pending: deque[tuple[int, Future[Result]]] = deque()
-    stop = Event()
+    stop = Stop()
 
     def oldest() -> tuple[int, Result]:
         count, future = pending.popleft()

@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import TextIO
 
@@ -23,6 +24,11 @@ def read_text(path: Path, megabytes: int = 1) -> str:
     if len(text) > megabytes * MEGABYTE:
         raise InputError(f"{path}: larger than {megabytes} MB")
     return text
+
+
+def fingerprint(contents: bytes) -> str:
+    """Stands for a file's contents among a run's settings."""
+    return sha256(contents).hexdigest()[:16]
 
 
 def read_overrides(path: Path, defaults: Mapping[str, int], allowed: range) -> dict[str, int]:

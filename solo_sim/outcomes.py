@@ -5,13 +5,14 @@ exactly, in memory that does not grow.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dealkit.cards import SUITS
-from dealkit.kernel import inline
+from dealkit.kernel import Integers, inline
 from solo_sim.compiled.game import Game, declarers_won
 from solo_sim.compiled.table import PLAIN_ENDING, TRICKS_TO_WIN
 from solo_sim.plain.cards import SEATS
@@ -66,3 +67,13 @@ def describe_cells(cells: Iterable[int], tariff: Tariff) -> pd.DataFrame:
         pay = settle(Outcome(*(row[field] for field in Outcome._fields)), tariff).pay
         rows[cell] = row | dict(zip(PAY_COLUMNS, pay, strict=True))
     return pd.DataFrame.from_dict(rows, orient="index").astype({"partner": "Int8"})
+
+
+def payments(tariff: Tariff) -> Integers:
+    """The cents of each cell, by seat."""
+    return _payments(tuple(tariff.items()))
+
+
+@cache
+def _payments(tariff: tuple[tuple[str, int], ...]) -> Integers:
+    return np.array(describe_cells(range(CELLS), dict(tariff))[PAY_COLUMNS], np.int64, order="C")

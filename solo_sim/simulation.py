@@ -1,18 +1,22 @@
-"""The compiled loop that plays deals."""
+"""Playing deals: in the compiled loop, unless a user's own player sits at the table."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from dealkit.bits import highest_bit
-from dealkit.kernel import Records, kernel, new_record
+from dealkit.errors import located
+from dealkit.kernel import Integers, Record, Records, kernel, new_record
+from dealkit.runner import Stop
 from dealkit.splitmix import GOLDEN, players_stream
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
-from solo_sim.compiled.table import LONGEST_GAME, OVER
+from solo_sim.compiled.table import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
 from solo_sim.outcomes import cell_of
-from solo_sim.plain.game import Rules
-from solo_sim.players.choose import choose, pack_styles
-from solo_sim.players.styles import Thresholds
+from solo_sim.plain.cards import deal_hands
+from solo_sim.players.expert import Mind
+from solo_sim.players.habits import Habits
+from solo_sim.players.seating import Seating, choose
+from solo_sim.refereed import RefereedGame
 
 RESULT = np.dtype(
     [
@@ -28,32 +32,82 @@ RESULT = np.dtype(
 
 
 def simulate(
-    deals: Sequence[int], players: Sequence[Thresholds | None], rules: Rules, seed: int
+    deals: Sequence[int] | Integers,
+    seating: Seating,
+    stop: Stop | None = None,
+    passing: Integers | None = None,
 ) -> Records:
-    """A result for each of these consecutive deals."""
-    results = np.empty(len(deals), RESULT)
-    styles = pack_styles(players)
-    _play_deals(new_record(GAME), styles, rules.bidding == "overcall", seed, deals[0], results)
-    return results
+    """A result for each deal, or for those before the stop.
+
+    `passing` names for each deal a seat, from 0, that is made to pass.
+    """
+    stop, house = stop or Stop(), seating.house
+    numbers, results = deal_array(deals), np.empty(len(deals), RESULT)
+    passing = np.full(len(deals), NOBODY) if passing is None else passing
+    if any(player.script for player in seating.players):
+        return results[: _referee_deals(numbers, seating, stop, passing, results)]
+    game, may_overcall = new_record(GAME), house.rules.may_overcall
+    players = seating.habits, seating.mind(stop), house.seed
+    return results[: _play_deals(game, *players, may_overcall, numbers, passing, results)]
+
+
+def deal_array(deals: Sequence[int] | Integers) -> Integers:
+    if isinstance(deals, range):  # far quicker than going through it
+        return np.arange(deals.start, deals.stop, deals.step)
+    return np.ascontiguousarray(deals, np.int64)
 
 
 @kernel
 def _play_deals(
-    game: Game, styles: Records, may_overcall: bool, seed: int, first: int, results: Records
-) -> None:
+    game: Game,
+    habits: Habits,
+    mind: Mind | None,
+    seed: int,
+    may_overcall: bool,
+    deals: Integers,
+    passing: Integers,
+    results: Records,
+) -> int:
     table = game["table"]
-    for offset in range(len(results)):
-        deal_cards(game, first + offset)
+    for number, deal in enumerate(deals):
+        deal_cards(game, deal)
         start(game, may_overcall)
-        luck = players_stream(first + offset, seed)
+        luck, passer = players_stream(deal, seed), passing[number]
         while table["phase"] != OVER:
             seat = table["to_move"]
             luck += GOLDEN
-            play(game, choose(styles[seat], table, game["hands"][seat], luck))
+            if seat == passer and table["phase"] == BIDDING:
+                play(game, PASS)
+            else:
+                play(game, choose(habits, mind, table, game["hands"][seat], luck))
+        if mind is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
+            if mind.stop[0]:
+                return number
+        _record(game, results[number])
+    return len(deals)
 
-        result = results[offset]
-        result["cell"], result["called"] = cell_of(game), highest_bit(table["called"])
-        result["tricks"], result["trumps"] = game["tricks"], table["trumps"]
-        result["length"] = table["length"]
-        for number in range(LONGEST_GAME):
-            result["moves"][number] = table["moves"][number]
+
+def _referee_deals(
+    deals: Integers, seating: Seating, stop: Stop, passing: Integers, results: Records
+) -> int:
+    for number, deal in enumerate(deals.tolist()):
+        with located(f"deal {deal}"):
+            refereed = RefereedGame(deal_hands(deal), seating, deal, stop)
+            game = refereed.plain
+            while game.phase != "over" and not stop.is_set():
+                must_pass = game.phase == "bid" and game.to_move == passing[number] + 1
+                refereed.play("pass" if must_pass else refereed.players_move())
+        if stop.is_set():
+            return number
+        _record(refereed.compiled, results[number])
+    return len(deals)
+
+
+@kernel
+def _record(game: Game, result: Record) -> None:
+    table = game["table"]
+    result["cell"], result["called"] = cell_of(game), highest_bit(table["called"])
+    result["tricks"], result["trumps"] = game["tricks"], table["trumps"]
+    result["length"] = table["length"]
+    for number in range(LONGEST_GAME):
+        result["moves"][number] = table["moves"][number]

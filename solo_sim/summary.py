@@ -12,10 +12,16 @@ from dealkit.batch import Chunk, Summary, tidy_table
 from dealkit.cards import SUIT_NAMES, SUITS
 from dealkit.intervals import Estimate, as_json, exact, mean, rate
 from dealkit.kernel import Integers
+from dealkit.moments import counted_moments
 from dealkit.tables import format_estimate, format_percent, format_table
-from solo_sim.outcomes import PAY_COLUMNS, describe_cells
+from solo_sim.outcomes import CELLS, PAY_COLUMNS, describe_cells
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.settlement import GAMES, Tariff
+from solo_sim.plain.settlement import GAMES
+from solo_sim.players.names import caveats
+from solo_sim.players.seating import Seating
+
+BID_GAMES = ("question", "solo", "large")
+REPLAYED_ONE_IN = 16
 
 ALL = "all"
 Group = tuple[str, str, int | str]  # the game, the trumps and the declarer's seat
@@ -54,10 +60,13 @@ _FORMATS: dict[str, Callable[[Estimate], str]] = {
 }
 
 
-def summarise(total: Chunk, tariff: Tariff, players: Sequence[str]) -> Summary:
-    seen = np.flatnonzero(total.tally)
-    cells, counts = describe_cells(seen.tolist(), tariff), total.tally[seen]
+def summarise(total: Chunk, seating: Seating) -> Summary:
+    house, seen = seating.house, np.flatnonzero(total.tally[:CELLS])
+    cells, counts = describe_cells(seen.tolist(), house.tariff), total.tally[seen].astype(np.int64)
     groups = _statistics(cells, counts)
+    for game, gain in zip(BID_GAMES, total.tally[CELLS:].reshape(len(BID_GAMES), -1), strict=True):
+        groups[game, ALL, ALL]["gain_over_passing"] = mean(*gain)
+    notes = caveats(seating.players, house.rules, house.tariff)
     seats = [_mean(cells[column].to_numpy(), counts) for column in PAY_COLUMNS]
 
     tidy = [(*group, name, *figure) for group in groups for name, figure in groups[group].items()]
@@ -66,8 +75,9 @@ def summarise(total: Chunk, tariff: Tariff, players: Sequence[str]) -> Summary:
         "deals": seats[0].n,
         "games": {game: as_json(groups[game, ALL, ALL]) for game in GAMES},
         "seats": [pay.as_json() for pay in seats],
+        "notes": notes,
     }
-    text = _as_text(groups, seats, players)
+    text = "\n\n".join([_as_text(groups, seats, [p.name for p in seating.players]), *notes])
     if total.rows is not None and "moves" in total.rows:
         json["moves"] = moves = total.rows["moves"].item()
         text += "\n\n" + textwrap.fill(moves, width=80)
@@ -109,8 +119,7 @@ def _events(cells: pd.DataFrame) -> dict[str, NDArray[np.bool_]]:
 
 
 def _mean(values: Integers, counts: Integers) -> Estimate:
-    cents = values.astype(object)  # Python's integers, which cannot overflow
-    return mean(int(cents @ counts), int(cents**2 @ counts), int(counts.sum()))
+    return mean(*counted_moments(values, counts))
 
 
 def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Sequence[str]) -> str:
@@ -121,6 +130,14 @@ def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Se
             for group, label in _LABELS.items()
         )
         paragraphs.append(title + "\n" + format_table(["", *columns.values()], rows))
+    gains = ((game.title(), groups[game, ALL, ALL]["gain_over_passing"]) for game in BID_GAMES)
+    paragraphs.append(
+        f"What a bid gains over passing, from replaying every {REPLAYED_ONE_IN}th deal without it\n"
+        + format_table(
+            ["", "Games", "Cents a game"],
+            ((game, f"{gain.n:,}", format_estimate(gain)) for game, gain in gains),
+        )
+    )
     pays = (format_estimate(pay, digits=3) for pay in seats)
     by_seat = format_table(
         ["Seat", "Player", "Cents a deal"], zip(SEATS, players, pays, strict=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from dealkit.app import echo_json
+from dealkit.deals import RANDOM_DEALS
 from dealkit.errors import InputError
 from dealkit.options import (
     BatchOptions,
@@ -24,8 +25,6 @@ from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import BUILT_IN, parse_player
 from hermann_solver.sources import load_position
-
-RANDOM_DEALS = 10**9  # short enough to pass on to a friend
 
 
 @click.command()

@@ -1,11 +1,10 @@
 """Playing a chunk of deals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from threading import Event
 from time import thread_time
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,7 +46,7 @@ class SimulateJob:
         return {
             "rules": self.rules._asdict(),
             "player": self.name,
-            **({"contents": own.fingerprint(self.player)} if self.player.file else {}),
+            **({"contents": self.player.script.fingerprint} if self.player.script else {}),
             "effort": self.effort,
             "seed": self.seed,
         }
@@ -66,10 +65,9 @@ class SimulateJob:
         start = starting_position(source, self.rules)
         luck = int(players_stream(source if isinstance(source, int) else 0, self.seed))
         began = thread_time()
-        if self.player.file:
-            player_class = self._player_class
+        if self.player.script:
             with located(f"player {self.name}, deal {label(source)}"):
-                line = own.play_game(self.player, player_class, start, luck, stop)
+                line = own.play_game(self.player.script, start, luck, stop)
             end = engine.replay(start, line)
         else:
             line, end = play_built_in(self.name, start, self.effort, luck, stop)
@@ -81,10 +79,6 @@ class SimulateJob:
             "seconds": round(thread_time() - began, 4),
             **({"moves": format_line(line)} if self.with_moves else {}),
         }
-
-    @cached_property
-    def _player_class(self) -> Callable[[], Any]:
-        return own.load_class(self.player)
 
 
 def play_built_in(

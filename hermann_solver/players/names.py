@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.errors import InputError
-from dealkit.textfiles import read_text
+from dealkit.scripts import Script, parse_script
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 RANDOM, GREEDY, PLANNER, EXPERT = range(len(BUILT_IN))
@@ -14,8 +14,11 @@ LONGEST_GAME = 20_000  # moves
 
 class Player(NamedTuple):
     name: str
-    file: Path | None = None
-    code: str = ""
+    script: Script | None = None
+
+    @property
+    def file(self) -> Path | None:
+        return self.script.file if self.script else None
 
 
 def names_a_player(text: str) -> bool:
@@ -25,7 +28,7 @@ def names_a_player(text: str) -> bool:
 def parse_player(text: str) -> Player:
     if text.strip().lower() in BUILT_IN:
         return Player(text.strip().lower())
-    file, _, class_name = text.rpartition(":")
-    if not file.lower().endswith(".py") or not class_name.isidentifier():
+    script = parse_script(text)
+    if script is None:
         raise InputError(f"unknown player {text!r}: use {', '.join(BUILT_IN)} or FILE.py:Class")
-    return Player(text, Path(file), read_text(Path(file)))
+    return Player(text, script)

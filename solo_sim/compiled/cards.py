@@ -49,6 +49,15 @@ def arranged(hand: CardSet, trumps: Suit) -> CardSet:
 
 
 @inline
+def as_dealt(cards: CardSet, trumps: Suit) -> CardSet:
+    """The reverse of `arranged`. It ignores the bits that stand for no arranged card."""
+    ranks = (cards >> CARDS << 1 & ONE_SUIT) | cards >> MANILLE & 1
+    others = cards & PLAIN & ~(ONE_SUIT << RANKS * trumps) | ranks << RANKS * trumps
+    queens = (cards >> BASTA & 1) * DEALT_BASTA | (cards >> SPADILLE & 1) * DEALT_SPADILLE
+    return others & ~BLACK_QUEENS | queens
+
+
+@inline
 def suit_of(card: Card) -> CardSet:
     """All the cards of an arranged card's suit."""
     return TRUMPS if card >= CARDS else ONE_SUIT << card - card % RANKS

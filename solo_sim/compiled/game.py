@@ -95,7 +95,7 @@ def start(game: Game, may_overcall: bool) -> None:
     table["to_move"] = table["called"] = table["length"] = 0
     table["led"] = table["tricks_played"] = table["trick_takers"] = game["tricks"] = 0
     for seat in range(SEATS):
-        table["shown_void"][seat] = 0
+        table["played"][seat] = table["shown_void"][seat] = 0
 
 
 @inline
@@ -184,6 +184,7 @@ def _play_card(game: Game, card: Card) -> None:
     seat, bit = table["to_move"], 1 << card
     game["hands"][seat] ^= bit
     table["unplayed"] ^= bit
+    table["played"][seat] |= bit
     table["yet_to_play"] ^= 1 << seat
     if bit == table["called"]:
         table["partner"] = seat

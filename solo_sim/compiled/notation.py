@@ -1,10 +1,15 @@
-"""The compiled engine's moves in their written form."""
+"""The compiled engine's games and moves, to and from their written form."""
 
+from collections.abc import Iterable
 from functools import cache
 
-from dealkit.cards import SUITS
+from dealkit.cards import SUITS, Card
+from dealkit.kernel import new_record
+from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.game import GAME, Game, play, start
 from solo_sim.compiled.table import Table
-from solo_sim.plain.cards import PACK
+from solo_sim.plain import game as plain
+from solo_sim.plain.cards import PACK, SEATS
 
 
 @cache
@@ -18,6 +23,33 @@ def move_names(trumps: int) -> list[str]:
         *("pass", "question", "knock", "stop", "tou"),
         *(kind + suit for kind in ("solo:", "call:A", "call:K", "trumps:") for suit in SUITS),
     ]
+
+
+def move_number(name: str, trumps: int) -> int:
+    """A trump has two numbers, of which the later is the arranged one."""
+    return _move_numbers(trumps)[name]
+
+
+@cache
+def _move_numbers(trumps: int) -> dict[str, int]:
+    return {name: move for move, name in enumerate(move_names(trumps))}
+
+
+def compiled_game(real: plain.Game) -> Game:
+    game = new_record(GAME)
+    game["hands"] = [sum(1 << PACK.index(card) for card in real.dealt[seat]) for seat in SEATS]
+    start(game, real.rules.may_overcall)
+    for _, move in real.moves:
+        play_written(game, move)
+    return game
+
+
+def play_written(game: Game, move: str) -> None:
+    play(game, move_number(move, int(game["table"]["trumps"])))
+
+
+def arranged_cards(cards: Iterable[Card], trumps: str) -> CardSet:
+    return sum(1 << move_number(str(card), SUITS.index(trumps)) for card in cards)
 
 
 def written_moves(table: Table) -> list[str]:

@@ -31,7 +31,7 @@ NOBODY = -1
 LONGEST_GAME = 31  # four bids, the call, trumps, 24 cards and the choice
 
 PASS, ASK, KNOCK, STOP, GO_TOU = range(32, 37)
-BID_SOLO, CALL_ACE, CALL_KING, NAME_TRUMPS = range(37, 53, SUITS)
+BID_SOLO, CALL_ACE, CALL_KING, NAME_TRUMPS, MOVES = range(37, 54, SUITS)
 
 BIDDING, CALLING, NAMING, PLAYING, CHOOSING, OVER = range(6)
 QUESTION, SOLO, VERSCHEIH, LARGE = range(4)
@@ -49,6 +49,7 @@ TABLE = np.dtype(
         ("called", np.int64),  # as a set of cards, which is empty in a Solo
         ("trumps", np.int64),
         ("unplayed", np.int64),
+        ("played", np.int64, SEATS),
         ("shown_void", np.int64, SEATS),  # the cards of the suits that a seat did not follow
         ("led", np.int64),  # the cards of the suit led, or none
         ("yet_to_play", np.int64),  # the seats that have not played to this trick

@@ -40,13 +40,23 @@ def parse_hands(text: str) -> Hands:
     hands = {}
     for seat, hand in zip(SEATS, written, strict=True):
         with located(f"seat {seat}"):
-            hands[seat] = [parse_solo_card(word) for word in words(hand)]
-            if len(hands[seat]) != HAND_SIZE:
-                raise InputError(f"a hand has {HAND_SIZE} cards, not {len(hands[seat])}")
-    [(card, copies)] = Counter(card for hand in hands.values() for card in hand).most_common(1)
+            hands[seat] = parse_hand(hand)
+    _check_once_each([card for hand in hands.values() for card in hand])
+    return hands
+
+
+def parse_hand(text: str) -> list[Card]:
+    hand = [parse_solo_card(word) for word in words(text)]
+    if len(hand) != HAND_SIZE:
+        raise InputError(f"a hand has {HAND_SIZE} cards, not {len(hand)}")
+    _check_once_each(hand)
+    return hand
+
+
+def _check_once_each(cards: Sequence[Card]) -> None:
+    [(card, copies)] = Counter(cards).most_common(1)
     if copies > 1:
         raise InputError(f"{card} is dealt more than once")
-    return hands
 
 
 def matadors(trumps: str) -> list[Card]:
@@ -58,11 +68,21 @@ def suit_of(card: Card, trumps: str) -> str:
     return TRUMP if card.suit == trumps or card in (SPADILLE, BASTA) else card.suit
 
 
+def following(hand: Sequence[Card], trick: Sequence[Card], trumps: str) -> list[Card]:
+    """The cards that may be played to a trick."""
+    led = [suit_of(card, trumps) for card in trick[:1]]
+    return [card for card in hand if suit_of(card, trumps) in led] or list(hand)
+
+
+def height(card: Card, trumps: str) -> int:
+    """Of two cards in a suit, the one with the greater height wins."""
+    order = [*RANKS, *reversed(matadors(trumps))]
+    return order.index(card if card in order else card.rank)
+
+
 def winning_card(trick: Sequence[Card], trumps: str) -> Card:
     def strength(card: Card) -> tuple[bool, bool, int]:
         suit = suit_of(card, trumps)
-        order = [*RANKS, *reversed(matadors(trumps))]
-        height = order.index(card if card in order else card.rank)
-        return suit == TRUMP, suit == suit_of(trick[0], trumps), height
+        return suit == TRUMP, suit == suit_of(trick[0], trumps), height(card, trumps)
 
     return max(trick, key=strength)

@@ -6,13 +6,20 @@ from typing import NamedTuple, Self
 from dealkit.cards import SUITS, Card, parse_card
 from dealkit.errors import IllegalMoveError
 from dealkit.variants import parse_variants
-from solo_sim.plain.cards import BASTA, SEATS, SPADILLE, Hands, matadors, suit_of, winning_card
+from solo_sim.plain.cards import BASTA, SEATS, SPADILLE, Hands, following, matadors, winning_card
 from solo_sim.plain.moves import Move
 from solo_sim.plain.settlement import Outcome
 
 VARIANTS = {"bidding": ("first", "overcall")}
 BID_HEIGHTS = {"question": 1, "knock": 2, "solo:C": 3, "solo:D": 3, "solo:S": 3, "solo:H": 4}
 TRICKS, TRICKS_TO_WIN = 6, 4
+DUTIES = {
+    "bid": "bid",
+    "call": "call a card",
+    "trumps": "name trumps",
+    "card": "play a card",
+    "choice": "choose stop or Tou",
+}
 
 
 class Rules(NamedTuple):
@@ -22,6 +29,10 @@ class Rules(NamedTuple):
     def parse(cls, assignments: Iterable[str]) -> Self:
         return cls(**parse_variants(assignments, VARIANTS))
 
+    @property
+    def may_overcall(self) -> bool:
+        return self.bidding == "overcall"
+
 
 class Game:
     def __init__(self, hands: Hands, rules: Rules) -> None:
@@ -30,6 +41,7 @@ class Game:
         self.hands = {seat: list(hand) for seat, hand in hands.items()}
         self.phase = "bid"  # then call, trumps, card, choice and over
         self.to_move = 1
+        self.moves: list[tuple[int, Move]] = []  # each with its seat
         self.bid: Move | None = None  # the highest so far
         self.game = "verscheih"
         self.declarer = self._holder(SPADILLE)
@@ -51,9 +63,7 @@ class Game:
                 assert self.called
                 return [f"trumps:{suit}" for suit in SUITS if suit != self.called.suit]
             case "card":
-                led = [suit_of(card, self.trumps) for card in self.trick][:1]
-                following = [card for card in hand if suit_of(card, self.trumps) in led]
-                return [str(card) for card in following or hand]
+                return [str(card) for card in following(hand, list(self.trick), self.trumps)]
             case "choice":
                 return ["stop", "tou"]
         return []
@@ -64,6 +74,7 @@ class Game:
             raise IllegalMoveError("the game is over")
         if move not in legal:
             raise IllegalMoveError(f"seat {self.to_move} {self._duty(move)}: {' '.join(legal)}")
+        self.moves.append((self.to_move, move))
         subject = move.partition(":")[2]
         match self.phase:
             case "bid":
@@ -80,6 +91,12 @@ class Game:
     @property
     def declarers(self) -> list[int]:
         return [seat for seat in (self.declarer, self.partner) if seat]
+
+    def knows_partner(self, seat: int) -> bool:
+        """In a Question, only the holder of the called card does until it is played."""
+        if self.partner is None or self.partner == seat:
+            return True
+        return self.game != "question" or self.called not in self.hands[self.partner]
 
     @property
     def tricks(self) -> int:
@@ -123,19 +140,13 @@ class Game:
     def _duty(self, move: Move) -> str:
         if self.phase == "card" and move in map(str, self.hands[self.to_move]):
             return "must follow suit, with one of"
-        return {
-            "bid": "is to bid, and may say",
-            "call": "is to call a card, and may say",
-            "trumps": "is to name trumps, and may say",
-            "card": "is to play a card, and may play",
-            "choice": "is on lead after a side took four tricks, and may say",
-        }[self.phase]
+        return f"is to {DUTIES[self.phase]}, and may {'play' if self.phase == 'card' else 'say'}"
 
     def _hear_bid(self, move: Move) -> None:
         if move != "pass":
             self.bid, self.declarer = move, self.to_move
             self.game = "large" if move == "knock" else move.partition(":")[0]
-        if self.to_move != SEATS[-1] and (move == "pass" or self.rules.bidding == "overcall"):
+        if self.to_move != SEATS[-1] and (move == "pass" or self.rules.may_overcall):
             self.to_move += 1
         elif self.bid and self.game == "solo":
             self._start_play(self.bid[-1])

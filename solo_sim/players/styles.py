@@ -1,11 +1,12 @@
-"""The players by name. The three heuristic ones differ only in their thresholds."""
+"""What a player is made of. The heuristic ones differ only in their thresholds."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
-from dealkit.cards import words
-from dealkit.errors import InputError
+from dealkit.scripts import Script
+from solo_sim.book.file import Book
 from solo_sim.plain.cards import SEATS
 
 Thresholds = Mapping[str, int]
@@ -14,26 +15,23 @@ STEADY_FILE = Path(__file__).with_name("steady.toml")
 STEADY: Thresholds = tomllib.loads(STEADY_FILE.read_text(encoding="utf-8"))
 
 
+class Player(NamedTuple):
+    name: str
+    thresholds: Thresholds | None = STEADY  # without them it moves at random
+    book: Book | None = None
+    is_expert: bool = False
+    script: Script | None = None
+    file: Path | None = None  # a user's, with a digest of its contents
+    fingerprint: str = ""
+
+
 def _more_careful(strength: int, tou: int) -> Thresholds:
     bids = [f"{game}_{seat}" for game in ("solo", "question") for seat in SEATS]
     return {**STEADY, **{bid: STEADY[bid] + strength for bid in bids}, "tou": STEADY["tou"] + tou}
 
 
-# A player without thresholds moves at random.
-PLAYERS: dict[str, Thresholds | None] = {
-    "random": None,
+HEURISTICS: dict[str, Thresholds] = {
     "timid": _more_careful(strength=6, tou=30),
     "steady": STEADY,
     "bold": _more_careful(strength=-6, tou=-30),
 }
-
-
-def parse_players(text: str) -> Sequence[str]:
-    """A name for each seat. One name fills all four."""
-    names = words(text.lower())
-    for name in names:
-        if name not in PLAYERS:
-            raise InputError(f"unknown player {name!r}: the players are {', '.join(PLAYERS)}")
-    if len(names) not in (1, len(SEATS)):
-        raise InputError(f"--players takes one name or four, not {len(names)}")
-    return names * (len(SEATS) // len(names))

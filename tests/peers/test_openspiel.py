@@ -6,8 +6,8 @@ import pytest
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import SEATS, deal_hands
 from solo_sim.plain.game import Game, Rules
-from solo_sim.players.styles import PLAYERS
 from solo_sim.simulation import simulate
+from tests.solo.tables import seated
 
 OH_HELL = pyspiel.load_game("oh_hell(players=4,num_tricks_fixed=6)")
 
@@ -36,7 +36,7 @@ def referee_for(hands, trumps):
 @pytest.mark.parametrize("player", ["random", "steady"])
 def test_openspiel_agrees_on_every_legal_card_and_every_trick(player):
     deals = range(1, 1501)
-    for deal, result in zip(deals, simulate(deals, [PLAYERS[player]] * 4, Rules(), 0), strict=True):
+    for deal, result in zip(deals, simulate(deals, seated(player)), strict=True):
         game, referee = Game(deal_hands(deal), Rules()), None
         for move in written_moves(result):
             if game.phase == "card":

@@ -1,39 +1,74 @@
+import random
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from solo_sim.compiled.notation import written_moves
+from dealkit.runner import Stop
 from solo_sim.plain.cards import deal_hands
 from solo_sim.plain.game import Rules, replay
-from solo_sim.players.styles import PLAYERS
-from solo_sim.simulation import simulate
+from solo_sim.players.names import BUILT_IN
+from solo_sim.refereed import RefereedGame
+from tests.solo.tables import BOT, THRESHOLDS, every_turn, lines_of, seated, seen
 from tests.support import run_json
 
 pytestmark = pytest.mark.kernels
 
+EVERY_PLAYER = [*BUILT_IN, THRESHOLDS, BOT]
+
 
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
-@pytest.mark.parametrize("name", PLAYERS)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_every_move_is_legal(name, bidding):
-    deals, rules = range(1, 1001), Rules(bidding)
-    for deal, result in zip(deals, simulate(deals, [PLAYERS[name]] * 4, rules, 0), strict=True):
-        assert replay(deal_hands(deal), rules, written_moves(result)).phase == "over"
+    for deal, moves in lines_of(range(1, 1001), seated(name, bidding)):
+        assert replay(deal_hands(deal), Rules(bidding), moves).phase == "over"
 
 
-@pytest.mark.parametrize("name", ["timid", "steady", "bold"])
-def test_the_same_view_gives_the_same_move(name):
-    """Among many deals the same hand meets the same moves again, with the other cards elsewhere."""
-    deals, chosen, repeats = range(1, 30_001), {}, 0
-    for deal, result in zip(deals, simulate(deals, [PLAYERS[name]] * 4, Rules(), 0), strict=True):
-        moves, hands = written_moves(result), deal_hands(deal)
-        if moves[0] == "pass":
-            turns = [(0, 1), (1, 2)]
-        else:
-            turns = [(0, 1), (1, 1)] + [(2, 1)] * (moves[0] == "question")
-        for number, seat in turns:
-            view = (frozenset(hands[seat]), *moves[:number])
-            repeats += view in chosen
-            assert chosen.setdefault(view, moves[number]) == moves[number]
-    assert repeats > 5000
+def move_after(moves, hands, seating, deal):
+    refereed = RefereedGame(hands, seating, deal, Stop())
+    for move in moves:
+        refereed.play(move)
+    return refereed.players_move()
+
+
+def with_hidden_cards_swapped(game, rng):
+    hands, others = game.dealt, [seat for seat in game.hands if seat != game.to_move]
+    hidden = [card for seat in others for card in game.hands[seat]]
+    for _ in range(4 * (len(hidden) > 1)):
+        a, b = rng.sample(hidden, 2)
+        swapped = {seat: [{a: b, b: a}.get(c, c) for c in hand] for seat, hand in hands.items()}
+        hands = swapped if seen(swapped, game) == seen(game.dealt, game) else hands
+    return hands
+
+
+@pytest.mark.parametrize("name", EVERY_PLAYER)
+def test_swapping_cards_among_the_other_hands_changes_no_move(name):
+    """This also holds the plain loop, which asks here, to the moves of the compiled one."""
+    rng, seating, deals, changed = random.Random(1), seated(name), range(1, 16), 0
+    lines = dict(lines_of(deals, seating))
+    for deal, moves, game in every_turn(deals, seating):
+        hands = with_hidden_cards_swapped(game, rng)
+        changed += any(set(hands[seat]) != set(game.dealt[seat]) for seat in hands)
+        assert move_after(moves, hands, seating, deal) == lines[deal][len(moves)]
+    assert changed > 200
+
+
+def test_the_gain_over_passing_is_that_of_the_same_deals(tmp_path):
+    """A bot that bids a Solo every time is made to pass, and then is the bot that never bids."""
+    (tmp_path / "bots.py").write_text(
+        "class Never:\n  def choose(self, view, legal): return legal[0]\n"
+        "class Always:\n"
+        "  def choose(self, view, legal): return 'solo:C' if 'pass' in legal else legal[0]"
+    )
+
+    def first_seats_pay(bot):
+        table = f"{tmp_path}/bots.py:{bot},steady,steady,steady"
+        result = run_json("solo", "simulate", "--deals", 160, "--players", table, "--out", out)
+        return result, pd.read_csv(out).query("deal % 16 == 0")["pay_1"].mean()
+
+    out = tmp_path / "rows.csv"
+    (result, bidding), (_, passing) = first_seats_pay("Always"), first_seats_pay("Never")
+    assert result["games"]["solo"]["gain_over_passing"]["value"] == pytest.approx(bidding - passing)
 
 
 @pytest.mark.parametrize("name", ["random", "timid", "bold"])
@@ -55,6 +90,6 @@ def test_bolder_players_leave_fewer_games_to_the_spadille():
 
 def test_random_bidding_has_the_frequency_that_can_be_worked_out():
     """Forehand picks a Solo in 4 of its 6 bids, or in 4 of 7 with both black queens."""
-    results = simulate(range(1, 200_001), [None] * 4, Rules(), 0)
-    share = np.mean([moves[0].startswith("solo") for moves in map(written_moves, results)])
+    lines = lines_of(range(1, 200_001), seated("random"))
+    share = np.mean([moves[0].startswith("solo") for _, moves in lines])
     assert share == pytest.approx(4 / 6 * 522 / 552 + 4 / 7 * 30 / 552, abs=0.004)

@@ -1,79 +1,33 @@
-"""The `solo` command. Whatever needs numba or pandas is imported late, to keep help quick."""
+"""The commands for a single deal or game."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from dealkit import __version__
-from dealkit.app import Program, echo_json
-from dealkit.cards import parse_suit
-from dealkit.deals import looks_like_number, parse_deal_number
+from dealkit.app import echo_json
+from dealkit.cards import SUIT_NAMES, parse_suit, words
+from dealkit.deals import looks_like_number, parse_count, parse_deal_number
 from dealkit.errors import InputError, located
-from dealkit.options import FILE, BatchOptions, Count, batch_options, json_option, rule_option
+from dealkit.options import FILE, json_option, rule_option
+from dealkit.tables import format_table
 from dealkit.textfiles import read_text
+from solo_sim.commands.shared import SEAT, tariff_option
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, parse_hands
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import ENDINGS, GAMES, Outcome, read_tariff, settle
-from solo_sim.players.styles import PLAYERS, parse_players
 from solo_sim.receipt import describe_play, format_receipt, game_row
 
-DEFAULT_DEALS = 1_000_000
-SEAT = Count(SEATS[0], SEATS[-1])
 
-tariff_option = click.option(
-    "--tariff", "tariff_file", type=FILE, help="A TOML file that overrides the tariff."
-)
-
-
-@click.group(cls=Program)
-@click.version_option(__version__)
-def solo() -> None:
-    """Solo, a trick game for four from the Münsterland.
-
-    A DEAL is a deal number, or four hands in quotes with / between them.
-
-    The variant for --rule is bidding=first (the default) or bidding=overcall.
-    """
-
-
-@solo.command()
+@click.command()
 @click.argument("deal")
 def show(deal: str) -> None:
     """Print the hands of seats 1 to 4."""
     click.echo(" / ".join(" ".join(map(str, hand)) for hand in parse_hands(deal).values()))
 
 
-@solo.command()
-@click.option(
-    "--players",
-    default="steady",
-    show_default=True,
-    metavar="A,B,C,D",
-    help=f"For seats 1 to 4, or one for all: {', '.join(PLAYERS)}.",
-)
-@tariff_option
-@rule_option
-@batch_options
-def simulate(
-    options: BatchOptions, players: str, tariff_file: Path | None, variants: Sequence[str]
-) -> None:
-    """Play deals, a million by default, and tabulate games and payouts."""
-    options.protect(tariff_file)
-    deals = options.deal_numbers(DEFAULT_DEALS)
-    rules, tariff = plain.Rules.parse(variants), read_tariff(tariff_file)
-    names = parse_players(players)
-
-    from dealkit.batch import run_batch
-    from solo_sim.batch import SimulateJob
-
-    with_rows = options.out is not None or len(deals) == 1
-    job = SimulateJob(rules, tariff, names, options.seed, with_rows, options.moves)
-    run_batch(job.batch(deals), options)
-
-
-@solo.command()
+@click.command()
 @click.argument("deal")
 @click.argument("moves_file", type=FILE)
 @tariff_option
@@ -97,7 +51,7 @@ def replay(
         click.echo(format_receipt(game.outcome(), tariff))
 
 
-@solo.command()
+@click.command()
 @click.option("--game", type=click.Choice(GAMES, case_sensitive=False), required=True)
 @click.option("--trumps", metavar="SUIT", help="C, D, H or S. A Question is always in hearts.")
 @click.option("--declarer", type=SEAT, required=True, help="The seat that bid or called.")
@@ -134,3 +88,40 @@ def score(
         echo_json({"pay": settlement.pay, **items}, {"tariff": tariff})
     else:
         click.echo(format_receipt(outcome, tariff))
+
+
+@click.command()
+@click.argument("deal")
+@click.option("--trumps", required=True, metavar="SUIT", help="C, D, H or S.")
+@click.option("--side", required=True, metavar="SEATS", help="One seat, or two partners as in 1,3.")
+@json_option
+def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
+    """Find a side's tricks with all cards open: at best play, and after each lead of seat 1."""
+    hands, suit, seats = parse_hands(deal), parse_suit(trumps), _parse_side(side)
+
+    from dealkit.batch import announce_compiling
+    from solo_sim.open_hand.analysis import analyse
+
+    announce_compiling()
+    tricks, leads, line = analyse(hands, suit, seats)
+    if as_json:
+        result = {"tricks": tricks, "leads": {str(card): leads[card] for card in leads}}
+        result["line"] = [str(card) for trick in line for card in trick.cards]
+        echo_json(result, {"trumps": suit, "side": seats})
+        return
+    who = f"Seat {seats[0]} takes" if len(seats) == 1 else "Seats {} and {} take".format(*seats)
+    rows = (
+        (number, next(iter(trick.cards.values())), " ".join(map(str, trick.cards)), trick.winner)
+        for number, trick in enumerate(line, 1)
+    )
+    click.echo(f"{who} {tricks} of 6 tricks in {SUIT_NAMES[suit]}, with all cards open.\n")
+    click.echo(format_table(["Lead", "Tricks"], leads.items()) + "\n\nA best line")
+    click.echo(format_table(["Trick", "Led by", "Cards", "Taken by"], rows))
+
+
+def _parse_side(text: str) -> list[int]:
+    with located("--side"):
+        seats = [parse_count(word, SEATS[0], SEATS[-1]) for word in words(text)]
+        if not 1 <= len(set(seats)) == len(seats) <= 2:
+            raise InputError("give one seat, or two different ones as in 1,3")
+    return sorted(seats)

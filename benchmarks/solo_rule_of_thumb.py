@@ -1,0 +1,163 @@
+"""Find the point count that bids best against three `book` players, and what it loses to them.
+
+A hand gets points for each trump, each matador and each plain Ace. It bids a Solo in its best suit
+with enough of them; else it knocks if it can; else it asks a Question, unless it has too few points
+in hearts and enough plain Aces to hope for a call.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import click
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.duplicate import FIRST_REPORTED_DEAL, duplicate_pay
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.intervals import Estimate
+from dealkit.kernel import Integers, kernel, new_record
+from dealkit.options import usable_cores
+from dealkit.runner import run_chunks
+from dealkit.tables import format_estimate, format_table
+from solo_sim.book.contents import every_hand, list_contents
+from solo_sim.book.entries import entry_of, slot_of
+from solo_sim.book.evidence import PAY, Evidence
+from solo_sim.book.learning import LARGEST_CHUNK
+from solo_sim.book.trials import Setup, try_deals
+from solo_sim.compiled.cards import (
+    ACE,
+    BLACK_QUEENS,
+    CLUBS,
+    DIAMONDS,
+    HEARTS,
+    MATADORS,
+    SEVENS,
+    SPADES,
+    SUITS,
+    TRUMPS,
+    arranged,
+)
+from solo_sim.compiled.game import GAME, Game, start
+from solo_sim.compiled.table import ASK, KNOCK, PASS, SEATS
+from solo_sim.outcomes import payments
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.habits import pack_habits
+from solo_sim.players.names import parse_player
+
+FITTING = 4 * FIRST_TUNING_DEAL
+PREFERENCE = np.array([HEARTS, CLUBS, SPADES, DIAMONDS])  # among suits with equal points
+BOOK = parse_player("book", Rules(), DEFAULT_TARIFF)
+
+
+class Needs(NamedTuple):
+    question: int
+    aces_to_pass: int
+    solo: int
+    solo_with_black_queens: int
+
+
+class Rule(NamedTuple):
+    points: tuple[int, ...]  # for a trump, a matador besides, and a plain Ace
+    needs: list[Needs]  # by seat
+
+
+class Hands(NamedTuple):
+    """Those that the book is written for: their mirror images share their entries."""
+
+    entries: Integers  # by hand and seat
+    counts: Integers  # by hand and suit: trumps, matadors and plain Aces
+    may_knock: NDArray[np.bool_]
+
+
+@kernel
+def _describe(game: Game, hands: Integers, entries: Integers, cards: Integers) -> None:
+    start(game, False)
+    for number, hand in enumerate(hands):
+        for seat in range(SEATS):
+            game["table"]["to_move"] = seat
+            entry, is_mirrored = entry_of(game["table"], hand)
+            entries[number, seat] = -1 if is_mirrored else entry
+        for suit in range(SUITS):
+            cards[number, suit] = arranged(hand, suit)
+
+
+def _hands() -> Hands:
+    hands = every_hand()
+    entries, cards = np.zeros((2, len(hands), SEATS), np.int64)
+    _describe(new_record(GAME), hands, entries, cards)
+    kinds = np.array([TRUMPS, MATADORS, SEVENS << ACE])
+    counts = np.bitwise_count(cards[:, PREFERENCE, None] & kinds).astype(np.int64)
+    kept = entries[:, 0] >= 0
+    return Hands(entries[kept], counts[kept], hands[kept] & BLACK_QUEENS == BLACK_QUEENS)
+
+
+def _bids(hands: Hands, points: Integers, needs: Needs) -> Integers:
+    needed = np.where(hands.may_knock, needs.solo_with_black_queens, needs.solo)
+    asks = (points[:, 0] >= needs.question) | (hands.counts[:, 0, -1] < needs.aces_to_pass)
+    return np.select(
+        [points.max(axis=1) >= needed, hands.may_knock, asks],
+        [PREFERENCE[points.argmax(axis=1)], slot_of(KNOCK), slot_of(ASK)],
+        slot_of(PASS),
+    )
+
+
+def _total_pay_of_every_bid(deals: range) -> NDArray[np.float32]:
+    habits = pack_habits([BOOK] * SEATS)
+    contents = list_contents(habits, may_overcall=False)
+    setup = Setup(habits, False, payments(DEFAULT_TARIFF), habits.books[0], contents.legal_slots)
+    evidence = Evidence(contents)
+    chunks = run_chunks(
+        lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, usable_cores()
+    )
+    for _, trials in chunks:
+        evidence.add(trials)
+    return evidence.sums[..., PAY]
+
+
+def fit(deals: int) -> Rule:
+    hands, pay = _hands(), _total_pay_of_every_bid(range(FITTING, FITTING + deals))
+
+    def best_needs(points: Integers, seat: int) -> tuple[float, Needs]:
+        def worth(needs: Needs) -> float:
+            return float(pay[hands.entries[:, seat], _bids(hands, points, needs)].sum(dtype=float))
+
+        strong = int(np.quantile(points.max(axis=1), 0.9))
+        needs = Needs(strong * 2 // 3, 1, strong, strong)
+        for field in Needs._fields * 2:
+            steps = range(getattr(needs, field) - 3, getattr(needs, field) + 4)
+            needs = max((needs._replace(**{field: step}) for step in steps), key=worth)
+        return worth(needs), needs
+
+    fits = {}
+    for points in product((1, 2, 3), (1, 2), (1, 2, 3)):
+        worths, needs = zip(
+            *(best_needs(hands.counts @ points, s) for s in range(SEATS)), strict=True
+        )
+        fits[sum(worths)] = Rule(points, list(needs))
+    return fits[max(fits)]
+
+
+def pay_against_the_book(rule: Rule, deals: int) -> Estimate:
+    """It calls and names trumps as the book does, so that only its bids count."""
+    assert BOOK.book
+    hands, slots = _hands(), np.frombuffer(BOOK.book.slots, np.int8).copy()
+    for seat, needs in enumerate(rule.needs):
+        slots[hands.entries[:, seat]] = _bids(hands, hands.counts @ rule.points, needs)
+    player = BOOK._replace(book=BOOK.book._replace(slots=slots.tobytes()))
+    return duplicate_pay(player, BOOK, range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals))
+
+
+@click.command(help=__doc__)
+@click.option("--deals", default=4_000_000, show_default=True)
+def main(deals: int) -> None:
+    rule = fit(deals)
+    click.echo("Points for a trump: {}, for a matador {} more, for an Ace {}".format(*rule.points))
+    click.echo(
+        format_table(["Seat", *Needs._fields], ((s, *n) for s, n in enumerate(rule.needs, 1)))
+    )
+    click.echo(f"Cents a deal: {format_estimate(pay_against_the_book(rule, deals), digits=3)}")
+
+
+if __name__ == "__main__":
+    main()

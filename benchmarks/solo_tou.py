@@ -1,0 +1,87 @@
+"""When a Tou pays: four `book` players meet the same deals, always stopping and never stopping."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import click
+import numpy as np
+
+from benchmarks.duplicate import FIRST_REPORTED_DEAL
+from dealkit.intervals import Estimate, mean, rate
+from dealkit.moments import moments
+from dealkit.tables import format_estimate, format_percent, format_table
+from solo_sim.compiled.notation import written_moves
+from solo_sim.plain.cards import TRUMP, deal_hands, height, suit_of
+from solo_sim.plain.game import Game, Rules, replay
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.names import parse_player
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.styles import STEADY
+from solo_sim.simulation import simulate
+
+HOLDINGS = (
+    "two sure tricks",
+    "the best trump and a lower one",
+    "the best trump and a suit's top card",
+    "the best trump and a low card",
+    "no trump is out, and one or no top card",
+    "the best trump is out",
+)
+
+
+def holding(game: Game) -> str:
+    """The last two cards of the player on lead, beside the six that it cannot see."""
+    trumps, hand = game.trumps, game.hands[game.to_move]
+    unseen = [card for seat in game.hands if seat != game.to_move for card in game.hands[seat]]
+    mine = [card for card in hand if suit_of(card, trumps) == TRUMP]
+    out = sum(suit_of(card, trumps) == TRUMP for card in unseen)
+    tops = [
+        card
+        for card in hand
+        if not any(
+            suit_of(other, trumps) == suit_of(card, trumps)
+            and height(other, trumps) > height(card, trumps)
+            for other in unseen
+        )
+    ]
+    if out and not set(mine) & set(tops):
+        return HOLDINGS[5]
+    if (len(tops) == 2 and (out <= 1 or len(mine) == 2)) or (len(mine) == 2 and out == 1):
+        return HOLDINGS[0]
+    if not mine:
+        return HOLDINGS[4]
+    return HOLDINGS[1 if len(mine) == 2 else 2 if len(tops) == 2 else 3]
+
+
+def tou_by_holding(deals: range) -> Iterator[tuple[str, str, Estimate, Estimate]]:
+    """The side, the holding, how often the Tou is made, and what it gains over stopping."""
+    house, book = House(), parse_player("book", Rules(), DEFAULT_TARIFF)
+    tous, stops = (
+        simulate(deals, Seating([book._replace(thresholds={**STEADY, "tou": needed})] * 4, house))
+        for needed in (0, 101)
+    )
+    gains = defaultdict(list)
+    for number in np.flatnonzero(tous["cell"] != stops["cell"]):
+        game = replay(deal_hands(deals[number]), house.rules, written_moves(stops[number])[:-1])
+        gain = house.payments[tous[number]["cell"]] - house.payments[stops[number]["cell"]]
+        is_alone = game.game == "solo" and game.to_move == game.declarer
+        gains["alone" if is_alone else "with others", holding(game)].append(gain[game.to_move - 1])
+    for side in ("alone", "with others"):
+        for held in HOLDINGS:
+            cents = np.array(gains[side, held], np.int64)
+            yield side, held, rate(int((cents > 0).sum()), len(cents)), mean(*moments(cents))
+
+
+@click.command(help=__doc__)
+@click.option("--deals", default=200_000, show_default=True)
+def main(deals: int) -> None:
+    table = tou_by_holding(range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals))
+    rows = (
+        (f"{side}: {held}", f"{made.n:,}", format_percent(made), format_estimate(gain))
+        for side, held, made, gain in table
+    )
+    click.echo(format_table(["On lead", "Games", "% made", "Cents over stopping"], rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What each legal move is worth to one player."""

@@ -1,0 +1,1 @@
+"""The bidding book: a bid, call or choice of trumps for every hand in every situation."""

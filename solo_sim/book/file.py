@@ -1,0 +1,50 @@
+"""A book as a file: a line of JSON and a byte for each entry, compressed as xz."""
+
+import json
+import lzma
+from pathlib import Path
+from typing import NamedTuple
+
+from dealkit.errors import InputError
+from dealkit.textfiles import MEGABYTE
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import Tariff
+
+FORMAT = 1
+_KIND = "hermann-solo book"
+_ENTRIES_IN_FORMAT = 4_526_752
+_LARGEST = 5 * MEGABYTE
+
+
+class Book(NamedTuple):
+    rules: Rules
+    tariff: Tariff
+    deals: int  # that it was learned from
+    slots: bytes
+
+
+def shipped_file(rules: Rules) -> Path:
+    """The book for the default tariff."""
+    return Path(__file__).with_name(f"{rules.bidding}.book")
+
+
+def encode_book(book: Book) -> bytes:
+    header = {"kind": _KIND, "format": FORMAT, "rules": book.rules._asdict()}
+    header |= {"tariff": book.tariff, "deals": book.deals}
+    return lzma.compress(json.dumps(header).encode() + b"\n" + book.slots)
+
+
+def read_book(path: Path) -> Book:
+    try:
+        with lzma.open(path) as file:
+            line, _, slots = file.read(_LARGEST).partition(b"\n")
+        header = json.loads(line)
+        if header["kind"] == _KIND and header["format"] > FORMAT:
+            raise InputError(f"{path}: this book is from a newer release; upgrade to read it")
+        if header["kind"] == _KIND and len(slots) == _ENTRIES_IN_FORMAT:
+            return Book(Rules(**header["rules"]), dict(header["tariff"]), header["deals"], slots)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (lzma.LZMAError, EOFError, ValueError, KeyError, TypeError):
+        pass
+    raise InputError(f"{path}: not a book, or a damaged one; solo book --out FILE makes one")

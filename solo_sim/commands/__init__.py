@@ -1,0 +1,22 @@
+"""The `solo` command. Whatever needs numba or pandas is imported late, to keep help quick."""
+
+import click
+
+from dealkit import __version__
+from dealkit.app import Program
+from solo_sim.commands.batches import book, compare, simulate
+from solo_sim.commands.games import replay, score, show, solve
+from solo_sim.commands.playing import advise, play
+
+
+@click.group(
+    cls=Program, commands=[show, simulate, replay, score, solve, compare, advise, book, play]
+)
+@click.version_option(__version__)
+def solo() -> None:
+    """Solo, a trick game for four from the Münsterland.
+
+    A DEAL is a deal number, or four hands in quotes with / between them.
+
+    The variant for --rule is bidding=first (the default) or bidding=overcall.
+    """

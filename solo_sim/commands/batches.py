@@ -1,0 +1,130 @@
+"""The commands that play many deals."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.errors import InputError
+from dealkit.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
+from dealkit.textfiles import replacing
+from solo_sim.book.file import encode_book
+from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import read_tariff
+from solo_sim.players.names import parse_player, parse_players
+from solo_sim.players.styles import Player
+
+BOOK_DEALS = 40_000_000
+
+
+def _default_deals(players: Sequence[Player]) -> int:
+    """As many as take seconds."""
+    return 2_000 if any(player.is_expert or player.script for player in players) else 1_000_000
+
+
+@click.command()
+@click.option(
+    "--players",
+    default="steady",
+    show_default=True,
+    metavar="A,B,C,D",
+    help=f"For seats 1 to 4, or one for all: {PLAYERS_HELP}.",
+)
+@effort_option
+@tariff_option
+@rule_option
+@batch_options
+def simulate(
+    options: BatchOptions,
+    players: str,
+    effort: int,
+    tariff_file: Path | None,
+    variants: Sequence[str],
+) -> None:
+    """Play deals, and tabulate games and payouts.
+
+    By default it plays a million deals, or 2,000 with an expert or a player in Python.
+    """
+    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    seated = parse_players(players, rules, tariff)
+    options.protect(tariff_file, *(player.file for player in seated))
+    deals = options.deal_numbers(_default_deals(seated))
+
+    from dealkit.batch import run_batch
+    from solo_sim.batch import SimulateJob
+    from solo_sim.players.seating import House, Seating
+
+    seating = Seating(seated, House(rules, tariff, effort, options.seed))
+    with_rows = options.out is not None or len(deals) == 1
+    run_batch(SimulateJob(seating, with_rows, options.moves).batch(deals), options)
+
+
+@click.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.option(
+    "--field", default="steady", show_default=True, metavar="NAME", help="The other three seats."
+)
+@effort_option
+@tariff_option
+@rule_option
+@batch_options
+def compare(
+    options: BatchOptions,
+    names: Sequence[str],
+    field: str,
+    effort: int,
+    tariff_file: Path | None,
+    variants: Sequence[str],
+) -> None:
+    """Put each player in every seat of the same deals, and compare their pay.
+
+    A NAME is what `simulate --players` takes. By default it plays a million deals, or 2,000 with an
+    expert or a player in Python.
+    """
+    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    players = [parse_player(name, rules, tariff) for name in (*names, field)]
+    options.protect(tariff_file, *(player.file for player in players))
+    deals = options.deal_numbers(_default_deals(players))
+
+    from dealkit.batch import run_batch
+    from solo_sim.comparison import CompareJob
+    from solo_sim.players.seating import House
+
+    house = House(rules, tariff, effort, options.seed)
+    job = CompareJob(players[:-1], players[-1], house, options.out is not None, options.moves)
+    run_batch(job.batch(deals), options)
+
+
+@click.command()
+@click.option("--out", type=FILE, required=True, help="The file to write.")
+@click.option(
+    "--deals",
+    type=Count(1, 10**10),
+    default=BOOK_DEALS,
+    help="The deals to learn from.  [default: 4e7, which take about two minutes of CPU]",
+)
+@jobs_option
+@tariff_option
+@rule_option
+def book(
+    out: Path, deals: int, jobs: int, tariff_file: Path | None, variants: Sequence[str]
+) -> None:
+    """Build a bidding book for a tariff and rules, to use as book:FILE or expert:FILE.
+
+    The players book and expert come with books for the default tariff.
+    """
+    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    if tariff_file and out.resolve() == tariff_file.resolve():
+        raise InputError(f"{out} is an input of this run, and would be overwritten")
+
+    from dealkit.batch import announce_compiling, progress_bar
+    from solo_sim.book.learning import Learner
+
+    announce_compiling()
+    with replacing(out) as file, progress_bar(deals) as progress:
+        learner = Learner(rules, tariff)
+        learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), jobs, progress.update)
+        file.buffer.write(encode_book(learner.book()))
+    click.echo(f"Learned from {deals:,} deals. Use it as book:{out} or expert:{out}.")

@@ -1,0 +1,94 @@
+"""Duplicate play: each entry sits in every seat of the same deals, against three of the field."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from dealkit.batch import Batch, Chunk, Summary, tidy_table
+from dealkit.intervals import Estimate, mean
+from dealkit.moments import moments
+from dealkit.runner import Stop
+from dealkit.tables import format_estimate, format_table
+from solo_sim.batch import largest_chunk
+from solo_sim.compiled.notation import written_moves
+from solo_sim.outcomes import PAY_COLUMNS
+from solo_sim.plain.cards import SEATS
+from solo_sim.players.names import caveats
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.styles import Player
+from solo_sim.simulation import deal_array, simulate
+
+
+@dataclass(frozen=True)
+class CompareJob:
+    entries: Sequence[Player]
+    field: Player
+    house: House
+    with_rows: bool = False
+    with_moves: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.entries]
+
+    def batch(self, deals: Sequence[int]) -> Batch[int]:
+        players = [*self.entries, self.field]
+        settings = self.house.settings(players, players=self.names, field=self.field.name)
+        size = max(largest_chunk(players, self.house, self.with_rows) // len(self.entries), 1)
+        return Batch(deals, size, settings, self.run_chunk, self.summarise, False)
+
+    def run_chunk(self, deals: Sequence[int], stop: Stop) -> Chunk:
+        """The tally has the moments of each entry's pay in a deal, then of each pair's gap."""
+        played = [[simulate(deals, seating, stop) for seating in row] for row in self._seatings]
+        finished = min(len(results) for row in played for results in row)
+        games = np.array([[results[:finished] for results in row] for row in played])
+        pays = self.house.payments[games["cell"], np.arange(len(SEATS))[:, None]]
+        totals = list(pays.sum(axis=1))
+        tally = [moments(cents) for cents in totals + [a - b for a, b in combinations(totals, 2)]]
+        rows = None
+        if self.with_rows:
+            rows = pd.DataFrame(pays.transpose(2, 0, 1).reshape(-1, len(SEATS)), None, PAY_COLUMNS)
+            rows.insert(0, "pay", rows.mean(axis=1))
+            rows.insert(0, "name", self.names * finished)
+            rows.insert(0, "deal", deal_array(deals)[:finished].repeat(len(self.entries)))
+            for seat in SEATS if self.with_moves else ():
+                in_seat = games[:, seat - 1].T.ravel()
+                rows[f"moves_{seat}"] = [" ".join(written_moves(game)) for game in in_seat]
+        return Chunk(np.array(tally, object), rows)
+
+    def summarise(self, total: Chunk) -> Summary:
+        figures = [mean(*sums).scaled(1 / len(SEATS)) for sums in total.tally]
+        entries = list(zip(self.names, figures, strict=False))
+        pairs = list(zip(combinations(self.names, 2), figures[len(entries) :], strict=True))
+        notes = caveats([*self.entries, self.field], self.house.rules, self.house.tariff)
+        json: dict[str, object] = {
+            "deals": figures[0].n,
+            "entries": [{"name": name, "pay": pay.as_json()} for name, pay in entries],
+            "pairs": [{"a": a, "b": b, "difference": gap.as_json()} for (a, b), gap in pairs],
+            "notes": notes,
+        }
+        tidy: list[Sequence[object]] = [(name, None, "pay", *pay) for name, pay in entries]
+        tidy += [(a, b, "difference", *gap) for (a, b), gap in pairs]
+        text = [
+            f"Solo, {figures[0].n:,} deals, each entry in every seat against three of"
+            f" {self.field.name}.\nBrackets hold 95% intervals, with the deal as the unit.",
+            _table("Entry", entries),
+            *[_table("A less B", [(f"{a} less {b}", gap) for (a, b), gap in pairs])] * bool(pairs),
+        ]
+        return Summary("\n\n".join(text + notes), json, tidy_table(["name", "other"], tidy))
+
+    @cached_property
+    def _seatings(self) -> list[list[Seating]]:
+        def seating(entry: Player, seat: int) -> Seating:
+            return Seating([entry if at == seat else self.field for at in SEATS], self.house)
+
+        return [[seating(entry, seat) for seat in SEATS] for entry in self.entries]
+
+
+def _table(heading: str, figures: Sequence[tuple[str, Estimate]]) -> str:
+    rows = ((label, format_estimate(figure, digits=3)) for label, figure in figures)
+    return format_table([heading, "Cents a deal"], rows)

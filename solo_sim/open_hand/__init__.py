@@ -1,0 +1,1 @@
+"""The exact result of a deal with all cards open."""

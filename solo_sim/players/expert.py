@@ -1,0 +1,96 @@
+"""Choosing by expected pay: every move is played out on the same sampled deals.
+
+In those playouts each seat sees only its own hand. So nobody knows a hidden partner too soon, or
+goes for Tou because the cards happen to lie well, as they would in an open-hand solution.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.bits import highest_bit, lowest_bit
+from dealkit.kernel import Integers, Records, inline, kernel, new_record
+from dealkit.runner import Stop
+from solo_sim.compiled.cards import CardSet, suit_of
+from solo_sim.compiled.game import GAME, play
+from solo_sim.compiled.table import MOVES, PLAYING, SEATS, Move, MoveSet, Table, legal_moves
+from solo_sim.outcomes import cell_of
+from solo_sim.players.habits import Habits, play_out
+from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
+
+# The expert does not know whom it plays with, so it rules out no hand for a move.
+OPEN_MINDED = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 256}
+_SAMPLED, _PLAYED_OUT = range(2)
+
+
+class Mind(NamedTuple):
+    models: Habits  # how it takes the four seats to play
+    payments: Integers
+    effort: int
+    sampler: Sampler
+    games: Records
+    pays: Integers  # by move
+    stop: Integers
+
+
+def new_mind(models: Habits, payments: Integers, effort: int, stop: Stop) -> Mind:
+    sampler = new_record(SAMPLER)
+    for name, value in OPEN_MINDED.items():
+        sampler[name] = value
+    own_models = models._replace(styles=models.styles.copy())
+    games, pays = np.zeros(2, GAME), np.zeros(MOVES, np.int64)
+    return Mind(own_models, payments, effort, sampler, games, pays, stop.flag)
+
+
+@kernel
+def choose_expertly(
+    mind: Mind, habits: Habits, table: Table, hand: CardSet, luck: np.uint64
+) -> Move:
+    """A card, or the choice between stop and Tou. It takes the others to have its own habits."""
+    moves = legal_moves(table, hand)
+    if table["phase"] == PLAYING:
+        moves = _without_equivalents(table, moves)
+    if not moves & moves - 1:
+        return lowest_bit(moves)
+    for seat in range(SEATS):
+        mind.models.styles[seat] = habits.styles[table["to_move"]]
+    take_view(mind.sampler, table, hand, luck)
+    mind.pays[:] = 0
+    for _ in range(mind.effort):
+        add_sample(mind, table, moves)
+        if mind.stop[0]:
+            break
+    best = lowest_bit(moves)
+    for move in range(best, highest_bit(moves) + 1):
+        if moves >> move & 1 and mind.pays[move] > mind.pays[best]:
+            best = move
+    return best
+
+
+@kernel
+def add_sample(mind: Mind, table: Table, moves: MoveSet) -> int:
+    """Draw a deal, and add each move's pay on it to `mind.pays`. Return the deal's surprise."""
+    games = mind.games
+    surprise = draw_game(mind.sampler, mind.models, table, games[_SAMPLED])
+    while moves:
+        move = lowest_bit(moves)
+        moves &= moves - 1
+        games[_PLAYED_OUT] = games[_SAMPLED]
+        play(games[_PLAYED_OUT], move)
+        play_out(mind.models, games[_PLAYED_OUT], ~mind.sampler["luck"])
+        mind.pays[move] += mind.payments[cell_of(games[_PLAYED_OUT]), table["to_move"]]
+    return surprise
+
+
+@inline
+def _without_equivalents(table: Table, cards: CardSet) -> CardSet:
+    """Drop a card if the next one below it that still counts is ours too."""
+    counting = table["unplayed"] | (1 << table["best_card"] if table["led"] else 0)
+    kept, rest = cards, cards & ~table["called"]
+    while rest:
+        card = lowest_bit(rest)
+        rest &= rest - 1
+        lower = counting & suit_of(card) & (1 << card) - 1
+        if lower and cards >> highest_bit(lower) & 1:
+            kept ^= 1 << card
+    return kept

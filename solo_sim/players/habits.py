@@ -1,0 +1,79 @@
+"""The players that decide at once: at random, by heuristics, or from a book."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.bits import lowest_bit
+from dealkit.kernel import Integers, Records, inline, kernel
+from dealkit.splitmix import GOLDEN, draw_bit
+from solo_sim.book.entries import ENTRIES, look_up
+from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.game import Game, play
+from solo_sim.compiled.table import (
+    BIDDING,
+    CALLING,
+    CHOOSING,
+    OVER,
+    PLAYING,
+    Move,
+    Table,
+    legal_moves,
+)
+from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
+from solo_sim.players.card_play import choose_ending, choose_lead, choose_reply
+from solo_sim.players.styles import STEADY, Player
+
+NO_BOOK = -1
+STYLE = np.dtype([(name, np.int64) for name in ("is_random", "is_expert", "book", *STEADY)])
+
+
+class Habits(NamedTuple):
+    styles: Records  # by seat
+    books: Integers  # a style names its row
+
+
+def pack_habits(players: Sequence[Player]) -> Habits:
+    books = list(dict.fromkeys(player.book.slots for player in players if player.book))
+    styles = [
+        (
+            player.thresholds is None,
+            player.is_expert,
+            books.index(player.book.slots) if player.book else NO_BOOK,
+            *((player.thresholds or STEADY)[name] for name in STEADY),
+        )
+        for player in players
+    ]
+    rows = np.frombuffer(bytearray().join(books), np.int8).reshape(len(books), ENTRIES)
+    return Habits(np.array(styles, STYLE), rows)
+
+
+@inline
+def choose_by_habit(habits: Habits, table: Table, hand: CardSet, luck: np.uint64) -> Move:
+    """The move of the seat whose turn it is, from the table and its hand alone."""
+    legal = legal_moves(table, hand)
+    if not legal & legal - 1:
+        return lowest_bit(legal)
+    style, phase = habits.styles[table["to_move"]], table["phase"]
+    if style["is_random"]:
+        return draw_bit(luck, legal)
+    if phase == PLAYING:
+        return choose_reply(table, hand, legal) if table["led"] else choose_lead(table, hand)
+    if phase == CHOOSING:
+        return choose_ending(style, table, hand)
+    if style["book"] != NO_BOOK:
+        written = look_up(habits.books[style["book"]], table, hand, legal)
+        if written:
+            return lowest_bit(written)
+    if phase == BIDDING:
+        return choose_bid(style, table, hand, legal)
+    return choose_call(table, hand, legal) if phase == CALLING else choose_trumps(hand, legal)
+
+
+@kernel
+def play_out(habits: Habits, game: Game, luck: np.uint64) -> None:
+    table = game["table"]
+    while table["phase"] != OVER:
+        luck += GOLDEN
+        play(game, choose_by_habit(habits, table, game["hands"][table["to_move"]], luck))

@@ -1,0 +1,99 @@
+"""Players as users name them: built in, `NAME:FILE`, a file of thresholds, or `FILE.py:Class`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from dealkit.errors import InputError
+from dealkit.scripts import parse_script
+from dealkit.textfiles import fingerprint, read_overrides
+from solo_sim.book.file import Book, read_book, shipped_file
+from solo_sim.plain.cards import SEATS
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
+from solo_sim.players.styles import HEURISTICS, Player
+
+BUILT_IN = ("random", *HEURISTICS, "book", "expert")
+DEFAULT_EFFORT = 64
+ADVICE_EFFORT = 20_000
+_THRESHOLDS = range(-200, 201)
+
+
+def parse_player(text: str, rules: Rules, tariff: Tariff) -> Player:
+    text = text.strip()
+    kind, _, file = text.partition(":")
+    kind = kind.lower()
+    if script := parse_script(text):
+        return Player(text, script=script, file=script.file, fingerprint=script.fingerprint)
+    if kind not in BUILT_IN and text.lower().endswith(".toml"):
+        return _with_thresholds(text, "steady", Path(text))
+    if kind in HEURISTICS:
+        if file:
+            return _with_thresholds(f"{kind}:{file}", kind, Path(file))
+        return Player(kind, HEURISTICS[kind])
+    if kind in ("book", "expert"):
+        return _with_book(kind, Path(file) if file else None, rules, tariff)
+    if text.lower() == "random":
+        return Player(kind, None)
+    raise InputError(
+        f"unknown player {text!r}: the players are {', '.join(BUILT_IN)},"
+        " steady:FILE.toml, book:FILE, expert:FILE and FILE.py:Class"
+    )
+
+
+def parse_players(
+    text: str, rules: Rules, tariff: Tariff, seats: int = len(SEATS)
+) -> Sequence[Player]:
+    """A player for each seat. One name fills them all."""
+    names: list[str] = []
+    for part in re.split("[,;]", text):
+        names += [part] if re.search("[.:]", part) else part.split()  # a path may have spaces
+    players = {name: parse_player(name, rules, tariff) for name in names}
+    if len(names) not in (1, seats):
+        many = "four" if seats == len(SEATS) else "three"
+        raise InputError(f"--players takes one name or {many}, not {len(names)}")
+    return [players[name] for name in names] * (seats // len(names))
+
+
+def as_assumed(player: Player) -> Player:
+    """The nearest player that is quick enough to sample with."""
+    if player.is_expert:
+        return player._replace(name=player.name.replace("expert", "book", 1), is_expert=False)
+    return Player("steady") if player.script else player
+
+
+def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str]:
+    """What a reader of their results must know."""
+    fixed = dict.fromkeys(p.name for p in players if p.thresholds and not (p.book or p.script))
+    ignored = ["this tariff"] * (tariff != DEFAULT_TARIFF) + ["overcalling"] * rules.may_overcall
+    if not (fixed and ignored):
+        return []
+    return [
+        f"The bidding of {', '.join(fixed)} ignores {' and '.join(ignored)}."
+        " For players that adapt, see solo book --help."
+    ]
+
+
+def _with_thresholds(name: str, kind: str, file: Path) -> Player:
+    thresholds = read_overrides(file, HEURISTICS[kind], _THRESHOLDS)
+    return Player(name, thresholds, file=file, fingerprint=fingerprint(repr(thresholds).encode()))
+
+
+def _with_book(kind: str, file: Path | None, rules: Rules, tariff: Tariff) -> Player:
+    book = read_book(file or shipped_file(rules))
+    name = f"{kind}:{file}" if file else kind
+    if (book.rules, book.tariff) != (rules, tariff):
+        options = " --tariff FILE.toml" * (tariff != DEFAULT_TARIFF)
+        options += " --rule bidding=overcall" * rules.may_overcall
+        raise InputError(
+            f"{name} bids for {_difference(book, rules, tariff)}. Build a book with"
+            f" `solo book{options} --out club.book`, and name the player {kind}:club.book"
+        )
+    contents = fingerprint(book.slots) if file else ""
+    return Player(name, book=book, is_expert=kind == "expert", file=file, fingerprint=contents)
+
+
+def _difference(book: Book, rules: Rules, tariff: Tariff) -> str:
+    made_for, in_force = {**book.rules._asdict(), **book.tariff}, {**rules._asdict(), **tariff}
+    key = next(key for key in in_force if made_for.get(key) != in_force[key])
+    return f"{key}={made_for.get(key)}, not {key}={in_force[key]}"

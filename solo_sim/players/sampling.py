@@ -1,0 +1,162 @@
+"""Drawing whole deals that fit one player's view.
+
+The unseen cards are dealt at random, and the game so far is replayed on them. A deal is thrown out
+if a move would have been illegal, or if the table would have been told something else. It is kept
+with half the chance for each point of *surprise*: moves that the model of their player would not
+have made. So the deals that are kept are independent, and need no weights.
+"""
+
+import numpy as np
+
+from dealkit.bits import bit_count, lowest_bit
+from dealkit.kernel import Record, inline, kernel
+from dealkit.splitmix import GOLDEN, draw_below, mix
+from solo_sim.compiled.cards import (
+    BLACK_QUEENS,
+    CARDS,
+    DEALT_SPADILLE,
+    HEARTS,
+    PLAIN,
+    CardSet,
+    as_dealt,
+)
+from solo_sim.compiled.game import Game, play, start
+from solo_sim.compiled.table import (
+    ASK,
+    BID_SOLO,
+    BIDDING,
+    KNOCK,
+    NOBODY,
+    PASS,
+    PLAYING,
+    SEATS,
+    TRICKS,
+    VERSCHEIH,
+    Move,
+    Table,
+    legal_moves,
+)
+from solo_sim.players.bidding import strength
+from solo_sim.players.habits import Habits, choose_by_habit
+
+Sampler = Record
+
+_IMPOSSIBLE = 1 << 30
+
+SAMPLER = np.dtype(
+    [
+        # The surprise of each kind of move.
+        ("odd_pass", np.int64),
+        ("odd_bid", np.int64),
+        ("odd_contract", np.int64),  # a call, or a choice of trumps
+        ("odd_card", np.int64),
+        # After so many surprising deals in a row, a point more is forgiven from then on.
+        ("patience", np.int64),
+        ("forgiven", np.int64),
+        ("luck", np.uint64),
+        ("known", np.int64, SEATS),  # cards as dealt
+        ("barred", np.int64, SEATS),
+        ("unplaced", np.int8, CARDS),
+    ],
+    align=True,
+)
+
+
+@kernel
+def take_view(sampler: Sampler, table: Table, hand: CardSet, luck: np.uint64) -> None:
+    """Place the cards that can be placed for certain, which only saves failed deals."""
+    known, barred, trumps = sampler["known"], sampler["barred"], table["trumps"]
+    for seat in range(SEATS):
+        known[seat] = as_dealt(table["played"][seat], trumps)
+        barred[seat] = as_dealt(table["shown_void"][seat], trumps)
+        if seat < table["length"] and table["moves"][seat] == KNOCK:
+            known[seat] |= BLACK_QUEENS
+    known[table["to_move"]] |= as_dealt(hand, trumps) if table["phase"] >= PLAYING else hand
+    if table["phase"] != BIDDING and table["game"] == VERSCHEIH:
+        known[table["declarer"]] |= DEALT_SPADILLE
+    if table["partner"] != NOBODY:
+        known[table["partner"]] |= table["called"]
+
+    unplaced = PLAIN ^ (known[0] | known[1] | known[2] | known[3])
+    barred[table["to_move"]] = PLAIN
+    for seat in range(SEATS):
+        only_here = unplaced & barred[seat - 1] & barred[seat - 2] & barred[seat - 3]
+        known[seat] |= only_here
+        unplaced ^= only_here
+    for place in range(bit_count(unplaced)):
+        sampler["unplaced"][place] = lowest_bit(unplaced)
+        unplaced &= unplaced - 1
+    sampler["forgiven"], sampler["luck"] = 0, mix(luck)
+
+
+@kernel
+def draw_game(sampler: Sampler, models: Habits, table: Table, game: Game) -> int:
+    """Make `game` one that has led to the table. Return its surprise."""
+    failures = 0
+    while True:
+        if not _deal_unseen(sampler, game):
+            continue
+        sampler["luck"] += GOLDEN
+        allowed = sampler["forgiven"] + lowest_bit(int(np.int64(mix(sampler["luck"]))))
+        surprise = _replay(sampler, models, table, game, allowed)
+        if surprise <= allowed:
+            return surprise
+        failures += surprise != _IMPOSSIBLE
+        if failures == sampler["patience"]:
+            sampler["forgiven"] += 1
+            failures = 0
+
+
+@inline
+def _deal_unseen(sampler: Sampler, game: Game) -> bool:
+    """Fail as soon as a seat gets a card of a suit that it has shown out of."""
+    known, cards, luck = sampler["known"], sampler["unplaced"], sampler["luck"]
+    left = CARDS - bit_count(known[0] | known[1] | known[2] | known[3])
+    for seat in range(SEATS):
+        drawn = 0
+        for _ in range(TRICKS - bit_count(known[seat])):
+            luck += GOLDEN
+            place = draw_below(luck, left)
+            left -= 1
+            cards[place], cards[left] = cards[left], cards[place]
+            drawn |= 1 << cards[left]
+        sampler["luck"], game["hands"][seat] = luck, known[seat] | drawn
+        if drawn & sampler["barred"][seat]:
+            return False
+    return True
+
+
+@inline
+def _replay(sampler: Sampler, models: Habits, table: Table, game: Game, allowed: int) -> int:
+    start(game, table["may_overcall"])
+    replayed, surprise = game["table"], 0
+    for move in table["moves"][: table["length"]]:
+        seat = replayed["to_move"]
+        if not legal_moves(replayed, game["hands"][seat]) >> move & 1:
+            return _IMPOSSIBLE
+        if seat != table["to_move"] and not models.styles[seat]["is_random"]:
+            surprise += _surprise(sampler, models, replayed, game["hands"][seat], move)
+            if surprise > allowed:
+                return surprise
+        play(game, move)
+    is_same = replayed["phase"] == table["phase"] and replayed["partner"] == table["partner"]
+    return surprise if is_same else _IMPOSSIBLE
+
+
+@inline
+def _surprise(sampler: Sampler, models: Habits, table: Table, hand: CardSet, move: Move) -> int:
+    if table["phase"] >= PLAYING:
+        points: int = sampler["odd_card"]
+    elif table["phase"] != BIDDING:
+        points = sampler["odd_contract"]
+    else:
+        points = sampler["odd_pass"] if move == PASS else sampler["odd_bid"]
+    if not points or choose_by_habit(models, table, hand, sampler["luck"]) == move:
+        return 0
+    # The weaker the hand, the odder the bid.
+    style, lacking = models.styles[table["to_move"]], 0
+    if move == ASK:
+        lacking = style["question_1"] - strength(hand, HEARTS)
+    elif move >= BID_SOLO and table["phase"] == BIDDING:
+        lacking = style["solo_1"] - strength(hand, move - BID_SOLO)
+    return points + max(lacking, 0) // 2

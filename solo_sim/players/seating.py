@@ -1,0 +1,69 @@
+"""Four players at a table, and the one entry to those that are built in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from dealkit.kernel import Integers, inline
+from dealkit.runner import Stop
+from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.table import PLAYING, Move, Table
+from solo_sim.outcomes import payments
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
+from solo_sim.players.expert import Mind, choose_expertly, new_mind
+from solo_sim.players.habits import Habits, choose_by_habit, pack_habits
+from solo_sim.players.names import DEFAULT_EFFORT
+from solo_sim.players.styles import Player
+
+
+@dataclass(frozen=True)
+class House:
+    """What holds at every table of a run."""
+
+    rules: Rules = field(default_factory=Rules)
+    tariff: Tariff = field(default_factory=lambda: DEFAULT_TARIFF)
+    effort: int = DEFAULT_EFFORT
+    seed: int = 0
+
+    @property
+    def payments(self) -> Integers:
+        return payments(self.tariff)
+
+    def settings(self, players: Sequence[Player], /, **names: object) -> dict[str, object]:
+        contents = [player.fingerprint for player in players if player.fingerprint]
+        return {
+            "rules": self.rules._asdict(),
+            "tariff": self.tariff,
+            **names,
+            **({"contents": contents} if contents else {}),
+            **({"effort": self.effort} if any(player.is_expert for player in players) else {}),
+            "seed": self.seed,
+        }
+
+
+@dataclass(frozen=True)
+class Seating:
+    players: Sequence[Player]
+    house: House
+
+    @cached_property
+    def habits(self) -> Habits:
+        return pack_habits(self.players)
+
+    def mind(self, stop: Stop) -> Mind | None:
+        """Room for the experts to think in. Without one, they are not even compiled."""
+        if not any(player.is_expert for player in self.players):
+            return None
+        return new_mind(self.habits, self.house.payments, self.house.effort, stop)
+
+
+@inline
+def choose(habits: Habits, mind: Mind | None, table: Table, hand: CardSet, luck: np.uint64) -> Move:
+    """The move of the seat whose turn it is, from the table and its hand alone."""
+    if mind is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
+        if habits.styles[table["to_move"]]["is_expert"] and table["phase"] >= PLAYING:
+            return choose_expertly(mind, habits, table, hand, luck)
+    return choose_by_habit(habits, table, hand, luck)

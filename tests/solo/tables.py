@@ -1,0 +1,48 @@
+"""Tables and games for the tests of Solo."""
+
+from functools import cache
+
+from dealkit.errors import IllegalMoveError
+from solo_sim.compiled.notation import written_moves
+from solo_sim.plain.cards import deal_hands
+from solo_sim.plain.game import Rules, replay
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.plain.view import view_of
+from solo_sim.players.names import parse_players
+from solo_sim.players.seating import House, Seating
+from solo_sim.simulation import simulate
+from tests.support import ROOT
+
+BOT = f"{ROOT}/examples/solo_bot.py:Bot"
+THRESHOLDS = f"{ROOT}/examples/solo_thresholds.toml"
+
+
+@cache
+def seated(names, bidding="first", effort=8):
+    rules = Rules(bidding)
+    return Seating(parse_players(names, rules, DEFAULT_TARIFF), House(rules, effort=effort))
+
+
+def lines_of(deals, seating):
+    return zip(deals, map(written_moves, simulate(deals, seating)), strict=True)
+
+
+def every_turn(deals, seating):
+    """The deal, the moves so far, and the game after them."""
+    for deal, moves in lines_of(deals, seating):
+        for length in range(len(moves)):
+            yield (
+                deal,
+                moves[:length],
+                replay(deal_hands(deal), seating.house.rules, moves[:length]),
+            )
+
+
+def seen(hands, game):
+    """What the seat to move would know after the same moves, if they are legal."""
+    try:
+        other = replay(hands, game.rules, [move for _, move in game.moves])
+    except IllegalMoveError:
+        return None
+    view = view_of(other, game.to_move, {})
+    return other.to_move, view._replace(hand=sorted(view.hand))

@@ -1,0 +1,131 @@
+import random
+import shlex
+
+import numpy as np
+import pytest
+
+from dealkit.runner import Stop
+from solo_sim.advice.history import Told, imagine_game
+from solo_sim.compiled.notation import compiled_game
+from solo_sim.outcomes import cell_of
+from solo_sim.plain.cards import PACK, parse_hand
+from solo_sim.plain.view import view_of
+from solo_sim.players.habits import play_out
+from solo_sim.refereed import RefereedGame
+from tests.solo.tables import every_turn, seated
+from tests.support import refusal, run, run_json
+
+pytestmark = pytest.mark.kernels
+
+HAND = "KH JC QC 7C 7D JS"
+
+
+def advice(hand, *options):
+    result = run_json("solo", "advise", hand, *options)
+    return {option["move"]: option for option in result["moves"]}, result
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+@pytest.mark.parametrize("players", ["timid", "random,book,random,bold"])
+def test_every_real_history_is_understood(players, bidding):
+    for _, moves, game in every_turn(range(1, 7), seated(players, bidding)):
+        seat, view = game.to_move, view_of(game, game.to_move, {})
+        told = Told(view.declarer, view.partner, game.phase == "choice")
+        imagined = imagine_game(game.dealt[seat], seat, moves, game.rules, told)
+        assert view_of(imagined, seat, {})._replace(hand=()) == view._replace(hand=())
+        assert set(imagined.hands[seat]) == set(view.hand)
+
+
+def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
+    """Deal the other cards at random, keep the deals in which seat 1 passes, and play on."""
+    hand, seating, rng = parse_hand("QS 7H AH AC JD TS"), seated("steady"), random.Random(1)
+    rest, pays = [card for card in PACK if card not in hand], {"pass": [], "solo:H": []}
+    while len(pays["pass"]) < 2000:
+        rng.shuffle(rest)
+        table = RefereedGame(
+            {1: rest[:6], 2: hand, 3: rest[6:12], 4: rest[12:]}, seating, 1, Stop()
+        )
+        if table.players_move() == "pass":
+            for bid, earned in pays.items():
+                table.plain.moves[:] = [(1, "pass"), (2, bid)]
+                game = compiled_game(table.plain)
+                play_out(seating.habits, game, np.uint64(0))
+                earned.append(seating.house.payments[cell_of(game), 1])
+    options, _ = advice(
+        "QS 7H AH AC JD TS", "--seat", 2, "--history", "pass", "--players", "steady"
+    )
+    for bid, earned in pays.items():
+        margin = 3.5 * np.std(earned) / len(earned) ** 0.5
+        assert options[bid]["pay"]["value"] == pytest.approx(np.mean(earned), abs=margin)
+
+
+def test_six_top_trumps_make_a_tou_every_time():
+    options, result = advice("QC 7H QS AH KH QH", "--seat", 1, "--effort", 50)
+    assert result["moves"][0]["move"] == "solo:H"
+    assert options["solo:H"]["pay"] == {"value": 108, "low": 108, "high": 108}
+    assert not any(option["too_close"] for option in options.values())
+
+
+def test_equivalent_cards_are_all_listed_and_too_close_to_call():
+    arguments = ["solo", "advise", "QC 7H QS AH KH QH", "--seat", 1, "--history", "solo:H"]
+    text = run(*arguments, "--players", "steady,bold,expert,random", "--effort", 50).stdout
+    assert text.count("too close to call") == 6
+    assert "steady, bold, book, random" in text
+
+
+def test_a_bid_that_the_model_would_never_make():
+    history = ["--seat", 2, "--history", "solo:H JH", "--effort", 200]
+    options, result = advice("QC 7H QS AH KH 7C", *history)
+    assert not result["explained"]
+    assert len(options) == 5
+    assert result["moves"][0]["pay"]["low"] > 4
+    assert advice(HAND, "--seat", 2, "--history", "solo:S AS", "--effort", 200)[1]["explained"]
+
+
+SWEEP = "question call:AS QC TH JH QH 7H TC JC 7S QS KC AC TS AH 7D TD JD"
+
+
+def test_a_sweep_is_known_from_the_history_when_it_can_be():
+    options, _ = advice("QC 7H QS AH KH AD", "--seat", 1, "--history", SWEEP, "--effort", 50)
+    assert list(options) == ["tou", "stop"]
+
+
+def test_only_the_table_can_tell_of_a_sweep_with_a_hidden_partner():
+    history = "question call:AS 7C TC AC JC TH JH QC QH 7H KH AH 7D QS TD JD QD"
+    view = ["QC 7H QS 7C AD KD", "--seat", 1, "--history", history, "--effort", 50]
+    assert set(advice(*view)[0]) == {"AD", "KD"}
+    assert set(advice(*view, "--swept")[0]) == {"stop", "tou"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--seat 4 --history 'solo:D AS TC TH JS KS 7S'", "having shown that it has none"),
+        ("--seat 2", "seat 1 is to bid, not seat 2"),
+        ("--seat 2 --history knock", "seat 1 cannot hold QC, which is in your hand"),
+        ("--seat 1 --history knock", "seat 1 is you, and QS is not in your hand"),
+        ("--seat 2 --history 'solo:H KH'", "move 2, KH, is impossible"),
+        ("--seat 3 --history 'solo:H AH AH'", "AH has been played before"),
+        ("--seat 2 --history 'solo:H AH 7D'", "QC can only be with seat 2, which must follow"),
+        ("--seat 1 --history 'solo:H 7D AC KC TC'", "TD can only be with seat 4"),
+        ("--seat 2 --history 'question call:AH'", "seat 1 is to call a card"),
+        ("--seat 2 --history 'question call:AS AS'", "called AS, and so cannot hold it"),
+        ("--seat 2 --history 'question pass'", "seat 1 is to call a card"),
+        ("--seat 1 --history 'question call:KS'", "holds the Aces"),
+        ("--seat 1 --history 'question call:AS' --partner 2", "secret"),
+        ("--seat 1 --history 'pass pass pass pass call:AS trumps:H'", "give it as --partner"),
+        ("--seat 1 --history 'pass pass pass pass' --caller 2", "--caller 2 is impossible"),
+        ("--seat 1 --history 'solo:H' --caller 2", "--caller 2 does not fit"),
+        ("--seat 1 --swept", "--swept does not fit"),
+        ("--seat 1 --history 'solo:X'", "not a suit"),
+        ("--seat 1 AS", "6 cards, not 7"),
+    ],
+)
+def test_impossible_histories(arguments, cause):
+    assert cause in refusal("solo", "advise", HAND, *shlex.split(arguments))
+
+
+def test_voids_that_leave_one_seat_too_many_cards():
+    history = "question call:AS 7C AC TC JC AD TD JD QD QC TH JH QH 7H 7S TS KC"
+    hand = "7C QD QH KC KS KD"
+    assert "no deal fits" in refusal("solo", "advise", hand, "--seat", 1, "--history", history)

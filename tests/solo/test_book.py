@@ -1,0 +1,109 @@
+import lzma
+
+import numpy as np
+import pytest
+
+from benchmarks.solo_exploit import best_response_gain, damaged
+from dealkit.runner import Stop
+from solo_sim.book.contents import list_contents
+from solo_sim.book.entries import ENTRIES
+from solo_sim.book.file import read_book, shipped_file
+from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
+from solo_sim.plain.game import Rules
+from solo_sim.refereed import RefereedGame
+from tests.solo.tables import seated
+from tests.support import refusal, run, run_json
+
+pytestmark = pytest.mark.kernels
+
+BOOKS = seated("book")
+
+
+def first_moves(hands):
+    refereed = RefereedGame(hands, BOOKS, 1, Stop())
+    while not refereed.plain.trumps:
+        refereed.play(refereed.players_move())
+    return " ".join(move for _, move in refereed.plain.moves)
+
+
+def test_clubs_and_spades_are_bid_alike():
+    def mirrored(card):
+        swapped = {"C": "S", "S": "C"}.get(card.suit, card.suit)
+        return card if card in (SPADILLE, BASTA) else card._replace(suit=swapped)
+
+    def is_lopsided(hand):
+        hands = [hand, *(set(hand) - {card} for card in hand if card.rank == "A")]
+        return all(set(cards) != set(map(mirrored, cards)) for cards in hands)
+
+    deals = [
+        hands for hands in map(deal_hands, range(1, 400)) if all(map(is_lopsided, hands.values()))
+    ]
+    assert len(deals) > 100
+    for hands in deals:
+        images = {seat: list(map(mirrored, hand)) for seat, hand in hands.items()}
+        assert first_moves(images) == first_moves(hands).translate(str.maketrans("CS", "SC"))
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+def test_the_shipped_books_have_a_legal_move_in_every_entry(bidding):
+    slots = np.frombuffer(read_book(shipped_file(Rules(bidding))).slots, np.int8)
+    legal = list_contents(seated("steady").habits, bidding == "overcall").legal_slots
+    assert len(slots) == ENTRIES
+    assert np.all(legal[legal != 0] >> slots[legal != 0] & 1)
+    # Every hand has an entry, but shares it with its mirror image unless it is one of 8,928.
+    assert np.count_nonzero(legal[:1_148_192]) >= 4 * (134_596 + 8_928) // 2
+
+
+def test_a_book_for_a_dearer_solo_bids_more_of_them(tmp_path):
+    tariff, book = tmp_path / "club.toml", tmp_path / "Club Book"
+    tariff.write_text("solo = 20\nsolo_hearts = 24")
+    assert "solo book --tariff" in refusal(
+        "solo", "simulate", "--players", "expert", "--tariff", tariff
+    )
+    run("solo", "book", "--tariff", tariff, "--deals", "6e5", "--out", book)
+
+    def solos(*options):
+        result = run_json("solo", "simulate", "--deals", "2e4", *options)
+        return result["games"]["solo"]["frequency"], result["notes"]
+
+    adapted, notes = solos("--players", f"BOOK:{book}", "--tariff", tariff)
+    assert adapted["low"] > solos("--players", "book")[0]["high"]
+    assert notes == []
+    assert "steady ignores this tariff" in solos("--tariff", tariff)[1][0]
+    assert "solo=20, not solo=2" in refusal("solo", "simulate", "--players", f"book:{book}")
+
+
+def test_a_book_does_not_depend_on_threads(tmp_path):
+    for jobs in "12":
+        run(
+            "solo",
+            "book",
+            "--deals",
+            "3e4",
+            "--rule",
+            "bidding=overcall",
+            "--jobs",
+            jobs,
+            "--out",
+            tmp_path / jobs,
+        )
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: data[: len(data) // 2], "damaged"),
+        (lambda _: b"", "not a book"),
+        (lambda _: b"solo = 4", "not a book"),
+        (lambda _: lzma.compress(b"[]"), "not a book"),
+        (lambda _: lzma.compress(b'{"kind": "hermann-solo book", "format": 2}'), "newer release"),
+    ],
+)
+def test_bad_books(tmp_path, spoil, cause):
+    (tmp_path / "b").write_bytes(spoil(shipped_file(Rules()).read_bytes()))
+    assert cause in refusal("solo", "simulate", "--players", f"book:{tmp_path / 'b'}")
+
+
+def test_the_fitter_exploits_a_damaged_book():
+    assert best_response_gain(damaged(BOOKS.players[0]), 1_000_000, 100_000).low > 0.015

@@ -1,0 +1,47 @@
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from cli import cli
+
+pytestmark = pytest.mark.kernels
+
+
+def evening(typed, *options):
+    arguments = ["solo", "play", "--first", "1", "--effort", "8", *options]
+    result = CliRunner().invoke(cli, arguments, typed, catch_exceptions=False)
+    assert result.exit_code == 0
+    return result.stdout
+
+
+def test_the_deal_passes_round_and_the_score_adds_up():
+    text = evening("1\ny\n" * 200, "--deals", "5")
+    assert re.findall(r"Game \d\. seat 1 \((\w+)\)", text) == [
+        "You",
+        "West",
+        "North",
+        "East",
+        "You",
+    ]
+    games = re.split(r"\nGame \d\. ", text)[1:]
+    seats = [re.search(r"seat (\d) \(You\)", game)[1] for game in games]
+    pays = [
+        int(re.search(rf"^{seat} (declarer|partner|defender).* (\S+)$", game, re.M)[2])
+        for seat, game in zip(seats, games, strict=True)
+    ]
+    score = [int(cents) for cents in text.splitlines()[-1].split()[1:]]
+    assert score[0] == sum(pays)
+    assert sum(score) == 0
+
+
+def test_only_legal_moves_are_offered_and_taken():
+    text = evening("knock\n99\na\nsolo:c\nas\n♣D\nq\n", "--players", "book,steady,random")
+    assert "[1] pass   [2] question   [3] solo:C" in text
+    assert text.count("No: choose from") == 3
+    assert "go on as book, book, steady, random" in text
+    assert "You    QC" in text
+
+
+def test_the_end_of_input_ends_the_evening():
+    assert "The evening's score" in evening("")

@@ -5,7 +5,6 @@ import numpy as np
 from dealkit.intervals import Estimate, mean
 from dealkit.options import usable_cores
 from dealkit.runner import run_chunks
-from solo_sim.batch import LARGEST_CHUNK
 from solo_sim.comparison import CompareJob
 from solo_sim.plain.cards import SEATS
 from solo_sim.players.seating import House
@@ -17,5 +16,5 @@ FIRST_REPORTED_DEAL = 1_000_001
 def duplicate_pay(player: Player, field: Player, deals: range) -> Estimate:
     """The field's own is exactly 0, so this is also the gain over playing as the field does."""
     job = CompareJob([player], field, House())
-    chunks = run_chunks(job.run_chunk, deals, LARGEST_CHUNK, usable_cores())
+    chunks = run_chunks(job.run_chunk, deals, job.largest_chunk, usable_cores())
     return mean(*np.sum([chunk.tally[0] for _, chunk in chunks], axis=0)).scaled(1 / len(SEATS))

@@ -1,7 +1,6 @@
 """The players' win rates and CPU time, beside the yardstick's time for a deal in the same run."""
 
 from collections.abc import Sequence
-from threading import Event
 
 import click
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from benchmarks.hermann_speed import theirs
 from dealkit.intervals import rate
 from dealkit.options import usable_cores
-from dealkit.runner import run_chunks
+from dealkit.runner import Stop, run_chunks
 from dealkit.tables import format_percent, format_table
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.job import SimulateJob
@@ -18,7 +17,7 @@ from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT, Player
 DEALS_IN_A_TURN = 10
 
 
-def turn(deals: Sequence[int], stop: Event) -> pd.DataFrame:
+def turn(deals: Sequence[int], stop: Stop) -> pd.DataFrame:
     """Everyone takes the same few deals, one after the other, on one thread."""
     tables = [theirs(range(deals[0], deals[-1] + 1)).rows.assign(name="yardstick")]
     for name in BUILT_IN:
@@ -31,7 +30,7 @@ def turn(deals: Sequence[int], stop: Event) -> pd.DataFrame:
 @click.option("--first", default=1_000_001, show_default=True)
 @click.option("--deals", default=1000, show_default=True)
 def main(first: int, deals: int) -> None:
-    turn([1], Event())  # compiles
+    turn([1], Stop())  # compiles
     turns = run_chunks(turn, range(first, first + deals), DEALS_IN_A_TURN, usable_cores())
     totals = pd.concat(table for _, table in turns).groupby("name")[["won", "seconds"]].sum()
     won, seconds = totals["won"], totals["seconds"]

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Sequence
 from statistics import median
-from threading import Event
 from time import process_time
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
+from dealkit.runner import Stop
 from dealkit.tables import format_table
 from hermann_solver.batch import SolveJob
 from hermann_solver.plain.position import Rules
@@ -36,7 +36,7 @@ def ours(deals: Sequence[int], solver: str, budget: int, shortens: bool = False)
     """The time is all that the process spends: dealing, searching, replaying and tabulating."""
     job = SolveJob(Rules(), Method(Solver(solver), budget, shortens=shortens))
     began = process_time()
-    rows = job.run_chunk(deals, Event()).rows
+    rows = job.run_chunk(deals, Stop()).rows
     assert rows is not None
     return Run(rows, process_time() - began)
 

@@ -124,9 +124,12 @@ def fit(deals: int) -> Rule:
 
         strong = int(np.quantile(points.max(axis=1), 0.9))
         needs = Needs(strong * 2 // 3, 1, strong, strong)
-        for field in Needs._fields * 2:
-            steps = range(getattr(needs, field) - 3, getattr(needs, field) + 4)
-            needs = max((needs._replace(**{field: step}) for step in steps), key=worth)
+        counts = range(2 * strong)
+        for _ in range(2):
+            asking = product(counts, range(SUITS))
+            needs = max((Needs(*pair, *needs[2:]) for pair in asking), key=worth)
+            needs = max((needs._replace(solo=count) for count in counts), key=worth)
+            needs = max((needs._replace(solo_with_black_queens=n) for n in counts), key=worth)
         return worth(needs), needs
 
     fits = {}

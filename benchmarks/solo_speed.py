@@ -9,9 +9,10 @@ import pyspiel
 
 from dealkit.runner import Stop
 from dealkit.tables import format_table
-from solo_sim.batch import LARGEST_CHUNK, SimulateJob
+from solo_sim.batch import SimulateJob
 from solo_sim.players.names import parse_players
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import House
+from solo_sim.tally_job import LARGEST_CHUNK
 
 ROUNDS = 5
 DEALS = {"steady": 2_000_000, "book": 2_000_000, "expert": 500}
@@ -31,7 +32,7 @@ def euchre_rate(games: int = 20_000) -> float:
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
     house, deals = House(), range(1_000_001, 1_000_001 + DEALS[player])
-    job = SimulateJob(Seating(parse_players(player, house.rules, house.tariff), house))
+    job = SimulateJob(parse_players(player, house.rules, house.tariff), house)
     job.run_chunk(deals[:1], Stop())  # compiles
     began = process_time()
     for start in range(0, len(deals), LARGEST_CHUNK):

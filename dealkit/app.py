@@ -1,14 +1,16 @@
 """A command group that turns every mistake of its user into one line and an exit status."""
 
 import json
+import os
 import sys
+import threading
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import click
 
 from dealkit import __version__
-from dealkit.errors import InputError
+from dealkit.errors import InputError, InterruptedRunError
 
 INTERRUPTED = 130
 
@@ -25,8 +27,19 @@ class Program(click.Group):
             _fail(error.format_message(), error.exit_code)
         except InputError as error:
             _fail(str(error), error.exit_status)
+        except MemoryError:
+            _fail("out of memory: give a smaller --budget or fewer --jobs", InputError.exit_status)
+        except OSError as error:  # standard output may be on a full disk too
+            place = f"{error.filename}: " if error.filename else ""
+            _fail(f"{place}{error.strerror or error}", InputError.exit_status)
         except click.Abort:
-            _fail("interrupted", INTERRUPTED)
+            _leave_at_once("Interrupted.")
+        except InterruptedRunError as error:
+            _leave_at_once(f"Interrupted. {error}")
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
 
 
 def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> None:
@@ -34,5 +47,12 @@ def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> N
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo("Error: " + " ".join(message.split()), err=True)
+    note("Error: " + " ".join(message.split()))
     sys.exit(status)
+
+
+def _leave_at_once(message: str) -> NoReturn:
+    note(message)
+    if sum(not thread.daemon for thread in threading.enumerate()) > 1:
+        os._exit(INTERRUPTED)  # Python would wait for a thread that is compiling or stuck
+    sys.exit(INTERRUPTED)

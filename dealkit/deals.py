@@ -1,8 +1,9 @@
 """Deal numbers, and the cards that they stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from operator import index
 from typing import TypeVar
 
 from dealkit.errors import InputError
@@ -42,6 +43,23 @@ def deal_range(first: int, count: int) -> range:
     if first + count - 1 > LAST_DEAL:
         raise InputError(f"{count:,} deals from {first:,} run past the last deal, {LAST_DEAL:,}")
     return range(first, first + count)
+
+
+def in_deal_order(deals: Iterable[int]) -> Sequence[int]:
+    """Each deal once, since a repeat would count as new evidence. Consecutive ones are a range."""
+    is_in_order = isinstance(deals, range) and deals.step == 1
+    numbers = deals if is_in_order else sorted(set(map(index, deals)))
+    assert isinstance(numbers, Sequence)
+    if not numbers:
+        raise InputError("there are no deal numbers")
+    if numbers[0] < 1 or numbers[-1] > LAST_DEAL:
+        raise InputError(f"deal numbers run from 1 to {LAST_DEAL:,}")
+    span = range(numbers[0], numbers[-1] + 1)
+    return span if len(span) == len(numbers) else numbers
+
+
+def describe_deals(deals: Sequence[object]) -> str:
+    return f"{deals[0]} to {deals[-1]}" if isinstance(deals, range) else f"{len(deals)} listed"
 
 
 def shuffled(pack: Sequence[T], deal: int) -> list[T]:

@@ -1,4 +1,4 @@
-"""The two ways in which a user's input can be wrong."""
+"""The ways in which a command ends early."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +14,10 @@ class IllegalMoveError(InputError):
     """A move that can be read, but that the rules forbid."""
 
     exit_status = 1
+
+
+class InterruptedRunError(Exception):
+    """A run has printed its result so far. The message says how to go on."""
 
 
 @contextmanager

@@ -1,12 +1,10 @@
 """The decorator that compiles a function, and the cache that keeps the result."""
 
-import hashlib
 import os
 import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,6 +13,8 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
+
+from dealkit.sources import digest_of_sources
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -73,12 +73,11 @@ def _compile(function: F, forceinline: bool) -> F:
 @cache
 def _cache_folder(package: str) -> Path | None:
     """A folder named after the sources, since numba overlooks changes to a kernel's imports."""
-    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
-    for name in (package, "dealkit", *getattr(sys.modules[package], "KERNELS_CALL", ())):
-        for source in sorted(Path(str(import_module(name).__file__)).parent.rglob("*.py")):
-            digest.update(source.read_bytes())
+    digest = digest_of_sources(
+        [package, "dealkit", *getattr(sys.modules[package], "KERNELS_CALL", ())]
+    )
     root = Path(numba.config.CACHE_DIR or user_cache_path("hermann-solo"))
-    folder = root / f"{package}-{digest.hexdigest()[:16]}"
+    folder = root / f"{package}-{digest}{os.environ.get('NUMBA_BOUNDSCHECK', '')}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -1,7 +1,8 @@
 """The options that the commands of both games share."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any
 
 import click
 
+from dealkit.deal_lists import read_deal_list
 from dealkit.deals import LAST_DEAL, deal_range, parse_count
+from dealkit.drafts import refuse_to_overwrite
 from dealkit.errors import InputError
 
 Command = Callable[..., None]
@@ -33,30 +36,56 @@ class Count(click.ParamType[int]):
             self.fail(str(error), param, ctx)
 
 
+class HalfWidth(click.ParamType[float]):
+    name = "H"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).strip()
+        if not re.fullmatch(r"(\d*\.?\d+|0,\d+)(e-?\d{1,2})?%?", text, re.I | re.ASCII):
+            self.fail(f"{text!r} is not a half-width such as 0.001", param, ctx)
+        number = float(text.rstrip("%").replace(",", ".")) / (100 if "%" in text else 1)
+        if not 1e-7 <= number <= 1e6:
+            self.fail(f"{text} is not between 0.0000001 and 1,000,000", param, ctx)
+        return number
+
+
 @dataclass(frozen=True)
 class BatchOptions:
     count: int | None
     first: int | None
+    deals_from: Path | None
+    precision: float | None
     seed: int
     jobs: int
     out: Path | None
     summary: Path | None
+    csv_dialect: str
     moves: bool
     as_json: bool
+    store: Path | None
+    scheduler: str | None
 
     def __post_init__(self) -> None:
-        if self.out and self.summary and self.out.resolve() == self.summary.resolve():
-            raise InputError("--out and --summary name the same file")
+        if sum(map(bool, (self.count, self.deals_from, self.precision))) > 1:
+            raise InputError("give only one of --deals, --deals-from and --precision")
+        if self.first and self.deals_from:
+            raise InputError("--first does not go with --deals-from")
 
-    def deal_numbers(self, default_count: int) -> range:
+    @property
+    def chooses_deals(self) -> bool:
+        return any((self.count, self.first, self.deals_from, self.precision))
+
+    def deal_numbers(self, default_count: int) -> Sequence[int]:
+        if self.deals_from:
+            return read_deal_list(self.deals_from)
         return deal_range(self.first or 1, self.count or default_count)
 
     def protect(self, *inputs: Path | None) -> None:
-        """Refuse to write over a file that the run reads."""
-        read = {path.resolve() for path in inputs if path}
-        for path in (self.out, self.summary):
-            if path and path.resolve() in read:
-                raise InputError(f"{path} is an input of this run, and would be overwritten")
+        """Refuse to write over a file that the run reads, or two things to one file."""
+        outputs = {"--store": self.store, "--out": self.out, "--summary": self.summary}
+        refuse_to_overwrite(outputs, self.deals_from, *inputs)
 
 
 def usable_cores() -> int:
@@ -79,12 +108,30 @@ jobs_option = click.option(
 _BATCH_OPTIONS = [
     click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
     click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: 1]"),
+    click.option("--deals-from", type=FILE, help="A list of deals, or a CSV with a deal column."),
+    click.option(
+        "--precision",
+        type=HalfWidth(),
+        help="As many deals as an interval of this half-width takes.",
+    ),
     seed_option,
     jobs_option,
     click.option("--out", type=FILE, help="Write a CSV row for each deal."),
     click.option("--summary", type=FILE, help="Write the summary as a tidy CSV."),
+    click.option(
+        "--csv-dialect",
+        type=click.Choice(["plain", "excel-de"], case_sensitive=False),
+        default="plain",
+        help="excel-de suits a German spreadsheet.",
+    ),
     click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),
     json_option,
+    click.option(
+        "--store", type=FILE, help="Keep finished work in this file, and skip what is there."
+    ),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Run on Dask. local starts a cluster here."
+    ),
 ]
 
 

@@ -1,18 +1,25 @@
-"""The one loop that runs every batch: chunks of deals, on threads, in order."""
+"""The one loop behind every batch: tasks a little ahead, results in order."""
 
+import signal
+import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 Deal = TypeVar("Deal")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # Enough to keep the threads busy behind one slow chunk, and few enough to keep memory flat.
 CHUNKS_AHEAD_PER_THREAD = 32
+SECONDS_BETWEEN_POLLS = 0.05
+SECONDS_TO_END_A_TASK = 0.3
 
 
 class Stop(Event):
@@ -27,35 +34,77 @@ class Stop(Event):
         super().set()
 
 
+class StoppedError(Exception):
+    """The work was cut short, and what it has so far is no result."""
+
+
+def chunk_size(deals: int, largest: int, threads: int) -> int:
+    return max(1, min(largest, deals // (CHUNKS_AHEAD_PER_THREAD * threads)))
+
+
+def in_order(
+    tasks: Iterator[Task],
+    submit: Callable[[Task], Future[Result]],
+    window: int,
+    on_result: Callable[[Result], None],
+    interrupt: Event,
+    halt: Callable[[], None],
+) -> Iterator[tuple[Task, Future[Result]]]:
+    """Yield each task with its future. `on_result` hears of each at once, whatever the order.
+
+    After an interrupt the rest follow, done or not, and `on_result` hears no more.
+    """
+    pending: deque[tuple[Task, Future[Result]]] = deque()
+    running: set[Future[Result]] = set()
+    while not interrupt.is_set():
+        for task in islice(tasks, window - len(pending)):
+            pending.append((task, submit(task)))
+            running.add(pending[-1][1])
+        if not pending:
+            return
+        done, running = wait(running, SECONDS_BETWEEN_POLLS, FIRST_COMPLETED)
+        for future in done:
+            if not future.exception():  # which is raised in its turn
+                on_result(future.result())
+        while pending and pending[0][1] not in running and not interrupt.is_set():
+            yield pending.popleft()
+    halt()
+    wait(running, SECONDS_TO_END_A_TASK)
+    yield from pending
+
+
 def run_chunks(
     run_chunk: Callable[[Sequence[Deal], Stop], Result],
     deals: Sequence[Deal],
     largest_chunk: int,
     jobs: int,
 ) -> Generator[tuple[int, Result], None, None]:
-    """Yield each chunk's number of deals and its result.
+    """Yield each chunk's number of deals and its result, for work that is not stored.
 
-    `run_chunk` is a pure function of its deals. It may give up once the event is set, which
-    happens when nobody is waiting for its result any more.
+    `run_chunk` may give up at the stop, which comes when nobody waits for its result any more.
     """
-    window = CHUNKS_AHEAD_PER_THREAD * jobs
-    size = max(1, min(largest_chunk, len(deals) // window))
-    pending: deque[tuple[int, Future[Result]]] = deque()
-    stop = Stop()
-
-    def oldest() -> tuple[int, Result]:
-        count, future = pending.popleft()
-        return count, future.result()
-
-    pool = ThreadPoolExecutor(jobs)
+    size, stop, pool = chunk_size(len(deals), largest_chunk, jobs), Stop(), ThreadPoolExecutor(jobs)
     try:
-        for start in range(0, len(deals), size):
-            chunk = deals[start : start + size]
-            pending.append((len(chunk), pool.submit(run_chunk, chunk, stop)))
-            if len(pending) == window:
-                yield oldest()
-        while pending:
-            yield oldest()
+        for chunk, future in in_order(
+            (deals[start : start + size] for start in range(0, len(deals), size)),
+            lambda chunk: pool.submit(run_chunk, chunk, stop),
+            CHUNKS_AHEAD_PER_THREAD * jobs,
+            lambda _: None,
+            stop,
+            stop.set,
+        ):
+            yield len(chunk), future.result()
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def handling(signals: Sequence[signal.Signals], handler: Any) -> Iterator[None]:
+    is_main = threading.current_thread() is threading.main_thread()  # no other may handle signals
+    before = {number: signal.signal(number, handler) for number in signals if is_main}
+    try:
+        yield
+    finally:
+        for number, previous in before.items():
+            signal.signal(number, previous)

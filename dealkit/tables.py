@@ -30,7 +30,7 @@ def format_interval(estimate: Estimate, scale: int = 1, digits: int = 2, unit: s
 
 def format_estimate(estimate: Estimate, scale: int = 1, digits: int = 2) -> str:
     if estimate.value is None:
-        return NO_FIGURE
+        return format_interval(estimate, scale, digits)
     return f"{estimate.value * scale:,.{digits}f} ({format_interval(estimate, scale, digits)})"
 
 

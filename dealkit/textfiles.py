@@ -1,6 +1,6 @@
-"""Reading the small files that users write, and writing files safely."""
+"""Reading the files that users write."""
 
-import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,14 +13,20 @@ from dealkit.errors import InputError, located
 MEGABYTE = 1_000_000
 
 
-def read_text(path: Path, megabytes: int = 1) -> str:
+@contextmanager
+def reading(path: Path) -> Iterator[TextIO]:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(megabytes * MEGABYTE + 1)
+            yield file
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+
+
+def read_text(path: Path, megabytes: int = 1) -> str:
+    with reading(path) as file:
+        text = file.read(megabytes * MEGABYTE + 1)
     if len(text) > megabytes * MEGABYTE:
         raise InputError(f"{path}: larger than {megabytes} MB")
     return text
@@ -39,45 +45,26 @@ def read_overrides(path: Path, defaults: Mapping[str, int], allowed: range) -> d
             raise InputError("the file is empty")
         try:
             given = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"not valid TOML: {error}") from None
         overrides: dict[str, int] = {}
         for written, value in given.items():
-            key = written.lower()
+            key, line = written.lower(), _line_of(written, text)
             if key not in defaults:
-                raise InputError(f"unknown key {written!r}: the keys are {', '.join(defaults)}")
+                raise InputError(
+                    f"{line}unknown key {written!r}: the keys are {', '.join(defaults)}"
+                )
             if key in overrides:
-                raise InputError(f"{key} is given twice")
+                raise InputError(f"{line}{key} is given twice")
             if type(value) is not int or value not in allowed:
                 raise InputError(
-                    f"{key} must be a whole number from {allowed[0]} to {allowed[-1]},"
+                    f"{line}{key} must be a whole number from {allowed[0]} to {allowed[-1]},"
                     f" not {value!r}"
                 )
             overrides[key] = value
     return {**defaults, **overrides}
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """A file that takes the place of `path` only once it is whole."""
-    try:
-        with _draft_of(path) as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
-@contextmanager
-def _draft_of(path: Path) -> Iterator[TextIO]:
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        with path.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        return
-    path = path.resolve()
-    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _line_of(key: str, text: str) -> str:
+    found = re.search(rf"""(?m)^[ \t\["']*{re.escape(key)}\b""", text)
+    return f"line {len(text[: found.end()].splitlines())}: " if found else ""

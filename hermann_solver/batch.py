@@ -1,27 +1,26 @@
-"""Solving a chunk of deals."""
+"""Solving deals in a batch."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from threading import Event
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from dealkit.batch import Batch, Chunk
+from dealkit.batch.jobs import Chunk, Summary
+from dealkit.batch.store import Row
+from dealkit.kernel import Integers
+from dealkit.runner import Stop
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.solvers import Method, Verdict, solve
+from hermann_solver.row_job import Entry, RowJob
+from hermann_solver.solvers import Method, Verdict, most_memory, solve
 from hermann_solver.sources import Source, label, starting_position
 from hermann_solver.summary import RESULTS, summarise
 
-LARGEST_CHUNK = 16
-
-Row = dict[str, Any]
-
 
 @dataclass(frozen=True)
-class SolveJob:
+class SolveJob(RowJob):
+    command = "hermann solve"
+
     rules: Rules
     method: Method
     with_moves: bool = False
@@ -43,16 +42,25 @@ class SolveJob:
             "seed": self.method.seed,
         }
 
-    def batch(self, sources: Sequence[Source], listed: bool = False) -> Batch[Source]:
-        """A `listed` batch shows each deal's verdict."""
-        return Batch(sources, LARGEST_CHUNK, self.settings, self.run_chunk, summarise, listed)
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return [self]
 
-    def run_chunk(self, sources: Sequence[Source], stop: Event) -> Chunk:
-        rows = [self.row(source, stop) for source in sources]
-        tally = [sum(row["result"] == result for row in rows) for result in RESULTS]
-        return Chunk(np.array(tally), pd.DataFrame(rows))
+    @property
+    def budget(self) -> int:
+        return self.method.budget
 
-    def row(self, source: Source, stop: Event) -> Row:
+    @property
+    def memory(self) -> int:
+        return most_memory(self.method)
+
+    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
+        return np.array([sum(row["result"] == result for [row] in deals) for result in RESULTS])
+
+    def summarise(self, total: Chunk) -> Summary:
+        return summarise(total)
+
+    def row(self, source: Source, stop: Stop) -> Row:
         start = starting_position(source, self.rules)
         verdict = solve(start, self.method, stop, self.before_shortening)
         return {
@@ -61,5 +69,5 @@ class SolveJob:
             "positions": verdict.positions,
             "length": len(verdict.solution),
             "seconds": round(verdict.seconds, 4),
-            **({"moves": format_line(verdict.solution)} if self.with_moves else {}),
+            "moves": format_line(verdict.solution),
         }

@@ -6,7 +6,7 @@ never restarted. It gets as many positions as they do, and those cost a third as
 """
 
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from random import Random
 
 from hermann_solver.learned.narrow import Narrow
@@ -27,7 +27,7 @@ class Portfolio:
         self._turns = _turns(board, layout, guide, seed)
         self._search, self._turn_ends_at = next(self._turns)
 
-    def line(self) -> list[Move]:
+    def line(self) -> Sequence[Move]:
         return self._search.line()
 
     def advance(self, pause_at: int, budget: int) -> Status:

@@ -8,6 +8,8 @@ from dealkit.errors import InputError
 from hermann_solver.search.weights import DEFAULT_WEIGHTS, read_weights
 
 SOLVERS = ("portfolio", "narrow", "best-first", "dfs")
+DEFAULT_BUDGET = 1_000_000
+LARGEST_BUDGET = 2_000_000_000  # positions are numbered in 32 bits
 
 
 class Solver(NamedTuple):

@@ -15,15 +15,22 @@ from hermann_solver.packed.moves import DEAL
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
-from hermann_solver.portfolio import Portfolio
+from hermann_solver.portfolio import LONGEST_ATTEMPT, Portfolio
 from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Search
 from hermann_solver.search.best_first import BestFirst
 from hermann_solver.search.dfs import DepthFirst
 from hermann_solver.search.table import enlarged_table, new_table
 from hermann_solver.shortening import shorten
+from hermann_solver.shortening.detours import without_detours
 from hermann_solver.solver_names import Solver
 
 POSITIONS_BETWEEN_POLLS = 100_000
+LONGEST_RAW_SOLUTION = 2_000  # a longer one, from the depth-first search, loses its detours
+
+# The most bytes for a position, while the old arrays are copied into larger ones.
+_BYTES_IN_A_TREE = 136
+_BYTES_DEPTH_FIRST = 64
+_BYTES_BESIDES = 60_000_000
 
 
 class Verdict(NamedTuple):
@@ -64,12 +71,24 @@ def solve(
 
     line, positions = search.line(), search.positions
     del search  # its memory is not needed for shortening
+    if len(line) > LONGEST_RAW_SOLUTION:
+        line = without_detours(board, layout, line)
     solution = replayed_win(position, line)
     if method.shortens:
         if before_shortening:
             before_shortening(Verdict("won", positions, solution, thread_time() - began))
-        solution = replayed_win(position, shorten(board, layout, solver_guide(), line, is_wanted))
+        solution = replayed_win(
+            position, shorten(board, layout, solver_guide(), list(line), is_wanted)
+        )
     return Verdict("won", positions, solution, thread_time() - began)
+
+
+def most_memory(method: Method) -> int:
+    """The bytes that no search under this method goes beyond. Most take far fewer."""
+    budget, kind = method.budget, method.solver.kind
+    in_a_tree = {"dfs": 0, "portfolio": min(budget, 2 * LONGEST_ATTEMPT)}.get(kind, budget)
+    depth_first = budget if kind in ("dfs", "portfolio") else 0
+    return in_a_tree * _BYTES_IN_A_TREE + depth_first * _BYTES_DEPTH_FIRST + _BYTES_BESIDES
 
 
 @cache
@@ -81,6 +100,7 @@ def _load_kernels(kind: str, shortens: bool) -> None:
         search = _new_search(board, layout, Method(Solver(name), 1))
         search.advance(1, 1)
         search.line()
+    without_detours(board, layout, [DEAL])
     if shortens:
         shorten(board, layout, solver_guide(), [DEAL], lambda: True)
 

@@ -8,7 +8,7 @@ from dealkit.deals import looks_like_number, parse_deal_number
 from dealkit.errors import InputError, located
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Position, Rules
-from hermann_solver.plain.position_file import read_position
+from hermann_solver.plain.position_file import format_position, read_position
 
 
 class PositionFile(NamedTuple):
@@ -46,6 +46,11 @@ def common_rules(sources: Sequence[Source], variants: Sequence[str]) -> Rules:
 
 def load_position(text: str, variants: Sequence[str], may_be_unseen: bool = False) -> Position:
     return starting_position(parse_source(text, variants, may_be_unseen), Rules.parse(variants))
+
+
+def store_key(source: Source) -> int | str:
+    """A file is known by what is in it, which its name does not tell."""
+    return source if isinstance(source, int) else format_position(source.position)
 
 
 def label(source: Source) -> int | str:

@@ -4,7 +4,7 @@ import textwrap
 
 import pandas as pd
 
-from dealkit.batch import Chunk, Summary, tidy_table
+from dealkit.batch.jobs import Chunk, Summary, tidy_table
 from dealkit.intervals import Estimate, bracketed_rate, exact
 from dealkit.tables import format_interval, format_table
 
@@ -13,6 +13,7 @@ RESULTS = ("won", "lost", "unknown")
 
 def summarise(total: Chunk) -> Summary:
     counts = dict(zip(RESULTS, map(int, total.tally), strict=True))
+    counts["unknown"] += total.unfinished
     deals = sum(counts.values())
     winnable = bracketed_rate(counts["won"], counts["unknown"], deals)
 
@@ -26,9 +27,11 @@ def summarise(total: Chunk) -> Summary:
     if total.rows is not None:
         json["results"] = total.rows.to_dict("records")
         paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
-    if deals > 1:
+    if deals > 1 or total.rows is None:
         paragraphs += _rate(counts, winnable)
-    return Summary("\n\n".join(paragraphs), json, tidy)
+    return Summary(
+        "\n\n".join(paragraphs), json, tidy, [winnable], counts["unknown"] / max(deals, 1)
+    )
 
 
 def _listing(rows: pd.DataFrame) -> str:

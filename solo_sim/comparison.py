@@ -4,27 +4,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pandas as pd
 
-from dealkit.batch import Batch, Chunk, Summary, tidy_table
+from dealkit.batch.jobs import Chunk, Settings, Summary, tidy_table
 from dealkit.intervals import Estimate, mean
-from dealkit.moments import moments
+from dealkit.kernel import Integers
+from dealkit.moments import Moments, moments
 from dealkit.runner import Stop
 from dealkit.tables import format_estimate, format_table
-from solo_sim.batch import largest_chunk
 from solo_sim.compiled.notation import written_moves
 from solo_sim.outcomes import PAY_COLUMNS
 from solo_sim.plain.cards import SEATS
 from solo_sim.players.names import caveats
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.styles import Player
-from solo_sim.simulation import deal_array, simulate
+from solo_sim.simulation import simulate
+from solo_sim.tally_job import TallyJob
 
 
 @dataclass(frozen=True)
-class CompareJob:
+class CompareJob(TallyJob):
+    """The tally has the moments of each entry's pay in a deal, then those of each pair's gap."""
+
+    command = "solo compare"
+
     entries: Sequence[Player]
     field: Player
     house: House
@@ -35,17 +41,28 @@ class CompareJob:
     def names(self) -> list[str]:
         return [entry.name for entry in self.entries]
 
-    def batch(self, deals: Sequence[int]) -> Batch[int]:
-        players = [*self.entries, self.field]
-        settings = self.house.settings(players, players=self.names, field=self.field.name)
-        size = max(largest_chunk(players, self.house, self.with_rows) // len(self.entries), 1)
-        return Batch(deals, size, settings, self.run_chunk, self.summarise, False)
+    @property
+    def everyone(self) -> Sequence[Player]:
+        return [*self.entries, self.field]
 
-    def run_chunk(self, deals: Sequence[int], stop: Stop) -> Chunk:
-        """The tally has the moments of each entry's pay in a deal, then of each pair's gap."""
-        played = [[simulate(deals, seating, stop) for seating in row] for row in self._seatings]
-        finished = min(len(results) for row in played for results in row)
-        games = np.array([[results[:finished] for results in row] for row in played])
+    @property
+    def settings(self) -> Settings:
+        return self.house.settings(self.everyone, players=self.names, field=self.field.name)
+
+    @property
+    def largest_chunk(self) -> int:
+        return max(super().largest_chunk // (len(self.entries) * len(SEATS)), 1)
+
+    @property
+    def empty_tally(self) -> Integers:
+        return np.zeros(
+            (len(self.entries) + comb(len(self.entries), 2), len(Moments._fields)), object
+        )
+
+    def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
+        games = np.array(
+            [[simulate(deals, table, stop) for table in row] for row in self._seatings]
+        )
         pays = self.house.payments[games["cell"], np.arange(len(SEATS))[:, None]]
         totals = list(pays.sum(axis=1))
         tally = [moments(cents) for cents in totals + [a - b for a, b in combinations(totals, 2)]]
@@ -53,18 +70,18 @@ class CompareJob:
         if self.with_rows:
             rows = pd.DataFrame(pays.transpose(2, 0, 1).reshape(-1, len(SEATS)), None, PAY_COLUMNS)
             rows.insert(0, "pay", rows.mean(axis=1))
-            rows.insert(0, "name", self.names * finished)
-            rows.insert(0, "deal", deal_array(deals)[:finished].repeat(len(self.entries)))
+            rows.insert(0, "name", self.names * len(deals))
+            rows.insert(0, "deal", deals.repeat(len(self.entries)))
             for seat in SEATS if self.with_moves else ():
                 in_seat = games[:, seat - 1].T.ravel()
                 rows[f"moves_{seat}"] = [" ".join(written_moves(game)) for game in in_seat]
-        return Chunk(np.array(tally, object), rows)
+        return np.array(tally, object), rows
 
     def summarise(self, total: Chunk) -> Summary:
         figures = [mean(*sums).scaled(1 / len(SEATS)) for sums in total.tally]
         entries = list(zip(self.names, figures, strict=False))
         pairs = list(zip(combinations(self.names, 2), figures[len(entries) :], strict=True))
-        notes = caveats([*self.entries, self.field], self.house.rules, self.house.tariff)
+        notes = caveats(self.everyone, self.house.rules, self.house.tariff)
         json: dict[str, object] = {
             "deals": figures[0].n,
             "entries": [{"name": name, "pay": pay.as_json()} for name, pay in entries],
@@ -79,7 +96,9 @@ class CompareJob:
             _table("Entry", entries),
             *[_table("A less B", [(f"{a} less {b}", gap) for (a, b), gap in pairs])] * bool(pairs),
         ]
-        return Summary("\n\n".join(text + notes), json, tidy_table(["name", "other"], tidy))
+        return Summary(
+            "\n\n".join(text + notes), json, tidy_table(["name", "other"], tidy), figures
+        )
 
     @cached_property
     def _seatings(self) -> list[list[Seating]]:

@@ -7,7 +7,7 @@ import numpy as np
 from dealkit.bits import highest_bit
 from dealkit.errors import located
 from dealkit.kernel import Integers, Record, Records, kernel, new_record
-from dealkit.runner import Stop
+from dealkit.runner import Stop, StoppedError
 from dealkit.splitmix import GOLDEN, players_stream
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.table import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
@@ -37,18 +37,19 @@ def simulate(
     stop: Stop | None = None,
     passing: Integers | None = None,
 ) -> Records:
-    """A result for each deal, or for those before the stop.
-
-    `passing` names for each deal a seat, from 0, that is made to pass.
-    """
+    """A result for each deal. `passing` names for each a seat, from 0, that is made to pass."""
     stop, house = stop or Stop(), seating.house
     numbers, results = deal_array(deals), np.empty(len(deals), RESULT)
     passing = np.full(len(deals), NOBODY) if passing is None else passing
     if any(player.script for player in seating.players):
-        return results[: _referee_deals(numbers, seating, stop, passing, results)]
-    game, may_overcall = new_record(GAME), house.rules.may_overcall
-    players = seating.habits, seating.mind(stop), house.seed
-    return results[: _play_deals(game, *players, may_overcall, numbers, passing, results)]
+        finished = _referee_deals(numbers, seating, stop, passing, results)
+    else:
+        players = seating.habits, seating.mind(stop), house.seed
+        may_overcall = house.rules.may_overcall
+        finished = _play_deals(new_record(GAME), *players, may_overcall, numbers, passing, results)
+    if finished < len(deals):
+        raise StoppedError
+    return results
 
 
 def deal_array(deals: Sequence[int] | Integers) -> Integers:

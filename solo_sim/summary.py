@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dealkit.batch import Chunk, Summary, tidy_table
+from dealkit.batch.jobs import Chunk, Summary, tidy_table
 from dealkit.cards import SUIT_NAMES, SUITS
 from dealkit.intervals import Estimate, as_json, exact, mean, rate
 from dealkit.kernel import Integers
@@ -61,7 +61,7 @@ _FORMATS: dict[str, Callable[[Estimate], str]] = {
 
 
 def summarise(total: Chunk, seating: Seating) -> Summary:
-    house, seen = seating.house, np.flatnonzero(total.tally[:CELLS])
+    house, seen = seating.house, np.union1d(np.flatnonzero(total.tally[:CELLS]), [0])
     cells, counts = describe_cells(seen.tolist(), house.tariff), total.tally[seen].astype(np.int64)
     groups = _statistics(cells, counts)
     for game, gain in zip(BID_GAMES, total.tally[CELLS:].reshape(len(BID_GAMES), -1), strict=True):
@@ -81,7 +81,7 @@ def summarise(total: Chunk, seating: Seating) -> Summary:
     if total.rows is not None and "moves" in total.rows:
         json["moves"] = moves = total.rows["moves"].item()
         text += "\n\n" + textwrap.fill(moves, width=80)
-    return Summary(text, json, tidy_table(["game", "trumps", "seat"], tidy))
+    return Summary(text, json, tidy_table(["game", "trumps", "seat"], tidy), seats)
 
 
 def _statistics(cells: pd.DataFrame, counts: Integers) -> dict[Group, Statistics]:

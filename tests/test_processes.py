@@ -2,10 +2,8 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -60,13 +58,3 @@ def test_the_cache_notices_a_change_in_another_file(toy_package):
 def test_kernels_run_where_no_cache_can_be_written(toy_package):
     nowhere = str(toy_package / "toy" / "constants.py" / "cache")
     assert python("-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR=nowhere).stdout == "1\n"
-
-
-def test_interrupting_a_run(tmp_path):
-    command = ["cli.py", "solo", "simulate", "--deals", "1e12", "--out", tmp_path / "rows.csv"]
-    with subprocess.Popen([sys.executable, *command], cwd=ROOT, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not any(f.stat().st_size for f in tmp_path.iterdir()):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert b"Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode == 130

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import click
 
-from dealkit.errors import InputError
 from dealkit.options import BatchOptions, batch_options, rule_option
 from hermann_solver.commands.shared import (
     budget_option,
@@ -38,19 +37,10 @@ def compare(
     sources, rules = deals_and_rules(options, (), variants)
     players = [parse_player(name) for name in names if names_a_player(name)]
     solvers = [parse_solver(name) for name in names if not names_a_player(name)]
-    if players and solvers:
-        raise InputError("solvers see every card and players do not: compare one kind at a time")
     options.protect(*(solver.weights_file for solver in solvers), *(p.file for p in players))
 
-    from dealkit.batch import run_batch
-    from hermann_solver.batch import SolveJob
-    from hermann_solver.comparison.job import CompareJob, Entry
-    from hermann_solver.players.job import SimulateJob
-    from hermann_solver.solvers import Method
+    from dealkit.batch.command import run_batch
+    from hermann_solver.comparison.job import compare_job
 
-    seed, moves = options.seed, options.moves
-    entries: list[Entry] = [
-        *(SolveJob(rules, Method(solver, budget, seed, shorten), moves) for solver in solvers),
-        *(SimulateJob(rules, player, effort, seed, moves) for player in players),
-    ]
-    run_batch(CompareJob(entries, of_players=bool(players)).batch(sources), options)
+    job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
+    run_batch(job, sources, options)

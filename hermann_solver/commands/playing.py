@@ -47,11 +47,11 @@ def simulate(
     chosen = parse_player(player)
     options.protect(chosen.file)
 
-    from dealkit.batch import run_batch
+    from dealkit.batch.command import run_batch
     from hermann_solver.players.job import SimulateJob
 
     job = SimulateJob(rules, chosen, effort, options.seed, options.moves)
-    run_batch(job.batch(sources, listed=bool(deals) or len(sources) == 1), options)
+    run_batch(job, sources, options, listed=bool(deals) or len(sources) == 1)
 
 
 @click.command()
@@ -72,7 +72,7 @@ def hint(
     """Rank the moves from what is visible. A position file may have ?? for unseen cards."""
     position = load_position(deal, variants, may_be_unseen=True)
 
-    from dealkit.batch import announce_compiling
+    from dealkit.batch.running import announce_compiling
     from hermann_solver.players.advice import advise
     from hermann_solver.terminal.screen import format_advice
 
@@ -117,7 +117,7 @@ def play(
         raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
     rules = Rules.parse(variants)
 
-    from dealkit.batch import announce_compiling
+    from dealkit.batch.running import announce_compiling
     from hermann_solver.terminal.game import Game
     from hermann_solver.terminal.table import Table
     from hermann_solver.terminal.verdicts import first_winnable

@@ -7,16 +7,16 @@ import click
 from dealkit.errors import InputError
 from dealkit.options import BatchOptions, Count
 from hermann_solver.plain.position import Rules
-from hermann_solver.players.names import DEFAULT_EFFORT
+from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
+from hermann_solver.solver_names import DEFAULT_BUDGET, LARGEST_BUDGET
 from hermann_solver.sources import PositionFile, Source, common_rules, parse_source
 
 DEFAULT_DEALS = 200
-LARGEST_BUDGET = 2_000_000_000  # positions are numbered in 32 bits
 
 budget_option = click.option(
     "--budget",
     type=Count(1, LARGEST_BUDGET),
-    default=1_000_000,
+    default=DEFAULT_BUDGET,
     help="The most positions to search in a deal.  [default: 1e6]",
 )
 shorten_option = click.option(
@@ -24,7 +24,7 @@ shorten_option = click.option(
 )
 effort_option = click.option(
     "--effort",
-    type=Count(1, 1_000_000),
+    type=Count(1, LARGEST_EFFORT),
     default=DEFAULT_EFFORT,
     help=f"The samples that the expert tries in a round.  [default: {DEFAULT_EFFORT}]",
 )
@@ -33,8 +33,8 @@ effort_option = click.option(
 def deals_and_rules(
     options: BatchOptions, deals: Sequence[str], variants: Sequence[str]
 ) -> tuple[Sequence[Source], Rules]:
-    if deals and (options.count or options.first):
-        raise InputError("name deals, or give --deals and --first, but not both")
+    if deals and options.chooses_deals:
+        raise InputError("name deals, or choose them with options such as --deals, but not both")
     named = [parse_source(deal, variants) for deal in deals]
     options.protect(*(source.path for source in named if isinstance(source, PositionFile)))
     return named or options.deal_numbers(DEFAULT_DEALS), common_rules(named, variants)

@@ -46,7 +46,7 @@ def solve(
 
     from tqdm import tqdm
 
-    from dealkit.batch import run_batch
+    from dealkit.batch.command import run_batch
     from hermann_solver.batch import SolveJob
     from hermann_solver.solvers import Method, Verdict
 
@@ -56,8 +56,10 @@ def solve(
         stream.flush()
 
     method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
-    job = SolveJob(rules, method, options.moves, announce if is_single else None)
-    run_batch(job.batch(sources, listed=bool(deals) or is_single), options)
+    job = SolveJob(
+        rules, method, options.moves, announce if is_single and not options.scheduler else None
+    )
+    run_batch(job, sources, options, listed=bool(deals) or is_single)
 
 
 @click.command()
@@ -69,7 +71,7 @@ def weights() -> None:
 @click.command()
 def bench() -> None:
     """Search a few fixed deals. The count of positions changes only if a search does."""
-    from dealkit.batch import announce_compiling
+    from dealkit.batch.running import announce_compiling
     from hermann_solver.bench import run_bench
 
     announce_compiling()

@@ -1,58 +1,83 @@
-"""Running every entry on a chunk of deals."""
+"""Running every entry on the same deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from threading import Event
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
-from dealkit.batch import Batch, Chunk, Summary
-from hermann_solver.batch import LARGEST_CHUNK, Row
+from dealkit.batch.jobs import Chunk, Summary
+from dealkit.batch.store import Row
+from dealkit.errors import InputError
+from dealkit.kernel import Integers
+from hermann_solver.batch import SolveJob
 from hermann_solver.comparison.summary import summarise
-from hermann_solver.comparison.tally import tally_of
-from hermann_solver.sources import Source
-
-
-class Entry(Protocol):
-    """The job of a solver or of a player."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def settings(self) -> dict[str, object]: ...
-
-    def row(self, source: Source, stop: Event) -> Row: ...
+from hermann_solver.comparison.tally import Tally, tally_of
+from hermann_solver.plain.position import Rules
+from hermann_solver.players.job import SimulateJob
+from hermann_solver.players.names import names_a_player, parse_player
+from hermann_solver.row_job import Entry, RowJob
+from hermann_solver.solver_names import parse_solver
+from hermann_solver.solvers import Method
 
 
 @dataclass(frozen=True)
-class CompareJob:
-    entries: Sequence[Entry]
+class CompareJob(RowJob):
+    command = "hermann compare"
+
+    rivals: Sequence[Entry]
     of_players: bool
+    with_moves: bool = False
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self.rivals
 
     @property
     def names(self) -> list[str]:
         return [entry.name for entry in self.entries]
 
-    def batch(self, sources: Sequence[Source]) -> Batch[Source]:
+    @property
+    def settings(self) -> dict[str, object]:
         settings: dict[str, object] = {}
         for number, entry in enumerate(self.entries, 1):
             for key, value in entry.settings.items():
                 settings[f"{key}_{number}" if key in ("weights", "contents") else key] = value
-        settings["player" if self.of_players else "solver"] = self.names
-        return Batch(sources, LARGEST_CHUNK, settings, self.run_chunk, self.summarise, False)
+        return settings | {"player" if self.of_players else "solver": self.names}
 
-    def run_chunk(self, sources: Sequence[Source], stop: Event) -> Chunk:
-        tallies, named_rows = [], []
-        for source in sources:
-            rows = [entry.row(source, stop) for entry in self.entries]
-            tallies.append([[tally_of(row, rival) for rival in rows] for row in rows])
-            for name, row in zip(self.names, rows, strict=True):
-                named_rows.append({"deal": row["deal"], "name": name, **row})
+    @property
+    def memory(self) -> int:
+        return max(entry.memory for entry in self.entries)
+
+    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
         # Python's own integers, since the squares would overflow.
-        return Chunk(np.array(tallies, object).sum(axis=0), pd.DataFrame(named_rows))
+        total = np.zeros((len(self.entries), len(self.entries), len(Tally._fields)), object)
+        for rows in deals:
+            total += np.array([[tally_of(row, rival) for rival in rows] for row in rows], object)
+        return total
+
+    def table(self, deals: Sequence[Sequence[Row]]) -> pd.DataFrame:
+        table = super().table(deals)
+        table.insert(1, "name", self.names * len(deals))
+        return table
 
     def summarise(self, total: Chunk) -> Summary:
-        return summarise(self.names, total.tally, self.of_players)
+        return summarise(self.names, total, self.of_players)
+
+
+def compare_job(
+    names: Sequence[str],
+    rules: Rules,
+    budget: int,
+    effort: int,
+    shorten: bool,
+    seed: int,
+    with_moves: bool,
+) -> CompareJob:
+    if len(set(map(names_a_player, names))) != 1:
+        raise InputError("solvers see every card and players do not: compare one kind at a time")
+    if names_a_player(names[0]):
+        players = [SimulateJob(rules, parse_player(name), effort, seed) for name in names]
+        return CompareJob(players, True, with_moves)
+    methods = [Method(parse_solver(name), budget, seed, shorten) for name in names]
+    return CompareJob([SolveJob(rules, method) for method in methods], False, with_moves)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from dealkit.batch import Summary, tidy_table
-from dealkit.intervals import Estimate, as_json, exact, mean, rate
-from dealkit.kernel import Integers
+from dealkit.batch.jobs import Chunk, Summary, tidy_table
+from dealkit.intervals import Estimate, as_json, bracketed_rate, exact, mean
 from dealkit.significance import holm, mcnemar
 from dealkit.tables import format_estimate, format_table
 from hermann_solver.comparison.tally import MICROSECONDS, Tally
@@ -29,16 +28,18 @@ _COLUMNS = {
 }
 
 
-def _entry_figures(own: Tally, is_player: bool) -> Figures:
-    amount = mean(own.amount, own.amount_squared, own.deals)
-    figures = {"won": exact(own.won, own.deals)}
+def _entry_figures(own: Tally, unfinished: int, is_player: bool) -> Figures:
+    amount, begun = mean(own.amount, own.amount_squared, own.deals), own.deals + unfinished
+    figures = {"won": exact(own.won, begun)}
     if is_player:
-        figures |= {"win_rate": rate(own.won, own.deals), "piled": amount}
+        figures |= {"win_rate": bracketed_rate(own.won, unfinished, begun), "piled": amount}
     else:
+        unknown = begun - own.won - own.lost
         figures |= {
-            "lost": exact(own.lost, own.deals),
-            "unknown": exact(own.deals - own.won - own.lost, own.deals),
-            "settled": rate(own.won + own.lost, own.deals),
+            "lost": exact(own.lost, begun),
+            "unknown": exact(unknown, begun),
+            "settled": bracketed_rate(own.won + own.lost, unfinished, begun),
+            "winnable": bracketed_rate(own.won, unknown, begun),
             "positions": amount,
         }
     microseconds = mean(own.microseconds, own.microseconds_squared, own.deals)
@@ -59,9 +60,11 @@ def _pair_figures(a: Tally, b: Tally) -> Figures:
     }
 
 
-def summarise(names: Sequence[str], tallies: Integers, of_players: bool) -> Summary:
+def summarise(names: Sequence[str], total: Chunk, of_players: bool) -> Summary:
+    tallies = total.tally
     entries = [
-        (name, _entry_figures(Tally(*tallies[at, at]), of_players)) for at, name in enumerate(names)
+        (name, _entry_figures(Tally(*tallies[at, at]), total.unfinished, of_players))
+        for at, name in enumerate(names)
     ]
     pairs = [
         (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
@@ -71,7 +74,7 @@ def summarise(names: Sequence[str], tallies: Integers, of_players: bool) -> Summ
     for (_, _, figures), p in zip(pairs, holm([p.value or 0 for p in uncorrected]), strict=True):
         figures["p"] = figures["p_uncorrected"]._replace(value=p)
 
-    deals = Tally(*tallies[0, 0]).deals
+    deals = total.finished + total.unfinished
     json: dict[str, object] = {
         "deals": deals,
         "entries": [{"name": name, **as_json(figures)} for name, figures in entries],
@@ -82,7 +85,10 @@ def summarise(names: Sequence[str], tallies: Integers, of_players: bool) -> Summ
     text = [f"Hermann, {deals:,} deals. Brackets hold 95% intervals.", _entry_table(entries)]
     if pairs:
         text += [_pair_table(pairs), _PAIR_NOTE]
-    return Summary("\n\n".join(text), json, tidy_table(["name", "other"], tidy))
+    rates = [figures["win_rate" if of_players else "winnable"] for _, figures in entries]
+    unknown = 0 if of_players else max(figures["unknown"].value or 0 for _, figures in entries)
+    table = tidy_table(["name", "other"], tidy)
+    return Summary("\n\n".join(text), json, table, rates, unknown / max(deals, 1))
 
 
 def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:

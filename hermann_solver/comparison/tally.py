@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hermann_solver.batch import Row
+from dealkit.batch.store import Row
 
 MICROSECONDS = 10**6
 

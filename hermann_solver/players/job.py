@@ -1,4 +1,4 @@
-"""Playing a chunk of deals."""
+"""Playing deals in a batch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,13 @@ from threading import Event
 from time import thread_time
 
 import numpy as np
-import pandas as pd
 
-from dealkit.batch import Batch, Chunk
+from dealkit.batch.jobs import Chunk, Summary
+from dealkit.batch.store import Row
 from dealkit.errors import located
+from dealkit.kernel import Integers
+from dealkit.runner import Stop
 from dealkit.splitmix import players_stream
-from hermann_solver.batch import LARGEST_CHUNK, Row
 from hermann_solver.packed.board import CARDS, pack
 from hermann_solver.packed.lines import replayed
 from hermann_solver.plain import engine
@@ -24,13 +25,18 @@ from hermann_solver.players.mind import new_mind
 from hermann_solver.players.names import BUILT_IN, Player
 from hermann_solver.players.referee import new_game, play_on
 from hermann_solver.players.summary import summarise
+from hermann_solver.row_job import Entry, RowJob
 from hermann_solver.sources import Source, label, starting_position
 
-DECISIONS_BETWEEN_POLLS = 4
+DECISIONS_BETWEEN_POLLS = 1
+MEMORY = 200_000_000  # the expert's longest search
 
 
 @dataclass(frozen=True)
-class SimulateJob:
+class SimulateJob(RowJob):
+    command = "hermann simulate"
+    budget = 0
+
     rules: Rules
     player: Player
     effort: int
@@ -51,14 +57,21 @@ class SimulateJob:
             "seed": self.seed,
         }
 
-    def batch(self, sources: Sequence[Source], listed: bool = False) -> Batch[Source]:
-        return Batch(sources, LARGEST_CHUNK, self.settings, self.run_chunk, summarise, listed)
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return [self]
 
-    def run_chunk(self, sources: Sequence[Source], stop: Event) -> Chunk:
-        rows = pd.DataFrame([self.row(source, stop) for source in sources])
-        return Chunk(np.bincount(rows["piled"], minlength=CARDS + 1), rows)
+    @property
+    def memory(self) -> int:
+        return MEMORY
 
-    def row(self, source: Source, stop: Event) -> Row:
+    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
+        return np.bincount(np.array([row["piled"] for [row] in deals], int), minlength=CARDS + 1)
+
+    def summarise(self, total: Chunk) -> Summary:
+        return summarise(total)
+
+    def row(self, source: Source, stop: Stop) -> Row:
         """The plain engine replays every game, and says how it ended."""
         if not self.player.file:
             _load_kernels()
@@ -77,7 +90,7 @@ class SimulateJob:
             "piled": len(end.pile),
             "length": len(line),
             "seconds": round(thread_time() - began, 4),
-            **({"moves": format_line(line)} if self.with_moves else {}),
+            "moves": format_line(line),
         }
 
 

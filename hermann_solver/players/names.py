@@ -8,7 +8,7 @@ from dealkit.scripts import Script, parse_script
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 RANDOM, GREEDY, PLANNER, EXPERT = range(len(BUILT_IN))
-DEFAULT_EFFORT = 16
+DEFAULT_EFFORT, LARGEST_EFFORT = 16, 1_000_000
 LONGEST_GAME = 20_000  # moves
 
 

@@ -1,6 +1,7 @@
 """What all searches have in common: they advance in steps, and grow their memory between them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -29,7 +30,7 @@ class Search(ABC):
         """How many positions it has stored."""
 
     @abstractmethod
-    def line(self) -> list[Move]:
+    def line(self) -> Sequence[Move]:
         """The solution, once it has won."""
 
     @abstractmethod
@@ -39,13 +40,16 @@ class Search(ABC):
     @abstractmethod
     def _make_room(self, positions: int) -> None: ...
 
+    def _next_room(self, most: int) -> int:
+        return min(2 * self.positions, most)
+
     def advance(self, pause_at: int, budget: int) -> Status:
         """Search until at least `pause_at` positions are stored, and never more than `budget`."""
         while True:
             status = self._step(min(pause_at, self.room - MOST_MOVES), budget)
             if status != PAUSED or self.positions >= pause_at:
                 return status
-            self.room = min(2 * self.positions, budget + 2 * MOST_MOVES)
+            self.room = self._next_room(budget + 2 * MOST_MOVES)
             self._make_room(self.room)
 
 

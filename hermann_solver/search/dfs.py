@@ -1,5 +1,9 @@
 """Depth-first search with make and unmake. It wins few deals, but exhausts one in little memory."""
 
+from array import array
+from collections.abc import Sequence
+from itertools import chain
+
 import numpy as np
 
 from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
@@ -65,12 +69,9 @@ class DepthFirst(Search):
     def positions(self) -> int:
         return int(self.state["positions"])
 
-    def line(self) -> list[Move]:
-        return [
-            move
-            for step in self.path["step"][: self.state["depth"]].tolist()
-            for move in as_moves(step)
-        ]
+    def line(self) -> Sequence[Move]:
+        steps = map(int, self.path["step"][: self.state["depth"]])
+        return array("h", chain.from_iterable(map(as_moves, steps)))  # there may be millions
 
     def _step(self, pause_at: int, budget: int) -> Status:
         return _search(self.state, self.layout, self.path, self.table, pause_at, budget)

@@ -54,6 +54,12 @@ class TreeSearch(Search):
         line = new_line(self.positions)
         return [int(move) for move in line[: write_line(self.tree, self.positions - 1, line)]]
 
+    def _next_room(self, most: int) -> int:
+        """Halving the most that it can need keeps the last copy, and so the peak, small."""
+        while most > 3 * self.positions:
+            most //= 2
+        return most
+
     def _make_room(self, positions: int) -> None:
         tree = self.tree
         self.tree = tree._replace(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from dealkit.drafts import write_whole
 from dealkit.errors import InputError
-from dealkit.textfiles import replacing
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
@@ -129,8 +129,7 @@ class Game:
     def _save(self, name: str) -> None:
         path = Path(os.path.expanduser(name))  # noqa: PTH111, which raises on ~nobody
         if path in self.saved or not os.path.lexists(path) or click.confirm(f"Replace {path}?"):
-            with replacing(path) as file:
-                file.write(format_position(self.position) + "\n")
+            write_whole(path, format_position(self.position) + "\n")
             self.saved[path] = self.position
             click.echo(f"Saved. Resume with: hermann play {path}{' --table' * bool(self.table)}")
 

@@ -21,6 +21,7 @@ GROWTH = 0.3
 # Old trials fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875
 LARGEST_CHUNK = 5_000
+MEMORY = 400_000_000
 
 
 class Learner:

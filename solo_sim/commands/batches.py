@@ -6,22 +6,15 @@ from pathlib import Path
 import click
 
 from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.errors import InputError
+from dealkit.drafts import Draft, refuse_to_overwrite
 from dealkit.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
-from dealkit.textfiles import replacing
 from solo_sim.book.file import encode_book
 from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import parse_player, parse_players
-from solo_sim.players.styles import Player
+from solo_sim.players.names import default_deals, parse_player, parse_players
 
 BOOK_DEALS = 40_000_000
-
-
-def _default_deals(players: Sequence[Player]) -> int:
-    """As many as take seconds."""
-    return 2_000 if any(player.is_expert or player.script for player in players) else 1_000_000
 
 
 @click.command()
@@ -50,15 +43,15 @@ def simulate(
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     seated = parse_players(players, rules, tariff)
     options.protect(tariff_file, *(player.file for player in seated))
-    deals = options.deal_numbers(_default_deals(seated))
+    deals = options.deal_numbers(default_deals(seated))
 
-    from dealkit.batch import run_batch
+    from dealkit.batch.command import run_batch
     from solo_sim.batch import SimulateJob
-    from solo_sim.players.seating import House, Seating
+    from solo_sim.players.seating import House
 
-    seating = Seating(seated, House(rules, tariff, effort, options.seed))
-    with_rows = options.out is not None or len(deals) == 1
-    run_batch(SimulateJob(seating, with_rows, options.moves).batch(deals), options)
+    house, is_single = House(rules, tariff, effort, options.seed), len(deals) == 1
+    job = SimulateJob(seated, house, options.out is not None or is_single, options.moves)
+    run_batch(job, deals, options, listed=is_single)
 
 
 @click.command()
@@ -86,15 +79,15 @@ def compare(
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     players = [parse_player(name, rules, tariff) for name in (*names, field)]
     options.protect(tariff_file, *(player.file for player in players))
-    deals = options.deal_numbers(_default_deals(players))
+    deals = options.deal_numbers(default_deals(players))
 
-    from dealkit.batch import run_batch
+    from dealkit.batch.command import run_batch
     from solo_sim.comparison import CompareJob
     from solo_sim.players.seating import House
 
     house = House(rules, tariff, effort, options.seed)
     job = CompareJob(players[:-1], players[-1], house, options.out is not None, options.moves)
-    run_batch(job.batch(deals), options)
+    run_batch(job, deals, options)
 
 
 @click.command()
@@ -116,15 +109,17 @@ def book(
     The players book and expert come with books for the default tariff.
     """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    if tariff_file and out.resolve() == tariff_file.resolve():
-        raise InputError(f"{out} is an input of this run, and would be overwritten")
+    refuse_to_overwrite({"--out": out}, tariff_file)
 
-    from dealkit.batch import announce_compiling, progress_bar
-    from solo_sim.book.learning import Learner
+    from dealkit.batch.running import announce_compiling, progress_bar
+    from dealkit.memory import threads_that_fit
+    from solo_sim.book.learning import MEMORY, Learner
 
     announce_compiling()
-    with replacing(out) as file, progress_bar(deals) as progress:
+    threads_that_fit(1, MEMORY)
+    with Draft(out) as draft, progress_bar(deals) as progress:
         learner = Learner(rules, tariff)
         learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), jobs, progress.update)
-        file.buffer.write(encode_book(learner.book()))
+        draft.write(encode_book(learner.book()))
+        draft.finish()
     click.echo(f"Learned from {deals:,} deals. Use it as book:{out} or expert:{out}.")

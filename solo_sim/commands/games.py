@@ -99,7 +99,7 @@ def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
     """Find a side's tricks with all cards open: at best play, and after each lead of seat 1."""
     hands, suit, seats = parse_hands(deal), parse_suit(trumps), _parse_side(side)
 
-    from dealkit.batch import announce_compiling
+    from dealkit.batch.running import announce_compiling
     from solo_sim.open_hand.analysis import analyse
 
     announce_compiling()

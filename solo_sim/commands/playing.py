@@ -68,7 +68,7 @@ def advise(
     with located("--history"):
         moves = parse_line(history)
 
-    from dealkit.batch import announce_compiling
+    from dealkit.batch.running import announce_compiling
     from solo_sim.advice import weighing
     from solo_sim.advice.history import Told, imagine_game
     from solo_sim.compiled.notation import compiled_game
@@ -124,7 +124,7 @@ def play(
     shuffled = (1 + secrets.randbelow(RANDOM_DEALS) for _ in count())
     numbers: Iterable[int] = range(first, LAST_DEAL + 1) if first else shuffled
 
-    from dealkit.batch import announce_compiling
+    from dealkit.batch.running import announce_compiling
     from solo_sim.evening import Evening
     from solo_sim.players.seating import House
 

@@ -4,10 +4,10 @@ import click
 
 from dealkit.options import FILE, Count
 from solo_sim.plain.cards import SEATS
-from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT
+from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, LARGEST_EFFORT
 
 SEAT = Count(SEATS[0], SEATS[-1])
-EFFORT = Count(1, 1_000_000)
+EFFORT = Count(1, LARGEST_EFFORT)
 PLAYERS_HELP = f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, expert:FILE or FILE.py:Class"
 
 tariff_option = click.option(

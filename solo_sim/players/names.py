@@ -14,7 +14,7 @@ from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.styles import HEURISTICS, Player
 
 BUILT_IN = ("random", *HEURISTICS, "book", "expert")
-DEFAULT_EFFORT = 64
+DEFAULT_EFFORT, LARGEST_EFFORT = 128, 1_000_000
 ADVICE_EFFORT = 20_000
 _THRESHOLDS = range(-200, 201)
 
@@ -53,6 +53,11 @@ def parse_players(
         many = "four" if seats == len(SEATS) else "three"
         raise InputError(f"--players takes one name or {many}, not {len(names)}")
     return [players[name] for name in names] * (seats // len(names))
+
+
+def default_deals(players: Sequence[Player]) -> int:
+    """As many as take seconds."""
+    return 2_000 if any(player.is_expert or player.script for player in players) else 1_000_000
 
 
 def as_assumed(player: Player) -> Player:

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 
+from dealkit.batch.export import CsvFile
 from dealkit.deals import shuffled
-from dealkit.export import csv_file
+from dealkit.drafts import Draft
 from dealkit.runner import CHUNKS_AHEAD_PER_THREAD, run_chunks
 from dealkit.splitmix import shuffle
 from tests.support import deal_numbers, read_rows
@@ -34,8 +35,8 @@ def test_work_runs_only_a_little_ahead_and_stops_when_abandoned():
 
 def test_a_failed_run_leaves_the_old_file(tmp_path):
     def fail_halfway():
-        with csv_file(path, {}) as file:
-            file.append(pd.DataFrame({"a": [1]}))
+        with Draft(path) as draft:
+            CsvFile(draft, {}).append(pd.DataFrame({"a": [1]}))
             raise KeyboardInterrupt
 
     path = tmp_path / "rows.csv"
@@ -46,9 +47,11 @@ def test_a_failed_run_leaves_the_old_file(tmp_path):
 
 
 def test_settings_end_each_row_and_are_never_formulas(tmp_path):
-    with csv_file(tmp_path / "rows.csv", {"rules": {"a": "b"}, "name": "=1+1"}) as file:
+    with Draft(tmp_path / "rows.csv") as draft:
+        file = CsvFile(draft, {"rules": {"a": "b"}, "name": "=1+1"})
         file.append(pd.DataFrame({"deal": [1]}))
         file.append(pd.DataFrame({"deal": [2]}))
+        draft.finish()
     assert read_rows(tmp_path / "rows.csv") == [
         {"deal": deal, "rules": "a=b", "name": "'=1+1"} for deal in "12"
     ]

@@ -62,10 +62,10 @@ def test_overrides_as_windows_saves_them(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("c = 1", "unknown key 'c'"),
+        ("a = 1\n\nc = 1", "line 3: unknown key 'c'"),
         ("a = 1.5", "whole number"),
         ("a = true", "whole number"),
-        ("a = 9", "from 0 to 8"),
+        ("a = 9", "line 1: a must be a whole number from 0 to 8"),
         ("a = 1\nA = 2", "twice"),
         ("a: 1", "line 1"),
         ("\n", "empty"),

@@ -27,7 +27,7 @@ def line_of(name, start):
     if name in BUILT_IN:
         return play_built_in(name, start, effort=2, luck=5, positions=200)[0]
     player = parse_player(name)
-    return own.play_game(player, own.load_class(player), start, 5, Event())
+    return own.play_game(player.script, start, 5, Event())
 
 
 def with_hidden_cards_permuted(start, later, rng):

@@ -1,24 +1,24 @@
-"""CSV files that carry their settings, and that appear only once they are whole."""
+"""CSV files that carry their settings."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
-from typing import TextIO
+from collections.abc import Mapping
 
 import pandas as pd
 
-from dealkit.textfiles import replacing
+from dealkit.drafts import Draft
 from dealkit.variants import format_assignments
 
-Settings = Mapping[str, object]
-
 USERS_TEXT = ("deal", "name", "other")  # the columns that may hold the name of a file
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def _as_text(cell: str | int) -> str | int:
     """A cell that may hold a user's text, in a form that no spreadsheet takes for a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell
+
+
+def _with_decimal_comma(cell: object) -> object:
+    return str(cell).replace(".", ",") if isinstance(cell, float) and cell == cell else cell
 
 
 def format_setting(value: object) -> str:
@@ -30,27 +30,28 @@ def format_setting(value: object) -> str:
 class CsvFile:
     """Takes rows a chunk at a time, and ends each of them in the run's settings."""
 
-    def __init__(self, file: TextIO, settings: Settings) -> None:
-        self._file = file
+    def __init__(
+        self, draft: Draft, settings: Mapping[str, object], dialect: str = "plain"
+    ) -> None:
+        self._draft, self._is_german = draft, dialect == "excel-de"
         self._settings = {name: _as_text(format_setting(value)) for name, value in settings.items()}
         self._has_header = False
 
     def append(self, rows: pd.DataFrame) -> None:
-        texts = {
+        changed = {
             name: rows[name].map(_as_text)
             for name in USERS_TEXT
             if name in rows and rows[name].dtype != int
         }
-        rows.assign(**texts, **self._settings).to_csv(
-            self._file, header=not self._has_header, index=False, lineterminator="\n"
+        if self._is_german:  # pandas leaves the point in a column of mixed types
+            for name in {"value", "low", "high"} & set(rows):
+                changed[name] = pd.Series(map(_with_decimal_comma, rows[name]), rows.index, object)
+        text = rows.assign(**changed, **self._settings).to_csv(
+            header=not self._has_header,
+            index=False,
+            sep=";" if self._is_german else ",",
+            decimal="," if self._is_german else ".",
+            lineterminator="\n",
         )
+        self._draft.write(_BYTE_ORDER_MARK * (self._is_german and not self._has_header) + text)
         self._has_header = True
-
-
-@contextmanager
-def csv_file(path: Path | None, settings: Settings) -> Iterator[CsvFile | None]:
-    if path is None:
-        yield None
-        return
-    with replacing(path) as file:
-        yield CsvFile(file, settings)

@@ -1,0 +1,153 @@
+"""The SQLite file that keeps finished work. Nothing in it is ever changed or deleted."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dealkit import __version__
+from dealkit.errors import InputError
+
+FORMAT = 1
+_APPLICATION = b"HeSo"
+_SQLITE = b"SQLite format 3\0"
+_SECONDS_TO_WAIT_FOR_A_LOCK = 600
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+PRAGMA application_id = {int.from_bytes(_APPLICATION)};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE IF NOT EXISTS runs (
+    id INTEGER PRIMARY KEY, command TEXT NOT NULL, settings TEXT NOT NULL,
+    UNIQUE (command, settings)
+);
+CREATE TABLE IF NOT EXISTS rows (
+    run INTEGER NOT NULL REFERENCES runs, deal NOT NULL, budget INTEGER NOT NULL, row TEXT NOT NULL,
+    PRIMARY KEY (run, deal, budget)
+);
+CREATE TABLE IF NOT EXISTS tallies (
+    run INTEGER NOT NULL REFERENCES runs, list TEXT NOT NULL,
+    first INTEGER NOT NULL, last INTEGER NOT NULL, tally BLOB NOT NULL,
+    PRIMARY KEY (run, list, first, last)
+);
+COMMIT;
+"""
+
+Row = dict[str, Any]
+
+
+class Run(NamedTuple):
+    id: int
+    command: str
+    settings: dict[str, Any]
+
+
+class StoredRow(NamedTuple):
+    run: int
+    deal: int | str
+    budget: int  # 0 where there is none
+    row: Row
+
+
+class StoredTally(NamedTuple):
+    list: str  # empty for consecutive deals, and else a digest of their numbers
+    first: int
+    last: int
+    tally: Any
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def run_id(self, command: str, settings: Mapping[str, object]) -> int:
+        key = command, json.dumps({**settings, "version": __version__})
+        query = "SELECT id FROM runs WHERE command = ? AND settings = ?"
+        while not (found := self._ask(query, *key)):
+            self._add("runs (command, settings) VALUES (?, ?)", [key])
+        return int(found[0][0])
+
+    def runs(self) -> list[Run]:
+        found = self._ask("SELECT id, command, settings FROM runs ORDER BY id")
+        return [Run(run, command, json.loads(settings)) for run, command, settings in found]
+
+    def rows_of(self, run: int, deal: int | str) -> list[StoredRow]:
+        found = self._ask("SELECT budget, row FROM rows WHERE run = ? AND deal = ?", run, deal)
+        return [StoredRow(run, deal, budget, json.loads(row)) for budget, row in found]
+
+    def every_row(self, run: int) -> Iterator[StoredRow]:
+        query = "SELECT deal, budget, row FROM rows WHERE run = ? ORDER BY deal, budget"
+        for deal, budget, row in self._ask(query, run):
+            yield StoredRow(run, deal, budget, json.loads(row))
+
+    def add_rows(self, rows: Iterable[StoredRow]) -> None:
+        self._add("rows VALUES (?, ?, ?, ?)", [(*key, json.dumps(row)) for *key, row in rows])
+
+    def next_tally(self, run: int, list_: str, first: int, last: int) -> StoredTally | None:
+        """The earliest that lies within these deals, and the longest of those."""
+        query = """SELECT list, first, last, tally FROM tallies
+            WHERE run = ?1 AND list = ?2 AND first BETWEEN ?3 AND ?4 AND last <= ?4
+            ORDER BY first, last DESC LIMIT 1"""
+        return next(map(_decoded, self._ask(query, run, list_, first, last)), None)
+
+    def every_tally(self, run: int) -> Iterator[StoredTally]:
+        query = "SELECT list, first, last, tally FROM tallies WHERE run = ? ORDER BY 2, 3 DESC"
+        return map(_decoded, self._ask(query, run))
+
+    def add_tally(self, run: int, stored: StoredTally) -> None:
+        packed = zlib.compress(json.dumps(stored.tally).encode())
+        self._add("tallies VALUES (?, ?, ?, ?, ?)", [(run, *stored[:-1], packed)])
+
+    def has_work(self) -> bool:
+        return bool(self._ask("SELECT 1 FROM rows UNION ALL SELECT 1 FROM tallies LIMIT 1"))
+
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._connection.backup(copy)
+
+    def _ask(self, query: str, *values: object) -> list[Any]:
+        return self._connection.execute(query, values).fetchall()
+
+    def _add(self, into: str, values: list[tuple[object, ...]]) -> None:
+        with self._connection:
+            self._connection.executemany(f"INSERT OR IGNORE INTO {into}", values)
+
+
+def is_sqlite(path: Path) -> bool:
+    return _header(path).startswith(_SQLITE)
+
+
+@contextmanager
+def open_store(path: Path | None) -> Iterator[Store]:
+    """Without a path it is a temporary file, which SQLite removes whatever happens."""
+    header = _header(path) if path else b""
+    # SQLite itself may write to a file that it opens, so another program's is never opened.
+    if header and not (header.startswith(_SQLITE) and header[68:72] == _APPLICATION):
+        raise InputError(f"{path} is not a store of hermann-solo, and is left as it is")
+    if int.from_bytes(header[60:64]) > FORMAT:
+        raise InputError(f"{path} is a store of a newer release; upgrade to use it")
+    try:
+        name = path.absolute() if path else ""  # a relative name could be :memory:
+        with closing(sqlite3.connect(name, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK)) as connection:
+            if not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
+                connection.executescript(_SCHEMA)
+            yield Store(connection)
+    except (sqlite3.Error, zlib.error) as error:
+        raise InputError(f"the store {path or 'in the temporary folder'}: {error}") from None
+
+
+def _header(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(100)
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _decoded(found: tuple[str, int, int, bytes]) -> StoredTally:
+    return StoredTally(*found[:-1], json.loads(zlib.decompress(found[-1])))

@@ -1,0 +1,61 @@
+"""Hermann's batch commands for notebooks. `rules` is a list such as `["pile=runs"]`."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from dealkit.batch.frames import Deals, Execution, Results, run_for_frames, whole
+from hermann_solver.batch import SolveJob
+from hermann_solver.comparison.job import compare_job
+from hermann_solver.plain.position import Rules
+from hermann_solver.players.job import SimulateJob
+from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT, parse_player
+from hermann_solver.solver_names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
+from hermann_solver.solvers import Method
+
+
+def solve(
+    deals: Deals,
+    *,
+    solver: str = SOLVERS[0],
+    budget: float = DEFAULT_BUDGET,
+    shorten: bool = False,
+    rules: Sequence[str] = (),
+    seed: int = 0,
+    moves: bool = False,
+    **execution: Unpack[Execution],
+) -> Results:
+    method = Method(parse_solver(solver), whole(budget, LARGEST_BUDGET), seed, shorten)
+    return run_for_frames(SolveJob(Rules.parse(rules), method, moves), deals, **execution)
+
+
+def simulate(
+    deals: Deals,
+    *,
+    player: str = "planner",
+    effort: int = DEFAULT_EFFORT,
+    rules: Sequence[str] = (),
+    seed: int = 0,
+    moves: bool = False,
+    **execution: Unpack[Execution],
+) -> Results:
+    job = SimulateJob(
+        Rules.parse(rules), parse_player(player), whole(effort, LARGEST_EFFORT), seed, moves
+    )
+    return run_for_frames(job, deals, **execution)
+
+
+def compare(
+    names: Sequence[str],
+    deals: Deals,
+    *,
+    budget: float = DEFAULT_BUDGET,
+    shorten: bool = False,
+    effort: int = DEFAULT_EFFORT,
+    rules: Sequence[str] = (),
+    seed: int = 0,
+    moves: bool = False,
+    **execution: Unpack[Execution],
+) -> Results:
+    limits = whole(budget, LARGEST_BUDGET), whole(effort, LARGEST_EFFORT)
+    job = compare_job(names, Rules.parse(rules), *limits, shorten, seed, moves)
+    return run_for_frames(job, deals, **execution)

@@ -1,0 +1,165 @@
+"""The options that every batch command has."""
+
+from contextlib import suppress
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from dealkit import memory
+from dealkit.deal_lists import read_deal_list
+from dealkit.errors import InputError
+from hermann_solver import api as hermann
+from solo_sim import api as solo
+from tests.support import read_rows, refusal, run, run_json
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7\n12\n1000001\n",
+        "\ufeff1,000,001 \r\n\r\n12, 7;7\t# the hard ones",
+        "7,12,1000001",
+        "deal\n7\n12\n1,000,001",
+        "Results of May\n\nResult;DEAL\nwon;12\n;\nlost;1.000.001\nlost;7,00\nlost;12",
+        'sep=,\n"name", "Deal"\n"a, b", "7"\nb,12.0\nc,"1,000,001"\n',
+    ],
+)
+def test_lists_of_deals(tmp_path, text):
+    (tmp_path / "deals").write_text(text)
+    assert read_deal_list(tmp_path / "deals") == [7, 12, 1_000_001]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no deal numbers"),
+        ("deal\n", "no deal numbers"),
+        ("5\n100,200,300", "line 2: 100,200,300 is ambiguous"),
+        ("1,000,2", "ambiguous"),
+        ("1.000", "ambiguous"),
+        ("5\n0", "line 2: 0 is not between"),
+        ("number,result\n5,won", "no column named deal"),
+        ("deal,result\n1.00001E+12,won", "line 2: deal: 1.00001E+12 has lost digits"),
+        ("deal,result\nmine.txt,won", "not a whole number"),
+        ("deal,result\n,won", "line 2"),
+        ("deal,result\n1,000,won", "more cells than the header"),
+    ],
+)
+def test_bad_lists_of_deals(tmp_path, text, cause):
+    (tmp_path / "deals").write_text(text)
+    assert cause in refusal("solo", "simulate", "--deals-from", tmp_path / "deals")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text('deal\n\r\0",;.e+-019 ²', max_size=30))
+def test_any_text_is_a_list_of_deals_or_an_input_error(tmp_path, text):
+    (tmp_path / "deals").write_text(text)
+    with suppress(InputError):
+        assert min(read_deal_list(tmp_path / "deals")) >= 1
+
+
+def test_a_german_spreadsheet_gets_the_same_figures(tmp_path):
+    tables = {}
+    for dialect, form in {"plain": {}, "Excel-DE": {"sep": ";", "decimal": ","}}.items():
+        out, summary = tmp_path / f"{dialect}.csv", tmp_path / "summary.csv"
+        options = ["--out", out, "--summary", summary, "--csv-dialect", dialect]
+        run("solo", "compare", "bold", "timid", "--deals", 99, "--first", 5, *options)
+        tables[dialect] = [pd.read_csv(path, **form) for path in (out, summary)]
+    for plain, german in zip(*tables.values(), strict=True):
+        pd.testing.assert_frame_equal(plain, german)
+    assert out.read_bytes().startswith(b"\xef\xbb\xbfdeal;name;pay;")
+    assert (
+        run_json("hermann", "solve", "--deals-from", out, "--budget", 1)["deal_numbers"]
+        == "5 to 103"
+    )
+
+
+def test_precision_runs_as_many_deals_as_it_takes():
+    result = run("solo", "simulate", "--precision", "0,05", "--json")
+    found = run_json("solo", "simulate", "--precision", "0.05")
+    assert f"takes {found['deals']:,} deals" in result.stderr
+    assert 0.047 < max(seat["high"] - seat["value"] for seat in found["seats"]) <= 0.05
+    winnable = run_json("hermann", "solve", "--precision", "8%", "--budget", "4e4")["winnable"]
+    assert winnable["high"] - winnable["low"] <= 0.16
+
+
+def test_unknown_deals_put_a_precision_out_of_reach():
+    line = refusal("hermann", "solve", "--precision", 0.01, "--budget", 100)
+    assert "out of reach" in line
+    assert "--budget" in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--precision 1", "fraction of 1"),
+        ("--precision 0", "not between"),
+        ("--precision nan", "not a half-width"),
+        ("--precision 0.1 --deals 5", "only one of"),
+        ("--deals-from x --first 5", "does not go with"),
+        ("5 --precision 0.1", "not both"),
+        ("--store x --out ./x", "the same file as --store"),
+        ("--deals-from x --summary x", "an input of this run"),
+        ("--deals 1e15 --out nowhere/x", "No such file"),
+        ("--deals 1e15 --summary nowhere/x", "No such file"),
+        ("--deals 1e15 --store nowhere/x", "unable to open"),
+        ("--scheduler nonsense://x", "no scheduler answers"),
+    ],
+)
+def test_bad_options(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "x").write_text("5")
+    assert cause in refusal("hermann", "solve", *arguments.split())
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["5"]
+
+
+@pytest.fixture(params=[1, 2])
+def container(request, tmp_path, monkeypatch):
+    """A limit of 2 GB on the group above ours, of which half a GB is in use."""
+    files = {
+        "proc/self/cgroup": "4:memory:/pod/us\n0::/\n",
+        "sys/fs/cgroup/memory/pod/us/memory.limit_in_bytes": f"{2**63 - 4096}\n",
+        "sys/fs/cgroup/memory/pod/memory.limit_in_bytes": "2000000000\n",
+        "sys/fs/cgroup/memory/pod/memory.stat": "total_cache 900000000\ntotal_rss 500000000\n",
+    }
+    if request.param == 2:
+        files = {
+            "proc/self/cgroup": "0::/pod/us\n",
+            "sys/fs/cgroup/pod/us/memory.max": "max\n",
+            "sys/fs/cgroup/pod/memory.max": "2000000000\n",
+            "sys/fs/cgroup/pod/memory.stat": "anon 500000000\nfile 900000000\n",
+        }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(memory, "_ROOT", tmp_path)
+
+
+@pytest.mark.usefixtures("container")
+def test_memory_is_planned_within_a_containers_limit():
+    line = refusal("hermann", "solve", "--budget", "1e8")
+    assert "need 6.9 GB of memory even on one thread, and 1.5 GB is available" in line
+    result = run("hermann", "solve", 1, 2, "--budget", "1e7", "--jobs", 2)
+    assert "Running on 1 of 2 threads" in result.stderr
+
+
+def test_the_api_gives_what_the_commands_write(tmp_path):
+    out, summary = tmp_path / "rows.csv", tmp_path / "summary.csv"
+    for command, results in {
+        "hermann solve --budget 9000 --rule pile=runs": hermann.solve(
+            8, budget=9e3, rules=["pile=runs"]
+        ),
+        "hermann simulate --player greedy": hermann.simulate(range(1, 9), player="greedy", jobs=1),
+        "hermann compare random greedy": hermann.compare(["random", "greedy"], 8),
+        "solo simulate --players book": solo.simulate([8, *range(1, 9)], players="book"),
+        "solo compare bold": solo.compare(["bold"], 8, store=tmp_path / "s.db"),
+    }.items():
+        run(*command.split(), "--deals", 8, "--out", out, "--summary", summary)
+        rows = results.rows.drop(columns="seconds", errors="ignore")
+        assert pd.read_csv(out, dtype=str)[rows.columns].to_csv() == rows.to_csv()
+        untimed = results.summary["statistic"] != "seconds"
+        expected = pd.read_csv(summary)["value"][untimed].tolist()
+        assert results.summary["value"][untimed].tolist() == pytest.approx(expected, nan_ok=True)
+        assert read_rows(out)[0]["version"] == results.settings["version"]

@@ -1,0 +1,156 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from dealkit.batch import command
+from dealkit.batch.store import open_store
+from hermann_solver.batch import SolveJob
+from solo_sim.batch import SimulateJob
+from tests.processes import stored, timeless_rows
+from tests.support import ROOT, refusal, run, run_json
+
+FORMAT_1 = ROOT / "tests" / "cases" / "store_format_1.db"
+
+
+@pytest.fixture
+def solved(monkeypatch):
+    """The deals that the solver is really given."""
+    deals, row = [], SolveJob.row
+    monkeypatch.setattr(SolveJob, "row", lambda *call: deals.append(call[1]) or row(*call))
+    return deals
+
+
+@pytest.fixture
+def played(monkeypatch):
+    deals, play = [], SimulateJob.play
+    monkeypatch.setattr(SimulateJob, "play", lambda *call: deals.extend(call[1]) or play(*call))
+    return deals
+
+
+def test_hermann_does_only_what_is_missing(tmp_path, solved):
+    def solve(deals, budget, *options):
+        """The deals solved, after a check that the rows are those of a run without a store."""
+        batch = ["hermann", "solve", "--deals", deals, "--budget", budget, "--moves", *options]
+        run(*batch, "--out", tmp_path / "fresh.csv")
+        solved.clear()
+        run(*batch, "--out", tmp_path / "rows.csv", "--store", tmp_path / "s.db")
+        rows = timeless_rows(tmp_path / "rows.csv")
+        assert rows == timeless_rows(tmp_path / "fresh.csv")
+        return sorted(solved), [int(row["deal"]) for row in rows if row["result"] == "unknown"]
+
+    assert solve(10, 4000)[0] == list(range(1, 11))
+    assert solve(10, 4000)[0] == []
+    new, unknown = solve(20, 4000)
+    assert new == list(range(11, 21))
+    assert solve(20, 30_000)[0] == unknown != []
+    retried, still_unknown = solve(20, 3000)
+    assert retried == still_unknown
+    assert solve(20, 4000, "--rule", "pile=runs")[0] == list(range(1, 21))
+    assert solve(20, 4000)[0] == []
+
+
+def test_a_comparison_shares_the_work_of_its_entries(tmp_path, solved):
+    batch = ["--deals", 5, "--budget", 5000, "--store", tmp_path / "s.db"]
+    run("hermann", "solve", "--solver", "narrow", *batch)
+    run("hermann", "compare", "narrow", "dfs", *batch)
+    run("hermann", "solve", "--solver", "dfs", *batch)
+    assert len(solved) == 10
+
+
+def test_a_file_is_known_by_its_contents(tmp_path):
+    position, bot, store = tmp_path / "p.txt", tmp_path / "bot.py", ["--store", tmp_path / "s.db"]
+    for deal in (1, 2):
+        position.write_text(run("hermann", "show", deal).stdout)
+        [by_file], [by_number] = (
+            run_json("hermann", "solve", name, *store)["results"] for name in (position, deal)
+        )
+        assert by_file["positions"] == by_number["positions"]
+    lengths = []
+    for answer in ("None", "legal[0]"):
+        bot.write_text(f"class Bot:\n  def choose(self, view, legal): return {answer}")
+        result = run_json("hermann", "simulate", 1, "--player", f"{bot}:Bot", *store)
+        lengths.append(result["results"][0]["length"])
+    assert lengths[0] == 0 < lengths[1]
+
+
+def test_solo_does_only_what_is_missing(tmp_path, played):
+    def simulate(*options):
+        fresh = run_json("solo", "simulate", *options)
+        played.clear()
+        assert run_json("solo", "simulate", *options, "--store", tmp_path / "s.db") == fresh
+        return sorted(played)
+
+    assert simulate("--first", 301, "--deals", 700) == list(range(301, 1001))
+    assert simulate("--deals", 3000, "--jobs", 1) == [*range(1, 301), *range(1001, 3001)]
+    assert simulate("--deals", 3000, "--jobs", 2) == []
+    assert len(simulate("--first", 1234, "--deals", 1000)) < 100
+    assert len(simulate("--deals", 3000, "--players", "bold")) == 3000
+
+    before = stored(tmp_path / "s.db")
+    assert len(simulate("--deals", 3000, "--out", tmp_path / "rows.csv")) == 3000
+    assert stored(tmp_path / "s.db") == before
+
+    for text, new in ("5 9 700", [5, 9, 700]), ("700 5 9", []), ("5 8 700", [5, 8, 700]):
+        (tmp_path / "deals.txt").write_text(text)
+        assert simulate("--deals-from", tmp_path / "deals.txt") == new
+
+
+def test_a_store_of_format_1_opens_whole(tmp_path):
+    def contents():
+        with open_store(path) as store:
+            runs = store.runs()[:4]
+            return [(r, list(store.every_row(r.id)), list(store.every_tally(r.id))) for r in runs]
+
+    path = shutil.copy(FORMAT_1, tmp_path / "old.db")
+    before = solve, simulate, solo, compare = contents()
+    assert [run.command for run, _, _ in before] == [
+        *("hermann solve", "hermann simulate", "solo simulate", "solo compare")
+    ]
+    assert [len(solve[1]), len(simulate[1])] == [8, 3]
+    assert sum(sum(part.tally[:-9]) for part in solo[2]) == 200_000
+    assert sum(part.tally[0][2] for part in compare[2]) == 8
+    for row in (kept.row for kept in solve[1] if kept.row["result"] == "won"):
+        (tmp_path / "moves.txt").write_text(row["moves"])
+        assert run_json("hermann", "replay", row["deal"], tmp_path / "moves.txt")["won"]
+    run("hermann", "solve", 7, "--seed", 5, "--store", path)
+    assert contents() == before
+
+
+def foreign_database(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE runs (id)")
+
+
+def newer_store(path):
+    shutil.copy(FORMAT_1, path)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 2")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (foreign_database, "not a store"),
+        (lambda path: path.write_text("deal,result\n"), "not a store"),
+        (newer_store, "newer release"),
+        (lambda path: path.write_bytes(FORMAT_1.read_bytes()[:5000]), "malformed"),
+    ],
+)
+def test_other_files_are_refused_and_left_untouched(tmp_path, make, cause):
+    make(path := tmp_path / "s.db")
+    before = path.read_bytes()
+    assert cause in refusal("solo", "simulate", "--store", path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+def test_a_long_run_that_fails_keeps_its_work(tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "SECONDS_WORTH_RESCUING", 0)
+    monkeypatch.chdir(tmp_path)
+    result = run("solo", "simulate", "--deals", 5000, "--summary", "/dev/full", status=2)
+    assert "No space left" in result.stderr
+    assert "5,000 deals" in result.stdout
+    [store] = tmp_path.iterdir()
+    assert f"--store {store.name}" in result.stderr
+    assert stored(store) > 0

@@ -1,0 +1,124 @@
+"""Kills, Ctrl-C, rivals and full disks, with real processes."""
+
+import random
+import re
+import resource
+import signal
+import time
+
+import pytest
+
+from tests.processes import ended, started, stored, timeless_rows, wait_until
+from tests.support import read_rows, run, run_json
+
+SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
+SIMULATE = ["solo", "simulate", "--deals", "5e6"]
+HARD_DEAL = 181
+
+
+def test_killed_again_and_again_hermann_ends_with_the_same_rows(tmp_path):
+    run(*SOLVE, "--out", tmp_path / "unbroken.csv")
+    command = [*SOLVE, "--store", tmp_path / "s.db", "--out", tmp_path / "resumed.csv"]
+    kill_at_random(command, tmp_path)
+    assert not (tmp_path / "resumed.csv").exists()
+    run(*command)
+    assert timeless_rows(tmp_path / "resumed.csv") == timeless_rows(tmp_path / "unbroken.csv")
+    assert stored(tmp_path / "s.db") == 300
+
+
+def test_killed_again_and_again_solo_ends_with_the_same_summary(tmp_path):
+    unbroken, command = run_json(*SIMULATE), [*SIMULATE, "--store", tmp_path / "s.db"]
+    kill_at_random(command, tmp_path)
+    assert run_json(*command) == unbroken
+
+
+def kill_at_random(command, folder):
+    rng = random.Random(1)
+    for _ in range(3):
+        before = stored(folder / "s.db")
+        with started(*command, cwd=folder) as process:
+            wait_until(lambda before=before: stored(folder / "s.db") > before, process)
+            time.sleep(0.15 * rng.random())
+            process.kill()
+            assert process.wait() == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("command", [[*SOLVE[:3], 150, "--budget", "2e4"], [*SIMULATE[:3], "2e6"]])
+def test_two_runs_share_a_store(tmp_path, command):
+    alone, shared = run_json(*command), [*command, "--store", tmp_path / "s.db"]
+    with (
+        started(*shared, "--json", "--jobs", 1, cwd=tmp_path) as first,
+        started(*shared, "--json", "--jobs", 2, cwd=tmp_path) as second,
+    ):
+        assert ended(first)[0] == ended(second)[0] == run_json(*shared) == alone
+
+
+def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
+    store, out = tmp_path / "s.db", tmp_path / "rows.csv"
+    out.write_text("old")
+    command = ["hermann", "solve", "--first", HARD_DEAL - 2, "--deals", 6, "--budget", "3e7"]
+    with started(
+        *command, "--jobs", 2, "--store", store, "--out", out, "--json", cwd=tmp_path
+    ) as process:
+        wait_until(lambda: stored(store) == 5, process)
+        process.send_signal(signal.SIGINT)
+        result, message = ended(process, 130)
+    assert (result["deals"], result["unknown"], result["unfinished"]) == (6, 1, 1)
+    assert [row["deal"] for row in read_rows(tmp_path / "rows.partial.csv")] == [
+        *("179", "180", "182", "183", "184")
+    ]
+    assert "same command" in message
+    assert "rows.partial.csv" in message
+    assert out.read_text() == "old"
+    assert stored(store) == 5
+
+
+def test_ctrl_c_without_a_store_keeps_one_to_go_on_from(tmp_path):
+    command = ["solo", "simulate", "--deals", "1e12", "--out", "rows.csv", "--json"]
+    with started(*command, cwd=tmp_path) as process:
+        wait_until(lambda: any(file.stat().st_size for file in tmp_path.iterdir()), process)
+        process.send_signal(signal.SIGINT)
+        result, message = ended(process, 130)
+    assert len(read_rows(tmp_path / "rows.partial.csv")) == result["deals"] > 0
+    store = tmp_path / re.search(r"add --store (\S+)", message)[1]
+    before = stored(store)
+    again = run_json("solo", "simulate", "--deals", result["deals"], "--store", store)
+    assert again["seats"] == result["seats"]
+    assert stored(store) == before > 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "hermann simulate --player bot.py:Bot",
+        "hermann compare random bot.py:Bot",
+        "solo simulate --players bot.py:Bot",
+        "solo compare bot.py:Bot",
+    ],
+)
+def test_ctrl_c_does_not_wait_for_a_player_that_hangs(tmp_path, command):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n  def choose(self, view, legal):\n    open('stuck', 'w')\n    while True: pass"
+    )
+    with started(*command.split(), "--deals", 9, "--jobs", 1, cwd=tmp_path) as process:
+        wait_until((tmp_path / "stuck").exists, process)
+        process.send_signal(signal.SIGINT)
+        text, message = ended(process, 130)
+    assert "0 deals were finished, and 1 more" in text
+    assert "No deal was finished" in message
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"), [("--out", "cannot write"), ("--store", "the store")], ids=["out", "store"]
+)
+def test_a_full_disk(tmp_path, option, cause):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    path = tmp_path / "file"
+    run("solo", "simulate", "--deals", 10, option, path)
+    before = path.read_bytes() if option == "--out" else stored(path)
+    with started(*SIMULATE, option, path, cwd=tmp_path, preexec_fn=small_disk) as process:
+        assert cause in ended(process, 2)[1]
+    assert path.read_bytes() == before if option == "--out" else stored(path) >= before
+    assert list(tmp_path.iterdir()) == [path]

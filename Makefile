@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked
 
-.PHONY: demo test test-bounds test-peers test-install lint speed
+.PHONY: demo test test-bounds test-peers test-browser test-install lint speed results
 
 demo: $(UV)
 	$(RUN) --no-dev hermann solve --deals 1000
@@ -19,6 +19,10 @@ test-bounds: $(UV)
 test-peers: $(UV)
 	$(RUN) --group peers pytest tests/peers/*.py
 
+# It needs chromium on the PATH.
+test-browser: $(UV)
+	$(RUN) --group browser pytest tests/browser/*.py
+
 test-install: $(UV)
 	UV=$(abspath $(UV)) bash tests/install.sh
 
@@ -31,7 +35,13 @@ speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_speed
 	$(RUN) python -m benchmarks.hermann_players
 	$(RUN) --group peers python -m benchmarks.solo_speed
+	$(RUN) --group peers python -m benchmarks.solo_solver
+	$(RUN) python -m benchmarks.solo_exploit
 	$(RUN) python -m benchmarks.threads
+	$(RUN) python -m benchmarks.scaling
+
+results: $(UV)
+	$(RUN) python -m benchmarks.findings
 
 $(UV):
 	$(PYTHON) -m venv .tools

@@ -37,8 +37,8 @@ def players_stream(deal: int, seed: int) -> np.uint64:
 
 
 @kernel
-def shuffle(pack: Integers, deal: int) -> None:
-    state = np.uint64(deal)
+def shuffle(pack: Integers, seed: int) -> None:
+    state = np.uint64(seed)
     for i in range(len(pack) - 1, 0, -1):
         state += GOLDEN
         j = draw_below(state, i + 1)

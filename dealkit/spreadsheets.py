@@ -12,6 +12,7 @@ from dealkit.textfiles import reading
 
 _SEPARATORS = "\t;,|"
 _MOST_LINES_ABOVE_THE_HEADER = 50
+_THOUSANDS = re.compile(r"-?[0-9]{1,3}(,[0-9]{3})+")
 _LONGEST_LINE = 100_000
 _LARGEST_CELL = 100_000_000  # a solution's moves
 
@@ -49,6 +50,10 @@ def read_rows(path: Path, header: Header) -> Iterator[tuple[int, dict[str, str]]
             line = header.line + reader.line_num
             if any(cells[len(header.names) :]):
                 raise InputError(f"{path}: line {line} has more cells than the header")
+            if header.separator == ",":  # then a comma is no decimal mark
+                cells = [
+                    c.replace(",", "") if "," in c and _THOUSANDS.fullmatch(c) else c for c in cells
+                ]
             row = dict(zip(header.names, cells + [""] * len(header.names), strict=False))
             if any(cells) and row["deal"].lower() != "deal":
                 yield line, row
@@ -59,7 +64,10 @@ def parse_whole_cell(text: str) -> int:
     if re.fullmatch(r"-?[0-9]{1,18}", text):
         return int(text)
     text = text.replace("\u2212", "-")
-    if re.fullmatch(r"[+-]?[0-9.,]+e[+-]?[0-9]+", text, re.I):
+    if power := re.fullmatch(r"(-?[0-9])[.,]?([0-9]{0,30})e\+?([0-9]{1,2})", text, re.I):
+        first, decimals, exponent = power[1], power[2], int(power[3])
+        if len(decimals) >= exponent and not decimals[exponent:].strip("0"):
+            return int(first + decimals[:exponent])
         raise InputError(f"{text} has lost digits in a spreadsheet: format the column as a number")
     # In a column of whole numbers, three digits after a mark are thousands, and zeros are decimals.
     whole = r"[+-]?(?:[0-9]{1,18}|[0-9]{1,3}(?:[.,_'\u2019\s][0-9]{3}){1,5})"

@@ -28,10 +28,11 @@ def format_interval(estimate: Estimate, scale: int = 1, digits: int = 2, unit: s
     return f"{low:,.{digits}f}{unit} to {high:,.{digits}f}{unit}"
 
 
-def format_estimate(estimate: Estimate, scale: int = 1, digits: int = 2) -> str:
+def format_estimate(estimate: Estimate, scale: int = 1, digits: int = 2, unit: str = "") -> str:
     if estimate.value is None:
-        return format_interval(estimate, scale, digits)
-    return f"{estimate.value * scale:,.{digits}f} ({format_interval(estimate, scale, digits)})"
+        return format_interval(estimate, scale, digits, unit)
+    interval = format_interval(estimate, scale, digits)
+    return f"{estimate.value * scale:,.{digits}f}{unit} ({interval})"
 
 
 def format_percent(estimate: Estimate) -> str:

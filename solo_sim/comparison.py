@@ -25,10 +25,22 @@ from solo_sim.simulation import simulate
 from solo_sim.tally_job import TallyJob
 
 
+def duplicate_tally(totals: Sequence[Integers]) -> Integers:
+    """The moments of each entry's pay over its four seats of a deal, then of each pair's gap."""
+    gaps = [a - b for a, b in combinations(totals, 2)]
+    return np.array([moments(cents) for cents in [*totals, *gaps]], object)
+
+
+def duplicate_figures(
+    names: Sequence[str], tally: Integers
+) -> tuple[list[tuple[str, Estimate]], list[tuple[tuple[str, str], Estimate]]]:
+    figures = [mean(*sums).scaled(1 / len(SEATS)) for sums in tally]
+    entries = list(zip(names, figures, strict=False))
+    return entries, list(zip(combinations(names, 2), figures[len(names) :], strict=True))
+
+
 @dataclass(frozen=True)
 class CompareJob(TallyJob):
-    """The tally has the moments of each entry's pay in a deal, then those of each pair's gap."""
-
     command = "solo compare"
 
     entries: Sequence[Player]
@@ -64,8 +76,6 @@ class CompareJob(TallyJob):
             [[simulate(deals, table, stop) for table in row] for row in self._seatings]
         )
         pays = self.house.payments[games["cell"], np.arange(len(SEATS))[:, None]]
-        totals = list(pays.sum(axis=1))
-        tally = [moments(cents) for cents in totals + [a - b for a, b in combinations(totals, 2)]]
         rows = None
         if self.with_rows:
             rows = pd.DataFrame(pays.transpose(2, 0, 1).reshape(-1, len(SEATS)), None, PAY_COLUMNS)
@@ -75,15 +85,14 @@ class CompareJob(TallyJob):
             for seat in SEATS if self.with_moves else ():
                 in_seat = games[:, seat - 1].T.ravel()
                 rows[f"moves_{seat}"] = [" ".join(written_moves(game)) for game in in_seat]
-        return np.array(tally, object), rows
+        return duplicate_tally(list(pays.sum(axis=1))), rows
 
     def summarise(self, total: Chunk) -> Summary:
-        figures = [mean(*sums).scaled(1 / len(SEATS)) for sums in total.tally]
-        entries = list(zip(self.names, figures, strict=False))
-        pairs = list(zip(combinations(self.names, 2), figures[len(entries) :], strict=True))
+        entries, pairs = duplicate_figures(self.names, total.tally)
+        figures = [figure for _, figure in [*entries, *pairs]]
         notes = caveats(self.everyone, self.house.rules, self.house.tariff)
         json: dict[str, object] = {
-            "deals": figures[0].n,
+            "deals": total.finished,
             "entries": [{"name": name, "pay": pay.as_json()} for name, pay in entries],
             "pairs": [{"a": a, "b": b, "difference": gap.as_json()} for (a, b), gap in pairs],
             "notes": notes,
@@ -91,7 +100,7 @@ class CompareJob(TallyJob):
         tidy: list[Sequence[object]] = [(name, None, "pay", *pay) for name, pay in entries]
         tidy += [(a, b, "difference", *gap) for (a, b), gap in pairs]
         text = [
-            f"Solo, {figures[0].n:,} deals, each entry in every seat against three of"
+            f"Solo, {total.finished:,} deals, each entry in every seat against three of"
             f" {self.field.name}.\nBrackets hold 95% intervals, with the deal as the unit.",
             _table("Entry", entries),
             *[_table("A less B", [(f"{a} less {b}", gap) for (a, b), gap in pairs])] * bool(pairs),

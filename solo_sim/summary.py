@@ -2,19 +2,13 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
-from itertools import product
-
-import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from dealkit.batch.jobs import Chunk, Summary, tidy_table
-from dealkit.cards import SUIT_NAMES, SUITS
-from dealkit.intervals import Estimate, as_json, exact, mean, rate
-from dealkit.kernel import Integers
-from dealkit.moments import counted_moments
+from dealkit.cards import SUIT_NAMES
+from dealkit.intervals import Estimate, as_json, mean
 from dealkit.tables import format_estimate, format_percent, format_table
-from solo_sim.outcomes import CELLS, PAY_COLUMNS, describe_cells
+from solo_sim.figures import ALL, Group, Statistics, figures_of
+from solo_sim.outcomes import CELLS
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES
 from solo_sim.players.names import caveats
@@ -22,10 +16,6 @@ from solo_sim.players.seating import Seating
 
 BID_GAMES = ("question", "solo", "large")
 REPLAYED_ONE_IN = 16
-
-ALL = "all"
-Group = tuple[str, str, int | str]  # the game, the trumps and the declarer's seat
-Statistics = dict[str, Estimate]
 
 _LABELS: dict[Group, str] = {
     (ALL, ALL, ALL): "All games",
@@ -61,13 +51,11 @@ _FORMATS: dict[str, Callable[[Estimate], str]] = {
 
 
 def summarise(total: Chunk, seating: Seating) -> Summary:
-    house, seen = seating.house, np.union1d(np.flatnonzero(total.tally[:CELLS]), [0])
-    cells, counts = describe_cells(seen.tolist(), house.tariff), total.tally[seen].astype(np.int64)
-    groups = _statistics(cells, counts)
+    house = seating.house
+    groups, seats, *_ = figures_of(total.tally[:CELLS], house.tariff)
     for game, gain in zip(BID_GAMES, total.tally[CELLS:].reshape(len(BID_GAMES), -1), strict=True):
         groups[game, ALL, ALL]["gain_over_passing"] = mean(*gain)
     notes = caveats(seating.players, house.rules, house.tariff)
-    seats = [_mean(cells[column].to_numpy(), counts) for column in PAY_COLUMNS]
 
     tidy = [(*group, name, *figure) for group in groups for name, figure in groups[group].items()]
     tidy += [(ALL, ALL, seat, "pay", *pay) for seat, pay in zip(SEATS, seats, strict=True)]
@@ -82,44 +70,6 @@ def summarise(total: Chunk, seating: Seating) -> Summary:
         json["moves"] = moves = total.rows["moves"].item()
         text += "\n\n" + textwrap.fill(moves, width=80)
     return Summary(text, json, tidy_table(["game", "trumps", "seat"], tidy), seats)
-
-
-def _statistics(cells: pd.DataFrame, counts: Integers) -> dict[Group, Statistics]:
-    game, trumps, declarer = (cells[name].to_numpy() for name in ("game", "trumps", "declarer"))
-    declarer_pay = cells[PAY_COLUMNS].to_numpy()[np.arange(len(cells)), declarer - 1]
-    events, deals = _events(cells), int(counts.sum())
-    groups = {}
-    every_seat: list[int | str] = [ALL, *SEATS]
-    for group in product([ALL, *GAMES], [ALL, *SUITS], every_seat):
-        if group[0] == "question" and group[1] not in (ALL, "H"):
-            continue
-        within = counts
-        for column, wanted in zip((game, trumps, declarer), group, strict=True):
-            within = within if wanted == ALL else within * (column == wanted)
-        games = int(within.sum())
-        groups[group] = {
-            "count": exact(games, deals),
-            "frequency": rate(games, deals),
-            "declarer_pay": _mean(declarer_pay, within),
-            **{name: rate(int(within[event].sum()), games) for name, event in events.items()},
-        }
-    return groups
-
-
-def _events(cells: pd.DataFrame) -> dict[str, NDArray[np.bool_]]:
-    won = cells["won"] == 1
-    events = {"win_rate": won, "matadors": cells["matadors"] == 1}
-    for side, side_won in (("declarers", won), ("defenders", ~won)):
-        ending = cells["ending"].where(cells["ending_by"] == side)
-        first, tou = ending == "first", ending == "tou"
-        events[f"first_by_{side}"] = first
-        events[f"tou_by_{side}_made"] = tou & side_won
-        events[f"tou_by_{side}_failed"] = tou & ~side_won
-    return {name: event.to_numpy() for name, event in events.items()}
-
-
-def _mean(values: Integers, counts: Integers) -> Estimate:
-    return mean(*counted_moments(values, counts))
 
 
 def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Sequence[str]) -> str:

@@ -14,6 +14,8 @@ export NUMBA_CACHE_DIR=$work/cache
 wheel/bin/hermann solve --deals 20 --out h.csv
 wheel/bin/solo simulate --deals 1e6 --summary s.csv | tail -n 12
 test "$(wc -l < h.csv)" -eq 21
+wheel/bin/hermann report h.csv --out h.html
+wheel/bin/solo simulate --deals 1e4 --players book --rule bidding=overcall --json > book.json
 grep -q '^solo,all,all,win_rate,' s.csv
 
 "$UV" venv --quiet git

@@ -4,14 +4,15 @@ import click
 
 from dealkit import __version__
 from dealkit.app import Program
-from hermann_solver.commands.comparing import compare
+from hermann_solver.commands.comparing import compare, report
 from hermann_solver.commands.playing import hint, play, simulate
 from hermann_solver.commands.positions import replay, show
 from hermann_solver.commands.solving import bench, solve, weights
 
 
 @click.group(
-    cls=Program, commands=[show, replay, solve, weights, bench, simulate, hint, play, compare]
+    cls=Program,
+    commands=[show, replay, solve, weights, bench, simulate, hint, play, compare, report],
 )
 @click.version_option(__version__)
 def hermann() -> None:

@@ -1,10 +1,12 @@
-"""Comparing solvers, or players."""
+"""Comparing solvers or players, and charting their runs."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from dealkit.options import BatchOptions, batch_options, rule_option
+from dealkit.pages.command import report_command
 from hermann_solver.commands.shared import (
     budget_option,
     deals_and_rules,
@@ -44,3 +46,11 @@ def compare(
 
     job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
     run_batch(job, sources, options)
+
+
+@report_command
+def report(files: Sequence[Path]) -> str:
+    """Make a page of charts from stores, or from the --out of solve, simulate and compare."""
+    from hermann_solver.pages import report, runs
+
+    return report.report(runs.Runs(files))

@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 
 from dealkit.app import echo_json
+from dealkit.deals import looks_like_number
+from dealkit.drafts import refuse_to_overwrite, write_whole
 from dealkit.errors import located
 from dealkit.options import FILE, json_option, rule_option
 from dealkit.textfiles import read_text
@@ -31,15 +33,24 @@ def show(deal: str, hidden: bool, variants: Sequence[str]) -> None:
 @click.command()
 @click.argument("deal")
 @click.argument("moves_file", type=FILE)
+@click.option("--html", type=FILE, help="Write a page that steps through the moves.")
 @rule_option
 @json_option
-def replay(deal: str, moves_file: Path, variants: Sequence[str], as_json: bool) -> None:
+def replay(
+    deal: str, moves_file: Path, html: Path | None, variants: Sequence[str], as_json: bool
+) -> None:
     """Check a line of play. An illegal move gives exit status 1."""
+    refuse_to_overwrite({"--html": html}, moves_file, Path(deal))
     start = load_position(deal, variants)
     text = read_text(moves_file, MOVES_FILE_MEGABYTES)
     with located(moves_file):
         line = parse_line(text)
         end = engine.replay(start, line)
+    if html:
+        from hermann_solver.pages.viewer import viewer_page
+
+        name = f"deal {deal}" if looks_like_number(deal) else Path(deal).name
+        write_whole(html, viewer_page(name, start, line))
     if as_json:
         result = {"piled": len(end.pile), "won": end.is_won, "length": len(line)}
         echo_json(result, {"rules": start.rules._asdict()})

@@ -98,7 +98,10 @@ def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:
         (
             name,
             *(figures[key].value for key in counts),
-            *(format_estimate(figures[key], *form) for key, (_, *form) in columns.items()),
+            *(
+                format_estimate(figures[key], scale, digits)
+                for key, (_, scale, digits) in columns.items()
+            ),
         )
         for name, figures in entries
     )

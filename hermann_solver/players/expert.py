@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.kernel import Integers, Record, Records, inline, kernel
-from dealkit.splitmix import GOLDEN, draw_below, mix
+from dealkit.splitmix import GOLDEN, draw_below, mix, shuffle
 from hermann_solver.packed.board import BOARD, CARDS, Layout
 from hermann_solver.packed.moves import DEAL, source_of
 from hermann_solver.packed.steps import take_step
@@ -25,7 +25,7 @@ from hermann_solver.players.planner import (
     new_planner,
     next_plan,
 )
-from hermann_solver.players.view import count_unseen, imagine, list_unseen, shuffle_from
+from hermann_solver.players.view import count_unseen, imagine, list_unseen
 
 PLANS_CONSIDERED, CANDIDATES = 40, 5
 FOR_A_COLUMN = 3  # so that the candidates are not all variations of one plan
@@ -110,7 +110,7 @@ def _draw_sample(expert: Expert, seen: Layout, sample: int, samples: int, luck: 
     cards = expert.cards[: list_unseen(seen, expert.cards)]
     first = (sample * len(cards) + draw_below(luck, len(cards))) // samples
     cards[0], cards[first] = cards[first], cards[0]
-    shuffle_from(cards, 1, mix(luck + np.uint64(sample)))
+    shuffle(cards[1:], int(np.int64(mix(luck + np.uint64(sample)))))
 
 
 @kernel

@@ -4,10 +4,7 @@ A board holds no hidden card, only how many runs lie buried. The layout also cou
 cards of each kind, as anyone at the table could.
 """
 
-import numpy as np
-
 from dealkit.kernel import Integers, inline, kernel
-from dealkit.splitmix import GOLDEN, draw_below
 from hermann_solver.packed.board import NO_CARD, ROWS, Board, Layout
 from hermann_solver.packed.column import (
     CYCLE,
@@ -57,14 +54,6 @@ def list_unseen(seen: Layout, cards: Integers) -> int:
             cards[count] = card
             count += 1
     return count
-
-
-@kernel
-def shuffle_from(cards: Integers, start: int, luck: np.uint64) -> None:
-    for place in range(start, len(cards) - 1):
-        luck += GOLDEN
-        other = place + draw_below(luck, len(cards) - place)
-        cards[place], cards[other] = cards[other], cards[place]
 
 
 @kernel

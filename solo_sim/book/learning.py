@@ -39,7 +39,9 @@ class Learner:
         self._setup = Setup(habits, rules.may_overcall, payments(tariff), book, open_slots)
         self._evidence = Evidence(contents)
 
-    def study(self, deals: range, jobs: int, report: Callable[[int], object]) -> None:
+    def study(
+        self, deals: range, jobs: int, report: Callable[[int], object] = lambda _: None
+    ) -> None:
         """`report` hears the number of deals in each chunk that is done."""
         setup = self._setup
         for part in _rounds(deals):

@@ -4,13 +4,14 @@ import click
 
 from dealkit import __version__
 from dealkit.app import Program
-from solo_sim.commands.batches import book, compare, simulate
+from solo_sim.commands.batches import book, compare, report, simulate
 from solo_sim.commands.games import replay, score, show, solve
 from solo_sim.commands.playing import advise, play
 
 
 @click.group(
-    cls=Program, commands=[show, simulate, replay, score, solve, compare, advise, book, play]
+    cls=Program,
+    commands=[show, simulate, replay, score, solve, compare, advise, book, play, report],
 )
 @click.version_option(__version__)
 def solo() -> None:

@@ -1,4 +1,4 @@
-"""The commands that play many deals."""
+"""The commands that play many deals, and the page that shows their results."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.drafts import Draft, refuse_to_overwrite
 from dealkit.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
+from dealkit.pages.command import report_command
 from solo_sim.book.file import encode_book
 from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
 from solo_sim.plain.game import Rules
@@ -123,3 +124,11 @@ def book(
         draft.write(encode_book(learner.book()))
         draft.finish()
     click.echo(f"Learned from {deals:,} deals. Use it as book:{out} or expert:{out}.")
+
+
+@report_command
+def report(files: Sequence[Path]) -> str:
+    """Make a page of charts from stores, or from the --out of simulate and compare."""
+    from solo_sim.pages import report, runs
+
+    return report.report(runs.read_runs(files))

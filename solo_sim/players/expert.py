@@ -19,7 +19,7 @@ from solo_sim.players.habits import Habits, play_out
 from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
 
 # The expert does not know whom it plays with, so it rules out no hand for a move.
-OPEN_MINDED = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 256}
+OPEN_MINDED = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
 _SAMPLED, _PLAYED_OUT = range(2)
 
 

@@ -1,4 +1,4 @@
-"""Find the point count that bids best against three `book` players, and what it loses to them.
+"""The point count that bids best against three `book` players, and what it loses to them.
 
 A hand gets points for each trump, each matador and each plain Ace. It bids a Solo in its best suit
 with enough of them; else it knocks if it can; else it asks a Question, unless it has too few points
@@ -8,7 +8,6 @@ in hearts and enough plain Aces to hope for a call.
 from itertools import product
 from typing import NamedTuple
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +17,6 @@ from dealkit.intervals import Estimate
 from dealkit.kernel import Integers, kernel, new_record
 from dealkit.options import usable_cores
 from dealkit.runner import run_chunks
-from dealkit.tables import format_estimate, format_table
 from solo_sim.book.contents import every_hand, list_contents
 from solo_sim.book.entries import entry_of, slot_of
 from solo_sim.book.evidence import PAY, Evidence
@@ -149,18 +147,3 @@ def pay_against_the_book(rule: Rule, deals: int) -> Estimate:
         slots[hands.entries[:, seat]] = _bids(hands, hands.counts @ rule.points, needs)
     player = BOOK._replace(book=BOOK.book._replace(slots=slots.tobytes()))
     return duplicate_pay(player, BOOK, range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals))
-
-
-@click.command(help=__doc__)
-@click.option("--deals", default=4_000_000, show_default=True)
-def main(deals: int) -> None:
-    rule = fit(deals)
-    click.echo("Points for a trump: {}, for a matador {} more, for an Ace {}".format(*rule.points))
-    click.echo(
-        format_table(["Seat", *Needs._fields], ((s, *n) for s, n in enumerate(rule.needs, 1)))
-    )
-    click.echo(f"Cents a deal: {format_estimate(pay_against_the_book(rule, deals), digits=3)}")
-
-
-if __name__ == "__main__":
-    main()

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import click
 import numpy as np
 
-from benchmarks.duplicate import FIRST_REPORTED_DEAL
 from dealkit.intervals import Estimate, mean, rate
 from dealkit.moments import moments
-from dealkit.tables import format_estimate, format_percent, format_table
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import TRUMP, deal_hands, height, suit_of
 from solo_sim.plain.game import Game, Rules, replay
@@ -70,18 +67,3 @@ def tou_by_holding(deals: range) -> Iterator[tuple[str, str, Estimate, Estimate]
         for held in HOLDINGS:
             cents = np.array(gains[side, held], np.int64)
             yield side, held, rate(int((cents > 0).sum()), len(cents)), mean(*moments(cents))
-
-
-@click.command(help=__doc__)
-@click.option("--deals", default=200_000, show_default=True)
-def main(deals: int) -> None:
-    table = tou_by_holding(range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals))
-    rows = (
-        (f"{side}: {held}", f"{made.n:,}", format_percent(made), format_estimate(gain))
-        for side, held, made, gain in table
-    )
-    click.echo(format_table(["On lead", "Games", "% made", "Cents over stopping"], rows))
-
-
-if __name__ == "__main__":
-    main()

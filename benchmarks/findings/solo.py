@@ -1,0 +1,104 @@
+"""The runs and charts of Solo."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.findings import rule_of_thumb, tou
+from benchmarks.findings.study import Study, Tables, cited, pick, reported, span
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.drafts import write_whole
+from dealkit.intervals import Estimate, exact
+from dealkit.options import usable_cores
+from dealkit.pages import charts
+from solo_sim import api
+from solo_sim.book.file import encode_book
+from solo_sim.book.learning import Learner
+from solo_sim.plain.cards import SEATS
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import read_tariff
+from solo_sim.players.names import BUILT_IN
+
+DEARER_SOLO = "solo = 4\nsolo_hearts = 8\n"
+PLAYERS = ("steady", "book", "expert")
+_STATISTICS = ["frequency", "win_rate", "declarer_pay", "gain_over_passing", "pay"]
+
+
+def study_solo(study: Study) -> tuple[Tables, dict[str, str]]:
+    sizes, (tariff, book) = study.sizes, _dearer_solo(study)
+    tables = {
+        "solo_steady": _games(study, sizes.solo, "steady"),
+        "solo_book": _games(study, sizes.solo, "book"),
+        "solo_expert": _games(study, sizes.solo_expert, "expert"),
+        "solo_overcall": _games(study, sizes.solo_variants, "book", "bidding=overcall"),
+        "solo_dearer": _games(study, sizes.solo_variants, f"book:{book}", tariff=tariff),
+        "solo_duels": _duels(study),
+        "solo_tou": study.once("tou", lambda: _tou(sizes.tou)),
+        "solo_rule_of_thumb": study.once("rule_of_thumb", lambda: _rule(sizes.rule_of_thumb)),
+    }
+    pays = {
+        f"Seat {seat}, {player}": pick(tables[f"solo_{player}"], "pay", seat=seat)
+        for seat in SEATS
+        for player in PLAYERS
+    }
+    return tables, {"solo_seats": charts.dots(pays, "Cents a deal", bars=True)}
+
+
+def _games(
+    study: Study, count: int, players: str, *rules: str, tariff: Path | None = None
+) -> pd.DataFrame:
+    run = api.simulate(
+        reported(count), players=players, rules=rules, tariff=tariff, rows=False, store=study.store
+    )
+    return cited(run, count, run.summary[run.summary["statistic"].isin(_STATISTICS)])
+
+
+def _dearer_solo(study: Study) -> tuple[Path, Path]:
+    tariff, book, deals = study.work / "dearer.toml", study.work / "dearer.book", study.sizes.book
+    write_whole(tariff, DEARER_SOLO)
+    if not book.exists():
+        learner = Learner(Rules(), read_tariff(tariff))
+        learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), usable_cores())
+        write_whole(book, encode_book(learner.book()))
+    return tariff, book
+
+
+def _duels(study: Study) -> pd.DataFrame:
+    """An expert takes a thousand times as long, so its tables get fewer deals."""
+    quick, sizes = [name for name in BUILT_IN if name != "expert"], study.sizes
+    matches = [(quick, field, sizes.duels) for field in quick]
+    matches += [(["expert", "book"], field, sizes.expert_duels) for field in quick]
+    matches.append((quick, "expert", sizes.expert_duels // 4))
+    return pd.concat(
+        cited(api.compare(names, reported(n), field=field, rows=False, store=study.store), n)
+        for names, field, n in matches
+    )
+
+
+def _tou(count: int) -> pd.DataFrame:
+    rows = [
+        (side, holding, statistic, *figure)
+        for side, holding, *figures in tou.tou_by_holding(reported(count))
+        for statistic, figure in zip(("made", "gain_over_stopping"), figures, strict=True)
+    ]
+    return _of_book(rows, ["side", "holding"], count)
+
+
+def _rule(count: int) -> pd.DataFrame:
+    rule = rule_of_thumb.fit(count)
+    numbers = [
+        ("all", *item) for item in zip(("trump", "matador", "ace"), rule.points, strict=True)
+    ]
+    for seat, needs in zip(SEATS, rule.needs, strict=True):
+        numbers += [(str(seat), *item) for item in needs._asdict().items()]
+    rows = [(seat, name, *exact(number, count)) for seat, name, number in numbers]
+    rows.append(("all", "pay", *rule_of_thumb.pay_against_the_book(rule, count)))
+    return _of_book(rows, ["seat"], count)
+
+
+def _of_book(rows: Sequence[Sequence[object]], groups: list[str], count: int) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=[*groups, "statistic", *Estimate._fields])
+    return table.assign(
+        deal_numbers=span(count), rules="bidding=first", tariff="default", players="book"
+    )

@@ -1,0 +1,1 @@
+"""Self-contained HTML pages, their charts, and reading the runs that they show."""

@@ -1,0 +1,1 @@
+"""The report, and the viewer for a line of play."""

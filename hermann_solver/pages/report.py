@@ -1,0 +1,143 @@
+"""The page of charts for Hermann."""
+
+from collections.abc import Collection, Mapping, Sequence
+from statistics import median_low
+from typing import TypeVar
+
+import numpy as np
+
+from dealkit.intervals import bracketed_rate, mean, rate
+from dealkit.moments import moments
+from dealkit.pages import charts
+from dealkit.pages.rendering import Chart, Section, report_page
+from dealkit.pages.runs import Facts, describe_span, labels
+from dealkit.tables import format_estimate, format_interval
+from hermann_solver.pages.runs import Deal, Runs, Solved
+from hermann_solver.plain.position import PACK
+
+T = TypeVar("T")
+Solvers = Mapping[str, Collection[Solved]]
+
+_STEPS_IN_A_DECADE = 4
+_LENGTH_BINS = 14
+
+
+def report(runs: Runs) -> str:
+    sections = []
+    if runs.solvers:
+        solvers, facts = _by_label(runs.solvers)
+        for label, rows in solvers.items():
+            most = max(row.budget for row in rows)
+            least = min((row.budget for row in rows if row.result == "unknown"), default=most)
+            facts[label]["budget"] = f"{least:,} to {most:,}" if least < most else f"{most:,}"
+        shown = [_winnable(solvers), settled_by_budget(solvers), *_lengths(solvers)]
+        sections.append(Section("With every card known", shown, facts))
+    if runs.players:
+        players, facts = _by_label(runs.players)
+        sections.append(Section("With cards hidden", [_wins(players), _piled(players)], facts))
+    return report_page("Hermann", sections)
+
+
+def settled_by_budget(solvers: Solvers) -> Chart:
+    largest = {label: max(row.budget for row in rows) for label, rows in solvers.items()}
+    top = max(largest.values())
+    steps = (round(10 ** (n / _STEPS_IN_A_DECADE)) for n in range(10 * _STEPS_IN_A_DECADE))
+    budgets = sorted(
+        {step for step in steps if min(1000, top / 10) <= step < top} | {*largest.values()}
+    )
+    series = {}
+    for label, rows in solvers.items():
+        positions = np.sort([row.positions for row in rows if row.result != "unknown"])
+        settled = np.searchsorted(positions, [b for b in budgets if b <= largest[label]], "right")
+        series[label] = [rate(int(count), len(rows)) for count in settled]
+    ends = {label: format_estimate(rates[-1], 100, 1, "%") for label, rates in series.items()}
+    return Chart(
+        "Deals settled against budget",
+        "The deals that are won or proved lost within so many positions."
+        + _listing("At the full budget", ends),
+        charts.curves(budgets, series, "Budget, in positions", "% of deals settled", True),
+    )
+
+
+def _winnable(solvers: Solvers) -> Chart:
+    rates = {}
+    for label, rows in solvers.items():
+        results = [row.result for row in rows]
+        rates[label] = bracketed_rate(results.count("won"), results.count("unknown"), len(rows))
+    spans = {label: format_interval(figure, 100, 1, "%") for label, figure in rates.items()}
+    return Chart(
+        "Deals that can be won",
+        "Unknown deals count as lost at the lower end, and as won at the upper end."
+        + _listing("The rate", spans),
+        charts.dots(rates, "% of deals that can be won", 100),
+    )
+
+
+def _lengths(solvers: Solvers) -> list[Chart]:
+    every = {
+        label: [r.length for r in rows if r.result == "won"] for label, rows in solvers.items()
+    }
+    wins = {label: lengths for label, lengths in every.items() if lengths}
+    if not wins:
+        return []
+    pooled = np.concatenate(list(wins.values()))
+    shortest, longest = int(pooled.min()), int(np.quantile(pooled, 0.995, method="higher"))
+    width = 5 * ((longest - shortest) // (5 * _LENGTH_BINS) + 1)
+    edges = np.arange(shortest // width * width, longest + width + 1, width)
+    series = {
+        label: [rate(int(n), len(lengths)) for n in np.histogram(lengths, edges - 0.5)[0]]
+        for label, lengths in wins.items()
+    }
+    medians = {label: f"{median_low(lengths):,} moves" for label, lengths in wins.items()}
+    sentence = f"The share of solutions in each band of {width} moves, but for the very longest."
+    chart = charts.curves(
+        (edges[:-1] + width / 2).tolist(), series, "Moves in the solution", "% of solutions"
+    )
+    return [Chart("Solution lengths", sentence + _listing("The median here", medians), chart)]
+
+
+def _wins(players: Mapping[str, list[int]]) -> Chart:
+    rates = {label: rate(piled.count(len(PACK)), len(piled)) for label, piled in players.items()}
+    shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
+    return Chart(
+        "Games won",
+        "How often the patience comes out for one who sees no hidden card."
+        + _listing("Won", shares),
+        charts.dots(rates, "% of deals won", 100, bars=True),
+    )
+
+
+def _piled(players: Mapping[str, list[int]]) -> Chart:
+    cards, series, means = range(0, len(PACK) + 1, 4), {}, {}
+    for label, piled in players.items():
+        counts = np.array(piled)
+        series[label] = [rate(int((counts >= least).sum()), len(piled)) for least in cards]
+        means[label] = format_estimate(mean(*moments(counts)), digits=1)
+    return Chart(
+        "Cards piled",
+        f"How often a player gets at least so many of the {len(PACK)} cards onto the pile."
+        + _listing("On average", means),
+        charts.curves(cards, series, "Cards piled, at least", "% of deals"),
+    )
+
+
+def _listing(what: str, figures: Mapping[str, str]) -> str:
+    if len(figures) == 1:
+        return f" {what}: {next(iter(figures.values()))}."
+    return f" {what}: " + "; ".join(f"{text} for {label}" for label, text in figures.items()) + "."
+
+
+def _by_label(
+    runs: Mapping[Facts, Mapping[Deal, T]],
+) -> tuple[dict[str, list[T]], dict[str, dict[str, str]]]:
+    ordered = sorted(runs)
+    named = dict(zip(labels(ordered), ordered, strict=True))
+    rows = {label: list(runs[facts].values()) for label, facts in named.items()}
+    return rows, {label: {"deals": _span(list(runs[f]))} | dict(f) for label, f in named.items()}
+
+
+def _span(deals: Sequence[Deal]) -> str:
+    numbers = [deal for deal in deals if isinstance(deal, int)]
+    if len(numbers) < len(deals):
+        return f"{len(deals):,}, of which {len(deals) - len(numbers):,} from position files"
+    return describe_span(len(numbers), min(numbers), max(numbers))

@@ -1,0 +1,87 @@
+"""The rows of solvers and players, from CSV files and stores."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from dealkit.batch.store import is_sqlite, open_store
+from dealkit.deals import LAST_DEAL
+from dealkit.errors import InputError, located
+from dealkit.pages.runs import CsvRow, Facts, as_written, facts_of, one_of, read_csv, whole
+from hermann_solver.plain.position import PACK
+from hermann_solver.solver_names import LARGEST_BUDGET
+from hermann_solver.summary import RESULTS
+
+_COLUMNS = {
+    "hermann solve": ("result", "positions", "length", "solver", "rules", "budget"),
+    "hermann simulate": ("piled", "won", "player", "rules"),
+}
+_COUNTS = range(LARGEST_BUDGET + 1)
+
+Deal = int | str
+
+
+class Solved(NamedTuple):
+    result: str
+    positions: int
+    length: int
+    budget: int
+
+    @property
+    def worth(self) -> tuple[bool, int]:
+        """Of two searches of a deal, the one that knows more."""
+        return self.result != "unknown", self.budget
+
+
+class Runs:
+    """A deal counts once in a run, however many files have it. Budgets do not part runs."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.solvers: dict[Facts, dict[Deal, Solved]] = defaultdict(dict)
+        self.players: dict[Facts, dict[Deal, int]] = defaultdict(dict)  # the cards piled
+        for path in paths:
+            if is_sqlite(path):
+                self._read_store(path)
+            else:
+                read_csv(path, _COLUMNS, self._take_row)
+
+    def _read_store(self, path: Path) -> None:
+        rows = 0
+        with open_store(path) as store, located(path):
+            for run in store.runs():
+                facts = facts_of(run.settings)
+                for _, deal, budget, row in store.every_row(run.id):
+                    rows += 1
+                    if "result" in row:
+                        solved = Solved(row["result"], row["positions"], row["length"], budget)
+                        self._add_solved(facts, deal, solved)
+                    else:
+                        self._add_piled(facts, deal, row["piled"])
+            if not rows:
+                raise InputError("this store has no deal of Hermann")
+
+    def _take_row(self, command: str, facts: Facts, row: CsvRow) -> None:
+        is_file = any(character.isalpha() for character in row["deal"].upper().replace("E+", ""))
+        deal = as_written(row["deal"]) if is_file else whole(row, "deal", range(1, LAST_DEAL + 1))
+        (kind, name), *settings = facts
+        entry = (kind, as_written(row.get("name", name)))
+        facts = (entry, *(setting for setting in settings if setting[0] != "budget"))
+        if command == "hermann solve":
+            counts = (whole(row, name, _COUNTS) for name in ("positions", "length", "budget"))
+            self._add_solved(facts, deal, Solved(one_of(row, "result", RESULTS), *counts))
+        else:
+            piled = whole(row, "piled", range(len(PACK) + 1))
+            if whole(row, "won", range(2)) != (piled == len(PACK)):
+                raise InputError(f"won does not fit {piled} cards piled")
+            self._add_piled(facts, deal, piled)
+
+    def _add_solved(self, facts: Facts, deal: Deal, solved: Solved) -> None:
+        known = self.solvers[facts].setdefault(deal, solved)
+        if "unknown" not in (known.result, solved.result) and known[:3] != solved[:3]:
+            raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
+        self.solvers[facts][deal] = max(known, solved, key=lambda row: row.worth)
+
+    def _add_piled(self, facts: Facts, deal: Deal, piled: int) -> None:
+        if self.players[facts].setdefault(deal, piled) != piled:
+            raise InputError(f"deal {deal} has another result elsewhere, under the same settings")

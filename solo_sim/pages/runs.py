@@ -1,0 +1,135 @@
+"""The tallies of runs, from CSV files and stores."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.batch.store import StoredTally, is_sqlite, open_store
+from dealkit.deals import LAST_DEAL
+from dealkit.errors import InputError, located
+from dealkit.kernel import Integers
+from dealkit.pages.runs import CsvRow, Facts, as_written, facts_of, one_of, read_csv, whole
+from solo_sim.comparison import duplicate_tally
+from solo_sim.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
+
+SIMULATE, COMPARE = "solo simulate", "solo compare"
+_COLUMNS = {
+    SIMULATE: (*AXES, *PAY_COLUMNS, "players", "rules", "tariff"),
+    COMPARE: ("field", "name", *PAY_COLUMNS, "players", "rules", "tariff"),
+}
+_DEALS, _CENTS = range(1, LAST_DEAL + 1), range(-(10**12), 10**12)
+_OUTCOME = (*AXES, *PAY_COLUMNS, "tariff")
+
+
+class Run(NamedTuple):
+    command: str
+    facts: Facts
+    tally: Integers
+    deals: tuple[int, int, int]  # how many, the lowest and the highest
+    names: Sequence[str] = ()  # of a comparison's entries
+
+
+def parse_tariff(text: str) -> Tariff:
+    tariff = dict(item.partition("=")[::2] for item in text.lower().split())
+    if tariff.keys() != DEFAULT_TARIFF.keys() or not all(map(str.isdecimal, tariff.values())):
+        raise InputError("tariff: this is not a tariff as the program writes it")
+    return {key: whole(tariff, key, range(100_001)) for key in tariff}
+
+
+def read_runs(paths: Sequence[Path]) -> list[Run]:
+    """Files with the same settings make one run, in which no deal counts twice."""
+    rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
+    for path in paths:
+        if not is_sqlite(path):
+            read_csv(path, _COLUMNS, rows.take)
+            continue
+        with open_store(path) as store, located(path):
+            found = [(run, list(store.every_tally(run.id))) for run in store.runs()]
+            if not any(tallies for _, tallies in found):
+                raise InputError("this store has no deal of Solo")
+            for run, tallies in found:
+                if tallies:
+                    chunks[run.command, facts_of(run.settings), tuple(run.settings["players"])] += (
+                        tallies
+                    )
+    stored = (_added_up(*key, tallies) for key, tallies in chunks.items())
+    return sorted([*rows.runs(), *stored], key=lambda run: (run.command == COMPARE, run.facts))
+
+
+def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[StoredTally]) -> Run:
+    total, lowest, reached = np.zeros((), object), LAST_DEAL, 0
+    # A list of deals may have been picked by result, so it counts only where there is nothing else.
+    for chunk in sorted(
+        [c for c in chunks if not c.list] or chunks, key=lambda c: (c.first, -c.last)
+    ):
+        if chunk.first > reached:
+            total, lowest, reached = (
+                total + np.array(chunk.tally, object),
+                min(lowest, chunk.first),
+                chunk.last,
+            )
+    if command == SIMULATE:
+        return Run(command, facts, total[:CELLS], (total[:CELLS].sum(), lowest, reached))
+    return Run(command, facts, total, (total[0, -1], lowest, reached), names)
+
+
+class _Rows:
+    def __init__(self) -> None:
+        # By run and entry: the deals, and for each its cell or else the pay over four seats.
+        self._columns: dict[tuple[str, Facts], dict[str, tuple[array[int], array[int]]]] = {}
+
+    def take(self, command: str, facts: Facts, row: CsvRow) -> None:
+        entries = self._columns.setdefault((command, facts), {})
+        name = as_written(row["name"]) if command == COMPARE else ""
+        deals, numbers = entries.get(name) or entries.setdefault(name, (array("q"), array("q")))
+        deals.append(whole(row, "deal", _DEALS))
+        if command == COMPARE:
+            numbers.append(sum(whole(row, column, _CENTS) for column in PAY_COLUMNS))
+        else:
+            numbers.append(_cell(tuple(map(row.__getitem__, _OUTCOME))))
+
+    def runs(self) -> Iterator[Run]:
+        for (command, facts), entries in self._columns.items():
+            names = sorted(entries, key=f",{dict(facts)['players']},".find)
+            deals, numbers = zip(*(_once_each(*entries[name]) for name in names), strict=True)
+            if not all(np.array_equal(some, deals[0]) for some in deals):
+                raise InputError("the entries of a comparison do not have the same deals")
+            span = len(deals[0]), int(deals[0][0]), int(deals[0][-1])
+            if command == COMPARE:
+                yield Run(command, facts, duplicate_tally(numbers), span, names)
+            else:
+                yield Run(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
+
+
+def _once_each(deals: Sequence[int], numbers: Sequence[int]) -> tuple[Integers, Integers]:
+    distinct, first, back = np.unique(deals, return_index=True, return_inverse=True)
+    kept = np.asarray(numbers)[first]
+    for at in np.flatnonzero(kept[back] != numbers)[:1]:
+        raise InputError(f"deal {deals[at]} has two different results under the same settings")
+    return distinct, kept
+
+
+@cache
+def _cell(cells: tuple[str, ...]) -> int:
+    row = dict(zip(_OUTCOME, cells, strict=True))
+    row["partner"] = row["partner"] or row["declarer"]
+    row["ending_by"] = row["ending_by"] or str(AXES["ending_by"][0])
+    places = []
+    for axis, choices in AXES.items():
+        if isinstance(choices[0], int):
+            places.append(
+                choices.index(whole(row, axis, range(choices[0], choices[0] + len(choices))))
+            )
+        else:
+            places.append(choices.index(one_of(row, axis, list(map(str, choices)))))
+    cell = int(np.ravel_multi_index(places, SHAPE))
+    paid = [whole(row, column, _CENTS) for column in PAY_COLUMNS]
+    if paid != payments(parse_tariff(row["tariff"]))[cell].tolist():
+        raise InputError("the pay is not what the tariff gives for this game")
+    return cell

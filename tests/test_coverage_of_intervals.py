@@ -1,0 +1,70 @@
+"""On simulated data with a known truth, the intervals cover it about 95% of the time."""
+
+import numpy as np
+import pytest
+
+from dealkit.intervals import bracketed_rate, mean, rate
+from dealkit.moments import moments
+from dealkit.significance import mcnemar
+from solo_sim.comparison import duplicate_figures, duplicate_tally
+
+TRIALS = 4000  # so that a true coverage of 95% shows as 94% to 96%
+# Roughly a seat's pay at Solo: mostly small, and now and then a Tou in hearts.
+CENTS = np.array([-36, -12, -6, -4, 4, 6, 12, 36, 108])
+CHANCES = np.array([0.006, 0.06, 0.12, 0.34, 0.3, 0.1, 0.06, 0.012, 0.002])
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
+
+
+def coverage(estimates, truth):
+    return np.mean([estimate.low <= truth <= estimate.high for estimate in estimates])
+
+
+@pytest.mark.parametrize(("truth", "n"), [(0.5, 400), (0.26, 200), (0.985, 1000), (0.01, 5000)])
+def test_rates(rng, truth, n):
+    estimates = (rate(hits, n) for hits in rng.binomial(n, truth, TRIALS))
+    assert coverage(estimates, truth) == pytest.approx(0.95, abs=0.015)
+
+
+@pytest.mark.parametrize(("of_wins", "of_losses"), [(0, 0.5), (0.01, 0), (0.003, 0.2), (0, 0.002)])
+def test_rates_with_unknown_deals_whichever_they_are(rng, of_wins, of_losses):
+    truth, n = 0.9, 2000
+    wins = rng.binomial(n, truth, TRIALS)
+    hidden_wins, hidden_losses = rng.binomial(wins, of_wins), rng.binomial(n - wins, of_losses)
+    found = zip(wins - hidden_wins, hidden_wins + hidden_losses, strict=True)
+    covered = coverage((bracketed_rate(won, unknown, n) for won, unknown in found), truth)
+    assert covered >= coverage((rate(won, n) for won in wins), truth)
+    assert covered > 0.945
+
+
+def test_mean_pay(rng):
+    samples = rng.choice(CENTS, (TRIALS, 1000), p=CHANCES)
+    estimates = (mean(*moments(sample)) for sample in samples)
+    assert coverage(estimates, CENTS @ CHANCES) == pytest.approx(0.95, abs=0.015)
+
+
+def test_duplicate_pay_and_its_paired_differences(rng):
+    """Both entries share a deal's luck, and an entry's four seats rise and fall together."""
+    pays, gaps, naive = [], [], []
+    for _ in range(TRIALS):
+        luck, skill = (
+            rng.choice(CENTS, 500, p=CHANCES),
+            rng.choice([-4, 0, 8], 500, p=[0.1, 0.8, 0.1]),
+        )
+        tally = duplicate_tally([4 * (luck + skill), 4 * luck])
+        [(_, pay), _], [(_, gap)] = duplicate_figures(["a", "b"], tally)
+        pays.append(pay)
+        gaps.append(gap)
+        naive.append(mean(*moments(np.repeat(skill, 4))))
+    assert coverage(pays, CENTS @ CHANCES + 0.4) == pytest.approx(0.95, abs=0.015)
+    assert coverage(gaps, 0.4) == pytest.approx(0.95, abs=0.015)
+    assert coverage(naive, 0.4) < 0.75  # with the game as the unit
+
+
+def test_equal_players_are_seldom_told_apart(rng):
+    only_a, only_b, _ = rng.multinomial(1000, [0.1, 0.1, 0.8], 1000).T
+    false_alarms = np.mean([mcnemar(a, b) < 0.05 for a, b in zip(only_a, only_b, strict=True)])
+    assert 0.025 < false_alarms < 0.06

@@ -1,0 +1,71 @@
+"""The examples of the README and the docs run, on few deals, and their links lead somewhere.
+
+A block that opens with `# NAME.toml` or `# NAME.py` is a file for the commands of its page.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.findings.__main__ import main as remake_results
+from cli import cli
+from dealkit.batch import precision
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FEW = {"--deals": "6", "--budget": "1e4"}
+
+
+def page_id(page):
+    return page.name
+
+
+def run_example(line):
+    words = shlex.split(line, comments=True)
+    words, saved_as = (words[:-2], words[-1]) if ">" in words else (words, None)
+    words = [FEW.get(before, word) for before, word in zip(["", *words], words, strict=False)]
+    if "--scheduler" in words:  # test_cluster.py has real ones
+        words = words[: words.index("--scheduler")]
+    result = CliRunner().invoke(cli, words, "q\n", catch_exceptions=False)
+    assert result.exit_code == 0, f"{line}\n{result.output}"
+    if saved_as:
+        Path(saved_as).write_text(result.stdout)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(precision, "deals_for", lambda *_: 6)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text()):
+        if named := re.match(r"# (\w+\.\w+)\n", block):
+            Path(named[1]).write_text(block)
+        elif language == "python":
+            exec(block, {})
+        elif language == "sh":
+            for line in block.replace("\\\n", "").splitlines():
+                if line.startswith(("hermann ", "solo ")):
+                    run_example(line)
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "results/README.md"], ids=page_id)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_quick_form_remakes_every_file_of_the_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(remake_results, ["--quick"], catch_exceptions=False).exit_code == 0
+    [made] = tmp_path.glob("build/*/results")
+    published = sorted((ROOT / "results").iterdir())
+    assert [file.name for file in published] == sorted(file.name for file in made.iterdir())
+    for file in published:
+        assert file.read_text().splitlines()[0] == (made / file.name).read_text().splitlines()[0]

@@ -1,0 +1,142 @@
+import csv
+import html
+import random
+import re
+import shutil
+
+import pytest
+
+from tests.support import ROOT, refusal, run, run_json
+
+BATCHES = {
+    "hermann solve": "--deals 30 --budget 12000",
+    "hermann simulate": "--deals 30 --player greedy",
+    "hermann compare": "narrow dfs --deals 12 --budget 12000",
+    "solo simulate": "--first 1001 --deals 300",
+    "solo compare": "timid bold --first 1001 --deals 300",
+}
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """For each command: its CSV, its store and its JSON."""
+    found = {}
+    for command, options in BATCHES.items():
+        folder = tmp_path_factory.mktemp("run")
+        out, store = folder / "rows.csv", folder / "rows.db"
+        found[command] = (
+            out,
+            store,
+            run_json(*command.split(), *options.split(), "--out", out, "--store", store),
+        )
+    return found
+
+
+def page(command, *files):
+    out = files[0].with_name("page.html")
+    run(command.split()[0], "report", *files, "--out", out)
+    return out.read_text()
+
+
+def through_a_german_spreadsheet(source, target):
+    """With a title, other spellings, a column of notes, gaps, and the rows in another order."""
+
+    def respelled(cell):
+        if re.fullmatch(r"\d{4,}", cell) and not cell.endswith("000"):
+            return f"{int(cell):,}".replace(",", ".")
+        return (
+            cell.replace(".", ",")
+            if re.fullmatch(r"-?\d+\.\d+", cell)
+            else {"False": "FALSCH"}.get(cell, cell)
+        )
+
+    header, *rows = csv.reader(source.read_text().splitlines())
+    random.Random(1).shuffle(rows)
+    with target.open("w", newline="", encoding="utf-8-sig") as file:
+        lines = [["My run"], [], [*map(str.title, header), "Notes"], [""] * len(header)]
+        csv.writer(file, delimiter=";").writerows(
+            lines + [[*map(respelled, row), "x"] for row in rows]
+        )
+
+
+@pytest.mark.parametrize("command", BATCHES)
+def test_a_csv_its_store_and_a_spreadsheets_copy_give_one_page(runs, tmp_path, command):
+    out, store, _ = runs[command]
+    through_a_german_spreadsheet(out, tmp_path / "back.csv")
+    expected = page(command, out)
+    assert page(command, store) == expected
+    assert page(command, tmp_path / "back.csv", out) == expected
+    assert not re.search(r'(src|href)="(?!#|data:)', expected)
+
+
+def test_the_pages_have_the_runs_figures(runs):
+    out, _, result = runs["hermann solve"]
+    text = page("hermann", out, runs["hermann simulate"][0])
+    assert f"The rate: {int(result['winnable']['low'] * 1000) / 10}% to" in text
+    assert f"full budget: {1 - result['unknown'] / 30:.1%}" in text
+    assert f"On average: {runs['hermann simulate'][2]['mean_piled']['value']:.1f} (" in text
+    out, _, result = runs["solo simulate"]
+    text = page("solo", out, runs["solo compare"][0])
+    assert f"Question: {result['games']['question']['frequency']['value']:.1%}" in text
+    assert f"gets {result['seats'][0]['value']:.3f} (" in text
+    assert f"{max(e['pay']['value'] for e in runs['solo compare'][2]['entries']):.3f} (" in text
+
+
+def test_runs_under_other_settings_are_kept_apart(runs, tmp_path):
+    run("hermann", "solve", "--deals", 5, "--rule", "pile=runs", "--out", tmp_path / "runs.csv")
+    text = page("hermann", tmp_path / "runs.csv", runs["hermann solve"][0])
+    assert "for portfolio, pile=cards" in text
+    assert "for portfolio, pile=runs" in text
+
+
+def test_overlapping_chunks_in_a_store_count_once(tmp_path):
+    for deals in (1000, 333, 2000):
+        run("solo", "simulate", "--deals", deals, "--store", tmp_path / "s.db")
+    assert "2,000, from 1 to 2,000" in page("solo", tmp_path / "s.db")
+
+
+def test_a_store_of_format_1_makes_both_pages(tmp_path):
+    store = shutil.copy(ROOT / "tests/cases/store_format_1.db", tmp_path / "old.db")
+    assert "56.5% to 100.0%" in page("hermann", store)
+    assert "200,000, from 1 to 200,000" in page("solo", store)
+
+
+def test_a_users_name_stays_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = "=<script>$x^$.py:Bot"
+    shutil.copy(ROOT / "examples/hermann_bot.py", name.partition(":")[0])
+    run("hermann", "compare", name, "random", "--deals", 2, "--out", "rows.csv")
+    assert f",'{name}," in (tmp_path / "rows.csv").read_text()
+    text = page("hermann", tmp_path / "rows.csv")
+    assert "<script" not in text
+    assert f">{html.escape(name)}</text>" in text
+
+
+@pytest.mark.parametrize(
+    ("command", "old", "new", "cause"),
+    [
+        ("hermann solve", "1,won", "1,gewonnen", "line 2: result: 'gewonnen' is not one of"),
+        ("hermann solve", "\n1,won", "\n1.00001E+12,won", "lost digits"),
+        ("hermann solve", "\n4,won", "\n1,won", "another result elsewhere"),
+        ("hermann solve", ",budget,", ",cost,", "one column named budget"),
+        ("hermann solve", "deal,", "number,", "no column named deal"),
+        ("hermann solve", ",portfolio,", ",,", "line 2: solver: it is empty"),
+        ("hermann simulate", "\n1,0,", "\n1,1,", "won does not fit"),
+        ("solo simulate", ",-4,", ",-40,", "not what the tariff gives"),
+        ("solo simulate", "\n1002,", "\n1001,", "two different results"),
+        ("solo simulate", "knock=2", "knock", "not a tariff"),
+        ("solo compare", "\n1002,", "\n9002,", "do not have the same deals"),
+    ],
+)
+def test_a_damaged_csv_is_refused_with_the_cause(runs, tmp_path, command, old, new, cause):
+    (tmp_path / "rows.csv").write_text(runs[command][0].read_text().replace(old, new, 1))
+    out = tmp_path / "page.html"
+    assert cause in refusal(command.split()[0], "report", tmp_path / "rows.csv", "--out", out)
+    assert not out.exists()
+
+
+def test_the_other_games_files_are_refused(runs, tmp_path):
+    out, store, _ = runs["solo simulate"]
+    assert "not the rows of" in refusal("hermann", "report", out, "--out", tmp_path / "x")
+    assert "no deal of Hermann" in refusal("hermann", "report", store, "--out", tmp_path / "x")
+    assert "overwritten" in refusal("solo", "report", store, "--out", store)

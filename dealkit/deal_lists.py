@@ -7,36 +7,36 @@ from pathlib import Path
 from dealkit.cards import words
 from dealkit.deals import LAST_DEAL, in_deal_order, parse_deal_number
 from dealkit.errors import InputError, located
-from dealkit.spreadsheets import Header, find_header, parse_whole_cell, read_rows
-from dealkit.textfiles import read_text
+from dealkit.spreadsheets import Sheet, parse_whole_cell
+from dealkit.textfiles import read_rest, reading
 
 MOST_LISTED = 10_000_000
 _LIST_MEGABYTES = 100
 
 
 def read_deal_list(path: Path) -> Sequence[int]:
-    header = find_header(path)
-    deals = set()
-    for deal in _column(path, header) if header else _list(path):
-        deals.add(deal)
-        if len(deals) > MOST_LISTED:
-            raise InputError(f"{path}: more than {MOST_LISTED:,} deals; use --deals and --first")
-    with located(path):
+    with reading(path) as file:
+        sheet, deals = Sheet(file), set()
+        text = "" if sheet.names else "".join(sheet.top) + read_rest(file, _LIST_MEGABYTES)
+        for deal in _column(sheet) if sheet.names else _list(text):
+            deals.add(deal)
+            if len(deals) > MOST_LISTED:
+                raise InputError(f"more than {MOST_LISTED:,} deals; use --deals and --first")
         return in_deal_order(deals)
 
 
-def _column(path: Path, header: Header) -> Iterator[int]:
-    for line, row in read_rows(path, header):
-        with located(f"{path}: line {line}: deal"):
+def _column(sheet: Sheet) -> Iterator[int]:
+    for line, row in sheet.rows():
+        with located(f"line {line}: deal"):
             deal = parse_whole_cell(row["deal"])
             if not 1 <= deal <= LAST_DEAL:
                 raise InputError(f"{deal} is not between 1 and {LAST_DEAL:,}")
         yield deal
 
 
-def _list(path: Path) -> Iterator[int]:
-    for number, line in enumerate(read_text(path, _LIST_MEGABYTES).splitlines(), 1):
-        with located(f"{path}: line {number}"):
+def _list(text: str) -> Iterator[int]:
+    for number, line in enumerate(text.splitlines(), 1):
+        with located(f"line {number}"):
             for item in re.split(r"[\s;]+", line.partition("#")[0]):
                 yield from _item(item.strip(",").strip('"'))
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from operator import index
 from typing import TypeVar
 
 from dealkit.errors import InputError
@@ -48,7 +47,7 @@ def deal_range(first: int, count: int) -> range:
 def in_deal_order(deals: Iterable[int]) -> Sequence[int]:
     """Each deal once, since a repeat would count as new evidence. Consecutive ones are a range."""
     is_in_order = isinstance(deals, range) and deals.step == 1
-    numbers = deals if is_in_order else sorted(set(map(index, deals)))
+    numbers = deals if is_in_order else sorted(set(deals))
     assert isinstance(numbers, Sequence)
     if not numbers:
         raise InputError("there are no deal numbers")

@@ -10,6 +10,8 @@ from typing import Self
 
 from dealkit.errors import InputError
 
+SQLITE = b"SQLite format 3\0"
+
 
 def is_special(path: Path) -> bool:
     """A pipe or a device, which is written to and never replaced."""
@@ -37,6 +39,10 @@ class Draft:
             self._target = self._path if is_special(self._path) else self._path.resolve()
             if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            if self._target.is_file():
+                with self._target.open("rb") as old:
+                    if old.read(len(SQLITE)) == SQLITE:
+                        raise InputError(f"{self._path} is a database, and is not overwritten")
             self._draft = None
             if not is_special(self._path):
                 self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")
@@ -54,11 +60,11 @@ class Draft:
             self._file.write(
                 contents.encode(errors="replace") if isinstance(contents, str) else contents
             )
+            self._file.flush()
 
     def finish(self, is_whole: bool = True) -> Path:
         """What is not whole becomes NAME.partial.csv, and an old NAME.csv stays."""
         with self._explained():
-            self._file.flush()
             if not self._draft:
                 return self._path
             os.fsync(self._file.fileno())

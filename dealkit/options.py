@@ -18,6 +18,7 @@ from dealkit.errors import InputError
 Command = Callable[..., None]
 
 MOST_JOBS = 1024
+LARGEST_SEED = 2**63 - 1
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -99,7 +100,7 @@ rule_option = click.option(
     "--rule", "variants", multiple=True, metavar="NAME=VALUE", help="A variant; may be repeated."
 )
 seed_option = click.option(
-    "--seed", type=Count(0, 2**63 - 1), default=0, help="Seeds random choices.  [default: 0]"
+    "--seed", type=Count(0, LARGEST_SEED), default=0, help="Seeds random choices.  [default: 0]"
 )
 jobs_option = click.option(
     "--jobs", type=Count(1, MOST_JOBS), default=usable_cores, help="Threads.  [default: every core]"

@@ -99,6 +99,14 @@ def run_chunks(
         pool.shutdown(cancel_futures=True)
 
 
+def stop_signals() -> list[signal.Signals]:
+    """Ctrl-C, `kill`, and a closed terminal unless `nohup` has us ignore that."""
+    hang_up = getattr(signal, "SIGHUP", None)
+    if hang_up is None or signal.getsignal(hang_up) == signal.SIG_IGN:
+        return [signal.SIGINT, signal.SIGTERM]
+    return [signal.SIGINT, signal.SIGTERM, hang_up]
+
+
 @contextmanager
 def handling(signals: Sequence[signal.Signals], handler: Any) -> Iterator[None]:
     is_main = threading.current_thread() is threading.main_thread()  # no other may handle signals

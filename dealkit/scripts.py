@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from modulefinder import ModuleFinder
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -13,22 +14,34 @@ from typing import Any, NamedTuple
 from dealkit.errors import InputError
 from dealkit.textfiles import fingerprint, read_text
 
+_OUR_PACKAGES = ["dealkit", "hermann_solver", "solo_sim"]
+
 
 class Script(NamedTuple):
     file: Path
     class_name: str
     code: str
-
-    @property
-    def fingerprint(self) -> str:
-        return fingerprint(self.code.encode())
+    helpers: tuple[tuple[str, Path], ...]  # the modules beside it that it imports
+    fingerprint: str  # of all these
 
 
 def parse_script(text: str) -> Script | None:
-    file, _, class_name = text.rpartition(":")
-    if not file.lower().endswith(".py") or not class_name.isidentifier():
+    name, _, class_name = text.rpartition(":")
+    if not name.lower().endswith(".py") or not class_name.isidentifier():
         return None
-    return Script(Path(file), class_name, read_text(Path(file)))
+    file = Path(name)
+    code, helpers = read_text(file), tuple(_helpers(file))
+    contents = b"".join([code.encode(), *(path.read_bytes() for _, path in helpers)])
+    return Script(file, class_name, code, helpers, fingerprint(contents))
+
+
+def _helpers(file: Path) -> Iterator[tuple[str, Path]]:
+    finder = ModuleFinder([str(file.resolve().parent)], excludes=_OUR_PACKAGES)
+    with suppress(Exception):  # loading it will say what is wrong, and where
+        finder.run_script(str(file))
+    for name, module in sorted(finder.modules.items()):
+        if name != "__main__" and (source := vars(module)["__file__"]):
+            yield name, Path(source)
 
 
 def new_bot(script: Script, luck: int) -> Any:
@@ -60,6 +73,9 @@ def _load_class(script: Script) -> Callable[[], Any]:
     module.__file__ = str(script.file)
     sys.modules[module.__name__] = module  # dataclasses look for it there
     sys.path.append(str(script.file.resolve().parent))  # for the modules beside it
+    for name, path in script.helpers:  # a notebook may have loaded an older version
+        if getattr(sys.modules.get(name), "__file__", None) == str(path):
+            del sys.modules[name]
     with blaming(script, f"{script.file} cannot be loaded"):
         exec(compile(script.code, script.file, "exec"), module.__dict__)
     player_class: Any = getattr(module, script.class_name, None)

@@ -3,12 +3,9 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
+from typing import TextIO
 
 from dealkit.errors import InputError
-from dealkit.textfiles import reading
 
 _SEPARATORS = "\t;,|"
 _MOST_LINES_ABOVE_THE_HEADER = 50
@@ -17,44 +14,39 @@ _LONGEST_LINE = 100_000
 _LARGEST_CELL = 100_000_000  # a solution's moves
 
 
-class Header(NamedTuple):
-    line: int
-    separator: str
-    names: list[str]
+class Sheet:
+    """It reads its file once, since that may be a pipe.
 
+    The header is the first line that has a cell `deal`. Without one, there are no `names`.
+    """
 
-def find_header(path: Path) -> Header | None:
-    """The first line that has a cell `deal`, under any separator."""
-    with reading(path) as file:
-        lines = islice(iter(lambda: file.readline(_LONGEST_LINE), ""), _MOST_LINES_ABOVE_THE_HEADER)
-        for number, line in enumerate(lines, 1):
+    def __init__(self, file: TextIO) -> None:
+        self.names: list[str] = []
+        self.top: list[str] = []  # the lines read so far
+        self._file = file
+        while len(self.top) < _MOST_LINES_ABOVE_THE_HEADER and not self.names:
+            self.top.append(file.readline(_LONGEST_LINE))
             for separator in _SEPARATORS:
-                names = _cleaned(
-                    next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-                )
-                names = [re.sub(r"\s+", "_", name.lower()) for name in names]
-                if names.count("deal") > 1:
-                    raise InputError(f"{path}: line {number}: two columns are named deal")
-                if "deal" in names:
-                    return Header(number, separator, names)
-    return None
+                cells = next(csv.reader(self.top[-1:], delimiter=separator, skipinitialspace=True))
+                names = ["_".join(cell.lower().split()) for cell in cells]
+                if "deal" in names and not self.names:
+                    self.names, self._separator = names, separator
+        if self.names.count("deal") > 1:
+            raise InputError(f"line {len(self.top)}: two columns are named deal")
 
-
-def read_rows(path: Path, header: Header) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with its line, but for empty ones and repeats of the header."""
-    csv.field_size_limit(_LARGEST_CELL)
-    with reading(path) as file:
-        below = islice(file, header.line, None)
-        reader = csv.reader(below, delimiter=header.separator, skipinitialspace=True)
-        for cells in map(_cleaned, reader):
-            line = header.line + reader.line_num
-            if any(cells[len(header.names) :]):
-                raise InputError(f"{path}: line {line} has more cells than the header")
-            if header.separator == ",":  # then a comma is no decimal mark
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row with its line, but for empty ones and repeats of the header."""
+        csv.field_size_limit(_LARGEST_CELL)
+        reader = csv.reader(self._file, delimiter=self._separator, skipinitialspace=True)
+        for cells in reader:
+            line, cells = len(self.top) + reader.line_num, [cell.strip() for cell in cells]
+            if any(cells[len(self.names) :]):
+                raise InputError(f"line {line} has more cells than the header")
+            if self._separator == ",":  # then a comma is no decimal mark
                 cells = [
                     c.replace(",", "") if "," in c and _THOUSANDS.fullmatch(c) else c for c in cells
                 ]
-            row = dict(zip(header.names, cells + [""] * len(header.names), strict=False))
+            row = dict(zip(self.names, cells + [""] * len(self.names), strict=False))
             if any(cells) and row["deal"].lower() != "deal":
                 yield line, row
 
@@ -76,7 +68,3 @@ def parse_whole_cell(text: str) -> int:
     if found := re.fullmatch(rf"({whole})(?:[.,]0+)?", text):
         return int(re.sub(r"[^0-9-]", "", found[1]))
     raise InputError(f"{text!r} is not a whole number")
-
-
-def _cleaned(cells: list[str]) -> list[str]:
-    return [cell.strip() for cell in cells]

@@ -15,20 +15,26 @@ MEGABYTE = 1_000_000
 
 @contextmanager
 def reading(path: Path) -> Iterator[TextIO]:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    """Any input error within is said to be in this file."""
+    with located(path):
+        try:
+            with path.open(encoding="utf-8-sig") as file:
+                yield file
+        except OSError as error:
+            raise InputError(error.strerror) from None
+        except UnicodeDecodeError:
+            raise InputError("not UTF-8 text; save it as UTF-8") from None
 
 
 def read_text(path: Path, megabytes: int = 1) -> str:
     with reading(path) as file:
-        text = file.read(megabytes * MEGABYTE + 1)
+        return read_rest(file, megabytes)
+
+
+def read_rest(file: TextIO, megabytes: int) -> str:
+    text = file.read(megabytes * MEGABYTE + 1)
     if len(text) > megabytes * MEGABYTE:
-        raise InputError(f"{path}: larger than {megabytes} MB")
+        raise InputError(f"larger than {megabytes} MB")
     return text
 
 

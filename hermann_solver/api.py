@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from dealkit.batch.frames import Deals, Execution, Results, run_for_frames, whole
+from dealkit.batch.frames import (
+    Deals,
+    Execution,
+    Results,
+    checked_seed,
+    run_for_frames,
+    several,
+    whole,
+)
 from hermann_solver.batch import SolveJob
 from hermann_solver.comparison.job import compare_job
 from hermann_solver.plain.position import Rules
@@ -24,8 +32,10 @@ def solve(
     moves: bool = False,
     **execution: Unpack[Execution],
 ) -> Results:
-    method = Method(parse_solver(solver), whole(budget, LARGEST_BUDGET), seed, shorten)
-    return run_for_frames(SolveJob(Rules.parse(rules), method, moves), deals, **execution)
+    method = Method(
+        parse_solver(solver), whole(budget, LARGEST_BUDGET), checked_seed(seed), shorten
+    )
+    return run_for_frames(SolveJob(Rules.parse(several(rules)), method, moves), deals, **execution)
 
 
 def simulate(
@@ -39,7 +49,11 @@ def simulate(
     **execution: Unpack[Execution],
 ) -> Results:
     job = SimulateJob(
-        Rules.parse(rules), parse_player(player), whole(effort, LARGEST_EFFORT), seed, moves
+        Rules.parse(several(rules)),
+        parse_player(player),
+        whole(effort, LARGEST_EFFORT),
+        checked_seed(seed),
+        moves,
     )
     return run_for_frames(job, deals, **execution)
 
@@ -57,5 +71,7 @@ def compare(
     **execution: Unpack[Execution],
 ) -> Results:
     limits = whole(budget, LARGEST_BUDGET), whole(effort, LARGEST_EFFORT)
-    job = compare_job(names, Rules.parse(rules), *limits, shorten, seed, moves)
+    job = compare_job(
+        several(names), Rules.parse(several(rules)), *limits, shorten, checked_seed(seed), moves
+    )
     return run_for_frames(job, deals, **execution)

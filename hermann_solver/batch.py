@@ -62,12 +62,18 @@ class SolveJob(RowJob):
 
     def row(self, source: Source, stop: Stop) -> Row:
         start = starting_position(source, self.rules)
-        verdict = solve(start, self.method, stop, self.before_shortening)
-        return {
-            "deal": label(source),
-            "result": verdict.result,
-            "positions": verdict.positions,
-            "length": len(verdict.solution),
-            "seconds": round(verdict.seconds, 4),
-            "moves": format_line(verdict.solution),
-        }
+        return _row(source, solve(start, self.method, stop, self.before_shortening))
+
+    def unfinished_row(self, source: Source) -> Row:
+        return _row(source, Verdict("unknown", 0, [], 0.0))
+
+
+def _row(source: Source, verdict: Verdict) -> Row:
+    return {
+        "deal": label(source),
+        "result": verdict.result,
+        "positions": verdict.positions,
+        "length": len(verdict.solution),
+        "seconds": round(verdict.seconds, 4),
+        "moves": format_line(verdict.solution),
+    }

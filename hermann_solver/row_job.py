@@ -38,6 +38,9 @@ class Entry(Protocol):
     def row(self, source: Source, stop: Stop) -> Row:
         """With its moves. If the stop has come by the end, it is not to be trusted."""
 
+    def unfinished_row(self, source: Source) -> Row | None:
+        """Stands for an interrupted search, so that a report does not see the quick ones alone."""
+
 
 def holds_under(stored: StoredRow, budget: int) -> bool:
     """A deal that was settled in n positions is settled alike under every budget of n or more."""
@@ -91,27 +94,33 @@ class RowJob(Job[Source]):
 
     def cut_short(self, task: Task[Source]) -> Chunk:
         finished = list(task.progress)
-        return self._chunk(task, finished)._replace(unfinished=int(len(finished) < len(task.deals)))
+        if len(finished) == len(task.deals):
+            return self._chunk(task, finished)
+        source = task.deals[len(finished)]
+        stand_ins = [row for entry in self.entries if (row := entry.unfinished_row(source))]
+        chunk = self._chunk(task, finished, stand_ins)
+        chunk.to_store.extend((at, store_key(source), 0, row) for at, row in enumerate(stand_ins))
+        return chunk._replace(unfinished=1)
 
     def save(self, chunk: Chunk, store: Store) -> None:
         runs = self._run_ids(store)
-        store.add_rows(
-            StoredRow(runs[at], key, self.entries[at].budget, row)
-            for at, key, row in chunk.to_store
-        )
+        store.add_rows(StoredRow(runs[at], *rest) for at, *rest in chunk.to_store)
 
     def table(self, deals: Sequence[Sequence[Row]]) -> pd.DataFrame:
         return pd.DataFrame([row for rows in deals for row in rows])
 
-    def _chunk(self, task: Task[Source], finished: list[list[Row]]) -> Chunk:
+    def _chunk(
+        self, task: Task[Source], finished: list[list[Row]], stand_ins: Sequence[Row] = ()
+    ) -> Chunk:
         fresh = [
-            (at, store_key(source), row)
+            (at, store_key(source), self.entries[at].budget, row)
             for source, known, rows in zip(task.deals, self._stored(task), finished, strict=False)
             for at, row in enumerate(rows)
             if not known[at]
         ]
         hidden = [] if self.with_moves else ["moves"]
-        table = self.table(finished).drop(columns=hidden) if finished else None
+        deals = [*finished, stand_ins] if stand_ins else finished
+        table = self.table(deals).drop(columns=hidden) if deals else None
         return Chunk(self.tally(finished), table, len(finished), to_store=fresh)
 
     def _stored(self, task: Task[Source]) -> list[list[Row | None]]:

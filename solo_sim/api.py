@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from dealkit.batch.frames import Deals, Execution, File, Results, run_for_frames, whole
+from dealkit.batch.frames import (
+    Deals,
+    Execution,
+    File,
+    Results,
+    checked_seed,
+    run_for_frames,
+    several,
+    whole,
+)
+from dealkit.errors import InputError
 from solo_sim.batch import SimulateJob
 from solo_sim.comparison import CompareJob
 from solo_sim.plain.game import Rules
@@ -16,7 +26,7 @@ from solo_sim.players.seating import House
 def simulate(
     deals: Deals,
     *,
-    players: str = "steady",
+    players: str | Sequence[str] = "steady",
     effort: int = DEFAULT_EFFORT,
     rules: Sequence[str] = (),
     tariff: File | None = None,
@@ -27,7 +37,9 @@ def simulate(
 ) -> Results:
     """With `rows=False`, memory does not grow with the deals."""
     house = _house(rules, tariff, effort, seed)
-    job = SimulateJob(parse_players(players, house.rules, house.tariff), house, rows, moves)
+    job = SimulateJob(
+        parse_players(",".join(several(players)), house.rules, house.tariff), house, rows, moves
+    )
     return run_for_frames(job, deals, **execution)
 
 
@@ -45,10 +57,16 @@ def compare(
     **execution: Unpack[Execution],
 ) -> Results:
     house = _house(rules, tariff, effort, seed)
-    *entries, others = (parse_player(name, house.rules, house.tariff) for name in (*names, field))
+    *entries, others = (
+        parse_player(name, house.rules, house.tariff) for name in (*several(names), field)
+    )
+    if not entries:
+        raise InputError("there is no player to compare")
     return run_for_frames(CompareJob(entries, others, house, rows, moves), deals, **execution)
 
 
 def _house(rules: Sequence[str], tariff: File | None, effort: int, seed: int) -> House:
     prices = read_tariff(Path(tariff) if tariff else None)
-    return House(Rules.parse(rules), prices, whole(effort, LARGEST_EFFORT), seed)
+    return House(
+        Rules.parse(several(rules)), prices, whole(effort, LARGEST_EFFORT), checked_seed(seed)
+    )

@@ -97,15 +97,17 @@ Parts = Iterator[tuple[Sequence[int], StoredTally | None]]
 
 
 def _parts_of_range(deals: range, size: int, store: Store, run: int) -> Parts:
-    """Stored chunks that do not overlap, and new ones between them that end at round numbers."""
+    """Stored chunks, and new ones between them that end at round numbers.
+
+    No new one crosses the edge of an old one, so the longest of them add up to every deal stored.
+    """
     first = deals.start
     while first < deals.stop:
-        stored = store.next_tally(run, _CONSECUTIVE, first, deals[-1])
-        if stored and stored.first == first:
+        if stored := store.longest_tally(run, _CONSECUTIVE, first, deals[-1]):
             end = stored.last + 1
         else:
-            end = min(first + size - (first - 1) % size, stored.first if stored else deals.stop)
-            stored = None
+            edge = store.next_edge(run, first, LARGEST_CHUNK) or deals.stop
+            end = min(first + size - (first - 1) % size, edge, deals.stop)
         yield range(first, end), stored
         first = end
 
@@ -113,7 +115,7 @@ def _parts_of_range(deals: range, size: int, store: Store, run: int) -> Parts:
 def _parts_of_list(deals: Sequence[int], size: int, store: Store, run: int) -> Parts:
     for start in range(0, len(deals), size):
         part = deals[start : start + size]
-        yield part, store.next_tally(run, *_key(part))
+        yield part, store.longest_tally(run, *_key(part))
 
 
 def _key(deals: Sequence[int]) -> tuple[str, int, int]:

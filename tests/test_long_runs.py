@@ -1,10 +1,14 @@
 """Kills, Ctrl-C, rivals and full disks, with real processes."""
 
+import json
 import random
 import re
 import resource
 import signal
+import sqlite3
+import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
@@ -65,12 +69,14 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
         result, message = ended(process, 130)
     assert (result["deals"], result["unknown"], result["unfinished"]) == (6, 1, 1)
     assert [row["deal"] for row in read_rows(tmp_path / "rows.partial.csv")] == [
-        *("179", "180", "182", "183", "184")
+        *("179", "180", "181", "182", "183", "184")
     ]
     assert "same command" in message
     assert "rows.partial.csv" in message
     assert out.read_text() == "old"
-    assert stored(store) == 5
+    for kept in store, tmp_path / "rows.partial.csv":
+        run("hermann", "report", kept, "--out", tmp_path / "page.html")
+        assert "end of the curve: 83.3%" in (tmp_path / "page.html").read_text()
 
 
 def test_ctrl_c_without_a_store_keeps_one_to_go_on_from(tmp_path):
@@ -122,3 +128,32 @@ def test_a_full_disk(tmp_path, option, cause):
         assert cause in ended(process, 2)[1]
     assert path.read_bytes() == before if option == "--out" else stored(path) >= before
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_closed_terminal_keeps_the_work(tmp_path):
+    def at_a_terminal():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    with started(*SOLVE, "--out", "rows.csv", cwd=tmp_path, preexec_fn=at_a_terminal) as process:
+        wait_until(lambda: any(file.stat().st_size for file in tmp_path.iterdir()), process)
+        process.send_signal(signal.SIGHUP)
+        ended(process, 130)
+    [store] = tmp_path.glob("*.db")
+    assert stored(store) == len(read_rows(tmp_path / "rows.partial.csv")) > 0
+
+
+def test_ctrl_c_ends_the_wait_for_a_locked_store(tmp_path):
+    run("solo", "simulate", "--deals", 10, "--store", tmp_path / "s.db")
+    with closing(sqlite3.connect(tmp_path / "s.db")) as rival:
+        rival.execute("BEGIN IMMEDIATE")
+        with started(*SIMULATE, "--store", "s.db", cwd=tmp_path) as process:
+            assert "Waiting for another program" in process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+            ended(process, 130)
+
+
+def test_deals_from_a_pipe(tmp_path):
+    command = ["solo", "simulate", "--deals-from", "/dev/stdin", "--json"]
+    with started(*command, cwd=tmp_path, stdin=subprocess.PIPE) as process:
+        output, _ = process.communicate("\n".join(map(str, range(1, 5001))))
+    assert json.loads(output)["deal_numbers"] == "1 to 5000"

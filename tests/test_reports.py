@@ -53,9 +53,9 @@ def through_a_german_spreadsheet(source, target):
     header, *rows = csv.reader(source.read_text().splitlines())
     random.Random(1).shuffle(rows)
     with target.open("w", newline="", encoding="utf-8-sig") as file:
-        lines = [["My run"], [], [*map(str.title, header), "Notes"], [""] * len(header)]
+        lines = [["My run"], [], [*map(str.title, header), "Player notes"], [""] * len(header)]
         csv.writer(file, delimiter=";").writerows(
-            lines + [[*map(respelled, row), "x"] for row in rows]
+            lines + [[*map(respelled, row), row[0]] for row in rows]
         )
 
 
@@ -73,7 +73,7 @@ def test_the_pages_have_the_runs_figures(runs):
     out, _, result = runs["hermann solve"]
     text = page("hermann", out, runs["hermann simulate"][0])
     assert f"The rate: {int(result['winnable']['low'] * 1000) / 10}% to" in text
-    assert f"full budget: {1 - result['unknown'] / 30:.1%}" in text
+    assert f"end of the curve: {1 - result['unknown'] / 30:.1%}" in text
     assert f"On average: {runs['hermann simulate'][2]['mean_piled']['value']:.1f} (" in text
     out, _, result = runs["solo simulate"]
     text = page("solo", out, runs["solo compare"][0])
@@ -90,9 +90,23 @@ def test_runs_under_other_settings_are_kept_apart(runs, tmp_path):
 
 
 def test_overlapping_chunks_in_a_store_count_once(tmp_path):
-    for deals in (1000, 333, 2000):
-        run("solo", "simulate", "--deals", deals, "--store", tmp_path / "s.db")
-    assert "2,000, from 1 to 2,000" in page("solo", tmp_path / "s.db")
+    store = tmp_path / "s.db"
+    for first, deals in (501, 1000), (1, 777), (1444, 2557), (3, 3333):
+        run("solo", "simulate", "--first", first, "--deals", deals, "--store", store)
+    run("solo", "simulate", "--deals", 4000, "--out", tmp_path / "rows.csv")
+    assert page("solo", store) == page("solo", tmp_path / "rows.csv", store)
+    assert "4,000, from 1 to 4,000" in page("solo", store)
+    assert "left out" not in page("solo", store)
+    (tmp_path / "deals.txt").write_text("7 5000")
+    run("solo", "simulate", "--deals-from", tmp_path / "deals.txt", "--store", store)
+    assert "left out" in page("solo", store)
+
+
+def test_the_curve_ends_at_the_budget_that_every_deal_has_had(tmp_path):
+    store = ["--store", tmp_path / "s.db"]
+    settled = 30 - run_json("hermann", "solve", "--deals", 30, "--budget", 5000, *store)["unknown"]
+    run("hermann", "solve", "--deals", 6, "--budget", "2e5", *store)
+    assert f"end of the curve: {settled / 30:.1%}" in page("hermann", tmp_path / "s.db")
 
 
 def test_a_store_of_format_1_makes_both_pages(tmp_path):

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
-from time import monotonic
 from typing import Any
 
 import click
@@ -14,66 +13,74 @@ from dealkit.app import echo_json, note
 from dealkit.batch import precision
 from dealkit.batch.export import CsvFile, format_setting
 from dealkit.batch.jobs import Job, Summary
-from dealkit.batch.rescue import how_to_go_on
+from dealkit.batch.rescue import how_to_go_on, rescuing
 from dealkit.batch.running import Outcome, run_job
-from dealkit.batch.store import open_store
+from dealkit.batch.store import Store, open_store
 from dealkit.batch.workers import start_workers
 from dealkit.deals import deal_range, describe_deals
 from dealkit.drafts import Draft
-from dealkit.errors import InputError, InterruptedRunError
+from dealkit.errors import InterruptedRunError
 from dealkit.options import BatchOptions
-
-SECONDS_WORTH_RESCUING = 10
 
 
 def run_batch(
     job: Job[Any], deals: Sequence[Any], options: BatchOptions, listed: bool = False
 ) -> None:
     """A `listed` run is small, and its summary shows its rows."""
-    began = monotonic()
+    settings = {**job.settings, "version": __version__}
     with ExitStack() as stack:
-        # Both are opened first, so that a bad path costs no work.
-        drafts = [
-            path and stack.enter_context(Draft(path)) for path in (options.out, options.summary)
-        ]
+        # All files are opened first, so that a bad path costs no work.
+        out, tidy = (
+            stack.enter_context(Draft(path)) if path else None
+            for path in (options.out, options.summary)
+        )
         store = stack.enter_context(open_store(options.store))
-        threads = options.jobs if options.precision else min(options.jobs, len(deals))
-        workers = stack.enter_context(start_workers(job, threads, options.scheduler))
-        settings = {**job.settings, "version": __version__}
-        rows_file = drafts[0] and CsvFile(drafts[0], settings, options.csv_dialect)
-        kept: list[pd.DataFrame] = []
-
-        def take_rows(rows: pd.DataFrame) -> None:
-            if rows_file:
-                rows_file.append(rows)
-            if listed:
-                kept.append(rows)
-
+        stack.enter_context(rescuing(job.command, store, options))
+        rows_file = CsvFile(out, settings, options.csv_dialect) if out else None
+        outcome, numbers = _run(job, deals, options, store, rows_file, listed)
+        is_whole = not outcome.is_interrupted
+        advice = "" if is_whole else how_to_go_on(job.command, store, options)
+        summary = job.summarise(outcome.total)
         try:
-            with redirect_stdout(sys.stderr):  # a user's own player may print
-                if options.precision:
-                    count = precision.deals_for(options.precision, job, workers)
-                    note(f"--precision {options.precision:g} takes {count:,} deals.")
-                    deals = deal_range(options.first or 1, count)
-                outcome = run_job(job, deals, workers, store, take_rows)
-            summary = job.summarise(outcome.total._replace(rows=pd.concat(kept) if kept else None))
-            numbers = describe_deals(deals) + " (interrupted)" * outcome.is_interrupted
-            try:
-                if drafts[1]:
-                    cited = {"deal_numbers": numbers, **settings}
-                    CsvFile(drafts[1], cited, options.csv_dialect).append(summary.tidy)
-                paths = [draft.finish(not outcome.is_interrupted) for draft in drafts if draft]
-            finally:
-                _print(summary, outcome, numbers, settings, options)
-        except (InputError, MemoryError):
-            if monotonic() - began > SECONDS_WORTH_RESCUING and not options.store:
-                note(how_to_go_on(job.command, store, options))
-            raise
-        if outcome.is_interrupted:
-            written = "".join(f" Wrote {path}." for path in paths)
-            raise InterruptedRunError(how_to_go_on(job.command, store, options) + written)
+            if tidy:
+                cited = {"deal_numbers": numbers, **settings}
+                CsvFile(tidy, cited, options.csv_dialect).append(summary.tidy)
+            paths = [draft.finish(is_whole) for draft in (out, tidy) if draft]
+        finally:
+            _print(summary, outcome, numbers, settings, options)
+    if not is_whole:
+        raise InterruptedRunError(advice + "".join(f" Wrote {path}." for path in paths))
     if options.precision and (message := precision.shortfall(options.precision, summary)):
         note(message)
+
+
+def _run(
+    job: Job[Any],
+    deals: Sequence[Any],
+    options: BatchOptions,
+    store: Store,
+    rows_file: CsvFile | None,
+    listed: bool,
+) -> tuple[Outcome, str]:
+    """The outcome, and its deals in words."""
+    kept: list[pd.DataFrame] = []
+
+    def take_rows(rows: pd.DataFrame) -> None:
+        if rows_file:
+            rows_file.append(rows)
+        if listed:
+            kept.append(rows)
+
+    threads = options.jobs if options.precision else min(options.jobs, len(deals))
+    # What a user's own player prints must not end up among the results.
+    with start_workers(job, threads, options.scheduler) as workers, redirect_stdout(sys.stderr):
+        if options.precision:
+            count = precision.deals_for(options.precision, job, workers)
+            note(f"--precision {options.precision:g} takes {count:,} deals.")
+            deals = deal_range(options.first or 1, count)
+        total, is_interrupted = run_job(job, deals, workers, store, take_rows)
+    total = total._replace(rows=pd.concat(kept) if kept else None)
+    return Outcome(total, is_interrupted), describe_deals(deals) + " (interrupted)" * is_interrupted
 
 
 def _print(

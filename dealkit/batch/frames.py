@@ -1,7 +1,7 @@
 """A job's result as DataFrames, for notebooks."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
@@ -14,7 +14,7 @@ from dealkit.batch.running import run_job
 from dealkit.batch.store import open_store
 from dealkit.batch.workers import start_workers
 from dealkit.deals import LAST_DEAL, in_deal_order, parse_count
-from dealkit.options import usable_cores
+from dealkit.options import LARGEST_SEED, MOST_JOBS, usable_cores
 
 File = str | PathLike[str]
 Deals = float | Iterable[int]  # a count from deal 1, or the numbers
@@ -35,9 +35,25 @@ class Results(NamedTuple):
     is_interrupted: bool
 
 
-def whole(count: float, highest: int) -> int:
-    """A count may be written as 1e6."""
-    return parse_count(f"{count:.17g}", 1, highest)
+def whole(number: object, highest: int, lowest: int = 1) -> int:
+    """A number as the command line takes it, so that 1e6 will do."""
+    is_round = isinstance(number, float) and number.is_integer()
+    return parse_count(f"{number:.0f}" if is_round else str(number), lowest, highest)
+
+
+def checked_seed(seed: object) -> int:
+    return whole(seed, LARGEST_SEED, 0)
+
+
+def several(names: str | Sequence[str]) -> list[str]:
+    """A list of names, of which one may be given bare."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _numbers(deals: Deals) -> Iterable[int]:
+    if isinstance(deals, str) or not isinstance(deals, Iterable):
+        return range(1, whole(deals, LAST_DEAL) + 1)
+    return deals if isinstance(deals, range) else (whole(deal, LAST_DEAL) for deal in deals)
 
 
 def run_for_frames(
@@ -47,13 +63,12 @@ def run_for_frames(
     store: File | None = None,
     scheduler: str | None = None,
 ) -> Results:
-    numbers = in_deal_order(
-        deals if isinstance(deals, Iterable) else range(1, whole(deals, LAST_DEAL) + 1)
-    )
+    numbers = in_deal_order(_numbers(deals))
+    threads = min(usable_cores() if jobs is None else whole(jobs, MOST_JOBS), len(numbers))
     parts: list[pd.DataFrame] = []
     with (
         open_store(Path(store) if store else None) as opened,
-        start_workers(job, min(jobs or usable_cores(), len(numbers)), scheduler) as workers,
+        start_workers(job, threads, scheduler) as workers,
     ):
         total, is_interrupted = run_job(job, numbers, workers, opened, parts.append)
     if is_interrupted:

@@ -3,12 +3,30 @@
 import os
 import shlex
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from time import monotonic
 
+from dealkit.app import note
 from dealkit.batch.store import Store
 from dealkit.drafts import is_special
+from dealkit.errors import InputError
 from dealkit.options import BatchOptions
+
+SECONDS_WORTH_RESCUING = 10
+
+
+@contextmanager
+def rescuing(command: str, store: Store, options: BatchOptions) -> Iterator[None]:
+    began = monotonic()
+    try:
+        yield
+    except (InputError, MemoryError):
+        if monotonic() - began > SECONDS_WORTH_RESCUING and not options.store:
+            note(how_to_go_on(command, store, options))
+        raise
 
 
 def how_to_go_on(command: str, store: Store, options: BatchOptions) -> str:

@@ -1,6 +1,5 @@
 """Running a job to its end, or to Ctrl-C."""
 
-import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -15,7 +14,7 @@ from dealkit.batch.jobs import Chunk, Deal, Job, Task
 from dealkit.batch.store import Store
 from dealkit.batch.workers import Workers
 from dealkit.kernel import on_first_compile
-from dealkit.runner import Stop, chunk_size, handling, in_order
+from dealkit.runner import Stop, chunk_size, handling, in_order, stop_signals
 
 TakeRows = Callable[[pd.DataFrame], None]
 
@@ -42,7 +41,7 @@ def run_job(
     announce_compiling()
     total, interrupt = job.cut_short(Task(deals[:0])), Event()
     with (
-        handling([signal.SIGINT, signal.SIGTERM], lambda *_: interrupt.set()),
+        handling(stop_signals(), lambda *_: interrupt.set()),
         progress_bar(len(deals)) as progress,
     ):
         for chunk in _chunks(job, deals, workers, store, interrupt):

@@ -1,20 +1,24 @@
 """The SQLite file that keeps finished work. Nothing in it is ever changed or deleted."""
 
 import json
+import signal
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dealkit import __version__
+from dealkit.app import note
+from dealkit.drafts import SQLITE
 from dealkit.errors import InputError
+from dealkit.runner import handling, stop_signals
 
 FORMAT = 1
 _APPLICATION = b"HeSo"
-_SQLITE = b"SQLite format 3\0"
-_SECONDS_TO_WAIT_FOR_A_LOCK = 600
+_SECONDS_IN_A_TRY = 0.25
+_SILENT_TRIES = 8
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -62,6 +66,8 @@ class StoredTally(NamedTuple):
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        if not self._ask("SELECT 1 FROM sqlite_master"):
+            self._transact(lambda: connection.executescript(_SCHEMA))
 
     def run_id(self, command: str, settings: Mapping[str, object]) -> int:
         key = command, json.dumps({**settings, "version": __version__})
@@ -86,12 +92,18 @@ class Store:
     def add_rows(self, rows: Iterable[StoredRow]) -> None:
         self._add("rows VALUES (?, ?, ?, ?)", [(*key, json.dumps(row)) for *key, row in rows])
 
-    def next_tally(self, run: int, list_: str, first: int, last: int) -> StoredTally | None:
-        """The earliest that lies within these deals, and the longest of those."""
+    def longest_tally(self, run: int, list_: str, first: int, last: int) -> StoredTally | None:
+        """Of those that begin at `first` and do not go beyond `last`."""
         query = """SELECT list, first, last, tally FROM tallies
-            WHERE run = ?1 AND list = ?2 AND first BETWEEN ?3 AND ?4 AND last <= ?4
-            ORDER BY first, last DESC LIMIT 1"""
+            WHERE run = ? AND list = ? AND first = ? AND last <= ? ORDER BY last DESC LIMIT 1"""
         return next(map(_decoded, self._ask(query, run, list_, first, last)), None)
+
+    def next_edge(self, run: int, deal: int, longest: int) -> int | None:
+        """The first deal after this one at which a chunk of consecutive ones begins or is over."""
+        query = """SELECT min(CASE WHEN first > ?2 THEN first ELSE last + 1 END) FROM tallies
+            WHERE run = ?1 AND list = '' AND first BETWEEN ?2 - ?3 AND ?2 + ?3 AND last >= ?2"""
+        edge: int | None = self._ask(query, run, deal, longest)[0][0]
+        return edge
 
     def every_tally(self, run: int) -> Iterator[StoredTally]:
         query = "SELECT list, first, last, tally FROM tallies WHERE run = ? ORDER BY 2, 3 DESC"
@@ -109,15 +121,33 @@ class Store:
             self._connection.backup(copy)
 
     def _ask(self, query: str, *values: object) -> list[Any]:
-        return self._connection.execute(query, values).fetchall()
+        return self._transact(lambda: self._connection.execute(query, values))
 
     def _add(self, into: str, values: list[tuple[object, ...]]) -> None:
-        with self._connection:
-            self._connection.executemany(f"INSERT OR IGNORE INTO {into}", values)
+        self._transact(
+            lambda: self._connection.executemany(f"INSERT OR IGNORE INTO {into}", values)
+        )
+
+    def _transact(self, work: Callable[[], sqlite3.Cursor]) -> list[Any]:
+        """It waits for a lock as long as that takes: here, since SQLite would not hear Ctrl-C."""
+        with ExitStack() as waiting:
+            tries = 0
+            while True:
+                try:
+                    with self._connection:
+                        return work().fetchall()
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                        raise
+                if tries == 0:
+                    waiting.enter_context(handling(stop_signals(), signal.default_int_handler))
+                elif tries == _SILENT_TRIES:
+                    note("Waiting for another program to let go of the store.")
+                tries += 1
 
 
 def is_sqlite(path: Path) -> bool:
-    return _header(path).startswith(_SQLITE)
+    return path.is_file() and _header(path).startswith(SQLITE)
 
 
 @contextmanager
@@ -125,15 +155,13 @@ def open_store(path: Path | None) -> Iterator[Store]:
     """Without a path it is a temporary file, which SQLite removes whatever happens."""
     header = _header(path) if path else b""
     # SQLite itself may write to a file that it opens, so another program's is never opened.
-    if header and not (header.startswith(_SQLITE) and header[68:72] == _APPLICATION):
+    if header and not (header.startswith(SQLITE) and header[68:72] == _APPLICATION):
         raise InputError(f"{path} is not a store of hermann-solo, and is left as it is")
     if int.from_bytes(header[60:64]) > FORMAT:
         raise InputError(f"{path} is a store of a newer release; upgrade to use it")
     try:
         name = path.absolute() if path else ""  # a relative name could be :memory:
-        with closing(sqlite3.connect(name, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK)) as connection:
-            if not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-                connection.executescript(_SCHEMA)
+        with closing(sqlite3.connect(name, timeout=_SECONDS_IN_A_TRY)) as connection:
             yield Store(connection)
     except (sqlite3.Error, zlib.error) as error:
         raise InputError(f"the store {path or 'in the temporary folder'}: {error}") from None

@@ -1,12 +1,14 @@
 """Telling runs apart by their settings, whether they come from a CSV or a store."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
-from dealkit.spreadsheets import find_header, parse_whole_cell, read_rows
+from dealkit.spreadsheets import Sheet, parse_whole_cell
+from dealkit.textfiles import reading
 
 Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of `_SETTINGS`
 CsvRow = dict[str, str]
@@ -29,23 +31,24 @@ def read_csv(
     path: Path, kinds: Mapping[str, Sequence[str]], take: Callable[[str, Facts, CsvRow], None]
 ) -> None:
     """`kinds` has the columns of each command's rows, with the one that tells it apart first."""
-    header = find_header(path)
-    if header is None:
-        raise InputError(f"{path}: no column named deal; give a store, or a file from --out")
-    kind = next((kind for kind, columns in kinds.items() if columns[0] in header.names), None)
-    if kind is None:
-        raise InputError(f"{path}: these are not the rows of {' or '.join(kinds)}")
-    for name in kinds[kind]:
-        if header.names.count(name) != 1:
-            raise InputError(f"{path}: it needs exactly one column named {name}")
-    settings, line = [name for name in header.names if _is_setting(name)], 0
-    for line, row in read_rows(path, header):
-        with located(f"{path}: line {line}"):
-            take(kind, _facts(tuple((name, row[name]) for name in settings)), row)
-    if not line:
-        raise InputError(f"{path}: there are no rows")
-    if line == _ROWS_IN_A_SHEET:
-        raise InputError(f"{path}: it ends where a sheet does, so a spreadsheet has cut it short")
+    with reading(path) as file:
+        sheet = Sheet(file)
+        if not sheet.names:
+            raise InputError("no column named deal; give a store, or a file from --out")
+        kind = next((kind for kind, columns in kinds.items() if columns[0] in sheet.names), None)
+        if kind is None:
+            raise InputError(f"these are not the rows of {' or '.join(kinds)}")
+        for name in kinds[kind]:
+            if sheet.names.count(name) != 1:
+                raise InputError(f"it needs exactly one column named {name}")
+        settings, line = [name for name in sheet.names if _is_setting(name)], 0
+        for line, row in sheet.rows():
+            with located(f"line {line}"):
+                take(kind, _facts(tuple((name, row[name]) for name in settings)), row)
+        if not line:
+            raise InputError("there are no rows")
+        if line == _ROWS_IN_A_SHEET:
+            raise InputError("it ends where a sheet does, so a spreadsheet has cut it short")
 
 
 def whole(row: CsvRow, column: str, allowed: range) -> int:
@@ -94,7 +97,7 @@ def describe_span(count: int, lowest: int, highest: int) -> str:
 
 
 def _is_setting(name: str) -> bool:
-    return name.partition("_")[0] in _SETTINGS
+    return name in _SETTINGS or re.fullmatch(r"(weights|contents)_\d+", name) is not None
 
 
 @lru_cache(maxsize=256)

@@ -27,8 +27,7 @@ def report(runs: Runs) -> str:
     if runs.solvers:
         solvers, facts = _by_label(runs.solvers)
         for label, rows in solvers.items():
-            most = max(row.budget for row in rows)
-            least = min((row.budget for row in rows if row.result == "unknown"), default=most)
+            least, most = _common_budget(rows), max(row.budget for row in rows)
             facts[label]["budget"] = f"{least:,} to {most:,}" if least < most else f"{most:,}"
         shown = [_winnable(solvers), settled_by_budget(solvers), *_lengths(solvers)]
         sections.append(Section("With every card known", shown, facts))
@@ -39,7 +38,7 @@ def report(runs: Runs) -> str:
 
 
 def settled_by_budget(solvers: Solvers) -> Chart:
-    largest = {label: max(row.budget for row in rows) for label, rows in solvers.items()}
+    largest = {label: _common_budget(rows) for label, rows in solvers.items()}
     top = max(largest.values())
     steps = (round(10 ** (n / _STEPS_IN_A_DECADE)) for n in range(10 * _STEPS_IN_A_DECADE))
     budgets = sorted(
@@ -54,8 +53,15 @@ def settled_by_budget(solvers: Solvers) -> Chart:
     return Chart(
         "Deals settled against budget",
         "The deals that are won or proved lost within so many positions."
-        + _listing("At the full budget", ends),
+        + _listing("At the end of the curve", ends),
         charts.curves(budgets, series, "Budget, in positions", "% of deals settled", True),
+    )
+
+
+def _common_budget(rows: Collection[Solved]) -> int:
+    """The largest at which every deal's result is known."""
+    return min(
+        (row.budget for row in rows if row.ran_out), default=max(1, *(r.budget for r in rows))
     )
 
 

@@ -1,5 +1,6 @@
 """The rows of solvers and players, from CSV files and stores."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,9 +30,14 @@ class Solved(NamedTuple):
     budget: int
 
     @property
-    def worth(self) -> tuple[bool, int]:
+    def ran_out(self) -> bool:
+        """A search that was interrupted is unknown too, but has no positions."""
+        return self.result == "unknown" and self.positions > 0
+
+    @property
+    def worth(self) -> tuple[bool, bool, int]:
         """Of two searches of a deal, the one that knows more."""
-        return self.result != "unknown", self.budget
+        return self.result != "unknown", self.ran_out, self.budget
 
 
 class Runs:
@@ -62,11 +68,15 @@ class Runs:
                 raise InputError("this store has no deal of Hermann")
 
     def _take_row(self, command: str, facts: Facts, row: CsvRow) -> None:
-        is_file = any(character.isalpha() for character in row["deal"].upper().replace("E+", ""))
+        is_file = not re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I)
         deal = as_written(row["deal"]) if is_file else whole(row, "deal", range(1, LAST_DEAL + 1))
-        (kind, name), *settings = facts
-        entry = (kind, as_written(row.get("name", name)))
-        facts = (entry, *(setting for setting in settings if setting[0] != "budget"))
+        kind, settings = "solver" if command == "hermann solve" else "player", dict(facts)
+        if f",{as_written(row.get('name', ''))}," in f",{settings[kind]},":  # of a comparison
+            settings[kind] = as_written(row["name"])
+        others = (
+            item for item in settings.items() if item[0] not in ("solver", "player", "budget")
+        )
+        facts = ((kind, settings[kind]), *others)
         if command == "hermann solve":
             counts = (whole(row, name, _COUNTS) for name in ("positions", "length", "budget"))
             self._add_solved(facts, deal, Solved(one_of(row, "result", RESULTS), *counts))

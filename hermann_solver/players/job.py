@@ -71,6 +71,9 @@ class SimulateJob(RowJob):
     def summarise(self, total: Chunk) -> Summary:
         return summarise(total)
 
+    def unfinished_row(self, source: Source) -> None:
+        """A game's row has no way to say unknown."""
+
     def row(self, source: Source, stop: Stop) -> Row:
         """The plain engine replays every game, and says how it ended."""
         if not self.player.file:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.batch.running import progress_bar
 from dealkit.intervals import Estimate, mean
 from dealkit.kernel import Integers, kernel
 from dealkit.moments import moments
@@ -19,7 +20,7 @@ from solo_sim.players.sampling import take_view
 from solo_sim.players.seating import Seating
 
 # No deal is kept in which the named players would have bid, called or named trumps otherwise.
-_LITERAL = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "odd_card": 0, "patience": 1024}
+_LITERAL = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "odd_card": 0, "patience": 256}
 _PILOT = 20
 _SAMPLES_BETWEEN_POLLS = 200
 
@@ -52,8 +53,11 @@ def advise(table: Table, hand: CardSet, seating: Seating) -> Advice:
     else:
         mind = _mind_for(table, hand, seating, {})
     pays = pays[:samples]
-    for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
-        _sample(mind, table, legal, pays[start : start + _SAMPLES_BETWEEN_POLLS])
+    with progress_bar(samples) as progress:
+        for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
+            some = pays[start : start + _SAMPLES_BETWEEN_POLLS]
+            _sample(mind, table, legal, some)
+            progress.update(len(some))
 
     names = [name for move, name in enumerate(move_names(table["trumps"])) if legal >> move & 1]
     order = np.argsort(-pays.sum(axis=0), kind="stable")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from dealkit.app import note
 from dealkit.cards import SUIT_NAMES
 from dealkit.intervals import Estimate, rate
 from dealkit.pages import charts
@@ -16,11 +17,19 @@ from solo_sim.pages.runs import COMPARE, Run, parse_tariff
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES
 
+_LEFT_OUT = (
+    "The store has more deals, from lists or from runs at the same time. Their tallies may overlap"
+    " these, and are left out; a CSV from --out has no such limit."
+)
+
 
 def report(runs: Sequence[Run]) -> str:
     sections = []
     for label, run in zip(labels([run.facts for run in runs]), runs, strict=True):
         facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
+        if not run.is_whole:
+            facts["left out"] = _LEFT_OUT
+            note(f"{label}: {_LEFT_OUT}")
         if run.command == COMPARE:
             heading, shown = f"Against three of {facts['field']}: {label}", _duplicate_charts(run)
         else:

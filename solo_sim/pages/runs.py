@@ -33,6 +33,7 @@ class Run(NamedTuple):
     tally: Integers
     deals: tuple[int, int, int]  # how many, the lowest and the highest
     names: Sequence[str] = ()  # of a comparison's entries
+    is_whole: bool = True  # else the store has more deals, which cannot be added to these
 
 
 def parse_tariff(text: str) -> Tariff:
@@ -43,7 +44,7 @@ def parse_tariff(text: str) -> Tariff:
 
 
 def read_runs(paths: Sequence[Path]) -> list[Run]:
-    """Files with the same settings make one run, in which no deal counts twice."""
+    """CSV files with the same settings make one run, as do stores. No deal counts twice in it."""
     rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
     for path in paths:
         if not is_sqlite(path):
@@ -59,24 +60,26 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
                         tallies
                     )
     stored = (_added_up(*key, tallies) for key, tallies in chunks.items())
-    return sorted([*rows.runs(), *stored], key=lambda run: (run.command == COMPARE, run.facts))
+    distinct = {
+        (run.command != SIMULATE, run.facts, run.deals): run for run in [*rows.runs(), *stored]
+    }
+    return [distinct[key] for key in sorted(distinct)]
 
 
 def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[StoredTally]) -> Run:
-    total, lowest, reached = np.zeros((), object), LAST_DEAL, 0
     # A list of deals may have been picked by result, so it counts only where there is nothing else.
-    for chunk in sorted(
-        [c for c in chunks if not c.list] or chunks, key=lambda c: (c.first, -c.last)
-    ):
+    usable = [chunk for chunk in chunks if not chunk.list] or chunks
+    usable.sort(key=lambda chunk: (chunk.first, -chunk.last))
+    total, reached, is_whole = np.zeros((), object), 0, len(usable) == len(chunks)
+    for chunk in usable:
         if chunk.first > reached:
-            total, lowest, reached = (
-                total + np.array(chunk.tally, object),
-                min(lowest, chunk.first),
-                chunk.last,
-            )
-    if command == SIMULATE:
-        return Run(command, facts, total[:CELLS], (total[:CELLS].sum(), lowest, reached))
-    return Run(command, facts, total, (total[0, -1], lowest, reached), names)
+            total, reached = total + np.array(chunk.tally, object), chunk.last
+        elif chunk.list or chunk.last > reached:
+            is_whole = False
+    tally, count = (
+        (total[:CELLS], total[:CELLS].sum()) if command == SIMULATE else (total, total[0, -1])
+    )
+    return Run(command, facts, tally, (count, usable[0].first, reached), names, is_whole)
 
 
 class _Rows:

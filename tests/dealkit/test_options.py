@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -165,3 +166,25 @@ def test_the_api_gives_what_the_commands_write(tmp_path):
         expected = pd.read_csv(summary)["value"][untimed].tolist()
         assert results.summary["value"][untimed].tolist() == pytest.approx(expected, nan_ok=True)
         assert read_rows(out)[0]["version"] == results.settings["version"]
+
+
+def test_the_api_takes_what_a_notebook_has():
+    plain = solo.simulate([1, 3], players="bold", rules=["bidding=overcall"], seed=3)
+    loose = solo.simulate(
+        np.array([3.0, 1.0]), players=["bold"] * 4, rules="bidding=overcall", seed=np.int64(3)
+    )
+    pd.testing.assert_frame_equal(plain.rows, loose.rows)
+    assert plain.settings == loose.settings
+
+
+@pytest.mark.parametrize(
+    "given", [{"deals": [1.5]}, {"deals": []}, {"seed": -1}, {"jobs": 0}, {"names": []}]
+)
+@pytest.mark.parametrize("compare", [hermann.compare, solo.compare])
+def test_bad_arguments_to_the_api(compare, given):
+    with pytest.raises(InputError):
+        compare(**{"names": "random", "deals": 3} | given)
+
+
+def test_a_deal_that_is_named_twice_counts_once():
+    assert run_json("hermann", "solve", 3, 3, "3e0", 4)["deals"] == 2

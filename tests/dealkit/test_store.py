@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from dealkit.batch import command
+from dealkit.batch import rescue
 from dealkit.batch.store import open_store
 from hermann_solver.batch import SolveJob
 from solo_sim.batch import SimulateJob
@@ -146,7 +146,7 @@ def test_other_files_are_refused_and_left_untouched(tmp_path, make, cause):
 
 
 def test_a_long_run_that_fails_keeps_its_work(tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "SECONDS_WORTH_RESCUING", 0)
+    monkeypatch.setattr(rescue, "SECONDS_WORTH_RESCUING", 0)
     monkeypatch.chdir(tmp_path)
     result = run("solo", "simulate", "--deals", 5000, "--summary", "/dev/full", status=2)
     assert "No space left" in result.stderr
@@ -154,3 +154,20 @@ def test_a_long_run_that_fails_keeps_its_work(tmp_path, monkeypatch):
     [store] = tmp_path.iterdir()
     assert f"--store {store.name}" in result.stderr
     assert stored(store) > 0
+
+
+def test_a_store_is_never_taken_for_an_output(tmp_path):
+    store = shutil.copy(FORMAT_1, tmp_path / "s.db")
+    assert "is a database" in refusal("solo", "simulate", "--deals", 10, "--out", store)
+    assert store.read_bytes() == FORMAT_1.read_bytes()
+
+
+def test_a_change_in_a_players_helper_is_another_setting(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import choices\nclass Bot:\n  def choose(self, view, legal): return legal[choices.PLACE]"
+    )
+    command, pays = ["solo", "compare", f"{tmp_path}/bot.py:Bot", "--deals", 5], []
+    for place in ("0", "-1"):
+        (tmp_path / "choices.py").write_text(f"PLACE = {place}")
+        pays.append(run_json(*command, "--store", tmp_path / "s.db")["entries"][0]["pay"]["value"])
+    assert pays[0] > pays[1]

@@ -3,14 +3,21 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked
 
-.PHONY: demo test test-bounds test-peers test-browser test-install lint speed results
+.PHONY: demo test test-hermann test-solo test-shared
+.PHONY: test-bounds test-peers test-browser test-install lint speed results
 
 demo: $(UV)
 	$(RUN) --no-dev hermann solve --deals 1000
 	$(RUN) --no-dev solo simulate --deals 1e7
 
-test: $(UV)
-	$(RUN) pytest
+# In parts, so that make --jobs=2 halves the time.
+test: test-hermann test-solo test-shared
+
+test-hermann test-solo: test-%: $(UV)
+	$(RUN) pytest tests/$*
+
+test-shared: $(UV)
+	$(RUN) pytest --ignore=tests/hermann --ignore=tests/solo
 
 # Compiled code checks no index unless it is asked to.
 test-bounds: $(UV)

@@ -21,7 +21,11 @@ class Estimate(NamedTuple):
 
     def scaled(self, factor: float) -> "Estimate":
         value, low, high = (None if part is None else part * factor for part in self[:3])
-        return Estimate(value, low, high, self.n)
+        return (
+            Estimate(value, low, high, self.n)
+            if factor >= 0
+            else Estimate(value, high, low, self.n)
+        )
 
 
 class _Exact(Estimate):

@@ -47,6 +47,7 @@ def main(quick: bool) -> None:
         hermann_names=hermann_names,
         solo_names=solo_names,
         holdings=HOLDINGS,
+        groups=solo.GROUPS,
     )
     write_whole(out / "README.md", readme)
     click.echo(f"Wrote {out}.")

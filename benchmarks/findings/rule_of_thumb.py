@@ -18,7 +18,7 @@ from dealkit.kernel import Integers, kernel, new_record
 from dealkit.options import usable_cores
 from dealkit.runner import run_chunks
 from solo_sim.book.contents import every_hand, list_contents
-from solo_sim.book.entries import entry_of, slot_of
+from solo_sim.book.entries import SLOTS, entry_of, slot_of
 from solo_sim.book.evidence import PAY, Evidence
 from solo_sim.book.learning import LARGEST_CHUNK
 from solo_sim.book.trials import Setup, try_deals
@@ -113,29 +113,33 @@ def _total_pay_of_every_bid(deals: range) -> NDArray[np.float32]:
     return evidence.sums[..., PAY]
 
 
+def _best_needs(hands: Hands, points: Integers, pay: NDArray[np.float32]) -> tuple[float, Needs]:
+    """`pay` is by hand and slot. One hand stands for all that the rule cannot tell from it."""
+    seen = [points.max(1), points.argmax(1), points[:, 0], hands.counts[:, 0, -1], hands.may_knock]
+    _, first, kind = np.unique(np.ravel_multi_index(seen, [64] * 5), True, True)
+    kinds = Hands(hands.entries[first], hands.counts[first], hands.may_knock[first])
+    totals = np.zeros((len(first), SLOTS))
+    np.add.at(totals, kind, pay)
+
+    def worth(needs: Needs) -> float:
+        return float(totals[np.arange(len(first)), _bids(kinds, points[first], needs)].sum())
+
+    strong = int(np.quantile(points.max(axis=1), 0.9))
+    needs, counts = Needs(strong, 0, strong, strong), range(2 * strong)
+    for _ in range(2):
+        needs = max((Needs(*pair, *needs[2:]) for pair in product(counts, range(SUITS))), key=worth)
+        needs = max((needs._replace(solo=count) for count in counts), key=worth)
+        needs = max((needs._replace(solo_with_black_queens=count) for count in counts), key=worth)
+    return worth(needs), needs
+
+
 def fit(deals: int) -> Rule:
     hands, pay = _hands(), _total_pay_of_every_bid(range(FITTING, FITTING + deals))
-
-    def best_needs(points: Integers, seat: int) -> tuple[float, Needs]:
-        def worth(needs: Needs) -> float:
-            return float(pay[hands.entries[:, seat], _bids(hands, points, needs)].sum(dtype=float))
-
-        strong = int(np.quantile(points.max(axis=1), 0.9))
-        needs = Needs(strong * 2 // 3, 1, strong, strong)
-        counts = range(2 * strong)
-        for _ in range(2):
-            asking = product(counts, range(SUITS))
-            needs = max((Needs(*pair, *needs[2:]) for pair in asking), key=worth)
-            needs = max((needs._replace(solo=count) for count in counts), key=worth)
-            needs = max((needs._replace(solo_with_black_queens=n) for n in counts), key=worth)
-        return worth(needs), needs
-
     fits = {}
     for points in product((1, 2, 3), (1, 2), (1, 2, 3)):
-        worths, needs = zip(
-            *(best_needs(hands.counts @ points, s) for s in range(SEATS)), strict=True
-        )
-        fits[sum(worths)] = Rule(points, list(needs))
+        counted = hands.counts @ points
+        by_seat = [_best_needs(hands, counted, pay[entries]) for entries in hands.entries.T]
+        fits[sum(worth for worth, _ in by_seat)] = Rule(points, [needs for _, needs in by_seat])
     return fits[max(fits)]
 
 

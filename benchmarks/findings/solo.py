@@ -7,6 +7,7 @@ import pandas as pd
 
 from benchmarks.findings import rule_of_thumb, tou
 from benchmarks.findings.study import Study, Tables, cited, pick, reported, span
+from dealkit.cards import SUIT_NAMES
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.drafts import write_whole
 from dealkit.intervals import Estimate, exact
@@ -17,11 +18,16 @@ from solo_sim.book.file import encode_book
 from solo_sim.book.learning import Learner
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import read_tariff
+from solo_sim.plain.settlement import GAMES, read_tariff
 from solo_sim.players.names import BUILT_IN
 
 DEARER_SOLO = "solo = 4\nsolo_hearts = 8\n"
 PLAYERS = ("steady", "book", "expert")
+GROUPS: dict[str, dict[str, object]] = {
+    **{game.title(): {"game": game} for game in GAMES},
+    **{f"Any game in {name}": {"trumps": suit} for suit, name in SUIT_NAMES.items()},
+    **{f"Any game by seat {seat}": {"seat": seat} for seat in SEATS},
+}
 _STATISTICS = ["frequency", "win_rate", "declarer_pay", "gain_over_passing", "pay"]
 
 

@@ -114,7 +114,8 @@ class Store:
         self._add("tallies VALUES (?, ?, ?, ?, ?)", [(run, *stored[:-1], packed)])
 
     def has_work(self) -> bool:
-        return bool(self._ask("SELECT 1 FROM rows UNION ALL SELECT 1 FROM tallies LIMIT 1"))
+        finished = "SELECT 1 FROM rows WHERE json_extract(row, '$.positions') IS NOT 0"
+        return bool(self._ask(f"{finished} UNION ALL SELECT 1 FROM tallies LIMIT 1"))
 
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:

@@ -15,8 +15,6 @@ from solo_sim.refereed import RefereedGame
 from tests.solo.tables import every_turn, seated
 from tests.support import refusal, run, run_json
 
-pytestmark = pytest.mark.kernels
-
 HAND = "KH JC QC 7C 7D JS"
 
 
@@ -59,6 +57,7 @@ def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
         assert options[bid]["pay"]["value"] == pytest.approx(np.mean(earned), abs=margin)
 
 
+@pytest.mark.kernels
 def test_six_top_trumps_make_a_tou_every_time():
     options, result = advice("QC 7H QS AH KH QH", "--seat", 1, "--effort", 50)
     assert result["moves"][0]["move"] == "solo:H"
@@ -73,6 +72,7 @@ def test_equivalent_cards_are_all_listed_and_too_close_to_call():
     assert "steady, bold, book, random" in text
 
 
+@pytest.mark.kernels
 def test_a_bid_that_the_model_would_never_make():
     history = ["--seat", 2, "--history", "solo:H JH", "--effort", 200]
     options, result = advice("QC 7H QS AH KH 7C", *history)
@@ -90,6 +90,7 @@ def test_a_sweep_is_known_from_the_history_when_it_can_be():
     assert list(options) == ["tou", "stop"]
 
 
+@pytest.mark.kernels
 def test_only_the_table_can_tell_of_a_sweep_with_a_hidden_partner():
     history = "question call:AS 7C TC AC JC TH JH QC QH 7H KH AH 7D QS TD JD QD"
     view = ["QC 7H QS 7C AD KD", "--seat", 1, "--history", history, "--effort", 50]

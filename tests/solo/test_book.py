@@ -14,8 +14,6 @@ from solo_sim.refereed import RefereedGame
 from tests.solo.tables import seated
 from tests.support import refusal, run, run_json
 
-pytestmark = pytest.mark.kernels
-
 BOOKS = seated("book")
 
 
@@ -26,6 +24,7 @@ def first_moves(hands):
     return " ".join(move for _, move in refereed.plain.moves)
 
 
+@pytest.mark.kernels
 def test_clubs_and_spades_are_bid_alike():
     def mirrored(card):
         swapped = {"C": "S", "S": "C"}.get(card.suit, card.suit)
@@ -73,6 +72,7 @@ def test_a_book_for_a_dearer_solo_bids_more_of_them(tmp_path):
     assert "solo=20, not solo=2" in refusal("solo", "simulate", "--players", f"book:{book}")
 
 
+@pytest.mark.kernels
 def test_a_book_does_not_depend_on_threads(tmp_path):
     for jobs in "12":
         run(

@@ -5,8 +5,6 @@ from solo_sim.plain.cards import SEATS
 from tests.solo.tables import BOT, THRESHOLDS
 from tests.support import refusal, run, run_json
 
-pytestmark = pytest.mark.kernels
-
 
 @pytest.mark.parametrize(
     ("better", "worse", "options"),

@@ -1,11 +1,8 @@
 import re
 
-import pytest
 from click.testing import CliRunner
 
 from cli import cli
-
-pytestmark = pytest.mark.kernels
 
 
 def evening(typed, *options):

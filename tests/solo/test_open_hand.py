@@ -8,8 +8,6 @@ from solo_sim.open_hand.analysis import analyse
 from solo_sim.plain.cards import SEATS, deal_hands, following, winning_card
 from tests.support import cases, refusal, run, run_json
 
-pytestmark = pytest.mark.kernels
-
 SIDES = [(1,), (2,), (3,), (4,), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)]
 
 
@@ -29,6 +27,7 @@ def minimax(hands, trumps, side):
     return lambda lead: tricks(frozenset([lead]), 1, (lead,))
 
 
+@pytest.mark.kernels
 def test_reference_deals():
     for case in cases("solo_open"):
         found = run_json(
@@ -49,6 +48,7 @@ def test_against_plain_minimax(cards, deals):
         assert analyse(hands, trumps, side).leads == {lead: after(lead) for lead in hands[1]}
 
 
+@pytest.mark.kernels
 def test_the_line_is_legal():
     for deal in range(1, 101):
         hands, trumps, leader = deal_hands(deal), SUITS[deal % 4], 1

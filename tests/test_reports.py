@@ -69,6 +69,12 @@ def test_a_csv_its_store_and_a_spreadsheets_copy_give_one_page(runs, tmp_path, c
     assert not re.search(r'(src|href)="(?!#|data:)', expected)
 
 
+def test_the_case_and_spacing_of_a_setting_start_no_other_run(runs, tmp_path):
+    out, copy = runs["hermann compare"][0], tmp_path / "rows.csv"
+    copy.write_text(out.read_text().replace("narrow", "Narrow", 1).replace(" pile", "\xa0 PILE", 1))
+    assert page("hermann", copy) == page("hermann", out)
+
+
 def test_the_pages_have_the_runs_figures(runs):
     out, _, result = runs["hermann solve"]
     text = page("hermann", out, runs["hermann simulate"][0])
@@ -135,6 +141,8 @@ def test_a_users_name_stays_text(tmp_path, monkeypatch):
         ("hermann solve", ",budget,", ",cost,", "one column named budget"),
         ("hermann solve", "deal,", "number,", "no column named deal"),
         ("hermann solve", ",portfolio,", ",,", "line 2: solver: it is empty"),
+        ("hermann solve", "pile=cards", "pile=cards.", "line 2: the rule pile is"),
+        ("solo simulate", "bidding=first", "first", "line 2: unknown rule"),
         ("hermann simulate", "\n1,0,", "\n1,1,", "won does not fit"),
         ("solo simulate", ",-4,", ",-40,", "not what the tariff gives"),
         ("solo simulate", "\n1002,", "\n1001,", "two different results"),

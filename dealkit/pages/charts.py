@@ -35,14 +35,16 @@ _STYLE: dict[Any, Any] = {
 
 
 def dots(figures: Mapping[str, Estimate], axis: str, scale: float = 1, bars: bool = False) -> str:
-    """A row for each figure, with its interval. Bars start at zero."""
+    """A row for each figure, with its interval. Bars run from zero to the value, or else to the interval."""
     labels = [textwrap.fill(label, 24) for label in figures]
     row = _LINE * (0.7 + max(label.count("\n") + 1 for label in labels))
     value, low, high = _columns(list(figures.values()), scale)
     with _drawing(0.9 + row * len(labels)) as (axes, svg):
         places = np.arange(len(labels))
         if bars:
-            axes.barh(places, np.nan_to_num(value), 0.6, color=_COLOURS[0], alpha=0.3)
+            axes.barh(
+                places, np.where(np.isnan(value), low, value), 0.6, color=_COLOURS[0], alpha=0.3
+            )
             axes.axvline(0, color="black", linewidth=0.8)
         axes.errorbar(
             (low + high) / 2,

@@ -68,6 +68,12 @@ def one_of(row: CsvRow, column: str, choices: Sequence[str]) -> str:
     raise InputError(f"{column}: {row[column]!r} is not one of {', '.join(choices)}")
 
 
+def as_setting(cell: str) -> str:
+    """Spacing makes no difference, nor does letter case outside the name of a file."""
+    text = " ".join(as_written(cell).split())
+    return text if re.search("[.:]", text) else text.lower()
+
+
 def as_written(cell: str) -> str:
     """Without the apostrophe that kept a spreadsheet from taking it for a formula."""
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
@@ -107,6 +113,6 @@ def _facts(cells: Facts) -> Facts:
         with located(name):
             if not text:
                 raise InputError("it is empty")
-            text = f"{parse_whole_cell(text):,}" if name in _NUMBERS else as_written(text)
-        facts.append((name, _TRUTHS.get(text.lower(), text) if name == "shorten" else text))
+            text = f"{parse_whole_cell(text):,}" if name in _NUMBERS else as_setting(text)
+        facts.append((name, _TRUTHS.get(text, text) if name == "shorten" else text))
     return tuple(facts)

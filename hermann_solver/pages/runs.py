@@ -9,8 +9,17 @@ from typing import NamedTuple
 from dealkit.batch.store import is_sqlite, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
-from dealkit.pages.runs import CsvRow, Facts, as_written, facts_of, one_of, read_csv, whole
-from hermann_solver.plain.position import PACK
+from dealkit.pages.runs import (
+    CsvRow,
+    Facts,
+    as_setting,
+    as_written,
+    facts_of,
+    one_of,
+    read_csv,
+    whole,
+)
+from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.solver_names import LARGEST_BUDGET
 from hermann_solver.summary import RESULTS
 
@@ -71,8 +80,10 @@ class Runs:
         is_file = not re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I)
         deal = as_written(row["deal"]) if is_file else whole(row, "deal", range(1, LAST_DEAL + 1))
         kind, settings = "solver" if command == "hermann solve" else "player", dict(facts)
-        if f",{as_written(row.get('name', ''))}," in f",{settings[kind]},":  # of a comparison
-            settings[kind] = as_written(row["name"])
+        Rules.parse(settings["rules"].split())
+        name = as_setting(row.get("name", ""))
+        if f",{name.lower()}," in f",{settings[kind].lower()},":  # an entry of a comparison
+            settings[kind] = name
         others = (
             item for item in settings.items() if item[0] not in ("solver", "player", "budget")
         )

@@ -13,9 +13,10 @@ from dealkit.batch.store import StoredTally, is_sqlite, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.kernel import Integers
-from dealkit.pages.runs import CsvRow, Facts, as_written, facts_of, one_of, read_csv, whole
+from dealkit.pages.runs import CsvRow, Facts, as_setting, facts_of, one_of, read_csv, whole
 from solo_sim.comparison import duplicate_tally
 from solo_sim.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
+from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 
 SIMULATE, COMPARE = "solo simulate", "solo compare"
@@ -88,8 +89,10 @@ class _Rows:
         self._columns: dict[tuple[str, Facts], dict[str, tuple[array[int], array[int]]]] = {}
 
     def take(self, command: str, facts: Facts, row: CsvRow) -> None:
+        if (command, facts) not in self._columns:
+            Rules.parse(dict(facts)["rules"].split())
         entries = self._columns.setdefault((command, facts), {})
-        name = as_written(row["name"]) if command == COMPARE else ""
+        name = as_setting(row["name"]) if command == COMPARE else ""
         deals, numbers = entries.get(name) or entries.setdefault(name, (array("q"), array("q")))
         deals.append(whole(row, "deal", _DEALS))
         if command == COMPARE:

@@ -92,10 +92,10 @@ def _print(
 ) -> None:
     total = outcome.total
     if options.as_json:
-        cut = (
-            {"interrupted": True, "unfinished": total.unfinished} if outcome.is_interrupted else {}
-        )
-        echo_json({**summary.json, "deal_numbers": numbers, **cut}, settings)
+        result = summary.json | {"deal_numbers": numbers}
+        if outcome.is_interrupted:
+            result |= {"interrupted": True, "unfinished": total.unfinished}
+        echo_json(result, settings)
         return
     click.echo(summary.text + "\n")
     if outcome.is_interrupted:

@@ -45,10 +45,8 @@ def run_job(
         progress_bar(len(deals)) as progress,
     ):
         for chunk in _chunks(job, deals, workers, store, interrupt):
-            finished, unfinished = (
-                total.finished + chunk.finished,
-                total.unfinished + chunk.unfinished,
-            )
+            finished = total.finished + chunk.finished
+            unfinished = total.unfinished + chunk.unfinished
             total = Chunk(total.tally + chunk.tally, None, finished, unfinished)
             if chunk.rows is not None:
                 take_rows(chunk.rows)

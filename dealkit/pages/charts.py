@@ -35,7 +35,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def dots(figures: Mapping[str, Estimate], axis: str, scale: float = 1, bars: bool = False) -> str:
-    """A row for each figure, with its interval. Bars run from zero to the value, or else to the interval."""
+    """A row for each figure, with its interval. Without a value, a bar ends at the interval."""
     labels = [textwrap.fill(label, 24) for label in figures]
     row = _LINE * (0.7 + max(label.count("\n") + 1 for label in labels))
     value, low, high = _columns(list(figures.values()), scale)

@@ -97,7 +97,7 @@ def compare(
     "--deals",
     type=Count(1, 10**10),
     default=BOOK_DEALS,
-    help="The deals to learn from.  [default: 4e7, which take about two minutes of CPU]",
+    help="The deals to learn from.  [default: 4e7, about two minutes of CPU]",
 )
 @jobs_option
 @tariff_option

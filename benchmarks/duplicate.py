@@ -10,8 +10,6 @@ from solo_sim.plain.cards import SEATS
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
 
-FIRST_REPORTED_DEAL = 1_000_001
-
 
 def duplicate_pay(player: Player, field: Player, deals: range) -> Estimate:
     """The field's own is exactly 0, so this is also the gain over playing as the field does."""

@@ -6,6 +6,7 @@ import click
 import pandas as pd
 
 from benchmarks.hermann_speed import theirs
+from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.intervals import rate
 from dealkit.options import usable_cores
 from dealkit.runner import Stop, run_chunks
@@ -27,7 +28,7 @@ def turn(deals: Sequence[int], stop: Stop) -> pd.DataFrame:
 
 
 @click.command(help=__doc__)
-@click.option("--first", default=1_000_001, show_default=True)
+@click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
 @click.option("--deals", default=1000, show_default=True)
 def main(first: int, deals: int) -> None:
     turn([1], Stop())  # compiles

@@ -11,6 +11,7 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
+from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.runner import Stop
 from dealkit.tables import format_table
 from hermann_solver.batch import SolveJob
@@ -94,7 +95,7 @@ def memory_table(deals: Sequence[int]) -> str:
 
 
 @click.command(help=__doc__)
-@click.option("--first", default=1_000_001, show_default=True)
+@click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
 @click.option("--deals", "count", default=1000, show_default=True)
 def main(first: int, count: int) -> None:
     deals = range(first, first + count)

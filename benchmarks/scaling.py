@@ -7,8 +7,8 @@ from time import perf_counter
 
 import click
 
-from benchmarks.duplicate import FIRST_REPORTED_DEAL
 from benchmarks.peak_memory import peak_bytes
+from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.tables import format_table
 
 CLI = Path(__file__).parent.parent / "cli.py"

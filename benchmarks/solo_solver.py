@@ -9,6 +9,7 @@ from endplay.dds.solve import SolveMode, solve_board
 
 from benchmarks.dds import bridge_deal
 from dealkit.cards import SUITS
+from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.kernel import Integers, kernel
 from dealkit.tables import format_table
 from solo_sim.open_hand.analysis import packed_hands
@@ -26,7 +27,7 @@ def solve_each(search: Search, deals: Integers, tricks: Integers) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--first", default=1_000_001, show_default=True)
+@click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
 @click.option("--deals", default=10_000, show_default=True)
 def main(first: int, deals: int) -> None:
     games = [(deal_hands(deal), SUITS[deal % 4]) for deal in range(first, first + deals)]

@@ -7,6 +7,7 @@ from time import process_time
 import click
 import pyspiel
 
+from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.runner import Stop
 from dealkit.tables import format_table
 from solo_sim.batch import SimulateJob
@@ -31,7 +32,7 @@ def euchre_rate(games: int = 20_000) -> float:
 
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
-    house, deals = House(), range(1_000_001, 1_000_001 + DEALS[player])
+    house, deals = House(), range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player])
     job = SimulateJob(parse_players(player, house.rules, house.tariff), house)
     job.run_chunk(deals[:1], Stop())  # compiles
     began = process_time()

@@ -18,6 +18,13 @@ def is_special(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
+def is_sqlite(path: Path) -> bool:
+    if not path.is_file():  # a look at a pipe would use up its first bytes
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SQLITE)) == SQLITE
+
+
 def refuse_to_overwrite(outputs: dict[str, Path | None], *inputs: Path | None) -> None:
     """`outputs` are by their options."""
     taken = {os.path.realpath(path): "an input of this run" for path in inputs if path}
@@ -39,10 +46,8 @@ class Draft:
             self._target = self._path if is_special(self._path) else self._path.resolve()
             if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-            if self._target.is_file():
-                with self._target.open("rb") as old:
-                    if old.read(len(SQLITE)) == SQLITE:
-                        raise InputError(f"{self._path} is a database, and is not overwritten")
+            if is_sqlite(self._target):
+                raise InputError(f"{self._path} is a database, and is not overwritten")
             self._draft = None
             if not is_special(self._path):
                 self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")

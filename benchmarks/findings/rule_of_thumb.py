@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.duplicate import FIRST_REPORTED_DEAL, duplicate_pay
-from dealkit.deals import FIRST_TUNING_DEAL
+from benchmarks.duplicate import duplicate_pay
+from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
 from dealkit.intervals import Estimate
 from dealkit.kernel import Integers, kernel, new_record
 from dealkit.options import usable_cores

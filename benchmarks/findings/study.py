@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from benchmarks.duplicate import FIRST_REPORTED_DEAL
 from dealkit.batch.export import format_setting
 from dealkit.batch.frames import Results
+from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.drafts import write_whole
 from dealkit.intervals import Estimate
 

@@ -147,10 +147,6 @@ class Store:
                 tries += 1
 
 
-def is_sqlite(path: Path) -> bool:
-    return path.is_file() and _header(path).startswith(SQLITE)
-
-
 @contextmanager
 def open_store(path: Path | None) -> Iterator[Store]:
     """Without a path it is a temporary file, which SQLite removes whatever happens."""

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.batch.store import is_sqlite, open_store
+from dealkit.batch.store import open_store
 from dealkit.deals import LAST_DEAL
+from dealkit.drafts import is_sqlite
 from dealkit.errors import InputError, located
 from dealkit.pages.runs import (
     CsvRow,

@@ -15,7 +15,7 @@ from dealkit.tables import format_estimate, format_table
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.table import MoveSet, Table, legal_moves
-from solo_sim.players.expert import Mind, add_sample, new_mind
+from solo_sim.players.expert import OPEN_MINDED, Mind, add_sample, new_mind
 from solo_sim.players.sampling import take_view
 from solo_sim.players.seating import Seating
 
@@ -51,7 +51,7 @@ def advise(table: Table, hand: CardSet, seating: Seating) -> Advice:
     if is_explained:
         mind.sampler["patience"], mind.sampler["forgiven"] = -1, 0
     else:
-        mind = _mind_for(table, hand, seating, {})
+        mind = _mind_for(table, hand, seating, OPEN_MINDED)
     pays = pays[:samples]
     with progress_bar(samples) as progress:
         for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
@@ -93,9 +93,7 @@ def format_advice(advice: Advice, assumed: Sequence[str]) -> str:
 
 
 def _mind_for(table: Table, hand: CardSet, seating: Seating, surprises: dict[str, int]) -> Mind:
-    mind = new_mind(seating.habits, seating.house.payments, seating.house.effort, Stop())
-    for name, points in surprises.items():
-        mind.sampler[name] = points
+    mind = new_mind(seating.habits, seating.house.payments, seating.house.effort, Stop(), surprises)
     take_view(mind.sampler, table, hand, np.uint64(players_stream(0, seating.house.seed)))
     return mind
 

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.batch.store import StoredTally, is_sqlite, open_store
+from dealkit.batch.store import StoredTally, open_store
 from dealkit.deals import LAST_DEAL
+from dealkit.drafts import is_sqlite
 from dealkit.errors import InputError, located
 from dealkit.kernel import Integers
 from dealkit.pages.runs import CsvRow, Facts, as_setting, facts_of, one_of, read_csv, whole
 from solo_sim.comparison import duplicate_tally
 from solo_sim.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
 from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
+from solo_sim.plain.settlement import DEFAULT_TARIFF, PRICES, Tariff
 
 SIMULATE, COMPARE = "solo simulate", "solo compare"
 _COLUMNS = {
@@ -41,7 +42,7 @@ def parse_tariff(text: str) -> Tariff:
     tariff = dict(item.partition("=")[::2] for item in text.lower().split())
     if tariff.keys() != DEFAULT_TARIFF.keys() or not all(map(str.isdecimal, tariff.values())):
         raise InputError("tariff: this is not a tariff as the program writes it")
-    return {key: whole(tariff, key, range(100_001)) for key in tariff}
+    return {key: whole(tariff, key, PRICES) for key in tariff}
 
 
 def read_runs(paths: Sequence[Path]) -> list[Run]:

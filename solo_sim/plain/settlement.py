@@ -12,6 +12,7 @@ GAMES = ("question", "solo", "verscheih", "large")
 ENDINGS = ("plain", "first", "tou")
 
 Tariff = Mapping[str, int]
+PRICES = range(100_001)
 
 DEFAULT_TARIFF: Tariff = {
     "question": 4,
@@ -31,7 +32,7 @@ DEFAULT_TARIFF: Tariff = {
 
 
 def read_tariff(path: Path | None) -> Tariff:
-    return read_overrides(path, DEFAULT_TARIFF, range(100_001)) if path else DEFAULT_TARIFF
+    return read_overrides(path, DEFAULT_TARIFF, PRICES) if path else DEFAULT_TARIFF
 
 
 class Outcome(NamedTuple):

@@ -4,6 +4,7 @@ In those playouts each seat sees only its own hand. So nobody knows a hidden par
 goes for Tou because the cards happen to lie well, as they would in an open-hand solution.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +34,15 @@ class Mind(NamedTuple):
     stop: Integers
 
 
-def new_mind(models: Habits, payments: Integers, effort: int, stop: Stop) -> Mind:
+def new_mind(
+    models: Habits,
+    payments: Integers,
+    effort: int,
+    stop: Stop,
+    surprises: Mapping[str, int] = OPEN_MINDED,
+) -> Mind:
     sampler = new_record(SAMPLER)
-    for name, value in OPEN_MINDED.items():
+    for name, value in surprises.items():
         sampler[name] = value
     own_models = models._replace(styles=models.styles.copy())
     games, pays = np.zeros(2, GAME), np.zeros(MOVES, np.int64)

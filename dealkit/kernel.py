@@ -1,20 +1,14 @@
-"""The decorator that compiles a function, and the cache that keeps the result."""
+"""The decorator that compiles a function."""
 
-import os
-import sys
-import tempfile
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
-from dealkit.sources import digest_of_sources
+from dealkit.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -54,33 +48,11 @@ def on_first_compile(notify: Callable[[], None]) -> None:
 
 
 def _compile(function: F, forceinline: bool) -> F:
-    folder = _cache_folder(function.__module__.partition(".")[0])
-    # numba reads this setting as it decorates, so other libraries' caches stay where they are.
-    configured, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        decorate = numba.njit(
-            nogil=True,
-            cache=folder is not None,
-            error_model="numpy",
-            forceinline=forceinline,
-            _nrt=False,  # counting references to arrays costs more than most kernels do
-        )
-        return cast(F, decorate(function))
-    finally:
-        numba.config.CACHE_DIR = configured
-
-
-@cache
-def _cache_folder(package: str) -> Path | None:
-    """A folder named after the sources, since numba overlooks changes to a kernel's imports."""
-    digest = digest_of_sources(
-        [package, "dealkit", *getattr(sys.modules[package], "KERNELS_CALL", ())]
-    )
-    root = Path(numba.config.CACHE_DIR or user_cache_path("hermann-solo"))
-    folder = root / f"{package}-{digest}{os.environ.get('NUMBA_BOUNDSCHECK', '')}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    dispatcher = numba.njit(
+        nogil=True,
+        error_model="numpy",
+        forceinline=forceinline,
+        _nrt=False,  # counting references to arrays costs more than most kernels do
+    )(function)
+    dispatcher._cache = KernelCache(function)
+    return cast(F, dispatcher)

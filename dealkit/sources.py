@@ -1,15 +1,73 @@
-"""Telling one version of the installed code from another."""
+"""Digests that tell one version of the installed code from another."""
 
-import hashlib
-from collections.abc import Collection, Iterable
+import re
+import sys
+from collections.abc import Iterable
+from functools import cache
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 
+_DATA = (".toml", ".npz", ".book")
+_TEXT = (".py", ".toml")
+_OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
+_IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*|.*)", re.MULTILINE)
 
-def digest_of_sources(packages: Iterable[str], suffixes: Collection[str] = (".py",)) -> str:
-    digest = hashlib.sha256()
-    for name in packages:
-        for path in sorted(Path(str(import_module(name).__file__)).parent.rglob("*")):
-            if path.suffix in suffixes:
-                digest.update(path.read_bytes())
+
+@cache
+def digest_of_code(module: str) -> str:
+    """A digest of a module, and of every module of ours that it imports, however indirectly."""
+    return _digest(_files_behind(module))
+
+
+@cache
+def digest_of_code_and_data(module: str) -> str:
+    """The same, with the weights, networks and books that lie beside those modules."""
+    code = _files_behind(module)
+    folders = dict.fromkeys(file.parent for file in code)
+    beside = (file for folder in folders for file in sorted(folder.iterdir()))
+    return _digest([*code, *(file for file in beside if file.suffix in _DATA)])
+
+
+def _digest(files: Iterable[Path]) -> str:
+    digest = sha256()
+    for file in files:
+        contents = file.read_bytes()
+        if file.suffix in _TEXT:  # git on Windows changes their line ends
+            contents = contents.replace(b"\r\n", b"\n")
+        digest.update(sha256(contents).digest())
     return digest.hexdigest()[:16]
+
+
+def _files_behind(module: str) -> list[Path]:
+    packages = _OUR_PACKAGES | {module.partition(".")[0]}
+    files, waiting = {module: Path(str(import_module(module).__file__))}, [module]
+    while waiting:
+        for name in _names_imported(files[waiting.pop()]):
+            if name not in files and name.partition(".")[0] in packages and (file := _file(name)):
+                files[name] = file
+                waiting.append(name)
+    return [files[name] for name in sorted(files)]
+
+
+@cache
+def _names_imported(file: Path) -> list[str]:
+    """Every name that may be a module. It is far quicker than parsing the file."""
+    names = []
+    for origin, imported in _IMPORT.findall(file.read_text(encoding="utf-8")):
+        words = re.findall(r"[\w.]+", imported)
+        names += [origin, *(f"{origin}.{word}" for word in words)] if origin else words
+    return names
+
+
+@cache
+def _file(name: str) -> Path | None:
+    """A module's file, found without importing it. A name within a module has none."""
+    package, *parts = name.split(".")
+    root = (sys.modules.get(package) or import_module(package)).__file__
+    place = Path(str(root)).parent.joinpath(*parts)
+    # By listing the folder, since on some disks `Game.py` would find `game.py`.
+    for file in place / "__init__.py", place.with_suffix(".py"):
+        if file.is_file() and file.name in (other.name for other in file.parent.iterdir()):
+            return file
+    return None

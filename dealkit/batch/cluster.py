@@ -19,7 +19,7 @@ from dealkit.batch.workers import attempt
 from dealkit.errors import InputError
 from dealkit.memory import HEADROOM, available_memory, format_bytes, threads_that_fit
 from dealkit.runner import Stop, handling
-from dealkit.sources import digest_of_sources
+from dealkit.sources import digest_of_code_and_data
 
 _SECONDS_TO_CONNECT = 10
 _LOOPBACK = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # else it opens port 8787
@@ -28,7 +28,7 @@ _LOOPBACK = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # else it 
 class _Cluster:
     def __init__(self, client: Client, job: Job[Any]) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
-        self._run, self._package = uuid.uuid4().hex, type(job).__module__.partition(".")[0]
+        self._run, self._package = uuid.uuid4().hex, type(job).__module__
         self._digest, self._job = _digest(self._package), zlib.compress(pickle.dumps(job))
         if not client.nthreads():
             note("Waiting for a worker.")
@@ -108,7 +108,7 @@ def _local_cluster(job: Job[Any], jobs: int) -> LocalCluster:
 
 @lru_cache
 def _digest(package: str) -> str:
-    return digest_of_sources([package, "dealkit"], (".py", ".toml", ".npz", ".book"))
+    return digest_of_code_and_data(package)
 
 
 # The rest runs on the workers.

@@ -8,16 +8,15 @@ from dealkit.cards import words
 from dealkit.deals import LAST_DEAL, in_deal_order, parse_deal_number
 from dealkit.errors import InputError, located
 from dealkit.spreadsheets import Sheet, parse_whole_cell
-from dealkit.textfiles import read_rest, reading
+from dealkit.textfiles import read_text
 
 MOST_LISTED = 10_000_000
-_LIST_MEGABYTES = 100
 
 
 def read_deal_list(path: Path) -> Sequence[int]:
-    with reading(path) as file:
-        sheet, deals = Sheet(file), set()
-        text = "" if sheet.names else "".join(sheet.top) + read_rest(file, _LIST_MEGABYTES)
+    text = read_text(path, megabytes=None)
+    with located(path):
+        sheet, deals = Sheet(text), set()
         for deal in _column(sheet) if sheet.names else _list(text):
             deals.add(deal)
             if len(deals) > MOST_LISTED:

@@ -2,44 +2,44 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
 
 from dealkit.errors import InputError
 
 _SEPARATORS = "\t;,|"
-_MOST_LINES_ABOVE_THE_HEADER = 50
+_MOST_LINES_ABOVE = 50  # the header
 _THOUSANDS = re.compile(r"-?[0-9]{1,3}(,[0-9]{3})+")
-_LONGEST_LINE = 100_000
 _LARGEST_CELL = 100_000_000  # a solution's moves
 
 
 class Sheet:
-    """It reads its file once, since that may be a pipe.
+    """The header is the first line that has a cell `deal`. Without one, there are no `names`."""
 
-    The header is the first line that has a cell `deal`. Without one, there are no `names`.
-    """
-
-    def __init__(self, file: TextIO) -> None:
+    def __init__(self, text: str) -> None:
+        csv.field_size_limit(_LARGEST_CELL)
         self.names: list[str] = []
-        self.top: list[str] = []  # the lines read so far
-        self._file = file
-        while len(self.top) < _MOST_LINES_ABOVE_THE_HEADER and not self.names:
-            self.top.append(file.readline(_LONGEST_LINE))
+        self._lines = (line[0] for line in re.finditer(r".*\n?", text))
+        for number, line in enumerate(islice(self._lines, _MOST_LINES_ABOVE), 1):
             for separator in _SEPARATORS:
-                cells = next(csv.reader(self.top[-1:], delimiter=separator, skipinitialspace=True))
+                self._header_line, self._separator = number, separator
+                cells = next(self._reader([line]))
                 names = ["_".join(cell.lower().split()) for cell in cells]
-                if "deal" in names and not self.names:
-                    self.names, self._separator = names, separator
-        if self.names.count("deal") > 1:
-            raise InputError(f"line {len(self.top)}: two columns are named deal")
+                if names.count("deal") > 1:
+                    raise InputError(f"line {self._header_line}: two columns are named deal")
+                if "deal" in names:
+                    self.names = names
+                    return
+
+    def _reader(self, lines: Iterable[str]) -> Any:
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row with its line, but for empty ones and repeats of the header."""
-        csv.field_size_limit(_LARGEST_CELL)
-        reader = csv.reader(self._file, delimiter=self._separator, skipinitialspace=True)
+        reader = self._reader(self._lines)
         for cells in reader:
-            line, cells = len(self.top) + reader.line_num, [cell.strip() for cell in cells]
+            line, cells = self._header_line + reader.line_num, [cell.strip() for cell in cells]
             if any(cells[len(self.names) :]):
                 raise InputError(f"line {line} has more cells than the header")
             if self._separator == ",":  # then a comma is no decimal mark

@@ -2,40 +2,32 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import unicodedata
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import TextIO
+
+from charset_normalizer import from_bytes
 
 from dealkit.errors import InputError, located
 
 MEGABYTE = 1_000_000
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[TextIO]:
-    """Any input error within is said to be in this file."""
+def read_text(path: Path, megabytes: int | None = 1) -> str:
+    """A file's text, with plain line ends. With `megabytes=None` it may have any size."""
     with located(path):
         try:
-            with path.open(encoding="utf-8-sig") as file:
-                yield file
+            with path.open("rb") as file:
+                data = file.read(megabytes * MEGABYTE + 1 if megabytes else -1)
         except OSError as error:
             raise InputError(error.strerror) from None
-        except UnicodeDecodeError:
-            raise InputError("not UTF-8 text; save it as UTF-8") from None
-
-
-def read_text(path: Path, megabytes: int = 1) -> str:
-    with reading(path) as file:
-        return read_rest(file, megabytes)
-
-
-def read_rest(file: TextIO, megabytes: int) -> str:
-    text = file.read(megabytes * MEGABYTE + 1)
-    if len(text) > megabytes * MEGABYTE:
-        raise InputError(f"larger than {megabytes} MB")
-    return text
+        if megabytes and len(data) > megabytes * MEGABYTE:
+            raise InputError(f"larger than {megabytes} MB")
+        decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if decoded is None:
+            raise InputError("this is not text; save it as UTF-8")
+        return re.sub(r"\r\n?", "\n", str(decoded))
 
 
 def fingerprint(contents: bytes) -> str:
@@ -45,7 +37,7 @@ def fingerprint(contents: bytes) -> str:
 
 def read_overrides(path: Path, defaults: Mapping[str, int], allowed: range) -> dict[str, int]:
     """`defaults`, with the whole numbers that a TOML file gives in their place."""
-    text = read_text(path)
+    text = unicodedata.normalize("NFKC", read_text(path))  # TOML knows no no-break space
     with located(path):
         if not text.strip():
             raise InputError("the file is empty")

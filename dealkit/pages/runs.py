@@ -8,7 +8,7 @@ from pathlib import Path
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
 from dealkit.spreadsheets import Sheet, parse_whole_cell
-from dealkit.textfiles import reading
+from dealkit.textfiles import read_text
 
 Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of `_SETTINGS`
 CsvRow = dict[str, str]
@@ -31,8 +31,9 @@ def read_csv(
     path: Path, kinds: Mapping[str, Sequence[str]], take: Callable[[str, Facts, CsvRow], None]
 ) -> None:
     """`kinds` has the columns of each command's rows, with the one that tells it apart first."""
-    with reading(path) as file:
-        sheet = Sheet(file)
+    text = read_text(path, megabytes=None)
+    with located(path):
+        sheet = Sheet(text)
         if not sheet.names:
             raise InputError("no column named deal; give a store, or a file from --out")
         kind = next((kind for kind, columns in kinds.items() if columns[0] in sheet.names), None)

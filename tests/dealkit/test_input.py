@@ -45,13 +45,31 @@ def test_bad_counts(text, cause):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"\xff\xfea", "UTF-8"), (b"a" * 1_000_001, "larger than 1 MB")],
-    ids=["utf-16", "huge"],
+    [(bytes(range(256)) * 3 + b"x", "not text"), (b"a" * 1_000_001, "larger than 1 MB")],
+    ids=["binary", "huge"],
 )
 def test_unreadable_files(tmp_path, content, cause):
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         read_text(tmp_path / "file")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["7\n", "# Großer für Süd\n1: 8S\n", "deal;Höhe\n1.000;2\n"])
+def test_files_as_windows_saves_them(tmp_path, text, encoding):
+    (tmp_path / "file").write_text(text, encoding, newline="\r\n")
+    assert read_text(tmp_path / "file") == text
+
+
+@pytest.mark.parametrize("text", ["♠QT ♥A7 ♦J ♣A", "♠", "T♥\ufe0f:1-2 ♦D:3-4", "a\xa0=\xa04", ""])
+def test_utf8_full_of_symbols_is_not_taken_for_another_encoding(tmp_path, text):
+    (tmp_path / "file").write_text(text, "utf-8")
+    assert read_text(tmp_path / "file") == text
+
+
+def test_a_no_break_space_is_a_space(tmp_path):
+    (tmp_path / "file").write_text("a\xa0=\u202f4", "utf-8")
+    assert read_overrides(tmp_path / "file", {"a": 1}, range(9)) == {"a": 4}
 
 
 def test_overrides_as_windows_saves_them(tmp_path):

@@ -14,6 +14,9 @@ FIRST_REPORTED_DEAL = 1_000_001
 FIRST_TUNING_DEAL = 10**12 + 1
 RANDOM_DEALS = 10**9  # a game picks from these: short enough to pass on to a friend
 
+MOST_LISTED = 10_000_000  # deals that are not consecutive
+
+RANGE_MARK = r"(?<=\d) *(?:[-\u2013]|\.\.+|to) *(?=\d)"
 _WHOLE = re.compile(r"[+-]?(\d+|\d{1,3}([,_]\d{3})+|\d+(\.\d+)?e\+?\d{1,3})", re.I | re.ASCII)
 _DOTTED = re.compile(r"\d{1,3}(\.\d{3})+")
 
@@ -39,6 +42,17 @@ def parse_deal_number(text: str) -> int:
     return parse_count(text, 1, LAST_DEAL)
 
 
+def parse_deal_range(text: str) -> range | None:
+    """The deals of `1-20` or `1..20`, or None if the text is no range."""
+    ends = re.split(RANGE_MARK, text.strip())
+    if len(ends) != 2 or not all(map(looks_like_number, ends)):
+        return None
+    first, last = map(parse_deal_number, ends)
+    if last < first:
+        raise InputError(f"the range {text} runs backwards: write {last}-{first}")
+    return range(first, last + 1)
+
+
 def deal_range(first: int, count: int) -> range:
     if first + count - 1 > LAST_DEAL:
         raise InputError(f"{count:,} deals from {first:,} run past the last deal, {LAST_DEAL:,}")
@@ -55,7 +69,12 @@ def in_deal_order(deals: Iterable[int]) -> Sequence[int]:
     if numbers[0] < 1 or numbers[-1] > LAST_DEAL:
         raise InputError(f"deal numbers run from 1 to {LAST_DEAL:,}")
     span = range(numbers[0], numbers[-1] + 1)
-    return span if len(span) == len(numbers) else numbers
+    return span if len(span) == len(numbers) > 1 else numbers
+
+
+def check_list_length(count: int) -> None:
+    if count > MOST_LISTED:
+        raise InputError(f"more than {MOST_LISTED:,} deals; use --deals and --first")
 
 
 def describe_deals(deals: Sequence[object]) -> str:

@@ -10,10 +10,11 @@ from typing import Any
 
 import click
 
-from dealkit.deal_lists import read_deal_list
+from dealkit.deal_lists import DealList, read_deal_list
 from dealkit.deals import LAST_DEAL, deal_range, parse_count
 from dealkit.drafts import refuse_to_overwrite
 from dealkit.errors import InputError
+from dealkit.variants import Choices
 
 Command = Callable[..., None]
 
@@ -78,9 +79,13 @@ class BatchOptions:
     def chooses_deals(self) -> bool:
         return any((self.count, self.first, self.deals_from, self.precision))
 
-    def deal_numbers(self, default_count: int) -> Sequence[int]:
+    def listed(self, variants: Sequence[str], choices: Choices) -> DealList:
+        """The deals of `--deals-from`, which may be none, and the variants for the run."""
         if self.deals_from:
-            return read_deal_list(self.deals_from)
+            return read_deal_list(self.deals_from, variants, choices)
+        return DealList([], variants)
+
+    def consecutive(self, default_count: int) -> range:
         return deal_range(self.first or 1, self.count or default_count)
 
     def protect(self, *inputs: Path | None) -> None:

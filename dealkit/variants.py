@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from dealkit.errors import InputError
 
+Choices = Mapping[str, tuple[str, ...]]  # each rule's values, the default first
 
-def parse_variants(
-    assignments: Iterable[str], choices: Mapping[str, tuple[str, ...]]
-) -> dict[str, str]:
+
+def parse_variants(assignments: Iterable[str], choices: Choices) -> dict[str, str]:
     """The variants that are named, checked against a game's `choices`."""
     chosen: dict[str, str] = {}
     for assignment in assignments:

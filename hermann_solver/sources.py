@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.deals import looks_like_number, parse_deal_number
+from dealkit.deals import check_list_length, looks_like_number, parse_deal_number, parse_deal_range
 from dealkit.errors import InputError, located
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Position, Rules
@@ -29,6 +29,17 @@ def parse_source(text: str, variants: Sequence[str], may_be_unseen: bool = False
             f"{text}: some cards are unseen, and this command needs them all; try hermann hint"
         )
     return PositionFile(Path(text), position)
+
+
+def parse_sources(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Source]:
+    """Deals, ranges of deals and files. Each comes once, as a repeat is no new evidence."""
+    parts = [parse_deal_range(text) or [parse_source(text, variants)] for text in texts]
+    if len(parts) == 1:
+        return parts[0]
+    check_list_length(sum(map(len, parts)))
+    sources = list({label(source): source for part in parts for source in part}.values())
+    span = range(sources[0], sources[0] + len(sources)) if isinstance(sources[0], int) else ()
+    return span if len(sources) > 1 and list(span) == sources else sources
 
 
 def starting_position(source: Source, rules: Rules) -> Position:

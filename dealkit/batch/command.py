@@ -22,11 +22,14 @@ from dealkit.drafts import Draft
 from dealkit.errors import InterruptedRunError
 from dealkit.options import BatchOptions
 
+LONGEST_LISTED_RANGE = 1000
+
 
 def run_batch(
     job: Job[Any], deals: Sequence[Any], options: BatchOptions, listed: bool = False
 ) -> None:
-    """A `listed` run is small, and its summary shows its rows."""
+    """The summary of a `listed` run shows its rows, unless they are a long range."""
+    listed &= not isinstance(deals, range) or len(deals) <= LONGEST_LISTED_RANGE
     settings = {**job.settings, "version": __version__}
     with ExitStack() as stack:
         # All files are opened first, so that a bad path costs no work.

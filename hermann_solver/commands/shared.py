@@ -6,10 +6,10 @@ import click
 
 from dealkit.errors import InputError
 from dealkit.options import BatchOptions, Count
-from hermann_solver.plain.position import Rules
+from hermann_solver.plain.position import VARIANTS, Rules
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
 from hermann_solver.solver_names import DEFAULT_BUDGET, LARGEST_BUDGET
-from hermann_solver.sources import PositionFile, Source, common_rules, label, parse_source
+from hermann_solver.sources import PositionFile, Source, common_rules, parse_sources
 
 DEFAULT_DEALS = 200
 
@@ -35,7 +35,11 @@ def deals_and_rules(
 ) -> tuple[Sequence[Source], Rules]:
     if deals and options.chooses_deals:
         raise InputError("name deals, or choose them with options such as --deals, but not both")
-    named = [parse_source(deal, variants) for deal in deals]
-    named = list({label(source): source for source in named}.values())  # a repeat is no evidence
+    if not deals:
+        listed, variants = options.listed(variants, VARIANTS)
+        return listed or options.consecutive(DEFAULT_DEALS), Rules.parse(variants)
+    named = parse_sources(deals, variants)
+    if isinstance(named, range):
+        return named, Rules.parse(variants)
     options.protect(*(source.path for source in named if isinstance(source, PositionFile)))
-    return named or options.deal_numbers(DEFAULT_DEALS), common_rules(named, variants)
+    return named, common_rules(named, variants)

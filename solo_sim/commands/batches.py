@@ -11,7 +11,7 @@ from dealkit.options import FILE, BatchOptions, Count, batch_options, jobs_optio
 from dealkit.pages.command import report_command
 from solo_sim.book.file import encode_book
 from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
-from solo_sim.plain.game import Rules
+from solo_sim.plain.game import VARIANTS, Rules
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.names import default_deals, parse_player, parse_players
 
@@ -41,10 +41,11 @@ def simulate(
 
     By default it plays a million deals, or 2,000 with an expert or a player in Python.
     """
+    listed, variants = options.listed(variants, VARIANTS)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     seated = parse_players(players, rules, tariff)
     options.protect(tariff_file, *(player.file for player in seated))
-    deals = options.deal_numbers(default_deals(seated))
+    deals = listed or options.consecutive(default_deals(seated))
 
     from dealkit.batch.command import run_batch
     from solo_sim.batch import SimulateJob
@@ -77,10 +78,11 @@ def compare(
     A NAME is what `simulate --players` takes. By default it plays a million deals, or 2,000 with an
     expert or a player in Python.
     """
+    listed, variants = options.listed(variants, VARIANTS)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     players = [parse_player(name, rules, tariff) for name in (*names, field)]
     options.protect(tariff_file, *(player.file for player in players))
-    deals = options.deal_numbers(default_deals(players))
+    deals = listed or options.consecutive(default_deals(players))
 
     from dealkit.batch.command import run_batch
     from solo_sim.comparison import CompareJob

@@ -30,7 +30,7 @@ from tests.support import read_rows, refusal, run, run_json
 )
 def test_lists_of_deals(tmp_path, text):
     (tmp_path / "deals").write_text(text)
-    assert read_deal_list(tmp_path / "deals") == [7, 12, 1_000_001]
+    assert read_deal_list(tmp_path / "deals", [], {}).deals == [7, 12, 1_000_001]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_bad_lists_of_deals(tmp_path, text, cause):
 def test_any_text_is_a_list_of_deals_or_an_input_error(tmp_path, text):
     (tmp_path / "deals").write_text(text)
     with suppress(InputError):
-        assert min(read_deal_list(tmp_path / "deals")) >= 1
+        assert min(read_deal_list(tmp_path / "deals", [], {}).deals) >= 1
 
 
 def test_a_german_spreadsheet_gets_the_same_figures(tmp_path):

@@ -53,7 +53,7 @@ class Sheet:
 
 def parse_whole_cell(text: str) -> int:
     """A whole number in any of the forms that a spreadsheet gives it, unless digits are lost."""
-    if re.fullmatch(r"-?[0-9]{1,18}", text):
+    if re.fullmatch(r"-?[0-9]{1,19}", text):
         return int(text)
     text = text.replace("\u2212", "-")
     if power := re.fullmatch(r"(-?[0-9])[.,]?([0-9]{0,30})e\+?([0-9]{1,2})", text, re.I):
@@ -62,7 +62,7 @@ def parse_whole_cell(text: str) -> int:
             return int(first + decimals[:exponent])
         raise InputError(f"{text} has lost digits in a spreadsheet: format the column as a number")
     # In a column of whole numbers, three digits after a mark are thousands, and zeros are decimals.
-    whole = r"[+-]?(?:[0-9]{1,18}|[0-9]{1,3}(?:[.,_'\u2019\s][0-9]{3}){1,5})"
+    whole = r"[+-]?(?:[0-9]{1,19}|[0-9]{1,3}(?:[.,_'\u2019\s][0-9]{3}){1,6})"
     if re.fullmatch(r"[+-]?[0-9]{1,3}[.,]000", text):
         raise InputError(f"{text} is ambiguous: write it without the mark")
     if found := re.fullmatch(rf"({whole})(?:[.,]0+)?", text):

@@ -162,3 +162,9 @@ def test_the_other_games_files_are_refused(runs, tmp_path):
     assert "not the rows of" in refusal("hermann", "report", out, "--out", tmp_path / "x")
     assert "no deal of Hermann" in refusal("hermann", "report", store, "--out", tmp_path / "x")
     assert "overwritten" in refusal("solo", "report", store, "--out", store)
+
+
+def test_the_largest_seed(tmp_path):
+    out, store = tmp_path / "rows.csv", tmp_path / "s.db"
+    run("solo", "simulate", "--deals", 9, "--seed", 2**63 - 1, "--out", out, "--store", store)
+    assert f"{2**63 - 1:,}" in page("solo", out) == page("solo", store)

@@ -1,7 +1,7 @@
 """Estimates with 95% intervals, from integer tallies."""
 
 from collections.abc import Mapping
-from math import sqrt
+from math import inf, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -26,6 +26,12 @@ class Estimate(NamedTuple):
             if factor >= 0
             else Estimate(value, high, low, self.n)
         )
+
+    def within(self, lowest: float, highest: float = inf) -> "Estimate":
+        """Without the part of the interval where no observation, and so no mean, can lie."""
+        if self.low is None or self.high is None:
+            return self
+        return self._replace(low=max(self.low, float(lowest)), high=min(self.high, float(highest)))
 
 
 class _Exact(Estimate):

@@ -16,8 +16,9 @@ from dealkit.moments import Moments, moments
 from dealkit.runner import Stop
 from dealkit.tables import format_estimate, format_table
 from solo_sim.compiled.notation import written_moves
-from solo_sim.outcomes import PAY_COLUMNS
+from solo_sim.outcomes import PAY_COLUMNS, gain_range, pay_range
 from solo_sim.plain.cards import SEATS
+from solo_sim.plain.settlement import Tariff
 from solo_sim.players.names import caveats
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.styles import Player
@@ -32,11 +33,13 @@ def duplicate_tally(totals: Sequence[Integers]) -> Integers:
 
 
 def duplicate_figures(
-    names: Sequence[str], tally: Integers
+    names: Sequence[str], tally: Integers, tariff: Tariff
 ) -> tuple[list[tuple[str, Estimate]], list[tuple[tuple[str, str], Estimate]]]:
     figures = [mean(*sums).scaled(1 / len(SEATS)) for sums in tally]
-    entries = list(zip(names, figures, strict=False))
-    return entries, list(zip(combinations(names, 2), figures[len(names) :], strict=True))
+    pays = [figure.within(*pay_range(tariff)) for figure in figures[: len(names)]]
+    gaps = [figure.within(*gain_range(tariff)) for figure in figures[len(names) :]]
+    pairs = combinations(names, 2)
+    return list(zip(names, pays, strict=True)), list(zip(pairs, gaps, strict=True))
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class CompareJob(TallyJob):
         return duplicate_tally(list(pays.sum(axis=1))), rows
 
     def summarise(self, total: Chunk) -> Summary:
-        entries, pairs = duplicate_figures(self.names, total.tally)
+        entries, pairs = duplicate_figures(self.names, total.tally, self.house.tariff)
         figures = [figure for _, figure in [*entries, *pairs]]
         notes = caveats(self.everyone, self.house.rules, self.house.tariff)
         json: dict[str, object] = {

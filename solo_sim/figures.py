@@ -11,7 +11,7 @@ from dealkit.cards import SUITS
 from dealkit.intervals import Estimate, exact, mean, rate
 from dealkit.kernel import Integers
 from dealkit.moments import counted_moments
-from solo_sim.outcomes import PAY_COLUMNS, describe_cells
+from solo_sim.outcomes import PAY_COLUMNS, describe_cells, pay_range
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff
 
@@ -45,10 +45,10 @@ def figures_of(tally: Integers, tariff: Tariff) -> Figures:
         groups[group] = {
             "count": exact(games, deals),
             "frequency": rate(games, deals),
-            "declarer_pay": _mean(declarer_pay, within),
+            "declarer_pay": _mean_pay(declarer_pay, within, tariff),
             **{name: rate(int(within[event].sum()), games) for name, event in events.items()},
         }
-    seats = [_mean(cells[column].to_numpy(), counts) for column in PAY_COLUMNS]
+    seats = [_mean_pay(cells[column].to_numpy(), counts, tariff) for column in PAY_COLUMNS]
     return Figures(groups, seats, counts, declarer_pay)
 
 
@@ -64,5 +64,5 @@ def _events(cells: pd.DataFrame) -> dict[str, NDArray[np.bool_]]:
     return {name: event.to_numpy() for name, event in events.items()}
 
 
-def _mean(values: Integers, counts: Integers) -> Estimate:
-    return mean(*counted_moments(values, counts))
+def _mean_pay(pays: Integers, counts: Integers, tariff: Tariff) -> Estimate:
+    return mean(*counted_moments(pays, counts)).within(*pay_range(tariff))

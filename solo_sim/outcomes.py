@@ -74,6 +74,17 @@ def payments(tariff: Tariff) -> Integers:
     return _payments(tuple(tariff.items()))
 
 
+def pay_range(tariff: Tariff) -> tuple[int, int]:
+    """The least and the most that a seat can get in one game."""
+    return int(payments(tariff).min()), int(payments(tariff).max())
+
+
+def gain_range(tariff: Tariff) -> tuple[int, int]:
+    """The same for the difference between two games."""
+    least, most = pay_range(tariff)
+    return least - most, most - least
+
+
 @cache
 def _payments(tariff: tuple[tuple[str, int], ...]) -> Integers:
     return np.array(describe_cells(range(CELLS), dict(tariff))[PAY_COLUMNS], np.int64, order="C")

@@ -8,7 +8,7 @@ from dealkit.cards import SUIT_NAMES
 from dealkit.intervals import Estimate, as_json, mean
 from dealkit.tables import format_estimate, format_percent, format_table
 from solo_sim.figures import ALL, Group, Statistics, figures_of
-from solo_sim.outcomes import CELLS
+from solo_sim.outcomes import CELLS, gain_range
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES
 from solo_sim.players.names import caveats
@@ -54,7 +54,7 @@ def summarise(total: Chunk, seating: Seating) -> Summary:
     house = seating.house
     groups, seats, *_ = figures_of(total.tally[:CELLS], house.tariff)
     for game, gain in zip(BID_GAMES, total.tally[CELLS:].reshape(len(BID_GAMES), -1), strict=True):
-        groups[game, ALL, ALL]["gain_over_passing"] = mean(*gain)
+        groups[game, ALL, ALL]["gain_over_passing"] = mean(*gain).within(*gain_range(house.tariff))
     notes = caveats(seating.players, house.rules, house.tariff)
 
     tidy = [(*group, name, *figure) for group in groups for name, figure in groups[group].items()]

@@ -8,6 +8,7 @@ from dealkit.intervals import Estimate, as_json, bracketed_rate, exact, mean
 from dealkit.significance import holm, mcnemar
 from dealkit.tables import format_estimate, format_table
 from hermann_solver.comparison.tally import MICROSECONDS, Tally
+from hermann_solver.plain.position import PACK
 
 Figures = dict[str, Estimate]
 
@@ -32,7 +33,8 @@ def _entry_figures(own: Tally, unfinished: int, is_player: bool) -> Figures:
     amount, begun = mean(own.amount, own.amount_squared, own.deals), own.deals + unfinished
     figures = {"won": exact(own.won, begun)}
     if is_player:
-        figures |= {"win_rate": bracketed_rate(own.won, unfinished, begun), "piled": amount}
+        figures["win_rate"] = bracketed_rate(own.won, unfinished, begun)
+        figures["piled"] = amount.within(0, len(PACK))
     else:
         unknown = begun - own.won - own.lost
         figures |= {
@@ -40,12 +42,12 @@ def _entry_figures(own: Tally, unfinished: int, is_player: bool) -> Figures:
             "unknown": exact(unknown, begun),
             "settled": bracketed_rate(own.won + own.lost, unfinished, begun),
             "winnable": bracketed_rate(own.won, unknown, begun),
-            "positions": amount,
+            "positions": amount.within(0),
         }
     microseconds = mean(own.microseconds, own.microseconds_squared, own.deals)
     return figures | {
-        "seconds": microseconds.scaled(1 / MICROSECONDS),
-        "length": mean(own.length, own.length_squared, own.won),
+        "seconds": microseconds.scaled(1 / MICROSECONDS).within(0),
+        "length": mean(own.length, own.length_squared, own.won).within(0),
     }
 
 

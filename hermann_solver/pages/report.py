@@ -118,7 +118,7 @@ def _piled(players: Mapping[str, list[int]]) -> Chart:
     for label, piled in players.items():
         counts = np.array(piled)
         series[label] = [rate(int((counts >= least).sum()), len(piled)) for least in cards]
-        means[label] = format_estimate(mean(*moments(counts)), digits=1)
+        means[label] = format_estimate(mean(*moments(counts)).within(0, len(PACK)), digits=1)
     return Chart(
         "Cards piled",
         f"How often a player gets at least so many of the {len(PACK)} cards onto the pile."

@@ -20,7 +20,7 @@ def summarise(total: Chunk) -> Summary:
     figures = {
         "won": exact(won, begun),
         "win_rate": bracketed_rate(won, total.unfinished, begun),
-        "mean_piled": mean(int(counts @ piled), int(counts @ piled**2), deals),
+        "mean_piled": mean(int(counts @ piled), int(counts @ piled**2), deals).within(0, CARDS),
     }
     json = {"deals": begun, **as_json(figures), "piled": counts.tolist()}
     tidy = [("all", name, *figure) for name, figure in figures.items()]

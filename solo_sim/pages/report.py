@@ -94,7 +94,8 @@ def _seats(figures: Figures) -> Chart:
 
 
 def _duplicate_charts(run: Run) -> list[Chart]:
-    entries, pairs = duplicate_figures(run.names, run.tally)
+    tariff = parse_tariff(dict(run.facts)["tariff"])
+    entries, pairs = duplicate_figures(run.names, run.tally, tariff)
     pays, gaps = dict(entries), {f"{a} less {b}": gap for (a, b), gap in pairs}
     best = _highest(pays)
     shown = [

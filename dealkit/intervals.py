@@ -44,6 +44,11 @@ def exact(value: float, n: int) -> Estimate:
     return _Exact(value, None, None, n)
 
 
+def withheld(figure: Estimate) -> Estimate:
+    """In place of a figure of the game, when the deals were picked."""
+    return Estimate(None, None, None, figure.n)
+
+
 def as_json(figures: Mapping[str, Estimate]) -> dict[str, object]:
     return {name: figure.as_json() for name, figure in figures.items()}
 

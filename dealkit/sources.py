@@ -53,7 +53,7 @@ def _files_behind(module: str) -> list[Path]:
 @cache
 def _names_imported(file: Path) -> list[str]:
     """Every name that may be a module. It is far quicker than parsing the file."""
-    names = []
+    names: list[str] = []
     for origin, imported in _IMPORT.findall(file.read_text(encoding="utf-8")):
         words = re.findall(r"[\w.]+", imported)
         names += [origin, *(f"{origin}.{word}" for word in words)] if origin else words

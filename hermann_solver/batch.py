@@ -31,7 +31,7 @@ class SolveJob(RowJob):
         return self.method.solver.name
 
     @property
-    def settings(self) -> dict[str, object]:
+    def choices(self) -> dict[str, object]:
         solver = self.method.solver
         return {
             "rules": self.rules._asdict(),
@@ -41,6 +41,10 @@ class SolveJob(RowJob):
             "shorten": self.method.shortens,
             "seed": self.method.seed,
         }
+
+    @property
+    def uses_seed(self) -> bool:
+        return False  # it may change how soon a deal is settled, but not which way
 
     @property
     def entries(self) -> Sequence[Entry]:
@@ -58,7 +62,7 @@ class SolveJob(RowJob):
         return np.array([sum(row["result"] == result for [row] in deals) for result in RESULTS])
 
     def summarise(self, total: Chunk) -> Summary:
-        return summarise(total)
+        return summarise(total, self.is_picked)
 
     def row(self, source: Source, stop: Stop) -> Row:
         start = starting_position(source, self.rules)

@@ -5,17 +5,18 @@ import textwrap
 import pandas as pd
 
 from dealkit.batch.jobs import Chunk, Summary, tidy_table
-from dealkit.intervals import Estimate, bracketed_rate, exact
+from dealkit.intervals import Estimate, bracketed_rate, exact, withheld
 from dealkit.tables import format_interval, format_table
 
 RESULTS = ("won", "lost", "unknown")
 
 
-def summarise(total: Chunk) -> Summary:
+def summarise(total: Chunk, is_picked: bool) -> Summary:
     counts = dict(zip(RESULTS, map(int, total.tally), strict=True))
     counts["unknown"] += total.unfinished
     deals = sum(counts.values())
     winnable = bracketed_rate(counts["won"], counts["unknown"], deals)
+    winnable = withheld(winnable) if is_picked else winnable
 
     json: dict[str, object] = {"deals": deals, **counts}
     json["winnable"] = {"low": winnable.low, "high": winnable.high}
@@ -28,7 +29,10 @@ def summarise(total: Chunk) -> Summary:
         json["results"] = total.rows.to_dict("records")
         paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
     if deals > 1 or total.rows is None:
-        paragraphs += _rate(counts, winnable)
+        rows = ((name, f"{count:,}") for name, count in counts.items())
+        paragraphs += [f"Hermann, {deals:,} deals", format_table(["Result", "Deals"], rows)]
+        if not is_picked:
+            paragraphs.append(_rate_in_words(winnable))
     return Summary(
         "\n\n".join(paragraphs), json, tidy, [winnable], counts["unknown"] / max(deals, 1)
     )
@@ -51,11 +55,9 @@ def wrapped_moves(rows: pd.DataFrame) -> list[str]:
     return []
 
 
-def _rate(counts: dict[str, int], winnable: Estimate) -> list[str]:
-    return [
-        f"Hermann, {winnable.n:,} deals",
-        format_table(["Result", "Deals"], ((name, f"{count:,}") for name, count in counts.items())),
+def _rate_in_words(winnable: Estimate) -> str:
+    return (
         f"With every card known, {format_interval(winnable, 100, unit='%')} of deals can be won.\n"
         "This 95% Wilson interval counts unknown deals as lost at its lower end, and as\n"
-        "won at its upper end. A player who cannot see the hidden cards wins less often.",
-    ]
+        "won at its upper end. A player who cannot see the hidden cards wins less often."
+    )

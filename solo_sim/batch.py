@@ -38,7 +38,7 @@ class SimulateJob(TallyJob):
         return self.players
 
     @property
-    def settings(self) -> Settings:
+    def choices(self) -> Settings:
         return self.house.settings(self.players, players=[player.name for player in self.players])
 
     @property

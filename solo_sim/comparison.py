@@ -61,7 +61,7 @@ class CompareJob(TallyJob):
         return [*self.entries, self.field]
 
     @property
-    def settings(self) -> Settings:
+    def choices(self) -> Settings:
         return self.house.settings(self.everyone, players=self.names, field=self.field.name)
 
     @property

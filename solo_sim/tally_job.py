@@ -46,6 +46,10 @@ class TallyJob(Job[int]):
         """The tally, and the rows if they are wanted."""
 
     @property
+    def uses_seed(self) -> bool:
+        return any(player.plays_by_chance for player in self.everyone)
+
+    @property
     def largest_chunk(self) -> int:
         sizes = [LARGEST_CHUNK_OF_ROWS if self.with_rows else LARGEST_CHUNK]
         for player in self.everyone:

@@ -105,7 +105,8 @@ def test_overlapping_chunks_in_a_store_count_once(tmp_path):
     assert "left out" not in page("solo", store)
     (tmp_path / "deals.txt").write_text("7 5000")
     run("solo", "simulate", "--deals-from", tmp_path / "deals.txt", "--store", store)
-    assert "left out" in page("solo", store)
+    assert "4,000, from 1 to 4,000" in page("solo", store)
+    assert "2 picked ones" in page("solo", store)
 
 
 def test_the_curve_ends_at_the_budget_that_every_deal_has_had(tmp_path):

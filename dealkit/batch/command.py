@@ -8,7 +8,6 @@ from typing import Any
 import click
 import pandas as pd
 
-from dealkit import __version__
 from dealkit.app import echo_json, note
 from dealkit.batch import precision
 from dealkit.batch.export import CsvFile, format_setting
@@ -30,7 +29,8 @@ def run_batch(
 ) -> None:
     """The summary of a `listed` run shows its rows, unless they are a long range."""
     listed &= not isinstance(deals, range) or len(deals) <= LONGEST_LISTED_RANGE
-    settings = {**job.settings, "version": __version__}
+    job = job.for_deals(deals)
+    settings = dict(job.settings)
     with ExitStack() as stack:
         # All files are opened first, so that a bad path costs no work.
         out, tidy = (
@@ -55,6 +55,11 @@ def run_batch(
         raise InterruptedRunError(advice + "".join(f" Wrote {path}." for path in paths))
     if options.precision and (message := precision.shortfall(options.precision, summary)):
         note(message)
+    if options.seed and not job.uses_seed:
+        note(
+            "--seed does not change the deals, and nothing in this run plays by chance: this is"
+            " no new sample. For other deals, give --first."
+        )
 
 
 def _run(
@@ -106,7 +111,10 @@ def _print(
             f"Interrupted: {total.finished:,} deals were finished, and {total.unfinished:,} more"
             " were begun and are unknown.\n"
         )
-    if options.deals_from:
-        click.echo("The intervals speak of all deals only if these were not picked by result.\n")
+    if settings["picked"] and total.finished + total.unfinished > 1:
+        click.echo(
+            "These deals were picked, so the figures speak of them alone. For a rate of the game,"
+            "\nrun consecutive deals with --deals.\n"
+        )
     for name, value in {"deals": numbers, **settings}.items():
         click.echo(f"{name}: {format_setting(value)}")

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypedDict
 
 import pandas as pd
 
-from dealkit import __version__
 from dealkit.batch.jobs import Job
 from dealkit.batch.running import run_job
 from dealkit.batch.store import open_store
@@ -64,6 +63,7 @@ def run_for_frames(
     scheduler: str | None = None,
 ) -> Results:
     numbers = in_deal_order(_numbers(deals))
+    job = job.for_deals(numbers)
     threads = min(usable_cores() if jobs is None else whole(jobs, MOST_JOBS), len(numbers))
     parts: list[pd.DataFrame] = []
     with (
@@ -77,4 +77,4 @@ def run_for_frames(
     summary = job.summarise(total).tidy.astype(
         {"value": float, "low": float, "high": float, "n": int}
     )
-    return Results(rows, summary, {**job.settings, "version": __version__}, is_interrupted)
+    return Results(rows, summary, dict(job.settings), is_interrupted)

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import pandas as pd
 
+from dealkit import __version__
 from dealkit.batch.store import Store
 from dealkit.intervals import Estimate
 from dealkit.kernel import Integers
 from dealkit.runner import CHUNKS_AHEAD_PER_THREAD, Stop
+from dealkit.sources import digest_of_code_and_data
 
 Deal = TypeVar("Deal")
 Settings = Mapping[str, object]
@@ -49,6 +51,7 @@ def tidy_table(groups: Sequence[str], rows: Iterable[Sequence[object]]) -> pd.Da
     return pd.DataFrame(list(rows), columns=[*groups, "statistic", *Estimate._fields], dtype=object)
 
 
+@dataclass(frozen=True)
 class Job(ABC, Generic[Deal]):
     """It can be pickled, and its results depend on the deals and its settings alone."""
 
@@ -56,9 +59,32 @@ class Job(ABC, Generic[Deal]):
     measures_a_rate: ClassVar[bool]
     chunks_ahead: ClassVar[int] = CHUNKS_AHEAD_PER_THREAD
 
+    # Picked deals may have been chosen for their result, and so give no rate of the game.
+    is_picked: bool = field(default=False, kw_only=True)
+
     @property
     @abstractmethod
-    def settings(self) -> Settings: ...
+    def choices(self) -> Settings:
+        """The settings that a user chooses."""
+
+    @property
+    def code(self) -> str:
+        """A digest of the code, weights, networks and books behind the results."""
+        return digest_of_code_and_data(type(self).__module__)
+
+    @property
+    def settings(self) -> Settings:
+        """All that a result depends on. A reader finds them between `rules` and `version`."""
+        return {**self.choices, "picked": self.is_picked, "code": self.code, "version": __version__}
+
+    @property
+    @abstractmethod
+    def uses_seed(self) -> bool:
+        """Whether another seed could change the figures as another sample would."""
+
+    def for_deals(self, deals: Sequence[Deal]) -> Self:
+        """The job, told whether its deals are picked: all but a range are."""
+        return replace(self, is_picked=not isinstance(deals, range))
 
     @property
     @abstractmethod

@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dealkit import __version__
 from dealkit.app import note
 from dealkit.drafts import SQLITE
 from dealkit.errors import InputError
@@ -52,7 +51,7 @@ class Run(NamedTuple):
 class StoredRow(NamedTuple):
     run: int
     deal: int | str
-    budget: int  # 0 where there is none
+    budget: int  # 0 where there is none, and -1 for a deal that was interrupted
     row: Row
 
 
@@ -70,7 +69,7 @@ class Store:
             self._transact(lambda: connection.executescript(_SCHEMA))
 
     def run_id(self, command: str, settings: Mapping[str, object]) -> int:
-        key = command, json.dumps({**settings, "version": __version__})
+        key = command, json.dumps(settings)
         query = "SELECT id FROM runs WHERE command = ? AND settings = ?"
         while not (found := self._ask(query, *key)):
             self._add("runs (command, settings) VALUES (?, ?)", [key])
@@ -114,7 +113,7 @@ class Store:
         self._add("tallies VALUES (?, ?, ?, ?, ?)", [(run, *stored[:-1], packed)])
 
     def has_work(self) -> bool:
-        finished = "SELECT 1 FROM rows WHERE json_extract(row, '$.positions') IS NOT 0"
+        finished = "SELECT 1 FROM rows WHERE budget >= 0"
         return bool(self._ask(f"{finished} UNION ALL SELECT 1 FROM tallies LIMIT 1"))
 
     def copy_to(self, path: Path) -> None:

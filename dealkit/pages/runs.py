@@ -4,52 +4,65 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
 from dealkit.spreadsheets import Sheet, parse_whole_cell
 from dealkit.textfiles import read_text
 
-Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of `_SETTINGS`
+Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of its game's
 CsvRow = dict[str, str]
 
-_SETTINGS = (
-    *("solver", "player", "players", "field", "rules", "tariff", "weights", "contents"),
-    *("budget", "shorten", "effort", "seed", "version"),
-)
 _NUMBERS = ("budget", "effort", "seed")
-_TRUTHS = {"true": "yes", "wahr": "yes", "1": "yes", "false": "no", "falsch": "no", "0": "no"}
+_TRUTHS = {"true": "yes", "wahr": "yes", "false": "no", "falsch": "no"}
+_BITS = {"1": "yes", "0": "no"}
 _ROWS_IN_A_SHEET = 1_048_576
 
 
-def facts_of(settings: Mapping[str, object]) -> Facts:
-    texts = {name: format_setting(value) for name, value in settings.items()}
-    return _facts(tuple((name, text) for name, text in texts.items() if _is_setting(name)))
+class Columns(NamedTuple):
+    """What a game writes with `--out`."""
+
+    needed: Mapping[str, Sequence[str]]  # by command; the first column tells the command
+    results: Sequence[str]  # every column that is no setting
+    settings: tuple[str, ...]  # those that this release knows, in the order that a page has them
+    switches: tuple[str, ...]  # the settings that are yes or no
 
 
-def read_csv(
-    path: Path, kinds: Mapping[str, Sequence[str]], take: Callable[[str, Facts, CsvRow], None]
-) -> None:
-    """`kinds` has the columns of each command's rows, with the one that tells it apart first."""
+def facts_of(settings: Mapping[str, object], columns: Columns) -> Facts:
+    cells = tuple((name, format_setting(value)) for name, value in settings.items())
+    return _facts(cells, columns.settings, columns.switches)
+
+
+def read_csv(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow], None]) -> None:
+    """Give `take` the command, the settings and the cells of each row."""
     text = read_text(path, megabytes=None)
     with located(path):
-        sheet = Sheet(text)
+        sheet, needed = Sheet(text), columns.needed
         if not sheet.names:
             raise InputError("no column named deal; give a store, or a file from --out")
-        kind = next((kind for kind, columns in kinds.items() if columns[0] in sheet.names), None)
-        if kind is None:
-            raise InputError(f"these are not the rows of {' or '.join(kinds)}")
-        for name in kinds[kind]:
+        command = next((name for name in needed if needed[name][0] in sheet.names), None)
+        if command is None:
+            raise InputError(f"these are not the rows of {' or '.join(needed)}")
+        for name in needed[command]:
             if sheet.names.count(name) != 1:
                 raise InputError(f"it needs exactly one column named {name}")
-        settings, line = [name for name in sheet.names if _is_setting(name)], 0
+        settings, line = _settings_among(sheet.names, columns), 0
         for line, row in sheet.rows():
             with located(f"line {line}"):
-                take(kind, _facts(tuple((name, row[name]) for name in settings)), row)
+                cells = tuple((name, row[name]) for name in settings)
+                take(command, _facts(cells, columns.settings, columns.switches), row)
         if not line:
             raise InputError("there are no rows")
         if line == _ROWS_IN_A_SHEET:
             raise InputError("it ends where a sheet does, so a spreadsheet has cut it short")
+
+
+def _settings_among(names: Sequence[str], columns: Columns) -> list[str]:
+    """Those that we know, and any strange column among them, which a later release may write."""
+    known = [at for at, name in enumerate(names) if _unnumbered(name) in columns.settings]
+    between = names[known[0] : known[-1] + 1]
+    return [name for name in between if name and _unnumbered(name) not in columns.results]
 
 
 def whole(row: CsvRow, column: str, allowed: range) -> int:
@@ -103,17 +116,24 @@ def describe_span(count: int, lowest: int, highest: int) -> str:
     )
 
 
-def _is_setting(name: str) -> bool:
-    return name in _SETTINGS or re.fullmatch(r"(weights|contents)_\d+", name) is not None
+def _unnumbered(name: str) -> str:
+    """`weights` for `weights_2`, which a comparison writes for its second entry."""
+    return re.sub(r"_\d+$", "", name)
 
 
 @lru_cache(maxsize=256)
-def _facts(cells: Facts) -> Facts:
+def _facts(cells: Facts, known: tuple[str, ...], switches: tuple[str, ...]) -> Facts:
+    def place(cell: tuple[str, str]) -> tuple[int, str]:
+        name = _unnumbered(cell[0])
+        return known.index(name) if name in known else len(known), cell[0]
+
     facts = []
-    for name, text in sorted(cells, key=lambda c: (_SETTINGS.index(c[0].partition("_")[0]), c[0])):
+    for name, text in sorted(cells, key=place):
         with located(name):
-            if not text:
+            if not text and _unnumbered(name) in known:
                 raise InputError("it is empty")
             text = f"{parse_whole_cell(text):,}" if name in _NUMBERS else as_setting(text)
-        facts.append((name, _TRUTHS.get(text, text) if name == "shorten" else text))
+        text = _TRUTHS.get(text, text)
+        if text:
+            facts.append((name, _BITS.get(text, text) if name in switches else text))
     return tuple(facts)

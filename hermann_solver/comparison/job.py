@@ -38,12 +38,20 @@ class CompareJob(RowJob):
         return [entry.name for entry in self.entries]
 
     @property
-    def settings(self) -> dict[str, object]:
+    def choices(self) -> dict[str, object]:
         settings: dict[str, object] = {}
         for number, entry in enumerate(self.entries, 1):
-            for key, value in entry.settings.items():
+            for key, value in entry.choices.items():
                 settings[f"{key}_{number}" if key in ("weights", "contents") else key] = value
         return settings | {"player" if self.of_players else "solver": self.names}
+
+    @property
+    def code(self) -> str:
+        return self.entries[0].code  # they are of one kind, and share its stored work
+
+    @property
+    def uses_seed(self) -> bool:
+        return any(entry.uses_seed for entry in self.entries)
 
     @property
     def memory(self) -> int:
@@ -62,7 +70,7 @@ class CompareJob(RowJob):
         return table
 
     def summarise(self, total: Chunk) -> Summary:
-        return summarise(self.names, total, self.of_players)
+        return summarise(self.names, total, self.of_players, self.is_picked)
 
 
 def compare_job(

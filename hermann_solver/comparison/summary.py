@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from dealkit.batch.jobs import Chunk, Summary, tidy_table
-from dealkit.intervals import Estimate, as_json, bracketed_rate, exact, mean
+from dealkit.intervals import Estimate, as_json, bracketed_rate, exact, mean, withheld
 from dealkit.significance import holm, mcnemar
 from dealkit.tables import format_estimate, format_table
 from hermann_solver.comparison.tally import MICROSECONDS, Tally
@@ -62,12 +62,15 @@ def _pair_figures(a: Tally, b: Tally) -> Figures:
     }
 
 
-def summarise(names: Sequence[str], total: Chunk, of_players: bool) -> Summary:
+def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: bool) -> Summary:
     tallies = total.tally
     entries = [
         (name, _entry_figures(Tally(*tallies[at, at]), total.unfinished, of_players))
         for at, name in enumerate(names)
     ]
+    if is_picked:
+        rate = "win_rate" if of_players else "winnable"
+        entries = [(name, figures | {rate: withheld(figures[rate])}) for name, figures in entries]
     pairs = [
         (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
         for a, b in combinations(range(len(names)), 2)

@@ -1,6 +1,6 @@
 """The page of charts for Hermann."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import median_low
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.runs import Facts, describe_span, labels
 from dealkit.tables import format_estimate, format_interval
-from hermann_solver.pages.runs import Deal, Runs, Solved
+from hermann_solver.pages.runs import Deal, Piled, Runs, Solved
 from hermann_solver.plain.position import PACK
 
 T = TypeVar("T")
@@ -24,16 +24,22 @@ _LENGTH_BINS = 14
 
 def report(runs: Runs) -> str:
     sections = []
-    if runs.solvers:
-        solvers, facts = _by_label(runs.solvers)
+    for solvers, facts, is_picked in _groups(runs.solvers, runs.unpicked):
         for label, rows in solvers.items():
             least, most = _common_budget(rows), max(row.budget for row in rows)
             facts[label]["budget"] = f"{least:,} to {most:,}" if least < most else f"{most:,}"
-        shown = [_winnable(solvers), settled_by_budget(solvers), *_lengths(solvers)]
-        sections.append(Section("With every card known", shown, facts))
-    if runs.players:
-        players, facts = _by_label(runs.players)
-        sections.append(Section("With cards hidden", [_wins(players), _piled(players)], facts))
+        shown = [settled_by_budget(solvers), *_lengths(solvers)]
+        if is_picked:
+            sections.append(Section("Picked deals, with every card known", shown, facts))
+        else:
+            sections.append(Section("With every card known", [_winnable(solvers), *shown], facts))
+    for players, facts, is_picked in _groups(runs.players, runs.unpicked):
+        if is_picked:
+            for label, games in players.items():
+                facts[label]["won"] = f"{games.count(len(PACK)):,}"
+            sections.append(Section("Picked deals, with cards hidden", [], facts))
+        else:
+            sections.append(Section("With cards hidden", [_wins(players), _piled(players)], facts))
     return report_page("Hermann", sections)
 
 
@@ -102,8 +108,11 @@ def _lengths(solvers: Solvers) -> list[Chart]:
     return [Chart("Solution lengths", sentence + _listing("The median here", medians), chart)]
 
 
-def _wins(players: Mapping[str, list[int]]) -> Chart:
-    rates = {label: rate(piled.count(len(PACK)), len(piled)) for label, piled in players.items()}
+def _wins(players: Mapping[str, list[Piled]]) -> Chart:
+    rates = {
+        label: bracketed_rate(games.count(len(PACK)), games.count(None), len(games))
+        for label, games in players.items()
+    }
     shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
     return Chart(
         "Games won",
@@ -113,12 +122,14 @@ def _wins(players: Mapping[str, list[int]]) -> Chart:
     )
 
 
-def _piled(players: Mapping[str, list[int]]) -> Chart:
+def _piled(players: Mapping[str, list[Piled]]) -> Chart:
     cards, series, means = range(0, len(PACK) + 1, 4), {}, {}
-    for label, piled in players.items():
-        counts = np.array(piled)
-        series[label] = [rate(int((counts >= least).sum()), len(piled)) for least in cards]
-        means[label] = format_estimate(mean(*moments(counts)).within(0, len(PACK)), digits=1)
+    for label, games in players.items():
+        piled, unknown = np.array([n for n in games if n is not None], int), games.count(None)
+        reached = (int((piled >= least).sum()) for least in cards)
+        series[label] = [bracketed_rate(count, unknown, len(games)) for count in reached]
+        means[label] = format_estimate(mean(*moments(piled)).within(0, len(PACK)), digits=1)
+        means[label] += " in the finished games" * bool(unknown)
     return Chart(
         "Cards piled",
         f"How often a player gets at least so many of the {len(PACK)} cards onto the pile."
@@ -133,17 +144,23 @@ def _listing(what: str, figures: Mapping[str, str]) -> str:
     return f" {what}: " + "; ".join(f"{text} for {label}" for label, text in figures.items()) + "."
 
 
-def _by_label(
-    runs: Mapping[Facts, Mapping[Deal, T]],
-) -> tuple[dict[str, list[T]], dict[str, dict[str, str]]]:
+def _groups(
+    runs: Mapping[Facts, Mapping[Deal, T]], unpicked: Mapping[Facts, Collection[Deal]]
+) -> Iterator[tuple[dict[str, list[T]], dict[str, dict[str, str]], bool]]:
+    """Each run's results and facts by its label: for unpicked deals, then for picked ones."""
     ordered = sorted(runs)
-    named = dict(zip(labels(ordered), ordered, strict=True))
-    rows = {label: list(runs[facts].values()) for label, facts in named.items()}
-    return rows, {label: {"deals": _span(list(runs[f]))} | dict(f) for label, f in named.items()}
+    for is_picked in False, True:
+        results, facts = {}, {}
+        for label, run in zip(labels(ordered), ordered, strict=True):
+            if deals := [deal for deal in runs[run] if (deal in unpicked[run]) != is_picked]:
+                results[label] = [runs[run][deal] for deal in deals]
+                facts[label] = {"deals": _described(deals, is_picked)} | dict(run)
+        if results:
+            yield results, facts, is_picked
 
 
-def _span(deals: Sequence[Deal]) -> str:
+def _described(deals: Sequence[Deal], is_picked: bool) -> str:
+    if is_picked:
+        return f"{len(deals):,}, which may have been picked by result, and count in no rate"
     numbers = [deal for deal in deals if isinstance(deal, int)]
-    if len(numbers) < len(deals):
-        return f"{len(deals):,}, of which {len(deals) - len(numbers):,} from position files"
     return describe_span(len(numbers), min(numbers), max(numbers))

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.batch.store import open_store
-from dealkit.deals import LAST_DEAL
+from dealkit.deals import LAST_DEAL, in_deal_order
 from dealkit.drafts import is_sqlite
 from dealkit.errors import InputError, located
 from dealkit.pages.runs import (
+    Columns,
     CsvRow,
     Facts,
     as_setting,
@@ -24,13 +25,22 @@ from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.solver_names import LARGEST_BUDGET
 from hermann_solver.summary import RESULTS
 
-_COLUMNS = {
-    "hermann solve": ("result", "positions", "length", "solver", "rules", "budget"),
-    "hermann simulate": ("piled", "won", "player", "rules"),
-}
+_COLUMNS = Columns(
+    needed={
+        "hermann solve": ("result", "positions", "length", "solver", "rules", "budget"),
+        "hermann simulate": ("piled", "won", "player", "rules"),
+    },
+    results=("deal", "name", "result", "positions", "won", "piled", "length", "seconds", "moves"),
+    settings=(
+        *("solver", "player", "rules", "weights", "contents", "budget", "shorten", "effort"),
+        *("seed", "picked", "code", "version"),
+    ),
+    switches=("shorten", "picked"),
+)
 _COUNTS = range(LARGEST_BUDGET + 1)
 
 Deal = int | str
+Piled = int | None  # the cards piled in a game, or None if it was interrupted
 
 
 class Solved(NamedTuple):
@@ -51,26 +61,52 @@ class Solved(NamedTuple):
 
 
 class Runs:
-    """A deal counts once in a run, however many files have it. Budgets do not part runs."""
+    """A deal counts once in a run, however many files have it. Budgets do not part runs.
+
+    A picked deal may have been chosen for its result. So it counts only where the run also has it
+    among consecutive deals, as when an unknown deal was tried again with a larger budget.
+    """
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self.solvers: dict[Facts, dict[Deal, Solved]] = defaultdict(dict)
-        self.players: dict[Facts, dict[Deal, int]] = defaultdict(dict)  # the cards piled
+        self.players: dict[Facts, dict[Deal, Piled]] = defaultdict(dict)
+        self.unpicked: dict[Facts, set[Deal]] = defaultdict(set)
+        self._unmarked: dict[Facts, set[Deal]] = defaultdict(set)  # of the file being read
         for path in paths:
             if is_sqlite(path):
                 self._read_store(path)
             else:
                 read_csv(path, _COLUMNS, self._take_row)
+            self._judge_unmarked()
+
+    def _judge_unmarked(self) -> None:
+        """A file that does not say whether its deals were picked is trusted if none is missing."""
+        for facts, deals in self._unmarked.items():
+            numbers = [deal for deal in deals if isinstance(deal, int)]
+            if numbers and isinstance(in_deal_order(numbers), range):
+                self.unpicked[facts].update(numbers)
+        self._unmarked.clear()
+
+    def _run_of(self, facts: Facts, deal: Deal) -> Facts:
+        """The settings without `picked`, which is noted for the deal."""
+        run, picked = tuple(f for f in facts if f[0] != "picked"), dict(facts).get("picked")
+        if picked is None:
+            self._unmarked[run].add(deal)
+        elif picked == "no":
+            self.unpicked[run].add(deal)
+        return run
 
     def _read_store(self, path: Path) -> None:
         rows = 0
         with open_store(path) as store, located(path):
             for run in store.runs():
-                facts = facts_of(run.settings)
+                facts = facts_of(run.settings, _COLUMNS)
                 for _, deal, budget, row in store.every_row(run.id):
                     rows += 1
                     if "result" in row:
-                        solved = Solved(row["result"], row["positions"], row["length"], budget)
+                        solved = Solved(
+                            row["result"], row["positions"], row["length"], max(budget, 0)
+                        )
                         self._add_solved(facts, deal, solved)
                     else:
                         self._add_piled(facts, deal, row["piled"])
@@ -92,6 +128,8 @@ class Runs:
         if command == "hermann solve":
             counts = (whole(row, name, _COUNTS) for name in ("positions", "length", "budget"))
             self._add_solved(facts, deal, Solved(one_of(row, "result", RESULTS), *counts))
+        elif not row["piled"] and not row["won"]:
+            self._add_piled(facts, deal, None)
         else:
             piled = whole(row, "piled", range(len(PACK) + 1))
             if whole(row, "won", range(2)) != (piled == len(PACK)):
@@ -99,11 +137,15 @@ class Runs:
             self._add_piled(facts, deal, piled)
 
     def _add_solved(self, facts: Facts, deal: Deal, solved: Solved) -> None:
+        facts = self._run_of(facts, deal)
         known = self.solvers[facts].setdefault(deal, solved)
         if "unknown" not in (known.result, solved.result) and known[:3] != solved[:3]:
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
         self.solvers[facts][deal] = max(known, solved, key=lambda row: row.worth)
 
-    def _add_piled(self, facts: Facts, deal: Deal, piled: int) -> None:
-        if self.players[facts].setdefault(deal, piled) != piled:
+    def _add_piled(self, facts: Facts, deal: Deal, piled: Piled) -> None:
+        games = self.players[self._run_of(facts, deal)]
+        if games.get(deal) is None:
+            games[deal] = piled
+        elif piled not in (None, games[deal]):
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")

@@ -48,7 +48,7 @@ class SimulateJob(RowJob):
         return self.player.name
 
     @property
-    def settings(self) -> dict[str, object]:
+    def choices(self) -> dict[str, object]:
         return {
             "rules": self.rules._asdict(),
             "player": self.name,
@@ -56,6 +56,10 @@ class SimulateJob(RowJob):
             "effort": self.effort,
             "seed": self.seed,
         }
+
+    @property
+    def uses_seed(self) -> bool:
+        return self.name not in ("greedy", "planner")
 
     @property
     def entries(self) -> Sequence[Entry]:
@@ -69,10 +73,11 @@ class SimulateJob(RowJob):
         return np.bincount(np.array([row["piled"] for [row] in deals], int), minlength=CARDS + 1)
 
     def summarise(self, total: Chunk) -> Summary:
-        return summarise(total)
+        return summarise(total, self.is_picked)
 
-    def unfinished_row(self, source: Source) -> None:
-        """A game's row has no way to say unknown."""
+    def unfinished_row(self, source: Source) -> Row:
+        unknown = {"won": None, "piled": None}
+        return {"deal": label(source), **unknown, "length": 0, "seconds": 0.0, "moves": ""}
 
     def row(self, source: Source, stop: Stop) -> Row:
         """The plain engine replays every game, and says how it ended."""

@@ -1,5 +1,6 @@
 """The page of charts for Solo."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -26,7 +27,11 @@ _LEFT_OUT = (
 def report(runs: Sequence[Run]) -> str:
     sections = []
     for label, run in zip(labels([run.facts for run in runs]), runs, strict=True):
+        label = re.sub(", picked (yes|no)", "", label)
         facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
+        if facts.get("picked") == "yes":
+            facts["deals"] = f"{run.deals[0]:,} picked ones. The figures speak of them alone."
+            label += ", on picked deals"
         if not run.is_whole:
             facts["left out"] = _LEFT_OUT
             note(f"{label}: {_LEFT_OUT}")

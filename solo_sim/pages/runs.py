@@ -14,17 +14,25 @@ from dealkit.deals import LAST_DEAL
 from dealkit.drafts import is_sqlite
 from dealkit.errors import InputError, located
 from dealkit.kernel import Integers
-from dealkit.pages.runs import CsvRow, Facts, as_setting, facts_of, one_of, read_csv, whole
+from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_csv, whole
 from solo_sim.comparison import duplicate_tally
 from solo_sim.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, PRICES, Tariff
 
 SIMULATE, COMPARE = "solo simulate", "solo compare"
-_COLUMNS = {
-    SIMULATE: (*AXES, *PAY_COLUMNS, "players", "rules", "tariff"),
-    COMPARE: ("field", "name", *PAY_COLUMNS, "players", "rules", "tariff"),
-}
+_COLUMNS = Columns(
+    needed={
+        SIMULATE: (*AXES, *PAY_COLUMNS, "players", "rules", "tariff"),
+        COMPARE: ("field", "name", *PAY_COLUMNS, "players", "rules", "tariff"),
+    },
+    results=("deal", "name", *AXES, "called", "tricks", "pay", "moves"),
+    settings=(
+        *("players", "field", "rules", "tariff", "contents", "effort", "seed"),
+        *("picked", "code", "version"),
+    ),
+    switches=("picked",),
+)
 _DEALS, _CENTS = range(1, LAST_DEAL + 1), range(-(10**12), 10**12)
 _OUTCOME = (*AXES, *PAY_COLUMNS, "tariff")
 
@@ -58,9 +66,8 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
                 raise InputError("this store has no deal of Solo")
             for run, tallies in found:
                 if tallies:
-                    chunks[run.command, facts_of(run.settings), tuple(run.settings["players"])] += (
-                        tallies
-                    )
+                    facts = facts_of(run.settings, _COLUMNS)
+                    chunks[run.command, facts, tuple(run.settings["players"])] += tallies
     stored = (_added_up(*key, tallies) for key, tallies in chunks.items())
     distinct = {
         (run.command != SIMULATE, run.facts, run.deals): run for run in [*rows.runs(), *stored]

@@ -24,6 +24,10 @@ class Player(NamedTuple):
     file: Path | None = None  # a user's, with a digest of its contents
     fingerprint: str = ""
 
+    @property
+    def plays_by_chance(self) -> bool:
+        return self.thresholds is None or self.is_expert or self.script is not None
+
 
 def _more_careful(strength: int, tou: int) -> Thresholds:
     bids = [f"{game}_{seat}" for game in ("solo", "question") for seat in SEATS]

@@ -73,10 +73,7 @@ def test_a_german_spreadsheet_gets_the_same_figures(tmp_path):
     for plain, german in zip(*tables.values(), strict=True):
         pd.testing.assert_frame_equal(plain, german)
     assert out.read_bytes().startswith(b"\xef\xbb\xbfdeal;name;pay;")
-    assert (
-        run_json("hermann", "solve", "--deals-from", out, "--budget", 1)["deal_numbers"]
-        == "5 to 103"
-    )
+    assert run_json("solo", "simulate", "--deals-from", out)["deal_numbers"] == "5 to 103"
 
 
 def test_precision_runs_as_many_deals_as_it_takes():

@@ -67,6 +67,7 @@ def _chunks(
     def save(chunk: Chunk | None) -> None:
         if chunk and chunk.to_store:
             job.save(chunk, store)
+            store.commit_if_due()
 
     threads = workers.threads
     tasks = job.plan(deals, chunk_size(len(deals), job.largest_chunk, threads), store)

@@ -4,24 +4,29 @@ import json
 import signal
 import sqlite3
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from math import inf
 from pathlib import Path
+from time import monotonic
 from typing import Any, NamedTuple
 
 from dealkit.app import note
-from dealkit.drafts import SQLITE
 from dealkit.errors import InputError
 from dealkit.runner import handling, stop_signals
 
 FORMAT = 1
-_APPLICATION = b"HeSo"
+SECONDS_BETWEEN_COMMITS = 1
+_APPLICATION = int.from_bytes(b"HeSo")
+_NOT_A_STORE = "is not a store of hermann-solo, and is left as it is"
+_HEADER = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
 _SECONDS_IN_A_TRY = 0.25
 _SILENT_TRIES = 8
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
-PRAGMA application_id = {int.from_bytes(_APPLICATION)};
+PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE IF NOT EXISTS runs (
     id INTEGER PRIMARY KEY, command TEXT NOT NULL, settings TEXT NOT NULL,
@@ -63,16 +68,45 @@ class StoredTally(NamedTuple):
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    """What is added waits in memory until `commit`, since each commit waits for the disk."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
         self._connection = connection
-        if not self._ask("SELECT 1 FROM sqlite_master"):
+        self._waiting: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+        self._committed_at = -inf
+        # SQLite must read the header: closing a descriptor of our own would drop its locks.
+        [(application, format_, size)] = self._ask(_HEADER)
+        if application == _APPLICATION:
+            if format_ > FORMAT:
+                raise InputError(f"{path} is a store of a newer release; upgrade to use it")
+        elif size or (path and path.stat().st_size == 1):  # SQLite takes one byte for none
+            raise InputError(f"{path} {_NOT_A_STORE}")
+        else:
             self._transact(lambda: connection.executescript(_SCHEMA))
+
+    def commit_if_due(self) -> None:
+        if monotonic() - self._committed_at >= SECONDS_BETWEEN_COMMITS:
+            self.commit()
+
+    def commit(self) -> None:
+        def insert() -> sqlite3.Cursor:
+            cursor = self._connection.cursor()
+            for into, values in waiting.items():
+                cursor.executemany(f"INSERT OR IGNORE INTO {into}", values)
+            return cursor
+
+        waiting, self._waiting = self._waiting, defaultdict(list)
+        if waiting:
+            self._transact(insert)
+            self._committed_at = monotonic()
 
     def run_id(self, command: str, settings: Mapping[str, object]) -> int:
         key = command, json.dumps(settings)
         query = "SELECT id FROM runs WHERE command = ? AND settings = ?"
         while not (found := self._ask(query, *key)):
             self._add("runs (command, settings) VALUES (?, ?)", [key])
+            self.commit()
+            self._committed_at = -inf  # so that the first results are kept at once
         return int(found[0][0])
 
     def runs(self) -> list[Run]:
@@ -113,10 +147,12 @@ class Store:
         self._add("tallies VALUES (?, ?, ?, ?, ?)", [(run, *stored[:-1], packed)])
 
     def has_work(self) -> bool:
+        self.commit()
         finished = "SELECT 1 FROM rows WHERE budget >= 0"
         return bool(self._ask(f"{finished} UNION ALL SELECT 1 FROM tallies LIMIT 1"))
 
     def copy_to(self, path: Path) -> None:
+        self.commit()
         with closing(sqlite3.connect(path)) as copy:
             self._connection.backup(copy)
 
@@ -124,9 +160,7 @@ class Store:
         return self._transact(lambda: self._connection.execute(query, values))
 
     def _add(self, into: str, values: list[tuple[object, ...]]) -> None:
-        self._transact(
-            lambda: self._connection.executemany(f"INSERT OR IGNORE INTO {into}", values)
-        )
+        self._waiting[into] += values
 
     def _transact(self, work: Callable[[], sqlite3.Cursor]) -> list[Any]:
         """It waits for a lock as long as that takes: here, since SQLite would not hear Ctrl-C."""
@@ -149,28 +183,18 @@ class Store:
 @contextmanager
 def open_store(path: Path | None) -> Iterator[Store]:
     """Without a path it is a temporary file, which SQLite removes whatever happens."""
-    header = _header(path) if path else b""
-    # SQLite itself may write to a file that it opens, so another program's is never opened.
-    if header and not (header.startswith(SQLITE) and header[68:72] == _APPLICATION):
-        raise InputError(f"{path} is not a store of hermann-solo, and is left as it is")
-    if int.from_bytes(header[60:64]) > FORMAT:
-        raise InputError(f"{path} is a store of a newer release; upgrade to use it")
     try:
         name = path.absolute() if path else ""  # a relative name could be :memory:
         with closing(sqlite3.connect(name, timeout=_SECONDS_IN_A_TRY)) as connection:
-            yield Store(connection)
+            store = Store(connection, path)
+            try:
+                yield store
+            finally:
+                store.commit()
     except (sqlite3.Error, zlib.error) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+            raise InputError(f"{path} {_NOT_A_STORE}") from None
         raise InputError(f"the store {path or 'in the temporary folder'}: {error}") from None
-
-
-def _header(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(100)
-    except FileNotFoundError:
-        return b""
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def _decoded(found: tuple[str, int, int, bytes]) -> StoredTally:

@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -134,6 +136,7 @@ def newer_store(path):
     [
         (foreign_database, "not a store"),
         (lambda path: path.write_text("deal,result\n"), "not a store"),
+        (lambda path: path.write_text("7"), "not a store"),
         (newer_store, "newer release"),
         (lambda path: path.write_bytes(FORMAT_1.read_bytes()[:5000]), "malformed"),
     ],
@@ -171,3 +174,21 @@ def test_a_change_in_a_players_helper_is_another_setting(tmp_path):
         (tmp_path / "choices.py").write_text(f"PLACE = {place}")
         pays.append(run_json(*command, "--store", tmp_path / "s.db")["entries"][0]["pay"]["value"])
     assert pays[0] > pays[1]
+
+
+def test_opening_a_store_keeps_the_locks_of_this_process(tmp_path):
+    path = shutil.copy(FORMAT_1, tmp_path / "s.db")
+    rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')"
+    with closing(sqlite3.connect(path)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        with open_store(path):
+            pass
+        attempt = subprocess.run([sys.executable, "-c", rival, path], capture_output=True)
+    assert b"locked" in attempt.stderr
+
+
+def test_chunks_share_a_commit(tmp_path, monkeypatch):
+    monkeypatch.setattr("dealkit.batch.store.SECONDS_BETWEEN_COMMITS", 3600)
+    run("solo", "simulate", "--deals", 5000, "--store", tmp_path / "s.db")
+    commits = int.from_bytes((tmp_path / "s.db").read_bytes()[24:28])  # SQLite counts them here
+    assert commits <= 4 < stored(tmp_path / "s.db")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from dealkit.cards import Card, parse_card, parse_moves
-from dealkit.errors import InputError
+from dealkit.cards import Card, parse_card, phrases, without_numbering, words
+from dealkit.errors import InputError, located
 from hermann_solver.plain.position import COLUMNS
 
 PILE = COLUMNS
@@ -44,7 +44,12 @@ def parse_move(text: str) -> Move:
 
 
 def parse_line(text: str) -> list[Move]:
-    return parse_moves(text, parse_move)
+    """Moves in full. Those in shorthand can be read only with their position."""
+    line = []
+    for number, phrase in enumerate(phrases(words(without_numbering(text)), parse_move), 1):
+        with located(f"move {number}"):
+            line.append(parse_move(phrase))
+    return line
 
 
 def format_line(line: Iterable[Move]) -> str:

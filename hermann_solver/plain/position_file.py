@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dealkit.cards import Card, parse_card, words
+from dealkit.cards import Card, card_phrases, parse_card, words
 from dealkit.errors import InputError, located
 from dealkit.textfiles import read_text
 from dealkit.variants import format_assignments
@@ -82,7 +82,7 @@ class _Reader:
                 assignments = words(re.sub(r"\s*=\s*", "=", content))
                 self.position.rules = Rules.parse([*self.variants, *assignments])
             case "kings":
-                self.kings = [parse_card(word) for word in words(content)] or None
+                self.kings = [parse_card(word) for word in card_phrases(content)] or None
             case "pile":
                 cards = self._take(content)
                 if len(cards) > 1:
@@ -115,7 +115,8 @@ class _Reader:
         return position
 
     def _take(self, content: str, may_be_unseen: bool = False) -> list[Card]:
-        cards = [UNSEEN if word == str(UNSEEN) else parse_card(word) for word in words(content)]
+        written = card_phrases(content)
+        cards = [UNSEEN if word == str(UNSEEN) else parse_card(word) for word in written]
         for card in cards:
             if card == UNSEEN:
                 if not may_be_unseen:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from dealkit.cards import Card, parse_card, words
+from dealkit.cards import Card, card_phrases, parse_card
 from dealkit.errors import InputError
 from hermann_solver.plain import engine
 from hermann_solver.plain.engine import UnseenCardError
@@ -59,7 +59,7 @@ class Table:
                         click.echo(f"Not needed, and left out: {' '.join(typed)}")
                     return after
             while not typed:
-                typed = words(click.prompt(question))
+                typed = card_phrases(click.prompt(question))
             word = typed.pop(0)
             if word.lower() in BACK:
                 filled.pop()

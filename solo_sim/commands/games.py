@@ -15,8 +15,17 @@ from dealkit.textfiles import read_text
 from solo_sim.commands.shared import SEAT, tariff_option
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, parse_hands
-from solo_sim.plain.moves import parse_line
-from solo_sim.plain.settlement import ENDINGS, GAMES, Outcome, read_tariff, settle
+from solo_sim.plain.moves import parse_game, parse_line, parse_move
+from solo_sim.plain.settlement import (
+    DEFAULT_TARIFF,
+    ENDINGS,
+    GAMES,
+    PRICES,
+    Outcome,
+    Tariff,
+    read_tariff,
+    settle,
+)
 from solo_sim.receipt import describe_play, format_receipt, game_row
 
 
@@ -52,7 +61,7 @@ def replay(
 
 
 @click.command()
-@click.option("--game", type=click.Choice(GAMES, case_sensitive=False), required=True)
+@click.option("--game", required=True, metavar="GAME", help=f"One of {', '.join(GAMES)}.")
 @click.option("--trumps", metavar="SUIT", help="C, D, H or S. A Question is always in hearts.")
 @click.option("--declarer", type=SEAT, required=True, help="The seat that bid or called.")
 @click.option("--partner", type=SEAT, help="The seat that held the called card.")
@@ -75,6 +84,8 @@ def score(
     as_json: bool,
 ) -> None:
     """Itemise the payments of a game played at a real table."""
+    with located("--game"):
+        game = parse_game(game)
     if won == lost:
         raise InputError("give either --won or --lost, as it went for the declarers")
     if trumps is None and game != "question":
@@ -97,7 +108,8 @@ def score(
 @json_option
 def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
     """Find a side's tricks with all cards open: at best play, and after each lead of seat 1."""
-    hands, suit, seats = parse_hands(deal), parse_suit(trumps), _parse_side(side)
+    suit = parse_suit(trumps)
+    hands, seats = parse_hands(deal, suit), _parse_side(side)
 
     from dealkit.batch.running import announce_compiling
     from solo_sim.open_hand.analysis import analyse

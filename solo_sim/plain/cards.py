@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from dealkit.cards import SUITS, Card, parse_card, words
+from dealkit.cards import SUITS, Card, can_read, card_phrases, fold, parse_card, words
 from dealkit.deals import looks_like_number, parse_deal_number, shuffled
 from dealkit.errors import InputError, located
+from solo_sim.plain.hand_text import cards_by_suit
 
 RANKS = "7TJQKA"  # of a plain suit, from the bottom
 PACK = [Card(rank, suit) for suit in SUITS for rank in RANKS]
 SEATS = (1, 2, 3, 4)
 HAND_SIZE = 6
 SPADILLE, BASTA = Card("Q", "C"), Card("Q", "S")
+MATADOR_NAMES = ("spadille", "manille", "basta")  # from the top
 TRUMP = "trumps"
 
 Hands = dict[int, list[Card]]
@@ -22,31 +24,55 @@ def deal_hands(deal: int) -> Hands:
     return {seat: cards[(seat - 1) * HAND_SIZE : seat * HAND_SIZE] for seat in SEATS}
 
 
-def parse_solo_card(text: str) -> Card:
-    card = parse_card(text)
+def parse_solo_card(text: str, trumps: str | None = None) -> Card:
+    """`trumps` tell which card the Manille is."""
+    name = fold(text)
+    if name not in MATADOR_NAMES:
+        return _of_the_pack(parse_card(text))
+    if trumps:
+        return matadors(trumps)[MATADOR_NAMES.index(name)]
+    if name == "manille":
+        raise InputError("the Manille is the 7 of trumps, which are not known here: write as in 7H")
+    return SPADILLE if name == "spadille" else BASTA
+
+
+def parse_cards(text: str, trumps: str | None = None) -> list[Card]:
+    """Any number of cards, one by one or suit by suit, in the order written."""
+    cards, phrases = cards_by_suit(text), card_phrases(text)
+    if cards is None or all(can_read(parse_card, phrase) for phrase in phrases):
+        cards = []
+        for phrase in phrases:
+            of_a_suit = cards_by_suit(phrase)
+            cards += [parse_solo_card(phrase, trumps)] if of_a_suit is None else of_a_suit
+    return [_of_the_pack(card) for card in cards]
+
+
+def _of_the_pack(card: Card) -> Card:
     if card not in PACK:
         raise InputError(f"{card} is not in Solo's pack, whose ranks are A K Q J T 7")
     return card
 
 
-def parse_hands(text: str) -> Hands:
+def parse_hands(text: str, trumps: str | None = None) -> Hands:
     """A deal number, or four hands with slashes between them."""
     if looks_like_number(text):
         with located("deal"):
             return deal_hands(parse_deal_number(text))
     written = text.split("/")
+    if len(written) == 1 and "." in text:  # bridge puts spaces between its hands
+        written = words(text)
     if len(written) != len(SEATS):
         raise InputError("a deal is a number, or four hands in quotes with / between them")
     hands = {}
     for seat, hand in zip(SEATS, written, strict=True):
         with located(f"seat {seat}"):
-            hands[seat] = parse_hand(hand)
+            hands[seat] = parse_hand(hand, trumps)
     _check_once_each([card for hand in hands.values() for card in hand])
     return hands
 
 
-def parse_hand(text: str) -> list[Card]:
-    hand = [parse_solo_card(word) for word in words(text)]
+def parse_hand(text: str, trumps: str | None = None) -> list[Card]:
+    hand = parse_cards(text, trumps)
     if len(hand) != HAND_SIZE:
         raise InputError(f"a hand has {HAND_SIZE} cards, not {len(hand)}")
     _check_once_each(hand)

@@ -1,24 +1,58 @@
 """Moves, which the plain engine keeps in their written form."""
 
-from dealkit.cards import parse_moves, parse_suit
-from dealkit.errors import InputError
-from solo_sim.plain.cards import parse_solo_card
+import re
+from contextlib import suppress
+
+from dealkit.cards import SUIT_SPELLINGS, fold, parse_suit, phrases, without_numbering, words
+from dealkit.errors import InputError, located
+from solo_sim.plain.cards import MATADOR_NAMES, parse_solo_card
 
 Move = str
 
+_GAME_NAMES = {
+    "question": ("question", "frage"),
+    "solo": ("solo",),
+    "verscheih": ("verscheih",),
+    "large": ("large", "grosser"),
+}
+_SAID = {
+    "pass": ("pass", "passe", "weg"),
+    "question": _GAME_NAMES["question"],
+    "knock": ("knock", "klopfen", "klopfe", *_GAME_NAMES["large"]),
+    "stop": ("stop", "stopp"),
+    "tou": ("tou", "tout"),
+}
+_MOVE_OF_WORD = {word: move for move, said in _SAID.items() for word in said}
+_KIND_OF_WORD = {
+    "solo": "solo",
+    **dict.fromkeys(("trumps", "trump", "trumpf"), "trumps"),
+    **dict.fromkeys(("call", "ruf", "rufe"), "call"),
+}
+_KIND_FIRST = re.compile(rf"({'|'.join(_KIND_OF_WORD)})(?: ?: ?| in |[ -])(.*)")
+_SUIT_FIRST = re.compile(rf"({'|'.join(SUIT_SPELLINGS)})[ -]?solo")
 
-def parse_move(text: str) -> Move:
-    """The move as the program writes it."""
-    kind, colon, subject = text.lower().partition(":")
-    if not colon:
-        if kind in ("pass", "question", "knock", "stop", "tou"):
-            return kind
-        if not kind.isalpha() or len(kind) <= 2:
-            return str(parse_solo_card(text))
-    elif kind in ("solo", "trumps"):
-        return f"{kind}:{parse_suit(subject)}"
-    elif kind == "call":
-        return f"call:{parse_solo_card(subject)}"
+
+def parse_game(text: str) -> str:
+    for game, names in _GAME_NAMES.items():
+        if fold(text) in names:
+            return game
+    raise InputError(f"{text!r} is not a game: use {', '.join(_GAME_NAMES)}")
+
+
+def parse_move(text: str, trumps: str | None = None) -> Move:
+    """The move as the program writes it. `trumps` tell which card the Manille is."""
+    folded = fold(text)
+    if folded in _MOVE_OF_WORD:
+        return _MOVE_OF_WORD[folded]
+    if match := _SUIT_FIRST.fullmatch(folded):
+        return f"solo:{parse_suit(match[1])}"
+    if match := _KIND_FIRST.fullmatch(folded):
+        kind = _KIND_OF_WORD[match[1]]
+        return f"{kind}:{parse_solo_card(match[2]) if kind == 'call' else parse_suit(match[2])}"
+    if ":" not in folded and (not folded.isalpha() or len(folded) <= 2 or folded in MATADOR_NAMES):
+        return str(parse_solo_card(text, trumps))
+    with suppress(InputError):  # a longer word may still be a card, as Pikdame is
+        return str(parse_solo_card(text))
     raise InputError(
         f"{text!r} is not a move: write pass, question, knock, solo:H, call:AS, trumps:D,"
         " a card, stop or tou"
@@ -26,4 +60,12 @@ def parse_move(text: str) -> Move:
 
 
 def parse_line(text: str) -> list[Move]:
-    return parse_moves(text, parse_move)
+    moves, trumps = [], None
+    for number, phrase in enumerate(phrases(words(without_numbering(text)), parse_move), 1):
+        with located(f"move {number}"):
+            moves.append(move := parse_move(phrase, trumps))
+        if move == "question":
+            trumps = "H"
+        elif move.startswith(("solo:", "trumps:")):
+            trumps = move[-1]
+    return moves

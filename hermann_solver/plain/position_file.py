@@ -10,6 +10,7 @@ from dealkit.errors import InputError, located
 from dealkit.textfiles import read_text
 from dealkit.variants import format_assignments
 from hermann_solver.plain.engine import settle
+from hermann_solver.plain.missing import missing_cards
 from hermann_solver.plain.pile import rebuild_pile
 from hermann_solver.plain.position import (
     COLUMNS,
@@ -20,6 +21,9 @@ from hermann_solver.plain.position import (
     Position,
     Rules,
 )
+
+NOT_WON = "Legal, but not won:"  # begins the line that `replay` prints above a position
+MOST_CARDS_NAMED = 6
 
 _COLUMN_LABELS = [str(number) for number in range(1, COLUMNS + 1)]
 _LABELS = [*_COLUMN_LABELS, "pile", "kings", "aces", "stock", "rules"]
@@ -54,9 +58,9 @@ def parse_position(text: str, variants: Sequence[str] = ()) -> Position:
     """The position in `text`, under the variants that it records and those given."""
     reader = _Reader(variants)
     for number, line in enumerate(text.splitlines(), 1):
-        if words(line):
+        if words(line) and not line.startswith(NOT_WON):
             with located(f"line {number}"):
-                reader.read(line.partition("#")[0])
+                reader.read(line.partition("#")[0], number)
     return reader.finish()
 
 
@@ -64,19 +68,19 @@ class _Reader:
     def __init__(self, variants: Sequence[str]) -> None:
         self.variants = variants
         self.position = Position(Rules.parse(variants), [Column() for _ in range(COLUMNS)], [])
-        self.labels: set[str] = set()
+        self.labels: dict[str, int] = {}  # each with the number of its line
         self.spare = Counter(PACK)
         self.top: Card | None = None
         self.kings: list[Card] | None = None
 
-    def read(self, line: str) -> None:
+    def read(self, line: str, number: int) -> None:
         label, colon, content = line.partition(":")
         label = label.strip().lower()
         if not colon or label not in _LABELS:
             raise InputError("a line starts with 1: to 10:, pile:, kings:, aces:, stock: or rules:")
         if label in self.labels:
             raise InputError(f"'{label}:' appears twice")
-        self.labels.add(label)
+        self.labels[label] = number
         match label:
             case "rules":
                 assignments = words(re.sub(r"\s*=\s*", "=", content))
@@ -104,15 +108,38 @@ class _Reader:
             if label not in self.labels:
                 raise InputError(f"column {label} is missing: write an empty one as '{label}:'")
         position = self.position
+        try:
+            position.pile = self._pile()
+        except InputError as error:
+            raise InputError(f"{error}{self._missing()}") from None
+        settle(position)
+        _refuse_covered_king(position)
+        return position
+
+    def _pile(self) -> list[Card]:
+        position = self.position
+        if len(position.stock) not in STOCK_SIZES:
+            raise InputError(
+                f"line {self.labels['stock']}: the stock holds 49, 39, 29, 19, 9 or 0 cards,"
+                f" not {len(position.stock)}"
+            )
         in_columns = sum(len(column.down) + len(column.up) for column in position.columns)
         in_play = in_columns + len(position.stock) + len(position.aces)
         if in_play > len(PACK):
             raise InputError(f"there are {in_play} cards, and the two packs have {len(PACK)}")
         spare = self.spare + Counter([self.top] if self.top else [])
         size = len(PACK) - in_play
-        position.pile = rebuild_pile(self.top, size, spare, position.rules, self.kings)
-        settle(position)
-        return position
+        return rebuild_pile(self.top, size, spare, position.rules, self.kings)
+
+    def _missing(self) -> str:
+        """A sentence to add to a refusal. Among unseen cards, any might be the missing one."""
+        names = missing_cards(self.top, self.spare, self.position.rules)
+        if not names or self.position.has_unseen_cards:
+            return ""
+        more = len(names) - MOST_CARDS_NAMED
+        return f". Missing: {', '.join(names[:MOST_CARDS_NAMED])}" + f" and {more} more" * (
+            more > 0
+        )
 
     def _take(self, content: str, may_be_unseen: bool = False) -> list[Card]:
         written = card_phrases(content)
@@ -135,9 +162,18 @@ class _Reader:
 
     def _stock(self, content: str) -> list[Card]:
         if count := re.fullmatch(r"[0-9]{1,3}", " ".join(words(content))):
-            stock = [UNSEEN] * int(count[0])
-        else:
-            stock = self._take(content, may_be_unseen=True)
-        if len(stock) not in STOCK_SIZES:
-            raise InputError(f"the stock holds 49, 39, 29, 19, 9 or 0 cards, not {len(stock)}")
-        return stock
+            return [UNSEEN] * int(count[0])
+        return self._take(content, may_be_unseen=True)
+
+
+def _refuse_covered_king(position: Position) -> None:
+    """No game gets here, and the searches count on that: the first King shown starts the pile."""
+    if position.pile:
+        return
+    for number, column in enumerate(position.columns, 1):
+        for card in column.up:
+            if card.rank == "K":
+                raise InputError(
+                    f"column {number}: a King cannot lie face up under another card while the pile"
+                    f" is empty: move {card} to 'pile:', or into the brackets"
+                )

@@ -1,3 +1,4 @@
+import random
 import re
 from contextlib import suppress
 
@@ -6,11 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dealkit.errors import InputError
-from hermann_solver.plain.engine import lay_out
-from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.plain.engine import lay_out, replay
+from hermann_solver.plain.moves import parse_line
+from hermann_solver.plain.position import EVERY_RULES, STOCK_SIZES, Rules
 from hermann_solver.plain.position_file import format_position, parse_position
 from tests.hermann.positions import ending, rules_id, wander
-from tests.support import deal_numbers
+from tests.support import ROOT, deal_numbers, refusal, run_json
+
+SCATTERED_POSITIONS = 8  # for each set of rules
 
 DEAL_1 = """\
 1: 8S
@@ -58,6 +62,7 @@ def test_the_kings_line_follows_when_all_cards_are_known(seed, cards):
         lambda text: text.replace(" ", "\t"),
         lambda text: text.replace(" ", ", "),
         lambda text: text.replace("T", "10").replace("H", "♥"),
+        lambda text: re.sub(r"(\w)H", r"Herz \1", text).replace("QC", "Kreuz-Dame"),
         lambda text: "# my game\n" + text.replace("aces:\n", "") + " # the rest",
         lambda text: text.replace("pile: KC", "").replace("1: 8S", "1: [8S] KC"),
     ],
@@ -108,3 +113,68 @@ def test_damaged_text_parses_or_is_an_input_error(at, cut, inserted):
     with suppress(InputError):
         position = parse_position(DEAL_1[:at] + inserted + DEAL_1[at + cut :])
         assert len(position.pile) == 1
+
+
+@pytest.mark.parametrize("command", ["solve", "simulate", "hint"])
+@pytest.mark.parametrize("name", ["king_under_queen", "eight_runs_no_pile"])
+def test_a_covered_king_needs_a_pile(command, name):
+    line = refusal("hermann", command, ROOT / f"tests/cases/{name}.txt")
+    assert "a King cannot lie face up under another card while the pile is empty" in line
+
+
+def test_the_missing_card_is_named():
+    path = ROOT / "tests/cases/position_card_missing.txt"
+    assert refusal("hermann", "show", path).endswith("Missing: QS")
+    for old, new, missing in [(" QD 7C", "", "7C, QD"), ("pile: KC", "", "KC")]:
+        with pytest.raises(InputError, match=f"Missing: {missing}$"):
+            parse_position(DEAL_1.replace(old, new))
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+@given(seed=deal_numbers, cards=st.integers(20, 103))
+def test_any_card_left_out_is_named(rules, seed, cards):
+    position = ending(seed, rules, cards)
+    left_out = max(position.columns, key=lambda column: len(column.up)).up.pop()
+    with pytest.raises(InputError, match=f"Missing: (.. or )?{left_out}( or ..)?$"):
+        parse_position(format_position(position))
+
+
+def scattered(rng, rules):
+    """The cards thrown anywhere, even where no game could bring them."""
+    cards = rng.choice([5, 15, 40, 103, 104, 104])
+    position = ending(rng.random(), rules, min(cards, 103))
+    left = [card for column in position.columns for card in column.down + column.up]
+    left += position.aces + (position.pile if cards == 104 else [])
+    position.pile = [] if cards == 104 else position.pile
+    rng.shuffle(left)
+    stock = rng.choice([size for size in STOCK_SIZES if size <= len(left)])
+    position.stock, position.aces = left[:stock], []
+    for column in position.columns:
+        column.down, column.up = [], []
+    columns, hides_kings = rng.sample(position.columns, rng.randint(1, 10)), rng.random() < 0.7
+    for card in left[stock:]:
+        column = rng.choice(columns)
+        places = [column.down, column.up] + [position.aces] * (card.rank == "A")
+        (column.down if hides_kings and card.rank == "K" else rng.choice(places)).append(card)
+    return position
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+def test_every_position_that_is_read_can_be_solved_played_and_hinted(rules, tmp_path):
+    rng, path, accepted = random.Random(rules_id(rules)), tmp_path / "position.txt", 0
+    for _ in range(SCATTERED_POSITIONS):
+        path.write_text(format_position(scattered(rng, rules)))
+        try:
+            start = parse_position(path.read_text())
+        except InputError:
+            continue
+        accepted += 1
+        [solved] = run_json("hermann", "solve", path, "--budget", 2000)["results"]
+        [played] = run_json("hermann", "simulate", path, "--moves")["results"]
+        assert len(replay(start, parse_line(played["moves"])).pile) == played["piled"]
+        assert not (played["won"] and solved["result"] == "lost")
+        advice = run_json("hermann", "hint", path, "--effort", 1, "--top", 1)
+        assert not (advice["no_way_forward"] and solved["result"] == "won")
+        path.write_text(format_position(start.as_seen()))
+        assert run_json("hermann", "hint", path, "--effort", 1, "--top", 1)["won"] == start.is_won
+    assert accepted > SCATTERED_POSITIONS // 2

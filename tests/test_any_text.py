@@ -10,9 +10,11 @@ from dealkit.cards import parse_card
 from dealkit.deals import parse_deal_number
 from dealkit.errors import InputError
 from hermann_solver.plain import moves as hermann_moves
+from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import parse_position
 from hermann_solver.search.weights import read_weights
+from hermann_solver.terminal.shorthand import follow_line
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.plain import game
 from solo_sim.plain import moves as solo_moves
@@ -22,6 +24,7 @@ from solo_sim.plain.settlement import read_tariff
 PIECES = [
     *"AKQT0179CDHS♥♠:/-=[].,#?²\"' \n\0",
     *("10", "solo", "call", "pass", "deal", "pile", "stock", "rules", "tou", "e", "9" * 5000),
+    *("Herz", "Dame", "As", "Manille", "1.", "p", "d", "7 6"),
 ]
 texts = st.one_of(st.text(max_size=20), st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 
@@ -36,6 +39,7 @@ texts = st.one_of(st.text(max_size=20), st.lists(st.sampled_from(PIECES), max_si
         parse_hands,
         hermann_moves.parse_line,
         solo_moves.parse_line,
+        lambda text: follow_line(lay_out(1, Rules()), text),
         lambda text: Rules.parse([text]),
     ],
 )

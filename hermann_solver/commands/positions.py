@@ -10,12 +10,13 @@ from dealkit.deals import looks_like_number
 from dealkit.drafts import refuse_to_overwrite, write_whole
 from dealkit.errors import located
 from dealkit.options import FILE, json_option, rule_option
+from dealkit.printouts import split_printout
 from dealkit.textfiles import read_text
-from hermann_solver.plain import engine
-from hermann_solver.plain.moves import parse_line
-from hermann_solver.plain.position import PACK
-from hermann_solver.plain.position_file import format_position
+from hermann_solver.plain.moves import parse_move
+from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.plain.position_file import NOT_WON, format_position
 from hermann_solver.sources import load_position
+from hermann_solver.terminal.shorthand import follow_line
 
 MOVES_FILE_MEGABYTES = 100
 
@@ -39,13 +40,19 @@ def show(deal: str, hidden: bool, variants: Sequence[str]) -> None:
 def replay(
     deal: str, moves_file: Path, html: Path | None, variants: Sequence[str], as_json: bool
 ) -> None:
-    """Check a line of play. An illegal move gives exit status 1."""
+    """Check a line of play. An illegal move gives exit status 1.
+
+    MOVES_FILE may be what `solve --moves` printed for the deal, whose rules then hold.
+    """
     refuse_to_overwrite({"--html": html}, moves_file, Path(deal))
-    start = load_position(deal, variants)
     text = read_text(moves_file, MOVES_FILE_MEGABYTES)
     with located(moves_file):
-        line = parse_line(text)
-        end = engine.replay(start, line)
+        written = split_printout(text, parse_move)
+        printed_rules = written.assignments("rules")
+        Rules.parse(printed_rules)  # so that a fault in them is said to be in this file
+    start = load_position(deal, [*variants, *printed_rules])
+    with located(moves_file):
+        line, end = follow_line(start, written.moves)
     if html:
         from hermann_solver.pages.viewer import viewer_page
 
@@ -57,5 +64,5 @@ def replay(
     elif end.is_won:
         click.echo(f"Won in {len(line):,} moves: all {len(PACK)} cards are on the pile.")
     else:
-        click.echo(f"Legal, but not won: {len(end.pile)} cards piled in {len(line):,} moves.\n")
+        click.echo(f"{NOT_WON} {len(end.pile)} cards piled in {len(line):,} moves.\n")
         click.echo(format_position(end))

@@ -153,8 +153,13 @@ def replay(start: Position, line: Iterable[Move]) -> Position:
     """The position at the end of a line of play."""
     position = start.copy()
     for number, move in enumerate(line, 1):
-        try:
-            play(position, move)
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"move {number}, {move}, is illegal: {error}") from None
+        play_numbered(position, move, number)
     return position
+
+
+def play_numbered(position: Position, move: Move, number: int) -> None:
+    """Play a move of a line. A refusal says which move it is."""
+    try:
+        play(position, move)
+    except IllegalMoveError as error:
+        raise IllegalMoveError(f"move {number}, {move}, is illegal: {error}") from None

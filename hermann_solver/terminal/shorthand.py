@@ -1,13 +1,55 @@
 """Moves as a player types them: `7 6`, `7 6 2`, `7 p` and `d`, or in full."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
-from dealkit.errors import IllegalMoveError, InputError
-from hermann_solver.plain.engine import goes_on, pile_takes, whole_run
+from dealkit.cards import phrases, without_numbering, words
+from dealkit.errors import IllegalMoveError, InputError, located
+from hermann_solver.plain.engine import goes_on, pile_takes, play_numbered, whole_run
 from hermann_solver.plain.moves import DEAL, PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import COLUMNS, Position
 
 _SHORT = re.compile(r"([0-9]{1,3})[\s,-]*(?:(p|pile)|[\s,-]([0-9]{1,3})(?:[\s,]+([0-9]{1,3}))?)")
+_PART_OF_SHORT = re.compile(r"[0-9]+|p|pile|-")
+
+
+def follow_line(start: Position, text: str) -> tuple[list[Move], Position]:
+    """The moves of a text, each in full or in shorthand, and the position that they lead to."""
+    line, position = [], start.copy()
+    for number, written in enumerate(_written_moves(text), 1):
+        with located(f"move {number}"):
+            if _is_short(written):
+                move = parse_typed_move(position, written)
+            elif all(map(_is_part_of_short, written.split())):
+                raise InputError(f"{written!r} is not one move: put commas between, as in 7 6, 9 p")
+            else:
+                move = parse_move(written)
+        play_numbered(position, move, number)
+        line.append(move)
+    return line, position
+
+
+def _written_moves(text: str) -> Iterator[str]:
+    """Numbers that follow each other are one move, since `7 6 2 5 4 1` could be two or three."""
+    for row in re.split(r"[\n;]", without_numbering(text)):
+        for part in [row] if _is_short(row) else row.split(","):
+            if _is_short(part):
+                yield part
+                continue
+            items = phrases(words(part), parse_move)
+            for is_loose, group in groupby(items, _is_part_of_short):
+                together = list(group)
+                yield from [" ".join(together)] if is_loose else together
+
+
+def _is_short(text: str) -> bool:
+    text = text.strip().lower()
+    return text == "d" or _SHORT.fullmatch(text) is not None
+
+
+def _is_part_of_short(word: str) -> bool:
+    return _PART_OF_SHORT.fullmatch(word.lower()) is not None
 
 
 def parse_typed_move(position: Position, text: str) -> Move:

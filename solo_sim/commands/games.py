@@ -10,6 +10,7 @@ from dealkit.cards import SUIT_NAMES, parse_suit, words
 from dealkit.deals import looks_like_number, parse_count, parse_deal_number
 from dealkit.errors import InputError, located
 from dealkit.options import FILE, json_option, rule_option
+from dealkit.printouts import MovesFile, split_printout
 from dealkit.tables import format_table
 from dealkit.textfiles import read_text
 from solo_sim.commands.shared import SEAT, tariff_option
@@ -45,11 +46,17 @@ def show(deal: str) -> None:
 def replay(
     deal: str, moves_file: Path, tariff_file: Path | None, variants: Sequence[str], as_json: bool
 ) -> None:
-    """Check a game and itemise its payments. An illegal move gives exit status 1."""
+    """Check a game and itemise its payments. An illegal move gives exit status 1.
+
+    MOVES_FILE may be what `simulate --moves` printed, whose rules and tariff then hold.
+    """
     hands, rules, tariff = parse_hands(deal), plain.Rules.parse(variants), read_tariff(tariff_file)
     text = read_text(moves_file)
     with located(moves_file):
-        game = plain.replay(hands, rules, parse_line(text))
+        written = split_printout(text, parse_move)
+        rules = plain.Rules.parse([*variants, *written.assignments("rules")])
+        tariff = tariff if tariff_file else _printed_tariff(written)
+        game = plain.replay(hands, rules, parse_line(written.moves))
         if game.legal_moves():
             raise InputError(f"the moves end before the game does: seat {game.to_move} is to move")
     if as_json:
@@ -58,6 +65,17 @@ def replay(
     else:
         click.echo(describe_play(game))
         click.echo(format_receipt(game.outcome(), tariff))
+
+
+def _printed_tariff(written: MovesFile) -> Tariff:
+    tariff = dict(DEFAULT_TARIFF)
+    for assignment in written.assignments("tariff"):
+        key, _, cents = assignment.partition("=")
+        with located("tariff"):
+            if key not in tariff:
+                raise InputError(f"unknown key {key!r}: the keys are {', '.join(tariff)}")
+            tariff[key] = parse_count(cents, PRICES[0], PRICES[-1])
+    return tariff
 
 
 @click.command()

@@ -40,8 +40,8 @@ def test_a_game_is_continued_from_the_middle(tmp_path):
     rule = ["--rule", "kings=any"]
     solution = run_json("hermann", "solve", 2, "--moves", *rule)["results"][0]["moves"].split()
     moves.write_text(" ".join(solution[:120]))
-    position.write_text(run("hermann", "replay", 2, moves, *rule).stdout.split("\n\n")[1])
-    moves.write_text(run("hermann", "solve", position, "--moves").stdout.split("\n\n")[1])
+    position.write_text(run("hermann", "replay", 2, moves, *rule).stdout)
+    moves.write_text(run("hermann", "solve", position, "--moves").stdout)
     result = run_json("hermann", "replay", position, moves)
     assert (result["piled"], result["won"]) == (104, True)
 

@@ -1,0 +1,36 @@
+"""A moves file may be all that a command printed: tables, the moves, and the settings."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dealkit.cards import can_read, words
+from dealkit.errors import InputError
+
+_SIGN_OF_PRINTOUT = re.compile(r"^(-+( +-+)+ *$|version: )", re.MULTILINE)
+_SETTING = re.compile(r"^([a-z_]+): +(.*)", re.MULTILINE)
+
+
+class MovesFile(NamedTuple):
+    moves: str
+    settings: dict[str, str]
+
+    def assignments(self, setting: str) -> list[str]:
+        """The parts of a setting such as `rules: deal=stuck pile=runs`, if the file has it."""
+        return words(self.settings.get(setting, ""))
+
+
+def split_printout(text: str, parse_move: Callable[[str], object]) -> MovesFile:
+    """Any other text is taken for moves alone."""
+    if not _SIGN_OF_PRINTOUT.search(text):
+        return MovesFile(text, {})
+
+    def is_mostly_moves(paragraph: str) -> bool:
+        # Mostly, so that a mistyped move is named and not passed over.
+        items = words(paragraph)
+        return 2 * sum(can_read(parse_move, item) for item in items) > len(items)
+
+    paragraphs = list(filter(is_mostly_moves, re.split(r"\n\s*\n", text)))
+    if not paragraphs:
+        raise InputError("this output has no moves: they are printed for one deal, with --moves")
+    return MovesFile("\n".join(paragraphs), dict(_SETTING.findall(text)))

@@ -1,10 +1,12 @@
 """The game in the terminal."""
 
 import os
+import shlex
 from pathlib import Path
 
 import click
 
+from dealkit.deals import looks_like_number
 from dealkit.drafts import write_whole
 from dealkit.errors import InputError
 from hermann_solver.plain import engine
@@ -77,7 +79,7 @@ class Game:
                 return False
             case "q" | "quit":
                 is_safe = not self.moves or self.position in self.saved.values()
-                return not (is_safe or click.confirm("Quit without saving?", default=True))
+                return not (is_safe or click.confirm("Quit without saving?", default=False))
             case _:
                 self._play(parse_typed_move(self.position, text))
         return True
@@ -131,7 +133,8 @@ class Game:
         if path in self.saved or not os.path.lexists(path) or click.confirm(f"Replace {path}?"):
             write_whole(path, format_position(self.position) + "\n")
             self.saved[path] = self.position
-            click.echo(f"Saved. Resume with: hermann play {path}{' --table' * bool(self.table)}")
+            command = f"hermann play {_as_argument(path)}" + " --table" * bool(self.table)
+            click.echo(f"Saved. Resume with: {command}")
 
     def _offer_the_fatal_move(self) -> None:
         if self.positions[0].has_unseen_cards:
@@ -139,3 +142,9 @@ class Game:
         if click.confirm("Look for the move that lost the game?", default=True):
             place, story = fatal_move(self.positions, self.moves)
             click.echo(story if place is None else f"\n{draw(self.positions[place])}\n\n{story}")
+
+
+def _as_argument(path: Path) -> str:
+    """For a shell, and so that it is not taken for a deal's number or an option."""
+    name = str(path)
+    return shlex.quote(f"./{name}" if looks_like_number(name) or name.startswith("-") else name)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from dealkit.app import echo_json
-from dealkit.deals import RANDOM_DEALS
+from dealkit.deals import RANDOM_DEALS, looks_like_number
 from dealkit.errors import InputError
 from dealkit.options import (
     BatchOptions,
@@ -131,4 +131,4 @@ def play(
         number = first_winnable(number, rules) if winnable else number
         click.echo(f"Deal {number}\n")
         start = engine.lay_out(number, rules)
-    Game(start, table, seed).run()
+    Game(start, table, seed, is_resumed=bool(deal and not looks_like_number(deal))).run()

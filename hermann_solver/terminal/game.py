@@ -32,10 +32,10 @@ u       undo                              q       quit"""
 class Game:
     """With a `table`, it follows real cards, and hints at every step."""
 
-    def __init__(self, start: Position, table: Table | None, seed: int) -> None:
+    def __init__(self, start: Position, table: Table | None, seed: int, is_resumed: bool) -> None:
         self.positions = [start]
         self.moves: list[Move] = []
-        self.table, self.seed = table, seed
+        self.table, self.seed, self.is_resumed = table, seed, is_resumed
         self.hinted: Option | None = None  # what is left of a plan that the player is following
         self.saved: dict[Path, Position] = {}
 
@@ -140,7 +140,7 @@ class Game:
         if self.positions[0].has_unseen_cards:
             return
         if click.confirm("Look for the move that lost the game?", default=True):
-            place, story = fatal_move(self.positions, self.moves)
+            place, story = fatal_move(self.positions, self.moves, self.is_resumed)
             click.echo(story if place is None else f"\n{draw(self.positions[place])}\n\n{story}")
 
 

@@ -31,7 +31,9 @@ def can_it_be_won(position: Position) -> str:
     }[solve(position, METHOD).result]
 
 
-def fatal_move(positions: Sequence[Position], moves: Sequence[Move]) -> tuple[int | None, str]:
+def fatal_move(
+    positions: Sequence[Position], moves: Sequence[Move], is_resumed: bool
+) -> tuple[int | None, str]:
     """The place of the last position that is proved winnable before a lost one, and the story."""
 
     @cache
@@ -43,6 +45,8 @@ def fatal_move(positions: Sequence[Position], moves: Sequence[Move]) -> tuple[in
     if result(len(moves)) == "unknown":
         return None, "The solver could not prove that the game was lost."
     lost = bisect_left(range(len(moves)), True, key=lambda place: result(place) == "lost")
+    if lost == 0 and is_resumed:
+        return None, "It was already lost in the saved position. The file has no earlier moves."
     if lost == 0:
         return None, "It could not be won from the start, even with every card known."
     if result(lost - 1) != "won":

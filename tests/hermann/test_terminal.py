@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import pytest
 from click.testing import CliRunner
@@ -184,3 +185,29 @@ def test_a_deal_at_the_table_asks_for_each_card(write):
 
 def test_the_end_of_input_ends_the_game():
     assert "Move 2" in play(1, typing=["7 6"])
+
+
+def test_enter_does_not_discard_a_game():
+    output = play(1, typing=["7 6", "q", "", "9 p", "q", "y", "8 2"])
+    assert output.count("Quit without saving? [y/N]") == 2
+    assert output.count("Move 3") == 1
+
+
+@pytest.mark.parametrize("name", ["my game.txt", "it's $HOME", "7", "-x"])
+def test_the_printed_command_resumes_the_game(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command = re.search("Resume with: (.*)", play(1, typing=["7 6", f"s {name}", "q"]))[1]
+    shown = run("hermann", "show", *shlex.split(command)[2:]).stdout
+    assert shown == format_position(engine.replay(START, parse_line("5D:7-6"))) + "\n"
+
+
+def test_a_resumed_game_is_not_said_to_be_lost_from_the_start(write):
+    output = play(write(play_built_in("greedy", START)[1]), typing=["r", "y"])
+    assert "already lost in the saved position" in output
+    assert "could not be won from the start" in play(21, typing=["r", "y"])
+
+
+def test_cards_at_the_table_in_german(tmp_path):
+    layout = LAYOUT.replace("8s 9h", "Pik 8, Herz Neun").replace("qh", "Herz-Dame")
+    play("--table", typing=[layout, f"s {tmp_path / 'table.txt'}", "q"])
+    assert (tmp_path / "table.txt").read_text() == format_position(START.as_seen()) + "\n"

@@ -73,11 +73,12 @@ def hint(
     position = load_position(deal, variants, may_be_unseen=True)
 
     from dealkit.batch.running import announce_compiling
+    from dealkit.interruptible import interruptibly
     from hermann_solver.players.advice import advise
     from hermann_solver.terminal.screen import format_advice
 
     announce_compiling()
-    advice = advise(position, top, effort, seed)
+    advice = interruptibly(lambda: advise(position, top, effort, seed))
     if as_json:
         moves = [
             {

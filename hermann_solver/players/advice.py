@@ -1,8 +1,6 @@
 """Advice for a person, from what they can see."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -11,6 +9,7 @@ import numpy as np
 
 from dealkit.intervals import Estimate, rate
 from dealkit.options import usable_cores
+from dealkit.runner import Stop, run_chunks
 from hermann_solver.packed.board import pack
 from hermann_solver.packed.lines import replayed, unpack_move
 from hermann_solver.plain import engine
@@ -103,14 +102,17 @@ def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
 
 def _chance(view: Position, plan: Sequence[Move], playouts: int, seed: int) -> Estimate:
     """Every plan meets the same samples of the unseen cards."""
-    samples = (Random(seed * playouts + number) for number in range(playouts))
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        return rate(sum(pool.map(partial(_wins, view, plan), samples)), playouts)
+
+    def wins(samples: Sequence[int], stop: Stop) -> int:
+        return sum(_wins(view, plan, Random(sample), stop) for sample in samples)
+
+    samples = range(seed * playouts, (seed + 1) * playouts)
+    return rate(sum(won for _, won in run_chunks(wins, samples, 1, usable_cores())), playouts)
 
 
-def _wins(view: Position, plan: Sequence[Move], rng: Random) -> bool:
+def _wins(view: Position, plan: Sequence[Move], rng: Random, stop: Stop) -> bool:
     start = engine.replay(sampled(view, rng), plan)
-    return play_built_in("planner", start, positions=PLAYOUT_POSITIONS)[1].is_won
+    return play_built_in("planner", start, stop=stop, positions=PLAYOUT_POSITIONS)[1].is_won
 
 
 def sampled(view: Position, rng: Random) -> Position:

@@ -15,19 +15,31 @@ from solo_sim.compiled.cards import (
     suit_of,
 )
 from solo_sim.compiled.table import ALL_SEATS, GO_TOU, STOP, TOU, Move, Table
-from solo_sim.players.inference import is_declaring, known_friends, may_hold, ruffed_by
+from solo_sim.players.inference import (
+    is_declaring,
+    known_friends,
+    may_hold,
+    other_side_may_hold,
+    ruffed_by,
+)
 
 
 @inline
 def choose_lead(table: Table, hand: CardSet) -> Card:
     friends = known_friends(table, hand)
     foes = ALL_SEATS ^ friends ^ 1 << table["to_move"]
-    hostile = may_hold(table, hand, foes)
+    hostile = other_side_may_hold(table, hand, friends)
     trumps, plain, hostile_trumps = hand & TRUMPS, hand & PLAIN, hostile & TRUMPS
     best = masters(hand, hostile)
 
-    if trumps and (not plain or table["ending"] == TOU):
+    if not plain:
         return highest_bit(trumps)
+    if trumps and table["ending"] == TOU:
+        # A trump would draw a friend's, which could have ruffed, or may overtake and lead a loser.
+        # That is worth it only to draw the other side's trumps, for a plain card that then wins.
+        spares_friends = may_hold(table, hand, friends) & TRUMPS != 0
+        clears_the_way = hostile_trumps != 0 and best & PLAIN != 0
+        return highest_bit(plain if spares_friends and not clears_the_way else trumps)
     if trumps and hostile_trumps and is_declaring(table, hand):
         if best & TRUMPS:  # draw trumps
             return highest_bit(trumps)
@@ -72,9 +84,14 @@ def choose_ending(style: Record, table: Table, hand: CardSet) -> Move:
 def _chance_of_both_tricks(table: Table, hand: CardSet) -> int:
     """In per cent, roughly, for the player on lead with two cards left."""
     friends = known_friends(table, hand)
-    hostile = may_hold(table, hand, ALL_SEATS ^ friends ^ 1 << table["to_move"])
-    friendly = may_hold(table, hand, friends)
+    hostile, friendly = other_side_may_hold(table, hand, friends), may_hold(table, hand, friends)
     first, second = highest_bit(hand), lowest_bit(hand)
+    if friendly & TRUMPS and not hostile & TRUMPS:
+        # A friend's trump takes one trick. A master takes the other, or that friend's second trump.
+        if masters(hand, hostile) & PLAIN or bit_count(friendly & TRUMPS) > bit_count(friends):
+            return 100
+        if hand & TRUMPS and hand & PLAIN:
+            return _chance_of_help(second, friendly, hostile)
     chance = 100
     # Whatever beats the first card is fatal, unless a friend has it.
     fatal = hostile & beaters(first)
@@ -90,6 +107,13 @@ def _chance_of_both_tricks(table: Table, hand: CardSet) -> int:
     for _ in range(bit_count(late & PLAIN)):
         chance = chance * (35 + 25 * bit_count(friends)) // 100
     return chance
+
+
+@inline
+def _chance_of_help(lead: Card, friendly: CardSet, hostile: CardSet) -> int:
+    """In per cent, that a friend with a trump and one other card need not follow with a loser."""
+    losers = friendly & suit_of(lead) & ~above(highest_bit(hostile & suit_of(lead)) - 1)
+    return 100 - 100 * bit_count(losers) // max(bit_count(friendly & PLAIN), 1)
 
 
 @inline

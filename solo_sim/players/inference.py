@@ -2,14 +2,16 @@
 
 from dealkit.bits import bit_count, lowest_bit
 from dealkit.kernel import inline
-from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.cards import BASTA, SPADILLE, CardSet
 from solo_sim.compiled.table import (
     ALL_SEATS,
     CHOOSING,
+    LARGE,
     NOBODY,
     QUESTION,
     SEATS,
     TOU,
+    VERSCHEIH,
     SeatSet,
     Table,
 )
@@ -62,6 +64,22 @@ def may_hold(table: Table, hand: CardSet, seats: SeatSet) -> CardSet:
         seats &= seats - 1
     unseen: CardSet = table["unplayed"] & ~hand
     return unseen & ~ruled_out
+
+
+@inline
+def other_side_may_hold(table: Table, hand: CardSet, friends: SeatSet) -> CardSet:
+    foes = ALL_SEATS ^ friends ^ 1 << table["to_move"]
+    return may_hold(table, hand, foes) & ~_announced_trumps(table, friends)
+
+
+@inline
+def _announced_trumps(table: Table, seats: SeatSet) -> CardSet:
+    """The black queens that the bidding has shown to be dealt to one of these seats."""
+    if not seats >> table["declarer"] & 1:
+        return 0
+    if table["game"] == LARGE:
+        return 1 << SPADILLE | 1 << BASTA
+    return 1 << SPADILLE if table["game"] == VERSCHEIH else 0
 
 
 @inline

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from dealkit.runner import Stop
-from solo_sim.plain.cards import deal_hands
+from solo_sim.advice.history import Told, imagine_game
+from solo_sim.plain.cards import deal_hands, parse_hand
 from solo_sim.plain.game import Rules, replay
 from solo_sim.players.names import BUILT_IN
 from solo_sim.refereed import RefereedGame
@@ -51,6 +52,35 @@ def test_swapping_cards_among_the_other_hands_changes_no_move(name):
         changed += any(set(hands[seat]) != set(game.dealt[seat]) for seat in hands)
         assert move_after(moves, hands, seating, deal) == lines[deal][len(moves)]
     assert changed > 200
+
+
+@pytest.mark.parametrize("name", ["timid", "steady", "book"])
+@pytest.mark.parametrize(
+    ("hand", "seat", "history", "moves"),
+    [
+        # The other side has shown out of trumps.
+        (
+            "AH AD JD TH QD JH",
+            3,
+            "knock call:AD trumps:H QC QH TH KH 7H TC JH 7C TD KD AD 7D QD KC 7S JS",
+            "tou JD",
+        ),
+        # It has not, but the one trump that is out is the knocker's.
+        (
+            "AS AD 7S JD 7D JH",
+            3,
+            "knock call:AD trumps:S QC QH AS JS QD KD AD TD 7S KS TS KH JD 7C 7H JC",
+            "tou 7D",
+        ),
+    ],
+)
+def test_a_tou_leaves_a_friend_the_last_trump(name, hand, seat, history, moves):
+    made = history.split()
+    told = Told(partner=seat, swept=True)
+    hands = imagine_game(parse_hand(hand), seat, made, Rules(), told).dealt
+    for move in moves.split():
+        assert move_after(made, hands, seated(name), 1) == move
+        made.append(move)
 
 
 def test_the_gain_over_passing_is_that_of_the_same_deals(tmp_path):

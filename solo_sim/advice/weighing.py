@@ -1,6 +1,6 @@
 """Playing out every legal move on the same sampled deals, against named players."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,21 +12,24 @@ from dealkit.moments import moments
 from dealkit.runner import Stop
 from dealkit.splitmix import players_stream
 from dealkit.tables import format_estimate, format_table
+from solo_sim.advice.plans import Plan, follow_plan, pack_plans, plans_for
 from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.table import MoveSet, Table, legal_moves
-from solo_sim.players.expert import OPEN_MINDED, Mind, add_sample, new_mind
-from solo_sim.players.sampling import take_view
+from solo_sim.compiled.game import GAME
+from solo_sim.compiled.table import Table
+from solo_sim.players.expert import OPEN_MINDED, PLAYED_OUT, SAMPLED, Mind, new_mind, pay_at_the_end
+from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
 
 # No deal is kept in which the named players would have bid, called or named trumps otherwise.
 _LITERAL = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "odd_card": 0, "patience": 256}
 _PILOT = 20
+_FEWEST_TO_PLAN_ON = 1000
 _SAMPLES_BETWEEN_POLLS = 200
 
 
 class Option(NamedTuple):
     move: str
+    then: str  # the best moves to follow it with, where its player moves again at once
     pay: Estimate
     behind: Estimate  # the best move, on the same deals
 
@@ -44,26 +47,35 @@ class Advice(NamedTuple):
 
 
 def advise(table: Table, hand: CardSet, seating: Seating) -> Advice:
-    legal, samples = legal_moves(table, hand), seating.house.effort
-    mind = _mind_for(table, hand, seating, _LITERAL)
-    pays = np.zeros((max(samples, _PILOT), legal.bit_count()), np.int64)
-    is_explained = all(not _sample(mind, table, legal, pays[:1]) for _ in range(_PILOT))
+    mind, pilot = _mind_for(table, hand, seating, _LITERAL), np.zeros(_PILOT, GAME)
+    is_explained = not any(draw_game(mind.sampler, mind.models, table, game) for game in pilot)
     if is_explained:
         mind.sampler["patience"], mind.sampler["forgiven"] = -1, 0
     else:
         mind = _mind_for(table, hand, seating, OPEN_MINDED)
-    pays = pays[:samples]
-    with progress_bar(samples) as progress:
-        for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
-            some = pays[start : start + _SAMPLES_BETWEEN_POLLS]
-            _sample(mind, table, legal, some)
-            progress.update(len(some))
+        for game in pilot:
+            draw_game(mind.sampler, mind.models, table, game)
 
-    names = [name for move, name in enumerate(move_names(table["trumps"])) if legal >> move & 1]
+    plans = list(plans_for(pilot))
+    has_choices = len({plan.first for plan in plans}) < len(plans)
+    planning = max(mind.effort // 4, _FEWEST_TO_PLAN_ON) if has_choices else 0
+    with progress_bar(planning + mind.effort) as progress:
+        # Plans are picked on deals of their own: the best of several looks too good on those.
+        totals = np.zeros(len(plans), np.int64)
+        for some in _sampled_pays(mind, table, plans, planning, progress.update):
+            totals += some.sum(axis=0)
+        plans = _best_for_each_move(plans, totals)
+        pays = np.vstack(list(_sampled_pays(mind, table, plans, mind.effort, progress.update)))
+
     order = np.argsort(-pays.sum(axis=0), kind="stable")
     best = pays[:, order[0]]
     options = [
-        Option(names[at], mean(*moments(pays[:, at])), mean(*moments(best - pays[:, at])))
+        Option(
+            plans[at].first,
+            plans[at].then,
+            mean(*moments(pays[:, at])),
+            mean(*moments(best - pays[:, at])),
+        )
         for at in order
     ]
     return Advice(options, is_explained)
@@ -75,7 +87,7 @@ def format_advice(advice: Advice, assumed: Sequence[str]) -> str:
             option.move,
             format_estimate(option.pay),
             format_estimate(option.behind) if place else "",
-            "too close to call" if advice.is_too_close(option) else "",
+            _remarks(advice, option),
         )
         for place, option in enumerate(advice.options)
     )
@@ -92,22 +104,43 @@ def format_advice(advice: Advice, assumed: Sequence[str]) -> str:
     return "\n".join(lines)
 
 
+def _remarks(advice: Advice, option: Option) -> str:
+    remarks = [f"then {option.then}"] if option.then else []
+    return "; ".join(remarks + ["too close to call"] * advice.is_too_close(option))
+
+
+def _best_for_each_move(plans: Sequence[Plan], totals: Integers) -> list[Plan]:
+    best: dict[str, int] = {}
+    for at, plan in enumerate(plans):
+        if plan.first not in best or totals[at] > totals[best[plan.first]]:
+            best[plan.first] = at
+    return [plans[at] for at in best.values()]
+
+
 def _mind_for(table: Table, hand: CardSet, seating: Seating, surprises: dict[str, int]) -> Mind:
     mind = new_mind(seating.habits, seating.house.payments, seating.house.effort, Stop(), surprises)
     take_view(mind.sampler, table, hand, np.uint64(players_stream(0, seating.house.seed)))
     return mind
 
 
+def _sampled_pays(
+    mind: Mind, table: Table, plans: Sequence[Plan], samples: int, report: Callable[[int], object]
+) -> Iterator[Integers]:
+    """A few deals at a time: a row for each deal, and a column for each plan."""
+    packed = pack_plans(plans)
+    for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
+        pays = np.empty((min(_SAMPLES_BETWEEN_POLLS, samples - start), len(plans)), np.int64)
+        _sample(mind, table, packed, pays)
+        report(len(pays))
+        yield pays
+
+
 @kernel
-def _sample(mind: Mind, table: Table, legal: MoveSet, pays: Integers) -> int:
-    """Fill a row of pay for each deal drawn, and return their surprise."""
-    surprise = 0
+def _sample(mind: Mind, table: Table, plans: Integers, pays: Integers) -> None:
+    games = mind.games
     for sample in range(len(pays)):
-        mind.pays[:] = 0
-        surprise += add_sample(mind, table, legal)
-        column = 0
-        for move, pay in enumerate(mind.pays):
-            if legal >> move & 1:
-                pays[sample, column] = pay
-                column += 1
-    return surprise
+        draw_game(mind.sampler, mind.models, table, games[SAMPLED])
+        for plan in range(len(plans)):
+            games[PLAYED_OUT] = games[SAMPLED]
+            follow_plan(games[PLAYED_OUT], plans[plan])
+            pays[sample, plan] = pay_at_the_end(mind, games[PLAYED_OUT], table["to_move"])

@@ -83,6 +83,7 @@ def advise(
         options = [
             {
                 "move": option.move,
+                "then": option.then or None,
                 "pay": option.pay.as_json(),
                 "behind": option.behind.as_json(),
                 "too_close": advice.is_too_close(option),

@@ -13,15 +13,15 @@ from dealkit.bits import highest_bit, lowest_bit
 from dealkit.kernel import Integers, Records, inline, kernel, new_record
 from dealkit.runner import Stop
 from solo_sim.compiled.cards import CardSet, suit_of
-from solo_sim.compiled.game import GAME, play
-from solo_sim.compiled.table import MOVES, PLAYING, SEATS, Move, MoveSet, Table, legal_moves
+from solo_sim.compiled.game import GAME, Game, play
+from solo_sim.compiled.table import MOVES, PLAYING, SEATS, Move, MoveSet, Seat, Table, legal_moves
 from solo_sim.outcomes import cell_of
 from solo_sim.players.habits import Habits, play_out
 from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
 
 # The expert does not know whom it plays with, so it rules out no hand for a move.
 OPEN_MINDED = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
-_SAMPLED, _PLAYED_OUT = range(2)
+SAMPLED, PLAYED_OUT = range(2)
 
 
 class Mind(NamedTuple):
@@ -64,7 +64,7 @@ def choose_expertly(
     take_view(mind.sampler, table, hand, luck)
     mind.pays[:] = 0
     for _ in range(mind.effort):
-        add_sample(mind, table, moves)
+        _add_sample(mind, table, moves)
         if mind.stop[0]:
             break
     best = lowest_bit(moves)
@@ -75,18 +75,24 @@ def choose_expertly(
 
 
 @kernel
-def add_sample(mind: Mind, table: Table, moves: MoveSet) -> int:
-    """Draw a deal, and add each move's pay on it to `mind.pays`. Return the deal's surprise."""
+def _add_sample(mind: Mind, table: Table, moves: MoveSet) -> None:
+    """Draw a deal, and add each move's pay on it to `mind.pays`."""
     games = mind.games
-    surprise = draw_game(mind.sampler, mind.models, table, games[_SAMPLED])
+    draw_game(mind.sampler, mind.models, table, games[SAMPLED])
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
-        games[_PLAYED_OUT] = games[_SAMPLED]
-        play(games[_PLAYED_OUT], move)
-        play_out(mind.models, games[_PLAYED_OUT], ~mind.sampler["luck"])
-        mind.pays[move] += mind.payments[cell_of(games[_PLAYED_OUT]), table["to_move"]]
-    return surprise
+        games[PLAYED_OUT] = games[SAMPLED]
+        play(games[PLAYED_OUT], move)
+        mind.pays[move] += pay_at_the_end(mind, games[PLAYED_OUT], table["to_move"])
+
+
+@inline
+def pay_at_the_end(mind: Mind, game: Game, seat: Seat) -> int:
+    """Play a sampled game out, with the same luck after each of the moves that are compared."""
+    play_out(mind.models, game, ~mind.sampler["luck"])
+    pay: int = mind.payments[cell_of(game), seat]
+    return pay
 
 
 @inline

@@ -1,16 +1,20 @@
 import random
+import re
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from dealkit.runner import Stop
 from solo_sim.advice.history import Told, imagine_game
+from solo_sim.advice.weighing import advise
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
 from solo_sim.plain.view import view_of
 from solo_sim.players.habits import play_out
+from solo_sim.players.seating import Seating
 from solo_sim.refereed import RefereedGame
 from tests.solo.tables import every_turn, seated
 from tests.support import refusal, run, run_json
@@ -96,6 +100,51 @@ def test_only_the_table_can_tell_of_a_sweep_with_a_hidden_partner():
     view = ["QC 7H QS 7C AD KD", "--seat", 1, "--history", history, "--effort", 50]
     assert set(advice(*view)[0]) == {"AD", "KD"}
     assert set(advice(*view, "--swept")[0]) == {"stop", "tou"}
+
+
+CERTAIN_TOU = "knock call:AD trumps:H QC QH TH KH 7H TC JH 7C TD KD AD 7D QD KC 7S JS"
+AFTER_THE_SWEEP = ["--seat", 3, "--partner", 3, "--swept", "--history", CERTAIN_TOU]
+
+
+@pytest.mark.parametrize("players", ["book", "book,book,random,book"])
+def test_a_certain_tou_is_advised_however_badly_the_asker_would_lead(players):
+    options, _ = advice("AH AD JD TH QD JH", *AFTER_THE_SWEEP, "--players", players)
+    assert list(options) == ["tou", "stop"]
+    assert options["tou"]["pay"] == {"value": 42, "low": 42, "high": 42}
+    assert (options["tou"]["then"], options["stop"]["then"]) == ("JD", None)
+    assert options["stop"]["pay"]["value"] == 14
+
+
+@pytest.mark.parametrize("bid", ["question", "solo:C"])
+def test_a_bid_is_worth_as_much_as_the_best_move_after_it(bid):
+    view = ["QS 7H AH AC JD TS", "--seat", 1, "--players", "random,book,book,book"]
+    before, after = advice(*view)[0][bid], advice(*view, "--history", bid)[1]["moves"][0]
+    margin = before["pay"]["high"] - before["pay"]["low"]
+    assert before["pay"]["value"] == pytest.approx(after["pay"]["value"], abs=1.5 * margin)
+
+
+def test_picking_the_next_move_does_not_flatter_a_small_sample():
+    """The best of six leads on two deals would look cents better than it is."""
+    hand, seating = "QS 7H AH AC JD TS", seated("random")
+    game = compiled_game(imagine_game(parse_hand(hand), 1, [], seating.house.rules, Told()))
+
+    def pay_of_a_solo(effort, seed):
+        house = replace(seating.house, effort=effort, seed=seed)
+        options = advise(game["table"], game["hands"][0], Seating(seating.players, house)).options
+        return next(option.pay.value for option in options if option.move == "solo:C")
+
+    small = [pay_of_a_solo(2, seed) for seed in range(1, 61)]
+    margin = 3 * np.std(small) / len(small) ** 0.5
+    assert np.mean(small) == pytest.approx(pay_of_a_solo(5000, 0), abs=margin)
+
+
+def test_the_last_card_of_a_trick_has_a_plan_with_a_sweep_and_one_without():
+    """Seat 2 took the third trick, and may be the hidden partner."""
+    history = "question call:AS QC TH JH QH 7H KH JC 7D 7C AC KC TD QD JD KD"
+    options, _ = advice(
+        "QC 7H 7C AD AH QS", "--seat", 1, "--history", history, "--players", "random"
+    )
+    assert re.fullmatch("(AH|QS), or tou (AH|QS)", options["AD"]["then"])
 
 
 @pytest.mark.parametrize(

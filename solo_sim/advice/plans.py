@@ -1,0 +1,63 @@
+"""A move together with those that its player makes straight after it, such as `tou` and a lead."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.kernel import Integers, Records, inline
+from solo_sim.compiled.game import Game, play
+from solo_sim.compiled.notation import move_names
+from solo_sim.compiled.table import OVER, Move, legal_moves
+
+_NO_MOVE = -1
+
+
+class Plan(NamedTuple):
+    moves: tuple[Move, ...]
+    first: str
+    then: str  # the other moves, as they are shown
+
+    def __str__(self) -> str:
+        return f"{self.first} {self.then}".strip()
+
+
+def plans_for(games: Records) -> Iterator[Plan]:
+    """Every plan of the seat to move, in games that look the same to it."""
+    table = games[0]["table"]
+    seat = table["to_move"]
+    legal = legal_moves(table, games[0]["hands"][seat])
+    for move, name in enumerate(move_names(int(table["trumps"]))):
+        if not legal >> move & 1:
+            continue
+        after = games.copy()
+        for game in after:
+            play(game, move)
+        phases = after["table"]["phase"]
+        again = (after["table"]["to_move"] == seat) & (phases != OVER)
+        # With a hidden partner, the fourth trick may or may not bring the choice of a Tou. A plan
+        # then has a branch for each. The plain lead comes first, as the choice skips it.
+        branches = (plans_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
+        for rest in product(*branches):
+            later = (later for branch in rest for later in branch.moves)
+            yield Plan((move, *later), name, ", or ".join(map(str, rest)))
+
+
+def pack_plans(plans: Sequence[Plan]) -> Integers:
+    rows = np.full((len(plans), max(len(plan.moves) for plan in plans)), _NO_MOVE)
+    for row, plan in zip(rows, plans, strict=True):
+        row[: len(plan.moves)] = plan.moves
+    return rows
+
+
+@inline
+def follow_plan(game: Game, moves: Integers) -> None:
+    """Make each move of a packed plan that is legal, until it is another seat's turn."""
+    table = game["table"]
+    seat = table["to_move"]
+    for move in moves:
+        if move == _NO_MOVE or table["to_move"] != seat:
+            break
+        if legal_moves(table, game["hands"][seat]) >> move & 1:
+            play(game, move)

@@ -11,8 +11,8 @@ from dealkit.app import echo_json
 from dealkit.deals import LAST_DEAL, RANDOM_DEALS
 from dealkit.errors import InputError, located
 from dealkit.options import Count, json_option, rule_option, seed_option
+from solo_sim.advice.hand import cards_played_by, describe_hand, parse_dealt_hand
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
-from solo_sim.plain.cards import parse_hand
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import read_tariff
@@ -57,16 +57,17 @@ def advise(
     variants: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Give the expected pay of each legal move. HAND is your six cards as they were dealt."""
+    """Give the expected pay of each legal move. HAND is your cards, as dealt or as still held."""
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     named = parse_players(players, rules, tariff)
     if any(player.script for player in named):
         raise InputError("advice cannot assume a player in Python: it would take too long")
     assumed = [as_assumed(player) for player in named]
-    with located("HAND"):
-        cards = parse_hand(" ".join(hand))
     with located("--history"):
         moves = parse_line(history)
+    played = cards_played_by(seat, moves)
+    with located("HAND"):
+        cards = parse_dealt_hand(" ".join(hand), played)
 
     from dealkit.batch.running import announce_compiling
     from solo_sim.advice import weighing
@@ -90,9 +91,11 @@ def advise(
             }
             for option in advice.options
         ]
-        result = {"moves": options, "explained": advice.is_explained, "notes": notes}
+        held = [str(card) for card in cards if card not in played]
+        result = {"hand": held, "moves": options, "explained": advice.is_explained, "notes": notes}
         echo_json(result, house.settings(assumed, players=names, effort=effort))
     else:
+        click.echo(f"{describe_hand(cards, played)}\n")
         click.echo("\n".join([weighing.format_advice(advice, names), *notes]))
 
 

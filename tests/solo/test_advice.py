@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from dealkit.runner import Stop
+from solo_sim.advice.hand import cards_played_by
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.weighing import advise
 from solo_sim.compiled.notation import compiled_game
@@ -36,6 +37,7 @@ def test_every_real_history_is_understood(players, bidding):
         imagined = imagine_game(game.dealt[seat], seat, moves, game.rules, told)
         assert view_of(imagined, seat, {})._replace(hand=()) == view._replace(hand=())
         assert set(imagined.hands[seat]) == set(view.hand)
+        assert set(cards_played_by(seat, moves)) == set(game.dealt[seat]) - set(view.hand)
 
 
 def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
@@ -113,6 +115,25 @@ def test_a_certain_tou_is_advised_however_badly_the_asker_would_lead(players):
     assert options["tou"]["pay"] == {"value": 42, "low": 42, "high": 42}
     assert (options["tou"]["then"], options["stop"]["then"]) == ("JD", None)
     assert options["stop"]["pay"]["value"] == 14
+
+
+def test_the_cards_still_held_do_as_well_as_those_dealt():
+    held, dealt = (
+        run("solo", "advise", hand, *AFTER_THE_SWEEP, "--effort", 50).stdout
+        for hand in ("AH JD", "AH AD JD TH QD JH")
+    )
+    assert held == dealt
+    assert held.splitlines()[:2] == [
+        "You hold: Ace of hearts, Jack of diamonds.",
+        "You have played: Ten of hearts, Jack of hearts, Ace of diamonds, Queen of diamonds.",
+    ]
+    assert advice("AH JD", *AFTER_THE_SWEEP, "--effort", 50)[1]["hand"] == ["AH", "JD"]
+
+
+@pytest.mark.parametrize("hand", ["AH", "AH JD 7S", "AH QD"])
+def test_a_hand_that_is_neither_as_dealt_nor_as_held(hand):
+    message = refusal("solo", "advise", hand, *AFTER_THE_SWEEP)
+    assert "as dealt, or the 2 still held after TH JH AD QD" in message
 
 
 @pytest.mark.parametrize("bid", ["question", "solo:C"])

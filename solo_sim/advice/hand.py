@@ -1,0 +1,56 @@
+"""The asker's hand: reading it, and saying back what was understood."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from dealkit.cards import SUIT_NAMES, Card
+from dealkit.errors import InputError
+from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, parse_hand, winning_card
+from solo_sim.plain.moves import Move
+
+_CARDS = {str(card): card for card in PACK}
+_RANK_NAMES = {"A": "Ace", "K": "King", "Q": "Queen", "J": "Jack", "T": "Ten", "7": "Seven"}
+
+
+def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
+    """Who played a card follows from the moves alone, whatever the hands."""
+    trumps = "H"  # of a Question
+    for move in moves:
+        if move.startswith(("solo:", "trumps:")):
+            trumps = move[-1]
+    cards = [_CARDS[move] for move in moves if move in _CARDS]
+    leader, played = SEATS[0], []
+    for start in range(0, len(cards), len(SEATS)):
+        trick = cards[start : start + len(SEATS)]
+        seats = [*SEATS[leader - 1 :], *SEATS[: leader - 1]]
+        played += [card for card, player in zip(trick, seats, strict=False) if player == seat]
+        leader = seats[trick.index(winning_card(trick, trumps))]
+    return played
+
+
+def parse_dealt_hand(text: str, played: Sequence[Card]) -> list[Card]:
+    """The hand as dealt, from that or from the cards still held."""
+    written = " ".join(map(str, played))
+    with suppress(InputError):
+        return parse_hand(f"{text}\n{written}")
+    try:
+        return parse_hand(text)
+    except InputError as error:
+        if not 0 < len(played) < HAND_SIZE:
+            raise
+        raise InputError(
+            f"{error}. Give the cards as dealt, or the {HAND_SIZE - len(played)} still held"
+            f" after {written}"
+        ) from None
+
+
+def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
+    """In words, since a German may mean Kreuz-Dame by KD."""
+    lines = [f"You hold: {_in_words([card for card in dealt if card not in played])}."]
+    if played:
+        lines.append(f"You have played: {_in_words(played)}.")
+    return "\n".join(lines)
+
+
+def _in_words(cards: Sequence[Card]) -> str:
+    return ", ".join(f"{_RANK_NAMES[card.rank]} of {SUIT_NAMES[card.suit]}" for card in cards)

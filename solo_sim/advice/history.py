@@ -35,9 +35,17 @@ def imagine_game(
     if game.phase == "over":
         raise InputError("the game is over")
     if game.to_move != seat:
-        raise InputError(f"seat {game.to_move} is to {DUTIES[game.phase]}, not seat {seat}")
+        turn = f"seat {game.to_move} is to {DUTIES[game.phase]}, not seat {seat}"
+        raise InputError(f"{turn}: {_how_to_reach(seat, game, moves)}")
     _check_told(game, seat, told)
     return game
+
+
+def _how_to_reach(seat: int, game: Game, moves: Sequence[Move]) -> str:
+    if game.phase == "bid" and game.to_move < seat:
+        history = " ".join([*moves, *["pass"] * (seat - game.to_move)])
+        return f'give the bids before yours, as in --history "{history}"'
+    return "--history must have every move up to your turn, and no more"
 
 
 class _History:

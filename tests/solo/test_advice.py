@@ -173,6 +173,9 @@ def test_the_last_card_of_a_trick_has_a_plan_with_a_sweep_and_one_without():
     [
         ("--seat 4 --history 'solo:D AS TC TH JS KS 7S'", "having shown that it has none"),
         ("--seat 2", "seat 1 is to bid, not seat 2"),
+        ("--seat 3", '--history "pass pass"'),
+        ("--seat 3 --history question --rule bidding=overcall", '--history "question pass"'),
+        ("--seat 3 --history solo:H", "every move up to your turn"),
         ("--seat 2 --history knock", "seat 1 cannot hold QC, which is in your hand"),
         ("--seat 1 --history knock", "seat 1 is you, and QS is not in your hand"),
         ("--seat 2 --history 'solo:H KH'", "move 2, KH, is impossible"),

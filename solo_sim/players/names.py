@@ -90,8 +90,9 @@ def _with_book(kind: str, file: Path | None, rules: Rules, tariff: Tariff) -> Pl
     if (book.rules, book.tariff) != (rules, tariff):
         options = " --tariff FILE.toml" * (tariff != DEFAULT_TARIFF)
         options += " --rule bidding=overcall" * rules.may_overcall
+        remedy = f"Give {_options_wanted(book, rules, tariff)}, or build" if file else "Build"
         raise InputError(
-            f"{name} bids for {_difference(book, rules, tariff)}. Build a book with"
+            f"{name} bids for {_difference(book, rules, tariff)}. {remedy} a book with"
             f" `solo book{options} --out club.book`, and name the player {kind}:club.book"
         )
     contents = fingerprint(book.slots) if file else ""
@@ -102,3 +103,11 @@ def _difference(book: Book, rules: Rules, tariff: Tariff) -> str:
     made_for, in_force = {**book.rules._asdict(), **book.tariff}, {**rules._asdict(), **tariff}
     key = next(key for key in in_force if made_for.get(key) != in_force[key])
     return f"{key}={made_for.get(key)}, not {key}={in_force[key]}"
+
+
+def _options_wanted(book: Book, rules: Rules, tariff: Tariff) -> str:
+    wanted = [f"--rule bidding={book.rules.bidding}"] * (book.rules != rules)
+    if book.tariff != tariff:
+        is_default = book.tariff == DEFAULT_TARIFF
+        wanted.append("no --tariff" if is_default else "the --tariff that it was built with")
+    return " and ".join(wanted)

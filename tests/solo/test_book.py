@@ -69,7 +69,15 @@ def test_a_book_for_a_dearer_solo_bids_more_of_them(tmp_path):
     assert adapted["low"] > solos("--players", "book")[0]["high"]
     assert notes == []
     assert "steady ignores this tariff" in solos("--tariff", tariff)[1][0]
-    assert "solo=20, not solo=2" in refusal("solo", "simulate", "--players", f"book:{book}")
+    message = refusal("solo", "simulate", "--players", f"book:{book}")
+    assert "solo=20, not solo=2. Give the --tariff that it was built with, or build" in message
+
+
+def test_a_book_names_the_options_that_it_wants(tmp_path):
+    tariff, player = tmp_path / "club.toml", f"book:{shipped_file(Rules('overcall'))}"
+    tariff.write_text("solo = 4")
+    message = refusal("solo", "simulate", "--players", player, "--tariff", tariff)
+    assert "Give --rule bidding=overcall and no --tariff, or build" in message
 
 
 @pytest.mark.kernels

@@ -1,11 +1,12 @@
 """An evening in the terminal, against three computer players."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import click
 
-from dealkit.cards import SUIT_NAMES, Card
+from dealkit.cards import SUIT_NAMES, SUITS, Card
 from dealkit.errors import InputError
 from dealkit.runner import Stop
 from dealkit.tables import format_table
@@ -23,6 +24,7 @@ from solo_sim.refereed import RefereedGame
 
 PLACES = ("You", "West", "North", "East")  # in playing order
 HELP = "Type a move or its number. a gives advice, s shows the score, and q ends the evening."
+SUIT_LETTERS = "Here s is spades and h is hearts. For the score, type score."
 
 
 class Evening:
@@ -74,9 +76,13 @@ class Evening:
         legal = sorted(game.legal_moves(), key=lambda m: order.index(m) if m in order else 0)
         click.echo(f"\n{self._situation(view)}")
         click.echo("   ".join(f"[{number}] {move}" for number, move in enumerate(legal, 1)))
+        if game.phase == "trumps":
+            click.echo(SUIT_LETTERS)
         while True:
             only = legal[0] if len(legal) == 1 else None
             text = click.prompt(DUTIES[game.phase].capitalize(), only).strip()
+            if game.phase == "trumps" and text.upper() in tuple(SUITS):
+                text = f"trumps:{text}"
             match text.lower():
                 case "a" | "advice":
                     click.echo(_advice(refereed, seating))
@@ -144,11 +150,14 @@ def _advice(refereed: RefereedGame, seating: Seating) -> str:
 
 
 def _typed_move(text: str, legal: Sequence[Move]) -> Move | None:
-    try:
-        move = {str(n): move for n, move in enumerate(legal, 1)}.get(text) or parse_move(text)
-    except InputError:
-        return None
-    return move if move in legal else None
+    if numbered := {str(number): move for number, move in enumerate(legal, 1)}.get(text):
+        return numbered
+    # Asked for a call or for trumps, people name just the card or the suit.
+    for written in text, f"call:{text}", f"trumps:{text}":
+        with suppress(InputError):
+            if (move := parse_move(written)) in legal:
+                return move
+    return None
 
 
 def _by_suit(view: View) -> list[list[Card]]:

@@ -1,12 +1,13 @@
 import re
 
+import pytest
 from click.testing import CliRunner
 
 from cli import cli
 
 
-def evening(typed, *options):
-    arguments = ["solo", "play", "--first", "1", "--effort", "8", *options]
+def evening(typed, *options, first=1):
+    arguments = ["solo", "play", "--first", str(first), "--effort", "8", *options]
     result = CliRunner().invoke(cli, arguments, typed, catch_exceptions=False)
     assert result.exit_code == 0
     return result.stdout
@@ -42,3 +43,22 @@ def test_only_legal_moves_are_offered_and_taken():
 
 def test_the_end_of_input_ends_the_evening():
     assert "The evening's score" in evening("")
+
+
+@pytest.mark.parametrize("typed", ["AC", "a♣", "call:AC"])
+def test_a_call_may_be_just_the_card(typed):
+    assert "You    call:AC" in evening(f"question\n{typed}\nq\n", "--players", "steady")
+
+
+@pytest.mark.parametrize(
+    ("typed", "suit"), [("s", "S"), ("H", "H"), ("spades", "S"), ("♥", "H"), ("score\ns", "S")]
+)
+def test_trumps_may_be_just_the_suit(typed, suit):
+    text = evening(f"pass\n{typed}\nq\n", "--players", "steady", first=31)
+    assert f"You    trumps:{suit}" in text
+
+
+def test_enter_never_ends_the_evening():
+    """It plays the only legal card, asks again if there are several, and deals again."""
+    text = evening("\n1\n" * 60, "--players", "steady", "--deals", "2")
+    assert text.count("That was deal") == 2

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shlex
+import subprocess
 import sys
 import threading
 from collections.abc import Mapping
@@ -56,3 +58,9 @@ def _leave_at_once(message: str) -> NoReturn:
     if sum(not thread.daemon for thread in threading.enumerate()) > 1:
         os._exit(INTERRUPTED)  # Python would wait for a thread that is compiling or stuck
     sys.exit(INTERRUPTED)
+
+
+def quoted(path: str | os.PathLike[str]) -> str:
+    """A file's name as it must be typed in this system's shell."""
+    name = os.fspath(path)
+    return subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)

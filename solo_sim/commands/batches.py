@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from dealkit.app import quoted
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.drafts import Draft, refuse_to_overwrite
 from dealkit.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
@@ -125,7 +126,8 @@ def book(
         learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), jobs, progress.update)
         draft.write(encode_book(learner.book()))
         draft.finish()
-    click.echo(f"Learned from {deals:,} deals. Use it as book:{out} or expert:{out}.")
+    names = (quoted(f"{player}:{out}") for player in ("book", "expert"))
+    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}.")
 
 
 @report_command

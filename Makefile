@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 RUN := $(UV) run --locked
 
 .PHONY: demo test test-hermann test-solo test-shared
-.PHONY: test-bounds test-peers test-browser test-install lint speed results
+.PHONY: test-bounds test-lowest test-peers test-browser test-install lint speed results
 
 demo: $(UV)
 	$(RUN) --no-dev hermann solve --deals 1000
@@ -22,6 +22,13 @@ test-shared: $(UV)
 # Compiled code checks no index unless it is asked to.
 test-bounds: $(UV)
 	NUMBA_BOUNDSCHECK=1 $(RUN) pytest -m kernels
+
+# The oldest releases that pyproject.toml allows. TESTS=tests/solo runs a part.
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear --python 3.11 build/lowest
+	$(UV) pip install --python build/lowest --resolution lowest-direct -r pyproject.toml --extra dask
+	$(UV) pip install --python build/lowest hypothesis pytest
+	build/lowest/bin/python -m pytest $(TESTS)
 
 test-peers: $(UV)
 	$(RUN) --group peers pytest tests/peers/*.py

@@ -23,7 +23,7 @@ LARGEST_SEED = 2**63 - 1
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-class Count(click.ParamType[int]):
+class Count(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
     """A whole number in any of the forms that `parse_count` takes."""
 
     name = "N"
@@ -38,7 +38,7 @@ class Count(click.ParamType[int]):
             self.fail(str(error), param, ctx)
 
 
-class HalfWidth(click.ParamType[float]):
+class HalfWidth(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
     name = "H"
 
     def convert(

@@ -10,8 +10,6 @@ from itertools import islice
 from threading import Event
 from typing import Any, TypeVar
 
-import numpy as np
-
 Deal = TypeVar("Deal")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -26,6 +24,8 @@ class Stop(Event):
     """An event that kernels can poll too, as `flag[0]`."""
 
     def __init__(self) -> None:
+        import numpy as np  # late, to keep help quick
+
         super().__init__()
         self.flag = np.zeros(1, np.int8)
 
@@ -45,19 +45,21 @@ def chunk_size(deals: int, largest: int, threads: int) -> int:
 def in_order(
     tasks: Iterator[Task],
     submit: Callable[[Task], Future[Result]],
-    window: int,
+    window: int | Callable[[], int],
     on_result: Callable[[Result], None],
     interrupt: Event,
     halt: Callable[[], None],
 ) -> Iterator[tuple[Task, Future[Result]]]:
     """Yield each task with its future. `on_result` hears of each at once, whatever the order.
 
+    The `window` of tasks that are under way may change, as workers come and go.
     After an interrupt the rest follow, done or not, and `on_result` hears no more.
     """
     pending: deque[tuple[Task, Future[Result]]] = deque()
     running: set[Future[Result]] = set()
     while not interrupt.is_set():
-        for task in islice(tasks, window - len(pending)):
+        room = (window() if callable(window) else window) - len(pending)
+        for task in islice(tasks, max(room, 0)):
             pending.append((task, submit(task)))
             running.add(pending[-1][1])
         if not pending:

@@ -13,7 +13,8 @@ from dealkit.runner import Stop
 
 class Workers(Protocol):
     @property
-    def threads(self) -> int: ...
+    def threads(self) -> int:
+        """How many there are now: workers may join a cluster, or leave it."""
 
     def submit(self, task: Task[Any]) -> Future[Chunk | None]: ...
 

@@ -3,19 +3,28 @@
 import errno
 import os
 import shutil
+import signal
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from dealkit.errors import InputError
+from dealkit.runner import handling, stop_signals
 
 SQLITE = b"SQLite format 3\0"
 
 
 def is_special(path: Path) -> bool:
-    """A pipe or a device, which is written to and never replaced."""
-    return path.exists() and not path.is_file()
+    """A pipe, a device or an open descriptor, which is written to and never replaced."""
+    return path.exists() and (not path.is_file() or _descriptor(path) is not None)
+
+
+def _descriptor(path: Path) -> int | None:
+    """The number behind a name such as /dev/stdout or /dev/fd/3."""
+    if path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
 
 
 def is_sqlite(path: Path) -> bool:
@@ -42,7 +51,7 @@ class Draft:
         self._path = path
 
     def __enter__(self) -> Self:
-        with self._explained():
+        with self._explained(), ExitStack() as stack:
             self._target = self._path if is_special(self._path) else self._path.resolve()
             if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
@@ -50,13 +59,25 @@ class Draft:
                 raise InputError(f"{self._path} is a database, and is not overwritten")
             self._draft = None
             if not is_special(self._path):
+                # These would end the process on the spot, and leave the draft behind.
+                kills = [number for number in stop_signals() if number != signal.SIGINT]
+                stack.enter_context(handling(kills, signal.default_int_handler))
                 self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")
-            self._file = (self._draft or self._target).open("wb")
+                stack.callback(self._discard)
+                self._file = self._draft.open("wb")
+            elif (descriptor := _descriptor(self._path)) is not None:
+                # Opened anew, a file would lose its contents, and the place that the shell gave.
+                self._file = os.fdopen(descriptor, "wb", closefd=False)
+            else:
+                self._file = self._target.open("wb")
+            self._clean_up = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        with suppress(OSError):  # it has been reported, or the file is not wanted
+        with self._clean_up, suppress(OSError):  # it has been reported, or the file is not wanted
             self._file.close()
+
+    def _discard(self) -> None:
         if self._draft:
             self._draft.unlink(missing_ok=True)
 
@@ -74,17 +95,21 @@ class Draft:
                 return self._path
             os.fsync(self._file.fileno())
             self._file.close()
+        finished, self._draft = self._draft, None  # it stays, whatever happens now
+        with self._explained(f". The finished file is kept as {finished}"):
             if self._target.exists():
-                shutil.copymode(self._target, self._draft)
+                shutil.copymode(self._target, finished)
             partial = self._path.with_stem(f"{self._path.stem}.partial")
-            return self._draft.replace(self._target if is_whole else partial)
+            return finished.replace(self._target if is_whole else partial)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, comfort: str = "") -> Iterator[None]:
         try:
             yield
+        except BrokenPipeError:  # the reader has had enough, which is no mistake
+            raise
         except OSError as error:
-            raise InputError(f"cannot write {self._path}: {error.strerror}") from None
+            raise InputError(f"cannot write {self._path}: {error.strerror}{comfort}") from None
 
 
 def write_whole(path: Path, contents: str | bytes) -> None:

@@ -1,24 +1,50 @@
 """A command group that turns every mistake of its user into one line and an exit status."""
 
+import codecs
+import io
 import json
 import os
 import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import click
 
 from dealkit import __version__
+from dealkit.cards import SUIT_SYMBOLS
 from dealkit.errors import InputError, InterruptedRunError
 
 INTERRUPTED = 130
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
+
+_STAND_INS = {symbol: suit for suit, symbols in SUIT_SYMBOLS.items() for symbol in symbols}
+_STAND_INS["…"] = "..."
 
 
 class Program(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
+        codecs.register_error("stand-ins", _stand_ins)
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="stand-ins")
+        with _leaving_at_a_closed_pipe():
+            self._main(*args, **kwargs)
+
+    # Click itself would end these two with status 1 at a closed pipe.
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _leaving_at_a_closed_pipe():
+            return super().make_context(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _leaving_at_a_closed_pipe():
+            return super().invoke(ctx)
+
+    def _main(self, *args: Any, **kwargs: Any) -> NoReturn:
         kwargs["standalone_mode"] = False
         try:
             sys.exit(super().main(*args, **kwargs))
@@ -46,6 +72,21 @@ def note(message: str) -> None:
 
 def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> None:
     click.echo(json.dumps({**result, "settings": {**settings, "version": __version__}}, indent=2))
+
+
+def _stand_ins(error: UnicodeError) -> tuple[str, int]:
+    """For the characters that a code page lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_STAND_INS.get(char, ascii(char)[1:-1]) for char in lacking), error.end
+
+
+@contextmanager
+def _leaving_at_a_closed_pipe() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        os._exit(CLOSED_PIPE)  # Python would try to flush the rest, and complain
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -1,14 +1,18 @@
 """Charts of estimates, as SVG that is narrow enough to read on a phone."""
 
 import io
+import os
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+# Matplotlib reads these as it is imported, and can fail on what a user or Jupyter has set.
+os.environ.update(MPLBACKEND="svg", MATPLOTLIBRC=os.devnull)
+
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
@@ -116,7 +120,7 @@ def _columns(figures: Sequence[Estimate], scale: float) -> NDArray[np.float64]:
 
 @contextmanager
 def _drawing(height: float) -> Iterator[tuple[Axes, io.StringIO]]:
-    with rc_context(_STYLE), warnings.catch_warnings():
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
         figure, svg = Figure((_WIDTH, height), layout="constrained"), io.StringIO()
         yield figure.subplots(), svg

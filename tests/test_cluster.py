@@ -1,17 +1,28 @@
 """Dask, on loopback."""
 
+import json
 import os
 import shutil
+import signal
 import subprocess
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
+from threading import Event
 
 import pytest
 from distributed import Client, LocalCluster
 
+from dealkit.runner import in_order
 from tests.processes import ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
 
 SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
+ENDLESS = ["solo", "simulate", "--deals", "1e9", "--store", "s.db"]
+DASK = ["-m", "dask"]
+DASK_WITHOUT_US = [
+    "-c",
+    "import sys; sys.modules['dealkit'] = None; from dask.__main__ import main; main()",
+]
 
 
 @pytest.fixture
@@ -30,7 +41,7 @@ def workers(scheduler, count, code=ROOT, memory="0"):
             stack.enter_context(
                 started(
                     *arguments,
-                    program=["-m", "dask", "worker"],
+                    program=[*DASK, "worker"],
                     cwd=code,
                     env=os.environ | {"PYTHONPATH": str(code)},
                     stderr=subprocess.DEVNULL,
@@ -74,3 +85,78 @@ def test_a_worker_with_too_little_memory_is_refused(scheduler):
     with workers(scheduler, 1, memory="1GB"):
         line = refusal("hermann", "solve", "--budget", "1e8", "--scheduler", scheduler)
     assert "needs 6.9 GB" in line
+
+
+@contextmanager
+def scheduler_process(folder, program=DASK):
+    options = "--no-dashboard --host 127.0.0.1 --port 0 --dashboard-address 127.0.0.1:0"
+    file = folder / "scheduler.json"
+    arguments = ["scheduler", *options.split(), "--scheduler-file", file]
+    with started(*arguments, program=program, cwd=ROOT, stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"), process)
+        yield process, json.loads(file.read_text())["address"]
+
+
+def last_words(process):
+    """The one line with which a run fails."""
+    lines = ended(process, 2)[1].splitlines()
+    [line] = (line for line in lines if not line.startswith(("Compiling", "Waiting for")))
+    return line
+
+
+def test_the_window_of_tasks_follows_the_workers():
+    windows, counts, futures, interrupt = iter([2, 9, 4]), [], [], Event()
+
+    def window():
+        counts.append(len(futures))
+        if len(counts) == 3:
+            interrupt.set()
+        return next(windows)
+
+    def submit(_):
+        futures.append(Future())
+        return futures[-1]
+
+    tasks = in_order(iter(range(99)), submit, window, print, interrupt, lambda: None)
+    assert [task for task, _ in tasks] == list(range(9))
+    assert counts == [0, 2, 9]
+
+
+def test_a_worker_that_joins_late_is_checked_too(tmp_path, scheduler):
+    with (
+        workers(scheduler, 1),
+        started(*ENDLESS, "--scheduler", scheduler, cwd=tmp_path) as process,
+    ):
+        wait_until(lambda: stored(tmp_path / "s.db"), process)
+        with workers(scheduler, 1, memory="240MB"):
+            assert "needs 250 MB" in last_words(process)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_lost_scheduler_gives_one_line(tmp_path, number):
+    with (
+        scheduler_process(tmp_path) as (victim, address),
+        workers(address, 1),
+        started(*ENDLESS, "--scheduler", address, cwd=tmp_path) as process,
+    ):
+        wait_until(lambda: stored(tmp_path / "s.db"), process)
+        victim.send_signal(number)
+        assert f"the scheduler {address} was lost" in last_words(process)
+
+
+def test_a_scheduler_lost_before_any_worker_came_gives_one_line(tmp_path):
+    with (
+        scheduler_process(tmp_path) as (victim, address),
+        started(*ENDLESS, "--scheduler", address, cwd=tmp_path) as process,
+    ):
+        assert process.stderr.readline() == "Waiting for a worker.\n"
+        victim.kill()
+        assert f"the scheduler {address} was lost" in last_words(process)
+
+
+def test_a_scheduler_without_the_package_gives_one_line(tmp_path):
+    with (
+        scheduler_process(tmp_path, DASK_WITHOUT_US) as (_, address),
+        started(*ENDLESS, "--scheduler", address, cwd=tmp_path) as process,
+    ):
+        assert f"the scheduler {address} has another version" in last_words(process)

@@ -9,9 +9,13 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
-from typing import Any
+from math import inf
+from time import monotonic
+from typing import Any, NamedTuple
 
-from distributed import Client, KilledWorker, LocalCluster, Worker
+from distributed import Client, KilledWorker, LocalCluster, Worker, get_worker
+from distributed.comm import CommClosedError
+from distributed.utils import silence_logging_cmgr
 
 from dealkit.app import note
 from dealkit.batch.jobs import Chunk, Job, Task
@@ -22,27 +26,42 @@ from dealkit.runner import Stop, handling
 from dealkit.sources import digest_of_code_and_data
 
 _SECONDS_TO_CONNECT = 10
+_SECONDS_BETWEEN_COUNTS = 1
 _LOOPBACK = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # else it opens port 8787
+_OTHER_VERSION = "has another version of hermann-solo or its weights, or none: install this one"
+
+
+class _Run(NamedTuple):
+    """A run, and what it asks of a worker."""
+
+    name: str
+    package: str
+    digest: str
+    memory: int
 
 
 class _Cluster:
     def __init__(self, client: Client, job: Job[Any]) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
-        self._run, self._package = uuid.uuid4().hex, type(job).__module__
-        self._digest, self._job = _digest(self._package), zlib.compress(pickle.dumps(job))
+        package = type(job).__module__
+        self._run = _Run(uuid.uuid4().hex, package, _digest(package), job.memory)
+        self._job = zlib.compress(pickle.dumps(job))
+        self._threads: dict[str, int] = {}
+        self._counted = -inf
+        self._check_scheduler()
         if not client.nthreads():
             note("Waiting for a worker.")
             client.wait_for_workers(1)
-        self._check_workers(job.memory)
+        self._count()
 
     @property
     def threads(self) -> int:
-        return max(sum(self._client.nthreads().values()), 1)
+        if monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
+            self._count()
+        return max(sum(self._threads.values()), 1)
 
     def submit(self, task: Task[Any]) -> Future[Chunk | None]:
-        future: Future[Chunk | None] = self._executor.submit(
-            _attempt, self._run, self._package, self._digest, self._job, task
-        )
+        future: Future[Chunk | None] = self._executor.submit(_attempt, self._run, self._job, task)
         return future
 
     def is_running(self, future: Future[Chunk | None]) -> bool:
@@ -50,38 +69,53 @@ class _Cluster:
         return not future.done()
 
     def halt(self) -> None:
-        with suppress(OSError):
-            self._client.run(_halt, self._run, on_error="ignore")
+        if self._client.status == "running":
+            with suppress(OSError):
+                self._client.run(_halt, self._run.name, on_error="ignore")
 
-    def _check_workers(self, memory: int) -> None:
-        for worker, found in self._client.run(_describe, self._package, on_error="return").items():
-            if isinstance(found, Exception) or found[0] != self._digest:
+    def _check_scheduler(self) -> None:
+        """It unpacks each task, and so needs the code too."""
+        with suppress(ImportError, AttributeError):
+            if self._client.run_on_scheduler(_digest, self._run.package) == self._run.digest:
+                return
+        raise InputError(f"the scheduler {self._client.scheduler.address} {_OTHER_VERSION}")
+
+    def _count(self) -> None:
+        self._threads, self._counted = self._client.nthreads(), monotonic()
+
+    def check_workers(self) -> None:
+        for worker, error in self._client.run(_check, self._run, on_error="return").items():
+            if isinstance(error, InputError):
+                raise error
+            if error:
                 raise InputError(f"worker {worker} {_OTHER_VERSION}")
-            _, threads, free = found
-            if threads * memory + HEADROOM > free:
-                raise InputError(
-                    f"worker {worker} needs {format_bytes(threads * memory + HEADROOM)} for"
-                    f" {threads} threads, and has {format_bytes(free)}: give it fewer threads"
-                )
-
-
-_OTHER_VERSION = "has another version of hermann-solo or its weights, or none: install this one"
 
 
 @contextmanager
 def join_cluster(job: Job[Any], address: str, jobs: int) -> Iterator[_Cluster]:
+    with ExitStack() as stack:
+        if address.lower() == "local":
+            address = stack.enter_context(_local_cluster(job, jobs)).scheduler_address
+        stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # it logs its tracebacks
+        client = stack.enter_context(_connect(address))
+        stack.enter_context(_explained(client, address))
+        cluster = _Cluster(client, job)
+        cluster.check_workers()
+        stack.callback(cluster.halt)
+        yield cluster
+
+
+@contextmanager
+def _explained(client: Client, address: str) -> Iterator[None]:
     try:
-        with ExitStack() as stack:
-            if address.lower() == "local":
-                address = stack.enter_context(_local_cluster(job, jobs)).scheduler_address
-            client = stack.enter_context(_connect(address))
-            cluster = _Cluster(client, job)
-            stack.callback(cluster.halt)
-            yield cluster
+        yield
     except KilledWorker:
         raise InputError("the same deals killed several workers: see their logs") from None
-    except CancelledError:
-        raise InputError(f"the connection to the scheduler {address} was lost") from None
+    except Exception as error:
+        # What a client raises without its scheduler depends on the call and the moment.
+        if client.status != "running" or isinstance(error, CancelledError | CommClosedError):
+            raise InputError(f"the connection to the scheduler {address} was lost") from None
+        raise
 
 
 def _connect(address: str) -> Client:
@@ -114,21 +148,32 @@ def _digest(package: str) -> str:
 # The rest runs on the workers.
 
 
-def _describe(package: str, dask_worker: Worker) -> tuple[str, int, int]:
+def _check(run: _Run, dask_worker: Worker) -> None:
+    if run.name in _checked:  # the run itself then uses up the memory
+        return
+    if _digest(run.package) != run.digest:
+        raise InputError(f"worker {dask_worker.address} {_OTHER_VERSION}")
+    threads = dask_worker.state.nthreads
+    needed = threads * run.memory + HEADROOM
     free = min(available_memory(), dask_worker.memory_manager.memory_limit or available_memory())
-    return _digest(package), dask_worker.state.nthreads, free
+    if needed > free:
+        raise InputError(
+            f"worker {dask_worker.address} needs {format_bytes(needed)} for {threads} threads,"
+            f" and has {format_bytes(free)}: give it fewer threads"
+        )
+    _checked.add(run.name)
 
 
-def _attempt(run: str, package: str, digest: str, job: bytes, task: Task[Any]) -> Chunk | None:
-    if _digest(package) != digest:  # it joined after the start
-        raise InputError(f"a worker {_OTHER_VERSION}")
-    return attempt(_unpacked(job), task, _stops.setdefault(run, Stop()))
+def _attempt(run: _Run, job: bytes, task: Task[Any]) -> Chunk | None:
+    _check(run, get_worker())  # it may have joined after the start
+    return attempt(_unpacked(job), task, _stops.setdefault(run.name, Stop()))
 
 
 def _halt(run: str) -> None:
     _stops.setdefault(run, Stop()).set()
 
 
+_checked: set[str] = set()
 _stops: dict[str, Stop] = {}
 
 

@@ -1,6 +1,6 @@
 """Both commands, for use in a checkout: `python cli.py hermann …` and `python cli.py solo …`."""
 
-from dealkit.app import Program
+from dealkit.cli.program import Program
 from hermann_solver.commands import hermann
 from solo_sim.commands import solo
 

@@ -11,13 +11,13 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
+from dealkit.batch.in_order import Stop
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.runner import Stop
-from dealkit.tables import format_table
-from hermann_solver.batch import SolveJob
+from dealkit.stats.formatting import format_table
+from hermann_solver.jobs.solve import SolveJob
 from hermann_solver.plain.position import Rules
-from hermann_solver.solver_names import Solver
-from hermann_solver.solvers import Method
+from hermann_solver.solving.names import Solver
+from hermann_solver.solving.solve import Method
 
 BUDGET, LARGE_BUDGET = 10**6, 10**7
 DEALS_IN_A_TURN = 20

@@ -9,7 +9,7 @@ import click
 
 from benchmarks.peak_memory import peak_bytes
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.tables import format_table
+from dealkit.stats.formatting import format_table
 
 CLI = Path(__file__).parent.parent / "cli.py"
 RUNS = {"solo simulate": (10**7, 10**8), "hermann solve --budget 1e5": (1_000, 10_000)}

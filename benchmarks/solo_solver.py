@@ -10,11 +10,11 @@ from endplay.dds.solve import SolveMode, solve_board
 from benchmarks.dds import bridge_deal
 from dealkit.cards import SUITS
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.kernel import Integers, kernel
-from dealkit.tables import format_table
-from solo_sim.open_hand.analysis import packed_hands
-from solo_sim.open_hand.search import Search, most_tricks, new_search
+from dealkit.jit.kernel import Integers, kernel
+from dealkit.stats.formatting import format_table
 from solo_sim.plain.cards import deal_hands
+from solo_sim.solving.analysis import packed_hands
+from solo_sim.solving.search import Search, most_tricks, new_search
 
 ROUNDS = 5
 SEATS_1_AND_3 = 0b0101

@@ -7,13 +7,13 @@ from time import process_time
 import click
 import pyspiel
 
+from dealkit.batch.in_order import Stop
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.runner import Stop
-from dealkit.tables import format_table
-from solo_sim.batch import SimulateJob
+from dealkit.stats.formatting import format_table
+from solo_sim.jobs.simulate import SimulateJob
+from solo_sim.jobs.tallies import LARGEST_CHUNK
 from solo_sim.players.names import parse_players
 from solo_sim.players.seating import House
-from solo_sim.tally_job import LARGEST_CHUNK
 
 ROUNDS = 5
 DEALS = {"steady": 2_000_000, "book": 2_000_000, "expert": 500}

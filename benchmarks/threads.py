@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 from dealkit.batch.frames import run_for_frames
-from dealkit.batch.jobs import Job
-from hermann_solver.batch import SolveJob
+from dealkit.batch.job import Job
+from hermann_solver.jobs.solve import SolveJob
 from hermann_solver.plain import position
-from hermann_solver.solver_names import Solver
-from hermann_solver.solvers import Method
-from solo_sim.batch import SimulateJob
+from hermann_solver.solving.names import Solver
+from hermann_solver.solving.solve import Method
+from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
 

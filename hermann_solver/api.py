@@ -12,13 +12,13 @@ from dealkit.batch.frames import (
     several,
     whole,
 )
-from hermann_solver.batch import SolveJob
-from hermann_solver.comparison.job import compare_job
+from hermann_solver.jobs.compare import compare_job
+from hermann_solver.jobs.simulate import SimulateJob
+from hermann_solver.jobs.solve import SolveJob
 from hermann_solver.plain.position import Rules
-from hermann_solver.players.job import SimulateJob
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT, parse_player
-from hermann_solver.solver_names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
-from hermann_solver.solvers import Method
+from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
+from hermann_solver.solving.solve import Method
 
 
 def solve(

@@ -15,8 +15,8 @@ from dealkit.batch.frames import (
     whole,
 )
 from dealkit.errors import InputError
-from solo_sim.batch import SimulateJob
-from solo_sim.comparison import CompareJob
+from solo_sim.jobs.compare import CompareJob
+from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.names import DEFAULT_EFFORT, LARGEST_EFFORT, parse_player, parse_players

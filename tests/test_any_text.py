@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from dealkit.cards import parse_card
 from dealkit.deals import parse_deal_number
 from dealkit.errors import InputError
+from hermann_solver.evaluation.weights import read_weights
 from hermann_solver.plain import moves as hermann_moves
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import parse_position
-from hermann_solver.search.weights import read_weights
 from hermann_solver.terminal.shorthand import follow_line
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.plain import game

@@ -12,7 +12,7 @@ from threading import Event
 import pytest
 from distributed import Client, LocalCluster
 
-from dealkit.runner import in_order
+from dealkit.batch.in_order import in_order
 from tests.processes import ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
 
@@ -75,7 +75,7 @@ def test_a_local_cluster_gives_the_same_summary(tmp_path):
 def test_a_worker_with_other_weights_is_refused(tmp_path, scheduler):
     for package in ("dealkit", "hermann_solver"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    with (tmp_path / "hermann_solver/learned/guide.toml").open("a") as weights:
+    with (tmp_path / "hermann_solver/solving/guide.toml").open("a") as weights:
         weights.write("# retuned\n")
     with workers(scheduler, 1, code=tmp_path):
         assert "another version" in refusal(*SOLVE, "--scheduler", scheduler)

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from dealkit.intervals import bracketed_rate, mean, rate
-from dealkit.moments import moments
-from dealkit.significance import mcnemar
-from solo_sim.comparison import duplicate_figures, duplicate_tally
+from dealkit.stats.intervals import bracketed_rate, mean, rate
+from dealkit.stats.moments import moments
+from dealkit.stats.significance import mcnemar
+from solo_sim.jobs.compare import duplicate_figures, duplicate_tally
 
 TRIALS = 4000  # so that a true coverage of 95% shows as 94% to 96%
 # Roughly a seat's pay at Solo: mostly small, and now and then a Tou in hearts.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from dealkit.sources import digest_of_code_and_data
-from solo_sim.outcomes import pay_range
+from dealkit.jit.digests import digest_of_code_and_data
+from solo_sim.compiled.outcomes import pay_range
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from tests.processes import ended, started, stored, wait_until
 from tests.support import read_rows, run, run_json

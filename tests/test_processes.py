@@ -42,7 +42,7 @@ def toy_package(tmp_path):
     (tmp_path / "toy").mkdir()
     (tmp_path / "toy" / "constants.py").write_text("ANSWER = 1")
     (tmp_path / "toy" / "__init__.py").write_text(
-        "from dealkit.kernel import kernel\nfrom toy.constants import ANSWER\n"
+        "from dealkit.jit.kernel import kernel\nfrom toy.constants import ANSWER\n"
         "@kernel\ndef answer(): return ANSWER\nprint(answer())"
     )
     return tmp_path
@@ -83,7 +83,7 @@ def test_kernels_run_on_a_full_disk(toy_package):
 def test_two_first_runs_cannot_mix_up_a_kernels_forms(toy_package):
     """Each starts from an empty cache, and their files are then merged in the worst order."""
     (toy_package / "toy" / "kinds.py").write_text(
-        "from dealkit.kernel import kernel\n@kernel\ndef half(x): return x // 2"
+        "from dealkit.jit.kernel import kernel\n@kernel\ndef half(x): return x // 2"
     )
 
     def halves(cache, *numbers):

@@ -9,9 +9,9 @@ from benchmarks.findings import hermann, solo
 from benchmarks.findings.study import FULL, QUICK, Study, pick
 from benchmarks.findings.tou import HOLDINGS
 from dealkit import __version__
-from dealkit.drafts import write_whole
+from dealkit.files.drafts import write_whole
 from dealkit.pages.rendering import render
-from dealkit.tables import format_estimate, format_interval
+from dealkit.stats.formatting import format_estimate, format_interval
 from hermann_solver.players import names as hermann_names
 from solo_sim.players import names as solo_names
 

@@ -10,7 +10,7 @@ from hermann_solver.pages.report import settled_by_budget
 from hermann_solver.pages.runs import Solved
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.names import BUILT_IN
-from hermann_solver.solver_names import SOLVERS
+from hermann_solver.solving.names import SOLVERS
 
 # Each combination of variants in full, by what sets it apart from the default rules.
 VARIANTS = {

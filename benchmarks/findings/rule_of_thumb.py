@@ -11,17 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.duplicate import duplicate_pay
+from dealkit.batch.in_order import run_chunks
+from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
-from dealkit.intervals import Estimate
-from dealkit.kernel import Integers, kernel, new_record
-from dealkit.options import usable_cores
-from dealkit.runner import run_chunks
-from solo_sim.book.contents import every_hand, list_contents
+from dealkit.jit.kernel import Integers, kernel, new_record
+from dealkit.stats.intervals import Estimate
 from solo_sim.book.entries import SLOTS, entry_of, slot_of
-from solo_sim.book.evidence import PAY, Evidence
-from solo_sim.book.learning import LARGEST_CHUNK
-from solo_sim.book.trials import Setup, try_deals
 from solo_sim.compiled.cards import (
     ACE,
     BLACK_QUEENS,
@@ -36,12 +31,17 @@ from solo_sim.compiled.cards import (
     arranged,
 )
 from solo_sim.compiled.game import GAME, Game, start
+from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.table import ASK, KNOCK, PASS, SEATS
-from solo_sim.outcomes import payments
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.habits import pack_habits
 from solo_sim.players.names import parse_player
+from solo_sim.training.contents import every_hand, list_contents
+from solo_sim.training.duplicate import duplicate_pay
+from solo_sim.training.evidence import PAY, Evidence
+from solo_sim.training.learning import LARGEST_CHUNK
+from solo_sim.training.trials import Setup, try_deals
 
 FITTING = 4 * FIRST_TUNING_DEAL
 PREFERENCE = np.array([HEARTS, CLUBS, SPADES, DIAMONDS])  # among suits with equal points

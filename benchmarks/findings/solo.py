@@ -8,18 +8,18 @@ import pandas as pd
 from benchmarks.findings import rule_of_thumb, tou
 from benchmarks.findings.study import Study, Tables, cited, pick, reported, span
 from dealkit.cards import SUIT_NAMES
+from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.drafts import write_whole
-from dealkit.intervals import Estimate, exact
-from dealkit.options import usable_cores
+from dealkit.files.drafts import write_whole
 from dealkit.pages import charts
+from dealkit.stats.intervals import Estimate, exact
 from solo_sim import api
 from solo_sim.book.file import encode_book
-from solo_sim.book.learning import Learner
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import GAMES, read_tariff
 from solo_sim.players.names import BUILT_IN
+from solo_sim.training.learning import Learner
 
 DEARER_SOLO = "solo = 4\nsolo_hearts = 8\n"
 PLAYERS = ("steady", "book", "expert")

@@ -9,8 +9,8 @@ import pandas as pd
 from dealkit.batch.export import format_setting
 from dealkit.batch.frames import Results
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.drafts import write_whole
-from dealkit.intervals import Estimate
+from dealkit.files.drafts import write_whole
+from dealkit.stats.intervals import Estimate
 
 Tables = dict[str, pd.DataFrame]
 

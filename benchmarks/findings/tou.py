@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dealkit.intervals import Estimate, mean, rate
-from dealkit.moments import moments
+from dealkit.stats.intervals import Estimate, mean, rate
+from dealkit.stats.moments import moments
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import TRUMP, deal_hands, height, suit_of
 from solo_sim.plain.game import Game, Rules, replay
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.names import parse_player
 from solo_sim.players.seating import House, Seating
+from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import STEADY
-from solo_sim.simulation import simulate
 
 HOLDINGS = (
     "two sure tricks",

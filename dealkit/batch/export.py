@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from dealkit.drafts import Draft
+from dealkit.files.drafts import Draft
 from dealkit.variants import format_assignments
 
 USERS_TEXT = ("deal", "name", "other")  # the columns that may hold the name of a file

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypedDict
 
 import pandas as pd
 
-from dealkit.batch.jobs import Job
-from dealkit.batch.running import run_job
+from dealkit.batch.job import Job
+from dealkit.batch.loop import run_job
 from dealkit.batch.store import open_store
 from dealkit.batch.workers import start_workers
+from dealkit.cli.options import LARGEST_SEED, MOST_JOBS, usable_cores
 from dealkit.deals import LAST_DEAL, in_deal_order, parse_count
-from dealkit.options import LARGEST_SEED, MOST_JOBS, usable_cores
 
 File = str | PathLike[str]
 Deals = float | Iterable[int]  # a count from deal 1, or the numbers

@@ -7,13 +7,13 @@ as its interval looked narrow enough would stop too soon too often.
 from collections.abc import Sequence
 from math import ceil, inf, sqrt
 
-from dealkit.batch.jobs import Job, Summary
-from dealkit.batch.running import run_job
+from dealkit.batch.job import Job, Summary
+from dealkit.batch.loop import run_job
 from dealkit.batch.store import open_store
 from dealkit.batch.workers import Workers
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.errors import InputError
-from dealkit.intervals import Estimate, Z, rate
+from dealkit.stats.intervals import Estimate, Z, rate
 
 FEWEST_DEALS = 100
 

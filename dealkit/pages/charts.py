@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 from numpy.typing import NDArray
 
-from dealkit.intervals import Estimate
+from dealkit.stats.intervals import Estimate
 
 _WIDTH, _HEIGHT = 5.0, 3.1  # inches
 _LINE = 0.2

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
-from dealkit.spreadsheets import Sheet, parse_whole_cell
-from dealkit.textfiles import read_text
+from dealkit.files.spreadsheets import Sheet, parse_whole_cell
+from dealkit.files.text import read_text
 
 Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of its game's
 CsvRow = dict[str, str]

@@ -3,7 +3,7 @@
 import click
 
 from dealkit import __version__
-from dealkit.app import Program
+from dealkit.cli.program import Program
 from hermann_solver.commands.comparing import compare, report
 from hermann_solver.commands.playing import hint, play, simulate
 from hermann_solver.commands.positions import replay, show

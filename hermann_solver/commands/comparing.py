@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from dealkit.options import BatchOptions, batch_options, rule_option
-from dealkit.pages.command import report_command
+from dealkit.cli.options import BatchOptions, batch_options, rule_option
+from dealkit.cli.report import report_command
 from hermann_solver.commands.shared import (
     budget_option,
     deals_and_rules,
@@ -14,7 +14,7 @@ from hermann_solver.commands.shared import (
     shorten_option,
 )
 from hermann_solver.players.names import names_a_player, parse_player
-from hermann_solver.solver_names import parse_solver
+from hermann_solver.solving.names import parse_solver
 
 
 @click.command()
@@ -41,8 +41,8 @@ def compare(
     solvers = [parse_solver(name) for name in names if not names_a_player(name)]
     options.protect(*(solver.weights_file for solver in solvers), *(p.file for p in players))
 
-    from dealkit.batch.command import run_batch
-    from hermann_solver.comparison.job import compare_job
+    from dealkit.cli.batch import run_batch
+    from hermann_solver.jobs.compare import compare_job
 
     job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
     run_batch(job, sources, options)

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from dealkit.app import echo_json
-from dealkit.deals import RANDOM_DEALS, looks_like_number
-from dealkit.errors import InputError
-from dealkit.options import (
+from dealkit.cli.options import (
     BatchOptions,
     Count,
     batch_options,
@@ -16,6 +13,9 @@ from dealkit.options import (
     rule_option,
     seed_option,
 )
+from dealkit.cli.program import echo_json
+from dealkit.deals import RANDOM_DEALS, looks_like_number
+from dealkit.errors import InputError
 from hermann_solver.commands.shared import (
     deals_and_rules,
     effort_option,
@@ -23,8 +23,8 @@ from hermann_solver.commands.shared import (
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
+from hermann_solver.plain.starts import load_position
 from hermann_solver.players.names import BUILT_IN, parse_player
-from hermann_solver.sources import load_position
 
 
 @click.command()
@@ -47,8 +47,8 @@ def simulate(
     chosen = parse_player(player)
     options.protect(chosen.file)
 
-    from dealkit.batch.command import run_batch
-    from hermann_solver.players.job import SimulateJob
+    from dealkit.cli.batch import run_batch
+    from hermann_solver.jobs.simulate import SimulateJob
 
     job = SimulateJob(rules, chosen, effort, options.seed, options.moves)
     run_batch(job, sources, options, listed=bool(deals) or len(sources) == 1)
@@ -72,9 +72,9 @@ def hint(
     """Rank the moves from what is visible. A position file may have ?? for unseen cards."""
     position = load_position(deal, variants, may_be_unseen=True)
 
-    from dealkit.batch.running import announce_compiling
-    from dealkit.interruptible import interruptibly
-    from hermann_solver.players.advice import advise
+    from dealkit.batch.loop import announce_compiling
+    from dealkit.cli.interruptible import interruptibly
+    from hermann_solver.advice.hints import advise
     from hermann_solver.terminal.screen import format_advice
 
     announce_compiling()
@@ -118,10 +118,10 @@ def play(
         raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
     rules = Rules.parse(variants)
 
-    from dealkit.batch.running import announce_compiling
+    from dealkit.batch.loop import announce_compiling
+    from hermann_solver.advice.hindsight import first_winnable
     from hermann_solver.terminal.game import Game
-    from hermann_solver.terminal.table import Table
-    from hermann_solver.terminal.verdicts import first_winnable
+    from hermann_solver.terminal.real_cards import Table
 
     announce_compiling()
     table = Table(guessed=max(len(start.pile) - 1, 0) if start else 0) if at_table else None

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
-from dealkit.app import echo_json
+from dealkit.cli.options import FILE, json_option, rule_option
+from dealkit.cli.program import echo_json
 from dealkit.deals import looks_like_number
-from dealkit.drafts import refuse_to_overwrite, write_whole
 from dealkit.errors import located
-from dealkit.options import FILE, json_option, rule_option
-from dealkit.printouts import split_printout
-from dealkit.textfiles import read_text
+from dealkit.files.drafts import refuse_to_overwrite, write_whole
+from dealkit.files.printouts import split_printout
+from dealkit.files.text import read_text
 from hermann_solver.plain.moves import parse_move
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import NOT_WON, format_position
-from hermann_solver.sources import load_position
+from hermann_solver.plain.starts import load_position
 from hermann_solver.terminal.shorthand import follow_line
 
 MOVES_FILE_MEGABYTES = 100

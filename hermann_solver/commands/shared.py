@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import click
 
+from dealkit.cli.options import BatchOptions, Count
 from dealkit.errors import InputError
-from dealkit.options import BatchOptions, Count
 from hermann_solver.plain.position import VARIANTS, Rules
+from hermann_solver.plain.starts import PositionFile, Source, common_rules, parse_sources
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
-from hermann_solver.solver_names import DEFAULT_BUDGET, LARGEST_BUDGET
-from hermann_solver.sources import PositionFile, Source, common_rules, parse_sources
+from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET
 
 DEFAULT_DEALS = 200
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import click
 
-from dealkit.options import BatchOptions, batch_options, rule_option
-from dealkit.tables import format_table
+from dealkit.cli.options import BatchOptions, batch_options, rule_option
+from dealkit.stats.formatting import format_table
 from hermann_solver.commands.shared import (
     budget_option,
     deals_and_rules,
     shorten_option,
 )
-from hermann_solver.search.weights import WEIGHTS_TEXT
-from hermann_solver.solver_names import SOLVERS, parse_solver
+from hermann_solver.evaluation.weights import WEIGHTS_TEXT
+from hermann_solver.solving.names import SOLVERS, parse_solver
 
 
 @click.command()
@@ -46,9 +46,9 @@ def solve(
 
     from tqdm import tqdm
 
-    from dealkit.batch.command import run_batch
-    from hermann_solver.batch import SolveJob
-    from hermann_solver.solvers import Method, Verdict
+    from dealkit.cli.batch import run_batch
+    from hermann_solver.jobs.solve import SolveJob
+    from hermann_solver.solving.solve import Method, Verdict
 
     def announce(verdict: Verdict) -> None:
         message = f"Won, in {verdict.positions:,} positions. Shortening the solution."
@@ -71,8 +71,8 @@ def weights() -> None:
 @click.command()
 def bench() -> None:
     """Search a few fixed deals. The count of positions changes only if a search does."""
-    from dealkit.batch.running import announce_compiling
-    from hermann_solver.bench import run_bench
+    from dealkit.batch.loop import announce_compiling
+    from hermann_solver.solving.bench import run_bench
 
     announce_compiling()
     rows = (

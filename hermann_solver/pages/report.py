@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from dealkit.intervals import bracketed_rate, mean, rate
-from dealkit.moments import moments
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.runs import Facts, describe_span, labels
-from dealkit.tables import format_estimate, format_interval
+from dealkit.stats.formatting import format_estimate, format_interval
+from dealkit.stats.intervals import bracketed_rate, mean, rate
+from dealkit.stats.moments import moments
 from hermann_solver.pages.runs import Deal, Piled, Runs, Solved
 from hermann_solver.plain.position import PACK
 

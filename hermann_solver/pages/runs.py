@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dealkit.batch.store import open_store
 from dealkit.deals import LAST_DEAL, in_deal_order
-from dealkit.drafts import is_sqlite
 from dealkit.errors import InputError, located
+from dealkit.files.drafts import is_sqlite
 from dealkit.pages.runs import (
     Columns,
     CsvRow,
@@ -21,9 +21,9 @@ from dealkit.pages.runs import (
     read_csv,
     whole,
 )
+from hermann_solver.jobs.solve_summary import RESULTS
 from hermann_solver.plain.position import PACK, Rules
-from hermann_solver.solver_names import LARGEST_BUDGET
-from hermann_solver.summary import RESULTS
+from hermann_solver.solving.names import LARGEST_BUDGET
 
 _COLUMNS = Columns(
     needed={

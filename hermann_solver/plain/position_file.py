@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dealkit.cards import Card, card_phrases, parse_card, words
 from dealkit.errors import InputError, located
-from dealkit.textfiles import read_text
+from dealkit.files.text import read_text
 from dealkit.variants import format_assignments
 from hermann_solver.plain.engine import settle
 from hermann_solver.plain.missing import missing_cards

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Record, Records, inline, kernel
-from dealkit.splitmix import GOLDEN, draw_below, mix, shuffle
-from hermann_solver.packed.board import BOARD, CARDS, Layout
-from hermann_solver.packed.moves import DEAL, source_of
-from hermann_solver.packed.steps import take_step
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.splitmix import GOLDEN, draw_below, mix, shuffle
+from hermann_solver.compiled.board import BOARD, CARDS, Layout
+from hermann_solver.compiled.moves import DEAL, source_of
+from hermann_solver.compiled.steps import take_step
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.players.habits import PlayerGuide
+from hermann_solver.players.guide import PlayerGuide
 from hermann_solver.players.planner import (
     FOUND,
     NONE_EXISTS,

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, kernel
-from hermann_solver.packed.board import Board, Layout
+from dealkit.jit.kernel import Integers, kernel
+from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.players.expert import Expert, choose_plan, new_expert
-from hermann_solver.players.habits import PlayerGuide
+from hermann_solver.players.guide import PlayerGuide
 from hermann_solver.players.names import EXPERT, GREEDY, RANDOM
 from hermann_solver.players.planner import (
     FOUND,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.errors import InputError
-from dealkit.scripts import Script, parse_script
+from dealkit.files.scripts import Script, parse_script
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 RANDOM, GREEDY, PLANNER, EXPERT = range(len(BUILT_IN))

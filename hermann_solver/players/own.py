@@ -3,7 +3,7 @@
 from threading import Event
 
 from dealkit.errors import InputError
-from dealkit.scripts import Script, blaming, new_bot
+from dealkit.files.scripts import Script, blaming, new_bot
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position

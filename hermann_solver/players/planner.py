@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Record, Records, inline, kernel, new_record
-from hermann_solver.learned.evaluator import Evaluator, evaluate, new_evaluator, quick_cost
-from hermann_solver.learned.network import UNIT_BITS
-from hermann_solver.learned.steps import promising_steps
-from hermann_solver.packed.board import CARDS, Board, Layout
-from hermann_solver.packed.keys import key_in_view
-from hermann_solver.packed.moves import DEAL, MOST_MOVES, legal_moves
-from hermann_solver.packed.steps import Step
-from hermann_solver.players.habits import Habits, PlayerGuide
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
+from hermann_solver.compiled.board import CARDS, Board, Layout
+from hermann_solver.compiled.keys import key_in_view
+from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves
+from hermann_solver.compiled.steps import Step
+from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator, quick_cost
+from hermann_solver.evaluation.handmade import pack_weights
+from hermann_solver.evaluation.network import UNIT_BITS
+from hermann_solver.players.guide import Habits, PlayerGuide
 from hermann_solver.players.view import turns_a_card
 from hermann_solver.search.frontier import NO_ENTRY, new_queues, pop, push
-from hermann_solver.search.handmade import pack_weights
-from hermann_solver.search.table import insert
+from hermann_solver.search.promising import promising_steps
+from hermann_solver.search.transpositions import insert
 from hermann_solver.search.tree import Tree, make_child, new_tree, open_cheapest, record_entry
 
 WAITING = 0  # the only queue

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
-from dealkit.splitmix import GOLDEN
-from hermann_solver.packed.board import BOARD, CARDS, Board, Layout
-from hermann_solver.packed.moves import Move, play
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.splitmix import GOLDEN
+from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
+from hermann_solver.compiled.moves import Move, play
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.mind import Mind, choose
 from hermann_solver.players.names import LONGEST_GAME

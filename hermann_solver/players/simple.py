@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from dealkit.kernel import Integers, inline, kernel
-from dealkit.splitmix import draw_below
-from hermann_solver.packed.board import Board, Layout, take_run
-from hermann_solver.packed.column import length_of, tail_of, top_run, without_top_run
-from hermann_solver.packed.moves import (
+from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.splitmix import draw_below
+from hermann_solver.compiled.board import Board, Layout, take_run
+from hermann_solver.compiled.column import length_of, tail_of, top_run, without_top_run
+from hermann_solver.compiled.moves import (
     DEAL,
     PILE,
     Move,

@@ -4,9 +4,9 @@ A board holds no hidden card, only how many runs lie buried. The layout also cou
 cards of each kind, as anyone at the table could.
 """
 
-from dealkit.kernel import Integers, inline, kernel
-from hermann_solver.packed.board import NO_CARD, ROWS, Board, Layout
-from hermann_solver.packed.column import (
+from dealkit.jit.kernel import Integers, inline, kernel
+from hermann_solver.compiled.board import NO_CARD, ROWS, Board, Layout
+from hermann_solver.compiled.column import (
     CYCLE,
     UNSEEN,
     buried_count,
@@ -14,8 +14,8 @@ from hermann_solver.packed.column import (
     tail_of,
     top_run,
 )
-from hermann_solver.packed.moves import DEAL, source_of
-from hermann_solver.packed.steps import Step
+from hermann_solver.compiled.moves import DEAL, source_of
+from hermann_solver.compiled.steps import Step
 from hermann_solver.plain.position import COLUMNS
 
 

@@ -1,1 +1,1 @@
-"""Searches with every card known."""
+"""What searches are made of: the tree, its frontier and the transposition table."""

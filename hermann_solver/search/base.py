@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from hermann_solver.packed.moves import MOST_MOVES, Move
+from hermann_solver.compiled.moves import MOST_MOVES, Move
 
 T = TypeVar("T", bound=np.generic)
 

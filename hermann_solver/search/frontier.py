@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Records, inline
+from dealkit.jit.kernel import Integers, Records, inline
 
 NO_ENTRY = 0  # entry 0 is the start, which never waits
 

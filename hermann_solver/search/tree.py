@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Record, Records, inline, kernel, new_record
-from hermann_solver.packed.board import BOARD, CARDS, Board, Layout
-from hermann_solver.packed.keys import Key
-from hermann_solver.packed.moves import MOST_MOVES, Move
-from hermann_solver.packed.steps import Step, take_step, write_moves
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
+from hermann_solver.compiled.keys import Key
+from hermann_solver.compiled.moves import MOST_MOVES, Move
+from hermann_solver.compiled.steps import Step, take_step, write_moves
 from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, Search, Status, enlarged
 from hermann_solver.search.frontier import ENTRY, NO_ENTRY, Queues, pop
-from hermann_solver.search.table import enlarged_table, insert, new_table
+from hermann_solver.search.transpositions import enlarged_table, insert, new_table
 
 NODE = np.dtype([("board", BOARD), ("entry", np.int32)], align=True)
 STATE = np.dtype(

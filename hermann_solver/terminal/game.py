@@ -7,17 +7,17 @@ from pathlib import Path
 import click
 
 from dealkit.deals import looks_like_number
-from dealkit.drafts import write_whole
 from dealkit.errors import InputError
+from dealkit.files.drafts import write_whole
+from hermann_solver.advice.hindsight import can_it_be_won, fatal_move
+from hermann_solver.advice.hints import Advice, Option, advise, has_no_way_forward
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.position_file import format_position
-from hermann_solver.players.advice import Advice, Option, advise, has_no_way_forward
+from hermann_solver.terminal.real_cards import Table, TakenBack
 from hermann_solver.terminal.screen import NO_WAY_FORWARD, draw, format_advice
 from hermann_solver.terminal.shorthand import parse_typed_move
-from hermann_solver.terminal.table import Table, TakenBack
-from hermann_solver.terminal.verdicts import can_it_be_won, fatal_move
 
 PLAYOUTS = 60
 

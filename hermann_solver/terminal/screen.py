@@ -7,12 +7,12 @@ from itertools import zip_longest
 import click
 
 from dealkit.cards import Card
-from dealkit.intervals import Estimate
-from dealkit.tables import format_interval
+from dealkit.stats.formatting import format_interval
+from dealkit.stats.intervals import Estimate
+from hermann_solver.advice.hints import Advice
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import COLUMNS, PACK, Position
 from hermann_solver.plain.words import card_in_words
-from hermann_solver.players.advice import Advice
 
 WIDTH = 5
 FACE_DOWN = "##".rjust(WIDTH)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.kernel import Integers, Records, inline
+from dealkit.jit.kernel import Integers, Records, inline
 from solo_sim.compiled.game import Game, play
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.table import OVER, Move, legal_moves

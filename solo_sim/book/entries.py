@@ -14,8 +14,8 @@ from math import comb
 
 import numpy as np
 
-from dealkit.bits import lowest_bit
-from dealkit.kernel import Integers, inline
+from dealkit.jit.bits import lowest_bit
+from dealkit.jit.kernel import Integers, inline
 from solo_sim.compiled.cards import (
     ACE,
     CLUBS,

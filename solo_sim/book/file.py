@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.errors import InputError
-from dealkit.textfiles import MEGABYTE
+from dealkit.files.text import MEGABYTE
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
 

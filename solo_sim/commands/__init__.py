@@ -3,7 +3,7 @@
 import click
 
 from dealkit import __version__
-from dealkit.app import Program
+from dealkit.cli.program import Program
 from solo_sim.commands.batches import book, compare, report, simulate
 from solo_sim.commands.games import replay, score, show, solve
 from solo_sim.commands.playing import advise, play

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from dealkit.app import quoted
+from dealkit.cli.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
+from dealkit.cli.program import quoted
+from dealkit.cli.report import report_command
 from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.drafts import Draft, refuse_to_overwrite
-from dealkit.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
-from dealkit.pages.command import report_command
+from dealkit.files.drafts import Draft, refuse_to_overwrite
 from solo_sim.book.file import encode_book
 from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
 from solo_sim.plain.game import VARIANTS, Rules
@@ -48,8 +48,8 @@ def simulate(
     options.protect(tariff_file, *(player.file for player in seated))
     deals = listed or options.consecutive(default_deals(seated))
 
-    from dealkit.batch.command import run_batch
-    from solo_sim.batch import SimulateJob
+    from dealkit.cli.batch import run_batch
+    from solo_sim.jobs.simulate import SimulateJob
     from solo_sim.players.seating import House
 
     house, is_single = House(rules, tariff, effort, options.seed), len(deals) == 1
@@ -85,8 +85,8 @@ def compare(
     options.protect(tariff_file, *(player.file for player in players))
     deals = listed or options.consecutive(default_deals(players))
 
-    from dealkit.batch.command import run_batch
-    from solo_sim.comparison import CompareJob
+    from dealkit.cli.batch import run_batch
+    from solo_sim.jobs.compare import CompareJob
     from solo_sim.players.seating import House
 
     house = House(rules, tariff, effort, options.seed)
@@ -115,9 +115,9 @@ def book(
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     refuse_to_overwrite({"--out": out}, tariff_file)
 
-    from dealkit.batch.running import announce_compiling, progress_bar
-    from dealkit.memory import threads_that_fit
-    from solo_sim.book.learning import MEMORY, Learner
+    from dealkit.batch.loop import announce_compiling, progress_bar
+    from dealkit.batch.memory import threads_that_fit
+    from solo_sim.training.learning import MEMORY, Learner
 
     announce_compiling()
     threads_that_fit(1, MEMORY)

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import click
 
-from dealkit.app import echo_json
 from dealkit.cards import SUIT_NAMES, parse_suit, words
+from dealkit.cli.options import FILE, json_option, rule_option
+from dealkit.cli.program import echo_json
 from dealkit.deals import looks_like_number, parse_count, parse_deal_number
 from dealkit.errors import InputError, located
-from dealkit.options import FILE, json_option, rule_option
-from dealkit.printouts import MovesFile, split_printout
-from dealkit.tables import format_table
-from dealkit.textfiles import read_text
+from dealkit.files.printouts import MovesFile, split_printout
+from dealkit.files.text import read_text
+from dealkit.stats.formatting import format_table
 from solo_sim.commands.shared import SEAT, tariff_option
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, parse_hands
 from solo_sim.plain.moves import parse_game, parse_line, parse_move
+from solo_sim.plain.receipt import describe_play, format_receipt, game_row
 from solo_sim.plain.settlement import (
     DEFAULT_TARIFF,
     ENDINGS,
@@ -27,7 +28,6 @@ from solo_sim.plain.settlement import (
     read_tariff,
     settle,
 )
-from solo_sim.receipt import describe_play, format_receipt, game_row
 
 
 @click.command()
@@ -129,8 +129,8 @@ def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
     suit = parse_suit(trumps)
     hands, seats = parse_hands(deal, suit), _parse_side(side)
 
-    from dealkit.batch.running import announce_compiling
-    from solo_sim.open_hand.analysis import analyse
+    from dealkit.batch.loop import announce_compiling
+    from solo_sim.solving.analysis import analyse
 
     announce_compiling()
     tricks, leads, line = analyse(hands, suit, seats)

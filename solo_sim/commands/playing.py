@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from dealkit.app import echo_json
+from dealkit.cli.options import Count, json_option, rule_option, seed_option
+from dealkit.cli.program import echo_json
 from dealkit.deals import LAST_DEAL, RANDOM_DEALS
 from dealkit.errors import InputError, located
-from dealkit.options import Count, json_option, rule_option, seed_option
 from solo_sim.advice.hand import cards_played_by, describe_hand, parse_dealt_hand
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
 from solo_sim.plain.game import Rules
@@ -69,7 +69,7 @@ def advise(
     with located("HAND"):
         cards = parse_dealt_hand(" ".join(hand), played)
 
-    from dealkit.batch.running import announce_compiling
+    from dealkit.batch.loop import announce_compiling
     from solo_sim.advice import weighing
     from solo_sim.advice.history import Told, imagine_game
     from solo_sim.compiled.notation import compiled_game
@@ -128,9 +128,9 @@ def play(
     shuffled = (1 + secrets.randbelow(RANDOM_DEALS) for _ in count())
     numbers: Iterable[int] = range(first, LAST_DEAL + 1) if first else shuffled
 
-    from dealkit.batch.running import announce_compiling
-    from solo_sim.evening import Evening
+    from dealkit.batch.loop import announce_compiling
     from solo_sim.players.seating import House
+    from solo_sim.terminal.evening import Evening
 
     announce_compiling()
     for note in caveats(opponents, rules, tariff):

@@ -2,7 +2,7 @@
 
 import click
 
-from dealkit.options import FILE, Count
+from dealkit.cli.options import FILE, Count
 from solo_sim.plain.cards import SEATS
 from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, LARGEST_EFFORT
 

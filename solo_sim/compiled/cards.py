@@ -8,8 +8,8 @@ is a higher card.
     QC  7   QS  A  K  Q  J  T  |  spades  |  hearts  | diamonds |  clubs  |
 """
 
-from dealkit.bits import highest_bit
-from dealkit.kernel import inline
+from dealkit.jit.bits import highest_bit
+from dealkit.jit.kernel import inline
 
 Card = int
 CardSet = int

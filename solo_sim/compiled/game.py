@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dealkit.kernel import Record, inline, kernel
-from dealkit.splitmix import shuffle
+from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.splitmix import shuffle
 from solo_sim.compiled.cards import (
     ACE,
     CARDS,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from dealkit.cards import SUITS, Card
-from dealkit.kernel import new_record
+from dealkit.jit.kernel import new_record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game, play, start
 from solo_sim.compiled.table import Table

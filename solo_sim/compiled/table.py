@@ -6,8 +6,8 @@ are arranged cards, and the rest are the constants below, four of them with a su
 
 import numpy as np
 
-from dealkit.bits import lowest_bit
-from dealkit.kernel import Record, inline
+from dealkit.jit.bits import lowest_bit
+from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import (
     ACE,
     BLACK_QUEENS,

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from dealkit.app import note
 from dealkit.cards import SUIT_NAMES
-from dealkit.intervals import Estimate, rate
+from dealkit.cli.program import note
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.runs import describe_span, labels
-from dealkit.tables import format_estimate
-from solo_sim.comparison import duplicate_figures
-from solo_sim.figures import ALL, Figures, figures_of
+from dealkit.stats.formatting import format_estimate
+from dealkit.stats.intervals import Estimate, rate
+from solo_sim.jobs.compare import duplicate_figures
+from solo_sim.jobs.figures import ALL, Figures, figures_of
 from solo_sim.pages.runs import COMPARE, Run, parse_tariff
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES

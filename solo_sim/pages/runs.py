@@ -11,12 +11,12 @@ import numpy as np
 
 from dealkit.batch.store import StoredTally, open_store
 from dealkit.deals import LAST_DEAL
-from dealkit.drafts import is_sqlite
 from dealkit.errors import InputError, located
-from dealkit.kernel import Integers
+from dealkit.files.drafts import is_sqlite
+from dealkit.jit.kernel import Integers
 from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_csv, whole
-from solo_sim.comparison import duplicate_tally
-from solo_sim.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
+from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
+from solo_sim.jobs.compare import duplicate_tally
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, PRICES, Tariff
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.errors import InputError
-from dealkit.textfiles import read_overrides
+from dealkit.files.text import read_overrides
 from solo_sim.plain.cards import SEATS
 
 GAMES = ("question", "solo", "verscheih", "large")

@@ -1,7 +1,7 @@
 """Bids, calls and the choice of trumps, from a count of the hand's likely tricks."""
 
-from dealkit.bits import bit_count, lowest_bit
-from dealkit.kernel import Record, inline
+from dealkit.jit.bits import bit_count, lowest_bit
+from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import (
     ACE,
     BASTA,

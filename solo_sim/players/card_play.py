@@ -1,7 +1,7 @@
 """Which card to play, and whether to go for Tou."""
 
-from dealkit.bits import bit_count, highest_bit, lowest_bit
-from dealkit.kernel import Record, inline
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import (
     PLAIN,
     RANKS,

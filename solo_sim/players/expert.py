@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.bits import highest_bit, lowest_bit
-from dealkit.kernel import Integers, Records, inline, kernel, new_record
-from dealkit.runner import Stop
+from dealkit.batch.in_order import Stop
+from dealkit.jit.bits import highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, Records, inline, kernel, new_record
 from solo_sim.compiled.cards import CardSet, suit_of
 from solo_sim.compiled.game import GAME, Game, play
+from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.table import MOVES, PLAYING, SEATS, Move, MoveSet, Seat, Table, legal_moves
-from solo_sim.outcomes import cell_of
 from solo_sim.players.habits import Habits, play_out
 from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
 

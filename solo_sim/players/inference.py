@@ -1,7 +1,7 @@
 """What a player can work out about the sides and the other hands."""
 
-from dealkit.bits import bit_count, lowest_bit
-from dealkit.kernel import inline
+from dealkit.jit.bits import bit_count, lowest_bit
+from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import BASTA, SPADILLE, CardSet
 from solo_sim.compiled.table import (
     ALL_SEATS,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dealkit.errors import InputError
-from dealkit.scripts import parse_script
-from dealkit.textfiles import fingerprint, read_overrides
+from dealkit.files.scripts import parse_script
+from dealkit.files.text import fingerprint, read_overrides
 from solo_sim.book.file import Book, read_book, shipped_file
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules

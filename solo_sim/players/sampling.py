@@ -8,9 +8,9 @@ have made. So the deals that are kept are independent, and need no weights.
 
 import numpy as np
 
-from dealkit.bits import bit_count, lowest_bit
-from dealkit.kernel import Record, inline, kernel
-from dealkit.splitmix import GOLDEN, draw_below, mix
+from dealkit.jit.bits import bit_count, lowest_bit
+from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.splitmix import GOLDEN, draw_below, mix
 from solo_sim.compiled.cards import (
     BLACK_QUEENS,
     CARDS,

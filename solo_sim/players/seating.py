@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from dealkit.kernel import Integers, inline
-from dealkit.runner import Stop
+from dealkit.batch.in_order import Stop
+from dealkit.jit.kernel import Integers, inline
 from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.table import PLAYING, Move, Table
-from solo_sim.outcomes import payments
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.expert import Mind, choose_expertly, new_mind

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.scripts import Script
+from dealkit.files.scripts import Script
 from solo_sim.book.file import Book
 from solo_sim.plain.cards import SEATS
 

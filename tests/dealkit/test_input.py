@@ -3,7 +3,7 @@ import pytest
 from dealkit.cards import Card, parse_card, words
 from dealkit.deals import LAST_DEAL, parse_count
 from dealkit.errors import InputError
-from dealkit.textfiles import read_overrides, read_text
+from dealkit.files.text import read_overrides, read_text
 
 
 @pytest.mark.parametrize("text", ["TH", "th", "10H", "10h", "T♥", "♥10", "10♥\ufe0f"])

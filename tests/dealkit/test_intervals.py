@@ -1,9 +1,9 @@
 import pytest
 from scipy import stats
 
-from dealkit.intervals import Estimate, bracketed_rate, mean, rate
-from dealkit.significance import holm, mcnemar
-from dealkit.tables import format_interval
+from dealkit.stats.formatting import format_interval
+from dealkit.stats.intervals import Estimate, bracketed_rate, mean, rate
+from dealkit.stats.significance import holm, mcnemar
 
 
 @pytest.mark.parametrize(("hits", "n"), [(0, 10), (1, 1), (7, 10), (865, 1000)])

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from dealkit.errors import InputError
-from dealkit.scripts import new_bot, parse_script
+from dealkit.files.scripts import new_bot, parse_script
 from tests.processes import ended, started
 from tests.support import ROOT, run, run_json
 
@@ -125,7 +125,7 @@ def test_an_installed_package_counts_by_its_release(tmp_path, monkeypatch):
     files = {"bot.py": bot(1, "import numpy.linalg, random")}
     before = write(tmp_path, files).fingerprint
     assert write(tmp_path, files).fingerprint == before
-    monkeypatch.setattr("dealkit.script_needs.version", lambda _: "99")
+    monkeypatch.setattr("dealkit.files.script_needs.version", lambda _: "99")
     assert write(tmp_path, files).fingerprint != before
 
 

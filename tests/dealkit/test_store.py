@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from dealkit.batch import rescue
 from dealkit.batch.store import open_store
-from hermann_solver.batch import SolveJob
-from solo_sim.batch import SimulateJob
+from dealkit.cli import rescue
+from hermann_solver.jobs.solve import SolveJob
+from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows
 from tests.support import ROOT, refusal, run, run_json
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from dealkit.intervals import rate
+from dealkit.stats.intervals import rate
 from tests.support import read_rows, refusal, run, run_json
 
 

@@ -9,7 +9,7 @@ from tests.support import ROOT
 # It says when the command has begun its work, which nothing that it prints would tell.
 PROGRAM = """
 from cli import cli
-from hermann_solver.players import advice
+from hermann_solver.advice import hints as advice
 
 def announced(*arguments, work=advice.{}):
     print("begun", flush=True)

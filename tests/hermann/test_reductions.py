@@ -8,13 +8,13 @@ import numba
 import numpy as np
 import pytest
 
-from hermann_solver.packed.board import BOARD, CARDS, ROWS, pack
-from hermann_solver.packed.keys import key_of, key_without_tails
-from hermann_solver.packed.moves import MOST_MOVES, PILE, legal_moves, target_of
-from hermann_solver.packed.steps import THEN_PILE, take_step
+from hermann_solver.compiled.board import BOARD, CARDS, ROWS, pack
+from hermann_solver.compiled.keys import key_of, key_without_tails
+from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, target_of
+from hermann_solver.compiled.steps import THEN_PILE, take_step
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.search.reductions import class_key, is_gridlocked, sufficient_steps
+from hermann_solver.proof.reductions import class_key, is_gridlocked, sufficient_steps
 from tests.hermann.positions import ending
 from tests.support import cases
 

@@ -1,15 +1,15 @@
 import pytest
 
-from hermann_solver import solvers
-from hermann_solver.bench import run_bench
-from hermann_solver.packed.board import pack
-from hermann_solver.packed.lines import RefereeError, replayed_win
+from hermann_solver.compiled.board import pack
+from hermann_solver.compiled.lines import RefereeError, replayed_win
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.proof.dfs import DepthFirst
 from hermann_solver.search.base import PAUSED
-from hermann_solver.search.dfs import DepthFirst
-from hermann_solver.solver_names import SOLVERS, Solver
-from hermann_solver.solvers import Method
+from hermann_solver.solving import solve as solvers
+from hermann_solver.solving.bench import run_bench
+from hermann_solver.solving.names import SOLVERS, Solver
+from hermann_solver.solving.solve import Method
 from tests.hermann.positions import ending, rules_id
 from tests.support import cases
 

@@ -5,8 +5,8 @@ from endplay.types import Card
 
 from benchmarks.dds import bridge_deal, bridge_names
 from dealkit.cards import SUITS
-from solo_sim.open_hand.analysis import analyse
 from solo_sim.plain.cards import deal_hands
+from solo_sim.solving.analysis import analyse
 
 
 def test_dds_agrees_on_every_lead():

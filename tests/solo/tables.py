@@ -10,7 +10,7 @@ from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.plain.view import view_of
 from solo_sim.players.names import parse_players
 from solo_sim.players.seating import House, Seating
-from solo_sim.simulation import simulate
+from solo_sim.players.simulation import simulate
 from tests.support import ROOT
 
 BOT = f"{ROOT}/examples/solo_bot.py:Bot"

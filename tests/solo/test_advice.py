@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dealkit.runner import Stop
+from dealkit.batch.in_order import Stop
 from solo_sim.advice.hand import cards_played_by
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.weighing import advise
 from solo_sim.compiled.notation import compiled_game
-from solo_sim.outcomes import cell_of
+from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
 from solo_sim.plain.view import view_of
 from solo_sim.players.habits import play_out
+from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating
-from solo_sim.refereed import RefereedGame
 from tests.solo.tables import every_turn, seated
 from tests.support import refusal, run, run_json
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from benchmarks.solo_exploit import best_response_gain, damaged
-from dealkit.runner import Stop
-from solo_sim.book.contents import list_contents
+from dealkit.batch.in_order import Stop
 from solo_sim.book.entries import ENTRIES
 from solo_sim.book.file import read_book, shipped_file
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
-from solo_sim.refereed import RefereedGame
+from solo_sim.players.refereed import RefereedGame
+from solo_sim.training.contents import list_contents
 from tests.solo.tables import seated
 from tests.support import refusal, run, run_json
 

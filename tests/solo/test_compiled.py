@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from dealkit.kernel import new_record
+from dealkit.jit.kernel import new_record
 from solo_sim.compiled import game as compiled
 from solo_sim.compiled.notation import move_names
+from solo_sim.compiled.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
 from solo_sim.compiled.table import NOBODY, legal_moves
-from solo_sim.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
 from solo_sim.plain.cards import PACK, deal_hands
 from solo_sim.plain.game import Game, Rules
+from solo_sim.plain.receipt import game_row
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.receipt import game_row
 from tests.solo.test_plain import FOUR_ACES, RICH
 from tests.support import cases, deal_numbers
 

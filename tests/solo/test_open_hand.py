@@ -4,8 +4,8 @@ from functools import cache
 import pytest
 
 from dealkit.cards import SUITS
-from solo_sim.open_hand.analysis import analyse
 from solo_sim.plain.cards import SEATS, deal_hands, following, winning_card
+from solo_sim.solving.analysis import analyse
 from tests.support import cases, refusal, run, run_json
 
 SIDES = [(1,), (2,), (3,), (4,), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)]

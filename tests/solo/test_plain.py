@@ -4,8 +4,8 @@ from dealkit.errors import IllegalMoveError
 from solo_sim.plain.cards import deal_hands, parse_hands
 from solo_sim.plain.game import Game, Rules, replay
 from solo_sim.plain.moves import parse_line
+from solo_sim.plain.receipt import game_row
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.receipt import game_row
 from tests.support import cases
 
 RICH = parse_hands("AC AD AS KC KD KS / 7C TC JC QC 7D TD / JD QD 7H TH JH QH / KH AH 7S TS JS QS")

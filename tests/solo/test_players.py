@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dealkit.runner import Stop
+from dealkit.batch.in_order import Stop
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.plain.cards import deal_hands, parse_hand
 from solo_sim.plain.game import Rules, replay
 from solo_sim.players.names import BUILT_IN
-from solo_sim.refereed import RefereedGame
+from solo_sim.players.refereed import RefereedGame
 from tests.solo.tables import BOT, THRESHOLDS, every_turn, lines_of, seated, seen
 from tests.support import run_json
 

@@ -1,1 +1,0 @@
-"""Training the network that guides the solver."""

@@ -1,0 +1,67 @@
+"""How much memory a run may take, in a container too."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from dealkit.cli.program import note
+from dealkit.errors import InputError
+
+HEADROOM = 200_000_000  # for compiling, and for the rows on their way out
+_ROOT = Path("/")
+
+
+def threads_that_fit(wanted: int, bytes_each: int) -> int:
+    free = available_memory()
+    fitting = (free - HEADROOM) // bytes_each
+    if fitting < 1:
+        raise InputError(
+            f"this run may need {format_bytes(bytes_each + HEADROOM)} of memory even on one thread,"
+            f" and {format_bytes(free)} is available"
+        )
+    if fitting < wanted:
+        note(
+            f"Running on {fitting} of {wanted} threads: each may need {format_bytes(bytes_each)}"
+            f" of memory, and {format_bytes(free)} is available."
+        )
+    return min(fitting, wanted)
+
+
+def available_memory() -> int:
+    return max(min([psutil.virtual_memory().available, *_left_in_groups(), *_left_by_ulimit()]), 0)
+
+
+def format_bytes(count: int) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
+
+
+def _left_in_groups() -> Iterator[int]:
+    """Under the limit of each of Linux's control groups that holds this process."""
+    groups = _ROOT / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else ():
+        _, controllers, name = line.split(":", 2)
+        if not controllers:  # version 2
+            top, limit, used = _ROOT / "sys/fs/cgroup", "memory.max", ("anon", "shmem")
+        elif "memory" in controllers.split(","):
+            top, limit = _ROOT / "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+            used = "total_rss", "total_shmem"
+        else:
+            continue
+        group = Path(name.lstrip("/"))
+        for folder in (top / part for part in (group, *group.parents)):
+            if (folder / limit).exists() and (most := (folder / limit).read_text()) != "max\n":
+                yield int(most) - _in_use(folder / "memory.stat", used)
+
+
+def _in_use(statistics: Path, kinds: tuple[str, ...]) -> int:
+    """Without the cache of files, which the system gives up when it must."""
+    lines = statistics.read_text().splitlines() if statistics.exists() else []
+    return sum(int(count) for kind, count in map(str.split, lines) if kind in kinds)
+
+
+def _left_by_ulimit() -> Iterator[int]:
+    process = psutil.Process()
+    if hasattr(process, "rlimit") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        # This limit also counts what is reserved and never touched.
+        yield (limit - process.memory_info().vms) * 2 // 3

@@ -1,0 +1,1 @@
+"""What the commands of both games share."""

@@ -1,0 +1,120 @@
+"""What every batch command does with its job: run it, export, and print."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout
+from typing import Any
+
+import click
+import pandas as pd
+
+from dealkit.batch import precision
+from dealkit.batch.export import CsvFile, format_setting
+from dealkit.batch.job import Job, Summary
+from dealkit.batch.loop import Outcome, run_job
+from dealkit.batch.store import Store, open_store
+from dealkit.batch.workers import start_workers
+from dealkit.cli.options import BatchOptions
+from dealkit.cli.program import echo_json, note
+from dealkit.cli.rescue import how_to_go_on, rescuing
+from dealkit.deals import deal_range, describe_deals
+from dealkit.errors import InterruptedRunError
+from dealkit.files.drafts import Draft
+
+LONGEST_LISTED_RANGE = 1000
+
+
+def run_batch(
+    job: Job[Any], deals: Sequence[Any], options: BatchOptions, listed: bool = False
+) -> None:
+    """The summary of a `listed` run shows its rows, unless they are a long range."""
+    listed &= not isinstance(deals, range) or len(deals) <= LONGEST_LISTED_RANGE
+    job = job.for_deals(deals)
+    settings = dict(job.settings)
+    with ExitStack() as stack:
+        # All files are opened first, so that a bad path costs no work.
+        out, tidy = (
+            stack.enter_context(Draft(path)) if path else None
+            for path in (options.out, options.summary)
+        )
+        store = stack.enter_context(open_store(options.store))
+        stack.enter_context(rescuing(job.command, store, options))
+        rows_file = CsvFile(out, settings, options.csv_dialect) if out else None
+        outcome, numbers = _run(job, deals, options, store, rows_file, listed)
+        is_whole = not outcome.is_interrupted
+        advice = "" if is_whole else how_to_go_on(job.command, store, options)
+        summary = job.summarise(outcome.total)
+        try:
+            if tidy:
+                cited = {"deal_numbers": numbers, **settings}
+                CsvFile(tidy, cited, options.csv_dialect).append(summary.tidy)
+            paths = [draft.finish(is_whole) for draft in (out, tidy) if draft]
+        finally:
+            _print(summary, outcome, numbers, settings, options)
+    if not is_whole:
+        raise InterruptedRunError(advice + "".join(f" Wrote {path}." for path in paths))
+    if options.precision and (message := precision.shortfall(options.precision, summary)):
+        note(message)
+    if options.seed and not job.uses_seed:
+        note(
+            "--seed does not change the deals, and nothing in this run plays by chance: this is"
+            " no new sample. For other deals, give --first."
+        )
+
+
+def _run(
+    job: Job[Any],
+    deals: Sequence[Any],
+    options: BatchOptions,
+    store: Store,
+    rows_file: CsvFile | None,
+    listed: bool,
+) -> tuple[Outcome, str]:
+    """The outcome, and its deals in words."""
+    kept: list[pd.DataFrame] = []
+
+    def take_rows(rows: pd.DataFrame) -> None:
+        if rows_file:
+            rows_file.append(rows)
+        if listed:
+            kept.append(rows)
+
+    threads = options.jobs if options.precision else min(options.jobs, len(deals))
+    # What a user's own player prints must not end up among the results.
+    with start_workers(job, threads, options.scheduler) as workers, redirect_stdout(sys.stderr):
+        if options.precision:
+            count = precision.deals_for(options.precision, job, workers)
+            note(f"--precision {options.precision:g} takes {count:,} deals.")
+            deals = deal_range(options.first or 1, count)
+        total, is_interrupted = run_job(job, deals, workers, store, take_rows)
+    total = total._replace(rows=pd.concat(kept) if kept else None)
+    return Outcome(total, is_interrupted), describe_deals(deals) + " (interrupted)" * is_interrupted
+
+
+def _print(
+    summary: Summary,
+    outcome: Outcome,
+    numbers: str,
+    settings: dict[str, Any],
+    options: BatchOptions,
+) -> None:
+    total = outcome.total
+    if options.as_json:
+        result = summary.json | {"deal_numbers": numbers}
+        if outcome.is_interrupted:
+            result |= {"interrupted": True, "unfinished": total.unfinished}
+        echo_json(result, settings)
+        return
+    click.echo(summary.text + "\n")
+    if outcome.is_interrupted:
+        click.echo(
+            f"Interrupted: {total.finished:,} deals were finished, and {total.unfinished:,} more"
+            " were begun and are unknown.\n"
+        )
+    if settings["picked"] and total.finished + total.unfinished > 1:
+        click.echo(
+            "These deals were picked, so the figures speak of them alone. For a rate of the game,"
+            "\nrun consecutive deals with --deals.\n"
+        )
+    for name, value in {"deals": numbers, **settings}.items():
+        click.echo(f"{name}: {format_setting(value)}")

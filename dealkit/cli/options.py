@@ -1,0 +1,155 @@
+"""The options that the commands of both games share."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dealkit.deals import LAST_DEAL, deal_range, parse_count
+from dealkit.errors import InputError
+from dealkit.files.deal_lists import DealList, read_deal_list
+from dealkit.files.drafts import refuse_to_overwrite
+from dealkit.variants import Choices
+
+Command = Callable[..., None]
+
+MOST_JOBS = 1024
+LARGEST_SEED = 2**63 - 1
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class Count(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
+    """A whole number in any of the forms that `parse_count` takes."""
+
+    name = "N"
+
+    def __init__(self, lowest: int, highest: int) -> None:
+        self.lowest, self.highest = lowest, highest
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        try:
+            return parse_count(str(value), self.lowest, self.highest)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+class HalfWidth(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
+    name = "H"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).strip()
+        if not re.fullmatch(r"(\d*\.?\d+|0,\d+)(e-?\d{1,2})?%?", text, re.I | re.ASCII):
+            self.fail(f"{text!r} is not a half-width such as 0.001", param, ctx)
+        number = float(text.rstrip("%").replace(",", ".")) / (100 if "%" in text else 1)
+        if not 1e-7 <= number <= 1e6:
+            self.fail(f"{text} is not between 0.0000001 and 1,000,000", param, ctx)
+        return number
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    count: int | None
+    first: int | None
+    deals_from: Path | None
+    precision: float | None
+    seed: int
+    jobs: int
+    out: Path | None
+    summary: Path | None
+    csv_dialect: str
+    moves: bool
+    as_json: bool
+    store: Path | None
+    scheduler: str | None
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.count, self.deals_from, self.precision))) > 1:
+            raise InputError("give only one of --deals, --deals-from and --precision")
+        if self.first and self.deals_from:
+            raise InputError("--first does not go with --deals-from")
+
+    @property
+    def chooses_deals(self) -> bool:
+        return any((self.count, self.first, self.deals_from, self.precision))
+
+    def listed(self, variants: Sequence[str], choices: Choices) -> DealList:
+        """The deals of `--deals-from`, which may be none, and the variants for the run."""
+        if self.deals_from:
+            return read_deal_list(self.deals_from, variants, choices)
+        return DealList([], variants)
+
+    def consecutive(self, default_count: int) -> range:
+        return deal_range(self.first or 1, self.count or default_count)
+
+    def protect(self, *inputs: Path | None) -> None:
+        """Refuse to write over a file that the run reads, or two things to one file."""
+        outputs = {"--store": self.store, "--out": self.out, "--summary": self.summary}
+        refuse_to_overwrite(outputs, self.deals_from, *inputs)
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+rule_option = click.option(
+    "--rule", "variants", multiple=True, metavar="NAME=VALUE", help="A variant; may be repeated."
+)
+seed_option = click.option(
+    "--seed", type=Count(0, LARGEST_SEED), default=0, help="Seeds random choices.  [default: 0]"
+)
+jobs_option = click.option(
+    "--jobs", type=Count(1, MOST_JOBS), default=usable_cores, help="Threads.  [default: every core]"
+)
+
+_BATCH_OPTIONS = [
+    click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
+    click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: 1]"),
+    click.option("--deals-from", type=FILE, help="A list of deals, or a CSV with a deal column."),
+    click.option(
+        "--precision",
+        type=HalfWidth(),
+        help="As many deals as an interval of this half-width takes.",
+    ),
+    seed_option,
+    jobs_option,
+    click.option("--out", type=FILE, help="Write a CSV row for each deal."),
+    click.option("--summary", type=FILE, help="Write the summary as a tidy CSV."),
+    click.option(
+        "--csv-dialect",
+        type=click.Choice(["plain", "excel-de"], case_sensitive=False),
+        default="plain",
+        help="excel-de suits a German spreadsheet.",
+    ),
+    click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),
+    json_option,
+    click.option(
+        "--store", type=FILE, help="Keep finished work in this file, and skip what is there."
+    ),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Run on Dask. local starts a cluster here."
+    ),
+]
+
+
+def batch_options(command: Command) -> Command:
+    """Give a command the batch options, gathered into its first argument."""
+
+    @wraps(command)
+    def gather(**given: Any) -> None:
+        options = BatchOptions(*(given.pop(field.name) for field in fields(BatchOptions)))
+        command(options, **given)
+
+    decorated: Command = gather
+    for option in reversed(_BATCH_OPTIONS):
+        decorated = option(decorated)
+    return decorated

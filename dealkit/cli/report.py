@@ -1,0 +1,24 @@
+"""The command `report` of both games."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from dealkit.cli.options import FILE
+from dealkit.files.drafts import Draft, refuse_to_overwrite
+
+
+def report_command(page_of: Callable[[Sequence[Path]], str]) -> click.Command:
+    """The command `report`, from a function that reads the files and returns the page."""
+
+    @click.command("report", help=page_of.__doc__)
+    @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+    @click.option("--out", type=FILE, required=True, help="The HTML file to write.")
+    def report(files: Sequence[Path], out: Path) -> None:
+        refuse_to_overwrite({"--out": out}, *files)
+        with Draft(out) as draft:
+            draft.write(page_of(files))
+            draft.finish()
+
+    return report

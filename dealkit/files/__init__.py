@@ -1,0 +1,1 @@
+"""Reading what users write, and writing files safely."""

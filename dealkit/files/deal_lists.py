@@ -1,0 +1,121 @@
+"""The deal numbers in a file: a plain list, or the `deal` column of a CSV."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from dealkit.cards import words
+from dealkit.deals import (
+    LAST_DEAL,
+    RANGE_MARK,
+    check_list_length,
+    in_deal_order,
+    parse_deal_number,
+    parse_deal_range,
+)
+from dealkit.errors import InputError, located
+from dealkit.files.spreadsheets import Sheet, parse_whole_cell
+from dealkit.files.text import read_text
+from dealkit.variants import Choices, format_assignments, parse_variants
+
+Assignments = frozenset[tuple[str, str]]  # every rule, with its value
+
+
+class DealList(NamedTuple):
+    deals: Sequence[int]
+    variants: Sequence[str]  # as `--rule` takes them
+
+
+def read_deal_list(path: Path, variants: Sequence[str], choices: Choices) -> DealList:
+    """The deals, with the variants to run them under: those given, or those of a `rules` column.
+
+    Raises InputError if the two disagree, or if the variants do not choose among several.
+    """
+    wanted = frozenset(parse_variants(variants, choices).items())
+    text = read_text(path, megabytes=None)
+    with located(path):
+        sheet = Sheet(text)
+        by_rules = _deals_by_rules(sheet) if sheet.names else {"": _listed_deals(text)}
+        if set(by_rules) <= {""}:
+            return DealList(in_deal_order(by_rules[""]), variants)
+        found = defaultdict[Assignments, set[int]](set)
+        for cell, deals in by_rules.items():
+            with located("rules"):
+                found[_completed(parse_variants(words(cell), choices), choices)] |= deals
+        rules = _choose_rules(list(found), wanted, choices)
+        return DealList(in_deal_order(found[rules]), _written(rules).split())
+
+
+def _choose_rules(found: list[Assignments], wanted: Assignments, choices: Choices) -> Assignments:
+    if wanted and (exact := _completed(dict(wanted), choices)) in found:
+        return exact
+    fitting = [rules for rules in found if wanted <= rules]
+    if not fitting:
+        raise InputError(
+            f"its column rules has no row with {_written(wanted)}."
+            " To run these deals under other rules, delete that column"
+        )
+    if len(fitting) > 1:
+        raise InputError(
+            f"its rows have {len(fitting)} different sets of rules, and a run has one."
+            f" Choose the rows with --rule, as in --rule {_written(fitting[0], ' --rule ')}"
+        )
+    return fitting[0]
+
+
+def _completed(named: dict[str, str], choices: Choices) -> Assignments:
+    return frozenset((name, named.get(name, values[0])) for name, values in choices.items())
+
+
+def _written(rules: Assignments, separator: str = " ") -> str:
+    return format_assignments(dict(sorted(rules))).replace(" ", separator)
+
+
+def _deals_by_rules(sheet: Sheet) -> dict[str, set[int]]:
+    deals = defaultdict[str, set[int]](set)
+    for line, row in sheet.rows():
+        with located(f"line {line}: deal"):
+            deal = parse_whole_cell(row["deal"])
+            if not 1 <= deal <= LAST_DEAL:
+                raise InputError(f"{deal} is not between 1 and {LAST_DEAL:,}")
+        rules = row.get("rules", "")
+        deals[rules].add(deal)
+        check_list_length(len(deals[rules]))
+    return deals
+
+
+def _listed_deals(text: str) -> set[int]:
+    deals: set[int] = set()
+    for part in _parts(text):
+        check_list_length(len(deals) + len(part))
+        deals.update(part)
+    return deals
+
+
+def _parts(text: str) -> Iterator[Sequence[int]]:
+    for number, line in enumerate(text.splitlines(), 1):
+        with located(f"line {number}"):
+            for item in re.split(r"[\s;]+", re.sub(RANGE_MARK, "-", line.partition("#")[0])):
+                yield from _parts_of_item(item.strip(",").strip('"'))
+
+
+def _parts_of_item(text: str) -> list[Sequence[int]]:
+    """Commas without a space part either deals or thousands."""
+    with_thousands = r"[0-9]{1,3}(,[0-9]{3})+"
+    if re.fullmatch(f"{with_thousands}(-{with_thousands})?", text):
+        if ",0" not in text:
+            raise InputError(
+                f"{text} is ambiguous: write one deal without commas, or several with spaces"
+            )
+        parts = [text]
+    else:
+        parts = words(text)
+        if bad := next((part for part in parts if not part[0].isdigit()), None):
+            raise InputError(f"{bad!r} is not a deal number, and the file has no column named deal")
+        if len(parts) > 1 and any(part.startswith("0") for part in parts):
+            raise InputError(f"{text} is ambiguous: put a space between deals")
+        if any(re.search(r"e\+", part, re.I) for part in parts):
+            raise InputError(f"{text} has lost digits in a spreadsheet: format it as a number")
+    return [parse_deal_range(part) or [parse_deal_number(part)] for part in parts]

@@ -1,0 +1,118 @@
+"""Writing a file so that it takes the place of an old one only once it is whole."""
+
+import errno
+import os
+import shutil
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from dealkit.batch.in_order import handling, stop_signals
+from dealkit.errors import InputError
+
+SQLITE = b"SQLite format 3\0"
+
+
+def is_special(path: Path) -> bool:
+    """A pipe, a device or an open descriptor, which is written to and never replaced."""
+    return path.exists() and (not path.is_file() or _descriptor(path) is not None)
+
+
+def _descriptor(path: Path) -> int | None:
+    """The number behind a name such as /dev/stdout or /dev/fd/3."""
+    if path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
+
+
+def is_sqlite(path: Path) -> bool:
+    if not path.is_file():  # a look at a pipe would use up its first bytes
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SQLITE)) == SQLITE
+
+
+def refuse_to_overwrite(outputs: dict[str, Path | None], *inputs: Path | None) -> None:
+    """`outputs` are by their options."""
+    taken = {os.path.realpath(path): "an input of this run" for path in inputs if path}
+    for option, path in outputs.items():
+        if path and (other := taken.get(os.path.realpath(path))):
+            raise InputError(f"{option} {path} is {other}, and would be overwritten")
+        if path:
+            taken[os.path.realpath(path)] = f"the same file as {option}"
+
+
+class Draft:
+    """Entering it shows that the path can be written. Unless it is finished, it leaves nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __enter__(self) -> Self:
+        with self._explained(), ExitStack() as stack:
+            self._target = self._path if is_special(self._path) else self._path.resolve()
+            if self._target.exists() and not os.access(self._target, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            if is_sqlite(self._target):
+                raise InputError(f"{self._path} is a database, and is not overwritten")
+            self._draft = None
+            if not is_special(self._path):
+                # These would end the process on the spot, and leave the draft behind.
+                kills = [number for number in stop_signals() if number != signal.SIGINT]
+                stack.enter_context(handling(kills, signal.default_int_handler))
+                self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")
+                stack.callback(self._discard)
+                self._file = self._draft.open("wb")
+            elif (descriptor := _descriptor(self._path)) is not None:
+                # Opened anew, a file would lose its contents, and the place that the shell gave.
+                self._file = os.fdopen(descriptor, "wb", closefd=False)
+            else:
+                self._file = self._target.open("wb")
+            self._clean_up = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._clean_up, suppress(OSError):  # it has been reported, or the file is not wanted
+            self._file.close()
+
+    def _discard(self) -> None:
+        if self._draft:
+            self._draft.unlink(missing_ok=True)
+
+    def write(self, contents: str | bytes) -> None:
+        with self._explained():
+            self._file.write(
+                contents.encode(errors="replace") if isinstance(contents, str) else contents
+            )
+            self._file.flush()
+
+    def finish(self, is_whole: bool = True) -> Path:
+        """What is not whole becomes NAME.partial.csv, and an old NAME.csv stays."""
+        with self._explained():
+            if not self._draft:
+                return self._path
+            os.fsync(self._file.fileno())
+            self._file.close()
+        finished, self._draft = self._draft, None  # it stays, whatever happens now
+        with self._explained(f". The finished file is kept as {finished}"):
+            if self._target.exists():
+                shutil.copymode(self._target, finished)
+            partial = self._path.with_stem(f"{self._path.stem}.partial")
+            return finished.replace(self._target if is_whole else partial)
+
+    @contextmanager
+    def _explained(self, comfort: str = "") -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:  # the reader has had enough, which is no mistake
+            raise
+        except OSError as error:
+            raise InputError(f"cannot write {self._path}: {error.strerror}{comfort}") from None
+
+
+def write_whole(path: Path, contents: str | bytes) -> None:
+    with Draft(path) as draft:
+        draft.write(contents)
+        draft.finish()

@@ -1,0 +1,1 @@
+"""Compiling kernels with numba, and the tools that work inside them."""

@@ -1,0 +1,87 @@
+"""Keeps compiled kernels on disk, in place of numba's own cache.
+
+numba overlooks a change in a file that a kernel imports, and two processes can mix up the numbered
+files of its index. Here there is no index. A file's name is a digest of all that went into it, so
+whoever writes it writes the same kernel. A file that is damaged or cannot be written is no error:
+the kernel is compiled again.
+"""
+
+import os
+import pickle
+import shutil
+import sys
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+from platformdirs import user_cache_path
+
+from dealkit.jit.digests import digest_of_code
+
+SECONDS_KEPT_UNUSED = 30 * 24 * 3600
+_CHECKSUM_BYTES = sha256().digest_size
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """The compiled forms of one function, a file for each list of argument types."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, signature: object, context: Any) -> Any:
+        context.refresh()
+        file = self._file(signature, context.codegen())
+        try:
+            contents = file.read_bytes()
+        except OSError:
+            return None
+        checksum, compiled = contents[:_CHECKSUM_BYTES], contents[_CHECKSUM_BYTES:]
+        if sha256(compiled).digest() != checksum:
+            return None
+        with suppress(OSError):
+            os.utime(file.parent)  # it is in use, and not to be pruned
+        return CompileResult._rebuild(context, *pickle.loads(compiled))
+
+    def save_overload(self, signature: object, result: Any) -> None:
+        if result.library.has_dynamic_globals:  # it holds addresses of this process
+            return
+        _prune()
+        file, compiled = self._file(signature, result.codegen), dumps(result._reduce())
+        draft = file.with_name(f"{uuid.uuid4().hex}.part")
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(sha256(compiled).digest() + compiled)
+            draft.replace(file)
+        except OSError:
+            with suppress(OSError):
+                draft.unlink()
+
+    def _file(self, signature: object, codegen: Any) -> Path:
+        module, name = self._function.__module__, self._function.__qualname__
+        tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        key = sha256(repr((name, signature, codegen.magic_tuple(), tools)).encode()).hexdigest()
+        return _root() / f"{module}-{digest_of_code(module)}" / key[:32]
+
+
+def _root() -> Path:
+    chosen = numba.config.CACHE_DIR
+    return Path(chosen, "hermann-solo") if chosen else user_cache_path("hermann-solo")
+
+
+@cache
+def _prune() -> None:
+    """Delete the folders of code that has not run for a month."""
+    for folder in _root().glob("*-" + "[0-9a-f]" * 16 + "*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > SECONDS_KEPT_UNUSED:
+                shutil.rmtree(folder)

@@ -1,0 +1,58 @@
+"""The decorator that compiles a function."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+from dealkit.jit.cache import KernelCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Record = np.void
+Records = NDArray[np.void]
+Integers = NDArray[np.signedinteger[Any]]
+
+
+def kernel(function: F) -> F:
+    """Compile `function`. It runs without the GIL, and allocates nothing."""
+    return _compile(function, forceinline=False)
+
+
+def inline(function: F) -> F:
+    """A kernel that is compiled into its callers."""
+    return _compile(function, forceinline=True)
+
+
+def new_record(dtype: np.dtype[np.void]) -> Record:
+    """A zeroed record that kernels can change in place."""
+    return cast(Record, np.zeros(1, dtype)[0])
+
+
+def on_first_compile(notify: Callable[[], None]) -> None:
+    """Call `notify` once, when a kernel turns out not to be in the cache."""
+    pending = [notify]
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            while pending:
+                pending.pop()()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Listener())
+
+
+def _compile(function: F, forceinline: bool) -> F:
+    dispatcher = numba.njit(
+        nogil=True,
+        error_model="numpy",
+        forceinline=forceinline,
+        _nrt=False,  # counting references to arrays costs more than most kernels do
+    )(function)
+    dispatcher._cache = KernelCache(function)
+    return cast(F, dispatcher)

@@ -1,0 +1,1 @@
+"""Advice for a person: hints, and where a game was lost."""

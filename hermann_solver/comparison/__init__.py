@@ -1,1 +1,0 @@
-"""Several entries on the same deals."""

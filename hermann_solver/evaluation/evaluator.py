@@ -1,0 +1,99 @@
+"""Evaluating positions incrementally.
+
+All that a column contributes by itself, to the hand-made cost and to the network's first layer, is
+remembered. So a move costs only the columns that it turns into something not seen before.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
+from dealkit.jit.splitmix import GOLDEN
+from dealkit.jit.vectors import add, load, store
+from hermann_solver.compiled.board import Board, Layout
+from hermann_solver.compiled.column import Card
+from hermann_solver.evaluation.features.column import OUTLINE, column_features
+from hermann_solver.evaluation.features.families import MOST_FEATURES
+from hermann_solver.evaluation.features.origin import origin_of
+from hermann_solver.evaluation.features.shared import SURVEY, shared_features
+from hermann_solver.evaluation.handmade import APPRAISAL, Weights, appraise_column, total_cost
+from hermann_solver.evaluation.network import LAYERS, WIDTH, Network, output, with_features
+from hermann_solver.plain.position import COLUMNS
+
+MOVE_COST = 16  # in the units of an evaluation
+WEIGHT_SHIFT = 2  # the hand-made weights are four times finer
+
+MEMORY_BITS = 10
+REMEMBERED = np.dtype(
+    [
+        ("share", np.int16, WIDTH),
+        ("column", np.int64),
+        ("appraisal", APPRAISAL),
+        ("context", np.int32),
+        ("outline", OUTLINE),
+    ],
+    align=True,
+)
+SCRATCH = np.dtype(
+    [("layers", LAYERS), ("features", np.int16, MOST_FEATURES), ("survey", SURVEY)], align=True
+)
+
+
+class Evaluator(NamedTuple):
+    """It is good for one layout."""
+
+    network: Network
+    weights: Weights
+    memory: Records
+    outlines: Records
+    appraisals: Records
+    scratch: Record
+
+
+def new_evaluator(network: Network, weights: Weights) -> Evaluator:
+    memory = np.zeros(1 << MEMORY_BITS, REMEMBERED)
+    outlines, appraisals = np.zeros(COLUMNS, OUTLINE), np.zeros(COLUMNS, APPRAISAL)
+    return Evaluator(network, weights, memory, outlines, appraisals, new_record(SCRATCH))
+
+
+@kernel
+def evaluate(board: Board, layout: Layout, evaluator: Evaluator) -> tuple[int, int]:
+    """A position's hand-made cost, and the network's output."""
+    network, scratch, outlines = evaluator.network, evaluator.scratch, evaluator.outlines
+    origin = origin_of(board, layout)
+    total = load(scratch["layers"]["zeros"], WIDTH)
+    for index in range(COLUMNS):
+        known = _recall(board, layout, evaluator, index, origin)
+        total = add(total, load(known["share"], WIDTH))
+        outlines[index], evaluator.appraisals[index] = known["outline"], known["appraisal"]
+    features = scratch["features"]
+    count = shared_features(board, layout, origin, outlines, scratch["survey"], features)
+    total = with_features(total, network, features, count)
+    cost = total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
+    return cost, output(network, total, board["stage"], scratch["layers"])
+
+
+@kernel
+def quick_cost(board: Board, layout: Layout, evaluator: Evaluator) -> int:
+    """The hand-made cost alone."""
+    origin = origin_of(board, layout)
+    for index in range(COLUMNS):
+        evaluator.appraisals[index] = _recall(board, layout, evaluator, index, origin)["appraisal"]
+    return total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
+
+
+@inline
+def _recall(board: Board, layout: Layout, evaluator: Evaluator, index: int, origin: Card) -> Record:
+    column = board["columns"][index]
+    context = (index + 1) << 13 | board["stage"] << 10 | board["needed"] << 5 | origin
+    slot = (np.uint64(column) + (np.uint64(context) << np.uint64(36))) * GOLDEN
+    known: Record = evaluator.memory[slot >> np.uint64(64 - MEMORY_BITS)]
+    if known["column"] != column or known["context"] != context:
+        known["column"], known["context"] = column, context
+        features = evaluator.scratch["features"]
+        count = column_features(board, layout, index, origin, known["outline"], features)
+        zeros = load(evaluator.scratch["layers"]["zeros"], WIDTH)
+        store(known["share"], with_features(zeros, evaluator.network, features, count))
+        appraise_column(board, layout, evaluator.weights, index, known["appraisal"])
+    return known

@@ -1,0 +1,1 @@
+"""The batches `solve`, `simulate` and `compare`, with their columns and summaries."""

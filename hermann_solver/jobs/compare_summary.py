@@ -1,0 +1,127 @@
+"""How the entries did, each by itself and in pairs."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.stats.formatting import format_estimate, format_table
+from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, withheld
+from dealkit.stats.significance import holm, mcnemar
+from hermann_solver.jobs.compare_tally import MICROSECONDS, Tally
+from hermann_solver.plain.position import PACK
+
+Figures = dict[str, Estimate]
+
+_PAIR_NOTE = (
+    "p is from an exact McNemar test on the deals that only one of the two won, with Holm's\n"
+    "correction for the number of pairs. Lengths are compared on the deals that both won."
+)
+
+
+# The figures that the table of entries shows: heading, scale and digits.
+_COLUMNS = {
+    "win_rate": ("% won", 100, 1),
+    "settled": ("% settled", 100, 1),
+    "positions": ("Positions a deal", 1, 0),
+    "piled": ("Cards piled", 1, 1),
+    "seconds": ("ms a deal", 1000, 1),
+    "length": ("Moves a win", 1, 0),
+}
+
+
+def _entry_figures(own: Tally, unfinished: int, is_player: bool) -> Figures:
+    amount, begun = mean(own.amount, own.amount_squared, own.deals), own.deals + unfinished
+    figures = {"won": exact(own.won, begun)}
+    if is_player:
+        figures["win_rate"] = bracketed_rate(own.won, unfinished, begun)
+        figures["piled"] = amount.within(0, len(PACK))
+    else:
+        unknown = begun - own.won - own.lost
+        figures |= {
+            "lost": exact(own.lost, begun),
+            "unknown": exact(unknown, begun),
+            "settled": bracketed_rate(own.won + own.lost, unfinished, begun),
+            "winnable": bracketed_rate(own.won, unknown, begun),
+            "positions": amount.within(0),
+        }
+    microseconds = mean(own.microseconds, own.microseconds_squared, own.deals)
+    return figures | {
+        "seconds": microseconds.scaled(1 / MICROSECONDS).within(0),
+        "length": mean(own.length, own.length_squared, own.won).within(0),
+    }
+
+
+def _pair_figures(a: Tally, b: Tally) -> Figures:
+    only_a, only_b = a.won - a.both_won, b.won - b.both_won
+    return {
+        "only_a": exact(only_a, a.deals),
+        "only_b": exact(only_b, a.deals),
+        "both": exact(a.both_won, a.deals),
+        "p_uncorrected": exact(mcnemar(only_a, only_b), only_a + only_b),
+        "length_difference": mean(a.length - b.length, a.length_gap_squared, a.both_won),
+    }
+
+
+def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: bool) -> Summary:
+    tallies = total.tally
+    entries = [
+        (name, _entry_figures(Tally(*tallies[at, at]), total.unfinished, of_players))
+        for at, name in enumerate(names)
+    ]
+    if is_picked:
+        rate = "win_rate" if of_players else "winnable"
+        entries = [(name, figures | {rate: withheld(figures[rate])}) for name, figures in entries]
+    pairs = [
+        (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
+        for a, b in combinations(range(len(names)), 2)
+    ]
+    uncorrected = [figures["p_uncorrected"] for _, _, figures in pairs]
+    for (_, _, figures), p in zip(pairs, holm([p.value or 0 for p in uncorrected]), strict=True):
+        figures["p"] = figures["p_uncorrected"]._replace(value=p)
+
+    deals = total.finished + total.unfinished
+    json: dict[str, object] = {
+        "deals": deals,
+        "entries": [{"name": name, **as_json(figures)} for name, figures in entries],
+        "pairs": [{"a": a, "b": b, **as_json(figures)} for a, b, figures in pairs],
+    }
+    groups = [(name, None, figures) for name, figures in entries] + pairs
+    tidy = ((a, b, name, *figure) for a, b, figures in groups for name, figure in figures.items())
+    text = [f"Hermann, {deals:,} deals. Brackets hold 95% intervals.", _entry_table(entries)]
+    if pairs:
+        text += [_pair_table(pairs), _PAIR_NOTE]
+    rates = [figures["win_rate" if of_players else "winnable"] for _, figures in entries]
+    unknown = 0 if of_players else max(figures["unknown"].value or 0 for _, figures in entries)
+    table = tidy_table(["name", "other"], tidy)
+    return Summary("\n\n".join(text), json, table, rates, unknown / max(deals, 1))
+
+
+def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:
+    counts = [key for key in ("won", "lost") if key in entries[0][1]]
+    columns = {key: column for key, column in _COLUMNS.items() if key in entries[0][1]}
+    rows = (
+        (
+            name,
+            *(figures[key].value for key in counts),
+            *(
+                format_estimate(figures[key], scale, digits)
+                for key, (_, scale, digits) in columns.items()
+            ),
+        )
+        for name, figures in entries
+    )
+    header = ["Entry", *map(str.title, counts), *(heading for heading, *_ in columns.values())]
+    return format_table(header, rows)
+
+
+def _pair_table(pairs: Sequence[tuple[str, str, Figures]]) -> str:
+    rows = (
+        (
+            f"{a} against {b}",
+            *(figures[name].value for name in ("only_a", "only_b", "both")),
+            f"{figures['p'].value:.2g}",
+            format_estimate(figures["length_difference"], digits=1),
+        )
+        for a, b, figures in pairs
+    )
+    return format_table(["A against B", "Only A", "Only B", "Both", "p", "Moves, A - B"], rows)

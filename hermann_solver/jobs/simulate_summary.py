@@ -1,0 +1,76 @@
+"""How a player did."""
+
+import numpy as np
+import pandas as pd
+
+from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.stats.formatting import format_estimate, format_interval, format_percent, format_table
+from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
+from hermann_solver.compiled.board import CARDS
+from hermann_solver.compiled.column import SERIES
+from hermann_solver.jobs.solve_summary import wrapped_moves
+
+BANDS = [range(start, min(start + SERIES, CARDS + 1)) for start in range(0, CARDS + 1, SERIES)]
+_RESULTS: dict[object, str] = {1: "won", 0: "lost", None: "unknown"}
+
+
+def summarise(total: Chunk, is_picked: bool) -> Summary:
+    counts, piled = total.tally, np.arange(CARDS + 1)
+    deals, won = total.finished, int(counts[CARDS])
+    begun = deals + total.unfinished
+    figures = {
+        "won": exact(won, begun),
+        "win_rate": bracketed_rate(won, total.unfinished, begun),
+        "mean_piled": mean(int(counts @ piled), int(counts @ piled**2), deals).within(0, CARDS),
+    }
+    frequencies = [rate(int(count), deals) for count in counts]
+    if is_picked:
+        figures |= {name: withheld(figures[name]) for name in ("win_rate", "mean_piled")}
+        frequencies = list(map(withheld, frequencies))
+    json = {"deals": begun, **as_json(figures), "piled": counts.tolist()}
+    tidy = [("all", name, *figure) for name, figure in figures.items()]
+    tidy += [(str(cards), "frequency", *figure) for cards, figure in enumerate(frequencies)]
+
+    paragraphs = []
+    if total.rows is not None:
+        json["results"] = total.rows.to_dict("records")
+        paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
+    if begun > 1 or total.rows is None:
+        bands = {band: int(counts[band].sum()) for band in BANDS}
+        heading = f"Hermann with the face-down cards and the stock unseen, {begun:,} deals"
+        paragraphs += [
+            heading,
+            *([f"Won: {won:,}"] if is_picked else _rates(figures, bands, deals)),
+        ]
+    return Summary(
+        "\n\n".join(paragraphs), json, tidy_table(["piled"], tidy), [figures["win_rate"]]
+    )
+
+
+def _listing(rows: pd.DataFrame) -> str:
+    return format_table(
+        ["Deal", "Result", "Piled", "Moves", "Seconds"],
+        (
+            (row.deal, _RESULTS[row.won], row.piled or 0, row.length, f"{row.seconds:.3f}")
+            for row in rows.itertuples()
+        ),
+    )
+
+
+def _rates(figures: dict[str, Estimate], bands: dict[range, int], deals: int) -> list[str]:
+    win_rate = figures["win_rate"]
+    share = "" if win_rate.value is None else f", or {win_rate.value:.2%}"
+    rows = (
+        (
+            f"{band[0]} to {band[-1]}" if len(band) > 1 else f"all {CARDS}",
+            f"{count:,}",
+            format_percent(rate(count, deals)),
+        )
+        for band, count in bands.items()
+    )
+    return [
+        f"Won: {figures['won'].value:,}{share}"
+        f" (95% interval {format_interval(win_rate, 100, unit='%')})\n"
+        f"Cards piled, on average: {format_estimate(figures['mean_piled'], digits=1)}",
+        format_table(["Cards piled", "Deals", "% of deals"], rows),
+    ]

@@ -1,1 +1,0 @@
-"""The learned evaluation, and the narrow search that it guides."""

@@ -1,1 +1,0 @@
-"""The compiled referee. It alone has the true layout, and hands the player a view."""

@@ -1,0 +1,26 @@
+"""The guide of the planner and the expert."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from hermann_solver.evaluation.guide import Guide, read_guide
+
+FOLDER = Path(__file__).parent
+
+
+class Habits(NamedTuple):
+    """How plans are weighed. guide.toml explains the fields."""
+
+    trust: int
+    deal: int
+    plan_step: int
+    search_step: int
+
+
+PlayerGuide = Guide[Habits]
+
+
+@cache
+def player_guide() -> PlayerGuide:
+    return read_guide(FOLDER, Habits)

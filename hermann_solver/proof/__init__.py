@@ -1,0 +1,1 @@
+"""The searches that can prove a loss, and what they may skip."""

@@ -1,0 +1,1 @@
+"""The solvers, which see every card."""

@@ -1,0 +1,34 @@
+"""A solver as a user names it: built in, or `best-first:FILE.toml` with weights of their own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from dealkit.errors import InputError
+from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS, read_weights
+
+SOLVERS = ("portfolio", "narrow", "best-first", "dfs")
+DEFAULT_BUDGET = 1_000_000
+LARGEST_BUDGET = 2_000_000_000  # positions are numbered in 32 bits
+
+
+class Solver(NamedTuple):
+    kind: str = SOLVERS[0]
+    weights_file: Path | None = None
+    weights: Mapping[str, int] = DEFAULT_WEIGHTS
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{self.weights_file}" if self.weights_file else self.kind
+
+
+def parse_solver(text: str) -> Solver:
+    kind, colon, file = text.partition(":")
+    kind = kind.strip().lower()
+    if kind not in SOLVERS:
+        raise InputError(f"unknown solver {kind!r}: the solvers are {', '.join(SOLVERS)}")
+    if not colon:
+        return Solver(kind)
+    if kind != "best-first":
+        raise InputError(f"{kind} takes no weights file: use best-first:{file}")
+    return Solver(kind, Path(file), read_weights(Path(file)))

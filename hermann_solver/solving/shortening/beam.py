@@ -1,0 +1,115 @@
+"""A beam search for a shorter solution.
+
+Layer n holds, for each stage, the most promising positions that are n moves from the start. The
+known solution's own position is always among them, so the beam cannot die out, and can branch off
+from that solution anywhere.
+"""
+
+import numpy as np
+
+from dealkit.jit.kernel import Integers, Records, kernel
+from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
+from hermann_solver.compiled.keys import key_of
+from hermann_solver.compiled.moves import DEAL, MOST_MOVES, Move, play
+from hermann_solver.compiled.steps import THEN_PILE, as_moves, take_step
+from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator
+from hermann_solver.evaluation.handmade import pack_weights
+from hermann_solver.search.promising import promising_steps
+from hermann_solver.search.transpositions import enlarged_table, insert, new_table
+from hermann_solver.solving.guide import SolverGuide
+
+SLACK = 25  # moves that the beam may stay in a stage after the known solution has left it
+CHILDREN_FOR_A_NODE = 16  # on average; if there are more, the last nodes go without
+
+# `parent` numbers the nodes of all layers in a row.
+NODE = np.dtype(
+    [("board", BOARD), ("parent", np.int32), ("cost", np.int16), ("step", np.int16)], align=True
+)
+
+
+def beam_around(
+    board: Board, layout: Layout, guide: SolverGuide, line: list[Move], width: int
+) -> list[Move]:
+    """A solution that is no longer than `line`."""
+    deals = [moves for moves, move in enumerate(line, 1) if move == DEAL]
+    closing = np.array([0] * (ROWS - len(deals)) + [at + SLACK for at in deals] + [len(line)])
+    beam = _Beam(layout, guide)
+    layer = np.array([(board, 0, 0, 0)], NODE)
+    awaited = layer[:0]  # reached by a step of two moves, and so due a layer later
+    for moves, move in enumerate(line, 1):
+        known = layer[:1].copy()
+        known["parent"], known["step"] = len(beam.parents), move
+        play(known[0]["board"], layout, move)
+
+        children = beam.expand(layer)
+        takes_two = children["step"] & THEN_PILE != 0
+        due, awaited = np.concatenate([children[~takes_two], awaited]), children[takes_two]
+        won = due[due["board"]["piled"] == CARDS]
+        if len(won):
+            return beam.line_to(won[0])
+        due = due[closing[due["board"]["stage"]] >= moves]
+        layer = np.concatenate([known, due[_best_of_each_stage(due, width)]])
+    return line
+
+
+def _best_of_each_stage(nodes: Records, width: int) -> Integers:
+    order = np.argsort(nodes["cost"], kind="stable")
+    stages = nodes["board"]["stage"][order]
+    return np.concatenate([order[stages == stage][:width] for stage in range(ROWS, -1, -1)])
+
+
+class _Beam:
+    """What is remembered of the layers so far."""
+
+    def __init__(self, layout: Layout, guide: SolverGuide) -> None:
+        self.layout, self.trust = layout, guide.plan.trust
+        self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
+        self.parents: list[int] = []
+        self.steps: list[int] = []
+        self.table, self.room, self.keys = new_table(0), 0, 0
+
+    def expand(self, layer: Records) -> Records:
+        children = np.empty(CHILDREN_FOR_A_NODE * len(layer) + MOST_MOVES, NODE)
+        if self.keys + len(children) > self.room:
+            self.room = 2 * (self.keys + len(children))
+            self.table = enlarged_table(self.table, self.room)
+        steps = np.empty(MOST_MOVES, np.int16)
+        count = _expand(layer, self.layout, self.evaluator, self.trust, self.table, steps, children)
+        children["parent"][:count] += len(self.parents)
+        self.parents += layer["parent"].tolist()
+        self.steps += layer["step"].tolist()
+        self.keys += count
+        return children[:count]
+
+    def line_to(self, node: np.void) -> list[Move]:
+        steps, parent = [int(node["step"])], int(node["parent"])
+        while parent:
+            steps.append(self.steps[parent])
+            parent = self.parents[parent]
+        return [move for step in reversed(steps) for move in as_moves(step)]
+
+
+@kernel
+def _expand(
+    layer: Records,
+    layout: Layout,
+    evaluator: Evaluator,
+    trust: int,
+    table: Records,
+    steps: Integers,
+    children: Records,
+) -> int:
+    count = 0
+    for parent in range(len(layer)):
+        if count + MOST_MOVES > len(children):
+            break
+        for step in steps[: promising_steps(layer[parent]["board"], layout, steps)]:
+            children[count] = layer[parent]
+            child = children[count]
+            take_step(child["board"], layout, step)
+            if insert(table, key_of(child["board"])):
+                cost, promise = evaluate(child["board"], layout, evaluator)
+                child["parent"], child["step"] = parent, step
+                child["cost"] = cost - promise * trust // 100
+                count += 1
+    return count

@@ -1,0 +1,1 @@
+"""Makes the shipped networks and numbers: `python -m hermann_solver.training`."""

@@ -1,0 +1,60 @@
+"""Train the solver's guide or the players' on deals above 10^12, and write it into the package.
+
+SCHEDULE is a list of `new`, `fit=ROUNDS` and `tune=GENERATIONS`. Fitting the network and tuning the
+numbers should take turns, since each changes the best of the other.
+"""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from dealkit.cli.options import usable_cores
+from dealkit.deals import FIRST_TUNING_DEAL
+from hermann_solver.evaluation.guide import Guide, read_guide
+from hermann_solver.training.fitting import fit_network
+from hermann_solver.training.model import SCALES, new_model, quantised
+from hermann_solver.training.player_task import PLAYER
+from hermann_solver.training.solver_task import SOLVER
+from hermann_solver.training.tuning import tune_numbers
+
+TASKS = {"solver": SOLVER, "player": PLAYER}
+
+
+def write_guide(guide: Guide[Any], folder: Path) -> None:
+    text = (folder / "guide.toml").read_text()
+    for name, value in {**guide.plan._asdict(), **guide.weights}.items():
+        text = re.sub(rf"(?m)^{name} = -?\d+", f"{name} = {value}", text)
+    (folder / "guide.toml").write_text(text)
+    np.savez_compressed(folder / "network.npz", **{name: guide.network[name] for name in SCALES})
+
+
+@click.command(help=__doc__)
+@click.argument("name", type=click.Choice(list(TASKS)))
+@click.argument("schedule", nargs=-1, required=True)
+@click.option("--folder", type=Path, help="Holds a copy of the guide, to train in its place.")
+@click.option("--first", type=click.IntRange(FIRST_TUNING_DEAL), default=FIRST_TUNING_DEAL)
+def main(name: str, schedule: tuple[str, ...], folder: Path | None, first: int) -> None:
+    task, deals = TASKS[name], count(first)
+    guide = read_guide(folder or task.folder, task.plan_type)
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        for item in schedule:
+            match item.split("="):
+                case ["new"]:
+                    guide = replace(guide, network=quantised(new_model(np.random.default_rng(0))))
+                case ["fit", rounds]:
+                    guide = fit_network(task, guide, deals, pool, int(rounds))
+                case ["tune", generations]:
+                    guide = tune_numbers(task, guide, deals, pool, int(generations))
+                case _:
+                    raise click.BadParameter(item)
+            write_guide(guide, folder or task.folder)
+
+
+if __name__ == "__main__":
+    main()

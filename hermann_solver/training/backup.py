@@ -1,0 +1,103 @@
+"""What a finished search knows about the promise of each position that it expanded.
+
+A position's promise is the best that any step offers: the fall in the hand-made cost, less the
+price of the moves, plus most of the promise of where it leads. It is never below zero.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dealkit.jit.kernel import Records, inline, kernel
+from hermann_solver.compiled.board import CARDS, Board, Layout
+from hermann_solver.compiled.keys import key_of
+from hermann_solver.compiled.moves import DEAL
+from hermann_solver.compiled.steps import moves_in, take_step
+from hermann_solver.evaluation.evaluator import MOVE_COST, WEIGHT_SHIFT, Evaluator
+from hermann_solver.evaluation.handmade import cost_of
+from hermann_solver.search.promising import promising_steps
+from hermann_solver.search.tree import Tree
+from hermann_solver.solving.narrow import Narrow
+
+Floats = NDArray[np.float64]
+
+DISCOUNT = 0.96
+DOUBT = 4 * MOVE_COST  # taken off a position that was not expanded: the best of many is overrated
+BLOCKERS_IN_A_DEAL = 14  # the rise in cost that a deal is forgiven
+
+EDGE = np.dtype([("parent", np.int32), ("child", np.int32), ("gain", np.int32)])
+SLOT = np.dtype([("key", np.uint64), ("entry", np.int32), ("cost", np.int32)])
+MOST_EDGES_FOR_A_POSITION = 40
+
+
+def backed_up_promise(search: Narrow) -> Floats:
+    """The promise of each node but the last, whose expansion may have been cut short."""
+    tree, positions = search.tree, search.positions
+    finished = tree.nodes["entry"][: tree.state["expanded"] - 1]
+    promise = tree.entries["promise"][:positions].astype(np.float64) - DOUBT
+    promise[0] = promise[finished] = 0
+    index = np.zeros(1 << (2 * positions).bit_length(), SLOT)
+    edges = np.empty(MOST_EDGES_FOR_A_POSITION * positions, EDGE)
+    count = _find_edges(tree, search.layout, search.evaluator, index, edges, promise)
+    _propagate(edges[:count], promise)
+    backed_up: Floats = promise[finished]
+    return backed_up
+
+
+@kernel
+def _find_edges(
+    tree: Tree,
+    layout: Layout,
+    evaluator: Evaluator,
+    index: Records,
+    edges: Records,
+    promise: Floats,
+) -> int:
+    """List every step between stored positions, also those that the tree had no use for.
+
+    This meets the positions in the order that the search did, and so numbers them alike.
+    """
+    nodes, steps, spare = tree.nodes, tree.state["steps"], tree.state["expanded"]
+    child = nodes[spare]["board"]
+    forgiven = BLOCKERS_IN_A_DEAL * evaluator.weights["blocker"] >> WEIGHT_SHIFT
+    count, stored = 0, 1
+    for node in range(spare):
+        parent = index[_find(index, nodes[node]["board"], layout, evaluator, 0)]
+        for step in steps[: promising_steps(nodes[node]["board"], layout, steps)]:
+            nodes[spare] = nodes[node]
+            take_step(child, layout, step)
+            found = index[_find(index, child, layout, evaluator, stored)]
+            if found["entry"] == tree.state["positions"] or count == len(edges):
+                return count
+            stored += found["entry"] == stored
+            if child["piled"] == CARDS:
+                promise[found["entry"]] = 0
+            edge, count = edges[count], count + 1
+            edge["parent"], edge["child"] = parent["entry"], found["entry"]
+            edge["gain"] = parent["cost"] - found["cost"] - MOVE_COST * moves_in(step)
+            edge["gain"] += forgiven * (step == DEAL)
+    return count
+
+
+@inline
+def _find(index: Records, board: Board, layout: Layout, evaluator: Evaluator, if_new: int) -> int:
+    key = key_of(board)[0]
+    at = int(np.int64(key >> np.uint64(32))) & len(index) - 1
+    while index[at]["key"] and index[at]["key"] != key:
+        at = at + 1 & len(index) - 1
+    if not index[at]["key"]:
+        index[at]["key"], index[at]["entry"] = key, if_new
+        cost = cost_of(board, layout, evaluator.weights, evaluator.appraisals)
+        index[at]["cost"] = cost >> WEIGHT_SHIFT
+    return at
+
+
+@kernel
+def _propagate(edges: Records, promise: Floats) -> None:
+    changed = True
+    while changed:
+        changed = False
+        for number in range(len(edges) - 1, -1, -1):
+            edge = edges[number]
+            offered = edge["gain"] + DISCOUNT * promise[edge["child"]]
+            if offered > promise[edge["parent"]] + 0.5:
+                promise[edge["parent"]], changed = offered, True

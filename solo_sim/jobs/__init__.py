@@ -1,0 +1,1 @@
+"""The batches `simulate` and `compare`, with their columns and summaries."""

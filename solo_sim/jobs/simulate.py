@@ -1,0 +1,84 @@
+"""Simulating deals in a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from dealkit.batch.in_order import Stop
+from dealkit.batch.job import Chunk, Settings, Summary
+from dealkit.jit.kernel import Integers, Records
+from dealkit.stats.moments import Moments, moments
+from solo_sim.compiled.notation import written_moves
+from solo_sim.compiled.outcomes import CELLS, SHAPE, describe_cells
+from solo_sim.jobs.simulate_summary import BID_GAMES, REPLAYED_ONE_IN, summarise
+from solo_sim.jobs.tallies import TallyJob
+from solo_sim.plain.cards import PACK
+from solo_sim.plain.settlement import GAMES
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.simulation import simulate
+from solo_sim.players.styles import Player
+
+
+@dataclass(frozen=True)
+class SimulateJob(TallyJob):
+    """The tally counts each cell, and ends in the moments of what each bid gains."""
+
+    command = "solo simulate"
+
+    players: Sequence[Player]
+    house: House
+    with_rows: bool = False
+    with_moves: bool = False
+
+    @property
+    def everyone(self) -> Sequence[Player]:
+        return self.players
+
+    @property
+    def choices(self) -> Settings:
+        return self.house.settings(self.players, players=[player.name for player in self.players])
+
+    @property
+    def empty_tally(self) -> Integers:
+        return np.zeros(CELLS + len(BID_GAMES) * len(Moments._fields), object)
+
+    @cached_property
+    def seating(self) -> Seating:
+        return Seating(self.players, self.house)
+
+    def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
+        results = simulate(deals, self.seating, stop)
+        counts = np.bincount(results["cell"], minlength=CELLS)
+        gains = self._gains_over_passing(deals, results["cell"], stop)
+        tally = np.concatenate([counts.astype(object), np.array(gains, object).ravel()])
+        return tally, self._rows(deals, results) if self.with_rows else None
+
+    def summarise(self, total: Chunk) -> Summary:
+        return summarise(total, self.seating)
+
+    def _gains_over_passing(self, deals: Integers, cells: Integers, stop: Stop) -> list[Moments]:
+        """Play some of the deals again, with the declarer made to pass."""
+        chosen = np.flatnonzero(deals % REPLAYED_ONE_IN == 0)
+        games, declarers, *_ = np.unravel_index(cells[chosen], SHAPE)
+        passed = simulate(deals[chosen], self.seating, stop, np.ascontiguousarray(declarers))
+        pays = self.house.payments
+        gains = pays[cells[chosen], declarers] - pays[passed["cell"], declarers]
+        return [moments(gains[games == GAMES.index(game)]) for game in BID_GAMES]
+
+    @cached_property
+    def _cells(self) -> pd.DataFrame:
+        return describe_cells(range(CELLS), self.house.tariff)
+
+    def _rows(self, deals: Integers, results: Records) -> pd.DataFrame:
+        rows = self._cells.take(results["cell"])
+        rows.insert(0, "deal", deals)
+        called = pd.Categorical.from_codes(results["called"], pd.Index(map(str, PACK)))
+        after_trumps = list(rows.columns).index("trumps") + 1
+        rows.insert(after_trumps, "called", pd.Index(called))
+        rows.insert(after_trumps + 1, "tricks", results["tricks"])
+        if self.with_moves:
+            rows["moves"] = [" ".join(written_moves(result)) for result in results]
+        return rows

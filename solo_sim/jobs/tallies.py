@@ -1,0 +1,127 @@
+"""The jobs of Solo, which store a tally for each chunk of deals and no rows."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from dealkit.batch.in_order import Stop, StoppedError
+from dealkit.batch.job import Chunk, Job, Task
+from dealkit.batch.store import Store, StoredTally
+from dealkit.files.text import fingerprint
+from dealkit.jit.kernel import Integers
+from solo_sim.players.names import default_deals
+from solo_sim.players.seating import House
+from solo_sim.players.simulation import deal_array
+from solo_sim.players.styles import Player
+
+LARGEST_CHUNK = 50_000
+LARGEST_CHUNK_OF_ROWS = 2_000  # these wait in memory for their turn to be written
+SAMPLES_IN_A_CHUNK = 10_000
+DEALS_IN_A_REFEREED_CHUNK = 100
+MEMORY = 50_000_000
+
+_CONSECUTIVE = ""
+
+
+class TallyJob(Job[int]):
+    """A task's `stored` is its tally. A task that is worked again for its rows has True there."""
+
+    measures_a_rate = False
+    chunks_ahead = 3  # they take about equally long
+    house: House
+    with_rows: bool
+
+    @property
+    @abstractmethod
+    def everyone(self) -> Sequence[Player]: ...
+
+    @property
+    @abstractmethod
+    def empty_tally(self) -> Integers: ...
+
+    @abstractmethod
+    def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
+        """The tally, and the rows if they are wanted."""
+
+    @property
+    def uses_seed(self) -> bool:
+        return any(player.plays_by_chance for player in self.everyone)
+
+    @property
+    def largest_chunk(self) -> int:
+        sizes = [LARGEST_CHUNK_OF_ROWS if self.with_rows else LARGEST_CHUNK]
+        for player in self.everyone:
+            if player.script:
+                sizes.append(DEALS_IN_A_REFEREED_CHUNK)
+            elif player.is_expert:
+                sizes.append(max(SAMPLES_IN_A_CHUNK // self.house.effort, 1))
+        return min(sizes)
+
+    @property
+    def largest_pilot(self) -> int:
+        return min(default_deals(self.everyone), 100_000)
+
+    @property
+    def memory(self) -> int:
+        return MEMORY
+
+    def plan(self, deals: Sequence[int], size: int, store: Store) -> Iterator[Task[int]]:
+        run = store.run_id(self.command, self.settings)
+        if isinstance(deals, range):
+            parts = _parts_of_range(deals, size, store, run)
+        else:
+            parts = _parts_of_list(deals, self.largest_chunk, store, run)
+        for part, stored in parts:
+            if stored and self.with_rows:
+                yield from (Task(part[at : at + size], True) for at in range(0, len(part), size))
+            else:
+                yield Task(part, stored and stored.tally, needs_work=not stored)
+
+    def perform(self, task: Task[int], stop: Stop) -> Chunk:
+        if not task.needs_work:
+            return Chunk(np.array(task.stored, object), None, len(task.deals))
+        try:
+            tally, rows = self.play(deal_array(task.deals), stop)
+        except StoppedError:
+            return self.cut_short(task)
+        return Chunk(tally, rows, len(task.deals), 0, None if task.stored else _key(task.deals))
+
+    def cut_short(self, task: Task[int]) -> Chunk:
+        return Chunk(self.empty_tally, None, 0, len(task.deals))
+
+    def save(self, chunk: Chunk, store: Store) -> None:
+        list_, first, last = chunk.to_store
+        run = store.run_id(self.command, self.settings)
+        store.add_tally(run, StoredTally(list_, first, last, chunk.tally.tolist()))
+
+
+Parts = Iterator[tuple[Sequence[int], StoredTally | None]]
+
+
+def _parts_of_range(deals: range, size: int, store: Store, run: int) -> Parts:
+    """Stored chunks, and new ones between them that end at round numbers.
+
+    No new one crosses the edge of an old one, so the longest of them add up to every deal stored.
+    """
+    first = deals.start
+    while first < deals.stop:
+        if stored := store.longest_tally(run, _CONSECUTIVE, first, deals[-1]):
+            end = stored.last + 1
+        else:
+            edge = store.next_edge(run, first, LARGEST_CHUNK) or deals.stop
+            end = min(first + size - (first - 1) % size, edge, deals.stop)
+        yield range(first, end), stored
+        first = end
+
+
+def _parts_of_list(deals: Sequence[int], size: int, store: Store, run: int) -> Parts:
+    for start in range(0, len(deals), size):
+        part = deals[start : start + size]
+        yield part, store.longest_tally(run, *_key(part))
+
+
+def _key(deals: Sequence[int]) -> tuple[str, int, int]:
+    list_ = _CONSECUTIVE if isinstance(deals, range) else fingerprint(repr(list(deals)).encode())
+    return list_, deals[0], deals[-1]

@@ -1,0 +1,54 @@
+"""Solving real hands: the best score, each lead, and a best line."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.cards import Card
+from dealkit.jit.kernel import Integers
+from solo_sim.compiled.notation import arranged_cards
+from solo_sim.plain.cards import SEATS, Hands, following, winning_card
+from solo_sim.solving.search import most_tricks, new_search
+
+
+class Trick(NamedTuple):
+    cards: dict[Card, int]  # each with its seat, in the order played
+    winner: int
+
+
+class Analysis(NamedTuple):
+    tricks: int
+    leads: dict[Card, int]
+    line: list[Trick]
+
+
+def analyse(dealt: Hands, trumps: str, side: Collection[int]) -> Analysis:
+    """Seat 1 leads, and nobody stops after four tricks."""
+    search, seats = new_search(), sum(1 << seat - 1 for seat in side)
+
+    def scores(hands: Hands, leader: int, trick: list[Card], seat: int) -> dict[Card, int]:
+        """The side's tricks from here on, after each legal card."""
+        bits = packed_hands(hands, trumps)
+        return {
+            card: most_tricks(
+                search, bits, leader - 1, seats, arranged_cards([*trick, card], trumps)
+            )
+            for card in following(hands[seat], trick, trumps)
+        }
+
+    hands, leader, line = dealt, SEATS[0], []
+    while hands[leader]:
+        trick: dict[Card, int] = {}
+        for seat in SEATS[leader - 1 :] + SEATS[: leader - 1]:
+            tricks = scores(hands, leader, list(trick), seat)
+            trick[(max if seat in side else min)(tricks, key=tricks.__getitem__)] = seat
+        leader = trick[winning_card(list(trick), trumps)]
+        line.append(Trick(trick, leader))
+        hands = {seat: [card for card in hands[seat] if card not in trick] for seat in SEATS}
+    leads = scores(dealt, SEATS[0], [], SEATS[0])
+    return Analysis(sum(trick.winner in side for trick in line), leads, line)
+
+
+def packed_hands(hands: Hands, trumps: str) -> Integers:
+    return np.array([arranged_cards(hands[seat], trumps) for seat in SEATS])

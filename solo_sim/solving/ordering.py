@@ -1,0 +1,64 @@
+"""Which cards to try first. This decides the speed of the search, never its result."""
+
+from dealkit.jit.bits import highest_bit
+from dealkit.jit.kernel import inline
+from solo_sim.compiled.cards import (
+    ONE_SUIT,
+    PLAIN,
+    RANKS,
+    SUITS,
+    TRUMPS,
+    Card,
+    CardSet,
+    above,
+    beaters,
+)
+from solo_sim.compiled.table import SEATS, SeatSet
+from solo_sim.solving.position import TOPS, Trick, seat_after
+
+
+@inline
+def likely_leads(trick: Trick, friends: SeatSet, cards: CardSet) -> CardSet:
+    """Those in the suits where the leader's side can win the trick."""
+    ours = theirs = our_ruffs = their_ruffs = 0
+    for seat in range(SEATS):
+        hand, is_friend = trick["hands"][seat], -(friends >> seat & 1)
+        ruffs = PLAIN & ~_suits_of(hand) if hand & TRUMPS else 0
+        ours, our_ruffs = ours | hand & is_friend, our_ruffs | ruffs & is_friend
+        theirs, their_ruffs = theirs | hand & ~is_friend, their_ruffs | ruffs & ~is_friend
+    if cards & TOPS & TRUMPS and theirs & TRUMPS:
+        return cards & TOPS & TRUMPS
+    if cards & TOPS & ~their_ruffs:
+        return cards & TOPS & ~their_ruffs
+    winning = cards & (_suits_of(ours & TOPS) | our_ruffs) & ~their_ruffs
+    return winning if winning else cards & ~their_ruffs & PLAIN
+
+
+@inline
+def likely_replies(
+    trick: Trick, place: int, friends: SeatSet, best_card: Card, is_ours: bool, cards: CardSet
+) -> CardSet:
+    """Those that win the trick for good, unless a friend will do that."""
+    threats = help_ = 0
+    for later in range(place + 1, SEATS):
+        seat = seat_after(trick["leader"], later)
+        hand = trick["hands"][seat]
+        playable = hand & trick["led"] if hand & trick["led"] else hand & TRUMPS
+        is_friend = -(friends >> seat & 1)
+        threats, help_ = threats | playable & ~is_friend, help_ | playable & is_friend
+    safe = above(highest_bit(threats)) if threats else -1
+    winners = beaters(best_card) & safe
+    if (is_ours and safe >> best_card & 1) or help_ & winners:
+        return cards & ~TRUMPS & ~TOPS
+    if not cards & winners and not is_ours:
+        winners = beaters(best_card)  # they at least cost the foe a higher card
+    return cards & winners if cards & winners else cards & ~TRUMPS & ~TOPS
+
+
+@inline
+def _suits_of(cards: CardSet) -> CardSet:
+    """Every card of the suits that these cards are in."""
+    suits = TRUMPS if cards & TRUMPS else 0
+    for suit in range(SUITS):
+        suits |= ONE_SUIT << RANKS * suit if cards >> RANKS * suit & ONE_SUIT else 0
+    return suits

@@ -1,0 +1,62 @@
+"""Open hands by relative rank.
+
+Two arranged hands share a word. When a trick is over, the cards below each of its cards move up to
+close the gap. So endings that differ only in the cards gone are the same words, and cards of one
+hand that are equivalent are neighbouring bits.
+"""
+
+import numpy as np
+
+from dealkit.jit.bits import lowest_bit
+from dealkit.jit.kernel import Record, inline
+from solo_sim.compiled.cards import ACE, SEVENS, SPADILLE, CardSet, suit_of
+from solo_sim.compiled.table import SEATS, Seat
+
+Trick = Record
+
+HAND_BITS = 32
+ONE_HAND = (1 << HAND_BITS) - 1
+TOPS = SEVENS << ACE | 1 << SPADILLE
+
+# The position at the start of a trick, and what the search needs of it.
+TRICK = np.dtype(
+    [
+        ("pairs", np.int64, 2),  # seats 0 and 1, then seats 2 and 3
+        ("hands", np.int64, SEATS),  # the same, unpacked
+        ("leader", np.int64),
+        ("needed", np.int64),  # the tricks that the side has yet to take
+        ("led", np.int64),
+    ],
+    align=True,
+)
+
+
+@inline
+def close_gaps(trick: Trick, first_pair: int, second_pair: int, gone: CardSet) -> None:
+    """Set out the hands that are left without these cards."""
+    while gone:
+        card = lowest_bit(gone)
+        gone &= gone - 1
+        first_pair, second_pair = without(first_pair, card), without(second_pair, card)
+    trick["pairs"][0], trick["pairs"][1] = first_pair, second_pair
+    hands = trick["hands"]
+    hands[0], hands[1] = first_pair & ONE_HAND, first_pair >> HAND_BITS & ONE_HAND
+    hands[2], hands[3] = second_pair & ONE_HAND, second_pair >> HAND_BITS & ONE_HAND
+
+
+@inline
+def without(pair: int, card: int) -> int:
+    in_both_hands = 1 | 1 << HAND_BITS
+    lower = (suit_of(card) & (1 << card) - 1) * in_both_hands
+    return pair & ~(lower | in_both_hands << card) | (pair & lower) << 1
+
+
+@inline
+def distinct(cards: CardSet) -> CardSet:
+    """The highest card of each unbroken run."""
+    return cards & ~(cards >> 1 & ~TOPS)
+
+
+@inline
+def seat_after(seat: Seat, places: int) -> Seat:
+    return seat + places & SEATS - 1

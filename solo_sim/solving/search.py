@@ -1,0 +1,180 @@
+"""Alpha-beta with a null window: can the side take so many tricks?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, Records, inline, kernel
+from solo_sim.compiled.cards import TRUMPS, Card, CardSet, beaters, suit_of
+from solo_sim.compiled.table import ALL_SEATS, SEATS, TRICKS, Seat, SeatSet
+from solo_sim.solving.ordering import likely_leads, likely_replies
+from solo_sim.solving.position import (
+    HAND_BITS,
+    ONE_HAND,
+    TRICK,
+    Trick,
+    close_gaps,
+    distinct,
+    seat_after,
+    without,
+)
+from solo_sim.solving.sure_tricks import cards_of, leaders_tricks, trump_tricks
+from solo_sim.solving.table import entry_for, new_table
+
+NO, YES, UNDECIDED = range(3)
+
+# A seat's turn to play a card.
+_TURN = np.dtype(
+    [
+        ("wants", np.int64),  # YES for the side, and NO for the others
+        ("untried", np.int64),
+        ("likely", np.int64),
+        ("played", np.int64),  # this and the next two describe the trick with the card tried
+        ("best_card", np.int64),
+        ("best_seat", np.int64),
+    ]
+)
+
+
+class Search(NamedTuple):
+    tricks: Records
+    turns: Records
+    table: Records
+
+
+def new_search() -> Search:
+    return Search(np.zeros(TRICKS + 1, TRICK), np.zeros(TRICKS * SEATS, _TURN), new_table())
+
+
+@kernel
+def most_tricks(
+    search: Search, hands: Integers, leader: Seat, side: SeatSet, begun: CardSet
+) -> int:
+    """The side's tricks at best play, from arranged hands of equal size.
+
+    `begun` holds the cards that have been played to the first trick, and are still in `hands`.
+    """
+    root, left = search.tricks[0], bit_count(hands[0])
+    gone = ONE_HAND & ~(hands[0] | hands[1] | hands[2] | hands[3])
+    close_gaps(root, hands[0] | hands[1] << HAND_BITS, hands[2] | hands[3] << HAND_BITS, gone)
+    while begun and gone:
+        begun = without(begun, lowest_bit(gone))
+        gone &= gone - 1
+    root["leader"] = leader
+    least = trump_tricks(root, side, cards_of(root, ~side))
+    most = left - trump_tricks(root, ~side, cards_of(root, side))
+    while least < most:
+        root["needed"] = needed = (least + most + 1) // 2
+        if _can_take(search, left, side, begun):
+            least = needed
+        else:
+            most = needed - 1
+    return least
+
+
+@inline
+def _can_take(search: Search, left: int, side: SeatSet, begun: CardSet) -> bool:
+    tricks, turns, depth = search.tricks, search.turns, 0
+    _open_turn(search, depth, side, begun)
+    while True:
+        _try_next_card(search, depth)
+        answer = UNDECIDED
+        if depth % SEATS == SEATS - 1:
+            answer = _finish_trick(search, depth, left - depth // SEATS - 1, side)
+        if answer == UNDECIDED:
+            depth += 1
+            _open_turn(search, depth, side, begun if depth < SEATS else 0)
+            continue
+        while answer == turns[depth]["wants"] or not turns[depth]["untried"]:
+            if depth == 0:
+                return answer == YES
+            if depth % SEATS == 0:
+                _remember(search.table, tricks[depth // SEATS], side, answer)
+            depth -= 1
+
+
+@inline
+def _open_turn(search: Search, depth: int, side: SeatSet, begun: CardSet) -> None:
+    trick, turn, place = search.tricks[depth >> 2], search.turns[depth], depth & 3
+    seat = seat_after(trick["leader"], place)
+    hand = trick["hands"][seat]
+    turn["wants"] = side >> seat & 1
+    friends = side if turn["wants"] else ALL_SEATS ^ side
+    if hand & begun:
+        turn["untried"] = hand & begun
+    elif place == 0:
+        turn["untried"] = distinct(hand)
+        turn["likely"] = likely_leads(trick, friends, turn["untried"])
+    else:
+        turn["untried"] = cards = distinct(hand & trick["led"] if hand & trick["led"] else hand)
+        if cards & cards - 1:
+            before = search.turns[depth - 1]
+            is_ours = friends >> before["best_seat"] & 1 == 1
+            best = before["best_card"]
+            turn["likely"] = likely_replies(trick, place, friends, best, is_ours, cards)
+
+
+@inline
+def _try_next_card(search: Search, depth: int) -> None:
+    trick, turn, place = search.tricks[depth >> 2], search.turns[depth], depth & 3
+    likely = turn["untried"] & turn["likely"]
+    card: Card = lowest_bit(likely if likely else turn["untried"])
+    turn["untried"] ^= 1 << card
+    seat = seat_after(trick["leader"], place)
+    if place == 0:
+        trick["led"] = suit_of(card)
+        turn["played"], turn["best_card"], turn["best_seat"] = 1 << card, card, seat
+    else:
+        before = search.turns[depth - 1]
+        takes_over = beaters(before["best_card"]) >> card & 1
+        turn["played"] = before["played"] | 1 << card
+        turn["best_card"] = card if takes_over else before["best_card"]
+        turn["best_seat"] = seat if takes_over else before["best_seat"]
+
+
+@inline
+def _finish_trick(search: Search, depth: int, left: int, side: SeatSet) -> int:
+    """Set out the next trick, and give its answer if that takes no search."""
+    turn, done, trick = (
+        search.turns[depth],
+        search.tricks[depth >> 2],
+        search.tricks[depth + 1 >> 2],
+    )
+    leader = turn["best_seat"]
+    needed = done["needed"] - (side >> leader & 1)
+    if needed <= 0 or needed > left:
+        return YES if needed <= 0 else NO
+    close_gaps(trick, done["pairs"][0], done["pairs"][1], turn["played"])
+    trick["leader"], trick["needed"] = leader, needed
+    if left == 1:
+        return side >> _last_winner(trick) & 1
+
+    ours, theirs = cards_of(trick, side), cards_of(trick, ~side)
+    least, most = trump_tricks(trick, side, theirs), left - trump_tricks(trick, ~side, ours)
+    if least < needed <= most:
+        if side >> leader & 1:
+            least = leaders_tricks(trick, theirs)
+        else:
+            most = left - leaders_tricks(trick, ours)
+    if least < needed <= most:
+        entry = entry_for(search.table, trick, side)
+        least, most = entry["least"], entry["most"]
+    return YES if least >= needed else NO if most < needed else UNDECIDED
+
+
+@inline
+def _last_winner(trick: Trick) -> Seat:
+    hands = trick["hands"]
+    contenders = suit_of(lowest_bit(hands[trick["leader"]])) | TRUMPS
+    best = highest_bit((hands[0] | hands[1] | hands[2] | hands[3]) & contenders)
+    return int((hands[1] >> best & 1) + 2 * (hands[2] >> best & 1) + 3 * (hands[3] >> best & 1))
+
+
+@inline
+def _remember(table: Records, trick: Trick, side: SeatSet, answer: int) -> None:
+    entry = entry_for(table, trick, side)
+    if answer == YES:
+        entry["least"] = trick["needed"]
+    else:
+        entry["most"] = trick["needed"] - 1

@@ -1,0 +1,33 @@
+"""The transposition table: bounds on a side's tricks from the start of a trick.
+
+Keys are whole positions, so a hit is never false. A new entry simply replaces an old one.
+"""
+
+import numpy as np
+
+from dealkit.jit.kernel import Record, Records, inline
+from dealkit.jit.splitmix import GOLDEN
+from solo_sim.compiled.table import TRICKS, SeatSet
+from solo_sim.solving.position import Trick
+
+_BITS = 15
+_ENTRY = np.dtype(
+    [("pairs", np.int64, 2), ("seats", np.int32), ("least", np.int16), ("most", np.int16)]
+)
+
+
+def new_table() -> Records:
+    return np.zeros(1 << _BITS, _ENTRY)
+
+
+@inline
+def entry_for(table: Records, trick: Trick, side: SeatSet) -> Record:
+    """The position's entry, which is a fresh one if it had none."""
+    first, second = trick["pairs"][0], trick["pairs"][1]
+    seats = side << 2 | trick["leader"]
+    mixed = (np.uint64(first + seats) * GOLDEN ^ np.uint64(second)) * GOLDEN
+    entry: Record = table[mixed >> np.uint64(64 - _BITS)]
+    if (entry["pairs"][0] != first) | (entry["pairs"][1] != second) | (entry["seats"] != seats):
+        entry["pairs"][0], entry["pairs"][1], entry["seats"] = first, second, seats
+        entry["least"], entry["most"] = 0, TRICKS
+    return entry

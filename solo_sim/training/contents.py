@@ -1,0 +1,119 @@
+"""Going through every entry of a book: its legal slots, its family, and what a player would do."""
+
+from collections.abc import Iterator
+from itertools import permutations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.bits import bit_count, lowest_bit
+from dealkit.jit.kernel import Integers, inline, kernel, new_record
+from solo_sim.book.entries import ENTRIES, entry_of, slot_of
+from solo_sim.compiled.cards import (
+    ACE,
+    BLACK_QUEENS,
+    CARDS,
+    DEALT_SPADILLE,
+    JACK,
+    QUEEN,
+    RANKS,
+    SEVENS,
+    SUITS,
+    TEN,
+    CardSet,
+)
+from solo_sim.compiled.game import GAME, play, start
+from solo_sim.compiled.table import (
+    ASK,
+    BID_SOLO,
+    CALLING,
+    KNOCK,
+    LARGE,
+    NAMING,
+    PASS,
+    QUESTION,
+    SEATS,
+    TRICKS,
+    VERSCHEIH,
+    Table,
+    legal_moves,
+)
+from solo_sim.players.habits import Habits, choose_by_habit
+
+
+class Contents(NamedTuple):
+    """An entry that cannot come up has no legal slot."""
+
+    legal_slots: Integers
+    habit: Integers  # the slot that the player chooses
+    family: Integers  # the same number for entries that are nearly alike
+
+
+def every_hand() -> Integers:
+    sets = np.arange(1 << CARDS, dtype=np.int32)
+    return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
+
+
+def list_contents(habits: Habits, may_overcall: bool) -> Contents:
+    contents = Contents(
+        np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int32)
+    )
+    hands = every_hand()
+    for table, held, not_held in _situations(may_overcall):
+        like = table.copy()
+        like["declarer"] = (table["to_move"] + 1) % SEATS  # the caller's seat matters little
+        _list_page(habits, table, like, hands[hands & (held | not_held) == held], contents)
+    return contents
+
+
+def _situations(may_overcall: bool) -> Iterator[tuple[Table, CardSet, CardSet]]:
+    """Each table, with the cards that the seat to move must hold and those that it cannot."""
+    for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
+        if opening == PASS or (may_overcall and seat > 0):
+            game = new_record(GAME)
+            start(game, may_overcall)
+            for bid in [opening, PASS, PASS][:seat]:
+                play(game, bid)
+            yield game["table"], 0, BLACK_QUEENS * (opening == KNOCK)
+    for seat in range(SEATS):
+        for kind, held in (QUESTION, 0), (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
+            yield _table(CALLING, kind, seat, seat, 0), held, 0
+    for (seat, caller), suit in product(permutations(range(SEATS), 2), range(SUITS)):
+        called = 1 << RANKS * suit + ACE
+        for kind, callers_cards in (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
+            yield _table(NAMING, kind, seat, caller, called), called, callers_cards
+
+
+def _table(phase: int, game: int, seat: int, caller: int, called: CardSet) -> Table:
+    table: Table = new_record(GAME)["table"]
+    table["phase"], table["game"], table["to_move"] = phase, game, seat
+    table["declarer"], table["called"] = caller, called
+    return table
+
+
+@kernel
+def _list_page(
+    habits: Habits, table: Table, like: Table, hands: Integers, contents: Contents
+) -> None:
+    for hand in hands:
+        entry, is_mirrored = entry_of(table, hand)
+        legal = legal_moves(table, hand)
+        if is_mirrored or not legal:
+            continue
+        while legal:
+            contents.legal_slots[entry] |= 1 << slot_of(lowest_bit(legal))
+            legal &= legal - 1
+        contents.habit[entry] = slot_of(choose_by_habit(habits, table, hand, np.uint64(0)))
+        relative, is_mirrored = entry_of(like, _with_middle_cards_lowered(hand))
+        contents.family[entry] = entry if is_mirrored else relative
+
+
+@inline
+def _with_middle_cards_lowered(hand: CardSet) -> CardSet:
+    """It counts how many Tens, Jacks and red Queens a suit has, far more than which."""
+    middle = (SEVENS << TEN | SEVENS << JACK | SEVENS << QUEEN) & ~BLACK_QUEENS
+    lowered = hand & ~middle
+    for suit in range(SUITS):
+        count = bit_count((hand & middle) >> RANKS * suit & (1 << RANKS) - 1)
+        lowered |= (1 << count) - 1 << RANKS * suit + TEN
+    return lowered

@@ -1,0 +1,69 @@
+"""Learning to bid, in rounds: try the moves on fresh deals, then take the best so far."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+from dealkit.batch.in_order import run_chunks
+from solo_sim.book.file import Book
+from solo_sim.compiled.outcomes import payments
+from solo_sim.plain.cards import SEATS
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import Tariff
+from solo_sim.players.habits import pack_habits
+from solo_sim.players.styles import Player
+from solo_sim.training.contents import list_contents
+from solo_sim.training.evidence import Caution, Evidence
+from solo_sim.training.trials import Setup, try_deals
+
+CAUTION = Caution(kinship=3000.0, loyalty=1.0)
+FIRST_ROUND = 250_000
+GROWTH = 0.3
+# Old trials fade, since they were against older books, and so a hopeless move gets another try.
+SHARE_KEPT = 0.875
+LARGEST_CHUNK = 5_000
+MEMORY = 400_000_000
+
+
+class Learner:
+    """It starts out bidding as the field does. Without a field, it meets three of itself."""
+
+    def __init__(self, rules: Rules, tariff: Tariff, field: Player | None = None) -> None:
+        self.rules, self.tariff, self.deals = rules, tariff, 0
+        habits = pack_habits([field or Player("steady")] * len(SEATS))
+        contents = list_contents(habits, rules.may_overcall)
+        book = contents.habit.copy()
+        if field is None:
+            habits.styles["book"] = 0
+            habits = habits._replace(books=book.reshape(1, -1))
+        open_slots = contents.legal_slots.copy()
+        self._setup = Setup(habits, rules.may_overcall, payments(tariff), book, open_slots)
+        self._evidence = Evidence(contents)
+
+    def study(
+        self, deals: range, jobs: int, report: Callable[[int], object] = lambda _: None
+    ) -> None:
+        """`report` hears the number of deals in each chunk that is done."""
+        setup = self._setup
+        for part in _rounds(deals):
+            self._evidence.fade(SHARE_KEPT)
+            chunks = run_chunks(lambda some, _: try_deals(setup, some), part, LARGEST_CHUNK, jobs)
+            with closing(chunks):
+                for count, trials in chunks:
+                    self._evidence.add(trials)
+                    report(count)
+            self._evidence.decide(CAUTION, setup.book, setup.open_slots)
+        self.deals += len(deals)
+
+    def book(self, caution: Caution = CAUTION) -> Book:
+        slots, open_slots = self._setup.book.copy(), self._setup.open_slots.copy()
+        self._evidence.decide(caution, slots, open_slots)
+        return Book(self.rules, self.tariff, self.deals, slots.tobytes())
+
+
+def _rounds(deals: range) -> Iterator[range]:
+    done = 0
+    while done < len(deals):
+        size = max(FIRST_ROUND, int(GROWTH * done))
+        size = size if done + size * 3 // 2 < len(deals) else len(deals) - done
+        yield deals[done : done + size]
+        done += size

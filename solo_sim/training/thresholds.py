@@ -1,0 +1,95 @@
+"""Set `steady`'s thresholds, so that its marginal bid does about as well as passing.
+
+One player moves one threshold by a step, in a field of the current `steady`, on the same deals.
+The deals that then go differently are its marginal ones. A step that pays is adopted by the whole
+field, until none does.
+"""
+
+import re
+from collections.abc import Mapping
+
+import click
+import numpy as np
+
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.jit.kernel import Integers
+from dealkit.stats.formatting import format_estimate, format_table
+from dealkit.stats.intervals import Estimate, mean
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.simulation import simulate
+from solo_sim.players.styles import STEADY, STEADY_FILE, Player, Thresholds
+
+MOST_SWEEPS = 12
+HOUSE = House()
+PAYMENTS = HOUSE.payments
+
+
+class Field:
+    """Four players with the same thresholds, and how they play the deals."""
+
+    def __init__(self, thresholds: Thresholds, deals: range) -> None:
+        self.thresholds, self.deals = thresholds, deals
+        self.cells = self._play([thresholds] * 4)
+
+    def gain(self, name: str, step: int) -> Estimate:
+        """The cents that a step wins in each deal whose outcome it changes."""
+        changed = {**self.thresholds, name: self.thresholds[name] + step}
+        gains = []
+        for seat in [int(name[-1]) - 1] if name[-1].isdigit() else range(4):
+            cells = self._play([changed if at == seat else self.thresholds for at in range(4)])
+            differs = cells != self.cells
+            gains.append(PAYMENTS[cells[differs], seat] - PAYMENTS[self.cells[differs], seat])
+        gain = np.concatenate(gains)
+        return mean(int(gain.sum()), int(gain @ gain), len(gain))
+
+    def nearest_change(self, name: str, direction: int) -> tuple[int, Estimate]:
+        """The smallest step that changes enough deals to judge, and its gain."""
+        for size in range(1, 6):
+            step = direction * size * (5 if name == "tou" else 1)
+            gain = self.gain(name, step)
+            if gain.n >= 100:
+                break
+        return step, gain
+
+    def _play(self, players: list[Thresholds]) -> Integers:
+        seating = Seating([Player("", thresholds) for thresholds in players], HOUSE)
+        return simulate(self.deals, seating)["cell"].copy()
+
+
+def sweep(field: Field) -> tuple[Field, list[list[object]]]:
+    rows = []
+    for name in field.thresholds:
+        row: list[object] = [name, field.thresholds[name]]
+        for direction in (-1, 1):
+            step, gain = field.nearest_change(name, direction)
+            row.append(format_estimate(gain))
+            if gain.low is not None and gain.low > 0:
+                moved = {**field.thresholds, name: field.thresholds[name] + step}
+                field = Field(moved, field.deals)
+                row += ["moved"] * (4 - len(row))
+                break
+        rows.append(row)
+    return field, rows
+
+
+def write(thresholds: Mapping[str, int]) -> None:
+    text = STEADY_FILE.read_text()
+    for name, value in thresholds.items():
+        text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
+    STEADY_FILE.write_text(text)
+
+
+@click.command(help=__doc__)
+@click.option("--deals", default=200_000, show_default=True)
+def main(deals: int) -> None:
+    field = Field(STEADY, range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals))
+    for _ in range(MOST_SWEEPS):
+        before, (field, rows) = field, sweep(field)
+        click.echo(format_table(["Threshold", "Value", "Gain if lower", "Gain if higher"], rows))
+        if field is before:
+            break
+    write(field.thresholds)
+
+
+if __name__ == "__main__":
+    main()

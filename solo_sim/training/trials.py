@@ -1,0 +1,134 @@
+"""Trying out every move that a bidder still considers, on the same deal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.bits import highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
+from solo_sim.compiled.cards import CARDS, SUITS
+from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
+from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.table import BIDDING, PLAYING, SEATS, Seat, legal_moves
+from solo_sim.players.habits import Habits, choose_by_habit, play_out
+
+TRIAL = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
+_MOST_TRIALS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
+_CONTRACTS = 4 * SEATS * SUITS * (CARDS + 1)
+_NO_LUCK = np.uint64(0)
+_DEALT, _AT_BID, _AT_CONTRACT, _PLAYED_OUT = range(4)
+_PROGRESS = np.dtype(
+    [
+        ("deal", np.int64),
+        ("trials", np.int64),
+        # Many auctions end in the same contract, which is played only once in a deal.
+        ("played_in", np.int64, _CONTRACTS),
+        ("cells", np.int64, _CONTRACTS),
+    ]
+)
+
+
+class Setup(NamedTuple):
+    """A bidder against a field. All four play their cards as the field does."""
+
+    field: Habits
+    may_overcall: bool
+    payments: Integers
+    book: Integers  # the bidder's
+    open_slots: Integers  # for each entry, a bit for each slot that is still to be tried
+
+
+class _Desk(NamedTuple):
+    games: Records
+    progress: Record
+    trials: Records
+
+
+def try_deals(setup: Setup, deals: Sequence[int]) -> Records:
+    """The trials of a bidder who sits in each seat of these consecutive deals."""
+    trials = np.empty(_MOST_TRIALS_A_DEAL * len(deals), TRIAL)
+    desk = _Desk(np.zeros(_PLAYED_OUT + 1, GAME), new_record(_PROGRESS), trials)
+    _try_deals(setup, desk, deals[0], len(deals))
+    return trials[: desk.progress["trials"]].copy()
+
+
+@kernel
+def _try_deals(setup: Setup, desk: _Desk, first: int, count: int) -> None:
+    games = desk.games
+    for deal in range(first, first + count):
+        desk.progress["deal"] = deal
+        deal_cards(games[_DEALT], deal)
+        start(games[_DEALT], setup.may_overcall)
+        for seat in range(SEATS):
+            games[_AT_BID] = games[_DEALT]
+            _let_others_speak(setup.field, games[_AT_BID], seat)
+            if games[_AT_BID]["table"]["phase"] == BIDDING:
+                _try_bids(setup, desk, seat)
+            else:
+                games[_AT_CONTRACT] = games[_AT_BID]
+                _try_contracts(setup, desk, seat)
+
+
+@inline
+def _try_bids(setup: Setup, desk: _Desk, seat: Seat) -> None:
+    games = desk.games
+    table, hand = games[_AT_BID]["table"], games[_AT_BID]["hands"][seat]
+    entry, is_mirrored = entry_of(table, hand)
+    for slot in range(SLOTS):
+        bid = legal_moves(table, hand) & moves_in_slot(slot, is_mirrored)
+        if bid and setup.open_slots[entry] >> slot & 1:
+            games[_AT_CONTRACT] = games[_AT_BID]
+            play(games[_AT_CONTRACT], lowest_bit(bid))
+            _let_others_speak(setup.field, games[_AT_CONTRACT], seat)
+            pay = _try_contracts(setup, desk, seat)
+            if legal_moves(table, hand) != bid:
+                _note(desk, entry, slot, pay)
+
+
+@kernel
+def _try_contracts(setup: Setup, desk: _Desk, seat: Seat) -> int:
+    """Try the seat's calls or trumps, if it has that choice. Return the pay of its book's."""
+    games = desk.games
+    table, hand = games[_AT_CONTRACT]["table"], games[_AT_CONTRACT]["hands"][seat]
+    entry, is_mirrored = entry_of(table, hand) if table["phase"] < PLAYING else (NO_ENTRY, False)
+    if entry == NO_ENTRY:
+        return _pay(setup, desk, games[_AT_CONTRACT], seat)
+    by_the_book = 0
+    for slot in range(SUITS):
+        if setup.open_slots[entry] >> slot & 1:
+            games[_PLAYED_OUT] = games[_AT_CONTRACT]
+            move = legal_moves(table, hand) & moves_in_slot(slot, is_mirrored)
+            play(games[_PLAYED_OUT], lowest_bit(move))
+            pay = _pay(setup, desk, games[_PLAYED_OUT], seat)
+            _note(desk, entry, slot, pay)
+            by_the_book = pay if slot == setup.book[entry] else by_the_book
+    return by_the_book
+
+
+@kernel
+def _let_others_speak(field: Habits, game: Game, seat: Seat) -> None:
+    table = game["table"]
+    while table["phase"] < PLAYING and table["to_move"] != seat:
+        play(game, choose_by_habit(field, table, game["hands"][table["to_move"]], _NO_LUCK))
+
+
+@inline
+def _pay(setup: Setup, desk: _Desk, game: Game, seat: Seat) -> int:
+    _let_others_speak(setup.field, game, SEATS)
+    table, progress = game["table"], desk.progress
+    contract = (table["game"] * SEATS + table["declarer"]) * SUITS + table["trumps"]
+    contract = contract * (CARDS + 1) + highest_bit(table["called"]) + 1
+    if progress["played_in"][contract] != progress["deal"]:
+        play_out(setup.field, game, _NO_LUCK)
+        progress["played_in"][contract] = progress["deal"]
+        progress["cells"][contract] = cell_of(game)
+    return int(setup.payments[progress["cells"][contract], seat])
+
+
+@inline
+def _note(desk: _Desk, entry: int, slot: int, pay: int) -> None:
+    trial = desk.trials[desk.progress["trials"]]
+    trial["entry"], trial["slot"], trial["pay"] = entry, slot, pay
+    desk.progress["trials"] += 1

@@ -6,12 +6,12 @@ import click
 import pandas as pd
 
 from benchmarks.hermann_speed import theirs
-from dealkit.batch.in_order import Stop, run_chunks
 from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_percent, format_table
 from dealkit.stats.intervals import rate
-from hermann_solver.jobs.simulate import SimulateJob
+from dealkit.system.threads import Stop, run_chunks
+from hermann_solver.jobs.player_entry import SimulateJob
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT, Player
 

@@ -11,10 +11,10 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
-from dealkit.batch.in_order import Stop
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
-from hermann_solver.jobs.solve import SolveJob
+from dealkit.system.threads import Stop
+from hermann_solver.jobs.solver_entry import SolveJob
 from hermann_solver.plain.position import Rules
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method

@@ -7,9 +7,9 @@ from time import process_time
 import click
 import pyspiel
 
-from dealkit.batch.in_order import Stop
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
+from dealkit.system.threads import Stop
 from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.jobs.tallies import LARGEST_CHUNK
 from solo_sim.players.names import parse_players

@@ -8,7 +8,7 @@ import click
 
 from dealkit.batch.frames import run_for_frames
 from dealkit.batch.job import Job
-from hermann_solver.jobs.solve import SolveJob
+from hermann_solver.jobs.solver_entry import SolveJob
 from hermann_solver.plain import position
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method

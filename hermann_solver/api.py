@@ -13,8 +13,8 @@ from dealkit.batch.frames import (
     whole,
 )
 from hermann_solver.jobs.compare import compare_job
-from hermann_solver.jobs.simulate import SimulateJob
-from hermann_solver.jobs.solve import SolveJob
+from hermann_solver.jobs.player_entry import SimulateJob
+from hermann_solver.jobs.solver_entry import SolveJob
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT, parse_player
 from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver

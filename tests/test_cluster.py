@@ -12,7 +12,7 @@ from threading import Event
 import pytest
 from distributed import Client, LocalCluster
 
-from dealkit.batch.in_order import in_order
+from dealkit.system.threads import in_order
 from tests.processes import ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
 

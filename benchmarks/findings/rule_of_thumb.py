@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.batch.in_order import run_chunks
 from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
 from dealkit.jit.kernel import Integers, kernel, new_record
 from dealkit.stats.intervals import Estimate
+from dealkit.system.threads import run_chunks
 from solo_sim.book.entries import SLOTS, entry_of, slot_of
 from solo_sim.compiled.cards import (
     ACE,

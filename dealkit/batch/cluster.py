@@ -17,13 +17,13 @@ from distributed import Client, KilledWorker, LocalCluster, Worker, get_worker
 from distributed.comm import CommClosedError
 from distributed.utils import silence_logging_cmgr
 
-from dealkit.batch.in_order import Stop, handling
 from dealkit.batch.job import Chunk, Job, Task
-from dealkit.batch.memory import HEADROOM, available_memory, format_bytes, threads_that_fit
 from dealkit.batch.workers import attempt
 from dealkit.cli.program import note
 from dealkit.errors import InputError
 from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.system.memory import HEADROOM, available_memory, format_bytes, threads_that_fit
+from dealkit.system.threads import Stop, handling
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 1

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 import pandas as pd
 
 from dealkit import __version__
-from dealkit.batch.in_order import CHUNKS_AHEAD_PER_THREAD, Stop
 from dealkit.batch.store import Store
 from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.jit.kernel import Integers
 from dealkit.stats.intervals import Estimate
+from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, Stop
 
 Deal = TypeVar("Deal")
 Settings = Mapping[str, object]

@@ -10,11 +10,11 @@ from typing import NamedTuple, NoReturn
 import pandas as pd
 from tqdm import tqdm
 
-from dealkit.batch.in_order import Stop, chunk_size, handling, in_order, stop_signals
 from dealkit.batch.job import Chunk, Deal, Job, Task
 from dealkit.batch.store import Store
 from dealkit.batch.workers import Workers
 from dealkit.jit.kernel import on_first_compile
+from dealkit.system.threads import Stop, chunk_size, handling, in_order, stop_signals
 
 TakeRows = Callable[[pd.DataFrame], None]
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
-from dealkit.batch.in_order import handling, stop_signals
 from dealkit.cli.program import note
 from dealkit.errors import InputError
+from dealkit.system.threads import handling, stop_signals
 
 FORMAT = 1
 SECONDS_BETWEEN_COMMITS = 1

@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Protocol
 
-from dealkit.batch.in_order import Stop
 from dealkit.batch.job import Chunk, Job, Task
-from dealkit.batch.memory import threads_that_fit
 from dealkit.errors import InputError
+from dealkit.system.memory import threads_that_fit
+from dealkit.system.threads import Stop
 
 
 class Workers(Protocol):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from dealkit.batch.in_order import SECONDS_BETWEEN_POLLS
+from dealkit.system.threads import SECONDS_BETWEEN_POLLS
 
 Result = TypeVar("Result")
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from dealkit.batch.in_order import handling, stop_signals
 from dealkit.errors import InputError
+from dealkit.system.threads import handling, stop_signals
 
 SQLITE = b"SQLite format 3\0"
 

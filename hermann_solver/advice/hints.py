@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.batch.in_order import Stop, run_chunks
 from dealkit.cli.options import usable_cores
 from dealkit.stats.intervals import Estimate, rate
+from dealkit.system.threads import Stop, run_chunks
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.lines import replayed, unpack_move
-from hermann_solver.jobs.simulate import play_built_in
+from hermann_solver.jobs.player_entry import play_built_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import UNSEEN, Position

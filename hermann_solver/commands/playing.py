@@ -48,7 +48,7 @@ def simulate(
     options.protect(chosen.file)
 
     from dealkit.cli.batch import run_batch
-    from hermann_solver.jobs.simulate import SimulateJob
+    from hermann_solver.jobs.player_entry import SimulateJob
 
     job = SimulateJob(rules, chosen, effort, options.seed, options.moves)
     run_batch(job, sources, options, listed=bool(deals) or len(sources) == 1)

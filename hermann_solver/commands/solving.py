@@ -47,7 +47,7 @@ def solve(
     from tqdm import tqdm
 
     from dealkit.cli.batch import run_batch
-    from hermann_solver.jobs.solve import SolveJob
+    from hermann_solver.jobs.solver_entry import SolveJob
     from hermann_solver.solving.solve import Method, Verdict
 
     def announce(verdict: Verdict) -> None:

@@ -12,9 +12,9 @@ from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers
 from hermann_solver.jobs.compare_summary import summarise
 from hermann_solver.jobs.compare_tally import Tally, tally_of
+from hermann_solver.jobs.player_entry import SimulateJob
 from hermann_solver.jobs.rows import Entry, RowJob
-from hermann_solver.jobs.simulate import SimulateJob
-from hermann_solver.jobs.solve import SolveJob
+from hermann_solver.jobs.solver_entry import SolveJob
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import names_a_player, parse_player
 from hermann_solver.solving.names import parse_solver

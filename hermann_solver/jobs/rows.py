@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol
 
 import pandas as pd
 
-from dealkit.batch.in_order import Stop
 from dealkit.batch.job import Chunk, Job, Settings, Task
 from dealkit.batch.store import Row, Store, StoredRow
 from dealkit.jit.kernel import Integers
+from dealkit.system.threads import Stop
 from hermann_solver.plain.starts import Source, label, store_key
 
 LARGEST_CHUNK = 16

@@ -1,125 +1,76 @@
-"""Playing deals in a batch."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from threading import Event
-from time import thread_time
+"""How a player did."""
 
 import numpy as np
+import pandas as pd
 
-from dealkit.batch.in_order import Stop
-from dealkit.batch.job import Chunk, Summary
-from dealkit.batch.store import Row
-from dealkit.errors import located
-from dealkit.jit.kernel import Integers
-from dealkit.jit.splitmix import players_stream
-from hermann_solver.compiled.board import CARDS, pack
-from hermann_solver.compiled.lines import replayed
-from hermann_solver.jobs.rows import Entry, RowJob
-from hermann_solver.jobs.simulate_summary import summarise
-from hermann_solver.plain import engine
-from hermann_solver.plain.moves import Move, format_line
-from hermann_solver.plain.position import Position, Rules
-from hermann_solver.plain.starts import Source, label, starting_position
-from hermann_solver.players import own
-from hermann_solver.players.guide import player_guide
-from hermann_solver.players.mind import new_mind
-from hermann_solver.players.names import BUILT_IN, Player
-from hermann_solver.players.referee import new_game, play_on
+from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.stats.formatting import format_estimate, format_interval, format_percent, format_table
+from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
+from hermann_solver.compiled.board import CARDS
+from hermann_solver.compiled.column import SERIES
+from hermann_solver.jobs.solve import wrapped_moves
 
-DECISIONS_BETWEEN_POLLS = 1
-MEMORY = 200_000_000  # the expert's longest search
+BANDS = [range(start, min(start + SERIES, CARDS + 1)) for start in range(0, CARDS + 1, SERIES)]
+_RESULTS: dict[object, str] = {1: "won", 0: "lost", None: "unknown"}
 
 
-@dataclass(frozen=True)
-class SimulateJob(RowJob):
-    command = "hermann simulate"
-    budget = 0
+def summarise(total: Chunk, is_picked: bool) -> Summary:
+    counts, piled = total.tally, np.arange(CARDS + 1)
+    deals, won = total.finished, int(counts[CARDS])
+    begun = deals + total.unfinished
+    figures = {
+        "won": exact(won, begun),
+        "win_rate": bracketed_rate(won, total.unfinished, begun),
+        "mean_piled": mean(int(counts @ piled), int(counts @ piled**2), deals).within(0, CARDS),
+    }
+    frequencies = [rate(int(count), deals) for count in counts]
+    if is_picked:
+        figures |= {name: withheld(figures[name]) for name in ("win_rate", "mean_piled")}
+        frequencies = list(map(withheld, frequencies))
+    json = {"deals": begun, **as_json(figures), "piled": counts.tolist()}
+    tidy = [("all", name, *figure) for name, figure in figures.items()]
+    tidy += [(str(cards), "frequency", *figure) for cards, figure in enumerate(frequencies)]
 
-    rules: Rules
-    player: Player
-    effort: int
-    seed: int = 0
-    with_moves: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.player.name
-
-    @property
-    def choices(self) -> dict[str, object]:
-        return {
-            "rules": self.rules._asdict(),
-            "player": self.name,
-            **({"contents": self.player.script.fingerprint} if self.player.script else {}),
-            "effort": self.effort,
-            "seed": self.seed,
-        }
-
-    @property
-    def uses_seed(self) -> bool:
-        return self.name not in ("greedy", "planner")
-
-    @property
-    def entries(self) -> Sequence[Entry]:
-        return [self]
-
-    @property
-    def memory(self) -> int:
-        return MEMORY
-
-    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
-        return np.bincount(np.array([row["piled"] for [row] in deals], int), minlength=CARDS + 1)
-
-    def summarise(self, total: Chunk) -> Summary:
-        return summarise(total, self.is_picked)
-
-    def unfinished_row(self, source: Source) -> Row:
-        unknown = {"won": None, "piled": None}
-        return {"deal": label(source), **unknown, "length": 0, "seconds": 0.0, "moves": ""}
-
-    def row(self, source: Source, stop: Stop) -> Row:
-        """The plain engine replays every game, and says how it ended."""
-        if not self.player.file:
-            _load_kernels()
-        start = starting_position(source, self.rules)
-        luck = int(players_stream(source if isinstance(source, int) else 0, self.seed))
-        began = thread_time()
-        if self.player.script:
-            with located(f"player {self.name}, deal {label(source)}"):
-                line = own.play_game(self.player.script, start, luck, stop)
-            end = engine.replay(start, line)
-        else:
-            line, end = play_built_in(self.name, start, self.effort, luck, stop)
-        return {
-            "deal": label(source),
-            "won": int(end.is_won),
-            "piled": len(end.pile),
-            "length": len(line),
-            "seconds": round(thread_time() - began, 4),
-            "moves": format_line(line),
-        }
+    paragraphs = []
+    if total.rows is not None:
+        json["results"] = total.rows.to_dict("records")
+        paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
+    if begun > 1 or total.rows is None:
+        bands = {band: int(counts[band].sum()) for band in BANDS}
+        heading = f"Hermann with the face-down cards and the stock unseen, {begun:,} deals"
+        paragraphs += [
+            heading,
+            *([f"Won: {won:,}"] if is_picked else _rates(figures, bands, deals)),
+        ]
+    return Summary(
+        "\n\n".join(paragraphs), json, tidy_table(["piled"], tidy), [figures["win_rate"]]
+    )
 
 
-def play_built_in(
-    name: str,
-    start: Position,
-    effort: int = 1,
-    luck: int = 0,
-    stop: Event | None = None,
-    positions: int | None = None,
-) -> tuple[list[Move], Position]:
-    seen = pack(start.as_seen())[1]
-    game = new_game(*pack(start), seen)
-    mind = new_mind(BUILT_IN.index(name), player_guide(), seen, effort, positions)
-    while not play_on(game, mind, np.uint64(luck), DECISIONS_BETWEEN_POLLS):
-        if stop and stop.is_set():
-            break
-    return replayed(start, game.line)
+def _listing(rows: pd.DataFrame) -> str:
+    return format_table(
+        ["Deal", "Result", "Piled", "Moves", "Seconds"],
+        (
+            (row.deal, _RESULTS[row.won], row.piled or 0, row.length, f"{row.seconds:.3f}")
+            for row in rows.itertuples()
+        ),
+    )
 
 
-@cache
-def _load_kernels() -> None:
-    """So that no game's seconds include compiling or loading them."""
-    play_built_in("random", engine.lay_out(1, Rules()))
+def _rates(figures: dict[str, Estimate], bands: dict[range, int], deals: int) -> list[str]:
+    win_rate = figures["win_rate"]
+    share = "" if win_rate.value is None else f", or {win_rate.value:.2%}"
+    rows = (
+        (
+            f"{band[0]} to {band[-1]}" if len(band) > 1 else f"all {CARDS}",
+            f"{count:,}",
+            format_percent(rate(count, deals)),
+        )
+        for band, count in bands.items()
+    )
+    return [
+        f"Won: {figures['won'].value:,}{share}"
+        f" (95% interval {format_interval(win_rate, 100, unit='%')})\n"
+        f"Cards piled, on average: {format_estimate(figures['mean_piled'], digits=1)}",
+        format_table(["Cards piled", "Deals", "% of deals"], rows),
+    ]

@@ -1,83 +1,63 @@
-"""Solving deals in a batch."""
+"""What a run of the solver found."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import textwrap
 
-import numpy as np
+import pandas as pd
 
-from dealkit.batch.in_order import Stop
-from dealkit.batch.job import Chunk, Summary
-from dealkit.batch.store import Row
-from dealkit.jit.kernel import Integers
-from hermann_solver.jobs.rows import Entry, RowJob
-from hermann_solver.jobs.solve_summary import RESULTS, summarise
-from hermann_solver.plain.moves import format_line
-from hermann_solver.plain.position import Rules
-from hermann_solver.plain.starts import Source, label, starting_position
-from hermann_solver.solving.solve import Method, Verdict, most_memory, solve
+from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.stats.formatting import format_interval, format_table
+from dealkit.stats.intervals import Estimate, bracketed_rate, exact, withheld
+
+RESULTS = ("won", "lost", "unknown")
 
 
-@dataclass(frozen=True)
-class SolveJob(RowJob):
-    command = "hermann solve"
+def summarise(total: Chunk, is_picked: bool) -> Summary:
+    counts = dict(zip(RESULTS, map(int, total.tally), strict=True))
+    counts["unknown"] += total.unfinished
+    deals = sum(counts.values())
+    winnable = bracketed_rate(counts["won"], counts["unknown"], deals)
+    winnable = withheld(winnable) if is_picked else winnable
 
-    rules: Rules
-    method: Method
-    with_moves: bool = False
-    before_shortening: Callable[[Verdict], None] | None = None
+    json: dict[str, object] = {"deals": deals, **counts}
+    json["winnable"] = {"low": winnable.low, "high": winnable.high}
+    statistics = {name: exact(count, deals) for name, count in counts.items()}
+    statistics["winnable"] = winnable
+    tidy = tidy_table([], ((name, *estimate) for name, estimate in statistics.items()))
 
-    @property
-    def name(self) -> str:
-        return self.method.solver.name
-
-    @property
-    def choices(self) -> dict[str, object]:
-        solver = self.method.solver
-        return {
-            "rules": self.rules._asdict(),
-            "solver": solver.name,
-            **({"weights": solver.weights} if solver.weights_file else {}),
-            "budget": self.method.budget,
-            "shorten": self.method.shortens,
-            "seed": self.method.seed,
-        }
-
-    @property
-    def uses_seed(self) -> bool:
-        return False  # it may change how soon a deal is settled, but not which way
-
-    @property
-    def entries(self) -> Sequence[Entry]:
-        return [self]
-
-    @property
-    def budget(self) -> int:
-        return self.method.budget
-
-    @property
-    def memory(self) -> int:
-        return most_memory(self.method)
-
-    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
-        return np.array([sum(row["result"] == result for [row] in deals) for result in RESULTS])
-
-    def summarise(self, total: Chunk) -> Summary:
-        return summarise(total, self.is_picked)
-
-    def row(self, source: Source, stop: Stop) -> Row:
-        start = starting_position(source, self.rules)
-        return _row(source, solve(start, self.method, stop, self.before_shortening))
-
-    def unfinished_row(self, source: Source) -> Row:
-        return _row(source, Verdict("unknown", 0, [], 0.0))
+    paragraphs = []
+    if total.rows is not None:
+        json["results"] = total.rows.to_dict("records")
+        paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
+    if deals > 1 or total.rows is None:
+        rows = ((name, f"{count:,}") for name, count in counts.items())
+        paragraphs += [f"Hermann, {deals:,} deals", format_table(["Result", "Deals"], rows)]
+        if not is_picked:
+            paragraphs.append(_rate_in_words(winnable))
+    return Summary(
+        "\n\n".join(paragraphs), json, tidy, [winnable], counts["unknown"] / max(deals, 1)
+    )
 
 
-def _row(source: Source, verdict: Verdict) -> Row:
-    return {
-        "deal": label(source),
-        "result": verdict.result,
-        "positions": verdict.positions,
-        "length": len(verdict.solution),
-        "seconds": round(verdict.seconds, 4),
-        "moves": format_line(verdict.solution),
-    }
+def _listing(rows: pd.DataFrame) -> str:
+    return format_table(
+        ["Deal", "Result", "Positions", "Moves", "Seconds"],
+        (
+            (row.deal, row.result, f"{row.positions:,}", row.length or "", f"{row.seconds:.3f}")
+            for row in rows.itertuples()
+        ),
+    )
+
+
+def wrapped_moves(rows: pd.DataFrame) -> list[str]:
+    """A paragraph with the moves, if the rows are of a single deal and have them."""
+    if len(rows) == 1 and "moves" in rows and (moves := rows["moves"].item()):
+        return [textwrap.fill(moves, width=80, break_on_hyphens=False)]
+    return []
+
+
+def _rate_in_words(winnable: Estimate) -> str:
+    return (
+        f"With every card known, {format_interval(winnable, 100, unit='%')} of deals can be won.\n"
+        "This 95% Wilson interval counts unknown deals as lost at its lower end, and as\n"
+        "won at its upper end. A player who cannot see the hidden cards wins less often."
+    )

@@ -21,7 +21,7 @@ from dealkit.pages.runs import (
     read_csv,
     whole,
 )
-from hermann_solver.jobs.solve_summary import RESULTS
+from hermann_solver.jobs.solve import RESULTS
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.solving.names import LARGEST_BUDGET
 

@@ -9,7 +9,7 @@ from dealkit.jit.splitmix import GOLDEN
 from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
 from hermann_solver.compiled.moves import Move, play
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.players.mind import Mind, choose
+from hermann_solver.players.built_in import Mind, choose
 from hermann_solver.players.names import LONGEST_GAME
 from hermann_solver.players.view import count_unseen
 

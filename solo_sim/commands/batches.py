@@ -116,7 +116,7 @@ def book(
     refuse_to_overwrite({"--out": out}, tariff_file)
 
     from dealkit.batch.loop import announce_compiling, progress_bar
-    from dealkit.batch.memory import threads_that_fit
+    from dealkit.system.memory import threads_that_fit
     from solo_sim.training.learning import MEMORY, Learner
 
     announce_compiling()

@@ -9,12 +9,12 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from dealkit.batch.in_order import Stop
 from dealkit.batch.job import Chunk, Settings, Summary, tidy_table
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments, moments
+from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import PAY_COLUMNS, gain_range, pay_range
 from solo_sim.jobs.tallies import TallyJob

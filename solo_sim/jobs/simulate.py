@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from dealkit.batch.in_order import Stop
 from dealkit.batch.job import Chunk, Settings, Summary
 from dealkit.jit.kernel import Integers, Records
 from dealkit.stats.moments import Moments, moments
+from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import CELLS, SHAPE, describe_cells
 from solo_sim.jobs.simulate_summary import BID_GAMES, REPLAYED_ONE_IN, summarise

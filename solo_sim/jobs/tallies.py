@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from dealkit.batch.in_order import Stop, StoppedError
 from dealkit.batch.job import Chunk, Job, Task
 from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
 from dealkit.jit.kernel import Integers
+from dealkit.system.threads import Stop, StoppedError
 from solo_sim.players.names import default_deals
 from solo_sim.players.seating import House
 from solo_sim.players.simulation import deal_array

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.batch.in_order import Stop
 from dealkit.jit.bits import highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Records, inline, kernel, new_record
+from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet, suit_of
 from solo_sim.compiled.game import GAME, Game, play
 from solo_sim.compiled.outcomes import cell_of

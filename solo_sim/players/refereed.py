@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from dealkit.batch.in_order import Stop
 from dealkit.errors import InputError, located
 from dealkit.files.scripts import Script, blaming, new_bot
 from dealkit.jit.splitmix import GOLDEN, players_stream
+from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import compiled_game, move_names, play_written
 from solo_sim.plain.cards import Hands
 from solo_sim.plain.game import Game

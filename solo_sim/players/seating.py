@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dealkit.batch.in_order import Stop
 from dealkit.jit.kernel import Integers, inline
+from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.table import PLAYING, Move, Table

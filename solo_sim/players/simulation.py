@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dealkit.batch.in_order import Stop, StoppedError
 from dealkit.errors import located
 from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import Integers, Record, Records, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, players_stream
+from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.table import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS

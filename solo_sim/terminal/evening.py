@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import click
 
-from dealkit.batch.in_order import Stop
 from dealkit.cards import SUIT_NAMES, SUITS, Card
 from dealkit.errors import InputError
 from dealkit.stats.formatting import format_table
+from dealkit.system.threads import Stop
 from solo_sim.advice.weighing import advise, format_advice
 from solo_sim.plain.cards import SEATS, TRUMP, deal_hands, height, suit_of
 from solo_sim.plain.game import DUTIES, Game

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dealkit.batch.in_order import run_chunks
 from dealkit.cli.options import usable_cores
 from dealkit.stats.intervals import Estimate, mean
+from dealkit.system.threads import run_chunks
 from solo_sim.jobs.compare import CompareJob
 from solo_sim.plain.cards import SEATS
 from solo_sim.players.seating import House

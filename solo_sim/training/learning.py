@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from dealkit.batch.in_order import run_chunks
+from dealkit.system.threads import run_chunks
 from solo_sim.book.file import Book
 from solo_sim.compiled.outcomes import payments
 from solo_sim.plain.cards import SEATS

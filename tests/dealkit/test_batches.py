@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 
 from dealkit.batch.export import CsvFile
-from dealkit.batch.in_order import CHUNKS_AHEAD_PER_THREAD, run_chunks
 from dealkit.deals import shuffled
 from dealkit.files.drafts import Draft
 from dealkit.jit.splitmix import shuffle
+from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, run_chunks
 from tests.support import deal_numbers, read_rows
 
 

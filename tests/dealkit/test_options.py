@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dealkit.batch import memory
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import read_deal_list
+from dealkit.system import memory
 from hermann_solver import api as hermann
 from solo_sim import api as solo
 from tests.support import read_rows, refusal, run, run_json

@@ -8,7 +8,7 @@ import pytest
 
 from dealkit.batch.store import open_store
 from dealkit.cli import rescue
-from hermann_solver.jobs.solve import SolveJob
+from hermann_solver.jobs.solver_entry import SolveJob
 from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows
 from tests.support import ROOT, refusal, run, run_json

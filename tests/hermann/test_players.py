@@ -8,7 +8,7 @@ from hermann_solver.advice.hints import sampled
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.column import UNSEEN
 from hermann_solver.compiled.moves import DEAL
-from hermann_solver.jobs.simulate import play_built_in
+from hermann_solver.jobs.player_entry import play_built_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import EVERY_RULES, Rules

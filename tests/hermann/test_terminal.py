@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from cli import cli
 from hermann_solver.advice.hints import has_no_way_forward
-from hermann_solver.jobs.simulate import play_built_in
+from hermann_solver.jobs.player_entry import play_built_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import DEAL, parse_line, parse_move
 from hermann_solver.plain.position import Rules

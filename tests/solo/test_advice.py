@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dealkit.batch.in_order import Stop
+from dealkit.system.threads import Stop
 from solo_sim.advice.hand import cards_played_by
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.weighing import advise

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.solo_exploit import best_response_gain, damaged
-from dealkit.batch.in_order import Stop
+from dealkit.system.threads import Stop
 from solo_sim.book.entries import ENTRIES
 from solo_sim.book.file import read_book, shipped_file
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands

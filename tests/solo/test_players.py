@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dealkit.batch.in_order import Stop
+from dealkit.system.threads import Stop
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.plain.cards import deal_hands, parse_hand
 from solo_sim.plain.game import Rules, replay

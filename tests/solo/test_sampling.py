@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from dealkit.batch.in_order import Stop
+from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import as_dealt
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.plain.cards import PACK, SEATS, deal_hands

@@ -44,6 +44,7 @@ lint: $(UV)
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(RUN) lint-imports
 
 speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_speed

@@ -6,12 +6,11 @@ import click
 import pandas as pd
 
 from benchmarks.hermann_speed import theirs
-from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_percent, format_table
 from dealkit.stats.intervals import rate
-from dealkit.system.threads import Stop, run_chunks
-from hermann_solver.jobs.player_entry import SimulateJob
+from dealkit.system.threads import Stop, map_chunks, usable_cores
+from hermann_solver.jobs.player_entry import PlayerEntry
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT, Player
 
@@ -22,8 +21,8 @@ def turn(deals: Sequence[int], stop: Stop) -> pd.DataFrame:
     """Everyone takes the same few deals, one after the other, on one thread."""
     tables = [theirs(range(deals[0], deals[-1] + 1)).rows.assign(name="yardstick")]
     for name in BUILT_IN:
-        job = SimulateJob(Rules(), Player(name), DEFAULT_EFFORT)
-        tables.append(pd.DataFrame(job.row(deal, stop) for deal in deals).assign(name=name))
+        entry = PlayerEntry(Rules(), Player(name), DEFAULT_EFFORT)
+        tables.append(pd.DataFrame(entry.row(deal, stop) for deal in deals).assign(name=name))
     return pd.concat(tables)
 
 
@@ -32,7 +31,7 @@ def turn(deals: Sequence[int], stop: Stop) -> pd.DataFrame:
 @click.option("--deals", default=1000, show_default=True)
 def main(first: int, deals: int) -> None:
     turn([1], Stop())  # compiles
-    turns = run_chunks(turn, range(first, first + deals), DEALS_IN_A_TURN, usable_cores())
+    turns = map_chunks(turn, range(first, first + deals), DEALS_IN_A_TURN, usable_cores())
     totals = pd.concat(table for _, table in turns).groupby("name")[["won", "seconds"]].sum()
     won, seconds = totals["won"], totals["seconds"]
     rows = (

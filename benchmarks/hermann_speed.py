@@ -13,11 +13,7 @@ from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
-from dealkit.system.threads import Stop
-from hermann_solver.jobs.solver_entry import SolveJob
-from hermann_solver.plain.position import Rules
-from hermann_solver.solving.names import Solver
-from hermann_solver.solving.solve import Method
+from hermann_solver import api
 
 BUDGET, LARGE_BUDGET = 10**6, 10**7
 DEALS_IN_A_TURN = 20
@@ -35,10 +31,8 @@ class Run(NamedTuple):
 
 def ours(deals: Sequence[int], solver: str, budget: int, shortens: bool = False) -> Run:
     """The time is all that the process spends: dealing, searching, replaying and tabulating."""
-    job = SolveJob(Rules(), Method(Solver(solver), budget, shortens=shortens))
     began = process_time()
-    rows = job.run_chunk(deals, Stop()).rows
-    assert rows is not None
+    rows = api.solve(deals, solver=solver, budget=budget, shorten=shortens, jobs=1).rows
     return Run(rows, process_time() - began)
 
 

@@ -11,7 +11,7 @@ from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
 from dealkit.system.threads import Stop
 from solo_sim.jobs.simulate import SimulateJob
-from solo_sim.jobs.tallies import LARGEST_CHUNK
+from solo_sim.jobs.tallies import LARGEST_CHUNK, TallyTask
 from solo_sim.players.names import parse_players
 from solo_sim.players.seating import House
 
@@ -34,10 +34,10 @@ def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
     house, deals = House(), range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player])
     job = SimulateJob(parse_players(player, house.rules, house.tariff), house)
-    job.run_chunk(deals[:1], Stop())  # compiles
+    job.perform(TallyTask(deals[:1]), Stop())  # compiles
     began = process_time()
     for start in range(0, len(deals), LARGEST_CHUNK):
-        job.run_chunk(deals[start : start + LARGEST_CHUNK], Stop())
+        job.perform(TallyTask(deals[start : start + LARGEST_CHUNK]), Stop())
     return len(deals) / (process_time() - began)
 
 

@@ -8,7 +8,8 @@ import click
 
 from dealkit.batch.frames import run_for_frames
 from dealkit.batch.job import Job
-from hermann_solver.jobs.solver_entry import SolveJob
+from hermann_solver.jobs.solve import SolveJob
+from hermann_solver.jobs.solver_entry import SolverEntry
 from hermann_solver.plain import position
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method
@@ -19,7 +20,7 @@ from solo_sim.players.styles import Player
 ROUNDS = 3
 
 
-def seconds(job: Job[Any], deals: range, jobs: int) -> float:
+def seconds(job: Job[Any, Any], deals: range, jobs: int) -> float:
     began = perf_counter()
     run_for_frames(job, deals, jobs)
     return perf_counter() - began
@@ -27,9 +28,9 @@ def seconds(job: Job[Any], deals: range, jobs: int) -> float:
 
 @click.command(help=__doc__)
 def main() -> None:
-    hermann = SolveJob(position.Rules(), Method(Solver(), 1_000_000))
+    hermann = SolveJob([SolverEntry(position.Rules(), Method(Solver(), 1_000_000))])
     solo = SimulateJob([Player("steady")] * 4, House())
-    batches: list[tuple[str, Job[Any], range]] = [
+    batches: list[tuple[str, Job[Any, Any], range]] = [
         ("Hermann", hermann, range(1, 1001)),
         ("Solo", solo, range(1, 20_000_001)),
     ]

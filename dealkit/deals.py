@@ -10,6 +10,7 @@ from dealkit.errors import InputError
 T = TypeVar("T")
 
 LAST_DEAL = 10**15
+LARGEST_SEED = 2**63 - 1
 FIRST_REPORTED_DEAL = 1_000_001
 FIRST_TUNING_DEAL = 10**12 + 1
 RANDOM_DEALS = 10**9  # a game picks from these: short enough to pass on to a friend

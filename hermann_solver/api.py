@@ -13,8 +13,10 @@ from dealkit.batch.frames import (
     whole,
 )
 from hermann_solver.jobs.compare import compare_job
-from hermann_solver.jobs.player_entry import SimulateJob
-from hermann_solver.jobs.solver_entry import SolveJob
+from hermann_solver.jobs.player_entry import PlayerEntry
+from hermann_solver.jobs.simulate import SimulateJob
+from hermann_solver.jobs.solve import SolveJob
+from hermann_solver.jobs.solver_entry import SolverEntry
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT, parse_player
 from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
@@ -35,7 +37,8 @@ def solve(
     method = Method(
         parse_solver(solver), whole(budget, LARGEST_BUDGET), checked_seed(seed), shorten
     )
-    return run_for_frames(SolveJob(Rules.parse(several(rules)), method, moves), deals, **execution)
+    entry = SolverEntry(Rules.parse(several(rules)), method)
+    return run_for_frames(SolveJob([entry], moves), deals, **execution)
 
 
 def simulate(
@@ -48,14 +51,13 @@ def simulate(
     moves: bool = False,
     **execution: Unpack[Execution],
 ) -> Results:
-    job = SimulateJob(
+    entry = PlayerEntry(
         Rules.parse(several(rules)),
         parse_player(player),
         whole(effort, LARGEST_EFFORT),
         checked_seed(seed),
-        moves,
     )
-    return run_for_frames(job, deals, **execution)
+    return run_for_frames(SimulateJob([entry], moves), deals, **execution)
 
 
 def compare(

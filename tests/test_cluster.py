@@ -7,12 +7,15 @@ import signal
 import subprocess
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from threading import Event
 
 import pytest
 from distributed import Client, LocalCluster
 
-from dealkit.system.threads import in_order
+from dealkit.batch.loop import run_job
+from dealkit.batch.store import open_store
+from solo_sim.jobs.simulate import SimulateJob
+from solo_sim.players.seating import House
+from solo_sim.players.styles import Player
 from tests.processes import ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
 
@@ -104,22 +107,34 @@ def last_words(process):
     return line
 
 
-def test_the_window_of_tasks_follows_the_workers():
-    windows, counts, futures, interrupt = iter([2, 9, 4]), [], [], Event()
+def test_the_tasks_under_way_follow_the_number_of_threads():
+    class GrowingCluster:
+        """It has 1 thread, then 5, and finishes nothing."""
 
-    def window():
-        counts.append(len(futures))
-        if len(counts) == 3:
-            interrupt.set()
-        return next(windows)
+        def __init__(self):
+            self.submitted, self.counts = 0, []
 
-    def submit(_):
-        futures.append(Future())
-        return futures[-1]
+        @property
+        def threads(self):
+            self.counts.append(self.submitted)
+            if len(self.counts) == 4:
+                signal.raise_signal(signal.SIGINT)
+            return 1 if len(self.counts) < 3 else 5
 
-    tasks = in_order(iter(range(99)), submit, window, print, interrupt, lambda: None)
-    assert [task for task, _ in tasks] == list(range(9))
-    assert counts == [0, 2, 9]
+        def submit(self, _):
+            self.submitted += 1
+            return Future()
+
+        def is_running(self, _):
+            return False
+
+        def halt(self):
+            pass
+
+    job, cluster = SimulateJob([Player("steady")] * 4, House()), GrowingCluster()
+    with open_store(None) as store:
+        assert run_job(job, range(1, 10**9), cluster, store, print).is_interrupted
+    assert cluster.counts == [0, 0, job.chunks_ahead, 5 * job.chunks_ahead]
 
 
 def test_a_worker_that_joins_late_is_checked_too(tmp_path, scheduler):

@@ -79,6 +79,21 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
         assert "end of the curve: 83.3%" in (tmp_path / "page.html").read_text()
 
 
+def test_a_resumed_run_can_be_interrupted_and_resumed_again(tmp_path):
+    store, command = tmp_path / "s.db", [*SOLVE[:3], 1500, "--budget", "2e4", "--jobs", 1]
+    run(*SOLVE[:3], 100, "--budget", "2e4", "--store", store)
+    run(*SOLVE[:3], 40, "--first", 1461, "--budget", "2e4", "--store", store)
+    with started(*command, "--store", store, "--out", "x.csv", "--json", cwd=tmp_path) as process:
+        wait_until(lambda: stored(store) > 140, process)
+        process.send_signal(signal.SIGINT)
+        result, _ = ended(process, 130)
+    # The stored deals beyond those that were begun are left out: they may be the easy ones.
+    deals = [int(row["deal"]) for row in read_rows(tmp_path / "x.partial.csv")]
+    assert deals == list(range(1, result["deals"] + 1))
+    assert 100 < len(deals) < 1461
+    assert run_json(*command, "--store", store) == run_json(*command)
+
+
 def test_ctrl_c_without_a_store_keeps_one_to_go_on_from(tmp_path):
     command = ["solo", "simulate", "--deals", "1e12", "--out", "rows.csv", "--json"]
     with started(*command, cwd=tmp_path) as process:

@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
 from dealkit.jit.kernel import Integers, kernel, new_record
 from dealkit.stats.intervals import Estimate
-from dealkit.system.threads import run_chunks
+from dealkit.system.threads import map_chunks, usable_cores
 from solo_sim.book.entries import SLOTS, entry_of, slot_of
 from solo_sim.compiled.cards import (
     ACE,
@@ -105,7 +104,7 @@ def _total_pay_of_every_bid(deals: range) -> NDArray[np.float32]:
     contents = list_contents(habits, may_overcall=False)
     setup = Setup(habits, False, payments(DEFAULT_TARIFF), habits.books[0], contents.legal_slots)
     evidence = Evidence(contents)
-    chunks = run_chunks(
+    chunks = map_chunks(
         lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, usable_cores()
     )
     for _, trials in chunks:

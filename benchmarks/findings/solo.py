@@ -8,11 +8,11 @@ import pandas as pd
 from benchmarks.findings import rule_of_thumb, tou
 from benchmarks.findings.study import Study, Tables, cited, pick, reported, span
 from dealkit.cards import SUIT_NAMES
-from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import write_whole
 from dealkit.pages import charts
 from dealkit.stats.intervals import Estimate, exact
+from dealkit.system.threads import usable_cores
 from solo_sim import api
 from solo_sim.book.file import encode_book
 from solo_sim.plain.cards import SEATS

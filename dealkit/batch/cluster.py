@@ -11,19 +11,20 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from math import inf
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from distributed import Client, KilledWorker, LocalCluster, Worker, get_worker
 from distributed.comm import CommClosedError
 from distributed.utils import silence_logging_cmgr
 
-from dealkit.batch.job import Chunk, Job, Task
+from dealkit.batch.job import Chunk, Deal, Job, SomeTask, Task
 from dealkit.batch.workers import attempt
-from dealkit.cli.program import note
 from dealkit.errors import InputError
 from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.system.memory import HEADROOM, available_memory, format_bytes, threads_that_fit
-from dealkit.system.threads import Stop, handling
+from dealkit.system.notes import note
+from dealkit.system.signals import handling
+from dealkit.system.threads import Stop
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 1
@@ -35,16 +36,16 @@ class _Run(NamedTuple):
     """A run, and what it asks of a worker."""
 
     name: str
-    package: str
+    module: str  # of the job
     digest: str
     memory: int
 
 
 class _Cluster:
-    def __init__(self, client: Client, job: Job[Any]) -> None:
+    def __init__(self, client: Client, job: Job[Deal, SomeTask]) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
-        package = type(job).__module__
-        self._run = _Run(uuid.uuid4().hex, package, _digest(package), job.memory)
+        module = type(job).__module__
+        self._run = _Run(uuid.uuid4().hex, module, digest_of_code_and_data(module), job.memory)
         self._job = zlib.compress(pickle.dumps(job))
         self._threads: dict[str, int] = {}
         self._counted = -inf
@@ -60,7 +61,7 @@ class _Cluster:
             self._count()
         return max(sum(self._threads.values()), 1)
 
-    def submit(self, task: Task[Any]) -> Future[Chunk | None]:
+    def submit(self, task: Task) -> Future[Chunk | None]:
         future: Future[Chunk | None] = self._executor.submit(_attempt, self._run, self._job, task)
         return future
 
@@ -76,7 +77,10 @@ class _Cluster:
     def _check_scheduler(self) -> None:
         """It unpacks each task, and so needs the code too."""
         with suppress(ImportError, AttributeError):
-            if self._client.run_on_scheduler(_digest, self._run.package) == self._run.digest:
+            if (
+                self._client.run_on_scheduler(digest_of_code_and_data, self._run.module)
+                == self._run.digest
+            ):
                 return
         raise InputError(f"the scheduler {self._client.scheduler.address} {_OTHER_VERSION}")
 
@@ -92,7 +96,7 @@ class _Cluster:
 
 
 @contextmanager
-def join_cluster(job: Job[Any], address: str, jobs: int) -> Iterator[_Cluster]:
+def join_cluster(job: Job[Deal, SomeTask], address: str, jobs: int) -> Iterator[_Cluster]:
     with ExitStack() as stack:
         if address.lower() == "local":
             address = stack.enter_context(_local_cluster(job, jobs)).scheduler_address
@@ -125,7 +129,7 @@ def _connect(address: str) -> Client:
         raise InputError(f"no scheduler answers at {address}: {error}") from None
 
 
-def _local_cluster(job: Job[Any], jobs: int) -> LocalCluster:
+def _local_cluster(job: Job[Deal, SomeTask], jobs: int) -> LocalCluster:
     workers = threads_that_fit(jobs, job.memory + 2 * HEADROOM)  # each is a process
     # The workers inherit this, so that Ctrl-C at the terminal does not kill them with their deals.
     with handling([signal.SIGINT], signal.SIG_IGN):
@@ -140,18 +144,13 @@ def _local_cluster(job: Job[Any], jobs: int) -> LocalCluster:
         )
 
 
-@lru_cache
-def _digest(package: str) -> str:
-    return digest_of_code_and_data(package)
-
-
 # The rest runs on the workers.
 
 
 def _check(run: _Run, dask_worker: Worker) -> None:
     if run.name in _checked:  # the run itself then uses up the memory
         return
-    if _digest(run.package) != run.digest:
+    if digest_of_code_and_data(run.module) != run.digest:
         raise InputError(f"worker {dask_worker.address} {_OTHER_VERSION}")
     threads = dask_worker.state.nthreads
     needed = threads * run.memory + HEADROOM
@@ -164,7 +163,7 @@ def _check(run: _Run, dask_worker: Worker) -> None:
     _checked.add(run.name)
 
 
-def _attempt(run: _Run, job: bytes, task: Task[Any]) -> Chunk | None:
+def _attempt(run: _Run, job: bytes, task: Task) -> Chunk | None:
     _check(run, get_worker())  # it may have joined after the start
     return attempt(_unpacked(job), task, _stops.setdefault(run.name, Stop()))
 
@@ -178,5 +177,6 @@ _stops: dict[str, Stop] = {}
 
 
 @lru_cache(maxsize=4)
-def _unpacked(job: bytes) -> Any:
-    return pickle.loads(zlib.decompress(job))
+def _unpacked(job: bytes) -> Job[object, Task]:
+    unpacked: Job[object, Task] = pickle.loads(zlib.decompress(job))
+    return unpacked

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypedDict
 
 import pandas as pd
 
-from dealkit.batch.job import Job
+from dealkit.batch.job import Deal, Job, SomeTask
 from dealkit.batch.loop import run_job
+from dealkit.batch.starting import start_workers
 from dealkit.batch.store import open_store
-from dealkit.batch.workers import start_workers
-from dealkit.cli.options import LARGEST_SEED, MOST_JOBS, usable_cores
-from dealkit.deals import LAST_DEAL, in_deal_order, parse_count
+from dealkit.deals import LARGEST_SEED, LAST_DEAL, in_deal_order, parse_count
+from dealkit.system.threads import MOST_THREADS, usable_cores
 
 File = str | PathLike[str]
 Deals = float | Iterable[int]  # a count from deal 1, or the numbers
@@ -56,7 +56,7 @@ def _numbers(deals: Deals) -> Iterable[int]:
 
 
 def run_for_frames(
-    job: Job[Any],
+    job: Job[Deal, SomeTask],
     deals: Deals,
     jobs: int | None = None,
     store: File | None = None,
@@ -64,7 +64,7 @@ def run_for_frames(
 ) -> Results:
     numbers = in_deal_order(_numbers(deals))
     job = job.for_deals(numbers)
-    threads = min(usable_cores() if jobs is None else whole(jobs, MOST_JOBS), len(numbers))
+    threads = min(usable_cores() if jobs is None else whole(jobs, MOST_THREADS), len(numbers))
     parts: list[pd.DataFrame] = []
     with (
         open_store(Path(store) if store else None) as opened,

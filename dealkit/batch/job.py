@@ -1,39 +1,40 @@
-"""What a game must say of a batch command, for the rest to be done here."""
+"""What a game must say of a batch, for the rest to be done here."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import pandas as pd
 
 from dealkit import __version__
-from dealkit.batch.store import Store
-from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.batch.store import Store, StoredRow, StoredTally
 from dealkit.jit.kernel import Integers
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, Stop
 
-Deal = TypeVar("Deal")
 Settings = Mapping[str, object]
 
 
+class Task(Protocol):
+    """Some deals, with whatever the store already has of them."""
+
+    @property
+    def needs_work(self) -> bool: ...
+
+
+Deal = TypeVar("Deal")  # what a game takes in place of a deal's number, such as a position
+SomeTask = TypeVar("SomeTask", bound=Task)
+
+
 class Chunk(NamedTuple):
-    """The result of some deals. Tallies add up over chunks."""
+    """The result of a task. Tallies add up over chunks."""
 
     tally: Integers
-    rows: pd.DataFrame | None
-    finished: int
+    rows: pd.DataFrame | None = None
+    finished: int = 0
     unfinished: int = 0  # begun, but cut short by a stop, and so not in the tally
-    to_store: Any = None
-
-
-@dataclass
-class Task(Generic[Deal]):
-    deals: Sequence[Deal]
-    stored: Any = None  # what the store has of them
-    needs_work: bool = True
-    progress: list[Any] = field(default_factory=list)  # what is finished, while it runs
+    to_store: Sequence[StoredRow | StoredTally] = ()
 
 
 class Summary(NamedTuple):
@@ -51,9 +52,14 @@ def tidy_table(groups: Sequence[str], rows: Iterable[Sequence[object]]) -> pd.Da
     return pd.DataFrame(list(rows), columns=[*groups, "statistic", *Estimate._fields], dtype=object)
 
 
+def full_settings(choices: Settings, is_picked: bool, code: str) -> Settings:
+    """All that a result depends on. A report finds a CSV's settings from `rules` to `version`."""
+    return {**choices, "picked": is_picked, "code": code, "version": __version__}
+
+
 @dataclass(frozen=True)
-class Job(ABC, Generic[Deal]):
-    """It can be pickled, and its results depend on the deals and its settings alone."""
+class Job(ABC, Generic[Deal, SomeTask]):
+    """A batch without its deals. It can be pickled, and sent to another machine."""
 
     command: ClassVar[str]
     measures_a_rate: ClassVar[bool]
@@ -62,29 +68,32 @@ class Job(ABC, Generic[Deal]):
     # Picked deals may have been chosen for their result, and so give no rate of the game.
     is_picked: bool = field(default=False, kw_only=True)
 
+    # What the results depend on.
+
     @property
     @abstractmethod
     def choices(self) -> Settings:
         """The settings that a user chooses."""
 
     @property
+    @abstractmethod
     def code(self) -> str:
         """A digest of the code, weights, networks and books behind the results."""
-        return digest_of_code_and_data(type(self).__module__)
-
-    @property
-    def settings(self) -> Settings:
-        """All that a result depends on. A reader finds them between `rules` and `version`."""
-        return {**self.choices, "picked": self.is_picked, "code": self.code, "version": __version__}
 
     @property
     @abstractmethod
     def uses_seed(self) -> bool:
         """Whether another seed could change the figures as another sample would."""
 
-    def for_deals(self, deals: Sequence[Deal]) -> Self:
+    @property
+    def settings(self) -> Settings:
+        return full_settings(self.choices, self.is_picked, self.code)
+
+    def for_deals(self, deals: Sequence[int | Deal]) -> Self:
         """The job, told whether its deals are picked: all but a range are."""
         return replace(self, is_picked=not isinstance(deals, range))
+
+    # How large the work is.
 
     @property
     @abstractmethod
@@ -97,23 +106,24 @@ class Job(ABC, Generic[Deal]):
     @property
     @abstractmethod
     def memory(self) -> int:
-        """The most bytes that one thread can need."""
+        """The bytes that a thread needs from the start."""
+
+    # The way of the data.
+
+    @property
+    @abstractmethod
+    def empty_tally(self) -> Integers: ...
 
     @abstractmethod
-    def plan(self, deals: Sequence[Deal], size: int, store: Store) -> Iterator[Task[Deal]]: ...
+    def tasks(self, deals: Sequence[int | Deal], size: int, store: Store) -> Iterator[SomeTask]:
+        """The deals in order, in tasks of about `size`."""
 
     @abstractmethod
-    def perform(self, task: Task[Deal], stop: Stop) -> Chunk: ...
+    def perform(self, task: SomeTask, stop: Stop) -> Chunk: ...
 
     @abstractmethod
-    def cut_short(self, task: Task[Deal]) -> Chunk:
+    def cut_short(self, task: SomeTask) -> Chunk:
         """What counts of a task that was begun and has not ended."""
 
     @abstractmethod
-    def save(self, chunk: Chunk, store: Store) -> None: ...
-
-    @abstractmethod
     def summarise(self, total: Chunk) -> Summary: ...
-
-    def run_chunk(self, deals: Sequence[Deal], stop: Stop) -> Chunk:
-        return self.perform(Task(deals), stop)

@@ -1,22 +1,24 @@
-"""Running a job to its end, or to Ctrl-C."""
+"""The loop behind every batch: tasks go out a little ahead, and results come back in order."""
 
-import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
-from functools import cache
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
 from threading import Event
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import pandas as pd
-from tqdm import tqdm
 
-from dealkit.batch.job import Chunk, Deal, Job, Task
+from dealkit.batch.job import Chunk, Deal, Job, SomeTask
 from dealkit.batch.store import Store
 from dealkit.batch.workers import Workers
-from dealkit.jit.kernel import on_first_compile
-from dealkit.system.threads import Stop, chunk_size, handling, in_order, stop_signals
+from dealkit.system.notes import progress_bar
+from dealkit.system.signals import handling, stop_signals
+from dealkit.system.threads import SECONDS_BETWEEN_POLLS, Stop, chunk_size
 
-TakeRows = Callable[[pd.DataFrame], None]
+SECONDS_TO_END_A_TASK = 0.3
+
+Attempt = Future[Chunk | None]  # a task that was never begun has no chunk
 
 
 class Outcome(NamedTuple):
@@ -24,63 +26,86 @@ class Outcome(NamedTuple):
     is_interrupted: bool
 
 
-@cache
-def announce_compiling() -> None:
-    message = "Compiling. This happens once, and takes up to a minute."
-    on_first_compile(lambda: tqdm.write(message, file=sys.stderr))
-
-
-def progress_bar(deals: int) -> "tqdm[NoReturn]":
-    return tqdm(total=deals, unit=" deals", leave=False, disable=None)
-
-
 def run_job(
-    job: Job[Deal], deals: Sequence[Deal], workers: Workers, store: Store, take_rows: TakeRows
+    job: Job[Deal, SomeTask],
+    deals: Sequence[int | Deal],
+    workers: Workers[SomeTask],
+    store: Store,
+    take_rows: Callable[[pd.DataFrame], None],
 ) -> Outcome:
     """After Ctrl-C, the total has every deal that was begun, so that slow ones are not left out."""
-    announce_compiling()
-    total, interrupt = job.cut_short(Task(deals[:0])), Event()
+    total, interrupt = Chunk(job.empty_tally), Event()
+    tasks = job.tasks(deals, chunk_size(len(deals), job.largest_chunk, workers.threads), store)
     with (
         handling(stop_signals(), lambda *_: interrupt.set()),
         progress_bar(len(deals)) as progress,
     ):
-        for chunk in _chunks(job, deals, workers, store, interrupt):
+        for chunk in _chunks_in_order(job, tasks, workers, store, interrupt):
             finished = total.finished + chunk.finished
             unfinished = total.unfinished + chunk.unfinished
             total = Chunk(total.tally + chunk.tally, None, finished, unfinished)
             if chunk.rows is not None:
                 take_rows(chunk.rows)
             progress.update(chunk.finished)
+        store.commit()
     return Outcome(total, total.finished < len(deals))
 
 
-def _chunks(
-    job: Job[Deal], deals: Sequence[Deal], workers: Workers, store: Store, interrupt: Event
+def _chunks_in_order(
+    job: Job[Deal, SomeTask],
+    tasks: Iterator[SomeTask],
+    workers: Workers[SomeTask],
+    store: Store,
+    interrupt: Event,
 ) -> Iterator[Chunk]:
-    def submit(task: Task[Deal]) -> Future[Chunk | None]:
-        if task.needs_work:
-            return workers.submit(task)
-        future: Future[Chunk | None] = Future()
-        future.set_result(job.perform(task, Stop()))
-        return future
+    pending: deque[tuple[SomeTask, Attempt]] = deque()
+    unstored: set[Attempt] = set()
+    while not interrupt.is_set():
+        # 1. Keep some tasks ahead of each thread. Workers may have joined or left.
+        for task in islice(tasks, max(job.chunks_ahead * workers.threads - len(pending), 0)):
+            attempt = workers.submit(task) if task.needs_work else _done(job.perform(task, Stop()))
+            pending.append((task, attempt))
+            unstored.add(attempt)
+        if not pending:
+            return
 
-    def save(chunk: Chunk | None) -> None:
-        if chunk and chunk.to_store:
-            job.save(chunk, store)
-            store.commit_if_due()
+        # 2. Store each chunk as it ends, whatever the order.
+        done, unstored = wait(unstored, SECONDS_BETWEEN_POLLS, FIRST_COMPLETED)
+        for attempt in done:
+            if not attempt.exception() and (chunk := attempt.result()):
+                store.add(chunk.to_store)
+        store.commit_if_due()
 
-    threads = workers.threads
-    tasks = job.plan(deals, chunk_size(len(deals), job.largest_chunk, threads), store)
+        # 3. Hand on those whose turn has come. A task's error is raised in its turn too.
+        while pending and pending[0][1] not in unstored and not interrupt.is_set():
+            if chunk := pending.popleft()[1].result():
+                yield chunk
+
+    workers.halt()
+    wait(unstored, SECONDS_TO_END_A_TASK)
+    yield from _chunks_begun(job, pending, workers, store)
+
+
+def _chunks_begun(
+    job: Job[Deal, SomeTask],
+    pending: Sequence[tuple[SomeTask, Attempt]],
+    workers: Workers[SomeTask],
+    store: Store,
+) -> Iterator[Chunk]:
+    """After an interrupt, what counts of the tasks that were under way."""
     is_past_the_end = False
-    for task, future in in_order(
-        tasks, submit, job.chunks_ahead * threads, save, interrupt, workers.halt
-    ):
-        chunk = job.cut_short(task) if workers.is_running(future) else None
-        if future.done():
-            chunk = future.result()
-        if interrupt.is_set():
-            save(chunk)
+    for task, attempt in pending:
+        chunk = job.cut_short(task) if workers.is_running(attempt) else None
+        if attempt.done():
+            chunk = attempt.result()
         is_past_the_end |= chunk is None
         # Beyond the deals that were begun, the store has the easy ones only.
         if chunk and (task.needs_work or not is_past_the_end):
+            store.add(chunk.to_store)
             yield chunk
+
+
+def _done(chunk: Chunk) -> Attempt:
+    attempt: Attempt = Future()
+    attempt.set_result(chunk)
+    return attempt

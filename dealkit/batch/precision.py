@@ -7,7 +7,7 @@ as its interval looked narrow enough would stop too soon too often.
 from collections.abc import Sequence
 from math import ceil, inf, sqrt
 
-from dealkit.batch.job import Job, Summary
+from dealkit.batch.job import Deal, Job, SomeTask, Summary
 from dealkit.batch.loop import run_job
 from dealkit.batch.store import open_store
 from dealkit.batch.workers import Workers
@@ -18,7 +18,7 @@ from dealkit.stats.intervals import Estimate, Z, rate
 FEWEST_DEALS = 100
 
 
-def deals_for(half_width: float, job: Job[int], workers: Workers) -> int:
+def deals_for(half_width: float, job: Job[Deal, SomeTask], workers: Workers[SomeTask]) -> int:
     size = job.largest_pilot
     if job.measures_a_rate:
         if half_width >= 0.5:

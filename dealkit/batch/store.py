@@ -5,16 +5,16 @@ import signal
 import sqlite3
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
-from dealkit.cli.program import note
 from dealkit.errors import InputError
-from dealkit.system.threads import handling, stop_signals
+from dealkit.system.notes import note
+from dealkit.system.signals import handling, stop_signals
 
 FORMAT = 1
 SECONDS_BETWEEN_COMMITS = 1
@@ -61,10 +61,11 @@ class StoredRow(NamedTuple):
 
 
 class StoredTally(NamedTuple):
+    run: int
     list: str  # empty for consecutive deals, and else a digest of their numbers
     first: int
     last: int
-    tally: Any
+    tally: Sequence[object]  # whole numbers, or lists of them
 
 
 class Store:
@@ -104,30 +105,35 @@ class Store:
         key = command, json.dumps(settings)
         query = "SELECT id FROM runs WHERE command = ? AND settings = ?"
         while not (found := self._ask(query, *key)):
-            self._add("runs (command, settings) VALUES (?, ?)", [key])
-            self.commit()
-            self._committed_at = -inf  # so that the first results are kept at once
+            self._ask("INSERT OR IGNORE INTO runs (command, settings) VALUES (?, ?)", *key)
         return int(found[0][0])
 
     def runs(self) -> list[Run]:
         found = self._ask("SELECT id, command, settings FROM runs ORDER BY id")
         return [Run(run, command, json.loads(settings)) for run, command, settings in found]
 
-    def rows_of(self, run: int, deal: int | str) -> list[StoredRow]:
-        found = self._ask("SELECT budget, row FROM rows WHERE run = ? AND deal = ?", run, deal)
-        return [StoredRow(run, deal, budget, json.loads(row)) for budget, row in found]
+    def rows_of(self, run: int, deals: Sequence[int | str]) -> Iterator[StoredRow]:
+        query = "SELECT deal, budget, row FROM rows WHERE run = ? AND deal IN ({})"
+        for deal, budget, row in self._ask(query.format(",".join("?" * len(deals))), run, *deals):
+            yield StoredRow(run, deal, budget, json.loads(row))
 
     def every_row(self, run: int) -> Iterator[StoredRow]:
         query = "SELECT deal, budget, row FROM rows WHERE run = ? ORDER BY deal, budget"
         for deal, budget, row in self._ask(query, run):
             yield StoredRow(run, deal, budget, json.loads(row))
 
-    def add_rows(self, rows: Iterable[StoredRow]) -> None:
-        self._add("rows VALUES (?, ?, ?, ?)", [(*key, json.dumps(row)) for *key, row in rows])
+    def add(self, records: Iterable[StoredRow | StoredTally]) -> None:
+        for record in records:
+            *key, contents = record
+            if isinstance(record, StoredRow):
+                self._waiting["rows VALUES (?, ?, ?, ?)"].append((*key, json.dumps(contents)))
+            else:
+                packed = zlib.compress(json.dumps(contents).encode())
+                self._waiting["tallies VALUES (?, ?, ?, ?, ?)"].append((*key, packed))
 
     def longest_tally(self, run: int, list_: str, first: int, last: int) -> StoredTally | None:
         """Of those that begin at `first` and do not go beyond `last`."""
-        query = """SELECT list, first, last, tally FROM tallies
+        query = """SELECT * FROM tallies
             WHERE run = ? AND list = ? AND first = ? AND last <= ? ORDER BY last DESC LIMIT 1"""
         return next(map(_decoded, self._ask(query, run, list_, first, last)), None)
 
@@ -139,12 +145,8 @@ class Store:
         return edge
 
     def every_tally(self, run: int) -> Iterator[StoredTally]:
-        query = "SELECT list, first, last, tally FROM tallies WHERE run = ? ORDER BY 2, 3 DESC"
+        query = "SELECT * FROM tallies WHERE run = ? ORDER BY first, last DESC"
         return map(_decoded, self._ask(query, run))
-
-    def add_tally(self, run: int, stored: StoredTally) -> None:
-        packed = zlib.compress(json.dumps(stored.tally).encode())
-        self._add("tallies VALUES (?, ?, ?, ?, ?)", [(run, *stored[:-1], packed)])
 
     def has_work(self) -> bool:
         self.commit()
@@ -158,9 +160,6 @@ class Store:
 
     def _ask(self, query: str, *values: object) -> list[Any]:
         return self._transact(lambda: self._connection.execute(query, values))
-
-    def _add(self, into: str, values: list[tuple[object, ...]]) -> None:
-        self._waiting[into] += values
 
     def _transact(self, work: Callable[[], sqlite3.Cursor]) -> list[Any]:
         """It waits for a lock as long as that takes: here, since SQLite would not hear Ctrl-C."""
@@ -197,5 +196,5 @@ def open_store(path: Path | None) -> Iterator[Store]:
         raise InputError(f"the store {path or 'in the temporary folder'}: {error}") from None
 
 
-def _decoded(found: tuple[str, int, int, bytes]) -> StoredTally:
+def _decoded(found: tuple[int, str, int, int, bytes]) -> StoredTally:
     return StoredTally(*found[:-1], json.loads(zlib.decompress(found[-1])))

@@ -3,34 +3,37 @@
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
-from typing import Any
 
 import click
 import pandas as pd
 
 from dealkit.batch import precision
 from dealkit.batch.export import CsvFile, format_setting
-from dealkit.batch.job import Job, Summary
+from dealkit.batch.job import Deal, Job, Settings, SomeTask, Summary
 from dealkit.batch.loop import Outcome, run_job
+from dealkit.batch.starting import start_workers
 from dealkit.batch.store import Store, open_store
-from dealkit.batch.workers import start_workers
 from dealkit.cli.options import BatchOptions
-from dealkit.cli.program import echo_json, note
+from dealkit.cli.program import echo_json
 from dealkit.cli.rescue import how_to_go_on, rescuing
 from dealkit.deals import deal_range, describe_deals
 from dealkit.errors import InterruptedRunError
 from dealkit.files.drafts import Draft
+from dealkit.system.notes import note
 
 LONGEST_LISTED_RANGE = 1000
 
 
 def run_batch(
-    job: Job[Any], deals: Sequence[Any], options: BatchOptions, listed: bool = False
+    job: Job[Deal, SomeTask],
+    deals: Sequence[int | Deal],
+    options: BatchOptions,
+    listed: bool = False,
 ) -> None:
     """The summary of a `listed` run shows its rows, unless they are a long range."""
     listed &= not isinstance(deals, range) or len(deals) <= LONGEST_LISTED_RANGE
     job = job.for_deals(deals)
-    settings = dict(job.settings)
+    settings = job.settings
     with ExitStack() as stack:
         # All files are opened first, so that a bad path costs no work.
         out, tidy = (
@@ -63,8 +66,8 @@ def run_batch(
 
 
 def _run(
-    job: Job[Any],
-    deals: Sequence[Any],
+    job: Job[Deal, SomeTask],
+    deals: Sequence[int | Deal],
     options: BatchOptions,
     store: Store,
     rows_file: CsvFile | None,
@@ -95,7 +98,7 @@ def _print(
     summary: Summary,
     outcome: Outcome,
     numbers: str,
-    settings: dict[str, Any],
+    settings: Settings,
     options: BatchOptions,
 ) -> None:
     total = outcome.total

@@ -1,6 +1,5 @@
 """The options that the commands of both games share."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -10,16 +9,15 @@ from typing import Any
 
 import click
 
-from dealkit.deals import LAST_DEAL, deal_range, parse_count
+from dealkit.deals import LARGEST_SEED, LAST_DEAL, deal_range, parse_count
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import DealList, read_deal_list
 from dealkit.files.drafts import refuse_to_overwrite
+from dealkit.system.threads import MOST_THREADS, usable_cores
 from dealkit.variants import Choices
 
 Command = Callable[..., None]
 
-MOST_JOBS = 1024
-LARGEST_SEED = 2**63 - 1
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -94,12 +92,6 @@ class BatchOptions:
         refuse_to_overwrite(outputs, self.deals_from, *inputs)
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 rule_option = click.option(
     "--rule", "variants", multiple=True, metavar="NAME=VALUE", help="A variant; may be repeated."
@@ -108,7 +100,10 @@ seed_option = click.option(
     "--seed", type=Count(0, LARGEST_SEED), default=0, help="Seeds random choices.  [default: 0]"
 )
 jobs_option = click.option(
-    "--jobs", type=Count(1, MOST_JOBS), default=usable_cores, help="Threads.  [default: every core]"
+    "--jobs",
+    type=Count(1, MOST_THREADS),
+    default=usable_cores,
+    help="Threads.  [default: every core]",
 )
 
 _BATCH_OPTIONS = [

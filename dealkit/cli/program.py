@@ -17,6 +17,7 @@ import click
 from dealkit import __version__
 from dealkit.cards import SUIT_SYMBOLS
 from dealkit.errors import InputError, InterruptedRunError
+from dealkit.system.notes import note
 
 INTERRUPTED = 130
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
@@ -64,10 +65,6 @@ class Program(click.Group):
             _leave_at_once("Interrupted.")
         except InterruptedRunError as error:
             _leave_at_once(f"Interrupted. {error}")
-
-
-def note(message: str) -> None:
-    click.echo(message, err=True)
 
 
 def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> None:

@@ -11,9 +11,9 @@ from time import monotonic
 
 from dealkit.batch.store import Store
 from dealkit.cli.options import BatchOptions
-from dealkit.cli.program import note
 from dealkit.errors import InputError
 from dealkit.files.drafts import is_special
+from dealkit.system.notes import note
 
 SECONDS_WORTH_RESCUING = 10
 

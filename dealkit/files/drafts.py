@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from dealkit.errors import InputError
-from dealkit.system.threads import handling, stop_signals
+from dealkit.system.signals import handling, stop_signals
 
 SQLITE = b"SQLite format 3\0"
 

@@ -14,10 +14,10 @@ from threading import RLock
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from dealkit.cli.program import note
 from dealkit.errors import InputError
 from dealkit.files.script_needs import Helper, Needs
 from dealkit.files.text import fingerprint, read_text
+from dealkit.system.notes import note
 
 _loading = RLock()
 

@@ -27,6 +27,7 @@ from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
 from dealkit.jit.digests import digest_of_code
+from dealkit.system.notes import note
 
 SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 _CHECKSUM_BYTES = sha256().digest_size
@@ -41,12 +42,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: Any) -> Any:
         context.refresh()
         file = self._file(signature, context.codegen())
-        try:
-            contents = file.read_bytes()
-        except OSError:
-            return None
-        checksum, compiled = contents[:_CHECKSUM_BYTES], contents[_CHECKSUM_BYTES:]
-        if sha256(compiled).digest() != checksum:
+        compiled = _read(file)
+        if compiled is None:
+            _announce_compiling()
             return None
         with suppress(OSError):
             os.utime(file.parent)  # it is in use, and not to be pruned
@@ -71,6 +69,21 @@ class KernelCache(NullCache):  # type: ignore[misc]
         tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
         key = sha256(repr((name, signature, codegen.magic_tuple(), tools)).encode()).hexdigest()
         return _root() / f"{module}-{digest_of_code(module)}" / key[:32]
+
+
+def _read(file: Path) -> bytes | None:
+    """None if the file is missing or damaged."""
+    try:
+        contents = file.read_bytes()
+    except OSError:
+        return None
+    checksum, compiled = contents[:_CHECKSUM_BYTES], contents[_CHECKSUM_BYTES:]
+    return compiled if sha256(compiled).digest() == checksum else None
+
+
+@cache
+def _announce_compiling() -> None:
+    note("Compiling. This happens once, and takes up to a minute.")
 
 
 def _root() -> Path:

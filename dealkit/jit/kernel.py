@@ -5,7 +5,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
 from numpy.typing import NDArray
 
 from dealkit.jit.cache import KernelCache
@@ -30,21 +29,6 @@ def inline(function: F) -> F:
 def new_record(dtype: np.dtype[np.void]) -> Record:
     """A zeroed record that kernels can change in place."""
     return cast(Record, np.zeros(1, dtype)[0])
-
-
-def on_first_compile(notify: Callable[[], None]) -> None:
-    """Call `notify` once, when a kernel turns out not to be in the cache."""
-    pending = [notify]
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            while pending:
-                pending.pop()()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    event.register("numba:compile", Listener())
 
 
 def _compile(function: F, forceinline: bool) -> F:

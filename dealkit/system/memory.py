@@ -5,8 +5,8 @@ from pathlib import Path
 
 import psutil
 
-from dealkit.cli.program import note
 from dealkit.errors import InputError
+from dealkit.system.notes import note
 
 HEADROOM = 200_000_000  # for compiling, and for the rows on their way out
 _ROOT = Path("/")

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.cli.options import usable_cores
 from dealkit.stats.intervals import Estimate, rate
-from dealkit.system.threads import Stop, run_chunks
+from dealkit.system.threads import Stop, map_chunks, usable_cores
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.lines import replayed, unpack_move
-from hermann_solver.jobs.player_entry import play_built_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import UNSEEN, Position
@@ -25,6 +23,7 @@ from hermann_solver.players.planner import (
     new_planner,
     search_plans,
 )
+from hermann_solver.players.referee import play_built_in
 from hermann_solver.search.tree import new_line, write_line
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
@@ -107,7 +106,7 @@ def _chance(view: Position, plan: Sequence[Move], playouts: int, seed: int) -> E
         return sum(_wins(view, plan, Random(sample), stop) for sample in samples)
 
     samples = range(seed * playouts, (seed + 1) * playouts)
-    return rate(sum(won for _, won in run_chunks(wins, samples, 1, usable_cores())), playouts)
+    return rate(sum(won for _, won in map_chunks(wins, samples, 1, usable_cores())), playouts)
 
 
 def _wins(view: Position, plan: Sequence[Move], rng: Random, stop: Stop) -> bool:

@@ -36,7 +36,7 @@ def compare(
 
     A NAME is what `solve --solver` or `simulate --player` takes.
     """
-    sources, rules = deals_and_rules(options, (), variants)
+    starts, rules = deals_and_rules(options, (), variants)
     players = [parse_player(name) for name in names if names_a_player(name)]
     solvers = [parse_solver(name) for name in names if not names_a_player(name)]
     options.protect(*(solver.weights_file for solver in solvers), *(p.file for p in players))
@@ -45,7 +45,7 @@ def compare(
     from hermann_solver.jobs.compare import compare_job
 
     job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
-    run_batch(job, sources, options)
+    run_batch(job, starts, options)
 
 
 @report_command

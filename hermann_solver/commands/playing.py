@@ -43,15 +43,16 @@ def simulate(
     options: BatchOptions, deals: Sequence[str], player: str, effort: int, variants: Sequence[str]
 ) -> None:
     """Play deals without seeing hidden cards: those named, or else the first 200."""
-    sources, rules = deals_and_rules(options, deals, variants)
+    starts, rules = deals_and_rules(options, deals, variants)
     chosen = parse_player(player)
     options.protect(chosen.file)
 
     from dealkit.cli.batch import run_batch
-    from hermann_solver.jobs.player_entry import SimulateJob
+    from hermann_solver.jobs.player_entry import PlayerEntry
+    from hermann_solver.jobs.simulate import SimulateJob
 
-    job = SimulateJob(rules, chosen, effort, options.seed, options.moves)
-    run_batch(job, sources, options, listed=bool(deals) or len(sources) == 1)
+    job = SimulateJob([PlayerEntry(rules, chosen, effort, options.seed)], options.moves)
+    run_batch(job, starts, options, listed=bool(deals) or len(starts) == 1)
 
 
 @click.command()
@@ -72,12 +73,10 @@ def hint(
     """Rank the moves from what is visible. A position file may have ?? for unseen cards."""
     position = load_position(deal, variants, may_be_unseen=True)
 
-    from dealkit.batch.loop import announce_compiling
     from dealkit.cli.interruptible import interruptibly
     from hermann_solver.advice.hints import advise
     from hermann_solver.terminal.screen import format_advice
 
-    announce_compiling()
     advice = interruptibly(lambda: advise(position, top, effort, seed))
     if as_json:
         moves = [
@@ -118,12 +117,10 @@ def play(
         raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
     rules = Rules.parse(variants)
 
-    from dealkit.batch.loop import announce_compiling
     from hermann_solver.advice.hindsight import first_winnable
     from hermann_solver.terminal.game import Game
     from hermann_solver.terminal.real_cards import Table
 
-    announce_compiling()
     table = Table(guessed=max(len(start.pile) - 1, 0) if start else 0) if at_table else None
     if table:
         start = start.as_seen() if start else table.lay_out(rules)

@@ -38,16 +38,17 @@ def solve(
     variants: Sequence[str],
 ) -> None:
     """Settle deals with every card known: those named, or else the first 200."""
-    sources, rules = deals_and_rules(options, deals, variants)
+    starts, rules = deals_and_rules(options, deals, variants)
     chosen = parse_solver(solver)
     options.protect(chosen.weights_file)
-    is_single = len(sources) == 1
+    is_single = len(starts) == 1
     stream = sys.stderr if options.as_json else sys.stdout
 
     from tqdm import tqdm
 
     from dealkit.cli.batch import run_batch
-    from hermann_solver.jobs.solver_entry import SolveJob
+    from hermann_solver.jobs.solve import SolveJob
+    from hermann_solver.jobs.solver_entry import SolverEntry
     from hermann_solver.solving.solve import Method, Verdict
 
     def announce(verdict: Verdict) -> None:
@@ -56,10 +57,9 @@ def solve(
         stream.flush()
 
     method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
-    job = SolveJob(
-        rules, method, options.moves, announce if is_single and not options.scheduler else None
-    )
-    run_batch(job, sources, options, listed=bool(deals) or is_single)
+    entry = SolverEntry(rules, method, announce if is_single and not options.scheduler else None)
+    job = SolveJob([entry], options.moves)
+    run_batch(job, starts, options, listed=bool(deals) or is_single)
 
 
 @click.command()
@@ -71,10 +71,8 @@ def weights() -> None:
 @click.command()
 def bench() -> None:
     """Search a few fixed deals. The count of positions changes only if a search does."""
-    from dealkit.batch.loop import announce_compiling
     from hermann_solver.solving.bench import run_bench
 
-    announce_compiling()
     rows = (
         (name, f"{positions:,}", f"{positions / seconds:,.0f}")
         for name, (positions, seconds) in run_bench().items()

@@ -1,37 +1,30 @@
 """Running every entry on the same deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary
-from dealkit.batch.store import Row
 from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers
 from hermann_solver.jobs.compare_summary import summarise
 from hermann_solver.jobs.compare_tally import Tally, tally_of
-from hermann_solver.jobs.player_entry import SimulateJob
-from hermann_solver.jobs.rows import Entry, RowJob
-from hermann_solver.jobs.solver_entry import SolveJob
+from hermann_solver.jobs.player_entry import PlayerEntry
+from hermann_solver.jobs.rows import DealRows, RowJob
+from hermann_solver.jobs.solver_entry import SolverEntry
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import names_a_player, parse_player
 from hermann_solver.solving.names import parse_solver
 from hermann_solver.solving.solve import Method
 
 
-@dataclass(frozen=True)
 class CompareJob(RowJob):
     command = "hermann compare"
 
-    rivals: Sequence[Entry]
-    of_players: bool
-    with_moves: bool = False
-
     @property
-    def entries(self) -> Sequence[Entry]:
-        return self.rivals
+    def of_players(self) -> bool:
+        return isinstance(self.entries[0], PlayerEntry)
 
     @property
     def names(self) -> list[str]:
@@ -45,29 +38,17 @@ class CompareJob(RowJob):
                 settings[f"{key}_{number}" if key in ("weights", "contents") else key] = value
         return settings | {"player" if self.of_players else "solver": self.names}
 
-    @property
-    def code(self) -> str:
-        return self.entries[0].code  # they are of one kind, and share its stored work
-
-    @property
-    def uses_seed(self) -> bool:
-        return any(entry.uses_seed for entry in self.entries)
-
-    @property
-    def memory(self) -> int:
-        return max(entry.memory for entry in self.entries)
-
-    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
+    def tally(self, deals: Sequence[DealRows]) -> Integers:
         # Python's own integers, since the squares would overflow.
         total = np.zeros((len(self.entries), len(self.entries), len(Tally._fields)), object)
         for rows in deals:
             total += np.array([[tally_of(row, rival) for rival in rows] for row in rows], object)
         return total
 
-    def table(self, deals: Sequence[Sequence[Row]]) -> pd.DataFrame:
-        table = super().table(deals)
-        table.insert(1, "name", self.names * len(deals))
-        return table
+    def frame(self, deals: Sequence[DealRows]) -> pd.DataFrame:
+        frame = super().frame(deals)
+        frame.insert(1, "name", self.names * len(deals))
+        return frame
 
     def summarise(self, total: Chunk) -> Summary:
         return summarise(self.names, total, self.of_players, self.is_picked)
@@ -85,7 +66,7 @@ def compare_job(
     if len(set(map(names_a_player, names))) != 1:
         raise InputError("solvers see every card and players do not: compare one kind at a time")
     if names_a_player(names[0]):
-        players = [SimulateJob(rules, parse_player(name), effort, seed) for name in names]
-        return CompareJob(players, True, with_moves)
+        players = [PlayerEntry(rules, parse_player(name), effort, seed) for name in names]
+        return CompareJob(players, with_moves)
     methods = [Method(parse_solver(name), budget, seed, shorten) for name in names]
-    return CompareJob([SolveJob(rules, method) for method in methods], False, with_moves)
+    return CompareJob([SolverEntry(rules, method) for method in methods], with_moves)

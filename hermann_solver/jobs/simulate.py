@@ -1,20 +1,35 @@
-"""How a player did."""
+"""The batch `simulate`, and its summary."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import format_estimate, format_interval, format_percent, format_table
 from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
 from hermann_solver.compiled.board import CARDS
 from hermann_solver.compiled.column import SERIES
+from hermann_solver.jobs.rows import DealRows, RowJob
 from hermann_solver.jobs.solve import wrapped_moves
 
 BANDS = [range(start, min(start + SERIES, CARDS + 1)) for start in range(0, CARDS + 1, SERIES)]
 _RESULTS: dict[object, str] = {1: "won", 0: "lost", None: "unknown"}
 
 
-def summarise(total: Chunk, is_picked: bool) -> Summary:
+class SimulateJob(RowJob):
+    command = "hermann simulate"
+
+    def tally(self, deals: Sequence[DealRows]) -> Integers:
+        """The games by cards piled."""
+        return np.bincount(np.array([row["piled"] for [row] in deals], int), minlength=CARDS + 1)
+
+    def summarise(self, total: Chunk) -> Summary:
+        return _summary(total, self.is_picked)
+
+
+def _summary(total: Chunk, is_picked: bool) -> Summary:
     counts, piled = total.tally, np.arange(CARDS + 1)
     deals, won = total.finished, int(counts[CARDS])
     begun = deals + total.unfinished

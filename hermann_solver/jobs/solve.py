@@ -1,17 +1,31 @@
-"""What a run of the solver found."""
+"""The batch `solve`, and its summary."""
 
 import textwrap
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import format_interval, format_table
 from dealkit.stats.intervals import Estimate, bracketed_rate, exact, withheld
+from hermann_solver.jobs.rows import DealRows, RowJob
 
 RESULTS = ("won", "lost", "unknown")
 
 
-def summarise(total: Chunk, is_picked: bool) -> Summary:
+class SolveJob(RowJob):
+    command = "hermann solve"
+
+    def tally(self, deals: Sequence[DealRows]) -> Integers:
+        return np.array([sum(row["result"] == result for [row] in deals) for result in RESULTS])
+
+    def summarise(self, total: Chunk) -> Summary:
+        return _summary(total, self.is_picked)
+
+
+def _summary(total: Chunk, is_picked: bool) -> Summary:
     counts = dict(zip(RESULTS, map(int, total.tally), strict=True))
     counts["unknown"] += total.unfinished
     deals = sum(counts.values())

@@ -1,29 +1,23 @@
-"""Solving deals in a batch."""
+"""A solver in a batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
-from dealkit.batch.job import Chunk, Summary
-from dealkit.batch.store import Row
-from dealkit.jit.kernel import Integers
+from dealkit.batch.store import Row, StoredRow
 from dealkit.system.threads import Stop
-from hermann_solver.jobs.rows import Entry, RowJob
-from hermann_solver.jobs.solve import RESULTS, summarise
+from hermann_solver.jobs.entry import Entry
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.plain.starts import Source, label, starting_position
+from hermann_solver.plain.starts import Start, label, starting_position
 from hermann_solver.solving.solve import Method, Verdict, most_memory, solve
 
 
 @dataclass(frozen=True)
-class SolveJob(RowJob):
+class SolverEntry(Entry):
     command = "hermann solve"
 
     rules: Rules
     method: Method
-    with_moves: bool = False
     before_shortening: Callable[[Verdict], None] | None = None
 
     @property
@@ -47,10 +41,6 @@ class SolveJob(RowJob):
         return False  # it may change how soon a deal is settled, but not which way
 
     @property
-    def entries(self) -> Sequence[Entry]:
-        return [self]
-
-    @property
     def budget(self) -> int:
         return self.method.budget
 
@@ -58,23 +48,23 @@ class SolveJob(RowJob):
     def memory(self) -> int:
         return most_memory(self.method)
 
-    def tally(self, deals: Sequence[Sequence[Row]]) -> Integers:
-        return np.array([sum(row["result"] == result for [row] in deals) for result in RESULTS])
+    def row(self, start: Start, stop: Stop) -> Row:
+        position = starting_position(start, self.rules)
+        return _row(start, solve(position, self.method, stop, self.before_shortening))
 
-    def summarise(self, total: Chunk) -> Summary:
-        return summarise(total, self.is_picked)
+    def unfinished_row(self, start: Start) -> Row:
+        return _row(start, Verdict("unknown", 0, [], 0.0))
 
-    def row(self, source: Source, stop: Stop) -> Row:
-        start = starting_position(source, self.rules)
-        return _row(source, solve(start, self.method, stop, self.before_shortening))
+    def can_reuse(self, stored: StoredRow) -> bool:
+        """A deal that was settled in n positions is settled alike under a budget of n or more."""
+        if stored.row["result"] == "unknown":
+            return stored.budget == self.budget
+        return bool(stored.row["positions"] <= self.budget)
 
-    def unfinished_row(self, source: Source) -> Row:
-        return _row(source, Verdict("unknown", 0, [], 0.0))
 
-
-def _row(source: Source, verdict: Verdict) -> Row:
+def _row(start: Start, verdict: Verdict) -> Row:
     return {
-        "deal": label(source),
+        "deal": label(start),
         "result": verdict.result,
         "positions": verdict.positions,
         "length": len(verdict.solution),

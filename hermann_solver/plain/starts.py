@@ -16,10 +16,10 @@ class PositionFile(NamedTuple):
     position: Position
 
 
-Source = int | PositionFile
+Start = int | PositionFile
 
 
-def parse_source(text: str, variants: Sequence[str], may_be_unseen: bool = False) -> Source:
+def parse_start(text: str, variants: Sequence[str], may_be_unseen: bool = False) -> Start:
     if looks_like_number(text):
         with located("deal"):
             return parse_deal_number(text)
@@ -31,38 +31,38 @@ def parse_source(text: str, variants: Sequence[str], may_be_unseen: bool = False
     return PositionFile(Path(text), position)
 
 
-def parse_sources(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Source]:
+def parse_starts(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Start]:
     """Deals, ranges of deals and files. Each comes once, as a repeat is no new evidence."""
-    parts = [parse_deal_range(text) or [parse_source(text, variants)] for text in texts]
+    parts = [parse_deal_range(text) or [parse_start(text, variants)] for text in texts]
     if len(parts) == 1:
         return parts[0]
     check_list_length(sum(map(len, parts)))
-    sources = list({label(source): source for part in parts for source in part}.values())
-    span = range(sources[0], sources[0] + len(sources)) if isinstance(sources[0], int) else ()
-    return span if len(sources) > 1 and list(span) == sources else sources
+    starts = list({label(start): start for part in parts for start in part}.values())
+    span = range(starts[0], starts[0] + len(starts)) if isinstance(starts[0], int) else ()
+    return span if len(starts) > 1 and list(span) == starts else starts
 
 
-def starting_position(source: Source, rules: Rules) -> Position:
-    return lay_out(source, rules) if isinstance(source, int) else source.position
+def starting_position(start: Start, rules: Rules) -> Position:
+    return lay_out(start, rules) if isinstance(start, int) else start.position
 
 
-def common_rules(sources: Sequence[Source], variants: Sequence[str]) -> Rules:
+def common_rules(starts: Sequence[Start], variants: Sequence[str]) -> Rules:
     """The rules of a run. A position file may bring its own, but a run has only one set."""
     given = Rules.parse(variants)
-    found = {given if isinstance(source, int) else source.position.rules for source in sources}
+    found = {given if isinstance(start, int) else start.position.rules for start in starts}
     if len(found) > 1:
         raise InputError("these deals are played under different rules: run them separately")
     return found.pop() if found else given
 
 
 def load_position(text: str, variants: Sequence[str], may_be_unseen: bool = False) -> Position:
-    return starting_position(parse_source(text, variants, may_be_unseen), Rules.parse(variants))
+    return starting_position(parse_start(text, variants, may_be_unseen), Rules.parse(variants))
 
 
-def store_key(source: Source) -> int | str:
+def store_key(start: Start) -> int | str:
     """A file is known by what is in it, which its name does not tell."""
-    return source if isinstance(source, int) else format_position(source.position)
+    return start if isinstance(start, int) else format_position(start.position)
 
 
-def label(source: Source) -> int | str:
-    return source if isinstance(source, int) else str(source.path)
+def label(start: Start) -> int | str:
+    return start if isinstance(start, int) else str(start.path)

@@ -1,18 +1,23 @@
 """The compiled referee. It alone has the true layout, and hands the player a view."""
 
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN
-from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
+from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout, pack
+from hermann_solver.compiled.lines import replayed
 from hermann_solver.compiled.moves import Move, play
-from hermann_solver.plain.position import COLUMNS
-from hermann_solver.players.built_in import Mind, choose
-from hermann_solver.players.names import LONGEST_GAME
+from hermann_solver.plain import moves as plain
+from hermann_solver.plain.position import COLUMNS, Position
+from hermann_solver.players.built_in import Mind, choose, new_mind
+from hermann_solver.players.guide import player_guide
+from hermann_solver.players.names import BUILT_IN, LONGEST_GAME
 from hermann_solver.players.view import count_unseen
 
+DECISIONS_BETWEEN_POLLS = 1
 PROGRESS = np.dtype([("moves", np.int64), ("decisions", np.int64)])
 
 
@@ -32,6 +37,23 @@ def new_game(board: Board, layout: Layout, seen: Layout) -> Game:
     boards = np.empty(LONGEST_GAME + 1, BOARD)
     boards[0] = board
     return Game(layout, seen, boards, np.empty(LONGEST_GAME, np.int16), new_record(PROGRESS))
+
+
+def play_built_in(
+    name: str,
+    position: Position,
+    effort: int = 1,
+    luck: int = 0,
+    stop: Event | None = None,
+    positions: int | None = None,
+) -> tuple[list[plain.Move], Position]:
+    seen = pack(position.as_seen())[1]
+    game = new_game(*pack(position), seen)
+    mind = new_mind(BUILT_IN.index(name), player_guide(), seen, effort, positions)
+    while not play_on(game, mind, np.uint64(luck), DECISIONS_BETWEEN_POLLS):
+        if stop and stop.is_set():
+            break
+    return replayed(position, game.line)
 
 
 @kernel

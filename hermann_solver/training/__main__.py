@@ -14,8 +14,8 @@ from typing import Any
 import click
 import numpy as np
 
-from dealkit.cli.options import usable_cores
 from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.system.threads import usable_cores
 from hermann_solver.evaluation.guide import Guide, read_guide
 from hermann_solver.training.fitting import fit_network
 from hermann_solver.training.model import SCALES, new_model, quantised

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.batch.loop import progress_bar
 from dealkit.jit.kernel import Integers, kernel
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
+from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
 from solo_sim.advice.plans import Plan, follow_plan, pack_plans, plans_for
 from solo_sim.compiled.cards import CardSet

@@ -115,11 +115,10 @@ def book(
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     refuse_to_overwrite({"--out": out}, tariff_file)
 
-    from dealkit.batch.loop import announce_compiling, progress_bar
     from dealkit.system.memory import threads_that_fit
+    from dealkit.system.notes import progress_bar
     from solo_sim.training.learning import MEMORY, Learner
 
-    announce_compiling()
     threads_that_fit(1, MEMORY)
     with Draft(out) as draft, progress_bar(deals) as progress:
         learner = Learner(rules, tariff)

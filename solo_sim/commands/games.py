@@ -129,10 +129,8 @@ def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
     suit = parse_suit(trumps)
     hands, seats = parse_hands(deal, suit), _parse_side(side)
 
-    from dealkit.batch.loop import announce_compiling
     from solo_sim.solving.analysis import analyse
 
-    announce_compiling()
     tricks, leads, line = analyse(hands, suit, seats)
     if as_json:
         result = {"tricks": tricks, "leads": {str(card): leads[card] for card in leads}}

@@ -69,14 +69,12 @@ def advise(
     with located("HAND"):
         cards = parse_dealt_hand(" ".join(hand), played)
 
-    from dealkit.batch.loop import announce_compiling
     from solo_sim.advice import weighing
     from solo_sim.advice.history import Told, imagine_game
     from solo_sim.compiled.notation import compiled_game
     from solo_sim.players.seating import House, Seating
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
-    announce_compiling()
     game, house = compiled_game(imagined), House(rules, tariff, effort, seed)
     advice = weighing.advise(game["table"], game["hands"][seat - 1], Seating(assumed, house))
     names, notes = [player.name for player in assumed], caveats(assumed, rules, tariff)
@@ -128,11 +126,9 @@ def play(
     shuffled = (1 + secrets.randbelow(RANDOM_DEALS) for _ in count())
     numbers: Iterable[int] = range(first, LAST_DEAL + 1) if first else shuffled
 
-    from dealkit.batch.loop import announce_compiling
     from solo_sim.players.seating import House
     from solo_sim.terminal.evening import Evening
 
-    announce_compiling()
     for note in caveats(opponents, rules, tariff):
         click.echo(note)
     Evening(opponents, House(rules, tariff, effort, seed)).run(islice(numbers, deals))

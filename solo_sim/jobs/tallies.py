@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dealkit.batch.job import Chunk, Job, Task
+from dealkit.batch.job import Chunk, Job
 from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
+from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.players.names import default_deals
@@ -25,9 +27,17 @@ MEMORY = 50_000_000
 _CONSECUTIVE = ""
 
 
-class TallyJob(Job[int]):
-    """A task's `stored` is its tally. A task that is worked again for its rows has True there."""
+class TallyTask(NamedTuple):
+    deals: Sequence[int]
+    run: int | None = None  # in the store; None if the tally is not to be stored
+    stored: StoredTally | None = None
 
+    @property
+    def needs_work(self) -> bool:
+        return self.stored is None
+
+
+class TallyJob(Job[int, TallyTask]):
     measures_a_rate = False
     chunks_ahead = 3  # they take about equally long
     house: House
@@ -37,13 +47,13 @@ class TallyJob(Job[int]):
     @abstractmethod
     def everyone(self) -> Sequence[Player]: ...
 
-    @property
-    @abstractmethod
-    def empty_tally(self) -> Integers: ...
-
     @abstractmethod
     def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
         """The tally, and the rows if they are wanted."""
+
+    @property
+    def code(self) -> str:
+        return digest_of_code_and_data(type(self).__module__)
 
     @property
     def uses_seed(self) -> bool:
@@ -67,34 +77,30 @@ class TallyJob(Job[int]):
     def memory(self) -> int:
         return MEMORY
 
-    def plan(self, deals: Sequence[int], size: int, store: Store) -> Iterator[Task[int]]:
+    def tasks(self, deals: Sequence[int], size: int, store: Store) -> Iterator[TallyTask]:
         run = store.run_id(self.command, self.settings)
         if isinstance(deals, range):
             parts = _parts_of_range(deals, size, store, run)
         else:
             parts = _parts_of_list(deals, self.largest_chunk, store, run)
         for part, stored in parts:
-            if stored and self.with_rows:
-                yield from (Task(part[at : at + size], True) for at in range(0, len(part), size))
+            if stored and self.with_rows:  # the store has no rows, so they are played again
+                yield from (TallyTask(part[at : at + size]) for at in range(0, len(part), size))
             else:
-                yield Task(part, stored and stored.tally, needs_work=not stored)
+                yield TallyTask(part, run, stored)
 
-    def perform(self, task: Task[int], stop: Stop) -> Chunk:
-        if not task.needs_work:
-            return Chunk(np.array(task.stored, object), None, len(task.deals))
+    def perform(self, task: TallyTask, stop: Stop) -> Chunk:
+        if task.stored:
+            return Chunk(np.array(task.stored.tally, object), None, len(task.deals))
         try:
             tally, rows = self.play(deal_array(task.deals), stop)
         except StoppedError:
             return self.cut_short(task)
-        return Chunk(tally, rows, len(task.deals), 0, None if task.stored else _key(task.deals))
+        to_store = [StoredTally(task.run, *_key(task.deals), tally.tolist())] if task.run else []
+        return Chunk(tally, rows, len(task.deals), to_store=to_store)
 
-    def cut_short(self, task: Task[int]) -> Chunk:
-        return Chunk(self.empty_tally, None, 0, len(task.deals))
-
-    def save(self, chunk: Chunk, store: Store) -> None:
-        list_, first, last = chunk.to_store
-        run = store.run_id(self.command, self.settings)
-        store.add_tally(run, StoredTally(list_, first, last, chunk.tally.tolist()))
+    def cut_short(self, task: TallyTask) -> Chunk:
+        return Chunk(self.empty_tally, unfinished=len(task.deals))
 
 
 Parts = Iterator[tuple[Sequence[int], StoredTally | None]]

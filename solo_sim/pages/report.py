@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from dealkit.cards import SUIT_NAMES
-from dealkit.cli.program import note
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.runs import describe_span, labels
 from dealkit.stats.formatting import format_estimate
 from dealkit.stats.intervals import Estimate, rate
+from dealkit.system.notes import note
 from solo_sim.jobs.compare import duplicate_figures
 from solo_sim.jobs.figures import ALL, Figures, figures_of
 from solo_sim.pages.runs import COMPARE, Run, parse_tariff

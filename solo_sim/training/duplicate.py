@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from dealkit.cli.options import usable_cores
 from dealkit.stats.intervals import Estimate, mean
-from dealkit.system.threads import run_chunks
+from dealkit.system.threads import map_chunks, usable_cores
 from solo_sim.jobs.compare import CompareJob
+from solo_sim.jobs.tallies import TallyTask
 from solo_sim.plain.cards import SEATS
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
@@ -14,5 +14,10 @@ from solo_sim.players.styles import Player
 def duplicate_pay(player: Player, field: Player, deals: range) -> Estimate:
     """The field's own is exactly 0, so this is also the gain over playing as the field does."""
     job = CompareJob([player], field, House())
-    chunks = run_chunks(job.run_chunk, deals, job.largest_chunk, usable_cores())
+    chunks = map_chunks(
+        lambda some, stop: job.perform(TallyTask(some), stop),
+        deals,
+        job.largest_chunk,
+        usable_cores(),
+    )
     return mean(*np.sum([chunk.tally[0] for _, chunk in chunks], axis=0)).scaled(1 / len(SEATS))

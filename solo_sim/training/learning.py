@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from dealkit.system.threads import run_chunks
+from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book
 from solo_sim.compiled.outcomes import payments
 from solo_sim.plain.cards import SEATS
@@ -46,7 +46,7 @@ class Learner:
         setup = self._setup
         for part in _rounds(deals):
             self._evidence.fade(SHARE_KEPT)
-            chunks = run_chunks(lambda some, _: try_deals(setup, some), part, LARGEST_CHUNK, jobs)
+            chunks = map_chunks(lambda some, _: try_deals(setup, some), part, LARGEST_CHUNK, jobs)
             with closing(chunks):
                 for count, trials in chunks:
                     self._evidence.add(trials)

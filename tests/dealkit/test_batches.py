@@ -7,7 +7,7 @@ from dealkit.batch.export import CsvFile
 from dealkit.deals import shuffled
 from dealkit.files.drafts import Draft
 from dealkit.jit.splitmix import shuffle
-from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, run_chunks
+from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, map_chunks
 from tests.support import deal_numbers, read_rows
 
 
@@ -20,13 +20,13 @@ def test_both_shuffles_agree(deal):
 
 
 def test_chunks_come_back_in_order():
-    chunks = run_chunks(lambda deals, _: list(deals), range(5, 1000), 7, 3)
+    chunks = map_chunks(lambda deals, _: list(deals), range(5, 1000), 7, 3)
     assert [deal for _, deals in chunks for deal in deals] == list(range(5, 1000))
 
 
 def test_work_runs_only_a_little_ahead_and_stops_when_abandoned():
     stops = []
-    chunks = run_chunks(lambda _, stop: stops.append(stop), range(10**15), 1, 2)
+    chunks = map_chunks(lambda _, stop: stops.append(stop), range(10**15), 1, 2)
     next(chunks)
     chunks.close()
     assert len(stops) <= 2 * CHUNKS_AHEAD_PER_THREAD

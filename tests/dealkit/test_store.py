@@ -8,7 +8,7 @@ import pytest
 
 from dealkit.batch.store import open_store
 from dealkit.cli import rescue
-from hermann_solver.jobs.solver_entry import SolveJob
+from hermann_solver.jobs.solver_entry import SolverEntry
 from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows
 from tests.support import ROOT, refusal, run, run_json
@@ -19,8 +19,8 @@ FORMAT_1 = ROOT / "tests" / "cases" / "store_format_1.db"
 @pytest.fixture
 def solved(monkeypatch):
     """The deals that the solver is really given."""
-    deals, row = [], SolveJob.row
-    monkeypatch.setattr(SolveJob, "row", lambda *call: deals.append(call[1]) or row(*call))
+    deals, row = [], SolverEntry.row
+    monkeypatch.setattr(SolverEntry, "row", lambda *call: deals.append(call[1]) or row(*call))
     return deals
 
 

@@ -8,12 +8,12 @@ from hermann_solver.advice.hints import sampled
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.column import UNSEEN
 from hermann_solver.compiled.moves import DEAL
-from hermann_solver.jobs.player_entry import play_built_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players import own
 from hermann_solver.players.names import BUILT_IN, LONGEST_GAME, parse_player
+from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen, imagine, list_unseen
 from tests.hermann.positions import ending, rules_id, wander
 from tests.support import ROOT, read_rows, refusal, run, run_json

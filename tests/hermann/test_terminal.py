@@ -6,12 +6,12 @@ from click.testing import CliRunner
 
 from cli import cli
 from hermann_solver.advice.hints import has_no_way_forward
-from hermann_solver.jobs.player_entry import play_built_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import DEAL, parse_line, parse_move
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import format_position, read_position
 from hermann_solver.plain.words import move_in_words
+from hermann_solver.players.referee import play_built_in
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 from hermann_solver.terminal import game

@@ -175,3 +175,18 @@ def test_a_scheduler_without_the_package_gives_one_line(tmp_path):
         started(*ENDLESS, "--scheduler", address, cwd=tmp_path) as process,
     ):
         assert f"the scheduler {address} has another version" in last_words(process)
+
+
+def test_workers_that_join_late_get_their_share_of_tasks(tmp_path, scheduler):
+    def tasks_under_way(dask_scheduler):
+        return sum(task.state in ("queued", "processing") for task in dask_scheduler.tasks.values())
+
+    with (
+        workers(scheduler, 1),
+        started(*ENDLESS, "--scheduler", scheduler, cwd=tmp_path) as process,
+        Client(scheduler) as client,
+    ):
+        wait_until(lambda: stored(tmp_path / "s.db"), process)
+        assert client.run_on_scheduler(tasks_under_way) <= 3
+        with workers(scheduler, 2):
+            wait_until(lambda: client.run_on_scheduler(tasks_under_way) > 6, process)

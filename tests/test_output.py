@@ -38,6 +38,15 @@ def test_a_finished_file_that_cannot_take_its_name_is_kept(tmp_path, monkeypatch
     assert (tmp_path / "rows.csv").read_text() == "old"
 
 
+def test_a_failed_rename_does_not_cost_the_other_file(tmp_path, monkeypatch):
+    def in_use(*_):
+        raise PermissionError(13, "In use")
+
+    monkeypatch.setattr(Path, "replace", in_use)
+    run(*SIMULATE, "--out", tmp_path / "rows.csv", "--summary", tmp_path / "sums.csv", status=2)
+    assert len(list(tmp_path.glob("*.part"))) == 2
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_kill_leaves_no_draft(tmp_path, number):
     def as_at_a_terminal():

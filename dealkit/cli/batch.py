@@ -18,7 +18,7 @@ from dealkit.cli.program import echo_json
 from dealkit.cli.rescue import how_to_go_on, rescuing
 from dealkit.deals import deal_range, describe_deals
 from dealkit.errors import InterruptedRunError
-from dealkit.files.drafts import Draft
+from dealkit.files.drafts import Draft, finish_all
 from dealkit.system.notes import note
 
 LONGEST_LISTED_RANGE = 1000
@@ -51,7 +51,7 @@ def run_batch(
             if tidy:
                 cited = {"deal_numbers": numbers, **settings}
                 CsvFile(tidy, cited, options.csv_dialect).append(summary.tidy)
-            paths = [draft.finish(is_whole) for draft in (out, tidy) if draft]
+            paths = finish_all([draft for draft in (out, tidy) if draft], is_whole)
         finally:
             _print(summary, outcome, numbers, settings, options)
     if not is_whole:

@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -110,6 +110,19 @@ class Draft:
             raise
         except OSError as error:
             raise InputError(f"cannot write {self._path}: {error.strerror}{comfort}") from None
+
+
+def finish_all(drafts: Sequence[Draft], is_whole: bool) -> list[Path]:
+    """Each draft's final path. One that fails does not cost the others."""
+    paths, failures = [], []
+    for draft in drafts:
+        try:
+            paths.append(draft.finish(is_whole))
+        except InputError as error:
+            failures.append(str(error))
+    if failures:
+        raise InputError("; ".join(failures))
+    return paths
 
 
 def write_whole(path: Path, contents: str | bytes) -> None:

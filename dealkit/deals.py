@@ -87,8 +87,8 @@ def shuffled(pack: Sequence[T], deal: int) -> list[T]:
     cards, state = list(pack), deal
     for i in range(len(cards) - 1, 0, -1):
         state = (state + 0x9E3779B97F4A7C15) % 2**64
-        z = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
-        j = ((z ^ z >> 31) >> 32) * (i + 1) >> 32
+        z = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ (z >> 27)) * 0x94D049BB133111EB % 2**64
+        j = (((z ^ (z >> 31)) >> 32) * (i + 1)) >> 32
         cards[i], cards[j] = cards[j], cards[i]
     return cards

@@ -86,7 +86,7 @@ def _hands() -> Hands:
     kinds = np.array([TRUMPS, MATADORS, SEVENS << ACE])
     counts = np.bitwise_count(cards[:, PREFERENCE, None] & kinds).astype(np.int64)
     kept = entries[:, 0] >= 0
-    return Hands(entries[kept], counts[kept], hands[kept] & BLACK_QUEENS == BLACK_QUEENS)
+    return Hands(entries[kept], counts[kept], (hands[kept] & BLACK_QUEENS) == BLACK_QUEENS)
 
 
 def _bids(hands: Hands, points: Integers, needs: Needs) -> Integers:

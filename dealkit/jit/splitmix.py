@@ -11,15 +11,15 @@ _PLAYERS_SALT = np.uint64(0xD1B54A32D192ED03)
 
 @inline
 def mix(z: np.uint64) -> np.uint64:
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return z ^ z >> np.uint64(31)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
 
 
 @inline
 def draw_below(state: np.uint64, count: int) -> int:
     """The number from 0 to `count` - 1 that a state of the generator gives."""
-    return int(np.int64(mix(state) >> np.uint64(32))) * count >> 32
+    return (int(np.int64(mix(state) >> np.uint64(32))) * count) >> 32
 
 
 @inline

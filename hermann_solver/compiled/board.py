@@ -75,7 +75,7 @@ def pack(position: Position) -> tuple[Board, Layout]:
         if column.up:
             *buried, top = _runs(column)
             layout["buried"][index, : len(buried)] = buried
-            board["columns"][index] = top << BURIED_BITS | len(buried)
+            board["columns"][index] = (top << BURIED_BITS) | len(buried)
 
     stage = STOCK_SIZES.index(len(position.stock))
     stock = [NO_CARD] * (stage * COLUMNS) + [CODES[card] for card in position.stock] + [NO_CARD]
@@ -105,13 +105,13 @@ def take_run(layout: Layout, index: int, column: int) -> tuple[Run, int]:
 
 def _runs(column: Column) -> list[Run]:
     """Face-down cards and Aces stand alone, since they never move with another card."""
-    runs = [1 << TAIL_BITS | CODES[card] for card in column.down]
+    runs = [(1 << TAIL_BITS) | CODES[card] for card in column.down]
     previous = None
     for card in column.up:
         code = CODES[card]
         if previous == code - 1 and 0 < code % SERIES < RED_ACE:
-            runs[-1] += 1 << TAIL_BITS | 1
+            runs[-1] += (1 << TAIL_BITS) | 1
         else:
-            runs.append(1 << TAIL_BITS | code)
+            runs.append((1 << TAIL_BITS) | code)
         previous = code
     return runs

@@ -28,29 +28,29 @@ Column = int
 SERIES = 13
 CYCLE = 26
 RED_KING, RED_ACE, BLACK_KING, BLACK_ACE = 0, 12, 13, 25
-KINGS = 1 << RED_KING | 1 << BLACK_KING
-ACES = 1 << RED_ACE | 1 << BLACK_ACE
+KINGS = (1 << RED_KING) | (1 << BLACK_KING)
+ACES = (1 << RED_ACE) | (1 << BLACK_ACE)
 ALL_CARDS = (1 << CYCLE) - 1
 UNSEEN = CYCLE  # in a player's view; it goes on nothing, and takes nothing
 
 TAIL_BITS, RUN_BITS, BURIED_BITS = 5, 9, 7
 TAIL_MASK, RUN_MASK, BURIED_MASK = (1 << TAIL_BITS) - 1, (1 << RUN_BITS) - 1, (1 << BURIED_BITS) - 1
-ONE_CARD_MORE = (1 << TAIL_BITS | 1) << BURIED_BITS  # lengthens the top run and advances its tail
+ONE_CARD_MORE = ((1 << TAIL_BITS) | 1) << BURIED_BITS  # lengthens the top run and advances its tail
 
 
 @inline
 def is_king(card: Card) -> bool:
-    return KINGS >> card & 1 != 0
+    return ((KINGS >> card) & 1) != 0
 
 
 @inline
 def is_ace(card: Card) -> bool:
-    return ACES >> card & 1 != 0
+    return ((ACES >> card) & 1) != 0
 
 
 @inline
 def make_run(tail: Card, length: int) -> Run:
-    return length << TAIL_BITS | tail
+    return (length << TAIL_BITS) | tail
 
 
 @inline
@@ -81,17 +81,17 @@ def buried_count(column: Column) -> int:
 @inline
 def top_run(column: Column) -> Run:
     """The whole run, or 0 if the column has nothing but buried runs."""
-    return column >> BURIED_BITS & RUN_MASK
+    return (column >> BURIED_BITS) & RUN_MASK
 
 
 @inline
 def with_run(column: Column, run: Run) -> Column:
-    return ((column >> BURIED_BITS) << RUN_BITS | run) << BURIED_BITS | buried_count(column)
+    return ((((column >> BURIED_BITS) << RUN_BITS) | run) << BURIED_BITS) | buried_count(column)
 
 
 @inline
 def without_top_run(column: Column) -> Column:
-    return column >> (BURIED_BITS + RUN_BITS) << BURIED_BITS | buried_count(column)
+    return ((column >> (BURIED_BITS + RUN_BITS)) << BURIED_BITS) | buried_count(column)
 
 
 @inline

@@ -46,7 +46,7 @@ def key_without_tails(board: Board) -> Key:
 @inline
 def _key(board: Board, keeps_order: bool, pools_tails: bool) -> Key:
     # The reserve follows from where the other cards are.
-    status = board["piled"] << 16 | board["needed"] << 8 | board["stage"]
+    status = (board["piled"] << 16) | (board["needed"] << 8) | board["stage"]
     first, second = _mixed(status, COLUMNS + 1)
     tails = 0
     for index in range(COLUMNS):
@@ -66,4 +66,4 @@ def _key(board: Board, keeps_order: bool, pools_tails: bool) -> Key:
 @inline
 def _mixed(word: int, place: int) -> tuple[np.uint64, np.uint64]:
     salt = np.uint64(place + 1)
-    return mix(np.uint64(word) + salt * GOLDEN), mix(np.uint64(word) ^ salt * _SECOND_SALT)
+    return mix(np.uint64(word) + salt * GOLDEN), mix(np.uint64(word) ^ (salt * _SECOND_SALT))

@@ -16,7 +16,7 @@ class RefereeError(RuntimeError):
 def unpack_move(position: Position, move: packed.Move) -> Move:
     if move == packed.DEAL:
         return DEAL
-    count, target, source = move >> 8, move >> 4 & 15, move & 15
+    count, target, source = move >> 8, (move >> 4) & 15, move & 15
     return Shift(position.columns[source].up[-count], source, target)
 
 

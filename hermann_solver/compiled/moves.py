@@ -42,7 +42,7 @@ MOST_MOVES = 384  # five runs of twelve cards beside five empty columns make 300
 
 @inline
 def make_move(source: int, target: int, count: int) -> Move:
-    return count << 8 | target << 4 | source
+    return (count << 8) | (target << 4) | source
 
 
 @inline
@@ -52,12 +52,12 @@ def source_of(move: Move) -> int:
 
 @inline
 def target_of(move: Move) -> int:
-    return move >> 4 & 15
+    return (move >> 4) & 15
 
 
 @inline
 def count_of(move: Move) -> int:
-    return move >> 8 & 15
+    return (move >> 8) & 15
 
 
 @inline
@@ -91,13 +91,13 @@ def legal_moves(board: Board, layout: Layout, moves: Integers) -> int:
         if offered & wanted:
             moves[found] = make_move(source, PILE, tail - lowest_bit(offered & wanted) + 1)
             found, stuck = found + 1, False
-        if placeable >> head_of(run) & 1:
+        if (placeable >> head_of(run)) & 1:
             stuck = False
         movable = cards_of(run) if empty else cards_of(run) & placeable
         while movable:
             card = lowest_bit(movable)
             movable &= movable - 1
-            targets = empty | (_columns_taking(board, card) if placeable >> card & 1 else 0)
+            targets = empty | (_columns_taking(board, card) if (placeable >> card) & 1 else 0)
             while targets:
                 moves[found] = make_move(source, lowest_bit(targets), tail - card + 1)
                 found += 1

@@ -86,7 +86,7 @@ def quick_cost(board: Board, layout: Layout, evaluator: Evaluator) -> int:
 @inline
 def _recall(board: Board, layout: Layout, evaluator: Evaluator, index: int, origin: Card) -> Record:
     column = board["columns"][index]
-    context = (index + 1) << 13 | board["stage"] << 10 | board["needed"] << 5 | origin
+    context = ((index + 1) << 13) | (board["stage"] << 10) | (board["needed"] << 5) | origin
     slot = (np.uint64(column) + (np.uint64(context) << np.uint64(36))) * GOLDEN
     known: Record = evaluator.memory[slot >> np.uint64(64 - MEMORY_BITS)]
     if known["column"] != column or known["context"] != context:

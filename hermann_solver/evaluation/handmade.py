@@ -95,7 +95,7 @@ def total_cost(board: Board, layout: Layout, weights: Weights, appraisals: Recor
     cost = weights["unpiled"] * (CARDS - board["piled"])
     tails = heads = empty = 0
     shortest = second_shortest = LONGEST_COLUMN
-    reserve = (board["aces"][0] > 0) << RED_ACE | (board["aces"][1] > 0) << BLACK_ACE
+    reserve = ((board["aces"][0] > 0) << RED_ACE) | ((board["aces"][1] > 0) << BLACK_ACE)
     covered = _upcoming(board, layout, reserve, 0)
     for index in range(COLUMNS):
         appraisal = appraisals[index]
@@ -107,7 +107,7 @@ def total_cost(board: Board, layout: Layout, weights: Weights, appraisals: Recor
         second_shortest = min(second_shortest, max(shortest, appraisal["runs"]))
         shortest = min(shortest, appraisal["runs"])
 
-    cost += weights["joinable"] * bit_count(tails << 1 & heads)
+    cost += weights["joinable"] * bit_count((tails << 1) & heads)
     cost += weights["variety"] * bit_count(tails)
     cost += weights["second_shortest"] * second_shortest * (empty == 0)
     cost += weights["one_empty"] * (empty == 1)
@@ -120,11 +120,11 @@ def total_cost(board: Board, layout: Layout, weights: Weights, appraisals: Recor
 def _upcoming(board: Board, layout: Layout, cards: CardSet, cover: int) -> int:
     """The bits of `covered` for these cards."""
     needed: int = board["needed"]
-    cycles = (cards & ALL_CARDS) * (1 | 1 << CYCLE)
+    cycles = (cards & ALL_CARDS) * (1 | (1 << CYCLE))
     ahead = cycles >> needed
     if layout["any_king"]:  # from the next King on, either series will do
-        ahead |= cycles >> needed + SERIES & -1 << -needed % SERIES
-    return (ahead & (1 << LOOKAHEAD) - 1) << LOOKAHEAD * min(cover, DEEPEST_COVER)
+        ahead |= (cycles >> (needed + SERIES)) & (-1 << (-needed % SERIES))
+    return (ahead & ((1 << LOOKAHEAD) - 1)) << (LOOKAHEAD * min(cover, DEEPEST_COVER))
 
 
 @inline
@@ -141,6 +141,6 @@ def _cover_cost(board: Board, weights: Weights, covered: int) -> int:
     )
     cost = 0
     for distance in range(LOOKAHEAD):
-        cover = min(lowest_bit(covered >> distance & EVERY_BYTE) // LOOKAHEAD, DEEPEST_COVER)
+        cover = min(lowest_bit((covered >> distance) & EVERY_BYTE) // LOOKAHEAD, DEEPEST_COVER)
         cost += by_distance[distance] * cover * (board["piled"] + distance < CARDS)
     return cost

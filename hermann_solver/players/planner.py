@@ -128,7 +128,7 @@ def _consider(planner: Planner, seen: Layout, node: int, step: Step, child: Boar
         cost = quick_cost(child, seen, planner.evaluator)
     else:
         cost, log_odds = evaluate(child, seen, planner.evaluator)
-        weighed = cost - (habits.trust * log_odds >> UNIT_BITS) - habits.deal * child["stage"]
+        weighed = cost - ((habits.trust * log_odds) >> UNIT_BITS) - habits.deal * child["stage"]
         weighed += habits.plan_step * note["steps"]
         plan = planner.plans[note["plan"]]
         if weighed < plan["cost"]:

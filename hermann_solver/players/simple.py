@@ -51,7 +51,7 @@ def _kind(board: Board, seen: Layout, move: Move) -> int:
     column = board["columns"][source_of(move)]
     run = top_run(column)
     if count_of(move) < length_of(run):
-        is_wanted = wanted_cards(board, seen) >> tail_of(run) - count_of(move) & 1
+        is_wanted = (wanted_cards(board, seen) >> (tail_of(run) - count_of(move))) & 1
         return UNCOVERING if is_wanted else POINTLESS
     if board["columns"][target_of(move)]:
         return JOINING

@@ -60,7 +60,7 @@ def sufficient_steps(board: Board, layout: Layout, steps: Integers) -> int:
             if target != empty or not without_cards(columns[source_of(move)], count):
                 continue
         elif count < length_of(run) and _swaps_are_free(board, layout):
-            if not wanted_cards(board, layout) >> tail_of(run) - count & 1:
+            if not (wanted_cards(board, layout) >> (tail_of(run) - count)) & 1:
                 continue
             step |= THEN_PILE
         steps[kept] = step
@@ -79,7 +79,7 @@ def is_gridlocked(board: Board, layout: Layout) -> bool:
     """Whether no column could be emptied, even if a card once uncovered stayed so for good."""
     if board["piled"] == 0:
         return False
-    uncovered = (board["aces"][0] > 0) << RED_ACE | (board["aces"][1] > 0) << BLACK_ACE
+    uncovered = ((board["aces"][0] > 0) << RED_ACE) | ((board["aces"][1] > 0) << BLACK_ACE)
     exposed = linked = piled = 0  # the cards of exposed runs; those that lie on one of their run
     while True:
         before = uncovered, exposed, linked, piled
@@ -89,9 +89,9 @@ def is_gridlocked(board: Board, layout: Layout) -> bool:
                 run, column = take_run(layout, index, column)
                 uncovered |= 1 << tail_of(run)
                 exposed |= cards_of(run)
-                linked |= cards_of(run) ^ 1 << head_of(run)
-                can_leave = piled | ACES | uncovered << 1 & ~KINGS
-                if not can_leave >> head_of(run) & 1:
+                linked |= cards_of(run) ^ (1 << head_of(run))
+                can_leave = piled | ACES | ((uncovered << 1) & ~KINGS)
+                if not (can_leave >> head_of(run)) & 1:
                     break
                 if not column:
                     return False
@@ -107,7 +107,7 @@ def _pile_reach(board: Board, layout: Layout, offered: CardSet) -> CardSet:
     piled, taken = 0, wanted_cards(board, layout) & offered
     while taken:
         piled |= taken
-        wanted = (taken << 1 | taken >> CYCLE - 1) & ALL_CARDS
+        wanted = ((taken << 1) | (taken >> (CYCLE - 1))) & ALL_CARDS
         if layout["any_king"] and taken & ACES:
             wanted |= KINGS
         taken = wanted & offered & ~piled

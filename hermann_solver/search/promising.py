@@ -29,7 +29,7 @@ def promising_steps(board: Board, layout: Layout, steps: Integers) -> int:
             empty |= 1 << index
     wanted = wanted_cards(board, layout)
     # Where a run lies matters only to a deal that is known, and hardly with room to spare.
-    place_matters = board["stage"] < ROWS and not layout["is_view"] and not empty & empty - 1
+    place_matters = board["stage"] < ROWS and not layout["is_view"] and not empty & (empty - 1)
 
     kept = 0
     for move in steps[: legal_moves(board, layout, steps)]:
@@ -41,8 +41,8 @@ def promising_steps(board: Board, layout: Layout, steps: Integers) -> int:
             if count_of(move) < length_of(top_run(column)):
                 uncovered = tail_of(top_run(column)) - count_of(move)
                 # Splitting a run makes room for another. A swap only prepares for a known deal.
-                is_useful = heads >> uncovered + 1 & 1 if to_empty else not layout["is_view"]
-                if wanted >> uncovered & 1:
+                is_useful = (heads >> (uncovered + 1)) & 1 if to_empty else not layout["is_view"]
+                if (wanted >> uncovered) & 1:
                     step |= THEN_PILE
                 elif not is_useful:
                     continue

@@ -21,7 +21,7 @@ def enlarged_table(table: Records, keys: int) -> Records:
 
 @inline
 def home_slot(table: Records, key: Key) -> int:
-    return int(np.int64((key[0] >> np.uint64(32)) * np.uint64(len(table)) >> np.uint64(32)))
+    return int(np.int64(((key[0] >> np.uint64(32)) * np.uint64(len(table))) >> np.uint64(32)))
 
 
 @inline

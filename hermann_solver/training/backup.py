@@ -58,7 +58,7 @@ def _find_edges(
     """
     nodes, steps, spare = tree.nodes, tree.state["steps"], tree.state["expanded"]
     child = nodes[spare]["board"]
-    forgiven = BLOCKERS_IN_A_DEAL * evaluator.weights["blocker"] >> WEIGHT_SHIFT
+    forgiven = (BLOCKERS_IN_A_DEAL * evaluator.weights["blocker"]) >> WEIGHT_SHIFT
     count, stored = 0, 1
     for node in range(spare):
         parent = index[_find(index, nodes[node]["board"], layout, evaluator, 0)]
@@ -81,9 +81,9 @@ def _find_edges(
 @inline
 def _find(index: Records, board: Board, layout: Layout, evaluator: Evaluator, if_new: int) -> int:
     key = key_of(board)[0]
-    at = int(np.int64(key >> np.uint64(32))) & len(index) - 1
+    at = int(np.int64(key >> np.uint64(32))) & (len(index) - 1)
     while index[at]["key"] and index[at]["key"] != key:
-        at = at + 1 & len(index) - 1
+        at = (at + 1) & (len(index) - 1)
     if not index[at]["key"]:
         index[at]["key"], index[at]["entry"] = key, if_new
         cost = cost_of(board, layout, evaluator.weights, evaluator.appraisals)

@@ -20,9 +20,9 @@ Model = Record
 SCALES = {
     "first": 1 << UNIT_BITS,
     "second": 1 << WEIGHT_BITS,
-    "second_bias": 1 << UNIT_BITS + WEIGHT_BITS,
+    "second_bias": 1 << (UNIT_BITS + WEIGHT_BITS),
     "last": 1 << WEIGHT_BITS,
-    "last_bias": 1 << UNIT_BITS + WEIGHT_BITS,
+    "last_bias": 1 << (UNIT_BITS + WEIGHT_BITS),
 }
 MODEL = np.dtype([(name, np.float32, NETWORK[name].shape) for name in SCALES])
 WORK = np.dtype(

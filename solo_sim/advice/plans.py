@@ -29,7 +29,7 @@ def plans_for(games: Records) -> Iterator[Plan]:
     seat = table["to_move"]
     legal = legal_moves(table, games[0]["hands"][seat])
     for move, name in enumerate(move_names(int(table["trumps"]))):
-        if not legal >> move & 1:
+        if not (legal >> move) & 1:
             continue
         after = games.copy()
         for game in after:
@@ -59,5 +59,5 @@ def follow_plan(game: Game, moves: Integers) -> None:
     for move in moves:
         if move == _NO_MOVE or table["to_move"] != seat:
             break
-        if legal_moves(table, game["hands"][seat]) >> move & 1:
+        if (legal_moves(table, game["hands"][seat]) >> move) & 1:
             play(game, move)

@@ -46,9 +46,9 @@ SLOTS = SUITS + 3
 NO_ENTRY = -1
 
 _GAMES = 4
-_TWO_SUITS = 1 << 2 * RANKS
-_BESIDE_QUEEN = ONE_SUIT ^ 1 << QUEEN
-_IN_CLUBS = 1 << BID_SOLO | 1 << CALL_ACE | 1 << CALL_KING | 1 << NAME_TRUMPS
+_TWO_SUITS = 1 << (2 * RANKS)
+_BESIDE_QUEEN = ONE_SUIT ^ (1 << QUEEN)
+_IN_CLUBS = (1 << BID_SOLO) | (1 << CALL_ACE) | (1 << CALL_KING) | (1 << NAME_TRUMPS)
 
 
 def _number_black_cards(hand_size: int) -> tuple[Integers, int]:
@@ -56,9 +56,9 @@ def _number_black_cards(hand_size: int) -> tuple[Integers, int]:
     firsts, length = np.zeros(_TWO_SUITS, np.int32), 0
     for blacks in range(_TWO_SUITS):
         spades, clubs = divmod(blacks, 1 << RANKS)
-        if blacks.bit_count() <= hand_size and clubs & _BESIDE_QUEEN >= spades & _BESIDE_QUEEN:
+        if blacks.bit_count() <= hand_size and (clubs & _BESIDE_QUEEN) >= (spades & _BESIDE_QUEEN):
             differing = (clubs ^ spades) & _BESIDE_QUEEN
-            firsts[blacks] = firsts[blacks ^ differing ^ differing << RANKS] = length
+            firsts[blacks] = firsts[blacks ^ differing ^ (differing << RANKS)] = length
             length += comb(2 * RANKS, hand_size - blacks.bit_count())
     return firsts, length
 
@@ -85,7 +85,7 @@ def entry_of(table: Table, hand: CardSet) -> tuple[int, bool]:
     if table["phase"] != NAMING:
         page = (table["phase"] * _GAMES + table["game"]) * SEATS + seat
         return page * _PAGE_OF_SIX + _place(hand, _FIRST_OF_SIX), _is_mirrored(hand)
-    if not table["called"] & SEVENS << ACE:  # a King is called too seldom to learn from
+    if not table["called"] & (SEVENS << ACE):  # a King is called too seldom to learn from
         return NO_ENTRY, False
     others = hand ^ table["called"]
     is_mirrored = _is_mirrored(others)
@@ -99,7 +99,7 @@ def entry_of(table: Table, hand: CardSet) -> tuple[int, bool]:
 def moves_in_slot(slot: int, is_mirrored: bool) -> MoveSet:
     """All the moves that a slot can stand for. At most one of them is legal."""
     if slot >= SUITS:
-        return 1 << PASS + slot - SUITS
+        return 1 << (PASS + slot - SUITS)
     return _IN_CLUBS << _suit_in_entry(slot, is_mirrored)
 
 
@@ -118,7 +118,7 @@ def look_up(book: Integers, table: Table, hand: CardSet, legal: MoveSet) -> Move
 
 @inline
 def _is_mirrored(hand: CardSet) -> bool:
-    return hand & _BESIDE_QUEEN < hand >> RANKS * SPADES & _BESIDE_QUEEN
+    return (hand & _BESIDE_QUEEN) < ((hand >> (RANKS * SPADES)) & _BESIDE_QUEEN)
 
 
 @inline
@@ -128,5 +128,5 @@ def _suit_in_entry(suit: Suit, is_mirrored: bool) -> Suit:
 
 @inline
 def _place(hand: CardSet, firsts: Integers) -> int:
-    blacks = hand & ONE_SUIT | hand >> RANKS * SPADES << RANKS
-    return int(firsts[blacks] + _RED_PLACES[hand >> RANKS & _TWO_SUITS - 1])
+    blacks = (hand & ONE_SUIT) | ((hand >> (RANKS * SPADES)) << RANKS)
+    return int(firsts[blacks] + _RED_PLACES[(hand >> RANKS) & (_TWO_SUITS - 1)])

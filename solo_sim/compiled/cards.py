@@ -22,7 +22,7 @@ ONE_SUIT = (1 << RANKS) - 1
 PLAIN = (1 << CARDS) - 1
 SEVENS = PLAIN // ONE_SUIT
 
-DEALT_SPADILLE, DEALT_BASTA = 1 << RANKS * CLUBS + QUEEN, 1 << RANKS * SPADES + QUEEN
+DEALT_SPADILLE, DEALT_BASTA = 1 << (RANKS * CLUBS + QUEEN), 1 << (RANKS * SPADES + QUEEN)
 BLACK_QUEENS = DEALT_SPADILLE | DEALT_BASTA
 
 BASTA, MANILLE, SPADILLE = 29, 30, 31
@@ -32,7 +32,7 @@ MATADORS = 7 << BASTA
 
 @inline
 def ranks_in(hand: CardSet, suit: Suit) -> int:
-    return hand >> RANKS * suit & ONE_SUIT
+    return (hand >> (RANKS * suit)) & ONE_SUIT
 
 
 @inline
@@ -40,27 +40,27 @@ def arranged(hand: CardSet, trumps: Suit) -> CardSet:
     others = hand & ~BLACK_QUEENS
     ranks = ranks_in(others, trumps)
     return (
-        others & ~(ONE_SUIT << RANKS * trumps)
-        | ranks >> 1 << CARDS
-        | (ranks & 1) << MANILLE
-        | (hand & DEALT_BASTA != 0) << BASTA
-        | (hand & DEALT_SPADILLE != 0) << SPADILLE
+        (others & ~(ONE_SUIT << (RANKS * trumps)))
+        | ((ranks >> 1) << CARDS)
+        | ((ranks & 1) << MANILLE)
+        | (((hand & DEALT_BASTA) != 0) << BASTA)
+        | (((hand & DEALT_SPADILLE) != 0) << SPADILLE)
     )
 
 
 @inline
 def as_dealt(cards: CardSet, trumps: Suit) -> CardSet:
     """The reverse of `arranged`. It ignores the bits that stand for no arranged card."""
-    ranks = (cards >> CARDS << 1 & ONE_SUIT) | cards >> MANILLE & 1
-    others = cards & PLAIN & ~(ONE_SUIT << RANKS * trumps) | ranks << RANKS * trumps
-    queens = (cards >> BASTA & 1) * DEALT_BASTA | (cards >> SPADILLE & 1) * DEALT_SPADILLE
-    return others & ~BLACK_QUEENS | queens
+    ranks = (((cards >> CARDS) << 1) & ONE_SUIT) | ((cards >> MANILLE) & 1)
+    others = (cards & PLAIN & ~(ONE_SUIT << (RANKS * trumps))) | (ranks << (RANKS * trumps))
+    queens = (((cards >> BASTA) & 1) * DEALT_BASTA) | (((cards >> SPADILLE) & 1) * DEALT_SPADILLE)
+    return (others & ~BLACK_QUEENS) | queens
 
 
 @inline
 def suit_of(card: Card) -> CardSet:
     """All the cards of an arranged card's suit."""
-    return TRUMPS if card >= CARDS else ONE_SUIT << card - card % RANKS
+    return TRUMPS if card >= CARDS else ONE_SUIT << (card - card % RANKS)
 
 
 @inline
@@ -79,11 +79,11 @@ def masters(hand: CardSet, rivals: CardSet) -> CardSet:
     """The cards of a hand that none of the rivals tops in its own suit."""
     found = _over_all(hand & TRUMPS, rivals & TRUMPS)
     for suit in range(SUITS):
-        cards = ONE_SUIT << RANKS * suit
+        cards = ONE_SUIT << (RANKS * suit)
         found |= _over_all(hand & cards, rivals & cards)
     return found
 
 
 @inline
 def _over_all(cards: CardSet, rivals: CardSet) -> CardSet:
-    return cards & -1 << highest_bit(rivals) + 1
+    return cards & (-1 << (highest_bit(rivals) + 1))

@@ -68,7 +68,7 @@ GAME = np.dtype(
 )
 
 _SOLOS = ALL_SUITS << BID_SOLO
-_HEARTS_SOLO = 1 << BID_SOLO + HEARTS
+_HEARTS_SOLO = 1 << (BID_SOLO + HEARTS)
 
 
 @kernel
@@ -90,7 +90,7 @@ def start(game: Game, may_overcall: bool) -> None:
     table = game["table"]
     table["may_overcall"] = may_overcall
     table["phase"], table["game"], table["ending"] = BIDDING, VERSCHEIH, PLAIN_ENDING
-    table["open_bids"] = 1 << ASK | 1 << KNOCK | _SOLOS
+    table["open_bids"] = (1 << ASK) | (1 << KNOCK) | _SOLOS
     table["declarer"] = table["partner"] = NOBODY
     table["to_move"] = table["called"] = table["length"] = 0
     table["led"] = table["tricks_played"] = table["trick_takers"] = game["tricks"] = 0
@@ -129,7 +129,7 @@ def declarers_won(game: Game) -> bool:
 def _holder(game: Game, card: CardSet) -> Seat:
     holder = 0
     for seat in range(SEATS):
-        holder += seat * (game["hands"][seat] & card != 0)
+        holder += seat * ((game["hands"][seat] & card) != 0)
     return holder
 
 
@@ -139,7 +139,7 @@ def _hear_bid(game: Game, bid: Move) -> None:
     if bid != PASS:
         table["declarer"] = table["to_move"]
         if bid == ASK:
-            table["game"], table["open_bids"] = QUESTION, 1 << KNOCK | _SOLOS
+            table["game"], table["open_bids"] = QUESTION, (1 << KNOCK) | _SOLOS
         elif bid == KNOCK:
             table["game"], table["open_bids"] = LARGE, _SOLOS
         else:
@@ -159,7 +159,7 @@ def _hear_bid(game: Game, bid: Move) -> None:
 @inline
 def _hear_call(game: Game, call: Move) -> None:
     table = game["table"]
-    table["called"] = 1 << RANKS * called_suit(call) + (KING if call >= CALL_KING else ACE)
+    table["called"] = 1 << (RANKS * called_suit(call) + (KING if call >= CALL_KING else ACE))
     game["partner"] = _holder(game, table["called"])
     if table["game"] == QUESTION:
         _start_play(game, HEARTS)
@@ -173,7 +173,7 @@ def _start_play(game: Game, trumps: Suit) -> None:
     table, hands = game["table"], game["hands"]
     for seat in range(SEATS):
         hands[seat] = arranged(hands[seat], trumps)
-    game["matadors"] = (hands[table["declarer"]] | hands[game["partner"]]) & MATADORS == MATADORS
+    game["matadors"] = ((hands[table["declarer"]] | hands[game["partner"]]) & MATADORS) == MATADORS
     table["trumps"], table["unplayed"] = trumps, arranged(PLAIN, trumps)
     table["phase"], table["to_move"], table["yet_to_play"] = PLAYING, 0, ALL_SEATS
 
@@ -192,7 +192,7 @@ def _play_card(game: Game, card: Card) -> None:
         table["led"], table["best_card"], table["best_seat"] = suit_of(card), card, seat
     else:
         table["shown_void"][seat] |= 0 if bit & table["led"] else table["led"]
-        takes_over = bit & beaters(table["best_card"]) != 0
+        takes_over = (bit & beaters(table["best_card"])) != 0
         table["best_card"] = card if takes_over else table["best_card"]
         table["best_seat"] = seat if takes_over else table["best_seat"]
     if table["yet_to_play"]:

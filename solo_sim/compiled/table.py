@@ -76,8 +76,8 @@ def legal_moves(table: Table, hand: CardSet) -> MoveSet:
     if phase == CALLING:
         return _legal_calls(table["game"], hand)
     if phase == NAMING:
-        return (ALL_SUITS ^ 1 << lowest_bit(table["called"]) // RANKS) << NAME_TRUMPS
-    return 1 << STOP | 1 << GO_TOU if phase == CHOOSING else 0
+        return (ALL_SUITS ^ (1 << (lowest_bit(table["called"]) // RANKS))) << NAME_TRUMPS
+    return (1 << STOP) | (1 << GO_TOU) if phase == CHOOSING else 0
 
 
 @inline
@@ -85,7 +85,7 @@ def _suits_held(hand: CardSet, rank: int) -> int:
     """A bit for each suit in which a hand, as dealt, has this rank."""
     suits = 0
     for suit in range(SUITS):
-        suits |= (hand >> RANKS * suit + rank & 1) << suit
+        suits |= ((hand >> (RANKS * suit + rank)) & 1) << suit
     return suits
 
 
@@ -96,8 +96,8 @@ def called_suit(call: Move) -> Suit:
 
 @inline
 def _legal_bids(table: Table, hand: CardSet) -> MoveSet:
-    bids: MoveSet = table["open_bids"] | 1 << PASS
-    if hand & BLACK_QUEENS != BLACK_QUEENS:
+    bids: MoveSet = table["open_bids"] | (1 << PASS)
+    if (hand & BLACK_QUEENS) != BLACK_QUEENS:
         bids &= ~(1 << KNOCK)
     if not _legal_calls(QUESTION, hand):
         bids &= ~(1 << ASK)

@@ -45,14 +45,14 @@ def strength(hand: CardSet, trumps: Suit) -> int:
     """The tricks that a hand, as dealt, should take, in tenths."""
     cards = arranged(hand, trumps)
     length = bit_count(cards & TRUMPS)
-    aces, kings = cards >> ACE & SEVENS, cards >> KING & SEVENS
+    aces, kings = (cards >> ACE) & SEVENS, (cards >> KING) & SEVENS
     return (
         5 * length
         + 4 * max(length - 2, 0)
-        + 5 * (cards >> SPADILLE & 1)
-        + 4 * (cards >> MANILLE & 1)
-        + 3 * (cards >> BASTA & 1)
-        + 1 * (cards >> TRUMP_ACE & 1)
+        + 5 * ((cards >> SPADILLE) & 1)
+        + 4 * ((cards >> MANILLE) & 1)
+        + 3 * ((cards >> BASTA) & 1)
+        + 1 * ((cards >> TRUMP_ACE) & 1)
         + 6 * bit_count(aces)
         + 1 * bit_count(kings)
         + 2 * bit_count(aces & kings)
@@ -62,22 +62,22 @@ def strength(hand: CardSet, trumps: Suit) -> int:
 @inline
 def choose_bid(style: Record, table: Table, hand: CardSet, legal: MoveSet) -> Move:
     seat = table["to_move"]
-    has_spadille = hand & DEALT_SPADILLE != 0
+    has_spadille = (hand & DEALT_SPADILLE) != 0
     needed = (style["solo_1"], style["solo_2"], style["solo_3"], style["solo_4"])[seat]
     needed += style["solo_with_spadille"] * has_spadille
-    needed += style["solo_with_both_queens"] * (hand & BLACK_QUEENS == BLACK_QUEENS)
+    needed += style["solo_with_both_queens"] * ((hand & BLACK_QUEENS) == BLACK_QUEENS)
     bid, best_margin = PASS, -1
     for suit in (HEARTS, CLUBS, DIAMONDS, SPADES):  # hearts pay best, so they win a tie
         margin = strength(hand, suit) - needed - style["solo_in_hearts"] * (suit == HEARTS)
-        if legal >> BID_SOLO + suit & 1 and margin > best_margin:
+        if (legal >> (BID_SOLO + suit)) & 1 and margin > best_margin:
             bid, best_margin = BID_SOLO + suit, margin
     if bid != PASS:
         return bid
-    if legal >> KNOCK & 1:
+    if (legal >> KNOCK) & 1:
         return KNOCK
     by_seat = style["question_1"], style["question_2"], style["question_3"], style["question_4"]
     needed = by_seat[seat] + style["question_with_spadille"] * has_spadille
-    return ASK if legal >> ASK & 1 and strength(hand, HEARTS) >= needed else PASS
+    return ASK if (legal >> ASK) & 1 and strength(hand, HEARTS) >= needed else PASS
 
 
 @inline
@@ -88,10 +88,10 @@ def choose_call(table: Table, hand: CardSet, legal: MoveSet) -> Move:
         legal &= legal - 1
         suit = called_suit(call)
         ranks = ranks_in(hand & ~BLACK_QUEENS, suit)
-        appeal = CALL_APPEAL_BY_LENGTH[bit_count(ranks)] + (ranks >> KING & 1)
+        appeal = CALL_APPEAL_BY_LENGTH[bit_count(ranks)] + ((ranks >> KING) & 1)
         if table["game"] != QUESTION:
             # The suit called cannot become trumps, so give up one that would serve badly.
-            appeal -= 3 * bit_count(ranks) + 4 * (ranks >> SEVEN & 1) + (suit == HEARTS)
+            appeal -= 3 * bit_count(ranks) + 4 * ((ranks >> SEVEN) & 1) + (suit == HEARTS)
         if appeal > best_appeal:
             best, best_appeal = call, appeal
     return best
@@ -102,6 +102,6 @@ def choose_trumps(hand: CardSet, legal: MoveSet) -> Move:
     best, best_appeal = 0, -1
     for suit in range(SUITS):
         appeal = strength(hand, suit) + 2 * (suit == HEARTS)
-        if legal >> NAME_TRUMPS + suit & 1 and appeal > best_appeal:
+        if (legal >> (NAME_TRUMPS + suit)) & 1 and appeal > best_appeal:
             best, best_appeal = NAME_TRUMPS + suit, appeal
     return best

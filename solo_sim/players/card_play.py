@@ -27,7 +27,7 @@ from solo_sim.players.inference import (
 @inline
 def choose_lead(table: Table, hand: CardSet) -> Card:
     friends = known_friends(table, hand)
-    foes = ALL_SEATS ^ friends ^ 1 << table["to_move"]
+    foes = ALL_SEATS ^ friends ^ (1 << table["to_move"])
     hostile = other_side_may_hold(table, hand, friends)
     trumps, plain, hostile_trumps = hand & TRUMPS, hand & PLAIN, hostile & TRUMPS
     best = masters(hand, hostile)
@@ -37,8 +37,8 @@ def choose_lead(table: Table, hand: CardSet) -> Card:
     if trumps and table["ending"] == TOU:
         # A trump would draw a friend's, which could have ruffed, or may overtake and lead a loser.
         # That is worth it only to draw the other side's trumps, for a plain card that then wins.
-        spares_friends = may_hold(table, hand, friends) & TRUMPS != 0
-        clears_the_way = hostile_trumps != 0 and best & PLAIN != 0
+        spares_friends = (may_hold(table, hand, friends) & TRUMPS) != 0
+        clears_the_way = hostile_trumps != 0 and (best & PLAIN) != 0
         return highest_bit(plain if spares_friends and not clears_the_way else trumps)
     if trumps and hostile_trumps and is_declaring(table, hand):
         if best & TRUMPS:  # draw trumps
@@ -63,14 +63,14 @@ def choose_reply(table: Table, hand: CardSet, legal: CardSet) -> Card:
     if not winners:
         return _discard(table, hand, legal)
     friends, led = known_friends(table, hand), table["led"]
-    waiting = table["yet_to_play"] ^ 1 << table["to_move"]
+    waiting = table["yet_to_play"] ^ (1 << table["to_move"])
     hostile = may_hold(table, hand, waiting & ~friends)
     expects_ruff = not hostile & led or ruffed_by(table, waiting & ~friends, hostile & TRUMPS) & led
     threats = hostile & (led | TRUMPS if expects_ruff else led)
     safe = winners & above(highest_bit(threats)) if threats else winners
 
-    if friends >> table["best_seat"] & 1:
-        is_threatened = threats & beaters(table["best_card"]) != 0
+    if (friends >> table["best_seat"]) & 1:
+        is_threatened = (threats & beaters(table["best_card"])) != 0
         return lowest_bit(safe) if is_threatened and safe else _discard(table, hand, legal)
     return lowest_bit(safe if safe else winners)
 
@@ -119,7 +119,7 @@ def _chance_of_help(lead: Card, friendly: CardSet, hostile: CardSet) -> int:
 @inline
 def _discard(table: Table, hand: CardSet, legal: CardSet) -> Card:
     """The card that is least likely to take a trick."""
-    if legal & (table["led"] | TRUMPS) == legal:
+    if (legal & (table["led"] | TRUMPS)) == legal:
         return lowest_bit(legal)
     losers = legal & PLAIN & ~masters(hand, table["unplayed"] & ~hand)
     return _cheapest(losers if losers else legal & PLAIN)
@@ -128,8 +128,8 @@ def _discard(table: Table, hand: CardSet, legal: CardSet) -> Card:
 @inline
 def _cheapest(plain: CardSet) -> Card:
     """The card of the lowest rank."""
-    rank = lowest_bit(plain | plain >> RANKS | plain >> 2 * RANKS | plain >> 3 * RANKS)
-    return lowest_bit(plain & SEVENS << rank)
+    rank = lowest_bit(plain | (plain >> RANKS) | (plain >> (2 * RANKS)) | (plain >> (3 * RANKS)))
+    return lowest_bit(plain & (SEVENS << rank))
 
 
 @inline

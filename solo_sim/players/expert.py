@@ -57,7 +57,7 @@ def choose_expertly(
     moves = legal_moves(table, hand)
     if table["phase"] == PLAYING:
         moves = _without_equivalents(table, moves)
-    if not moves & moves - 1:
+    if not moves & (moves - 1):
         return lowest_bit(moves)
     for seat in range(SEATS):
         mind.models.styles[seat] = habits.styles[table["to_move"]]
@@ -69,7 +69,7 @@ def choose_expertly(
             break
     best = lowest_bit(moves)
     for move in range(best, highest_bit(moves) + 1):
-        if moves >> move & 1 and mind.pays[move] > mind.pays[best]:
+        if (moves >> move) & 1 and mind.pays[move] > mind.pays[best]:
             best = move
     return best
 
@@ -103,7 +103,7 @@ def _without_equivalents(table: Table, cards: CardSet) -> CardSet:
     while rest:
         card = lowest_bit(rest)
         rest &= rest - 1
-        lower = counting & suit_of(card) & (1 << card) - 1
-        if lower and cards >> highest_bit(lower) & 1:
+        lower = counting & suit_of(card) & ((1 << card) - 1)
+        if lower and (cards >> highest_bit(lower)) & 1:
             kept ^= 1 << card
     return kept

@@ -53,7 +53,7 @@ def pack_habits(players: Sequence[Player]) -> Habits:
 def choose_by_habit(habits: Habits, table: Table, hand: CardSet, luck: np.uint64) -> Move:
     """The move of the seat whose turn it is, from the table and its hand alone."""
     legal = legal_moves(table, hand)
-    if not legal & legal - 1:
+    if not legal & (legal - 1):
         return lowest_bit(legal)
     style, phase = habits.styles[table["to_move"]], table["phase"]
     if style["is_random"]:

@@ -47,7 +47,7 @@ def _possible_partners(table: Table, me: SeatSet, declarer: SeatSet) -> SeatSet:
     """The seats that may hold the called card, as seen by one that does not."""
     seats = ALL_SEATS & ~(me | declarer)
     for seat in range(SEATS):
-        seats &= ~((table["shown_void"][seat] & table["called"] != 0) << seat)
+        seats &= ~(((table["shown_void"][seat] & table["called"]) != 0) << seat)
     if table["phase"] == CHOOSING or table["ending"] == TOU:
         # One side took the first four tricks. Only the first trick of a Tou leaves any choice.
         takers: SeatSet = table["trick_takers"]
@@ -68,17 +68,17 @@ def may_hold(table: Table, hand: CardSet, seats: SeatSet) -> CardSet:
 
 @inline
 def other_side_may_hold(table: Table, hand: CardSet, friends: SeatSet) -> CardSet:
-    foes = ALL_SEATS ^ friends ^ 1 << table["to_move"]
+    foes = ALL_SEATS ^ friends ^ (1 << table["to_move"])
     return may_hold(table, hand, foes) & ~_announced_trumps(table, friends)
 
 
 @inline
 def _announced_trumps(table: Table, seats: SeatSet) -> CardSet:
     """The black queens that the bidding has shown to be dealt to one of these seats."""
-    if not seats >> table["declarer"] & 1:
+    if not (seats >> table["declarer"]) & 1:
         return 0
     if table["game"] == LARGE:
-        return 1 << SPADILLE | 1 << BASTA
+        return (1 << SPADILLE) | (1 << BASTA)
     return 1 << SPADILLE if table["game"] == VERSCHEIH else 0
 
 
@@ -88,5 +88,5 @@ def ruffed_by(table: Table, seats: SeatSet, trumps: CardSet) -> CardSet:
     suits = 0
     for seat in range(SEATS):
         void = table["shown_void"][seat]
-        suits |= void if (seats >> seat & 1 != 0) & (trumps & ~void != 0) else 0
+        suits |= void if (((seats >> seat) & 1) != 0) & ((trumps & ~void) != 0) else 0
     return suits

@@ -132,7 +132,7 @@ def _replay(sampler: Sampler, models: Habits, table: Table, game: Game, allowed:
     replayed, surprise = game["table"], 0
     for move in table["moves"][: table["length"]]:
         seat = replayed["to_move"]
-        if not legal_moves(replayed, game["hands"][seat]) >> move & 1:
+        if not (legal_moves(replayed, game["hands"][seat]) >> move) & 1:
             return _IMPOSSIBLE
         if seat != table["to_move"] and not models.styles[seat]["is_random"]:
             surprise += _surprise(sampler, models, replayed, game["hands"][seat], move)

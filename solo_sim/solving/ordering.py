@@ -22,10 +22,10 @@ def likely_leads(trick: Trick, friends: SeatSet, cards: CardSet) -> CardSet:
     """Those in the suits where the leader's side can win the trick."""
     ours = theirs = our_ruffs = their_ruffs = 0
     for seat in range(SEATS):
-        hand, is_friend = trick["hands"][seat], -(friends >> seat & 1)
+        hand, is_friend = trick["hands"][seat], -((friends >> seat) & 1)
         ruffs = PLAIN & ~_suits_of(hand) if hand & TRUMPS else 0
-        ours, our_ruffs = ours | hand & is_friend, our_ruffs | ruffs & is_friend
-        theirs, their_ruffs = theirs | hand & ~is_friend, their_ruffs | ruffs & ~is_friend
+        ours, our_ruffs = ours | (hand & is_friend), our_ruffs | (ruffs & is_friend)
+        theirs, their_ruffs = theirs | (hand & ~is_friend), their_ruffs | (ruffs & ~is_friend)
     if cards & TOPS & TRUMPS and theirs & TRUMPS:
         return cards & TOPS & TRUMPS
     if cards & TOPS & ~their_ruffs:
@@ -44,11 +44,11 @@ def likely_replies(
         seat = seat_after(trick["leader"], later)
         hand = trick["hands"][seat]
         playable = hand & trick["led"] if hand & trick["led"] else hand & TRUMPS
-        is_friend = -(friends >> seat & 1)
-        threats, help_ = threats | playable & ~is_friend, help_ | playable & is_friend
+        is_friend = -((friends >> seat) & 1)
+        threats, help_ = threats | (playable & ~is_friend), help_ | (playable & is_friend)
     safe = above(highest_bit(threats)) if threats else -1
     winners = beaters(best_card) & safe
-    if (is_ours and safe >> best_card & 1) or help_ & winners:
+    if (is_ours and (safe >> best_card) & 1) or help_ & winners:
         return cards & ~TRUMPS & ~TOPS
     if not cards & winners and not is_ours:
         winners = beaters(best_card)  # they at least cost the foe a higher card
@@ -60,5 +60,5 @@ def _suits_of(cards: CardSet) -> CardSet:
     """Every card of the suits that these cards are in."""
     suits = TRUMPS if cards & TRUMPS else 0
     for suit in range(SUITS):
-        suits |= ONE_SUIT << RANKS * suit if cards >> RANKS * suit & ONE_SUIT else 0
+        suits |= ONE_SUIT << (RANKS * suit) if (cards >> (RANKS * suit)) & ONE_SUIT else 0
     return suits

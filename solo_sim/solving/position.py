@@ -16,7 +16,7 @@ Trick = Record
 
 HAND_BITS = 32
 ONE_HAND = (1 << HAND_BITS) - 1
-TOPS = SEVENS << ACE | 1 << SPADILLE
+TOPS = (SEVENS << ACE) | (1 << SPADILLE)
 
 # The position at the start of a trick, and what the search needs of it.
 TRICK = np.dtype(
@@ -40,23 +40,23 @@ def close_gaps(trick: Trick, first_pair: int, second_pair: int, gone: CardSet) -
         first_pair, second_pair = without(first_pair, card), without(second_pair, card)
     trick["pairs"][0], trick["pairs"][1] = first_pair, second_pair
     hands = trick["hands"]
-    hands[0], hands[1] = first_pair & ONE_HAND, first_pair >> HAND_BITS & ONE_HAND
-    hands[2], hands[3] = second_pair & ONE_HAND, second_pair >> HAND_BITS & ONE_HAND
+    hands[0], hands[1] = first_pair & ONE_HAND, (first_pair >> HAND_BITS) & ONE_HAND
+    hands[2], hands[3] = second_pair & ONE_HAND, (second_pair >> HAND_BITS) & ONE_HAND
 
 
 @inline
 def without(pair: int, card: int) -> int:
-    in_both_hands = 1 | 1 << HAND_BITS
-    lower = (suit_of(card) & (1 << card) - 1) * in_both_hands
-    return pair & ~(lower | in_both_hands << card) | (pair & lower) << 1
+    in_both_hands = 1 | (1 << HAND_BITS)
+    lower = (suit_of(card) & ((1 << card) - 1)) * in_both_hands
+    return (pair & ~(lower | (in_both_hands << card))) | ((pair & lower) << 1)
 
 
 @inline
 def distinct(cards: CardSet) -> CardSet:
     """The highest card of each unbroken run."""
-    return cards & ~(cards >> 1 & ~TOPS)
+    return cards & ~((cards >> 1) & ~TOPS)
 
 
 @inline
 def seat_after(seat: Seat, places: int) -> Seat:
-    return seat + places & SEATS - 1
+    return (seat + places) & (SEATS - 1)

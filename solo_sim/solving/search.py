@@ -57,7 +57,7 @@ def most_tricks(
     """
     root, left = search.tricks[0], bit_count(hands[0])
     gone = ONE_HAND & ~(hands[0] | hands[1] | hands[2] | hands[3])
-    close_gaps(root, hands[0] | hands[1] << HAND_BITS, hands[2] | hands[3] << HAND_BITS, gone)
+    close_gaps(root, hands[0] | (hands[1] << HAND_BITS), hands[2] | (hands[3] << HAND_BITS), gone)
     while begun and gone:
         begun = without(begun, lowest_bit(gone))
         gone &= gone - 1
@@ -99,7 +99,7 @@ def _open_turn(search: Search, depth: int, side: SeatSet, begun: CardSet) -> Non
     trick, turn, place = search.tricks[depth >> 2], search.turns[depth], depth & 3
     seat = seat_after(trick["leader"], place)
     hand = trick["hands"][seat]
-    turn["wants"] = side >> seat & 1
+    turn["wants"] = (side >> seat) & 1
     friends = side if turn["wants"] else ALL_SEATS ^ side
     if hand & begun:
         turn["untried"] = hand & begun
@@ -108,9 +108,9 @@ def _open_turn(search: Search, depth: int, side: SeatSet, begun: CardSet) -> Non
         turn["likely"] = likely_leads(trick, friends, turn["untried"])
     else:
         turn["untried"] = cards = distinct(hand & trick["led"] if hand & trick["led"] else hand)
-        if cards & cards - 1:
+        if cards & (cards - 1):
             before = search.turns[depth - 1]
-            is_ours = friends >> before["best_seat"] & 1 == 1
+            is_ours = ((friends >> before["best_seat"]) & 1) == 1
             best = before["best_card"]
             turn["likely"] = likely_replies(trick, place, friends, best, is_ours, cards)
 
@@ -127,8 +127,8 @@ def _try_next_card(search: Search, depth: int) -> None:
         turn["played"], turn["best_card"], turn["best_seat"] = 1 << card, card, seat
     else:
         before = search.turns[depth - 1]
-        takes_over = beaters(before["best_card"]) >> card & 1
-        turn["played"] = before["played"] | 1 << card
+        takes_over = (beaters(before["best_card"]) >> card) & 1
+        turn["played"] = before["played"] | (1 << card)
         turn["best_card"] = card if takes_over else before["best_card"]
         turn["best_seat"] = seat if takes_over else before["best_seat"]
 
@@ -139,21 +139,21 @@ def _finish_trick(search: Search, depth: int, left: int, side: SeatSet) -> int:
     turn, done, trick = (
         search.turns[depth],
         search.tricks[depth >> 2],
-        search.tricks[depth + 1 >> 2],
+        search.tricks[(depth + 1) >> 2],
     )
     leader = turn["best_seat"]
-    needed = done["needed"] - (side >> leader & 1)
+    needed = done["needed"] - ((side >> leader) & 1)
     if needed <= 0 or needed > left:
         return YES if needed <= 0 else NO
     close_gaps(trick, done["pairs"][0], done["pairs"][1], turn["played"])
     trick["leader"], trick["needed"] = leader, needed
     if left == 1:
-        return side >> _last_winner(trick) & 1
+        return (side >> _last_winner(trick)) & 1
 
     ours, theirs = cards_of(trick, side), cards_of(trick, ~side)
     least, most = trump_tricks(trick, side, theirs), left - trump_tricks(trick, ~side, ours)
     if least < needed <= most:
-        if side >> leader & 1:
+        if (side >> leader) & 1:
             least = leaders_tricks(trick, theirs)
         else:
             most = left - leaders_tricks(trick, ours)
@@ -168,7 +168,9 @@ def _last_winner(trick: Trick) -> Seat:
     hands = trick["hands"]
     contenders = suit_of(lowest_bit(hands[trick["leader"]])) | TRUMPS
     best = highest_bit((hands[0] | hands[1] | hands[2] | hands[3]) & contenders)
-    return int((hands[1] >> best & 1) + 2 * (hands[2] >> best & 1) + 3 * (hands[3] >> best & 1))
+    return int(
+        ((hands[1] >> best) & 1) + 2 * ((hands[2] >> best) & 1) + 3 * ((hands[3] >> best) & 1)
+    )
 
 
 @inline

@@ -14,9 +14,9 @@ def _count_unbeaten() -> Integers:
     own, hostile = np.indices((256, 256))
     unbeaten, beaters = np.zeros((2, 256, 256), np.int8)
     for rank in reversed(range(8)):
-        is_own = own >> rank & 1 == 1
+        is_own = ((own >> rank) & 1) == 1
         unbeaten += is_own & (beaters == 0)
-        beaters += (hostile >> rank & 1) - (is_own & (beaters > 0))
+        beaters += ((hostile >> rank) & 1) - (is_own & (beaters > 0))
     return unbeaten
 
 
@@ -27,7 +27,7 @@ _UNBEATEN = _count_unbeaten()
 def cards_of(trick: Trick, side: SeatSet) -> CardSet:
     cards = 0
     for seat in range(SEATS):
-        cards |= trick["hands"][seat] & -(side >> seat & 1)
+        cards |= trick["hands"][seat] & -((side >> seat) & 1)
     return cards
 
 
@@ -36,7 +36,7 @@ def trump_tricks(trick: Trick, side: SeatSet, hostile: CardSet) -> int:
     """One hand's trumps fall on different tricks, and only a higher trump takes such a trick."""
     most = 0
     for seat in range(SEATS):
-        hand = trick["hands"][seat] & -(side >> seat & 1)
+        hand = trick["hands"][seat] & -((side >> seat) & 1)
         most = max(most, _UNBEATEN[hand >> CARDS, hostile >> CARDS])
     return most
 
@@ -63,6 +63,6 @@ def _while_following(top_cards: CardSet, other: CardSet) -> CardSet:
     """As many of each suit's top cards as another hand can follow to."""
     followed = 0
     for suit in range(SUITS):
-        rounds = bit_count(other >> RANKS * suit & ONE_SUIT)
-        followed |= (ONE_SUIT ^ ONE_SUIT >> rounds) << RANKS * suit
+        rounds = bit_count((other >> (RANKS * suit)) & ONE_SUIT)
+        followed |= (ONE_SUIT ^ (ONE_SUIT >> rounds)) << (RANKS * suit)
     return top_cards & followed

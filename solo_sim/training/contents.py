@@ -62,7 +62,7 @@ def list_contents(habits: Habits, may_overcall: bool) -> Contents:
     for table, held, not_held in _situations(may_overcall):
         like = table.copy()
         like["declarer"] = (table["to_move"] + 1) % SEATS  # the caller's seat matters little
-        _list_page(habits, table, like, hands[hands & (held | not_held) == held], contents)
+        _list_page(habits, table, like, hands[(hands & (held | not_held)) == held], contents)
     return contents
 
 
@@ -79,7 +79,7 @@ def _situations(may_overcall: bool) -> Iterator[tuple[Table, CardSet, CardSet]]:
         for kind, held in (QUESTION, 0), (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
             yield _table(CALLING, kind, seat, seat, 0), held, 0
     for (seat, caller), suit in product(permutations(range(SEATS), 2), range(SUITS)):
-        called = 1 << RANKS * suit + ACE
+        called = 1 << (RANKS * suit + ACE)
         for kind, callers_cards in (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
             yield _table(NAMING, kind, seat, caller, called), called, callers_cards
 
@@ -111,9 +111,9 @@ def _list_page(
 @inline
 def _with_middle_cards_lowered(hand: CardSet) -> CardSet:
     """It counts how many Tens, Jacks and red Queens a suit has, far more than which."""
-    middle = (SEVENS << TEN | SEVENS << JACK | SEVENS << QUEEN) & ~BLACK_QUEENS
+    middle = ((SEVENS << TEN) | (SEVENS << JACK) | (SEVENS << QUEEN)) & ~BLACK_QUEENS
     lowered = hand & ~middle
     for suit in range(SUITS):
-        count = bit_count((hand & middle) >> RANKS * suit & (1 << RANKS) - 1)
-        lowered |= (1 << count) - 1 << RANKS * suit + TEN
+        count = bit_count(((hand & middle) >> (RANKS * suit)) & ((1 << RANKS) - 1))
+        lowered |= ((1 << count) - 1) << (RANKS * suit + TEN)
     return lowered

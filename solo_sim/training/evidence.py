@@ -109,7 +109,7 @@ def _best_slot(sums: NDArray[np.float64], legal: int, habit: int, head_start: fl
         return habit
     best, most = habit, -inf
     for slot in range(SLOTS):
-        if legal >> slot & 1 and sums[slot, TRIALS]:
+        if (legal >> slot) & 1 and sums[slot, TRIALS]:
             trials = min(sums[slot, TRIALS], sums[habit, TRIALS])
             handicap = head_start / trials if slot != habit else 0.0
             worth = sums[slot, PAY] / sums[slot, TRIALS] - handicap

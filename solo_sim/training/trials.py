@@ -78,7 +78,7 @@ def _try_bids(setup: Setup, desk: _Desk, seat: Seat) -> None:
     entry, is_mirrored = entry_of(table, hand)
     for slot in range(SLOTS):
         bid = legal_moves(table, hand) & moves_in_slot(slot, is_mirrored)
-        if bid and setup.open_slots[entry] >> slot & 1:
+        if bid and (setup.open_slots[entry] >> slot) & 1:
             games[_AT_CONTRACT] = games[_AT_BID]
             play(games[_AT_CONTRACT], lowest_bit(bid))
             _let_others_speak(setup.field, games[_AT_CONTRACT], seat)
@@ -97,7 +97,7 @@ def _try_contracts(setup: Setup, desk: _Desk, seat: Seat) -> int:
         return _pay(setup, desk, games[_AT_CONTRACT], seat)
     by_the_book = 0
     for slot in range(SUITS):
-        if setup.open_slots[entry] >> slot & 1:
+        if (setup.open_slots[entry] >> slot) & 1:
             games[_PLAYED_OUT] = games[_AT_CONTRACT]
             move = legal_moves(table, hand) & moves_in_slot(slot, is_mirrored)
             play(games[_PLAYED_OUT], lowest_bit(move))

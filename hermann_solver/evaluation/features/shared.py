@@ -65,7 +65,7 @@ def shared_features(
     for distance in range(CYCLE):
         card = distance + origin - CYCLE * (distance + origin >= CYCLE)
         place = (distance * COVERS + survey["best"][card]) * 4 + min(survey["second"][card] >> 1, 3)
-        features[distance] = CARD_COVER + place * 2 + (in_reach >> card & 1)
+        features[distance] = CARD_COVER + place * 2 + ((in_reach >> card) & 1)
 
     found, stage = CYCLE, board["stage"]
     empty = clearable = 0
@@ -126,10 +126,10 @@ def _unseen_features(
     total, moving_on, taking = 1, 0, 0
     for card in range(CYCLE):
         place = distance_from(card, origin) * (COPIES + 1) + unseen[card]
-        features[found + card] = UNSEEN_COPIES + place * 3 + min(survey["best"][card] + 1 >> 1, 2)
+        features[found + card] = UNSEEN_COPIES + place * 3 + min((survey["best"][card] + 1) >> 1, 2)
         total += unseen[card]
-        moving_on += unseen[card] * ((tails << 1 | ACES | 1 << origin) >> card & 1)
-        taking += unseen[card] * (heads >> card + 1 & 1)
+        moving_on += unseen[card] * ((((tails << 1) | ACES | (1 << origin)) >> card) & 1)
+        taking += unseen[card] * ((heads >> (card + 1)) & 1)
     place = min(turning, 2) * ODDS + min(2 * ODDS * moving_on // total, ODDS - 1)
     features[found + CYCLE] = LUCK + place * ODDS + min(2 * ODDS * taking // total, ODDS - 1)
     return found + CYCLE + 1
@@ -162,12 +162,12 @@ def _find_reach(outlines: Records, survey: Record) -> CardSet:
         for index in range(COLUMNS):
             outline, reach = outlines[index], survey["reach"][index]
             leaves = (reach < outline["height"]) & (
-                uncovered << 1 >> (outline["heads"][reach] & 31)
+                (uncovered << 1) >> (outline["heads"][reach] & 31)
             )
             reach += leaves & 1
             uncovered |= (reach < outline["height"]) << (outline["tails"][reach] & 31)
             survey["reach"][index] = reach
-            progress |= leaves & 1 != 0
+            progress |= (leaves & 1) != 0
     return uncovered
 
 

@@ -42,7 +42,7 @@ def beam_around(
         play(known[0]["board"], layout, move)
 
         children = beam.expand(layer)
-        takes_two = children["step"] & THEN_PILE != 0
+        takes_two = (children["step"] & THEN_PILE) != 0
         due, awaited = np.concatenate([children[~takes_two], awaited]), children[takes_two]
         won = due[due["board"]["piled"] == CARDS]
         if len(won):

@@ -51,7 +51,7 @@ def _say_not_reused(file: Path, doubt: str) -> None:
     note(f"Stored work of {file} is never reused, as what it depends on is not known: {doubt}.")
 
 
-def new_bot(script: Script, luck: int) -> Any:
+def new_bot(script: Script, random_state: int) -> Any:
     """An instance for one game, with a seeded generator as its `rng`."""
     with _loading:
         player_class = _load_class(script)
@@ -59,7 +59,7 @@ def new_bot(script: Script, luck: int) -> Any:
         bot = player_class()
         if not hasattr(bot, "rng"):
             with suppress(AttributeError):  # a frozen class does without
-                bot.rng = Random(luck)
+                bot.rng = Random(random_state)
     return bot
 
 

@@ -1,4 +1,4 @@
-"""SplitMix64 in kernels: the numbered shuffle, hashing and players' luck."""
+"""SplitMix64 in kernels: the numbered shuffle, hashing and players' random choices."""
 
 import numpy as np
 

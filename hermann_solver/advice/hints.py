@@ -30,7 +30,7 @@ from hermann_solver.solving.solve import Method, solve
 
 POSITIONS = 20_000
 MOST_POSITIONS = 1_000_000
-PLAYOUT_POSITIONS = 1000  # for a decision: quicker than the planner, and nearly as good
+ROLLOUT_POSITIONS = 1000  # for a decision: quicker than the planner, and nearly as good
 
 
 class Option(NamedTuple):
@@ -48,7 +48,7 @@ class Advice(NamedTuple):
     is_hopeless: bool = False
 
 
-def advise(position: Position, most_options: int, playouts: int, seed: int = 0) -> Advice:
+def advise(position: Position, most_options: int, rollouts: int, seed: int = 0) -> Advice:
     view = position.as_seen()
     if not view.has_unseen_cards:
         return _solved(view, seed)
@@ -61,7 +61,7 @@ def advise(position: Position, most_options: int, playouts: int, seed: int = 0) 
     for line in islice(_best_for_each_first_move(planner), most_options):
         plan, position = replayed(view, line[:-1])
         plan.append(unpack_move(position, line[-1]))
-        options.append(Option(plan, _in_words(view, plan), _chance(view, plan, playouts, seed)))
+        options.append(Option(plan, _in_words(view, plan), _chance(view, plan, rollouts, seed)))
     return Advice(options, outcome == NONE_EXISTS)
 
 
@@ -99,19 +99,19 @@ def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
     return [*words, move_in_words(position, plan[-1])]
 
 
-def _chance(view: Position, plan: Sequence[Move], playouts: int, seed: int) -> Estimate:
+def _chance(view: Position, plan: Sequence[Move], rollouts: int, seed: int) -> Estimate:
     """Every plan meets the same samples of the unseen cards."""
 
     def wins(samples: Sequence[int], stop: Stop) -> int:
         return sum(_wins(view, plan, Random(sample), stop) for sample in samples)
 
-    samples = range(seed * playouts, (seed + 1) * playouts)
-    return rate(sum(won for _, won in map_chunks(wins, samples, 1, usable_cores())), playouts)
+    samples = range(seed * rollouts, (seed + 1) * rollouts)
+    return rate(sum(won for _, won in map_chunks(wins, samples, 1, usable_cores())), rollouts)
 
 
 def _wins(view: Position, plan: Sequence[Move], rng: Random, stop: Stop) -> bool:
     start = engine.replay(sampled(view, rng), plan)
-    return play_built_in("planner", start, stop=stop, positions=PLAYOUT_POSITIONS)[1].is_won
+    return play_built_in("planner", start, stop=stop, positions=ROLLOUT_POSITIONS)[1].is_won
 
 
 def sampled(view: Position, rng: Random) -> Position:

@@ -62,7 +62,7 @@ def simulate(
     "--effort",
     type=Count(1, 1_000_000),
     default=200,
-    help="The playouts behind each chance of winning.  [default: 200]",
+    help="The rollouts behind each chance of winning.  [default: 200]",
 )
 @seed_option
 @rule_option
@@ -96,7 +96,7 @@ def hint(
         click.echo(format_advice(advice))
         if len(advice.options) > 1:
             click.echo(
-                "\nThe order is the planner's, whose judgement is finer than these playouts."
+                "\nThe order is the planner's, whose judgement is finer than these rollouts."
             )
 
 

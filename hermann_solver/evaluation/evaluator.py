@@ -41,7 +41,7 @@ SCRATCH = np.dtype(
 
 
 class Evaluator(NamedTuple):
-    """It is good for one layout."""
+    """A network and weights, with a cache of columns that holds for one layout only."""
 
     network: Network
     weights: Weights

@@ -1,4 +1,4 @@
-"""All that is learned or tuned for one task: network.npz, and the numbers in guide.toml."""
+"""All that is learned or tuned for the solver or the players: network.npz, and the numbers in guide.toml."""
 
 import tomllib
 from collections.abc import Callable, Mapping
@@ -11,20 +11,20 @@ import numpy as np
 from dealkit.jit.kernel import new_record
 from hermann_solver.evaluation.network import NETWORK, Network
 
-Numbers = TypeVar("Numbers", bound=tuple[int, ...])
+Parameters = TypeVar("Parameters", bound=tuple[int, ...])
 
 
 @dataclass(frozen=True)
-class Guide(Generic[Numbers]):
+class Guide(Generic[Parameters]):
     network: Network
     weights: Mapping[str, int]  # of the hand-made cost
-    plan: Numbers  # a named tuple of the task's own numbers
+    parameters: Parameters  # a named tuple of the search's own numbers
 
 
-def read_guide(folder: Path, plan_type: Callable[..., Numbers]) -> Guide[Numbers]:
+def read_guide(folder: Path, parameters_type: Callable[..., Parameters]) -> Guide[Parameters]:
     network = new_record(NETWORK)
     with np.load(folder / "network.npz") as layers:
         for name in layers:
             network[name] = layers[name]
     numbers = tomllib.loads((folder / "guide.toml").read_text(encoding="utf-8"))
-    return Guide(network, numbers["weights"], plan_type(**numbers["plan"]))
+    return Guide(network, numbers["weights"], parameters_type(**numbers["parameters"]))

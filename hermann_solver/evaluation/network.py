@@ -2,7 +2,7 @@
 
     features -> WIDTH units -> HIDDEN units for the stage -> one number
 
-For the solver that number is the position's *promise*: how far good play will bring the hand-made
+For the solver that number is the position's *value*: how far good play will bring the hand-made
 cost down. For the players it is the log-odds of winning.
 """
 

@@ -64,14 +64,14 @@ class PlayerEntry(Entry):
         if not self.player.file:
             _load_kernels()
         position = starting_position(start, self.rules)
-        luck = int(players_stream(start if isinstance(start, int) else 0, self.seed))
+        random_state = int(players_stream(start if isinstance(start, int) else 0, self.seed))
         began = thread_time()
         if self.player.script:
             with located(f"player {self.name}, deal {label(start)}"):
-                line = own.play_game(self.player.script, position, luck, stop)
+                line = own.play_game(self.player.script, position, random_state, stop)
             end = engine.replay(position, line)
         else:
-            line, end = play_built_in(self.name, position, self.effort, luck, stop)
+            line, end = play_built_in(self.name, position, self.effort, random_state, stop)
         return {
             "deal": label(start),
             "won": int(end.is_won),

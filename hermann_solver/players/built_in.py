@@ -1,4 +1,4 @@
-"""The one entry to the built-in players."""
+"""Asking any built-in player for its moves."""
 
 from typing import NamedTuple
 
@@ -25,8 +25,8 @@ PLANNER_POSITIONS, EXPERT_POSITIONS = 16_000, 60_000
 PERSEVERANCE = 16
 
 
-class Mind(NamedTuple):
-    """A player with its working memory, which is good for one game."""
+class BuiltInPlayer(NamedTuple):
+    """A player with its working memory, which must not be reused for another game."""
 
     kind: int
     effort: int
@@ -37,32 +37,32 @@ class Mind(NamedTuple):
     line: Integers
 
 
-def new_mind(
+def new_player(
     kind: int, guide: PlayerGuide, seen: Layout, effort: int, positions: int | None = None
-) -> Mind:
+) -> BuiltInPlayer:
     positions = positions or (EXPERT_POSITIONS if kind == EXPERT else PLANNER_POSITIONS)
     most = PERSEVERANCE * positions
     planner, expert = new_planner(guide, most), new_expert(guide, seen)
-    return Mind(kind, effort, positions, most, planner, expert, new_line(most))
+    return BuiltInPlayer(kind, effort, positions, most, planner, expert, new_line(most))
 
 
 @kernel
-def choose(mind: Mind, board: Board, seen: Layout, luck: np.uint64) -> int:
-    """Write the next moves into `mind.line`, and return how many. With none, the player resigns.
+def choose(player: BuiltInPlayer, board: Board, seen: Layout, random_state: np.uint64) -> int:
+    """Write the next moves into `player.line`, and return how many. With none, the player resigns.
 
     Only the last of them can turn a card.
     """
-    if mind.kind in (RANDOM, GREEDY):
-        if mind.kind == RANDOM:
-            mind.line[0] = random_move(board, seen, mind.line, luck)
+    if player.kind in (RANDOM, GREEDY):
+        if player.kind == RANDOM:
+            player.line[0] = random_move(board, seen, player.line, random_state)
         else:
-            mind.line[0] = greedy_move(board, seen, mind.line)
-        return int(mind.line[0] != RESIGN)
-    planner = mind.planner
-    if find_plans(planner, board, seen, mind.positions, mind.most_positions) != FOUND:
+            player.line[0] = greedy_move(board, seen, player.line)
+        return int(player.line[0] != RESIGN)
+    planner = player.planner
+    if find_plans(planner, board, seen, player.positions, player.most_positions) != FOUND:
         entry = furthest_entry(planner.tree)
-    elif mind.kind == EXPERT:
-        entry = choose_plan(mind.expert, planner, seen, mind.effort, luck)
+    elif player.kind == EXPERT:
+        entry = choose_plan(player.expert, planner, seen, player.effort, random_state)
     else:
         entry = planner.plans[next_plan(planner)[0]]["entry"]
-    return write_line(planner.tree, entry, mind.line)
+    return write_line(planner.tree, entry, player.line)

@@ -42,7 +42,7 @@ CANDIDATE = np.dtype(
 
 
 class Expert(NamedTuple):
-    """Its working memory, which is good for one game."""
+    """The expert's working memory, which must not be reused for another game."""
 
     probe: Planner
     candidates: Records
@@ -66,15 +66,15 @@ def new_expert(guide: PlayerGuide, seen: Layout) -> Expert:
 
 @kernel
 def choose_plan(
-    expert: Expert, planner: Planner, seen: Layout, samples: int, luck: np.uint64
+    expert: Expert, planner: Planner, seen: Layout, samples: int, random_state: np.uint64
 ) -> int:
     """The entry of the best among the plans that the planner has just found."""
     count = _shortlist(expert, planner)
     expected = expert.candidates[0]["cost"]
     while count > 1:
-        luck = mix(luck + GOLDEN)
+        random_state = mix(random_state + GOLDEN)
         for sample in range(samples):
-            _draw_sample(expert, seen, sample, samples, luck)
+            _draw_sample(expert, seen, sample, samples, random_state)
             for at in range(count):
                 candidate = expert.candidates[at]
                 candidate["total"] += candidate["cost"] + _try(expert, candidate, seen, expected)
@@ -105,12 +105,14 @@ def _shortlist(expert: Expert, planner: Planner) -> int:
 
 
 @inline
-def _draw_sample(expert: Expert, seen: Layout, sample: int, samples: int, luck: np.uint64) -> None:
+def _draw_sample(
+    expert: Expert, seen: Layout, sample: int, samples: int, random_state: np.uint64
+) -> None:
     """Put the unseen cards in a random order. Over the samples, the first is spread evenly."""
     cards = expert.cards[: list_unseen(seen, expert.cards)]
-    first = (sample * len(cards) + draw_below(luck, len(cards))) // samples
+    first = (sample * len(cards) + draw_below(random_state, len(cards))) // samples
     cards[0], cards[first] = cards[first], cards[0]
-    shuffle(cards[1:], int(np.int64(mix(luck + np.uint64(sample)))))
+    shuffle(cards[1:], int(np.int64(mix(random_state + np.uint64(sample)))))
 
 
 @kernel

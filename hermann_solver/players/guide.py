@@ -9,7 +9,7 @@ from hermann_solver.evaluation.guide import Guide, read_guide
 FOLDER = Path(__file__).parent
 
 
-class Habits(NamedTuple):
+class PlannerParameters(NamedTuple):
     """How plans are weighed. guide.toml explains the fields."""
 
     trust: int
@@ -18,9 +18,9 @@ class Habits(NamedTuple):
     search_step: int
 
 
-PlayerGuide = Guide[Habits]
+PlayerGuide = Guide[PlannerParameters]
 
 
 @cache
 def player_guide() -> PlayerGuide:
-    return read_guide(FOLDER, Habits)
+    return read_guide(FOLDER, PlannerParameters)

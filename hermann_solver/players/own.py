@@ -10,11 +10,11 @@ from hermann_solver.plain.position import Position
 from hermann_solver.players.names import LONGEST_GAME
 
 
-def play_game(script: Script, start: Position, luck: int, stop: Event) -> list[Move]:
+def play_game(script: Script, start: Position, random_state: int, stop: Event) -> list[Move]:
     """The moves of one game, which ends when the player resigns or repeats a position."""
     position, earlier = start.copy(), set()
     line: list[Move] = []
-    bot = new_bot(script, luck)
+    bot = new_bot(script, random_state)
     while (state := _state(position)) not in earlier and not stop.is_set():
         earlier.add(state)
         legal = engine.legal_moves(position)

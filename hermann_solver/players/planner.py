@@ -17,7 +17,7 @@ from hermann_solver.compiled.steps import Step
 from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator, quick_cost
 from hermann_solver.evaluation.handmade import pack_weights
 from hermann_solver.evaluation.network import UNIT_BITS
-from hermann_solver.players.guide import Habits, PlayerGuide
+from hermann_solver.players.guide import PlannerParameters, PlayerGuide
 from hermann_solver.players.view import turns_a_card
 from hermann_solver.search.frontier import NO_ENTRY, new_queues, pop, push
 from hermann_solver.search.promising import promising_steps
@@ -43,7 +43,7 @@ class Planner(NamedTuple):
     plans: Records
     found: Record
     evaluator: Evaluator
-    habits: Habits
+    parameters: PlannerParameters
 
 
 def new_planner(guide: PlayerGuide, most_positions: int) -> Planner:
@@ -54,7 +54,7 @@ def new_planner(guide: PlayerGuide, most_positions: int) -> Planner:
         np.empty(room, PLAN),
         new_record(np.dtype([("plans", np.int64)])),
         new_evaluator(guide.network, pack_weights(guide.weights)),
-        guide.plan,
+        guide.parameters,
     )
 
 
@@ -74,8 +74,8 @@ def search_plans(
 ) -> int:
     """`NONE_EXISTS` is a proof only if it `tries_every_move`."""
     whole = planner.tree
-    table = whole.table[: (positions + MOST_MOVES) * 4 // 3 + 1]
-    tree = Tree(whole.state, table, whole.queues, whole.entries, whole.nodes)
+    transpositions = whole.transpositions[: (positions + MOST_MOVES) * 4 // 3 + 1]
+    tree = Tree(whole.state, transpositions, whole.queues, whole.entries, whole.nodes)
     _replant(tree, board)
     planner.found["plans"] = 0
     planner.notes[NO_ENTRY]["plan"], planner.notes[NO_ENTRY]["steps"] = NO_PLAN, 0
@@ -89,7 +89,7 @@ def search_plans(
             count = promising_steps(tree.nodes[node]["board"], seen, steps)
         for step in steps[:count]:
             child = make_child(tree, seen, node, step)
-            if insert(table, key_in_view(child)):
+            if insert(transpositions, key_in_view(child)):
                 _consider(planner, seen, node, step, child)
                 if child["piled"] == CARDS:
                     return FOUND
@@ -104,15 +104,18 @@ def search_plans(
 def _replant(tree: Tree, board: Board) -> None:
     while tree.queues.sizes[WAITING]:
         pop(tree.queues, tree.entries, WAITING)
-    for at in range(len(tree.table)):
-        tree.table[at]["first"] = tree.table[at]["second"] = 0
+    for at in range(len(tree.transpositions)):
+        tree.transpositions[at]["first"] = tree.transpositions[at]["second"] = 0
     tree.nodes[0]["board"], tree.nodes[0]["entry"] = board, NO_ENTRY
-    tree.state["positions"], tree.state["expanded"] = insert(tree.table, key_in_view(board)), 0
+    tree.state["positions"], tree.state["expanded"] = (
+        insert(tree.transpositions, key_in_view(board)),
+        0,
+    )
 
 
 @inline
 def _consider(planner: Planner, seen: Layout, node: int, step: Step, child: Board) -> None:
-    tree, habits = planner.tree, planner.habits
+    tree, parameters = planner.tree, planner.parameters
     entry = record_entry(tree, node, step)
     planner.notes[entry] = planner.notes[tree.nodes[node]["entry"]]
     note = planner.notes[entry]
@@ -128,13 +131,15 @@ def _consider(planner: Planner, seen: Layout, node: int, step: Step, child: Boar
         cost = quick_cost(child, seen, planner.evaluator)
     else:
         cost, log_odds = evaluate(child, seen, planner.evaluator)
-        weighed = cost - ((habits.trust * log_odds) >> UNIT_BITS) - habits.deal * child["stage"]
-        weighed += habits.plan_step * note["steps"]
+        weighed = (
+            cost - ((parameters.trust * log_odds) >> UNIT_BITS) - parameters.deal * child["stage"]
+        )
+        weighed += parameters.plan_step * note["steps"]
         plan = planner.plans[note["plan"]]
         if weighed < plan["cost"]:
             plan["outlook"], plan["cost"], plan["log_odds"] = entry, weighed, log_odds
     if step != DEAL:
-        cost += habits.search_step * note["steps"] - LOWEST_COST
+        cost += parameters.search_step * note["steps"] - LOWEST_COST
         push(tree.queues, tree.entries, WAITING, entry, cost)
 
 

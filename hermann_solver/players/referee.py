@@ -12,7 +12,7 @@ from hermann_solver.compiled.lines import replayed
 from hermann_solver.compiled.moves import Move, play
 from hermann_solver.plain import moves as plain
 from hermann_solver.plain.position import COLUMNS, Position
-from hermann_solver.players.built_in import Mind, choose, new_mind
+from hermann_solver.players.built_in import BuiltInPlayer, choose, new_player
 from hermann_solver.players.guide import player_guide
 from hermann_solver.players.names import BUILT_IN, LONGEST_GAME
 from hermann_solver.players.view import count_unseen
@@ -43,21 +43,21 @@ def play_built_in(
     name: str,
     position: Position,
     effort: int = 1,
-    luck: int = 0,
+    random_state: int = 0,
     stop: Event | None = None,
     positions: int | None = None,
 ) -> tuple[list[plain.Move], Position]:
     seen = pack(position.as_seen())[1]
     game = new_game(*pack(position), seen)
-    mind = new_mind(BUILT_IN.index(name), player_guide(), seen, effort, positions)
-    while not play_on(game, mind, np.uint64(luck), DECISIONS_BETWEEN_POLLS):
+    player = new_player(BUILT_IN.index(name), player_guide(), seen, effort, positions)
+    while not play_on(game, player, np.uint64(random_state), DECISIONS_BETWEEN_POLLS):
         if stop and stop.is_set():
             break
     return replayed(position, game.line)
 
 
 @kernel
-def play_on(game: Game, mind: Mind, luck: np.uint64, decisions: int) -> bool:
+def play_on(game: Game, player: BuiltInPlayer, random_state: np.uint64, decisions: int) -> bool:
     """Let the player make some more decisions, and tell whether the game is over."""
     progress = game.progress
     for _ in range(decisions):
@@ -66,10 +66,12 @@ def play_on(game: Game, mind: Mind, luck: np.uint64, decisions: int) -> bool:
             return True
         count_unseen(board, game.layout, game.seen)
         progress["decisions"] += 1
-        count = choose(mind, board, game.seen, luck + np.uint64(progress["decisions"]) * GOLDEN)
+        count = choose(
+            player, board, game.seen, random_state + np.uint64(progress["decisions"]) * GOLDEN
+        )
         if count == 0:
             return True
-        for move in mind.line[:count]:
+        for move in player.line[:count]:
             _make(game, move)
             if progress["moves"] == LONGEST_GAME or _is_repeated(game.boards, progress["moves"]):
                 return True

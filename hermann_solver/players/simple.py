@@ -24,9 +24,9 @@ POINTLESS, DEALING, FILLING, UNCOVERING, JOINING, PILING = range(0, 6000, 1000)
 
 
 @kernel
-def random_move(board: Board, seen: Layout, moves: Integers, luck: np.uint64) -> Move:
+def random_move(board: Board, seen: Layout, moves: Integers, random_state: np.uint64) -> Move:
     count = legal_moves(board, seen, moves)
-    return int(moves[draw_below(luck, count)]) if count else RESIGN
+    return int(moves[draw_below(random_state, count)]) if count else RESIGN
 
 
 @kernel

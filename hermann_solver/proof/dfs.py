@@ -29,7 +29,7 @@ from hermann_solver.search.base import (
     Status,
     enlarged,
 )
-from hermann_solver.search.transpositions import enlarged_table, insert, new_table
+from hermann_solver.search.transpositions import enlarged_transpositions, insert, new_transpositions
 
 # A step on the current path, with what it takes to unmake it.
 FRAME = np.dtype(
@@ -63,7 +63,7 @@ class DepthFirst(Search):
         self.state = new_record(STATE)
         self.state["board"] = board
         self.path = np.zeros(self.room, FRAME)
-        self.table = new_table(self.room)
+        self.transpositions = new_transpositions(self.room)
 
     @property
     def positions(self) -> int:
@@ -74,20 +74,25 @@ class DepthFirst(Search):
         return array("h", chain.from_iterable(map(as_moves, steps)))  # there may be millions
 
     def _step(self, pause_at: int, budget: int) -> Status:
-        return _search(self.state, self.layout, self.path, self.table, pause_at, budget)
+        return _search(self.state, self.layout, self.path, self.transpositions, pause_at, budget)
 
     def _make_room(self, positions: int) -> None:
-        self.table = enlarged_table(self.table, positions)
+        self.transpositions = enlarged_transpositions(self.transpositions, positions)
         self.path = enlarged(self.path, self.state["depth"] + 1, positions)
 
 
 @kernel
 def _search(
-    state: Record, layout: Layout, path: Records, table: Records, pause_at: int, budget: int
+    state: Record,
+    layout: Layout,
+    path: Records,
+    transpositions: Records,
+    pause_at: int,
+    budget: int,
 ) -> Status:
     board, steps = state["board"], state["steps"]
     if state["positions"] == 0:
-        state["positions"] = insert(table, class_key(board, layout))
+        state["positions"] = insert(transpositions, class_key(board, layout))
     while board["piled"] < CARDS:
         if state["positions"] >= pause_at:
             return PAUSED
@@ -97,7 +102,7 @@ def _search(
         while frame["tried"] < count and not is_new:
             _make(state, layout, frame, steps[frame["tried"]])
             frame["tried"] += 1
-            is_new = insert(table, class_key(board, layout))
+            is_new = insert(transpositions, class_key(board, layout))
             if not is_new:
                 _unmake(state, frame)
         if is_new:

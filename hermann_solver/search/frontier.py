@@ -12,7 +12,7 @@ from dealkit.jit.kernel import Integers, Records, inline
 NO_ENTRY = 0  # entry 0 is the start, which never waits
 
 ENTRY = np.dtype(
-    [("parent", np.int32), ("next", np.int32), ("step", np.int16), ("promise", np.int16)]
+    [("parent", np.int32), ("next", np.int32), ("step", np.int16), ("value", np.int16)]
 )
 
 

@@ -8,31 +8,33 @@ from hermann_solver.compiled.keys import Key
 SLOT = np.dtype([("first", np.uint64), ("second", np.uint32)])
 
 
-def new_table(keys: int) -> Records:
+def new_transpositions(keys: int) -> Records:
     """A table that `keys` keys fill to three quarters: 16 bytes for each."""
     return np.zeros(keys * 4 // 3 + 1, SLOT)
 
 
-def enlarged_table(table: Records, keys: int) -> Records:
-    larger = new_table(keys)
-    _copy_keys(table, larger)
+def enlarged_transpositions(transpositions: Records, keys: int) -> Records:
+    larger = new_transpositions(keys)
+    _copy_keys(transpositions, larger)
     return larger
 
 
 @inline
-def home_slot(table: Records, key: Key) -> int:
-    return int(np.int64(((key[0] >> np.uint64(32)) * np.uint64(len(table))) >> np.uint64(32)))
+def home_slot(transpositions: Records, key: Key) -> int:
+    return int(
+        np.int64(((key[0] >> np.uint64(32)) * np.uint64(len(transpositions))) >> np.uint64(32))
+    )
 
 
 @inline
-def insert(table: Records, key: Key) -> bool:
+def insert(transpositions: Records, key: Key) -> bool:
     """Add a key, and tell whether it is new."""
-    at = home_slot(table, key)
-    while table[at]["first"] or table[at]["second"]:
-        if table[at]["first"] == key[0] and table[at]["second"] == key[1]:
+    at = home_slot(transpositions, key)
+    while transpositions[at]["first"] or transpositions[at]["second"]:
+        if transpositions[at]["first"] == key[0] and transpositions[at]["second"] == key[1]:
             return False
-        at = at + 1 if at + 1 < len(table) else 0
-    table[at]["first"], table[at]["second"] = key
+        at = at + 1 if at + 1 < len(transpositions) else 0
+    transpositions[at]["first"], transpositions[at]["second"] = key
     return True
 
 

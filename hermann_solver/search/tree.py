@@ -11,7 +11,7 @@ from hermann_solver.compiled.moves import MOST_MOVES, Move
 from hermann_solver.compiled.steps import Step, take_step, write_moves
 from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, Search, Status, enlarged
 from hermann_solver.search.frontier import ENTRY, NO_ENTRY, Queues, pop
-from hermann_solver.search.transpositions import enlarged_table, insert, new_table
+from hermann_solver.search.transpositions import enlarged_transpositions, insert, new_transpositions
 
 NODE = np.dtype([("board", BOARD), ("entry", np.int32)], align=True)
 STATE = np.dtype(
@@ -28,7 +28,7 @@ class Tree(NamedTuple):
     """Every position has an entry. Only an expanded one has a node, with its board."""
 
     state: Record
-    table: Records
+    transpositions: Records
     queues: Queues
     entries: Records
     nodes: Records
@@ -36,7 +36,7 @@ class Tree(NamedTuple):
 
 def new_tree(room: int, queues: Queues) -> Tree:
     entries, nodes = np.empty(room, ENTRY), np.empty(room, NODE)
-    return Tree(new_record(STATE), new_table(room), queues, entries, nodes)
+    return Tree(new_record(STATE), new_transpositions(room), queues, entries, nodes)
 
 
 class TreeSearch(Search):
@@ -63,7 +63,7 @@ class TreeSearch(Search):
     def _make_room(self, positions: int) -> None:
         tree = self.tree
         self.tree = tree._replace(
-            table=enlarged_table(tree.table, positions),
+            transpositions=enlarged_transpositions(tree.transpositions, positions),
             entries=enlarged(tree.entries, self.positions, positions),
             nodes=enlarged(tree.nodes, tree.state["expanded"], positions),
         )
@@ -73,7 +73,7 @@ class TreeSearch(Search):
 def plant(tree: Tree, key: Key) -> Status:
     """Store the start, if this is the first call."""
     if tree.state["positions"] == 0:
-        tree.state["positions"] = insert(tree.table, key)
+        tree.state["positions"] = insert(tree.transpositions, key)
     return WON if tree.nodes[0]["board"]["piled"] == CARDS else PAUSED
 
 

@@ -69,7 +69,7 @@ def _expand(tree: Tree, layout: Layout, judge: Judge, budget: int) -> Status:
     tree.state["expanded"] += 1
     for step in steps[: sufficient_steps(tree.nodes[node]["board"], layout, steps)]:
         child = make_child(tree, layout, node, step)
-        if insert(tree.table, class_key(child, layout)):
+        if insert(tree.transpositions, class_key(child, layout)):
             status = add_entry(tree, node, step, budget)
             if status != PAUSED:
                 return status

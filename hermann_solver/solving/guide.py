@@ -9,7 +9,7 @@ from hermann_solver.evaluation.guide import Guide, read_guide
 FOLDER = Path(__file__).parent
 
 
-class Plan(NamedTuple):
+class NarrowParameters(NamedTuple):
     """How a narrow search spends its effort. guide.toml explains the fields."""
 
     trust: int
@@ -22,9 +22,9 @@ class Plan(NamedTuple):
     rounds_to_leftovers: int
 
 
-SolverGuide = Guide[Plan]
+SolverGuide = Guide[NarrowParameters]
 
 
 @cache
 def solver_guide() -> SolverGuide:
-    return read_guide(FOLDER, Plan)
+    return read_guide(FOLDER, NarrowParameters)

@@ -25,7 +25,7 @@ from hermann_solver.search.tree import (
     open_cheapest,
     plant,
 )
-from hermann_solver.solving.guide import Plan, SolverGuide
+from hermann_solver.solving.guide import NarrowParameters, SolverGuide
 
 ARRIVALS, LEFTOVERS, CURRENT = (
     0,
@@ -48,13 +48,13 @@ class Narrow(TreeSearch):
     def __init__(self, board: Board, layout: Layout, guide: SolverGuide) -> None:
         super().__init__(board, layout, new_queues(CURRENT + 1, COSTS))
         self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
-        self.plan = guide.plan
+        self.parameters = guide.parameters
         self.visit = new_record(VISIT)
         self.visit["number"], self.visit["best"] = board["stage"], COSTS
 
     def _step(self, pause_at: int, budget: int) -> Status:
         return _search(
-            self.tree, self.layout, self.evaluator, self.plan, self.visit, pause_at, budget
+            self.tree, self.layout, self.evaluator, self.parameters, self.visit, pause_at, budget
         )
 
 
@@ -63,7 +63,7 @@ def _search(
     tree: Tree,
     layout: Layout,
     evaluator: Evaluator,
-    plan: Plan,
+    parameters: NarrowParameters,
     visit: Record,
     pause_at: int,
     budget: int,
@@ -71,23 +71,23 @@ def _search(
     status = plant(tree, key_of(tree.nodes[0]["board"]))
     while status == PAUSED and tree.state["positions"] < pause_at:
         if tree.state["expanded"]:
-            if _is_over(tree, plan, visit):
-                _begin_visit(tree, plan, visit)
+            if _is_over(tree, parameters, visit):
+                _begin_visit(tree, parameters, visit)
             if not open_cheapest(tree, layout, CURRENT):
                 return GAVE_UP
-        status = _expand(tree, layout, evaluator, plan, visit, budget)
+        status = _expand(tree, layout, evaluator, parameters, visit, budget)
     return status
 
 
 @inline
-def _is_over(tree: Tree, plan: Plan, visit: Record) -> bool:
-    patience = plan.last_patience if visit["number"] % STAGES == ROWS else plan.patience
+def _is_over(tree: Tree, parameters: NarrowParameters, visit: Record) -> bool:
+    patience = parameters.last_patience if visit["number"] % STAGES == ROWS else parameters.patience
     idle: int = tree.state["positions"] - visit["improved_at"]
     return idle >= patience or not tree.queues.sizes[CURRENT]
 
 
 @kernel
-def _begin_visit(tree: Tree, plan: Plan, visit: Record) -> None:
+def _begin_visit(tree: Tree, parameters: NarrowParameters, visit: Record) -> None:
     """Go on to the next stage that has anything to search."""
     queues, entries = tree.queues, tree.entries
     transfer(queues, entries, CURRENT, LEFTOVERS + visit["number"] % STAGES, queues.sizes[CURRENT])
@@ -96,36 +96,43 @@ def _begin_visit(tree: Tree, plan: Plan, visit: Record) -> None:
     for _ in range(STAGES):
         visit["number"] += 1
         round_, stage = divmod(visit["number"], STAGES)
-        is_due = (round_ + stage + 1) % plan.rounds_to_leftovers == 0
+        is_due = (round_ + stage + 1) % parameters.rounds_to_leftovers == 0
         if queues.sizes[LEFTOVERS + stage] and (is_due or not queues.sizes[ARRIVALS + stage]):
-            transfer(queues, entries, LEFTOVERS + stage, CURRENT, plan.leftovers)
+            transfer(queues, entries, LEFTOVERS + stage, CURRENT, parameters.leftovers)
         else:
-            transfer(queues, entries, ARRIVALS + stage, CURRENT, plan.arrivals)
+            transfer(queues, entries, ARRIVALS + stage, CURRENT, parameters.arrivals)
         if queues.sizes[CURRENT]:
             return
 
 
 @inline
 def _expand(
-    tree: Tree, layout: Layout, evaluator: Evaluator, plan: Plan, visit: Record, budget: int
+    tree: Tree,
+    layout: Layout,
+    evaluator: Evaluator,
+    parameters: NarrowParameters,
+    visit: Record,
+    budget: int,
 ) -> Status:
     node, steps = tree.state["expanded"], tree.state["steps"]
     tree.state["expanded"] += 1
     board = tree.nodes[node]["board"]
     for step in steps[: promising_steps(board, layout, steps)]:
         child = make_child(tree, layout, node, step)
-        if not insert(tree.table, key_of(child)):
+        if not insert(tree.transpositions, key_of(child)):
             continue
         status = add_entry(tree, node, step, budget)
         if status != PAUSED:
             return status
         entry, dealt = tree.state["positions"] - 1, child["stage"] - board["stage"]
-        cost, promise = evaluate(child, layout, evaluator)
-        tree.entries[entry]["promise"] = promise  # which training reads back
-        cost -= promise * (plan.trust_at_deal if dealt else plan.trust) // 100 + LOWEST_COST
+        cost, value = evaluate(child, layout, evaluator)
+        tree.entries[entry]["value"] = value  # which training reads back
+        cost -= (
+            value * (parameters.trust_at_deal if dealt else parameters.trust) // 100 + LOWEST_COST
+        )
         push(
             tree.queues, tree.entries, ARRIVALS + child["stage"] if dealt else CURRENT, entry, cost
         )
-        if cost < visit["best"][dealt] - plan.margin:
+        if cost < visit["best"][dealt] - parameters.margin:
             visit["best"][dealt], visit["improved_at"] = cost, tree.state["positions"]
     return PAUSED

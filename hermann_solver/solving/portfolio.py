@@ -13,7 +13,7 @@ from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.moves import Move
 from hermann_solver.proof.dfs import DepthFirst
 from hermann_solver.search.base import GAVE_UP, OUT_OF_BUDGET, PAUSED, Search, Status
-from hermann_solver.solving.guide import Plan, SolverGuide
+from hermann_solver.solving.guide import NarrowParameters, SolverGuide
 from hermann_solver.solving.narrow import Narrow
 
 FIRST_ATTEMPT = 100_000
@@ -63,5 +63,7 @@ def shaken(guide: SolverGuide, rng: Random) -> SolverGuide:
     def shake(number: int) -> int:
         return round(number * (1 + SHAKE * (2 * rng.random() - 1)))
 
-    plan = Plan(*(max(shake(number), 1) for number in guide.plan))
-    return SolverGuide(guide.network, {name: shake(w) for name, w in guide.weights.items()}, plan)
+    parameters = NarrowParameters(*(max(shake(number), 1) for number in guide.parameters))
+    return SolverGuide(
+        guide.network, {name: shake(w) for name, w in guide.weights.items()}, parameters
+    )

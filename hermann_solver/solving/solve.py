@@ -15,7 +15,7 @@ from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.proof.dfs import DepthFirst
 from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Search
-from hermann_solver.search.transpositions import enlarged_table, new_table
+from hermann_solver.search.transpositions import enlarged_transpositions, new_transpositions
 from hermann_solver.solving.best_first import BestFirst
 from hermann_solver.solving.guide import solver_guide
 from hermann_solver.solving.names import Solver
@@ -95,7 +95,7 @@ def most_memory(method: Method) -> int:
 def _load_kernels(kind: str, shortens: bool) -> None:
     """Use every kernel once, so that no deal's seconds include compiling or loading it."""
     board, layout = pack(lay_out(1, Rules(deal="any-time")))
-    enlarged_table(new_table(0), 1)
+    enlarged_transpositions(new_transpositions(0), 1)
     for name in ("narrow", "dfs") if kind == "portfolio" else (kind,):
         search = _new_search(board, layout, Method(Solver(name), 1))
         search.advance(1, 1)

@@ -19,7 +19,7 @@ from hermann_solver.terminal.real_cards import Table, TakenBack
 from hermann_solver.terminal.screen import NO_WAY_FORWARD, draw, format_advice
 from hermann_solver.terminal.shorthand import parse_typed_move
 
-PLAYOUTS = 60
+ROLLOUTS = 60
 
 HELP = """\
 7 6     move from column 7 to column 6    h       hint
@@ -123,7 +123,7 @@ class Game:
     def _hint(self) -> None:
         # Keeping to one plan means that following the hints never goes round in a circle.
         advice = (
-            Advice([self.hinted]) if self.hinted else advise(self.position, 1, PLAYOUTS, self.seed)
+            Advice([self.hinted]) if self.hinted else advise(self.position, 1, ROLLOUTS, self.seed)
         )
         self.hinted = advice.options[0] if advice.options else None
         click.echo(format_advice(advice))

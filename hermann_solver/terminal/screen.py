@@ -68,4 +68,4 @@ def _chance_in_words(chance: Estimate) -> str:
     if not chance.n:
         return "This wins."
     interval = format_interval(chance, 100, digits=0, unit="%")
-    return f"Chance of winning: about {chance.value:.0%} ({interval}, from {chance.n} playouts)"
+    return f"Chance of winning: about {chance.value:.0%} ({interval}, from {chance.n} rollouts)"

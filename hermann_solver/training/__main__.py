@@ -19,41 +19,41 @@ from dealkit.system.threads import usable_cores
 from hermann_solver.evaluation.guide import Guide, read_guide
 from hermann_solver.training.fitting import fit_network
 from hermann_solver.training.model import SCALES, new_model, quantised
-from hermann_solver.training.player_task import PLAYER
-from hermann_solver.training.solver_task import SOLVER
+from hermann_solver.training.player import PLAYER
+from hermann_solver.training.solver import SOLVER
 from hermann_solver.training.tuning import tune_numbers
 
-TASKS = {"solver": SOLVER, "player": PLAYER}
+TRAINEES = {"solver": SOLVER, "player": PLAYER}
 
 
 def write_guide(guide: Guide[Any], folder: Path) -> None:
     text = (folder / "guide.toml").read_text()
-    for name, value in {**guide.plan._asdict(), **guide.weights}.items():
+    for name, value in {**guide.parameters._asdict(), **guide.weights}.items():
         text = re.sub(rf"(?m)^{name} = -?\d+", f"{name} = {value}", text)
     (folder / "guide.toml").write_text(text)
     np.savez_compressed(folder / "network.npz", **{name: guide.network[name] for name in SCALES})
 
 
 @click.command(help=__doc__)
-@click.argument("name", type=click.Choice(list(TASKS)))
+@click.argument("name", type=click.Choice(list(TRAINEES)))
 @click.argument("schedule", nargs=-1, required=True)
 @click.option("--folder", type=Path, help="Holds a copy of the guide, to train in its place.")
 @click.option("--first", type=click.IntRange(FIRST_TUNING_DEAL), default=FIRST_TUNING_DEAL)
 def main(name: str, schedule: tuple[str, ...], folder: Path | None, first: int) -> None:
-    task, deals = TASKS[name], count(first)
-    guide = read_guide(folder or task.folder, task.plan_type)
+    trainee, deals = TRAINEES[name], count(first)
+    guide = read_guide(folder or trainee.folder, trainee.parameters_type)
     with ThreadPoolExecutor(usable_cores()) as pool:
         for item in schedule:
             match item.split("="):
                 case ["new"]:
                     guide = replace(guide, network=quantised(new_model(np.random.default_rng(0))))
                 case ["fit", rounds]:
-                    guide = fit_network(task, guide, deals, pool, int(rounds))
+                    guide = fit_network(trainee, guide, deals, pool, int(rounds))
                 case ["tune", generations]:
-                    guide = tune_numbers(task, guide, deals, pool, int(generations))
+                    guide = tune_numbers(trainee, guide, deals, pool, int(generations))
                 case _:
                     raise click.BadParameter(item)
-            write_guide(guide, folder or task.folder)
+            write_guide(guide, folder or trainee.folder)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""What a finished search knows about the promise of each position that it expanded.
+"""What a finished search knows about the value of each position that it expanded.
 
-A position's promise is the best that any step offers: the fall in the hand-made cost, less the
-price of the moves, plus most of the promise of where it leads. It is never below zero.
+A position's value is the best that any step offers: the fall in the hand-made cost, less the
+price of the moves, plus most of the value of where it leads. It is never below zero.
 """
 
 import numpy as np
@@ -29,17 +29,17 @@ SLOT = np.dtype([("key", np.uint64), ("entry", np.int32), ("cost", np.int32)])
 MOST_EDGES_FOR_A_POSITION = 40
 
 
-def backed_up_promise(search: Narrow) -> Floats:
-    """The promise of each node but the last, whose expansion may have been cut short."""
+def backed_up_values(search: Narrow) -> Floats:
+    """The value of each node but the last, whose expansion may have been cut short."""
     tree, positions = search.tree, search.positions
     finished = tree.nodes["entry"][: tree.state["expanded"] - 1]
-    promise = tree.entries["promise"][:positions].astype(np.float64) - DOUBT
-    promise[0] = promise[finished] = 0
+    value = tree.entries["value"][:positions].astype(np.float64) - DOUBT
+    value[0] = value[finished] = 0
     index = np.zeros(1 << (2 * positions).bit_length(), SLOT)
     edges = np.empty(MOST_EDGES_FOR_A_POSITION * positions, EDGE)
-    count = _find_edges(tree, search.layout, search.evaluator, index, edges, promise)
-    _propagate(edges[:count], promise)
-    backed_up: Floats = promise[finished]
+    count = _find_edges(tree, search.layout, search.evaluator, index, edges, value)
+    _propagate(edges[:count], value)
+    backed_up: Floats = value[finished]
     return backed_up
 
 
@@ -50,7 +50,7 @@ def _find_edges(
     evaluator: Evaluator,
     index: Records,
     edges: Records,
-    promise: Floats,
+    value: Floats,
 ) -> int:
     """List every step between stored positions, also those that the tree had no use for.
 
@@ -70,7 +70,7 @@ def _find_edges(
                 return count
             stored += found["entry"] == stored
             if child["piled"] == CARDS:
-                promise[found["entry"]] = 0
+                value[found["entry"]] = 0
             edge, count = edges[count], count + 1
             edge["parent"], edge["child"] = parent["entry"], found["entry"]
             edge["gain"] = parent["cost"] - found["cost"] - MOVE_COST * moves_in(step)
@@ -92,12 +92,12 @@ def _find(index: Records, board: Board, layout: Layout, evaluator: Evaluator, if
 
 
 @kernel
-def _propagate(edges: Records, promise: Floats) -> None:
+def _propagate(edges: Records, value: Floats) -> None:
     changed = True
     while changed:
         changed = False
         for number in range(len(edges) - 1, -1, -1):
             edge = edges[number]
-            offered = edge["gain"] + DISCOUNT * promise[edge["child"]]
-            if offered > promise[edge["parent"]] + 0.5:
-                promise[edge["parent"]], changed = offered, True
+            offered = edge["gain"] + DISCOUNT * value[edge["child"]]
+            if offered > value[edge["parent"]] + 0.5:
+                value[edge["parent"]], changed = offered, True

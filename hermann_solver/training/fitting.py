@@ -15,7 +15,7 @@ from dealkit.jit.kernel import Records, new_record
 from hermann_solver.evaluation.features.families import FEATURES, MOST_FEATURES
 from hermann_solver.evaluation.guide import Guide
 from hermann_solver.training.model import SCALES, WORK, dequantised, descend, quantised
-from hermann_solver.training.task import SAMPLE, Task
+from hermann_solver.training.trainee import SAMPLE, Trainee
 
 SAMPLES_REMEMBERED = 1_500_000
 AVERAGING = 0.1  # searches use a running average of the model, which jitters less
@@ -23,7 +23,7 @@ LAST_RATE_SHARE = 0.1
 
 
 def fit_network(
-    task: Task, guide: Guide[Any], deals: Iterator[int], pool: Executor, rounds: int
+    trainee: Trainee, guide: Guide[Any], deals: Iterator[int], pool: Executor, rounds: int
 ) -> Guide[Any]:
     """Each round takes new deals while it learns from the earlier ones."""
     rng = np.random.default_rng(next(deals))
@@ -34,12 +34,16 @@ def fit_network(
             known = memory[:seen]
             if round_ % 100 == 1:
                 rates = _feature_rates(known[rng.integers(len(known), size=10_000)])
-            order = rng.integers(len(known), size=task.lessons_in_a_round)
-            rate_now = task.rate * (1 - (1 - LAST_RATE_SHARE) * round_ / rounds)
+            order = rng.integers(len(known), size=trainee.samples_in_a_round)
+            rate_now = trainee.rate * (1 - (1 - LAST_RATE_SHARE) * round_ / rounds)
             learning = pool.submit(
-                descend, model, work, known, order, rates, rate_now, task.targets_are_chances
+                descend, model, work, known, order, rates, rate_now, trainee.targets_are_chances
             )
-        results = list(pool.map(partial(task.lesson, guide), islice(deals, task.deals_in_a_round)))
+        results = list(
+            pool.map(
+                partial(trainee.samples_of_deal, guide), islice(deals, trainee.deals_in_a_round)
+            )
+        )
         error = learning.result() if seen else 0
 
         for samples, won in results:

@@ -25,7 +25,7 @@ EXAMPLE = f"{ROOT / 'examples' / 'hermann_bot.py'}:Bot"
 
 def line_of(name, start):
     if name in BUILT_IN:
-        return play_built_in(name, start, effort=2, luck=5, positions=200)[0]
+        return play_built_in(name, start, effort=2, random_state=5, positions=200)[0]
     player = parse_player(name)
     return own.play_game(player.script, start, 5, Event())
 

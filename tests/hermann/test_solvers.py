@@ -120,7 +120,7 @@ def test_the_depth_first_table_takes_at_most_32_bytes_a_position():
     search = DepthFirst(*pack(engine.lay_out(40, Rules())))
     for positions in range(20_000, 600_000, 1000):
         assert search.advance(positions, 10**7) == PAUSED
-        assert search.table.nbytes <= 32 * search.positions
+        assert search.transpositions.nbytes <= 32 * search.positions
 
 
 def test_bench():

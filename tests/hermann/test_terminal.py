@@ -25,7 +25,7 @@ LAYOUT = "8s 9h 9c kc 3d qc 6c 5d 8d qh qc"
 
 @pytest.fixture(autouse=True)
 def few_playouts(monkeypatch):
-    monkeypatch.setattr(game, "PLAYOUTS", 4)
+    monkeypatch.setattr(game, "ROLLOUTS", 4)
 
 
 @pytest.fixture

@@ -7,13 +7,13 @@ from hermann_solver.evaluation.evaluator import WEIGHT_SHIFT, evaluate, new_eval
 from hermann_solver.evaluation.guide import read_guide
 from hermann_solver.evaluation.handmade import cost_of
 from hermann_solver.evaluation.network import UNIT_BITS
-from hermann_solver.solving.guide import FOLDER, Plan, solver_guide
-from hermann_solver.training.__main__ import TASKS
+from hermann_solver.solving.guide import FOLDER, NarrowParameters, solver_guide
+from hermann_solver.training.__main__ import TRAINEES
 from hermann_solver.training.__main__ import main as train
 from hermann_solver.training.model import WORK, dequantised, predict
-from hermann_solver.training.player_task import PLAYER
-from hermann_solver.training.solver_task import search_deal
-from hermann_solver.training.task import SAMPLE, describe
+from hermann_solver.training.player import PLAYER
+from hermann_solver.training.solver import search_deal
+from hermann_solver.training.trainee import SAMPLE, describe
 
 pytestmark = pytest.mark.kernels
 
@@ -28,12 +28,12 @@ def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
         sample = new_record(SAMPLE)
         describe(board, search.layout, search.evaluator, sample)
         fresh = new_evaluator(guide.network, search.evaluator.weights)
-        cost, promise = evaluate(board, search.layout, search.evaluator)
-        assert (cost, promise) == evaluate(board, search.layout, fresh)
+        cost, value = evaluate(board, search.layout, search.evaluator)
+        assert (cost, value) == evaluate(board, search.layout, fresh)
         assert (
             cost == cost_of(board, search.layout, fresh.weights, fresh.appraisals) >> WEIGHT_SHIFT
         )
-        assert promise == pytest.approx(predict(model, work, sample) * 2**UNIT_BITS, abs=8)
+        assert value == pytest.approx(predict(model, work, sample) * 2**UNIT_BITS, abs=8)
 
 
 def test_a_little_training_learns_something(tmp_path):
@@ -47,7 +47,7 @@ def test_a_little_training_learns_something(tmp_path):
         CliRunner().invoke(
             train, ["solver", schedule, "--folder", tmp_path], catch_exceptions=False
         )
-        guides.append(read_guide(tmp_path, Plan))
+        guides.append(read_guide(tmp_path, NarrowParameters))
     untrained, trained = map(positions, guides)
     assert positions(solver_guide()) < trained < untrained
 
@@ -55,11 +55,11 @@ def test_a_little_training_learns_something(tmp_path):
 def test_the_planner_can_be_fitted_and_tuned(tmp_path, monkeypatch):
     for name in "guide.toml", "network.npz":
         (tmp_path / name).write_bytes((PLAYER.folder / name).read_bytes())
-    monkeypatch.setitem(TASKS, "player", PLAYER._replace(deals_in_a_generation=50))
+    monkeypatch.setitem(TRAINEES, "player", PLAYER._replace(deals_in_a_generation=50))
     schedule = ["player", "fit=3", "tune=1", "--folder", tmp_path]
     CliRunner().invoke(train, schedule, catch_exceptions=False)
     shipped, trained = (
-        read_guide(folder, PLAYER.plan_type) for folder in (PLAYER.folder, tmp_path)
+        read_guide(folder, PLAYER.parameters_type) for folder in (PLAYER.folder, tmp_path)
     )
     assert trained.weights != shipped.weights
     assert 0 < np.abs(trained.network["first"] - shipped.network["first"]).max() < 20

@@ -54,7 +54,9 @@ RULES = _family(2, 2, 2, STAGES)
 UNSEEN_RUN = _family(STAGES, DEEPEST, 2)  # its depth, and if it is the lowest in its column
 UNSEEN_COPIES = _family(CYCLE, COPIES + 1, 3)  # of a card, by distance, with its best seen copy
 UNSEEN_TAKERS = _family(COPIES + 1, 2, 4, 3)  # of a top run: if one is uncovered, height, length
-LUCK = _family(3, ODDS, ODDS)  # cards being turned; the odds that one moves on, and takes a run
+TURNING_ODDS = _family(
+    3, ODDS, ODDS
+)  # cards being turned; the odds that one moves on, and takes a run
 FEATURES = sum(_sizes)
 
 MOST_FEATURES = 3 * CARDS + 4 * COLUMNS + 2 * CYCLE + 4 * COLUMNS + 5

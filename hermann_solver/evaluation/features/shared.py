@@ -24,7 +24,6 @@ from hermann_solver.evaluation.features.families import (
     COVER_CLASS,
     COVERS,
     HEIGHTS,
-    LUCK,
     NO_RUN,
     NO_TAKER,
     ODDS,
@@ -34,6 +33,7 @@ from hermann_solver.evaluation.features.families import (
     SPACE,
     TAKERS,
     TOP_RUN_TAKER,
+    TURNING_ODDS,
     UNSEEN_COPIES,
     UNSEEN_TAKERS,
 )
@@ -131,7 +131,9 @@ def _unseen_features(
         moving_on += unseen[card] * ((((tails << 1) | ACES | (1 << origin)) >> card) & 1)
         taking += unseen[card] * ((heads >> (card + 1)) & 1)
     place = min(turning, 2) * ODDS + min(2 * ODDS * moving_on // total, ODDS - 1)
-    features[found + CYCLE] = LUCK + place * ODDS + min(2 * ODDS * taking // total, ODDS - 1)
+    features[found + CYCLE] = (
+        TURNING_ODDS + place * ODDS + min(2 * ODDS * taking // total, ODDS - 1)
+    )
     return found + CYCLE + 1
 
 

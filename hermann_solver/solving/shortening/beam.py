@@ -15,7 +15,7 @@ from hermann_solver.compiled.steps import THEN_PILE, as_moves, take_step
 from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import pack_weights
 from hermann_solver.search.promising import promising_steps
-from hermann_solver.search.transpositions import enlarged_table, insert, new_table
+from hermann_solver.search.transpositions import enlarged_transpositions, insert, new_transpositions
 from hermann_solver.solving.guide import SolverGuide
 
 SLACK = 25  # moves that the beam may stay in a stage after the known solution has left it
@@ -62,19 +62,21 @@ class _Beam:
     """What is remembered of the layers so far."""
 
     def __init__(self, layout: Layout, guide: SolverGuide) -> None:
-        self.layout, self.trust = layout, guide.plan.trust
+        self.layout, self.trust = layout, guide.parameters.trust
         self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
         self.parents: list[int] = []
         self.steps: list[int] = []
-        self.table, self.room, self.keys = new_table(0), 0, 0
+        self.transpositions, self.room, self.keys = new_transpositions(0), 0, 0
 
     def expand(self, layer: Records) -> Records:
         children = np.empty(CHILDREN_FOR_A_NODE * len(layer) + MOST_MOVES, NODE)
         if self.keys + len(children) > self.room:
             self.room = 2 * (self.keys + len(children))
-            self.table = enlarged_table(self.table, self.room)
+            self.transpositions = enlarged_transpositions(self.transpositions, self.room)
         steps = np.empty(MOST_MOVES, np.int16)
-        count = _expand(layer, self.layout, self.evaluator, self.trust, self.table, steps, children)
+        count = _expand(
+            layer, self.layout, self.evaluator, self.trust, self.transpositions, steps, children
+        )
         children["parent"][:count] += len(self.parents)
         self.parents += layer["parent"].tolist()
         self.steps += layer["step"].tolist()
@@ -95,7 +97,7 @@ def _expand(
     layout: Layout,
     evaluator: Evaluator,
     trust: int,
-    table: Records,
+    transpositions: Records,
     steps: Integers,
     children: Records,
 ) -> int:
@@ -107,9 +109,9 @@ def _expand(
             children[count] = layer[parent]
             child = children[count]
             take_step(child["board"], layout, step)
-            if insert(table, key_of(child["board"])):
-                cost, promise = evaluate(child["board"], layout, evaluator)
+            if insert(transpositions, key_of(child["board"])):
+                cost, value = evaluate(child["board"], layout, evaluator)
                 child["parent"], child["step"] = parent, step
-                child["cost"] = cost - promise * trust // 100
+                child["cost"] = cost - value * trust // 100
                 count += 1
     return count

@@ -6,7 +6,7 @@ from dealkit.jit.kernel import Integers, Records, kernel
 from hermann_solver.compiled.board import Layout, pack
 from hermann_solver.compiled.steps import take_step
 from hermann_solver.evaluation.network import UNIT_BITS
-from hermann_solver.players.guide import FOLDER, Habits, PlayerGuide
+from hermann_solver.players.guide import FOLDER, PlannerParameters, PlayerGuide
 from hermann_solver.players.planner import (
     FOUND,
     WINNING,
@@ -17,7 +17,7 @@ from hermann_solver.players.planner import (
     next_plan,
 )
 from hermann_solver.players.view import count_unseen
-from hermann_solver.training.task import SAMPLE, Task, describe, training_position
+from hermann_solver.training.trainee import SAMPLE, Trainee, describe, training_position
 
 POSITIONS = 600  # for a decision: a weaker planner plays more games, and teaches nearly the same
 MOST_POSITIONS = 6000
@@ -27,7 +27,7 @@ LAMBDA = 0.65
 CONSOLATION = 0.2  # for a loss with every card turned, so that losses teach something too
 
 
-def lesson(guide: PlayerGuide, deal: int) -> tuple[Records, bool]:
+def samples_of_deal(guide: PlayerGuide, deal: int) -> tuple[Records, bool]:
     samples, chances, reward = _play(guide, deal)
     target = reward
     for number in reversed(range(len(samples))):
@@ -79,16 +79,16 @@ def _play_plans(
         plans += 1
 
 
-PLAYER = Task(
+PLAYER = Trainee(
     FOLDER,
-    Habits,
-    lesson,
+    PlannerParameters,
+    samples_of_deal,
     deals_in_a_round=100,
-    lessons_in_a_round=10_000,
+    samples_in_a_round=10_000,
     rate=0.003,
     targets_are_chances=True,
     loss=loss,
     deals_in_a_generation=1000,
     step=60.0,
-    costs_in_the_plan=Habits._fields,
+    parameters_that_are_costs=PlannerParameters._fields,
 )

@@ -30,14 +30,14 @@ SAMPLE = np.dtype(
 RULES_IN_TURN = [Rules()] * 13 + EVERY_RULES
 
 
-class Task(NamedTuple):
+class Trainee(NamedTuple):
     folder: Path
-    plan_type: Callable[..., Any]
+    parameters_type: Callable[..., Any]
 
-    # For fitting. A lesson is a deal's samples, and whether it was won.
-    lesson: Callable[[Guide[Any], int], tuple[Records, bool]]
+    # For fitting. `samples_of_deal` also tells whether the deal was won.
+    samples_of_deal: Callable[[Guide[Any], int], tuple[Records, bool]]
     deals_in_a_round: int
-    lessons_in_a_round: int
+    samples_in_a_round: int
     rate: float
     targets_are_chances: bool
 
@@ -45,7 +45,7 @@ class Task(NamedTuple):
     loss: Callable[[Guide[Any], int], float]
     deals_in_a_generation: int
     step: float
-    costs_in_the_plan: tuple[str, ...]
+    parameters_that_are_costs: tuple[str, ...]
 
 
 def training_position(deal: int) -> Position:

@@ -7,13 +7,13 @@ from hermann_solver.compiled.board import Layout, pack
 from hermann_solver.evaluation.evaluator import Evaluator
 from hermann_solver.evaluation.network import UNIT_BITS
 from hermann_solver.search.base import WON
-from hermann_solver.solving.guide import FOLDER, Plan, SolverGuide
+from hermann_solver.solving.guide import FOLDER, NarrowParameters, SolverGuide
 from hermann_solver.solving.narrow import Narrow
-from hermann_solver.training.backup import backed_up_promise
-from hermann_solver.training.task import SAMPLE, Task, describe, training_position
+from hermann_solver.training.backup import backed_up_values
+from hermann_solver.training.trainee import SAMPLE, Trainee, describe, training_position
 
 # Positions of one search are much alike, so many short searches teach more than a few long ones.
-LESSON_BUDGET = 3000
+SAMPLING_BUDGET = 3000
 SHARE_KEPT = 0.3
 
 TRIAL_BUDGET = 20_000
@@ -25,13 +25,13 @@ def search_deal(guide: SolverGuide, deal: int, budget: int) -> tuple[Narrow, boo
     return search, search.advance(budget + 1, budget) == WON
 
 
-def lesson(guide: SolverGuide, deal: int) -> tuple[Records, bool]:
-    search, won = search_deal(guide, deal, LESSON_BUDGET)
-    promise = backed_up_promise(search)
-    kept = np.flatnonzero(np.random.default_rng(deal).random(len(promise)) < SHARE_KEPT)
+def samples_of_deal(guide: SolverGuide, deal: int) -> tuple[Records, bool]:
+    search, won = search_deal(guide, deal, SAMPLING_BUDGET)
+    value = backed_up_values(search)
+    kept = np.flatnonzero(np.random.default_rng(deal).random(len(value)) < SHARE_KEPT)
     samples = np.empty(len(kept), SAMPLE)
     _describe_nodes(search.tree.nodes[kept], search.layout, search.evaluator, samples)
-    samples["target"] = promise[kept] / (1 << UNIT_BITS)
+    samples["target"] = value[kept] / (1 << UNIT_BITS)
     return samples, won
 
 
@@ -46,16 +46,16 @@ def _describe_nodes(nodes: Records, layout: Layout, evaluator: Evaluator, sample
         describe(nodes[number]["board"], layout, evaluator, samples[number])
 
 
-SOLVER = Task(
+SOLVER = Trainee(
     FOLDER,
-    Plan,
-    lesson,
+    NarrowParameters,
+    samples_of_deal,
     deals_in_a_round=60,
-    lessons_in_a_round=25_000,
+    samples_in_a_round=25_000,
     rate=0.0015,
     targets_are_chances=False,
     loss=loss,
     deals_in_a_generation=400,
     step=8.0,
-    costs_in_the_plan=("trust", "trust_at_deal", "margin"),
+    parameters_that_are_costs=("trust", "trust_at_deal", "margin"),
 )

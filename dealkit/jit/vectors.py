@@ -33,16 +33,14 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, vector: An
     return builder.bitcast(data, context.get_value_type(vector).as_pointer())
 
 
-def _load(_typing: Any, array: Any, lanes: Any) -> Any:
-    """The first `lanes` items of a contiguous array. `lanes` is a constant."""
-    if not isinstance(lanes, types.IntegerLiteral):
-        return None
-    vector = _VectorType(array.dtype, lanes.literal_value)
+def _load(_typing: Any, array: Any, model: Any) -> Any:
+    """The first items of a contiguous array: as many as `model`, a field of a record, has."""
+    vector = _VectorType(array.dtype, model.shape[-1])
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, array, args[0], vector), align=1)
 
-    return vector(array, lanes), emit
+    return vector(array, model), emit
 
 
 def _store(_typing: Any, array: Any, vector: Any) -> Any:
@@ -79,7 +77,7 @@ def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Callable[[Vector, Vector]
     return operation
 
 
-load: Callable[[Any, int], Vector] = intrinsic(prefer_literal=True)(_load)
+load: Callable[[Any, Any], Vector] = intrinsic(_load)
 store: Callable[[Any, Vector], None] = intrinsic(_store)
 add_scaled: Callable[[Vector, Vector, Any], Vector] = intrinsic(_add_scaled)
 

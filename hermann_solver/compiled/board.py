@@ -1,5 +1,7 @@
 """The records that kernels work on, and how a plain position becomes them."""
 
+from typing import NewType
+
 import numpy as np
 
 from dealkit import cards
@@ -51,8 +53,8 @@ LAYOUT = np.dtype(
     align=True,
 )
 
-Board = Record
-Layout = Record
+Board = NewType("Board", Record)
+Layout = NewType("Layout", Record)
 
 
 def card_code(card: cards.Card) -> Card:
@@ -65,7 +67,7 @@ CODES = {card: card_code(card) for card in PACK} | {plain.UNSEEN: UNSEEN}
 
 
 def pack(position: Position) -> tuple[Board, Layout]:
-    board, layout = new_record(BOARD), new_record(LAYOUT)
+    board, layout = Board(new_record(BOARD)), Layout(new_record(LAYOUT))
     rules = position.rules
     layout["deal_any_time"] = rules.deal == "any-time"
     layout["pile_runs"] = rules.pile == "runs"

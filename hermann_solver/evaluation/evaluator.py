@@ -4,6 +4,7 @@ All that a column contributes by itself, to the hand-made cost and to the networ
 remembered. So a move costs only the columns that it turns into something not seen before.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,26 +19,42 @@ from hermann_solver.evaluation.features.families import MOST_FEATURES
 from hermann_solver.evaluation.features.origin import origin_of
 from hermann_solver.evaluation.features.shared import SURVEY, shared_features
 from hermann_solver.evaluation.handmade import APPRAISAL, Weights, appraise_column, total_cost
-from hermann_solver.evaluation.network import LAYERS, WIDTH, Network, output, with_features
+from hermann_solver.evaluation.network import (
+    Network,
+    Shape,
+    activations_dtype,
+    output,
+    shape_of,
+    with_features,
+)
 from hermann_solver.plain.position import COLUMNS
 
 MOVE_COST = 16  # in the units of an evaluation
 WEIGHT_SHIFT = 2  # the hand-made weights are four times finer
 
-MEMORY_BITS = 10
-REMEMBERED = np.dtype(
-    [
-        ("share", np.int16, WIDTH),
+CACHE_BITS = 10
+
+
+@cache
+def _cached_column_dtype(shape: Shape) -> np.dtype[np.void]:
+    fields = [
+        ("share", np.int16, (shape.units,)),  # of the accumulator
         ("column", np.int64),
         ("appraisal", APPRAISAL),
         ("context", np.int32),
         ("outline", OUTLINE),
-    ],
-    align=True,
-)
-SCRATCH = np.dtype(
-    [("layers", LAYERS), ("features", np.int16, MOST_FEATURES), ("survey", SURVEY)], align=True
-)
+    ]
+    return np.dtype(fields, align=True)
+
+
+@cache
+def _scratch_dtype(shape: Shape) -> np.dtype[np.void]:
+    fields = [
+        ("activations", activations_dtype(shape)),
+        ("features", np.int16, (MOST_FEATURES,)),
+        ("survey", SURVEY),
+    ]
+    return np.dtype(fields, align=True)
 
 
 class Evaluator(NamedTuple):
@@ -45,16 +62,19 @@ class Evaluator(NamedTuple):
 
     network: Network
     weights: Weights
-    memory: Records
+    columns: Records
     outlines: Records
     appraisals: Records
     scratch: Record
 
 
 def new_evaluator(network: Network, weights: Weights) -> Evaluator:
-    memory = np.zeros(1 << MEMORY_BITS, REMEMBERED)
+    shape = shape_of(network)
+    columns = np.zeros(1 << CACHE_BITS, _cached_column_dtype(shape))
     outlines, appraisals = np.zeros(COLUMNS, OUTLINE), np.zeros(COLUMNS, APPRAISAL)
-    return Evaluator(network, weights, memory, outlines, appraisals, new_record(SCRATCH))
+    return Evaluator(
+        network, weights, columns, outlines, appraisals, new_record(_scratch_dtype(shape))
+    )
 
 
 @kernel
@@ -62,16 +82,16 @@ def evaluate(board: Board, layout: Layout, evaluator: Evaluator) -> tuple[int, i
     """A position's hand-made cost, and the network's output."""
     network, scratch, outlines = evaluator.network, evaluator.scratch, evaluator.outlines
     origin = origin_of(board, layout)
-    total = load(scratch["layers"]["zeros"], WIDTH)
+    accumulator = load(scratch["activations"]["zeros"], network["first"])
     for index in range(COLUMNS):
         known = _recall(board, layout, evaluator, index, origin)
-        total = add(total, load(known["share"], WIDTH))
+        accumulator = add(accumulator, load(known["share"], network["first"]))
         outlines[index], evaluator.appraisals[index] = known["outline"], known["appraisal"]
     features = scratch["features"]
     count = shared_features(board, layout, origin, outlines, scratch["survey"], features)
-    total = with_features(total, network, features, count)
+    accumulator = with_features(accumulator, network, features, count)
     cost = total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
-    return cost, output(network, total, board["stage"], scratch["layers"])
+    return cost, output(network, accumulator, board["stage"], scratch["activations"])
 
 
 @kernel
@@ -88,12 +108,12 @@ def _recall(board: Board, layout: Layout, evaluator: Evaluator, index: int, orig
     column = board["columns"][index]
     context = ((index + 1) << 13) | (board["stage"] << 10) | (board["needed"] << 5) | origin
     slot = (np.uint64(column) + (np.uint64(context) << np.uint64(36))) * GOLDEN
-    known: Record = evaluator.memory[slot >> np.uint64(64 - MEMORY_BITS)]
+    known: Record = evaluator.columns[slot >> np.uint64(64 - CACHE_BITS)]
     if known["column"] != column or known["context"] != context:
         known["column"], known["context"] = column, context
         features = evaluator.scratch["features"]
         count = column_features(board, layout, index, origin, known["outline"], features)
-        zeros = load(evaluator.scratch["layers"]["zeros"], WIDTH)
+        zeros = load(evaluator.scratch["activations"]["zeros"], known["share"])
         store(known["share"], with_features(zeros, evaluator.network, features, count))
         appraise_column(board, layout, evaluator.weights, index, known["appraisal"])
     return known

@@ -1,4 +1,4 @@
-"""All that is learned or tuned for the solver or the players: network.npz, and the numbers in guide.toml."""
+"""A *guide* is all that is learned or tuned for one search: network.npz and guide.toml."""
 
 import tomllib
 from collections.abc import Callable, Mapping
@@ -8,8 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from dealkit.jit.kernel import new_record
-from hermann_solver.evaluation.network import NETWORK, Network
+from hermann_solver.evaluation.network import Network, new_network, shape_of
 
 Parameters = TypeVar("Parameters", bound=tuple[int, ...])
 
@@ -22,8 +21,8 @@ class Guide(Generic[Parameters]):
 
 
 def read_guide(folder: Path, parameters_type: Callable[..., Parameters]) -> Guide[Parameters]:
-    network = new_record(NETWORK)
     with np.load(folder / "network.npz") as layers:
+        network = new_network(shape_of(layers))
         for name in layers:
             network[name] = layers[name]
     numbers = tomllib.loads((folder / "guide.toml").read_text(encoding="utf-8"))

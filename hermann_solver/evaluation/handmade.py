@@ -1,6 +1,7 @@
 """The hand-made evaluation: a weighted sum of the terms that weights.toml describes."""
 
 from collections.abc import Mapping
+from typing import NewType
 
 import numpy as np
 
@@ -26,7 +27,7 @@ from hermann_solver.compiled.column import (
 from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS
 from hermann_solver.plain.position import COLUMNS
 
-Weights = Record
+Weights = NewType("Weights", Record)
 
 WEIGHTS = np.dtype([(name, np.int64) for name in DEFAULT_WEIGHTS])
 
@@ -49,10 +50,8 @@ EVERY_BYTE = 0x0101010101010101
 
 
 def pack_weights(weights: Mapping[str, int]) -> Weights:
-    packed: Weights = np.array([tuple(weights.get(name, 0) for name in DEFAULT_WEIGHTS)], WEIGHTS)[
-        0
-    ]
-    return packed
+    values = tuple(weights.get(name, 0) for name in DEFAULT_WEIGHTS)
+    return Weights(np.array([values], WEIGHTS)[0])
 
 
 @kernel

@@ -1,7 +1,8 @@
 """Train the solver's guide or the players' on deals above 10^12, and write it into the package.
 
-SCHEDULE is a list of `new`, `fit=ROUNDS` and `tune=GENERATIONS`. Fitting the network and tuning the
-numbers should take turns, since each changes the best of the other.
+SCHEDULE is a list of `new`, `fit=ROUNDS` and `tune=GENERATIONS`. `new` starts a fresh network, and
+`new=64x16` one with 64 units and 16 hidden ones. Fitting the network and tuning the numbers should
+take turns, since each changes the best of the other.
 """
 
 import re
@@ -17,6 +18,7 @@ import numpy as np
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.system.threads import usable_cores
 from hermann_solver.evaluation.guide import Guide, read_guide
+from hermann_solver.evaluation.network import Shape, shape_of
 from hermann_solver.training.fitting import fit_network
 from hermann_solver.training.model import SCALES, new_model, quantised
 from hermann_solver.training.player import PLAYER
@@ -45,8 +47,12 @@ def main(name: str, schedule: tuple[str, ...], folder: Path | None, first: int) 
     with ThreadPoolExecutor(usable_cores()) as pool:
         for item in schedule:
             match item.split("="):
-                case ["new"]:
-                    guide = replace(guide, network=quantised(new_model(np.random.default_rng(0))))
+                case ["new", *size]:
+                    shape = (
+                        Shape(*map(int, size[0].split("x"))) if size else shape_of(guide.network)
+                    )
+                    model = new_model(shape, np.random.default_rng(0))
+                    guide = replace(guide, network=quantised(model))
                 case ["fit", rounds]:
                     guide = fit_network(trainee, guide, deals, pool, int(rounds))
                 case ["tune", generations]:

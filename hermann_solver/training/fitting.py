@@ -11,10 +11,11 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Records, new_record
+from dealkit.jit.kernel import Records
 from hermann_solver.evaluation.features.families import FEATURES, MOST_FEATURES
 from hermann_solver.evaluation.guide import Guide
-from hermann_solver.training.model import SCALES, WORK, dequantised, descend, quantised
+from hermann_solver.evaluation.network import shape_of
+from hermann_solver.training.model import SCALES, dequantised, descend, new_work, quantised
 from hermann_solver.training.trainee import SAMPLE, Trainee
 
 SAMPLES_REMEMBERED = 1_500_000
@@ -27,7 +28,8 @@ def fit_network(
 ) -> Guide[Any]:
     """Each round takes new deals while it learns from the earlier ones."""
     rng = np.random.default_rng(next(deals))
-    model, average, work = dequantised(guide.network), dequantised(guide.network), new_record(WORK)
+    model, average = dequantised(guide.network), dequantised(guide.network)
+    work = new_work(shape_of(model))
     memory, seen, wins = np.zeros(SAMPLES_REMEMBERED, SAMPLE), 0, []
     for round_ in range(rounds):
         if seen:

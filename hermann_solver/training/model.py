@@ -1,5 +1,7 @@
 """The network in floating point, and gradient descent on it."""
 
+from typing import NewType
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,15 +9,15 @@ from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_re
 from dealkit.jit.vectors import add_scaled, load, store
 from hermann_solver.evaluation.features.families import FEATURES, RULES, UNSEEN_RUN
 from hermann_solver.evaluation.network import (
-    HIDDEN,
-    NETWORK,
     UNIT_BITS,
     WEIGHT_BITS,
-    WIDTH,
     Network,
+    Shape,
+    new_network,
+    shape_of,
 )
 
-Model = Record
+Model = NewType("Model", Record)
 
 SCALES = {
     "first": 1 << UNIT_BITS,
@@ -24,13 +26,6 @@ SCALES = {
     "last": 1 << WEIGHT_BITS,
     "last_bias": 1 << (UNIT_BITS + WEIGHT_BITS),
 }
-MODEL = np.dtype([(name, np.float32, NETWORK[name].shape) for name in SCALES])
-WORK = np.dtype(
-    [
-        *((name, np.float32, WIDTH) for name in ("zeros", "units", "unit_slopes")),
-        *((name, np.float32, HIDDEN) for name in ("hidden", "hidden_slopes")),
-    ]
-)
 
 # Every sample moves the later layers, and only a few move any one row of the first.
 LATER_LAYERS_PACE = 0.02
@@ -38,28 +33,35 @@ LEAK = 0.01  # lets a hidden unit that has fallen silent come back
 ONE, ZERO = np.float32(1), np.float32(0)
 
 
-def new_model(rng: np.random.Generator) -> Model:
-    model = new_record(MODEL)
+def new_model(shape: Shape, rng: np.random.Generator) -> Model:
+    model = dequantised(new_network(shape))
     # Larger rows would stay on as noise in the rare features, and swamp what one move is worth.
-    model["first"] = rng.normal(0, 0.002, (FEATURES, WIDTH))
-    model["first"][RULES:UNSEEN_RUN] += rng.normal(
-        0.1, 0.1, WIDTH
-    )  # one of these is always on: a bias
-    model["second"] = rng.normal(0, WIDTH**-0.5, (WIDTH, HIDDEN))
+    model["first"] = rng.normal(0, 0.002, (FEATURES, shape.units))
+    # One of these features is always on, and so serves as a bias.
+    model["first"][RULES:UNSEEN_RUN] += rng.normal(0.1, 0.1, shape.units)
+    model["second"] = rng.normal(0, shape.units**-0.5, shape)
     model["second_bias"] = 0.5
-    model["last"] = np.resize([1, -1], HIDDEN) * HIDDEN**-0.5
+    model["last"] = np.resize([1, -1], shape.hidden) * shape.hidden**-0.5
     return model
 
 
+def new_work(shape: Shape) -> Record:
+    """Room for a model's activations and their slopes."""
+    fields = [(name, np.float32, (shape.units,)) for name in ("zeros", "units", "unit_slopes")]
+    fields += [(name, np.float32, (shape.hidden,)) for name in ("hidden", "hidden_slopes")]
+    return new_record(np.dtype(fields))
+
+
 def quantised(model: Model) -> Network:
-    network = new_record(NETWORK)
+    network = new_network(shape_of(model))
     for name, scale in SCALES.items():
         network[name] = np.rint(model[name] * scale)
     return network
 
 
 def dequantised(network: Network) -> Model:
-    model = new_record(MODEL)
+    layers = [(name, np.float32, network[name].shape) for name in SCALES]
+    model = Model(new_record(np.dtype(layers)))
     for name, scale in SCALES.items():
         model[name] = network[name] / scale
     return model
@@ -94,17 +96,19 @@ def descend(
 @inline
 def predict(model: Model, work: Record, sample: Record) -> float:
     stage = sample["stage"]
-    units = load(work["zeros"], WIDTH)
+    units = load(work["zeros"], work["units"])
     for number in range(sample["count"]):
-        units = add_scaled(units, load(model["first"][sample["features"][number]], WIDTH), ONE)
+        units = add_scaled(
+            units, load(model["first"][sample["features"][number]], work["units"]), ONE
+        )
     store(work["units"], units)
-    hidden = load(model["second_bias"][stage], HIDDEN)
-    for unit in range(WIDTH):
-        weights = load(model["second"][stage, unit], HIDDEN)
+    hidden = load(model["second_bias"][stage], work["hidden"])
+    for unit in range(len(work["units"])):
+        weights = load(model["second"][stage, unit], work["hidden"])
         hidden = add_scaled(hidden, weights, max(work["units"][unit], ZERO))
     store(work["hidden"], hidden)
     result: float = model["last_bias"][stage]
-    for unit in range(HIDDEN):
+    for unit in range(len(work["hidden"])):
         result += max(work["hidden"][unit], ZERO) * model["last"][stage, unit]
     return result
 
@@ -115,26 +119,26 @@ def _backward(
 ) -> None:
     stage = sample["stage"]
     model["last_bias"][stage] += LATER_LAYERS_PACE * step
-    for unit in range(HIDDEN):
+    for unit in range(len(work["hidden"])):
         hidden = work["hidden"][unit]
         slope = step * model["last"][stage, unit] * (1.0 if hidden > 0 else LEAK)
         work["hidden_slopes"][unit] = slope
         model["last"][stage, unit] += LATER_LAYERS_PACE * step * max(hidden, ZERO)
         model["second_bias"][stage, unit] += LATER_LAYERS_PACE * slope
 
-    slopes = load(work["hidden_slopes"], HIDDEN)
-    for unit in range(WIDTH):
+    slopes = load(work["hidden_slopes"], work["hidden"])
+    for unit in range(len(work["units"])):
         total = ZERO
         if work["units"][unit] > 0:
             weights = model["second"][stage, unit]
-            for other in range(HIDDEN):
+            for other in range(len(work["hidden"])):
                 total += weights[other] * work["hidden_slopes"][other]
             pace = LATER_LAYERS_PACE * work["units"][unit]
-            store(weights, add_scaled(load(weights, HIDDEN), slopes, pace))
+            store(weights, add_scaled(load(weights, work["hidden"]), slopes, pace))
         work["unit_slopes"][unit] = total
 
-    slopes = load(work["unit_slopes"], WIDTH)
+    slopes = load(work["unit_slopes"], work["units"])
     for number in range(sample["count"]):
         feature = sample["features"][number]
         row = model["first"][feature]
-        store(row, add_scaled(load(row, WIDTH), slopes, rates[feature]))
+        store(row, add_scaled(load(row, work["units"]), slopes, rates[feature]))

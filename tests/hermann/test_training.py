@@ -6,11 +6,11 @@ from dealkit.jit.kernel import new_record
 from hermann_solver.evaluation.evaluator import WEIGHT_SHIFT, evaluate, new_evaluator
 from hermann_solver.evaluation.guide import read_guide
 from hermann_solver.evaluation.handmade import cost_of
-from hermann_solver.evaluation.network import UNIT_BITS
+from hermann_solver.evaluation.network import UNIT_BITS, shape_of
 from hermann_solver.solving.guide import FOLDER, NarrowParameters, solver_guide
 from hermann_solver.training.__main__ import TRAINEES
 from hermann_solver.training.__main__ import main as train
-from hermann_solver.training.model import WORK, dequantised, predict
+from hermann_solver.training.model import dequantised, new_work, predict
 from hermann_solver.training.player import PLAYER
 from hermann_solver.training.solver import search_deal
 from hermann_solver.training.trainee import SAMPLE, describe
@@ -23,7 +23,7 @@ def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
     guide = solver_guide()
     search, _ = search_deal(guide, deal, 3000)
     nodes = search.tree.nodes[: search.tree.state["expanded"] : 3]
-    model, work = dequantised(guide.network), new_record(WORK)
+    model, work = dequantised(guide.network), new_work(shape_of(guide.network))
     for board in nodes["board"]:
         sample = new_record(SAMPLE)
         describe(board, search.layout, search.evaluator, sample)
@@ -43,11 +43,12 @@ def test_a_little_training_learns_something(tmp_path):
     for name in "guide.toml", "network.npz":
         (tmp_path / name).write_bytes((FOLDER / name).read_bytes())
     guides = []
-    for schedule in "new", "fit=25":
+    for schedule in "new=16x8", "fit=25":
         CliRunner().invoke(
             train, ["solver", schedule, "--folder", tmp_path], catch_exceptions=False
         )
         guides.append(read_guide(tmp_path, NarrowParameters))
+    assert shape_of(guides[1].network) == (16, 8) != shape_of(solver_guide().network)
     untrained, trained = map(positions, guides)
     assert positions(solver_guide()) < trained < untrained
 

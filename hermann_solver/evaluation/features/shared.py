@@ -139,10 +139,13 @@ def _unseen_features(
 
 @inline
 def _find_covers(outlines: Records, survey: Record) -> None:
-    one, other = load(outlines[0]["cover"], LANES), load(outlines[1]["cover"], LANES)
+    one, other = (
+        load(outlines[0]["cover"], survey["best"]),
+        load(outlines[1]["cover"], survey["best"]),
+    )
     best, second = least(one, other), greatest(one, other)
     for index in range(2, COLUMNS):
-        cover = load(outlines[index]["cover"], LANES)
+        cover = load(outlines[index]["cover"], survey["best"])
         best, second = least(best, cover), least(second, greatest(best, cover))
     store(survey["best"], best)
     store(survey["second"], second)

@@ -5,7 +5,7 @@ import pickle
 import signal
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
@@ -36,16 +36,16 @@ class _Run(NamedTuple):
     """A run, and what it asks of a worker."""
 
     name: str
-    module: str  # of the job
-    digest: str
+    modules: Sequence[str]
+    digests: Sequence[str]
     memory: int
 
 
 class _Cluster:
     def __init__(self, client: Client, job: Job[Deal, SomeTask]) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
-        module = type(job).__module__
-        self._run = _Run(uuid.uuid4().hex, module, digest_of_code_and_data(module), job.memory)
+        modules = type(job).__module__, job.engine
+        self._run = _Run(uuid.uuid4().hex, modules, _digests(modules), job.memory)
         self._job = zlib.compress(pickle.dumps(job))
         self._threads: dict[str, int] = {}
         self._counted = -inf
@@ -77,10 +77,7 @@ class _Cluster:
     def _check_scheduler(self) -> None:
         """It unpacks each task, and so needs the code too."""
         with suppress(ImportError, AttributeError):
-            if (
-                self._client.run_on_scheduler(digest_of_code_and_data, self._run.module)
-                == self._run.digest
-            ):
+            if self._client.run_on_scheduler(_digests, self._run.modules) == self._run.digests:
                 return
         raise InputError(f"the scheduler {self._client.scheduler.address} {_OTHER_VERSION}")
 
@@ -144,13 +141,17 @@ def _local_cluster(job: Job[Deal, SomeTask], jobs: int) -> LocalCluster:
         )
 
 
+def _digests(modules: Sequence[str]) -> list[str]:
+    return list(map(digest_of_code_and_data, modules))
+
+
 # The rest runs on the workers.
 
 
 def _check(run: _Run, dask_worker: Worker) -> None:
     if run.name in _checked:  # the run itself then uses up the memory
         return
-    if digest_of_code_and_data(run.module) != run.digest:
+    if _digests(run.modules) != run.digests:
         raise InputError(f"worker {dask_worker.address} {_OTHER_VERSION}")
     threads = dask_worker.state.nthreads
     needed = threads * run.memory + HEADROOM

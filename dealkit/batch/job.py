@@ -9,6 +9,7 @@ import pandas as pd
 
 from dealkit import __version__
 from dealkit.batch.store import Store, StoredRow, StoredTally
+from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.jit.kernel import Integers
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, Stop
@@ -52,8 +53,9 @@ def tidy_table(groups: Sequence[str], rows: Iterable[Sequence[object]]) -> pd.Da
     return pd.DataFrame(list(rows), columns=[*groups, "statistic", *Estimate._fields], dtype=object)
 
 
-def full_settings(choices: Settings, is_picked: bool, code: str) -> Settings:
+def full_settings(choices: Settings, is_picked: bool, engine: str) -> Settings:
     """All that a result depends on. A report finds a CSV's settings from `rules` to `version`."""
+    code = digest_of_code_and_data(engine)
     return {**choices, "picked": is_picked, "code": code, "version": __version__}
 
 
@@ -77,8 +79,8 @@ class Job(ABC, Generic[Deal, SomeTask]):
 
     @property
     @abstractmethod
-    def code(self) -> str:
-        """A digest of the code, weights, networks and books behind the results."""
+    def engine(self) -> str:
+        """The module that makes the results, with all that it imports and the data beside that."""
 
     @property
     @abstractmethod
@@ -87,7 +89,7 @@ class Job(ABC, Generic[Deal, SomeTask]):
 
     @property
     def settings(self) -> Settings:
-        return full_settings(self.choices, self.is_picked, self.code)
+        return full_settings(self.choices, self.is_picked, self.engine)
 
     def for_deals(self, deals: Sequence[int | Deal]) -> Self:
         """The job, told whether its deals are picked: all but a range are."""

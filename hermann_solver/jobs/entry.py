@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from dealkit.batch.job import Settings
 from dealkit.batch.store import Row, StoredRow
-from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.system.threads import Stop
 from hermann_solver.plain.starts import Start
 
@@ -22,8 +21,8 @@ class Entry(ABC):
     def choices(self) -> Settings: ...
 
     @property
-    def code(self) -> str:
-        return digest_of_code_and_data(type(self).__module__)
+    def engine(self) -> str:
+        return type(self).__module__
 
     @property
     @abstractmethod

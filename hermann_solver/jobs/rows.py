@@ -47,8 +47,8 @@ class RowJob(Job[PositionFile, RowTask]):
         return self.entries[0].choices
 
     @property
-    def code(self) -> str:
-        return self.entries[0].code  # they are all solvers or all players
+    def engine(self) -> str:
+        return self.entries[0].engine  # they are all solvers or all players
 
     @property
     def uses_seed(self) -> bool:
@@ -134,4 +134,4 @@ def _run_id(store: Store, entry: Entry, is_picked: bool) -> int:
     Picked deals have a twin run, so that a report can tell them from the others.
     """
     choices = {name: value for name, value in entry.choices.items() if name != "budget"}
-    return store.run_id(entry.command, full_settings(choices, is_picked, entry.code))
+    return store.run_id(entry.command, full_settings(choices, is_picked, entry.engine))

@@ -10,7 +10,6 @@ import pandas as pd
 from dealkit.batch.job import Chunk, Job
 from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
-from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.players.names import default_deals
@@ -52,8 +51,8 @@ class TallyJob(Job[int, TallyTask]):
         """The tally, and the rows if they are wanted."""
 
     @property
-    def code(self) -> str:
-        return digest_of_code_and_data(type(self).__module__)
+    def engine(self) -> str:
+        return type(self).__module__
 
     @property
     def uses_seed(self) -> bool:

@@ -1,0 +1,28 @@
+"""Every built-in player makes the same moves from release to release.
+
+A change that is meant to alter a player must update its rows in pinned_games.csv.
+"""
+
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from solo_sim.players.names import BUILT_IN
+from tests.solo.tables import lines_of, seated
+from tests.support import read_rows
+
+pytestmark = pytest.mark.kernels
+
+ROWS = read_rows(Path(__file__).with_name("pinned_games.csv"))
+PINNED = {(row["player"], row["bidding"]): row for row in ROWS}
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+@pytest.mark.parametrize("player", BUILT_IN)
+def test_the_moves_are_the_pinned_ones(player, bidding):
+    """Two games are spelt out, to show what has changed. The digest covers a thousand."""
+    pinned = PINNED[player, bidding]
+    games = [" ".join(moves) for _, moves in lines_of(range(1, 1001), seated(player, bidding))]
+    assert games[:2] == [pinned["deal_1"], pinned["deal_2"]]
+    assert sha256("\n".join(games).encode()).hexdigest()[:16] == pinned["digest"]

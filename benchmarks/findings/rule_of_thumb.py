@@ -31,11 +31,11 @@ from solo_sim.compiled.cards import (
 )
 from solo_sim.compiled.game import GAME, Game, start
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.table import ASK, KNOCK, PASS, SEATS
+from solo_sim.compiled.public_state import ASK, KNOCK, PASS, SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.players.habits import pack_habits
 from solo_sim.players.names import parse_player
+from solo_sim.players.policies import pack_habits
 from solo_sim.training.contents import every_hand, list_contents
 from solo_sim.training.duplicate import duplicate_pay
 from solo_sim.training.evidence import PAY, Evidence

@@ -12,10 +12,10 @@ from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
-from solo_sim.advice.plans import Plan, follow_plan, pack_plans, plans_for
+from solo_sim.advice.sequences import Plan, follow_plan, pack_plans, plans_for
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME
-from solo_sim.compiled.table import Table
+from solo_sim.compiled.public_state import Table
 from solo_sim.players.expert import OPEN_MINDED, PLAYED_OUT, SAMPLED, Mind, new_mind, pay_at_the_end
 from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating

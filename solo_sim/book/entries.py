@@ -28,7 +28,7 @@ from solo_sim.compiled.cards import (
     CardSet,
     Suit,
 )
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     BID_SOLO,
     CALL_ACE,
     CALL_KING,

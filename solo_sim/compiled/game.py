@@ -20,7 +20,7 @@ from solo_sim.compiled.cards import (
     beaters,
     suit_of,
 )
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     ALL_SEATS,
     ALL_SUITS,
     ASK,

@@ -7,7 +7,7 @@ from dealkit.cards import SUITS, Card
 from dealkit.jit.kernel import new_record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game, play, start
-from solo_sim.compiled.table import Table
+from solo_sim.compiled.public_state import Table
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import PACK, SEATS
 

@@ -14,7 +14,7 @@ import pandas as pd
 from dealkit.cards import SUITS
 from dealkit.jit.kernel import Integers, inline
 from solo_sim.compiled.game import Game, declarers_won
-from solo_sim.compiled.table import PLAIN_ENDING, TRICKS_TO_WIN
+from solo_sim.compiled.public_state import PLAIN_ENDING, TRICKS_TO_WIN
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import ENDINGS, GAMES, Outcome, Tariff, settle
 

@@ -23,7 +23,7 @@ from solo_sim.compiled.cards import (
     arranged,
     ranks_in,
 )
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     ASK,
     BID_SOLO,
     KNOCK,

@@ -14,7 +14,7 @@ from solo_sim.compiled.cards import (
     masters,
     suit_of,
 )
-from solo_sim.compiled.table import ALL_SEATS, GO_TOU, STOP, TOU, Move, Table
+from solo_sim.compiled.public_state import ALL_SEATS, GO_TOU, STOP, TOU, Move, Table
 from solo_sim.players.inference import (
     is_declaring,
     known_friends,

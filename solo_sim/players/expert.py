@@ -15,8 +15,17 @@ from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet, suit_of
 from solo_sim.compiled.game import GAME, Game, play
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.table import MOVES, PLAYING, SEATS, Move, MoveSet, Seat, Table, legal_moves
-from solo_sim.players.habits import Habits, play_out
+from solo_sim.compiled.public_state import (
+    MOVES,
+    PLAYING,
+    SEATS,
+    Move,
+    MoveSet,
+    Seat,
+    Table,
+    legal_moves,
+)
+from solo_sim.players.policies import Habits, play_out
 from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
 
 # The expert does not know whom it plays with, so it rules out no hand for a move.

@@ -3,7 +3,7 @@
 from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import BASTA, SPADILLE, CardSet
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     ALL_SEATS,
     CHOOSING,
     LARGE,

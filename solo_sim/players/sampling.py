@@ -21,7 +21,7 @@ from solo_sim.compiled.cards import (
     as_dealt,
 )
 from solo_sim.compiled.game import Game, play, start
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     ASK,
     BID_SOLO,
     BIDDING,
@@ -37,7 +37,7 @@ from solo_sim.compiled.table import (
     legal_moves,
 )
 from solo_sim.players.bidding import strength
-from solo_sim.players.habits import Habits, choose_by_habit
+from solo_sim.players.policies import Habits, choose_by_habit
 
 Sampler = Record
 

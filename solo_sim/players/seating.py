@@ -10,12 +10,12 @@ from dealkit.jit.kernel import Integers, inline
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.table import PLAYING, Move, Table
+from solo_sim.compiled.public_state import PLAYING, Move, Table
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.expert import Mind, choose_expertly, new_mind
-from solo_sim.players.habits import Habits, choose_by_habit, pack_habits
 from solo_sim.players.names import DEFAULT_EFFORT
+from solo_sim.players.policies import Habits, choose_by_habit, pack_habits
 from solo_sim.players.styles import Player
 
 

@@ -11,10 +11,10 @@ from dealkit.jit.splitmix import GOLDEN, players_stream
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.table import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
+from solo_sim.compiled.public_state import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
 from solo_sim.plain.cards import deal_hands
 from solo_sim.players.expert import Mind
-from solo_sim.players.habits import Habits
+from solo_sim.players.policies import Habits
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating, choose
 

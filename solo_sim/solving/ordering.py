@@ -13,7 +13,7 @@ from solo_sim.compiled.cards import (
     above,
     beaters,
 )
-from solo_sim.compiled.table import SEATS, SeatSet
+from solo_sim.compiled.public_state import SEATS, SeatSet
 from solo_sim.solving.position import TOPS, Trick, seat_after
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import ACE, SEVENS, SPADILLE, CardSet, suit_of
-from solo_sim.compiled.table import SEATS, Seat
+from solo_sim.compiled.public_state import SEATS, Seat
 
 Trick = Record
 

@@ -7,7 +7,7 @@ import numpy as np
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from solo_sim.compiled.cards import TRUMPS, Card, CardSet, beaters, suit_of
-from solo_sim.compiled.table import ALL_SEATS, SEATS, TRICKS, Seat, SeatSet
+from solo_sim.compiled.public_state import ALL_SEATS, SEATS, TRICKS, Seat, SeatSet
 from solo_sim.solving.ordering import likely_leads, likely_replies
 from solo_sim.solving.position import (
     HAND_BITS,
@@ -20,7 +20,7 @@ from solo_sim.solving.position import (
     without,
 )
 from solo_sim.solving.sure_tricks import cards_of, leaders_tricks, trump_tricks
-from solo_sim.solving.table import entry_for, new_table
+from solo_sim.solving.transpositions import entry_for, new_table
 
 NO, YES, UNDECIDED = range(3)
 

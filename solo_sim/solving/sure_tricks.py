@@ -5,7 +5,7 @@ import numpy as np
 from dealkit.jit.bits import bit_count
 from dealkit.jit.kernel import Integers, inline
 from solo_sim.compiled.cards import CARDS, ONE_SUIT, RANKS, SUITS, TRUMPS, CardSet, masters
-from solo_sim.compiled.table import SEATS, SeatSet
+from solo_sim.compiled.public_state import SEATS, SeatSet
 from solo_sim.solving.position import Trick, seat_after
 
 

@@ -23,7 +23,7 @@ from solo_sim.compiled.cards import (
     CardSet,
 )
 from solo_sim.compiled.game import GAME, play, start
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     ASK,
     BID_SOLO,
     CALLING,
@@ -38,7 +38,7 @@ from solo_sim.compiled.table import (
     Table,
     legal_moves,
 )
-from solo_sim.players.habits import Habits, choose_by_habit
+from solo_sim.players.policies import Habits, choose_by_habit
 
 
 class Contents(NamedTuple):

@@ -9,7 +9,7 @@ from solo_sim.compiled.outcomes import payments
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
-from solo_sim.players.habits import pack_habits
+from solo_sim.players.policies import pack_habits
 from solo_sim.players.styles import Player
 from solo_sim.training.contents import list_contents
 from solo_sim.training.evidence import Caution, Evidence

@@ -11,8 +11,8 @@ from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
 from solo_sim.compiled.cards import CARDS, SUITS
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.table import BIDDING, PLAYING, SEATS, Seat, legal_moves
-from solo_sim.players.habits import Habits, choose_by_habit, play_out
+from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, Seat, legal_moves
+from solo_sim.players.policies import Habits, choose_by_habit, play_out
 
 TRIAL = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
 _MOST_TRIALS_A_DEAL = SEATS * SLOTS * (1 + SUITS)

@@ -7,7 +7,7 @@ from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import SEATS, deal_hands
 from solo_sim.plain.game import Game, Rules
 from solo_sim.players.simulation import simulate
-from tests.solo.tables import seated
+from tests.solo.games import seated
 
 OH_HELL = pyspiel.load_game("oh_hell(players=4,num_tricks_fixed=6)")
 

@@ -14,10 +14,10 @@ from solo_sim.compiled.notation import compiled_game
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
 from solo_sim.plain.view import view_of
-from solo_sim.players.habits import play_out
+from solo_sim.players.policies import play_out
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating
-from tests.solo.tables import every_turn, seated
+from tests.solo.games import every_turn, seated
 from tests.support import refusal, run, run_json
 
 HAND = "KH JC QC 7C 7D JS"

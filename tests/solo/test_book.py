@@ -11,7 +11,7 @@ from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.training.contents import list_contents
-from tests.solo.tables import seated
+from tests.solo.games import seated
 from tests.support import refusal, run, run_json
 
 BOOKS = seated("book")

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from solo_sim.plain.cards import SEATS
-from tests.solo.tables import BOT, THRESHOLDS
+from tests.solo.games import BOT, THRESHOLDS
 from tests.support import refusal, run, run_json
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from solo_sim.players.names import BUILT_IN
-from tests.solo.tables import lines_of, seated
+from tests.solo.games import lines_of, seated
 from tests.support import read_rows
 
 pytestmark = pytest.mark.kernels

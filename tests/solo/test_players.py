@@ -10,7 +10,7 @@ from solo_sim.plain.cards import deal_hands, parse_hand
 from solo_sim.plain.game import Rules, replay
 from solo_sim.players.names import BUILT_IN
 from solo_sim.players.refereed import RefereedGame
-from tests.solo.tables import BOT, THRESHOLDS, every_turn, lines_of, seated, seen
+from tests.solo.games import BOT, THRESHOLDS, every_turn, lines_of, seated, seen
 from tests.support import run_json
 
 pytestmark = pytest.mark.kernels

@@ -11,7 +11,7 @@ from solo_sim.compiled.notation import compiled_game
 from solo_sim.plain.cards import PACK, SEATS, deal_hands
 from solo_sim.plain.game import Game, Rules
 from solo_sim.players.sampling import draw_game, take_view
-from tests.solo.tables import every_turn, seated, seen
+from tests.solo.games import every_turn, seated, seen
 
 pytestmark = pytest.mark.kernels
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dealkit.jit.kernel import Record, Records, inline
 from dealkit.jit.splitmix import GOLDEN
-from solo_sim.compiled.table import TRICKS, SeatSet
+from solo_sim.compiled.public_state import TRICKS, SeatSet
 from solo_sim.solving.position import Trick
 
 _BITS = 15

@@ -9,7 +9,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Records, inline
 from solo_sim.compiled.game import Game, play
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.table import OVER, Move, legal_moves
+from solo_sim.compiled.public_state import OVER, Move, legal_moves
 
 _NO_MOVE = -1
 

@@ -11,7 +11,7 @@ from dealkit.jit.splitmix import GOLDEN, draw_bit
 from solo_sim.book.entries import ENTRIES, look_up
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import Game, play
-from solo_sim.compiled.table import (
+from solo_sim.compiled.public_state import (
     BIDDING,
     CALLING,
     CHOOSING,

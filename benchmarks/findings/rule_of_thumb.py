@@ -72,8 +72,8 @@ def _describe(game: Game, hands: Integers, entries: Integers, cards: Integers) -
     start(game, False)
     for number, hand in enumerate(hands):
         for seat in range(SEATS):
-            game["table"]["to_move"] = seat
-            entry, is_mirrored = entry_of(game["table"], hand)
+            game["public"]["to_move"] = seat
+            entry, is_mirrored = entry_of(game["public"], hand)
             entries[number, seat] = -1 if is_mirrored else entry
         for suit in range(SUITS):
             cards[number, suit] = arranged(hand, suit)

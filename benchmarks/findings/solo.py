@@ -33,7 +33,7 @@ _STATISTICS = ["frequency", "win_rate", "declarer_pay", "gain_over_passing", "pa
 
 def study_solo(study: Study) -> tuple[Tables, dict[str, str]]:
     sizes, (tariff, book) = study.sizes, _dearer_solo(study)
-    tables = {
+    frames = {
         "solo_steady": _games(study, sizes.solo, "steady"),
         "solo_book": _games(study, sizes.solo, "book"),
         "solo_expert": _games(study, sizes.solo_expert, "expert"),
@@ -44,11 +44,11 @@ def study_solo(study: Study) -> tuple[Tables, dict[str, str]]:
         "solo_rule_of_thumb": study.once("rule_of_thumb", lambda: _rule(sizes.rule_of_thumb)),
     }
     pays = {
-        f"Seat {seat}, {player}": pick(tables[f"solo_{player}"], "pay", seat=seat)
+        f"Seat {seat}, {player}": pick(frames[f"solo_{player}"], "pay", seat=seat)
         for seat in SEATS
         for player in PLAYERS
     }
-    return tables, {"solo_seats": charts.dots(pays, "Cents a deal", bars=True)}
+    return frames, {"solo_seats": charts.dots(pays, "Cents a deal", bars=True)}
 
 
 def _games(
@@ -71,7 +71,7 @@ def _dearer_solo(study: Study) -> tuple[Path, Path]:
 
 
 def _duels(study: Study) -> pd.DataFrame:
-    """An expert takes a thousand times as long, so its tables get fewer deals."""
+    """An expert takes a thousand times as long, so its matches get fewer deals."""
     quick, sizes = [name for name in BUILT_IN if name != "expert"], study.sizes
     matches = [(quick, field, sizes.duels) for field in quick]
     matches += [(["expert", "book"], field, sizes.expert_duels) for field in quick]
@@ -104,7 +104,7 @@ def _rule(count: int) -> pd.DataFrame:
 
 
 def _of_book(rows: Sequence[Sequence[object]], groups: list[str], count: int) -> pd.DataFrame:
-    table = pd.DataFrame(rows, columns=[*groups, "statistic", *Estimate._fields])
-    return table.assign(
+    frame = pd.DataFrame(rows, columns=[*groups, "statistic", *Estimate._fields])
+    return frame.assign(
         deal_numbers=span(count), rules="bidding=first", tariff="default", players="book"
     )

@@ -15,7 +15,7 @@ Holders = dict[Card, set[int]]  # the seats that may have been dealt each card
 
 
 class Told(NamedTuple):
-    """What the table knows, and a history does not say."""
+    """What all four players know, and a list of moves does not say."""
 
     caller: int | None = None
     partner: int | None = None

@@ -25,17 +25,17 @@ class Plan(NamedTuple):
 
 def plans_for(games: Records) -> Iterator[Plan]:
     """Every plan of the seat to move, in games that look the same to it."""
-    table = games[0]["table"]
-    seat = table["to_move"]
-    legal = legal_moves(table, games[0]["hands"][seat])
-    for move, name in enumerate(move_names(int(table["trumps"]))):
+    public = games[0]["public"]
+    seat = public["to_move"]
+    legal = legal_moves(public, games[0]["hands"][seat])
+    for move, name in enumerate(move_names(int(public["trumps"]))):
         if not (legal >> move) & 1:
             continue
         after = games.copy()
         for game in after:
             play(game, move)
-        phases = after["table"]["phase"]
-        again = (after["table"]["to_move"] == seat) & (phases != OVER)
+        phases = after["public"]["phase"]
+        again = (after["public"]["to_move"] == seat) & (phases != OVER)
         # With a hidden partner, the fourth trick may or may not bring the choice of a Tou. A plan
         # then has a branch for each. The plain lead comes first, as the choice skips it.
         branches = (plans_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
@@ -54,10 +54,10 @@ def pack_plans(plans: Sequence[Plan]) -> Integers:
 @inline
 def follow_plan(game: Game, moves: Integers) -> None:
     """Make each move of a packed plan that is legal, until it is another seat's turn."""
-    table = game["table"]
-    seat = table["to_move"]
+    public = game["public"]
+    seat = public["to_move"]
     for move in moves:
-        if move == _NO_MOVE or table["to_move"] != seat:
+        if move == _NO_MOVE or public["to_move"] != seat:
             break
-        if (legal_moves(table, game["hands"][seat]) >> move) & 1:
+        if (legal_moves(public, game["hands"][seat]) >> move) & 1:
             play(game, move)

@@ -15,7 +15,7 @@ from dealkit.system.threads import Stop
 from solo_sim.advice.sequences import Plan, follow_plan, pack_plans, plans_for
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME
-from solo_sim.compiled.public_state import Table
+from solo_sim.compiled.public_state import PublicState
 from solo_sim.players.expert import OPEN_MINDED, PLAYED_OUT, SAMPLED, Mind, new_mind, pay_at_the_end
 from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
@@ -46,15 +46,15 @@ class Advice(NamedTuple):
         return option.rivals_the_best and sum(o.rivals_the_best for o in self.options) > 1
 
 
-def advise(table: Table, hand: CardSet, seating: Seating) -> Advice:
-    mind, pilot = _mind_for(table, hand, seating, _LITERAL), np.zeros(_PILOT, GAME)
-    is_explained = not any(draw_game(mind.sampler, mind.models, table, game) for game in pilot)
+def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
+    mind, pilot = _mind_for(public, hand, seating, _LITERAL), np.zeros(_PILOT, GAME)
+    is_explained = not any(draw_game(mind.sampler, mind.models, public, game) for game in pilot)
     if is_explained:
         mind.sampler["patience"], mind.sampler["forgiven"] = -1, 0
     else:
-        mind = _mind_for(table, hand, seating, OPEN_MINDED)
+        mind = _mind_for(public, hand, seating, OPEN_MINDED)
         for game in pilot:
-            draw_game(mind.sampler, mind.models, table, game)
+            draw_game(mind.sampler, mind.models, public, game)
 
     plans = list(plans_for(pilot))
     has_choices = len({plan.first for plan in plans}) < len(plans)
@@ -62,10 +62,10 @@ def advise(table: Table, hand: CardSet, seating: Seating) -> Advice:
     with progress_bar(planning + mind.effort) as progress:
         # Plans are picked on deals of their own: the best of several looks too good on those.
         totals = np.zeros(len(plans), np.int64)
-        for some in _sampled_pays(mind, table, plans, planning, progress.update):
+        for some in _sampled_pays(mind, public, plans, planning, progress.update):
             totals += some.sum(axis=0)
         plans = _best_for_each_move(plans, totals)
-        pays = np.vstack(list(_sampled_pays(mind, table, plans, mind.effort, progress.update)))
+        pays = np.vstack(list(_sampled_pays(mind, public, plans, mind.effort, progress.update)))
 
     order = np.argsort(-pays.sum(axis=0), kind="stable")
     best = pays[:, order[0]]
@@ -117,30 +117,36 @@ def _best_for_each_move(plans: Sequence[Plan], totals: Integers) -> list[Plan]:
     return [plans[at] for at in best.values()]
 
 
-def _mind_for(table: Table, hand: CardSet, seating: Seating, surprises: dict[str, int]) -> Mind:
+def _mind_for(
+    public: PublicState, hand: CardSet, seating: Seating, surprises: dict[str, int]
+) -> Mind:
     mind = new_mind(seating.habits, seating.house.payments, seating.house.effort, Stop(), surprises)
-    take_view(mind.sampler, table, hand, np.uint64(players_stream(0, seating.house.seed)))
+    take_view(mind.sampler, public, hand, np.uint64(players_stream(0, seating.house.seed)))
     return mind
 
 
 def _sampled_pays(
-    mind: Mind, table: Table, plans: Sequence[Plan], samples: int, report: Callable[[int], object]
+    mind: Mind,
+    public: PublicState,
+    plans: Sequence[Plan],
+    samples: int,
+    report: Callable[[int], object],
 ) -> Iterator[Integers]:
     """A few deals at a time: a row for each deal, and a column for each plan."""
     packed = pack_plans(plans)
     for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
         pays = np.empty((min(_SAMPLES_BETWEEN_POLLS, samples - start), len(plans)), np.int64)
-        _sample(mind, table, packed, pays)
+        _sample(mind, public, packed, pays)
         report(len(pays))
         yield pays
 
 
 @kernel
-def _sample(mind: Mind, table: Table, plans: Integers, pays: Integers) -> None:
+def _sample(mind: Mind, public: PublicState, plans: Integers, pays: Integers) -> None:
     games = mind.games
     for sample in range(len(pays)):
-        draw_game(mind.sampler, mind.models, table, games[SAMPLED])
+        draw_game(mind.sampler, mind.models, public, games[SAMPLED])
         for plan in range(len(plans)):
             games[PLAYED_OUT] = games[SAMPLED]
             follow_plan(games[PLAYED_OUT], plans[plan])
-            pays[sample, plan] = pay_at_the_end(mind, games[PLAYED_OUT], table["to_move"])
+            pays[sample, plan] = pay_at_the_end(mind, games[PLAYED_OUT], public["to_move"])

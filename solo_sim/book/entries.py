@@ -39,7 +39,7 @@ from solo_sim.compiled.public_state import (
     SEATS,
     Move,
     MoveSet,
-    Table,
+    PublicState,
 )
 
 SLOTS = SUITS + 3
@@ -79,19 +79,19 @@ ENTRIES = _TRUMPS_START + 2 * SEATS * (SEATS - 1) * SUITS * _PAGE_OF_FIVE
 
 
 @inline
-def entry_of(table: Table, hand: CardSet) -> tuple[int, bool]:
+def entry_of(public: PublicState, hand: CardSet) -> tuple[int, bool]:
     """The entry for the seat to move, and whether it is written for the hand's mirror image."""
-    seat = table["to_move"]
-    if table["phase"] != NAMING:
-        page = (table["phase"] * _GAMES + table["game"]) * SEATS + seat
+    seat = public["to_move"]
+    if public["phase"] != NAMING:
+        page = (public["phase"] * _GAMES + public["game"]) * SEATS + seat
         return page * _PAGE_OF_SIX + _place(hand, _FIRST_OF_SIX), _is_mirrored(hand)
-    if not table["called"] & (SEVENS << ACE):  # a King is called too seldom to learn from
+    if not public["called"] & (SEVENS << ACE):  # a King is called too seldom to learn from
         return NO_ENTRY, False
-    others = hand ^ table["called"]
+    others = hand ^ public["called"]
     is_mirrored = _is_mirrored(others)
-    page = (table["game"] == LARGE) * SEATS + seat
-    page = page * (SEATS - 1) + (table["declarer"] - seat - 1) % SEATS
-    page = page * SUITS + _suit_in_entry(lowest_bit(table["called"]) // RANKS, is_mirrored)
+    page = (public["game"] == LARGE) * SEATS + seat
+    page = page * (SEATS - 1) + (public["declarer"] - seat - 1) % SEATS
+    page = page * SUITS + _suit_in_entry(lowest_bit(public["called"]) // RANKS, is_mirrored)
     return _TRUMPS_START + page * _PAGE_OF_FIVE + _place(others, _FIRST_OF_FIVE), is_mirrored
 
 
@@ -110,9 +110,9 @@ def slot_of(move: Move) -> int:
 
 
 @inline
-def look_up(book: Integers, table: Table, hand: CardSet, legal: MoveSet) -> MoveSet:
+def look_up(book: Integers, public: PublicState, hand: CardSet, legal: MoveSet) -> MoveSet:
     """The book's move as a set, which is empty if it has none."""
-    entry, is_mirrored = entry_of(table, hand)
+    entry, is_mirrored = entry_of(public, hand)
     return 0 if entry == NO_ENTRY else legal & moves_in_slot(book[entry], is_mirrored)
 
 

@@ -1,4 +1,4 @@
-"""The commands for a person at the table."""
+"""The commands for a person who is playing."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -76,7 +76,7 @@ def advise(
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
     game, house = compiled_game(imagined), House(rules, tariff, effort, seed)
-    advice = weighing.advise(game["table"], game["hands"][seat - 1], Seating(assumed, house))
+    advice = weighing.advise(game["public"], game["hands"][seat - 1], Seating(assumed, house))
     names, notes = [player.name for player in assumed], caveats(assumed, rules, tariff)
     if as_json:
         options = [

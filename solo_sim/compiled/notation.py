@@ -7,7 +7,7 @@ from dealkit.cards import SUITS, Card
 from dealkit.jit.kernel import new_record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game, play, start
-from solo_sim.compiled.public_state import Table
+from solo_sim.compiled.public_state import PublicState
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import PACK, SEATS
 
@@ -45,14 +45,14 @@ def compiled_game(real: plain.Game) -> Game:
 
 
 def play_written(game: Game, move: str) -> None:
-    play(game, move_number(move, int(game["table"]["trumps"])))
+    play(game, move_number(move, int(game["public"]["trumps"])))
 
 
 def arranged_cards(cards: Iterable[Card], trumps: str) -> CardSet:
     return sum(1 << move_number(str(card), SUITS.index(trumps)) for card in cards)
 
 
-def written_moves(table: Table) -> list[str]:
-    """The moves of a table, or of any record with its fields `trumps`, `length` and `moves`."""
-    names = move_names(int(table["trumps"]))
-    return [names[move] for move in table["moves"][: table["length"]].tolist()]
+def written_moves(public: PublicState) -> list[str]:
+    """The moves of a public state or a result: a record with `trumps`, `length` and `moves`."""
+    names = move_names(int(public["trumps"]))
+    return [names[move] for move in public["moves"][: public["length"]].tolist()]

@@ -35,14 +35,14 @@ PAY_COLUMNS = [f"pay_{seat}" for seat in SEATS]
 
 @inline
 def cell_of(game: Game) -> int:
-    table = game["table"]
+    public = game["public"]
     coordinates = (
-        table["game"],
-        table["declarer"],
+        public["game"],
+        public["declarer"],
         game["partner"],
-        table["trumps"],
-        table["ending"],
-        int((table["ending"] != PLAIN_ENDING) & (game["tricks"] >= TRICKS_TO_WIN)),
+        public["trumps"],
+        public["ending"],
+        int((public["ending"] != PLAIN_ENDING) & (game["tricks"] >= TRICKS_TO_WIN)),
         int(declarers_won(game)),
         game["matadors"],
     )

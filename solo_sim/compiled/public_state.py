@@ -1,4 +1,4 @@
-"""The table: all that is public in a game. With a player's own hand, it is that player's view.
+"""The public state: what all four players know. With a hand, it is one player's view.
 
 Seats count from 0. A move is the place of a bit, so that one word holds all the legal ones: 0 to 31
 are arranged cards, and the rest are the constants below, four of them with a suit added.
@@ -19,7 +19,7 @@ from solo_sim.compiled.cards import (
     Suit,
 )
 
-Table = Record
+PublicState = Record
 Move = int
 MoveSet = int
 Seat = int
@@ -37,7 +37,7 @@ BIDDING, CALLING, NAMING, PLAYING, CHOOSING, OVER = range(6)
 QUESTION, SOLO, VERSCHEIH, LARGE = range(4)
 PLAIN_ENDING, FIRST, TOU = range(3)
 
-TABLE = np.dtype(
+PUBLIC_STATE = np.dtype(
     [
         ("may_overcall", np.int64),
         ("phase", np.int64),
@@ -66,17 +66,17 @@ TABLE = np.dtype(
 
 
 @inline
-def legal_moves(table: Table, hand: CardSet) -> MoveSet:
-    phase = table["phase"]
+def legal_moves(public: PublicState, hand: CardSet) -> MoveSet:
+    phase = public["phase"]
     if phase == PLAYING:
-        following: CardSet = hand & table["led"]
+        following: CardSet = hand & public["led"]
         return following if following else hand
     if phase == BIDDING:
-        return _legal_bids(table, hand)
+        return _legal_bids(public, hand)
     if phase == CALLING:
-        return _legal_calls(table["game"], hand)
+        return _legal_calls(public["game"], hand)
     if phase == NAMING:
-        return (ALL_SUITS ^ (1 << (lowest_bit(table["called"]) // RANKS))) << NAME_TRUMPS
+        return (ALL_SUITS ^ (1 << (lowest_bit(public["called"]) // RANKS))) << NAME_TRUMPS
     return (1 << STOP) | (1 << GO_TOU) if phase == CHOOSING else 0
 
 
@@ -95,8 +95,8 @@ def called_suit(call: Move) -> Suit:
 
 
 @inline
-def _legal_bids(table: Table, hand: CardSet) -> MoveSet:
-    bids: MoveSet = table["open_bids"] | (1 << PASS)
+def _legal_bids(public: PublicState, hand: CardSet) -> MoveSet:
+    bids: MoveSet = public["open_bids"] | (1 << PASS)
     if (hand & BLACK_QUEENS) != BLACK_QUEENS:
         bids &= ~(1 << KNOCK)
     if not _legal_calls(QUESTION, hand):

@@ -76,7 +76,7 @@ class CompareJob(TallyJob):
 
     def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
         games = np.array(
-            [[simulate(deals, table, stop) for table in row] for row in self._seatings]
+            [[simulate(deals, seating, stop) for seating in row] for row in self._seatings]
         )
         pays = self.house.payments[games["cell"], np.arange(len(SEATS))[:, None]]
         rows = None

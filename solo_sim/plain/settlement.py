@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
     matadors: bool
 
     def check(self) -> None:
-        """Refuse what cannot happen at a table."""
+        """Raise InputError if no game can end like this."""
         if self.game == "question" and self.trumps != "H":
             raise InputError("a Question is always played in hearts")
         if self.game == "solo" and self.partner:

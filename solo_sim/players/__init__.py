@@ -1,1 +1,1 @@
-"""The built-in players. Each decides from the public table and its own hand."""
+"""The built-in players. Each decides from the public state and its own hand."""

@@ -32,7 +32,7 @@ from solo_sim.compiled.public_state import (
     QUESTION,
     Move,
     MoveSet,
-    Table,
+    PublicState,
     called_suit,
 )
 
@@ -60,8 +60,8 @@ def strength(hand: CardSet, trumps: Suit) -> int:
 
 
 @inline
-def choose_bid(style: Record, table: Table, hand: CardSet, legal: MoveSet) -> Move:
-    seat = table["to_move"]
+def choose_bid(style: Record, public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
+    seat = public["to_move"]
     has_spadille = (hand & DEALT_SPADILLE) != 0
     needed = (style["solo_1"], style["solo_2"], style["solo_3"], style["solo_4"])[seat]
     needed += style["solo_with_spadille"] * has_spadille
@@ -81,7 +81,7 @@ def choose_bid(style: Record, table: Table, hand: CardSet, legal: MoveSet) -> Mo
 
 
 @inline
-def choose_call(table: Table, hand: CardSet, legal: MoveSet) -> Move:
+def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
     best, best_appeal = 0, -100
     while legal:
         call = lowest_bit(legal)
@@ -89,7 +89,7 @@ def choose_call(table: Table, hand: CardSet, legal: MoveSet) -> Move:
         suit = called_suit(call)
         ranks = ranks_in(hand & ~BLACK_QUEENS, suit)
         appeal = CALL_APPEAL_BY_LENGTH[bit_count(ranks)] + ((ranks >> KING) & 1)
-        if table["game"] != QUESTION:
+        if public["game"] != QUESTION:
             # The suit called cannot become trumps, so give up one that would serve badly.
             appeal -= 3 * bit_count(ranks) + 4 * ((ranks >> SEVEN) & 1) + (suit == HEARTS)
         if appeal > best_appeal:

@@ -14,7 +14,7 @@ from solo_sim.compiled.cards import (
     masters,
     suit_of,
 )
-from solo_sim.compiled.public_state import ALL_SEATS, GO_TOU, STOP, TOU, Move, Table
+from solo_sim.compiled.public_state import ALL_SEATS, GO_TOU, STOP, TOU, Move, PublicState
 from solo_sim.players.inference import (
     is_declaring,
     known_friends,
@@ -25,66 +25,68 @@ from solo_sim.players.inference import (
 
 
 @inline
-def choose_lead(table: Table, hand: CardSet) -> Card:
-    friends = known_friends(table, hand)
-    foes = ALL_SEATS ^ friends ^ (1 << table["to_move"])
-    hostile = other_side_may_hold(table, hand, friends)
+def choose_lead(public: PublicState, hand: CardSet) -> Card:
+    friends = known_friends(public, hand)
+    foes = ALL_SEATS ^ friends ^ (1 << public["to_move"])
+    hostile = other_side_may_hold(public, hand, friends)
     trumps, plain, hostile_trumps = hand & TRUMPS, hand & PLAIN, hostile & TRUMPS
     best = masters(hand, hostile)
 
     if not plain:
         return highest_bit(trumps)
-    if trumps and table["ending"] == TOU:
+    if trumps and public["ending"] == TOU:
         # A trump would draw a friend's, which could have ruffed, or may overtake and lead a loser.
         # That is worth it only to draw the other side's trumps, for a plain card that then wins.
-        spares_friends = (may_hold(table, hand, friends) & TRUMPS) != 0
+        spares_friends = (may_hold(public, hand, friends) & TRUMPS) != 0
         clears_the_way = hostile_trumps != 0 and (best & PLAIN) != 0
         return highest_bit(plain if spares_friends and not clears_the_way else trumps)
-    if trumps and hostile_trumps and is_declaring(table, hand):
+    if trumps and hostile_trumps and is_declaring(public, hand):
         if best & TRUMPS:  # draw trumps
             return highest_bit(trumps)
-        if bit_count(trumps) > 2 or table["to_move"] != table["declarer"]:
+        if bit_count(trumps) > 2 or public["to_move"] != public["declarer"]:
             return highest_bit(trumps)  # drive out the high ones, or lead to the caller's
 
-    unruffed = plain & ~ruffed_by(table, foes, hostile_trumps)
+    unruffed = plain & ~ruffed_by(public, foes, hostile_trumps)
     if best & unruffed:
         return _from_fullest_suit(best & unruffed, hostile)
-    if table["called"] & table["unplayed"] and table["to_move"] == table["declarer"]:
-        to_partner = unruffed & suit_of(lowest_bit(table["called"]))
+    if public["called"] & public["unplayed"] and public["to_move"] == public["declarer"]:
+        to_partner = unruffed & suit_of(lowest_bit(public["called"]))
         if to_partner:  # in a Question this also shows who the partner is
             return lowest_bit(to_partner)
-    for_ruff = unruffed & ruffed_by(table, friends, table["unplayed"] & ~hand & TRUMPS)
+    for_ruff = unruffed & ruffed_by(public, friends, public["unplayed"] & ~hand & TRUMPS)
     return _cheapest(for_ruff if for_ruff else unruffed if unruffed else plain)
 
 
 @inline
-def choose_reply(table: Table, hand: CardSet, legal: CardSet) -> Card:
-    winners = legal & beaters(table["best_card"])
+def choose_reply(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
+    winners = legal & beaters(public["best_card"])
     if not winners:
-        return _discard(table, hand, legal)
-    friends, led = known_friends(table, hand), table["led"]
-    waiting = table["yet_to_play"] ^ (1 << table["to_move"])
-    hostile = may_hold(table, hand, waiting & ~friends)
-    expects_ruff = not hostile & led or ruffed_by(table, waiting & ~friends, hostile & TRUMPS) & led
+        return _discard(public, hand, legal)
+    friends, led = known_friends(public, hand), public["led"]
+    waiting = public["yet_to_play"] ^ (1 << public["to_move"])
+    hostile = may_hold(public, hand, waiting & ~friends)
+    expects_ruff = (
+        not hostile & led or ruffed_by(public, waiting & ~friends, hostile & TRUMPS) & led
+    )
     threats = hostile & (led | TRUMPS if expects_ruff else led)
     safe = winners & above(highest_bit(threats)) if threats else winners
 
-    if (friends >> table["best_seat"]) & 1:
-        is_threatened = (threats & beaters(table["best_card"])) != 0
-        return lowest_bit(safe) if is_threatened and safe else _discard(table, hand, legal)
+    if (friends >> public["best_seat"]) & 1:
+        is_threatened = (threats & beaters(public["best_card"])) != 0
+        return lowest_bit(safe) if is_threatened and safe else _discard(public, hand, legal)
     return lowest_bit(safe if safe else winners)
 
 
 @inline
-def choose_ending(style: Record, table: Table, hand: CardSet) -> Move:
-    return GO_TOU if _chance_of_both_tricks(table, hand) >= style["tou"] else STOP
+def choose_ending(style: Record, public: PublicState, hand: CardSet) -> Move:
+    return GO_TOU if _chance_of_both_tricks(public, hand) >= style["tou"] else STOP
 
 
 @inline
-def _chance_of_both_tricks(table: Table, hand: CardSet) -> int:
+def _chance_of_both_tricks(public: PublicState, hand: CardSet) -> int:
     """In per cent, roughly, for the player on lead with two cards left."""
-    friends = known_friends(table, hand)
-    hostile, friendly = other_side_may_hold(table, hand, friends), may_hold(table, hand, friends)
+    friends = known_friends(public, hand)
+    hostile, friendly = other_side_may_hold(public, hand, friends), may_hold(public, hand, friends)
     first, second = highest_bit(hand), lowest_bit(hand)
     if friendly & TRUMPS and not hostile & TRUMPS:
         # A friend's trump takes one trick. A master takes the other, or that friend's second trump.
@@ -117,11 +119,11 @@ def _chance_of_help(lead: Card, friendly: CardSet, hostile: CardSet) -> int:
 
 
 @inline
-def _discard(table: Table, hand: CardSet, legal: CardSet) -> Card:
+def _discard(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
     """The card that is least likely to take a trick."""
-    if (legal & (table["led"] | TRUMPS)) == legal:
+    if (legal & (public["led"] | TRUMPS)) == legal:
         return lowest_bit(legal)
-    losers = legal & PLAIN & ~masters(hand, table["unplayed"] & ~hand)
+    losers = legal & PLAIN & ~masters(hand, public["unplayed"] & ~hand)
     return _cheapest(losers if losers else legal & PLAIN)
 
 

@@ -21,8 +21,8 @@ from solo_sim.compiled.public_state import (
     SEATS,
     Move,
     MoveSet,
+    PublicState,
     Seat,
-    Table,
     legal_moves,
 )
 from solo_sim.players.policies import Habits, play_out
@@ -60,20 +60,20 @@ def new_mind(
 
 @kernel
 def choose_expertly(
-    mind: Mind, habits: Habits, table: Table, hand: CardSet, luck: np.uint64
+    mind: Mind, habits: Habits, public: PublicState, hand: CardSet, luck: np.uint64
 ) -> Move:
     """A card, or the choice between stop and Tou. It takes the others to have its own habits."""
-    moves = legal_moves(table, hand)
-    if table["phase"] == PLAYING:
-        moves = _without_equivalents(table, moves)
+    moves = legal_moves(public, hand)
+    if public["phase"] == PLAYING:
+        moves = _without_equivalents(public, moves)
     if not moves & (moves - 1):
         return lowest_bit(moves)
     for seat in range(SEATS):
-        mind.models.styles[seat] = habits.styles[table["to_move"]]
-    take_view(mind.sampler, table, hand, luck)
+        mind.models.styles[seat] = habits.styles[public["to_move"]]
+    take_view(mind.sampler, public, hand, luck)
     mind.pays[:] = 0
     for _ in range(mind.effort):
-        _add_sample(mind, table, moves)
+        _add_sample(mind, public, moves)
         if mind.stop[0]:
             break
     best = lowest_bit(moves)
@@ -84,16 +84,16 @@ def choose_expertly(
 
 
 @kernel
-def _add_sample(mind: Mind, table: Table, moves: MoveSet) -> None:
+def _add_sample(mind: Mind, public: PublicState, moves: MoveSet) -> None:
     """Draw a deal, and add each move's pay on it to `mind.pays`."""
     games = mind.games
-    draw_game(mind.sampler, mind.models, table, games[SAMPLED])
+    draw_game(mind.sampler, mind.models, public, games[SAMPLED])
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
         games[PLAYED_OUT] = games[SAMPLED]
         play(games[PLAYED_OUT], move)
-        mind.pays[move] += pay_at_the_end(mind, games[PLAYED_OUT], table["to_move"])
+        mind.pays[move] += pay_at_the_end(mind, games[PLAYED_OUT], public["to_move"])
 
 
 @inline
@@ -105,10 +105,10 @@ def pay_at_the_end(mind: Mind, game: Game, seat: Seat) -> int:
 
 
 @inline
-def _without_equivalents(table: Table, cards: CardSet) -> CardSet:
+def _without_equivalents(public: PublicState, cards: CardSet) -> CardSet:
     """Drop a card if the next one below it that still counts is ours too."""
-    counting = table["unplayed"] | (1 << table["best_card"] if table["led"] else 0)
-    kept, rest = cards, cards & ~table["called"]
+    counting = public["unplayed"] | (1 << public["best_card"] if public["led"] else 0)
+    kept, rest = cards, cards & ~public["called"]
     while rest:
         card = lowest_bit(rest)
         rest &= rest - 1

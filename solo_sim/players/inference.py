@@ -12,30 +12,30 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TOU,
     VERSCHEIH,
+    PublicState,
     SeatSet,
-    Table,
 )
 
 
 @inline
-def is_declaring(table: Table, hand: CardSet) -> bool:
-    me = table["to_move"]
-    return me in (table["declarer"], table["partner"]) or bool(hand & table["called"])
+def is_declaring(public: PublicState, hand: CardSet) -> bool:
+    me = public["to_move"]
+    return me in (public["declarer"], public["partner"]) or bool(hand & public["called"])
 
 
 @inline
-def known_friends(table: Table, hand: CardSet) -> SeatSet:
+def known_friends(public: PublicState, hand: CardSet) -> SeatSet:
     """The other seats that are sure to be on the side of the one to move."""
-    me: SeatSet = 1 << table["to_move"]
-    declarer: SeatSet = 1 << table["declarer"]
-    if table["partner"] != NOBODY:
-        partner: SeatSet = 1 << table["partner"]
-    elif table["game"] != QUESTION:
+    me: SeatSet = 1 << public["to_move"]
+    declarer: SeatSet = 1 << public["declarer"]
+    if public["partner"] != NOBODY:
+        partner: SeatSet = 1 << public["partner"]
+    elif public["game"] != QUESTION:
         partner = 0
-    elif hand & table["called"]:
+    elif hand & public["called"]:
         partner = me
     else:
-        partner = _possible_partners(table, me, declarer)
+        partner = _possible_partners(public, me, declarer)
         if bit_count(partner) > 1:
             return 0
     declarers = declarer | partner
@@ -43,50 +43,50 @@ def known_friends(table: Table, hand: CardSet) -> SeatSet:
 
 
 @inline
-def _possible_partners(table: Table, me: SeatSet, declarer: SeatSet) -> SeatSet:
+def _possible_partners(public: PublicState, me: SeatSet, declarer: SeatSet) -> SeatSet:
     """The seats that may hold the called card, as seen by one that does not."""
     seats = ALL_SEATS & ~(me | declarer)
     for seat in range(SEATS):
-        seats &= ~(((table["shown_void"][seat] & table["called"]) != 0) << seat)
-    if table["phase"] == CHOOSING or table["ending"] == TOU:
+        seats &= ~(((public["shown_void"][seat] & public["called"]) != 0) << seat)
+    if public["phase"] == CHOOSING or public["ending"] == TOU:
         # One side took the first four tricks. Only the first trick of a Tou leaves any choice.
-        takers: SeatSet = table["trick_takers"]
+        takers: SeatSet = public["trick_takers"]
         seats &= takers if takers & declarer and takers != declarer else ~takers
     return seats
 
 
 @inline
-def may_hold(table: Table, hand: CardSet, seats: SeatSet) -> CardSet:
+def may_hold(public: PublicState, hand: CardSet, seats: SeatSet) -> CardSet:
     """The unseen cards that any of these seats may have."""
     ruled_out = -1
     while seats:
-        ruled_out &= table["shown_void"][lowest_bit(seats)]
+        ruled_out &= public["shown_void"][lowest_bit(seats)]
         seats &= seats - 1
-    unseen: CardSet = table["unplayed"] & ~hand
+    unseen: CardSet = public["unplayed"] & ~hand
     return unseen & ~ruled_out
 
 
 @inline
-def other_side_may_hold(table: Table, hand: CardSet, friends: SeatSet) -> CardSet:
-    foes = ALL_SEATS ^ friends ^ (1 << table["to_move"])
-    return may_hold(table, hand, foes) & ~_announced_trumps(table, friends)
+def other_side_may_hold(public: PublicState, hand: CardSet, friends: SeatSet) -> CardSet:
+    foes = ALL_SEATS ^ friends ^ (1 << public["to_move"])
+    return may_hold(public, hand, foes) & ~_announced_trumps(public, friends)
 
 
 @inline
-def _announced_trumps(table: Table, seats: SeatSet) -> CardSet:
+def _announced_trumps(public: PublicState, seats: SeatSet) -> CardSet:
     """The black queens that the bidding has shown to be dealt to one of these seats."""
-    if not (seats >> table["declarer"]) & 1:
+    if not (seats >> public["declarer"]) & 1:
         return 0
-    if table["game"] == LARGE:
+    if public["game"] == LARGE:
         return (1 << SPADILLE) | (1 << BASTA)
-    return 1 << SPADILLE if table["game"] == VERSCHEIH else 0
+    return 1 << SPADILLE if public["game"] == VERSCHEIH else 0
 
 
 @inline
-def ruffed_by(table: Table, seats: SeatSet, trumps: CardSet) -> CardSet:
+def ruffed_by(public: PublicState, seats: SeatSet, trumps: CardSet) -> CardSet:
     """The suits that one of these seats has shown out of, while it may still have a trump."""
     suits = 0
     for seat in range(SEATS):
-        void = table["shown_void"][seat]
+        void = public["shown_void"][seat]
         suits |= void if (((seats >> seat) & 1) != 0) & ((trumps & ~void) != 0) else 0
     return suits

@@ -18,7 +18,7 @@ from solo_sim.compiled.public_state import (
     OVER,
     PLAYING,
     Move,
-    Table,
+    PublicState,
     legal_moves,
 )
 from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
@@ -50,30 +50,30 @@ def pack_habits(players: Sequence[Player]) -> Habits:
 
 
 @inline
-def choose_by_habit(habits: Habits, table: Table, hand: CardSet, luck: np.uint64) -> Move:
-    """The move of the seat whose turn it is, from the table and its hand alone."""
-    legal = legal_moves(table, hand)
+def choose_by_habit(habits: Habits, public: PublicState, hand: CardSet, luck: np.uint64) -> Move:
+    """The move of the seat whose turn it is, from the public state and its hand alone."""
+    legal = legal_moves(public, hand)
     if not legal & (legal - 1):
         return lowest_bit(legal)
-    style, phase = habits.styles[table["to_move"]], table["phase"]
+    style, phase = habits.styles[public["to_move"]], public["phase"]
     if style["is_random"]:
         return draw_bit(luck, legal)
     if phase == PLAYING:
-        return choose_reply(table, hand, legal) if table["led"] else choose_lead(table, hand)
+        return choose_reply(public, hand, legal) if public["led"] else choose_lead(public, hand)
     if phase == CHOOSING:
-        return choose_ending(style, table, hand)
+        return choose_ending(style, public, hand)
     if style["book"] != NO_BOOK:
-        written = look_up(habits.books[style["book"]], table, hand, legal)
+        written = look_up(habits.books[style["book"]], public, hand, legal)
         if written:
             return lowest_bit(written)
     if phase == BIDDING:
-        return choose_bid(style, table, hand, legal)
-    return choose_call(table, hand, legal) if phase == CALLING else choose_trumps(hand, legal)
+        return choose_bid(style, public, hand, legal)
+    return choose_call(public, hand, legal) if phase == CALLING else choose_trumps(hand, legal)
 
 
 @kernel
 def play_out(habits: Habits, game: Game, luck: np.uint64) -> None:
-    table = game["table"]
-    while table["phase"] != OVER:
+    public = game["public"]
+    while public["phase"] != OVER:
         luck += GOLDEN
-        play(game, choose_by_habit(habits, table, game["hands"][table["to_move"]], luck))
+        play(game, choose_by_habit(habits, public, game["hands"][public["to_move"]], luck))

@@ -32,15 +32,15 @@ class RefereedGame:
         play_written(self.compiled, move)
 
     def players_move(self) -> Move:
-        seat, table = self.plain.to_move, self.compiled["table"]
+        seat, public = self.plain.to_move, self.compiled["public"]
         player = self._seating.players[seat - 1]
         if player.script:
             with located(f"player {player.name}"):
                 return self._scripts_move(player.script, seat)
         luck = (self._first_luck + (len(self.plain.moves) + 1) * int(GOLDEN)) % 2**64
         hand = self.compiled["hands"][seat - 1]
-        move = choose(self._seating.habits, self._mind, table, hand, np.uint64(luck))
-        return move_names(int(table["trumps"]))[move]
+        move = choose(self._seating.habits, self._mind, public, hand, np.uint64(luck))
+        return move_names(int(public["trumps"]))[move]
 
     def _scripts_move(self, script: Script, seat: int) -> Move:
         if seat not in self._bots:

@@ -1,7 +1,7 @@
 """Drawing whole deals that fit one player's view.
 
 The unseen cards are dealt at random, and the game so far is replayed on them. A deal is thrown out
-if a move would have been illegal, or if the table would have been told something else. It is kept
+if a move would have been illegal, or if it would have led to another public state. It is kept
 with half the chance for each point of *surprise*: moves that the model of their player would not
 have made. So the deals that are kept are independent, and need no weights.
 """
@@ -33,7 +33,7 @@ from solo_sim.compiled.public_state import (
     TRICKS,
     VERSCHEIH,
     Move,
-    Table,
+    PublicState,
     legal_moves,
 )
 from solo_sim.players.bidding import strength
@@ -63,22 +63,22 @@ SAMPLER = np.dtype(
 
 
 @kernel
-def take_view(sampler: Sampler, table: Table, hand: CardSet, luck: np.uint64) -> None:
+def take_view(sampler: Sampler, public: PublicState, hand: CardSet, luck: np.uint64) -> None:
     """Place the cards that can be placed for certain, which only saves failed deals."""
-    known, barred, trumps = sampler["known"], sampler["barred"], table["trumps"]
+    known, barred, trumps = sampler["known"], sampler["barred"], public["trumps"]
     for seat in range(SEATS):
-        known[seat] = as_dealt(table["played"][seat], trumps)
-        barred[seat] = as_dealt(table["shown_void"][seat], trumps)
-        if seat < table["length"] and table["moves"][seat] == KNOCK:
+        known[seat] = as_dealt(public["played"][seat], trumps)
+        barred[seat] = as_dealt(public["shown_void"][seat], trumps)
+        if seat < public["length"] and public["moves"][seat] == KNOCK:
             known[seat] |= BLACK_QUEENS
-    known[table["to_move"]] |= as_dealt(hand, trumps) if table["phase"] >= PLAYING else hand
-    if table["phase"] != BIDDING and table["game"] == VERSCHEIH:
-        known[table["declarer"]] |= DEALT_SPADILLE
-    if table["partner"] != NOBODY:
-        known[table["partner"]] |= table["called"]
+    known[public["to_move"]] |= as_dealt(hand, trumps) if public["phase"] >= PLAYING else hand
+    if public["phase"] != BIDDING and public["game"] == VERSCHEIH:
+        known[public["declarer"]] |= DEALT_SPADILLE
+    if public["partner"] != NOBODY:
+        known[public["partner"]] |= public["called"]
 
     unplaced = PLAIN ^ (known[0] | known[1] | known[2] | known[3])
-    barred[table["to_move"]] = PLAIN
+    barred[public["to_move"]] = PLAIN
     for seat in range(SEATS):
         only_here = unplaced & barred[seat - 1] & barred[seat - 2] & barred[seat - 3]
         known[seat] |= only_here
@@ -90,15 +90,15 @@ def take_view(sampler: Sampler, table: Table, hand: CardSet, luck: np.uint64) ->
 
 
 @kernel
-def draw_game(sampler: Sampler, models: Habits, table: Table, game: Game) -> int:
-    """Make `game` one that has led to the table. Return its surprise."""
+def draw_game(sampler: Sampler, models: Habits, public: PublicState, game: Game) -> int:
+    """Fill `game` with a random deal, played up to the public state. Return its surprise."""
     failures = 0
     while True:
         if not _deal_unseen(sampler, game):
             continue
         sampler["luck"] += GOLDEN
         allowed = sampler["forgiven"] + lowest_bit(int(np.int64(mix(sampler["luck"]))))
-        surprise = _replay(sampler, models, table, game, allowed)
+        surprise = _replay(sampler, models, public, game, allowed)
         if surprise <= allowed:
             return surprise
         failures += surprise != _IMPOSSIBLE
@@ -127,36 +127,38 @@ def _deal_unseen(sampler: Sampler, game: Game) -> bool:
 
 
 @inline
-def _replay(sampler: Sampler, models: Habits, table: Table, game: Game, allowed: int) -> int:
-    start(game, table["may_overcall"])
-    replayed, surprise = game["table"], 0
-    for move in table["moves"][: table["length"]]:
+def _replay(sampler: Sampler, models: Habits, public: PublicState, game: Game, allowed: int) -> int:
+    start(game, public["may_overcall"])
+    replayed, surprise = game["public"], 0
+    for move in public["moves"][: public["length"]]:
         seat = replayed["to_move"]
         if not (legal_moves(replayed, game["hands"][seat]) >> move) & 1:
             return _IMPOSSIBLE
-        if seat != table["to_move"] and not models.styles[seat]["is_random"]:
+        if seat != public["to_move"] and not models.styles[seat]["is_random"]:
             surprise += _surprise(sampler, models, replayed, game["hands"][seat], move)
             if surprise > allowed:
                 return surprise
         play(game, move)
-    is_same = replayed["phase"] == table["phase"] and replayed["partner"] == table["partner"]
+    is_same = replayed["phase"] == public["phase"] and replayed["partner"] == public["partner"]
     return surprise if is_same else _IMPOSSIBLE
 
 
 @inline
-def _surprise(sampler: Sampler, models: Habits, table: Table, hand: CardSet, move: Move) -> int:
-    if table["phase"] >= PLAYING:
+def _surprise(
+    sampler: Sampler, models: Habits, public: PublicState, hand: CardSet, move: Move
+) -> int:
+    if public["phase"] >= PLAYING:
         points: int = sampler["odd_card"]
-    elif table["phase"] != BIDDING:
+    elif public["phase"] != BIDDING:
         points = sampler["odd_contract"]
     else:
         points = sampler["odd_pass"] if move == PASS else sampler["odd_bid"]
-    if not points or choose_by_habit(models, table, hand, sampler["luck"]) == move:
+    if not points or choose_by_habit(models, public, hand, sampler["luck"]) == move:
         return 0
     # The weaker the hand, the odder the bid.
-    style, lacking = models.styles[table["to_move"]], 0
+    style, lacking = models.styles[public["to_move"]], 0
     if move == ASK:
         lacking = style["question_1"] - strength(hand, HEARTS)
-    elif move >= BID_SOLO and table["phase"] == BIDDING:
+    elif move >= BID_SOLO and public["phase"] == BIDDING:
         lacking = style["solo_1"] - strength(hand, move - BID_SOLO)
     return points + max(lacking, 0) // 2

@@ -1,4 +1,4 @@
-"""Four players at a table, and the one entry to those that are built in."""
+"""The four players of a game, and the one way to ask a built-in player for its move."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from dealkit.jit.kernel import Integers, inline
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.public_state import PLAYING, Move, Table
+from solo_sim.compiled.public_state import PLAYING, Move, PublicState
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.expert import Mind, choose_expertly, new_mind
@@ -21,7 +21,7 @@ from solo_sim.players.styles import Player
 
 @dataclass(frozen=True)
 class House:
-    """What holds at every table of a run."""
+    """The settings that every game of a run shares."""
 
     rules: Rules = field(default_factory=Rules)
     tariff: Tariff = field(default_factory=lambda: DEFAULT_TARIFF)
@@ -61,9 +61,11 @@ class Seating:
 
 
 @inline
-def choose(habits: Habits, mind: Mind | None, table: Table, hand: CardSet, luck: np.uint64) -> Move:
-    """The move of the seat whose turn it is, from the table and its hand alone."""
+def choose(
+    habits: Habits, mind: Mind | None, public: PublicState, hand: CardSet, luck: np.uint64
+) -> Move:
+    """The move of the seat whose turn it is, from the public state and its hand alone."""
     if mind is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
-        if habits.styles[table["to_move"]]["is_expert"] and table["phase"] >= PLAYING:
-            return choose_expertly(mind, habits, table, hand, luck)
-    return choose_by_habit(habits, table, hand, luck)
+        if habits.styles[public["to_move"]]["is_expert"] and public["phase"] >= PLAYING:
+            return choose_expertly(mind, habits, public, hand, luck)
+    return choose_by_habit(habits, public, hand, luck)

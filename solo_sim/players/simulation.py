@@ -1,4 +1,4 @@
-"""Playing deals: in the compiled loop, unless a user's own player sits at the table."""
+"""Playing deals: in the compiled loop, unless one of the players is a user's own."""
 
 from collections.abc import Sequence
 
@@ -69,18 +69,18 @@ def _play_deals(
     passing: Integers,
     results: Records,
 ) -> int:
-    table = game["table"]
+    public = game["public"]
     for number, deal in enumerate(deals):
         deal_cards(game, deal)
         start(game, may_overcall)
         luck, passer = players_stream(deal, seed), passing[number]
-        while table["phase"] != OVER:
-            seat = table["to_move"]
+        while public["phase"] != OVER:
+            seat = public["to_move"]
             luck += GOLDEN
-            if seat == passer and table["phase"] == BIDDING:
+            if seat == passer and public["phase"] == BIDDING:
                 play(game, PASS)
             else:
-                play(game, choose(habits, mind, table, game["hands"][seat], luck))
+                play(game, choose(habits, mind, public, game["hands"][seat], luck))
         if mind is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
             if mind.stop[0]:
                 return number
@@ -106,9 +106,9 @@ def _referee_deals(
 
 @kernel
 def _record(game: Game, result: Record) -> None:
-    table = game["table"]
-    result["cell"], result["called"] = cell_of(game), highest_bit(table["called"])
-    result["tricks"], result["trumps"] = game["tricks"], table["trumps"]
-    result["length"] = table["length"]
+    public = game["public"]
+    result["cell"], result["called"] = cell_of(game), highest_bit(public["called"])
+    result["tricks"], result["trumps"] = game["tricks"], public["trumps"]
+    result["length"] = public["length"]
     for number in range(LONGEST_GAME):
-        result["moves"][number] = table["moves"][number]
+        result["moves"][number] = public["moves"][number]

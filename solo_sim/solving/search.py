@@ -20,7 +20,7 @@ from solo_sim.solving.position import (
     without,
 )
 from solo_sim.solving.sure_tricks import cards_of, leaders_tricks, trump_tricks
-from solo_sim.solving.transpositions import entry_for, new_table
+from solo_sim.solving.transpositions import entry_for, new_transpositions
 
 NO, YES, UNDECIDED = range(3)
 
@@ -40,11 +40,13 @@ _TURN = np.dtype(
 class Search(NamedTuple):
     tricks: Records
     turns: Records
-    table: Records
+    transpositions: Records
 
 
 def new_search() -> Search:
-    return Search(np.zeros(TRICKS + 1, TRICK), np.zeros(TRICKS * SEATS, _TURN), new_table())
+    return Search(
+        np.zeros(TRICKS + 1, TRICK), np.zeros(TRICKS * SEATS, _TURN), new_transpositions()
+    )
 
 
 @kernel
@@ -90,7 +92,7 @@ def _can_take(search: Search, left: int, side: SeatSet, begun: CardSet) -> bool:
             if depth == 0:
                 return answer == YES
             if depth % SEATS == 0:
-                _remember(search.table, tricks[depth // SEATS], side, answer)
+                _remember(search.transpositions, tricks[depth // SEATS], side, answer)
             depth -= 1
 
 
@@ -158,7 +160,7 @@ def _finish_trick(search: Search, depth: int, left: int, side: SeatSet) -> int:
         else:
             most = left - leaders_tricks(trick, ours)
     if least < needed <= most:
-        entry = entry_for(search.table, trick, side)
+        entry = entry_for(search.transpositions, trick, side)
         least, most = entry["least"], entry["most"]
     return YES if least >= needed else NO if most < needed else UNDECIDED
 
@@ -174,8 +176,8 @@ def _last_winner(trick: Trick) -> Seat:
 
 
 @inline
-def _remember(table: Records, trick: Trick, side: SeatSet, answer: int) -> None:
-    entry = entry_for(table, trick, side)
+def _remember(transpositions: Records, trick: Trick, side: SeatSet, answer: int) -> None:
+    entry = entry_for(transpositions, trick, side)
     if answer == YES:
         entry["least"] = trick["needed"]
     else:

@@ -16,17 +16,17 @@ _ENTRY = np.dtype(
 )
 
 
-def new_table() -> Records:
+def new_transpositions() -> Records:
     return np.zeros(1 << _BITS, _ENTRY)
 
 
 @inline
-def entry_for(table: Records, trick: Trick, side: SeatSet) -> Record:
+def entry_for(transpositions: Records, trick: Trick, side: SeatSet) -> Record:
     """The position's entry, which is a fresh one if it had none."""
     first, second = trick["pairs"][0], trick["pairs"][1]
     seats = (side << 2) | trick["leader"]
     mixed = ((np.uint64(first + seats) * GOLDEN) ^ np.uint64(second)) * GOLDEN
-    entry: Record = table[mixed >> np.uint64(64 - _BITS)]
+    entry: Record = transpositions[mixed >> np.uint64(64 - _BITS)]
     if (entry["pairs"][0] != first) | (entry["pairs"][1] != second) | (entry["seats"] != seats):
         entry["pairs"][0], entry["pairs"][1], entry["seats"] = first, second, seats
         entry["least"], entry["most"] = 0, TRICKS

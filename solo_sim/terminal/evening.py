@@ -143,9 +143,9 @@ class Evening:
 
 
 def _advice(refereed: RefereedGame, seating: Seating) -> str:
-    table, assumed = refereed.compiled["table"], [as_assumed(p) for p in seating.players]
-    hand = refereed.compiled["hands"][table["to_move"]]
-    advice = advise(table, hand, Seating(assumed, replace(seating.house, effort=ADVICE_EFFORT)))
+    public, assumed = refereed.compiled["public"], [as_assumed(p) for p in seating.players]
+    hand = refereed.compiled["hands"][public["to_move"]]
+    advice = advise(public, hand, Seating(assumed, replace(seating.house, effort=ADVICE_EFFORT)))
     return format_advice(advice, [player.name for player in assumed])
 
 

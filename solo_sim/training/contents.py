@@ -35,7 +35,7 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TRICKS,
     VERSCHEIH,
-    Table,
+    PublicState,
     legal_moves,
 )
 from solo_sim.players.policies import Habits, choose_by_habit
@@ -59,51 +59,51 @@ def list_contents(habits: Habits, may_overcall: bool) -> Contents:
         np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int32)
     )
     hands = every_hand()
-    for table, held, not_held in _situations(may_overcall):
-        like = table.copy()
-        like["declarer"] = (table["to_move"] + 1) % SEATS  # the caller's seat matters little
-        _list_page(habits, table, like, hands[(hands & (held | not_held)) == held], contents)
+    for public, held, not_held in _situations(may_overcall):
+        like = public.copy()
+        like["declarer"] = (public["to_move"] + 1) % SEATS  # the caller's seat matters little
+        _list_page(habits, public, like, hands[(hands & (held | not_held)) == held], contents)
     return contents
 
 
-def _situations(may_overcall: bool) -> Iterator[tuple[Table, CardSet, CardSet]]:
-    """Each table, with the cards that the seat to move must hold and those that it cannot."""
+def _situations(may_overcall: bool) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
+    """Each public state of the auction, the cards that its mover must hold, and those it cannot."""
     for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
         if opening == PASS or (may_overcall and seat > 0):
             game = new_record(GAME)
             start(game, may_overcall)
             for bid in [opening, PASS, PASS][:seat]:
                 play(game, bid)
-            yield game["table"], 0, BLACK_QUEENS * (opening == KNOCK)
+            yield game["public"], 0, BLACK_QUEENS * (opening == KNOCK)
     for seat in range(SEATS):
         for kind, held in (QUESTION, 0), (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
-            yield _table(CALLING, kind, seat, seat, 0), held, 0
+            yield _public_state(CALLING, kind, seat, seat, 0), held, 0
     for (seat, caller), suit in product(permutations(range(SEATS), 2), range(SUITS)):
         called = 1 << (RANKS * suit + ACE)
         for kind, callers_cards in (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
-            yield _table(NAMING, kind, seat, caller, called), called, callers_cards
+            yield _public_state(NAMING, kind, seat, caller, called), called, callers_cards
 
 
-def _table(phase: int, game: int, seat: int, caller: int, called: CardSet) -> Table:
-    table: Table = new_record(GAME)["table"]
-    table["phase"], table["game"], table["to_move"] = phase, game, seat
-    table["declarer"], table["called"] = caller, called
-    return table
+def _public_state(phase: int, game: int, seat: int, caller: int, called: CardSet) -> PublicState:
+    public: PublicState = new_record(GAME)["public"]
+    public["phase"], public["game"], public["to_move"] = phase, game, seat
+    public["declarer"], public["called"] = caller, called
+    return public
 
 
 @kernel
 def _list_page(
-    habits: Habits, table: Table, like: Table, hands: Integers, contents: Contents
+    habits: Habits, public: PublicState, like: PublicState, hands: Integers, contents: Contents
 ) -> None:
     for hand in hands:
-        entry, is_mirrored = entry_of(table, hand)
-        legal = legal_moves(table, hand)
+        entry, is_mirrored = entry_of(public, hand)
+        legal = legal_moves(public, hand)
         if is_mirrored or not legal:
             continue
         while legal:
             contents.legal_slots[entry] |= 1 << slot_of(lowest_bit(legal))
             legal &= legal - 1
-        contents.habit[entry] = slot_of(choose_by_habit(habits, table, hand, np.uint64(0)))
+        contents.habit[entry] = slot_of(choose_by_habit(habits, public, hand, np.uint64(0)))
         relative, is_mirrored = entry_of(like, _with_middle_cards_lowered(hand))
         contents.family[entry] = entry if is_mirrored else relative
 

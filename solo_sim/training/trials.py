@@ -64,7 +64,7 @@ def _try_deals(setup: Setup, desk: _Desk, first: int, count: int) -> None:
         for seat in range(SEATS):
             games[_AT_BID] = games[_DEALT]
             _let_others_speak(setup.field, games[_AT_BID], seat)
-            if games[_AT_BID]["table"]["phase"] == BIDDING:
+            if games[_AT_BID]["public"]["phase"] == BIDDING:
                 _try_bids(setup, desk, seat)
             else:
                 games[_AT_CONTRACT] = games[_AT_BID]
@@ -74,16 +74,16 @@ def _try_deals(setup: Setup, desk: _Desk, first: int, count: int) -> None:
 @inline
 def _try_bids(setup: Setup, desk: _Desk, seat: Seat) -> None:
     games = desk.games
-    table, hand = games[_AT_BID]["table"], games[_AT_BID]["hands"][seat]
-    entry, is_mirrored = entry_of(table, hand)
+    public, hand = games[_AT_BID]["public"], games[_AT_BID]["hands"][seat]
+    entry, is_mirrored = entry_of(public, hand)
     for slot in range(SLOTS):
-        bid = legal_moves(table, hand) & moves_in_slot(slot, is_mirrored)
+        bid = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
         if bid and (setup.open_slots[entry] >> slot) & 1:
             games[_AT_CONTRACT] = games[_AT_BID]
             play(games[_AT_CONTRACT], lowest_bit(bid))
             _let_others_speak(setup.field, games[_AT_CONTRACT], seat)
             pay = _try_contracts(setup, desk, seat)
-            if legal_moves(table, hand) != bid:
+            if legal_moves(public, hand) != bid:
                 _note(desk, entry, slot, pay)
 
 
@@ -91,15 +91,15 @@ def _try_bids(setup: Setup, desk: _Desk, seat: Seat) -> None:
 def _try_contracts(setup: Setup, desk: _Desk, seat: Seat) -> int:
     """Try the seat's calls or trumps, if it has that choice. Return the pay of its book's."""
     games = desk.games
-    table, hand = games[_AT_CONTRACT]["table"], games[_AT_CONTRACT]["hands"][seat]
-    entry, is_mirrored = entry_of(table, hand) if table["phase"] < PLAYING else (NO_ENTRY, False)
+    public, hand = games[_AT_CONTRACT]["public"], games[_AT_CONTRACT]["hands"][seat]
+    entry, is_mirrored = entry_of(public, hand) if public["phase"] < PLAYING else (NO_ENTRY, False)
     if entry == NO_ENTRY:
         return _pay(setup, desk, games[_AT_CONTRACT], seat)
     by_the_book = 0
     for slot in range(SUITS):
         if (setup.open_slots[entry] >> slot) & 1:
             games[_PLAYED_OUT] = games[_AT_CONTRACT]
-            move = legal_moves(table, hand) & moves_in_slot(slot, is_mirrored)
+            move = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
             play(games[_PLAYED_OUT], lowest_bit(move))
             pay = _pay(setup, desk, games[_PLAYED_OUT], seat)
             _note(desk, entry, slot, pay)
@@ -109,17 +109,17 @@ def _try_contracts(setup: Setup, desk: _Desk, seat: Seat) -> int:
 
 @kernel
 def _let_others_speak(field: Habits, game: Game, seat: Seat) -> None:
-    table = game["table"]
-    while table["phase"] < PLAYING and table["to_move"] != seat:
-        play(game, choose_by_habit(field, table, game["hands"][table["to_move"]], _NO_LUCK))
+    public = game["public"]
+    while public["phase"] < PLAYING and public["to_move"] != seat:
+        play(game, choose_by_habit(field, public, game["hands"][public["to_move"]], _NO_LUCK))
 
 
 @inline
 def _pay(setup: Setup, desk: _Desk, game: Game, seat: Seat) -> int:
     _let_others_speak(setup.field, game, SEATS)
-    table, progress = game["table"], desk.progress
-    contract = (table["game"] * SEATS + table["declarer"]) * SUITS + table["trumps"]
-    contract = contract * (CARDS + 1) + highest_bit(table["called"]) + 1
+    public, progress = game["public"], desk.progress
+    contract = (public["game"] * SEATS + public["declarer"]) * SUITS + public["trumps"]
+    contract = contract * (CARDS + 1) + highest_bit(public["called"]) + 1
     if progress["played_in"][contract] != progress["deal"]:
         play_out(setup.field, game, _NO_LUCK)
         progress["played_in"][contract] = progress["deal"]

@@ -1,4 +1,4 @@
-"""Tables and games for the tests of Solo."""
+"""Players and games for the tests of Solo."""
 
 from functools import cache
 

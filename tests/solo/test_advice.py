@@ -46,13 +46,13 @@ def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
     rest, pays = [card for card in PACK if card not in hand], {"pass": [], "solo:H": []}
     while len(pays["pass"]) < 2000:
         rng.shuffle(rest)
-        table = RefereedGame(
+        refereed = RefereedGame(
             {1: rest[:6], 2: hand, 3: rest[6:12], 4: rest[12:]}, seating, 1, Stop()
         )
-        if table.players_move() == "pass":
+        if refereed.players_move() == "pass":
             for bid, earned in pays.items():
-                table.plain.moves[:] = [(1, "pass"), (2, bid)]
-                game = compiled_game(table.plain)
+                refereed.plain.moves[:] = [(1, "pass"), (2, bid)]
+                game = compiled_game(refereed.plain)
                 play_out(seating.habits, game, np.uint64(0))
                 earned.append(seating.house.payments[cell_of(game), 1])
     options, _ = advice(
@@ -151,7 +151,7 @@ def test_picking_the_next_move_does_not_flatter_a_small_sample():
 
     def pay_of_a_solo(effort, seed):
         house = replace(seating.house, effort=effort, seed=seed)
-        options = advise(game["table"], game["hands"][0], Seating(seating.players, house)).options
+        options = advise(game["public"], game["hands"][0], Seating(seating.players, house)).options
         return next(option.pay.value for option in options if option.move == "solo:C")
 
     small = [pay_of_a_solo(2, seed) for seed in range(1, 61)]

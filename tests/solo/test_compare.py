@@ -36,8 +36,8 @@ def test_the_deal_is_the_unit_of_the_intervals(tmp_path):
     assert difference["value"] == pytest.approx(gap.mean())
     assert difference["high"] - difference["value"] == pytest.approx(1.96 * gap.sem(), rel=0.001)
     for seat in SEATS:
-        table = ",".join("bold" if at == seat else "steady" for at in SEATS)
-        run("solo", "simulate", "--deals", 3000, "--players", table, "--moves", "--out", single)
+        names = ",".join("bold" if at == seat else "steady" for at in SEATS)
+        run("solo", "simulate", "--deals", 3000, "--players", names, "--moves", "--out", single)
         ours = rows.loc[rows["name"] == "bold", [f"pay_{seat}", f"moves_{seat}"]]
         assert (
             ours.to_numpy().tolist()

@@ -25,17 +25,19 @@ def play_both(hands, rules, choose):
     plain, game = Game(hands, rules), new_record(compiled.GAME)
     game["hands"] = [sum(1 << PACK.index(card) for card in hand) for hand in hands.values()]
     compiled.start(game, rules.bidding == "overcall")
-    table = game["table"]
+    public = game["public"]
     while True:
-        bits = legal_moves(table, game["hands"][table["to_move"]])
-        names = move_names(int(table["trumps"]))
+        bits = legal_moves(public, game["hands"][public["to_move"]])
+        names = move_names(int(public["trumps"]))
         legal = {name: move for move, name in enumerate(names) if bits >> move & 1}
         assert sorted(legal) == sorted(plain.legal_moves())
         if not legal:
             break
-        assert table["to_move"] + 1 == plain.to_move
+        assert public["to_move"] + 1 == plain.to_move
         is_hidden = plain.game == "question" and plain.called in plain.hands.get(plain.partner, [])
-        assert table["partner"] == (NOBODY if is_hidden or not plain.partner else plain.partner - 1)
+        assert public["partner"] == (
+            NOBODY if is_hidden or not plain.partner else plain.partner - 1
+        )
         move = choose(sorted(legal))
         plain.play(move)
         compiled.play(game, legal[move])

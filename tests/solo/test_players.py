@@ -92,8 +92,8 @@ def test_the_gain_over_passing_is_that_of_the_same_deals(tmp_path):
     )
 
     def first_seats_pay(bot):
-        table = f"{tmp_path}/bots.py:{bot},steady,steady,steady"
-        result = run_json("solo", "simulate", "--deals", 160, "--players", table, "--out", out)
+        names = f"{tmp_path}/bots.py:{bot},steady,steady,steady"
+        result = run_json("solo", "simulate", "--deals", 160, "--players", names, "--out", out)
         return result, pd.read_csv(out).query("deal % 16 == 0")["pay_1"].mean()
 
     out = tmp_path / "rows.csv"
@@ -104,8 +104,8 @@ def test_the_gain_over_passing_is_that_of_the_same_deals(tmp_path):
 @pytest.mark.parametrize("name", ["random", "timid", "bold"])
 def test_steady_beats_the_others(name):
     def first_seat(player):
-        table = f"{player},steady,steady,steady"
-        return run_json("solo", "simulate", "--deals", "3e5", "--players", table)["seats"][0]
+        names = f"{player},steady,steady,steady"
+        return run_json("solo", "simulate", "--deals", "3e5", "--players", names)["seats"][0]
 
     assert first_seat(name)["high"] < first_seat("steady")["low"]
 

@@ -21,12 +21,12 @@ def sampled_deals(game, count, **surprises):
     for name, points in surprises.items():
         mind.sampler[name] = points
     real, sample = compiled_game(game), mind.games[0]
-    take_view(mind.sampler, real["table"], real["hands"][game.to_move - 1], np.uint64(1))
+    take_view(mind.sampler, real["public"], real["hands"][game.to_move - 1], np.uint64(1))
     for _ in range(count):
-        draw_game(mind.sampler, mind.models, real["table"], sample)
-        hands = sample["hands"] | sample["table"]["played"]
+        draw_game(mind.sampler, mind.models, real["public"], sample)
+        hands = sample["hands"] | sample["public"]["played"]
         if game.trumps:
-            hands = [as_dealt(hand, sample["table"]["trumps"]) for hand in hands]
+            hands = [as_dealt(hand, sample["public"]["trumps"]) for hand in hands]
         yield {
             seat: [card for bit, card in enumerate(PACK) if hands[seat - 1] >> bit & 1]
             for seat in SEATS

@@ -35,7 +35,7 @@ from solo_sim.compiled.public_state import ASK, KNOCK, PASS, SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.names import parse_player
-from solo_sim.players.policies import pack_habits
+from solo_sim.players.policies import pack_policies
 from solo_sim.training.contents import every_hand, list_contents
 from solo_sim.training.duplicate import duplicate_pay
 from solo_sim.training.evidence import PAY, Evidence
@@ -100,9 +100,11 @@ def _bids(hands: Hands, points: Integers, needs: Needs) -> Integers:
 
 
 def _total_pay_of_every_bid(deals: range) -> NDArray[np.float32]:
-    habits = pack_habits([BOOK] * SEATS)
-    contents = list_contents(habits, may_overcall=False)
-    setup = Setup(habits, False, payments(DEFAULT_TARIFF), habits.books[0], contents.legal_slots)
+    policies = pack_policies([BOOK] * SEATS)
+    contents = list_contents(policies, may_overcall=False)
+    setup = Setup(
+        policies, False, payments(DEFAULT_TARIFF), policies.books[0], contents.legal_slots
+    )
     evidence = Evidence(contents)
     chunks = map_chunks(
         lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, usable_cores()
@@ -120,16 +122,16 @@ def _best_needs(hands: Hands, points: Integers, pay: NDArray[np.float32]) -> tup
     totals = np.zeros((len(first), SLOTS))
     np.add.at(totals, kind, pay)
 
-    def worth(needs: Needs) -> float:
+    def value(needs: Needs) -> float:
         return float(totals[np.arange(len(first)), _bids(kinds, points[first], needs)].sum())
 
     strong = int(np.quantile(points.max(axis=1), 0.9))
     needs, counts = Needs(strong, 0, strong, strong), range(2 * strong)
     for _ in range(2):
-        needs = max((Needs(*pair, *needs[2:]) for pair in product(counts, range(SUITS))), key=worth)
-        needs = max((needs._replace(solo=count) for count in counts), key=worth)
-        needs = max((needs._replace(solo_with_black_queens=count) for count in counts), key=worth)
-    return worth(needs), needs
+        needs = max((Needs(*pair, *needs[2:]) for pair in product(counts, range(SUITS))), key=value)
+        needs = max((needs._replace(solo=count) for count in counts), key=value)
+        needs = max((needs._replace(solo_with_black_queens=count) for count in counts), key=value)
+    return value(needs), needs
 
 
 def fit(deals: int) -> Rule:
@@ -138,7 +140,7 @@ def fit(deals: int) -> Rule:
     for points in product((1, 2, 3), (1, 2), (1, 2, 3)):
         counted = hands.counts @ points
         by_seat = [_best_needs(hands, counted, pay[entries]) for entries in hands.entries.T]
-        fits[sum(worth for worth, _ in by_seat)] = Rule(points, [needs for _, needs in by_seat])
+        fits[sum(value for value, _ in by_seat)] = Rule(points, [needs for _, needs in by_seat])
     return fits[max(fits)]
 
 

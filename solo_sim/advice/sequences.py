@@ -14,7 +14,7 @@ from solo_sim.compiled.public_state import OVER, Move, legal_moves
 _NO_MOVE = -1
 
 
-class Plan(NamedTuple):
+class MoveSequence(NamedTuple):
     moves: tuple[Move, ...]
     first: str
     then: str  # the other moves, as they are shown
@@ -23,8 +23,8 @@ class Plan(NamedTuple):
         return f"{self.first} {self.then}".strip()
 
 
-def plans_for(games: Records) -> Iterator[Plan]:
-    """Every plan of the seat to move, in games that look the same to it."""
+def sequences_for(games: Records) -> Iterator[MoveSequence]:
+    """Every sequence of the seat to move, in games that look the same to it."""
     public = games[0]["public"]
     seat = public["to_move"]
     legal = legal_moves(public, games[0]["hands"][seat])
@@ -36,24 +36,24 @@ def plans_for(games: Records) -> Iterator[Plan]:
             play(game, move)
         phases = after["public"]["phase"]
         again = (after["public"]["to_move"] == seat) & (phases != OVER)
-        # With a hidden partner, the fourth trick may or may not bring the choice of a Tou. A plan
-        # then has a branch for each. The plain lead comes first, as the choice skips it.
-        branches = (plans_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
+        # With a hidden partner, the fourth trick may or may not bring the choice of a Tou. A
+        # sequence then has a branch for each. The plain lead comes first, as the choice skips it.
+        branches = (sequences_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
         for rest in product(*branches):
             later = (later for branch in rest for later in branch.moves)
-            yield Plan((move, *later), name, ", or ".join(map(str, rest)))
+            yield MoveSequence((move, *later), name, ", or ".join(map(str, rest)))
 
 
-def pack_plans(plans: Sequence[Plan]) -> Integers:
-    rows = np.full((len(plans), max(len(plan.moves) for plan in plans)), _NO_MOVE)
-    for row, plan in zip(rows, plans, strict=True):
-        row[: len(plan.moves)] = plan.moves
+def pack_sequences(sequences: Sequence[MoveSequence]) -> Integers:
+    rows = np.full((len(sequences), max(len(sequence.moves) for sequence in sequences)), _NO_MOVE)
+    for row, sequence in zip(rows, sequences, strict=True):
+        row[: len(sequence.moves)] = sequence.moves
     return rows
 
 
 @inline
-def follow_plan(game: Game, moves: Integers) -> None:
-    """Make each move of a packed plan that is legal, until it is another seat's turn."""
+def follow_sequence(game: Game, moves: Integers) -> None:
+    """Make each move of a packed sequence that is legal, until it is another seat's turn."""
     public = game["public"]
     seat = public["to_move"]
     for move in moves:

@@ -12,18 +12,25 @@ from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
-from solo_sim.advice.sequences import Plan, follow_plan, pack_plans, plans_for
+from solo_sim.advice.sequences import MoveSequence, follow_sequence, pack_sequences, sequences_for
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME
 from solo_sim.compiled.public_state import PublicState
-from solo_sim.players.expert import OPEN_MINDED, PLAYED_OUT, SAMPLED, Mind, new_mind, pay_at_the_end
+from solo_sim.players.expert import (
+    LENIENT,
+    ROLLED_OUT,
+    SAMPLED,
+    Rollouts,
+    new_rollouts,
+    rollout_pay,
+)
 from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
 
 # No deal is kept in which the named players would have bid, called or named trumps otherwise.
-_LITERAL = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "odd_card": 0, "patience": 256}
+_STRICT = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "odd_card": 0, "patience": 256}
 _PILOT = 20
-_FEWEST_TO_PLAN_ON = 1000
+_FEWEST_TO_PICK_ON = 1000
 _SAMPLES_BETWEEN_POLLS = 200
 
 
@@ -47,32 +54,36 @@ class Advice(NamedTuple):
 
 
 def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
-    mind, pilot = _mind_for(public, hand, seating, _LITERAL), np.zeros(_PILOT, GAME)
-    is_explained = not any(draw_game(mind.sampler, mind.models, public, game) for game in pilot)
+    rollouts, pilot = _rollouts_for(public, hand, seating, _STRICT), np.zeros(_PILOT, GAME)
+    is_explained = not any(
+        draw_game(rollouts.sampler, rollouts.models, public, game) for game in pilot
+    )
     if is_explained:
-        mind.sampler["patience"], mind.sampler["forgiven"] = -1, 0
+        rollouts.sampler["patience"], rollouts.sampler["forgiven"] = -1, 0
     else:
-        mind = _mind_for(public, hand, seating, OPEN_MINDED)
+        rollouts = _rollouts_for(public, hand, seating, LENIENT)
         for game in pilot:
-            draw_game(mind.sampler, mind.models, public, game)
+            draw_game(rollouts.sampler, rollouts.models, public, game)
 
-    plans = list(plans_for(pilot))
-    has_choices = len({plan.first for plan in plans}) < len(plans)
-    planning = max(mind.effort // 4, _FEWEST_TO_PLAN_ON) if has_choices else 0
-    with progress_bar(planning + mind.effort) as progress:
-        # Plans are picked on deals of their own: the best of several looks too good on those.
-        totals = np.zeros(len(plans), np.int64)
-        for some in _sampled_pays(mind, public, plans, planning, progress.update):
+    sequences = list(sequences_for(pilot))
+    has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
+    for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
+    with progress_bar(for_picking + rollouts.effort) as progress:
+        # Pick the sequences on separate deals: the best of several looks too good on those.
+        totals = np.zeros(len(sequences), np.int64)
+        for some in _sampled_pays(rollouts, public, sequences, for_picking, progress.update):
             totals += some.sum(axis=0)
-        plans = _best_for_each_move(plans, totals)
-        pays = np.vstack(list(_sampled_pays(mind, public, plans, mind.effort, progress.update)))
+        sequences = _best_for_each_move(sequences, totals)
+        pays = np.vstack(
+            list(_sampled_pays(rollouts, public, sequences, rollouts.effort, progress.update))
+        )
 
     order = np.argsort(-pays.sum(axis=0), kind="stable")
     best = pays[:, order[0]]
     options = [
         Option(
-            plans[at].first,
-            plans[at].then,
+            sequences[at].first,
+            sequences[at].then,
             mean(*moments(pays[:, at])),
             mean(*moments(best - pays[:, at])),
         )
@@ -109,44 +120,46 @@ def _remarks(advice: Advice, option: Option) -> str:
     return "; ".join(remarks + ["too close to call"] * advice.is_too_close(option))
 
 
-def _best_for_each_move(plans: Sequence[Plan], totals: Integers) -> list[Plan]:
+def _best_for_each_move(sequences: Sequence[MoveSequence], totals: Integers) -> list[MoveSequence]:
     best: dict[str, int] = {}
-    for at, plan in enumerate(plans):
-        if plan.first not in best or totals[at] > totals[best[plan.first]]:
-            best[plan.first] = at
-    return [plans[at] for at in best.values()]
+    for at, sequence in enumerate(sequences):
+        if sequence.first not in best or totals[at] > totals[best[sequence.first]]:
+            best[sequence.first] = at
+    return [sequences[at] for at in best.values()]
 
 
-def _mind_for(
+def _rollouts_for(
     public: PublicState, hand: CardSet, seating: Seating, surprises: dict[str, int]
-) -> Mind:
-    mind = new_mind(seating.habits, seating.house.payments, seating.house.effort, Stop(), surprises)
-    take_view(mind.sampler, public, hand, np.uint64(players_stream(0, seating.house.seed)))
-    return mind
+) -> Rollouts:
+    rollouts = new_rollouts(
+        seating.policies, seating.house.payments, seating.house.effort, Stop(), surprises
+    )
+    take_view(rollouts.sampler, public, hand, np.uint64(players_stream(0, seating.house.seed)))
+    return rollouts
 
 
 def _sampled_pays(
-    mind: Mind,
+    rollouts: Rollouts,
     public: PublicState,
-    plans: Sequence[Plan],
+    sequences: Sequence[MoveSequence],
     samples: int,
     report: Callable[[int], object],
 ) -> Iterator[Integers]:
-    """A few deals at a time: a row for each deal, and a column for each plan."""
-    packed = pack_plans(plans)
+    """Pays, a few deals at a time: a row for each deal, and a column for each sequence."""
+    packed = pack_sequences(sequences)
     for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
-        pays = np.empty((min(_SAMPLES_BETWEEN_POLLS, samples - start), len(plans)), np.int64)
-        _sample(mind, public, packed, pays)
+        pays = np.empty((min(_SAMPLES_BETWEEN_POLLS, samples - start), len(sequences)), np.int64)
+        _sample(rollouts, public, packed, pays)
         report(len(pays))
         yield pays
 
 
 @kernel
-def _sample(mind: Mind, public: PublicState, plans: Integers, pays: Integers) -> None:
-    games = mind.games
+def _sample(rollouts: Rollouts, public: PublicState, sequences: Integers, pays: Integers) -> None:
+    games = rollouts.games
     for sample in range(len(pays)):
-        draw_game(mind.sampler, mind.models, public, games[SAMPLED])
-        for plan in range(len(plans)):
-            games[PLAYED_OUT] = games[SAMPLED]
-            follow_plan(games[PLAYED_OUT], plans[plan])
-            pays[sample, plan] = pay_at_the_end(mind, games[PLAYED_OUT], public["to_move"])
+        draw_game(rollouts.sampler, rollouts.models, public, games[SAMPLED])
+        for sequence in range(len(sequences)):
+            games[ROLLED_OUT] = games[SAMPLED]
+            follow_sequence(games[ROLLED_OUT], sequences[sequence])
+            pays[sample, sequence] = rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])

@@ -37,7 +37,7 @@ from solo_sim.compiled.public_state import (
 )
 
 TRUMP_ACE = BASTA - 1
-CALL_APPEAL_BY_LENGTH = (2, 6, 4, 1, 0, 0, 0)  # a small card reaches the partner; many get ruffed
+CALL_SCORE_BY_LENGTH = (2, 6, 4, 1, 0, 0, 0)  # a small card reaches the partner; many get ruffed
 
 
 @inline
@@ -82,26 +82,26 @@ def choose_bid(style: Record, public: PublicState, hand: CardSet, legal: MoveSet
 
 @inline
 def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
-    best, best_appeal = 0, -100
+    best, best_score = 0, -100
     while legal:
         call = lowest_bit(legal)
         legal &= legal - 1
         suit = called_suit(call)
         ranks = ranks_in(hand & ~BLACK_QUEENS, suit)
-        appeal = CALL_APPEAL_BY_LENGTH[bit_count(ranks)] + ((ranks >> KING) & 1)
+        score = CALL_SCORE_BY_LENGTH[bit_count(ranks)] + ((ranks >> KING) & 1)
         if public["game"] != QUESTION:
             # The suit called cannot become trumps, so give up one that would serve badly.
-            appeal -= 3 * bit_count(ranks) + 4 * ((ranks >> SEVEN) & 1) + (suit == HEARTS)
-        if appeal > best_appeal:
-            best, best_appeal = call, appeal
+            score -= 3 * bit_count(ranks) + 4 * ((ranks >> SEVEN) & 1) + (suit == HEARTS)
+        if score > best_score:
+            best, best_score = call, score
     return best
 
 
 @inline
 def choose_trumps(hand: CardSet, legal: MoveSet) -> Move:
-    best, best_appeal = 0, -1
+    best, best_score = 0, -1
     for suit in range(SUITS):
-        appeal = strength(hand, suit) + 2 * (suit == HEARTS)
-        if (legal >> (NAME_TRUMPS + suit)) & 1 and appeal > best_appeal:
-            best, best_appeal = NAME_TRUMPS + suit, appeal
+        score = strength(hand, suit) + 2 * (suit == HEARTS)
+        if (legal >> (NAME_TRUMPS + suit)) & 1 and score > best_score:
+            best, best_score = NAME_TRUMPS + suit, score
     return best

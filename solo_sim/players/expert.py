@@ -1,6 +1,6 @@
 """Choosing by expected pay: every move is played out on the same sampled deals.
 
-In those playouts each seat sees only its own hand. So nobody knows a hidden partner too soon, or
+In those rollouts each seat sees only its own hand. So nobody knows a hidden partner too soon, or
 goes for Tou because the cards happen to lie well, as they would in an open-hand solution.
 """
 
@@ -25,16 +25,16 @@ from solo_sim.compiled.public_state import (
     Seat,
     legal_moves,
 )
-from solo_sim.players.policies import Habits, play_out
+from solo_sim.players.policies import Policies, roll_out
 from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
 
 # The expert does not know whom it plays with, so it rules out no hand for a move.
-OPEN_MINDED = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
-SAMPLED, PLAYED_OUT = range(2)
+LENIENT = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
+SAMPLED, ROLLED_OUT = range(2)
 
 
-class Mind(NamedTuple):
-    models: Habits  # how it takes the four seats to play
+class Rollouts(NamedTuple):
+    models: Policies  # how it takes the four seats to play
     payments: Integers
     effort: int
     sampler: Sampler
@@ -43,64 +43,68 @@ class Mind(NamedTuple):
     stop: Integers
 
 
-def new_mind(
-    models: Habits,
+def new_rollouts(
+    models: Policies,
     payments: Integers,
     effort: int,
     stop: Stop,
-    surprises: Mapping[str, int] = OPEN_MINDED,
-) -> Mind:
+    surprises: Mapping[str, int] = LENIENT,
+) -> Rollouts:
     sampler = new_record(SAMPLER)
     for name, value in surprises.items():
         sampler[name] = value
     own_models = models._replace(styles=models.styles.copy())
     games, pays = np.zeros(2, GAME), np.zeros(MOVES, np.int64)
-    return Mind(own_models, payments, effort, sampler, games, pays, stop.flag)
+    return Rollouts(own_models, payments, effort, sampler, games, pays, stop.flag)
 
 
 @kernel
 def choose_expertly(
-    mind: Mind, habits: Habits, public: PublicState, hand: CardSet, luck: np.uint64
+    rollouts: Rollouts,
+    policies: Policies,
+    public: PublicState,
+    hand: CardSet,
+    random_state: np.uint64,
 ) -> Move:
-    """A card, or the choice between stop and Tou. It takes the others to have its own habits."""
+    """The card, or stop or Tou, that pays best if all four go on by the expert's own policy."""
     moves = legal_moves(public, hand)
     if public["phase"] == PLAYING:
         moves = _without_equivalents(public, moves)
     if not moves & (moves - 1):
         return lowest_bit(moves)
     for seat in range(SEATS):
-        mind.models.styles[seat] = habits.styles[public["to_move"]]
-    take_view(mind.sampler, public, hand, luck)
-    mind.pays[:] = 0
-    for _ in range(mind.effort):
-        _add_sample(mind, public, moves)
-        if mind.stop[0]:
+        rollouts.models.styles[seat] = policies.styles[public["to_move"]]
+    take_view(rollouts.sampler, public, hand, random_state)
+    rollouts.pays[:] = 0
+    for _ in range(rollouts.effort):
+        _add_sample(rollouts, public, moves)
+        if rollouts.stop[0]:
             break
     best = lowest_bit(moves)
     for move in range(best, highest_bit(moves) + 1):
-        if (moves >> move) & 1 and mind.pays[move] > mind.pays[best]:
+        if (moves >> move) & 1 and rollouts.pays[move] > rollouts.pays[best]:
             best = move
     return best
 
 
 @kernel
-def _add_sample(mind: Mind, public: PublicState, moves: MoveSet) -> None:
-    """Draw a deal, and add each move's pay on it to `mind.pays`."""
-    games = mind.games
-    draw_game(mind.sampler, mind.models, public, games[SAMPLED])
+def _add_sample(rollouts: Rollouts, public: PublicState, moves: MoveSet) -> None:
+    """Draw a deal, and add each move's pay on it to `rollouts.pays`."""
+    games = rollouts.games
+    draw_game(rollouts.sampler, rollouts.models, public, games[SAMPLED])
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
-        games[PLAYED_OUT] = games[SAMPLED]
-        play(games[PLAYED_OUT], move)
-        mind.pays[move] += pay_at_the_end(mind, games[PLAYED_OUT], public["to_move"])
+        games[ROLLED_OUT] = games[SAMPLED]
+        play(games[ROLLED_OUT], move)
+        rollouts.pays[move] += rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])
 
 
 @inline
-def pay_at_the_end(mind: Mind, game: Game, seat: Seat) -> int:
-    """Play a sampled game out, with the same luck after each of the moves that are compared."""
-    play_out(mind.models, game, ~mind.sampler["luck"])
-    pay: int = mind.payments[cell_of(game), seat]
+def rollout_pay(rollouts: Rollouts, game: Game, seat: Seat) -> int:
+    """The seat's pay after a rollout. All rollouts of one sample share their random state."""
+    roll_out(rollouts.models, game, ~rollouts.sampler["random_state"])
+    pay: int = rollouts.payments[cell_of(game), seat]
     return pay
 
 

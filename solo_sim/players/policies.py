@@ -1,4 +1,4 @@
-"""The players that decide at once: at random, by heuristics, or from a book."""
+"""Policies: players that decide without search, at random, by heuristics or from a book."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,12 +29,12 @@ NO_BOOK = -1
 STYLE = np.dtype([(name, np.int64) for name in ("is_random", "is_expert", "book", *STEADY)])
 
 
-class Habits(NamedTuple):
+class Policies(NamedTuple):
     styles: Records  # by seat
     books: Integers  # a style names its row
 
 
-def pack_habits(players: Sequence[Player]) -> Habits:
+def pack_policies(players: Sequence[Player]) -> Policies:
     books = list(dict.fromkeys(player.book.slots for player in players if player.book))
     styles = [
         (
@@ -46,24 +46,26 @@ def pack_habits(players: Sequence[Player]) -> Habits:
         for player in players
     ]
     rows = np.frombuffer(bytearray().join(books), np.int8).reshape(len(books), ENTRIES)
-    return Habits(np.array(styles, STYLE), rows)
+    return Policies(np.array(styles, STYLE), rows)
 
 
 @inline
-def choose_by_habit(habits: Habits, public: PublicState, hand: CardSet, luck: np.uint64) -> Move:
+def choose_by_policy(
+    policies: Policies, public: PublicState, hand: CardSet, random_state: np.uint64
+) -> Move:
     """The move of the seat whose turn it is, from the public state and its hand alone."""
     legal = legal_moves(public, hand)
     if not legal & (legal - 1):
         return lowest_bit(legal)
-    style, phase = habits.styles[public["to_move"]], public["phase"]
+    style, phase = policies.styles[public["to_move"]], public["phase"]
     if style["is_random"]:
-        return draw_bit(luck, legal)
+        return draw_bit(random_state, legal)
     if phase == PLAYING:
         return choose_reply(public, hand, legal) if public["led"] else choose_lead(public, hand)
     if phase == CHOOSING:
         return choose_ending(style, public, hand)
     if style["book"] != NO_BOOK:
-        written = look_up(habits.books[style["book"]], public, hand, legal)
+        written = look_up(policies.books[style["book"]], public, hand, legal)
         if written:
             return lowest_bit(written)
     if phase == BIDDING:
@@ -72,8 +74,11 @@ def choose_by_habit(habits: Habits, public: PublicState, hand: CardSet, luck: np
 
 
 @kernel
-def play_out(habits: Habits, game: Game, luck: np.uint64) -> None:
+def roll_out(policies: Policies, game: Game, random_state: np.uint64) -> None:
+    """Play the game to its end, each seat by its policy."""
     public = game["public"]
     while public["phase"] != OVER:
-        luck += GOLDEN
-        play(game, choose_by_habit(habits, public, game["hands"][public["to_move"]], luck))
+        random_state += GOLDEN
+        play(
+            game, choose_by_policy(policies, public, game["hands"][public["to_move"]], random_state)
+        )

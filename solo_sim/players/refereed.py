@@ -23,8 +23,8 @@ class RefereedGame:
         house = seating.house
         self.plain = Game(hands, house.rules)
         self.compiled = compiled_game(self.plain)
-        self._seating, self._mind = seating, seating.mind(stop)
-        self._first_luck = int(players_stream(deal, house.seed))
+        self._seating, self._rollouts = seating, seating.rollouts(stop)
+        self._first_random_state = int(players_stream(deal, house.seed))
         self._bots: dict[int, Any] = {}
 
     def play(self, move: Move) -> None:
@@ -37,14 +37,16 @@ class RefereedGame:
         if player.script:
             with located(f"player {player.name}"):
                 return self._scripts_move(player.script, seat)
-        luck = (self._first_luck + (len(self.plain.moves) + 1) * int(GOLDEN)) % 2**64
+        random_state = (
+            self._first_random_state + (len(self.plain.moves) + 1) * int(GOLDEN)
+        ) % 2**64
         hand = self.compiled["hands"][seat - 1]
-        move = choose(self._seating.habits, self._mind, public, hand, np.uint64(luck))
+        move = choose(self._seating.policies, self._rollouts, public, hand, np.uint64(random_state))
         return move_names(int(public["trumps"]))[move]
 
     def _scripts_move(self, script: Script, seat: int) -> Move:
         if seat not in self._bots:
-            self._bots[seat] = new_bot(script, self._first_luck + seat)
+            self._bots[seat] = new_bot(script, self._first_random_state + seat)
         place, legal = f"move {len(self.plain.moves) + 1}", self.plain.legal_moves()
         view = view_of(self.plain, seat, self._seating.house.tariff)
         with blaming(script, place):

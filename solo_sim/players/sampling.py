@@ -37,7 +37,7 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.bidding import strength
-from solo_sim.players.policies import Habits, choose_by_habit
+from solo_sim.players.policies import Policies, choose_by_policy
 
 Sampler = Record
 
@@ -53,7 +53,7 @@ SAMPLER = np.dtype(
         # After so many surprising deals in a row, a point more is forgiven from then on.
         ("patience", np.int64),
         ("forgiven", np.int64),
-        ("luck", np.uint64),
+        ("random_state", np.uint64),
         ("known", np.int64, SEATS),  # cards as dealt
         ("barred", np.int64, SEATS),
         ("unplaced", np.int8, CARDS),
@@ -63,7 +63,9 @@ SAMPLER = np.dtype(
 
 
 @kernel
-def take_view(sampler: Sampler, public: PublicState, hand: CardSet, luck: np.uint64) -> None:
+def take_view(
+    sampler: Sampler, public: PublicState, hand: CardSet, random_state: np.uint64
+) -> None:
     """Place the cards that can be placed for certain, which only saves failed deals."""
     known, barred, trumps = sampler["known"], sampler["barred"], public["trumps"]
     for seat in range(SEATS):
@@ -86,18 +88,18 @@ def take_view(sampler: Sampler, public: PublicState, hand: CardSet, luck: np.uin
     for place in range(bit_count(unplaced)):
         sampler["unplaced"][place] = lowest_bit(unplaced)
         unplaced &= unplaced - 1
-    sampler["forgiven"], sampler["luck"] = 0, mix(luck)
+    sampler["forgiven"], sampler["random_state"] = 0, mix(random_state)
 
 
 @kernel
-def draw_game(sampler: Sampler, models: Habits, public: PublicState, game: Game) -> int:
+def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Game) -> int:
     """Fill `game` with a random deal, played up to the public state. Return its surprise."""
     failures = 0
     while True:
         if not _deal_unseen(sampler, game):
             continue
-        sampler["luck"] += GOLDEN
-        allowed = sampler["forgiven"] + lowest_bit(int(np.int64(mix(sampler["luck"]))))
+        sampler["random_state"] += GOLDEN
+        allowed = sampler["forgiven"] + lowest_bit(int(np.int64(mix(sampler["random_state"]))))
         surprise = _replay(sampler, models, public, game, allowed)
         if surprise <= allowed:
             return surprise
@@ -110,24 +112,26 @@ def draw_game(sampler: Sampler, models: Habits, public: PublicState, game: Game)
 @inline
 def _deal_unseen(sampler: Sampler, game: Game) -> bool:
     """Fail as soon as a seat gets a card of a suit that it has shown out of."""
-    known, cards, luck = sampler["known"], sampler["unplaced"], sampler["luck"]
+    known, cards, random_state = sampler["known"], sampler["unplaced"], sampler["random_state"]
     left = CARDS - bit_count(known[0] | known[1] | known[2] | known[3])
     for seat in range(SEATS):
         drawn = 0
         for _ in range(TRICKS - bit_count(known[seat])):
-            luck += GOLDEN
-            place = draw_below(luck, left)
+            random_state += GOLDEN
+            place = draw_below(random_state, left)
             left -= 1
             cards[place], cards[left] = cards[left], cards[place]
             drawn |= 1 << cards[left]
-        sampler["luck"], game["hands"][seat] = luck, known[seat] | drawn
+        sampler["random_state"], game["hands"][seat] = random_state, known[seat] | drawn
         if drawn & sampler["barred"][seat]:
             return False
     return True
 
 
 @inline
-def _replay(sampler: Sampler, models: Habits, public: PublicState, game: Game, allowed: int) -> int:
+def _replay(
+    sampler: Sampler, models: Policies, public: PublicState, game: Game, allowed: int
+) -> int:
     start(game, public["may_overcall"])
     replayed, surprise = game["public"], 0
     for move in public["moves"][: public["length"]]:
@@ -145,7 +149,7 @@ def _replay(sampler: Sampler, models: Habits, public: PublicState, game: Game, a
 
 @inline
 def _surprise(
-    sampler: Sampler, models: Habits, public: PublicState, hand: CardSet, move: Move
+    sampler: Sampler, models: Policies, public: PublicState, hand: CardSet, move: Move
 ) -> int:
     if public["phase"] >= PLAYING:
         points: int = sampler["odd_card"]
@@ -153,7 +157,7 @@ def _surprise(
         points = sampler["odd_contract"]
     else:
         points = sampler["odd_pass"] if move == PASS else sampler["odd_bid"]
-    if not points or choose_by_habit(models, public, hand, sampler["luck"]) == move:
+    if not points or choose_by_policy(models, public, hand, sampler["random_state"]) == move:
         return 0
     # The weaker the hand, the odder the bid.
     style, lacking = models.styles[public["to_move"]], 0

@@ -13,9 +13,9 @@ from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import PLAYING, Move, PublicState
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
-from solo_sim.players.expert import Mind, choose_expertly, new_mind
+from solo_sim.players.expert import Rollouts, choose_expertly, new_rollouts
 from solo_sim.players.names import DEFAULT_EFFORT
-from solo_sim.players.policies import Habits, choose_by_habit, pack_habits
+from solo_sim.players.policies import Policies, choose_by_policy, pack_policies
 from solo_sim.players.styles import Player
 
 
@@ -50,22 +50,26 @@ class Seating:
     house: House
 
     @cached_property
-    def habits(self) -> Habits:
-        return pack_habits(self.players)
+    def policies(self) -> Policies:
+        return pack_policies(self.players)
 
-    def mind(self, stop: Stop) -> Mind | None:
-        """Room for the experts to think in. Without one, they are not even compiled."""
+    def rollouts(self, stop: Stop) -> Rollouts | None:
+        """The experts' working memory. None if no expert plays, which spares compiling one."""
         if not any(player.is_expert for player in self.players):
             return None
-        return new_mind(self.habits, self.house.payments, self.house.effort, stop)
+        return new_rollouts(self.policies, self.house.payments, self.house.effort, stop)
 
 
 @inline
 def choose(
-    habits: Habits, mind: Mind | None, public: PublicState, hand: CardSet, luck: np.uint64
+    policies: Policies,
+    rollouts: Rollouts | None,
+    public: PublicState,
+    hand: CardSet,
+    random_state: np.uint64,
 ) -> Move:
     """The move of the seat whose turn it is, from the public state and its hand alone."""
-    if mind is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
-        if habits.styles[public["to_move"]]["is_expert"] and public["phase"] >= PLAYING:
-            return choose_expertly(mind, habits, public, hand, luck)
-    return choose_by_habit(habits, public, hand, luck)
+    if rollouts is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
+        if policies.styles[public["to_move"]]["is_expert"] and public["phase"] >= PLAYING:
+            return choose_expertly(rollouts, policies, public, hand, random_state)
+    return choose_by_policy(policies, public, hand, random_state)

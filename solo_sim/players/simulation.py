@@ -13,8 +13,8 @@ from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
 from solo_sim.plain.cards import deal_hands
-from solo_sim.players.expert import Mind
-from solo_sim.players.policies import Habits
+from solo_sim.players.expert import Rollouts
+from solo_sim.players.policies import Policies
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating, choose
 
@@ -44,7 +44,7 @@ def simulate(
     if any(player.script for player in seating.players):
         finished = _referee_deals(numbers, seating, stop, passing, results)
     else:
-        players = seating.habits, seating.mind(stop), house.seed
+        players = seating.policies, seating.rollouts(stop), house.seed
         may_overcall = house.rules.may_overcall
         finished = _play_deals(new_record(GAME), *players, may_overcall, numbers, passing, results)
     if finished < len(deals):
@@ -61,8 +61,8 @@ def deal_array(deals: Sequence[int] | Integers) -> Integers:
 @kernel
 def _play_deals(
     game: Game,
-    habits: Habits,
-    mind: Mind | None,
+    policies: Policies,
+    rollouts: Rollouts | None,
     seed: int,
     may_overcall: bool,
     deals: Integers,
@@ -73,16 +73,16 @@ def _play_deals(
     for number, deal in enumerate(deals):
         deal_cards(game, deal)
         start(game, may_overcall)
-        luck, passer = players_stream(deal, seed), passing[number]
+        random_state, passer = players_stream(deal, seed), passing[number]
         while public["phase"] != OVER:
             seat = public["to_move"]
-            luck += GOLDEN
+            random_state += GOLDEN
             if seat == passer and public["phase"] == BIDDING:
                 play(game, PASS)
             else:
-                play(game, choose(habits, mind, public, game["hands"][seat], luck))
-        if mind is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
-            if mind.stop[0]:
+                play(game, choose(policies, rollouts, public, game["hands"][seat], random_state))
+        if rollouts is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
+            if rollouts.stop[0]:
                 return number
         _record(game, results[number])
     return len(deals)

@@ -14,15 +14,15 @@ from solo_sim.compiled.cards import (
     beaters,
 )
 from solo_sim.compiled.public_state import SEATS, SeatSet
-from solo_sim.solving.position import TOPS, Trick, seat_after
+from solo_sim.solving.position import TOPS, Position, seat_after
 
 
 @inline
-def likely_leads(trick: Trick, friends: SeatSet, cards: CardSet) -> CardSet:
+def likely_leads(position: Position, friends: SeatSet, cards: CardSet) -> CardSet:
     """Those in the suits where the leader's side can win the trick."""
     ours = theirs = our_ruffs = their_ruffs = 0
     for seat in range(SEATS):
-        hand, is_friend = trick["hands"][seat], -((friends >> seat) & 1)
+        hand, is_friend = position["hands"][seat], -((friends >> seat) & 1)
         ruffs = PLAIN & ~_suits_of(hand) if hand & TRUMPS else 0
         ours, our_ruffs = ours | (hand & is_friend), our_ruffs | (ruffs & is_friend)
         theirs, their_ruffs = theirs | (hand & ~is_friend), their_ruffs | (ruffs & ~is_friend)
@@ -36,14 +36,14 @@ def likely_leads(trick: Trick, friends: SeatSet, cards: CardSet) -> CardSet:
 
 @inline
 def likely_replies(
-    trick: Trick, place: int, friends: SeatSet, best_card: Card, is_ours: bool, cards: CardSet
+    position: Position, place: int, friends: SeatSet, best_card: Card, is_ours: bool, cards: CardSet
 ) -> CardSet:
     """Those that win the trick for good, unless a friend will do that."""
     threats = help_ = 0
     for later in range(place + 1, SEATS):
-        seat = seat_after(trick["leader"], later)
-        hand = trick["hands"][seat]
-        playable = hand & trick["led"] if hand & trick["led"] else hand & TRUMPS
+        seat = seat_after(position["leader"], later)
+        hand = position["hands"][seat]
+        playable = hand & position["led"] if hand & position["led"] else hand & TRUMPS
         is_friend = -((friends >> seat) & 1)
         threats, help_ = threats | (playable & ~is_friend), help_ | (playable & is_friend)
     safe = above(highest_bit(threats)) if threats else -1

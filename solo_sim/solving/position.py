@@ -12,14 +12,14 @@ from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import ACE, SEVENS, SPADILLE, CardSet, suit_of
 from solo_sim.compiled.public_state import SEATS, Seat
 
-Trick = Record
+Position = Record
 
 HAND_BITS = 32
 ONE_HAND = (1 << HAND_BITS) - 1
 TOPS = (SEVENS << ACE) | (1 << SPADILLE)
 
 # The position at the start of a trick, and what the search needs of it.
-TRICK = np.dtype(
+POSITION = np.dtype(
     [
         ("pairs", np.int64, 2),  # seats 0 and 1, then seats 2 and 3
         ("hands", np.int64, SEATS),  # the same, unpacked
@@ -32,14 +32,14 @@ TRICK = np.dtype(
 
 
 @inline
-def close_gaps(trick: Trick, first_pair: int, second_pair: int, gone: CardSet) -> None:
+def close_gaps(position: Position, first_pair: int, second_pair: int, gone: CardSet) -> None:
     """Set out the hands that are left without these cards."""
     while gone:
         card = lowest_bit(gone)
         gone &= gone - 1
         first_pair, second_pair = without(first_pair, card), without(second_pair, card)
-    trick["pairs"][0], trick["pairs"][1] = first_pair, second_pair
-    hands = trick["hands"]
+    position["pairs"][0], position["pairs"][1] = first_pair, second_pair
+    hands = position["hands"]
     hands[0], hands[1] = first_pair & ONE_HAND, (first_pair >> HAND_BITS) & ONE_HAND
     hands[2], hands[3] = second_pair & ONE_HAND, (second_pair >> HAND_BITS) & ONE_HAND
 

@@ -12,8 +12,8 @@ from solo_sim.solving.ordering import likely_leads, likely_replies
 from solo_sim.solving.position import (
     HAND_BITS,
     ONE_HAND,
-    TRICK,
-    Trick,
+    POSITION,
+    Position,
     close_gaps,
     distinct,
     seat_after,
@@ -38,14 +38,14 @@ _TURN = np.dtype(
 
 
 class Search(NamedTuple):
-    tricks: Records
+    positions: Records
     turns: Records
     transpositions: Records
 
 
 def new_search() -> Search:
     return Search(
-        np.zeros(TRICKS + 1, TRICK), np.zeros(TRICKS * SEATS, _TURN), new_transpositions()
+        np.zeros(TRICKS + 1, POSITION), np.zeros(TRICKS * SEATS, _TURN), new_transpositions()
     )
 
 
@@ -57,7 +57,7 @@ def most_tricks(
 
     `begun` holds the cards that have been played to the first trick, and are still in `hands`.
     """
-    root, left = search.tricks[0], bit_count(hands[0])
+    root, left = search.positions[0], bit_count(hands[0])
     gone = ONE_HAND & ~(hands[0] | hands[1] | hands[2] | hands[3])
     close_gaps(root, hands[0] | (hands[1] << HAND_BITS), hands[2] | (hands[3] << HAND_BITS), gone)
     while begun and gone:
@@ -77,7 +77,7 @@ def most_tricks(
 
 @inline
 def _can_take(search: Search, left: int, side: SeatSet, begun: CardSet) -> bool:
-    tricks, turns, depth = search.tricks, search.turns, 0
+    positions, turns, depth = search.positions, search.turns, 0
     _open_turn(search, depth, side, begun)
     while True:
         _try_next_card(search, depth)
@@ -92,40 +92,42 @@ def _can_take(search: Search, left: int, side: SeatSet, begun: CardSet) -> bool:
             if depth == 0:
                 return answer == YES
             if depth % SEATS == 0:
-                _remember(search.transpositions, tricks[depth // SEATS], side, answer)
+                _remember(search.transpositions, positions[depth // SEATS], side, answer)
             depth -= 1
 
 
 @inline
 def _open_turn(search: Search, depth: int, side: SeatSet, begun: CardSet) -> None:
-    trick, turn, place = search.tricks[depth >> 2], search.turns[depth], depth & 3
-    seat = seat_after(trick["leader"], place)
-    hand = trick["hands"][seat]
+    position, turn, place = search.positions[depth >> 2], search.turns[depth], depth & 3
+    seat = seat_after(position["leader"], place)
+    hand = position["hands"][seat]
     turn["wants"] = (side >> seat) & 1
     friends = side if turn["wants"] else ALL_SEATS ^ side
     if hand & begun:
         turn["untried"] = hand & begun
     elif place == 0:
         turn["untried"] = distinct(hand)
-        turn["likely"] = likely_leads(trick, friends, turn["untried"])
+        turn["likely"] = likely_leads(position, friends, turn["untried"])
     else:
-        turn["untried"] = cards = distinct(hand & trick["led"] if hand & trick["led"] else hand)
+        turn["untried"] = cards = distinct(
+            hand & position["led"] if hand & position["led"] else hand
+        )
         if cards & (cards - 1):
             before = search.turns[depth - 1]
             is_ours = ((friends >> before["best_seat"]) & 1) == 1
             best = before["best_card"]
-            turn["likely"] = likely_replies(trick, place, friends, best, is_ours, cards)
+            turn["likely"] = likely_replies(position, place, friends, best, is_ours, cards)
 
 
 @inline
 def _try_next_card(search: Search, depth: int) -> None:
-    trick, turn, place = search.tricks[depth >> 2], search.turns[depth], depth & 3
+    position, turn, place = search.positions[depth >> 2], search.turns[depth], depth & 3
     likely = turn["untried"] & turn["likely"]
     card: Card = lowest_bit(likely if likely else turn["untried"])
     turn["untried"] ^= 1 << card
-    seat = seat_after(trick["leader"], place)
+    seat = seat_after(position["leader"], place)
     if place == 0:
-        trick["led"] = suit_of(card)
+        position["led"] = suit_of(card)
         turn["played"], turn["best_card"], turn["best_seat"] = 1 << card, card, seat
     else:
         before = search.turns[depth - 1]
@@ -138,37 +140,37 @@ def _try_next_card(search: Search, depth: int) -> None:
 @inline
 def _finish_trick(search: Search, depth: int, left: int, side: SeatSet) -> int:
     """Set out the next trick, and give its answer if that takes no search."""
-    turn, done, trick = (
+    turn, done, position = (
         search.turns[depth],
-        search.tricks[depth >> 2],
-        search.tricks[(depth + 1) >> 2],
+        search.positions[depth >> 2],
+        search.positions[(depth + 1) >> 2],
     )
     leader = turn["best_seat"]
     needed = done["needed"] - ((side >> leader) & 1)
     if needed <= 0 or needed > left:
         return YES if needed <= 0 else NO
-    close_gaps(trick, done["pairs"][0], done["pairs"][1], turn["played"])
-    trick["leader"], trick["needed"] = leader, needed
+    close_gaps(position, done["pairs"][0], done["pairs"][1], turn["played"])
+    position["leader"], position["needed"] = leader, needed
     if left == 1:
-        return (side >> _last_winner(trick)) & 1
+        return (side >> _last_winner(position)) & 1
 
-    ours, theirs = cards_of(trick, side), cards_of(trick, ~side)
-    least, most = trump_tricks(trick, side, theirs), left - trump_tricks(trick, ~side, ours)
+    ours, theirs = cards_of(position, side), cards_of(position, ~side)
+    least, most = trump_tricks(position, side, theirs), left - trump_tricks(position, ~side, ours)
     if least < needed <= most:
         if (side >> leader) & 1:
-            least = leaders_tricks(trick, theirs)
+            least = leaders_tricks(position, theirs)
         else:
-            most = left - leaders_tricks(trick, ours)
+            most = left - leaders_tricks(position, ours)
     if least < needed <= most:
-        entry = entry_for(search.transpositions, trick, side)
+        entry = entry_for(search.transpositions, position, side)
         least, most = entry["least"], entry["most"]
     return YES if least >= needed else NO if most < needed else UNDECIDED
 
 
 @inline
-def _last_winner(trick: Trick) -> Seat:
-    hands = trick["hands"]
-    contenders = suit_of(lowest_bit(hands[trick["leader"]])) | TRUMPS
+def _last_winner(position: Position) -> Seat:
+    hands = position["hands"]
+    contenders = suit_of(lowest_bit(hands[position["leader"]])) | TRUMPS
     best = highest_bit((hands[0] | hands[1] | hands[2] | hands[3]) & contenders)
     return int(
         ((hands[1] >> best) & 1) + 2 * ((hands[2] >> best) & 1) + 3 * ((hands[3] >> best) & 1)
@@ -176,9 +178,9 @@ def _last_winner(trick: Trick) -> Seat:
 
 
 @inline
-def _remember(transpositions: Records, trick: Trick, side: SeatSet, answer: int) -> None:
-    entry = entry_for(transpositions, trick, side)
+def _remember(transpositions: Records, position: Position, side: SeatSet, answer: int) -> None:
+    entry = entry_for(transpositions, position, side)
     if answer == YES:
-        entry["least"] = trick["needed"]
+        entry["least"] = position["needed"]
     else:
-        entry["most"] = trick["needed"] - 1
+        entry["most"] = position["needed"] - 1

@@ -6,7 +6,7 @@ from dealkit.jit.bits import bit_count
 from dealkit.jit.kernel import Integers, inline
 from solo_sim.compiled.cards import CARDS, ONE_SUIT, RANKS, SUITS, TRUMPS, CardSet, masters
 from solo_sim.compiled.public_state import SEATS, SeatSet
-from solo_sim.solving.position import Trick, seat_after
+from solo_sim.solving.position import Position, seat_after
 
 
 def _count_unbeaten() -> Integers:
@@ -24,30 +24,30 @@ _UNBEATEN = _count_unbeaten()
 
 
 @inline
-def cards_of(trick: Trick, side: SeatSet) -> CardSet:
+def cards_of(position: Position, side: SeatSet) -> CardSet:
     cards = 0
     for seat in range(SEATS):
-        cards |= trick["hands"][seat] & -((side >> seat) & 1)
+        cards |= position["hands"][seat] & -((side >> seat) & 1)
     return cards
 
 
 @inline
-def trump_tricks(trick: Trick, side: SeatSet, hostile: CardSet) -> int:
+def trump_tricks(position: Position, side: SeatSet, hostile: CardSet) -> int:
     """One hand's trumps fall on different tricks, and only a higher trump takes such a trick."""
     most = 0
     for seat in range(SEATS):
-        hand = trick["hands"][seat] & -((side >> seat) & 1)
+        hand = position["hands"][seat] & -((side >> seat) & 1)
         most = max(most, _UNBEATEN[hand >> CARDS, hostile >> CARDS])
     return most
 
 
 @inline
-def leaders_tricks(trick: Trick, hostile: CardSet) -> int:
+def leaders_tricks(position: Position, hostile: CardSet) -> int:
     """The leader cashes its top trumps, then the top cards that nobody can ruff.
 
     Its trumps take their sure tricks besides, since it has played none on the plain ones.
     """
-    hands, leader = trick["hands"], trick["leader"]
+    hands, leader = position["hands"], position["leader"]
     hand = hands[leader]
     top_cards = masters(hand, (hands[0] | hands[1] | hands[2] | hands[3]) ^ hand)
     rounds_of_trumps = bit_count(top_cards & TRUMPS)

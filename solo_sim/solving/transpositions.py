@@ -8,7 +8,7 @@ import numpy as np
 from dealkit.jit.kernel import Record, Records, inline
 from dealkit.jit.splitmix import GOLDEN
 from solo_sim.compiled.public_state import TRICKS, SeatSet
-from solo_sim.solving.position import Trick
+from solo_sim.solving.position import Position
 
 _BITS = 15
 _ENTRY = np.dtype(
@@ -21,10 +21,10 @@ def new_transpositions() -> Records:
 
 
 @inline
-def entry_for(transpositions: Records, trick: Trick, side: SeatSet) -> Record:
+def entry_for(transpositions: Records, position: Position, side: SeatSet) -> Record:
     """The position's entry, which is a fresh one if it had none."""
-    first, second = trick["pairs"][0], trick["pairs"][1]
-    seats = (side << 2) | trick["leader"]
+    first, second = position["pairs"][0], position["pairs"][1]
+    seats = (side << 2) | position["leader"]
     mixed = ((np.uint64(first + seats) * GOLDEN) ^ np.uint64(second)) * GOLDEN
     entry: Record = transpositions[mixed >> np.uint64(64 - _BITS)]
     if (entry["pairs"][0] != first) | (entry["pairs"][1] != second) | (entry["seats"] != seats):

@@ -38,14 +38,14 @@ from solo_sim.compiled.public_state import (
     PublicState,
     legal_moves,
 )
-from solo_sim.players.policies import Habits, choose_by_habit
+from solo_sim.players.policies import Policies, choose_by_policy
 
 
 class Contents(NamedTuple):
     """An entry that cannot come up has no legal slot."""
 
     legal_slots: Integers
-    habit: Integers  # the slot that the player chooses
+    baseline: Integers  # the slot that the given policy chooses
     family: Integers  # the same number for entries that are nearly alike
 
 
@@ -54,7 +54,7 @@ def every_hand() -> Integers:
     return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
 
 
-def list_contents(habits: Habits, may_overcall: bool) -> Contents:
+def list_contents(policies: Policies, may_overcall: bool) -> Contents:
     contents = Contents(
         np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int32)
     )
@@ -62,7 +62,7 @@ def list_contents(habits: Habits, may_overcall: bool) -> Contents:
     for public, held, not_held in _situations(may_overcall):
         like = public.copy()
         like["declarer"] = (public["to_move"] + 1) % SEATS  # the caller's seat matters little
-        _list_page(habits, public, like, hands[(hands & (held | not_held)) == held], contents)
+        _list_page(policies, public, like, hands[(hands & (held | not_held)) == held], contents)
     return contents
 
 
@@ -93,7 +93,7 @@ def _public_state(phase: int, game: int, seat: int, caller: int, called: CardSet
 
 @kernel
 def _list_page(
-    habits: Habits, public: PublicState, like: PublicState, hands: Integers, contents: Contents
+    policies: Policies, public: PublicState, like: PublicState, hands: Integers, contents: Contents
 ) -> None:
     for hand in hands:
         entry, is_mirrored = entry_of(public, hand)
@@ -103,7 +103,7 @@ def _list_page(
         while legal:
             contents.legal_slots[entry] |= 1 << slot_of(lowest_bit(legal))
             legal &= legal - 1
-        contents.habit[entry] = slot_of(choose_by_habit(habits, public, hand, np.uint64(0)))
+        contents.baseline[entry] = slot_of(choose_by_policy(policies, public, hand, np.uint64(0)))
         relative, is_mirrored = entry_of(like, _with_middle_cards_lowered(hand))
         contents.family[entry] = entry if is_mirrored else relative
 

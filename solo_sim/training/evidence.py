@@ -18,9 +18,11 @@ _HOPELESS = 2.0
 _FEWEST_TRIALS = 6
 
 
-class Caution(NamedTuple):
-    kinship: float  # the most trials that an entry's family counts for
-    loyalty: float  # the head start of the old habit, in typical payments over all its trials
+class Prior(NamedTuple):
+    """What is assumed of an entry until it has many trials of its own."""
+
+    family_trials: float  # the most trials that the rest of its family counts for
+    baseline_bonus: float  # added to the total pay of its baseline slot, in typical payments
 
 
 class Evidence:
@@ -40,15 +42,15 @@ class Evidence:
     def fade(self, share_kept: float) -> None:
         _scale(self.sums, self._by_family, share_kept)
 
-    def decide(self, caution: Caution, book: Integers, open_slots: Integers) -> None:
+    def decide(self, prior: Prior, book: Integers, open_slots: Integers) -> None:
         """Write the best slot of each entry, and the slots that may yet prove better."""
-        verdicts = _Verdicts(book, open_slots, np.zeros((SLOTS, 2)), np.zeros((SLOTS, 2)))
+        decisions = _Decisions(book, open_slots, np.zeros((SLOTS, 2)), np.zeros((SLOTS, 2)))
         typical_pay = sqrt(self._squares / self._trials)
         families = self._by_family, self._family_ends
-        _decide(self.sums, self.contents, *families, caution, typical_pay, verdicts)
+        _decide(self.sums, self.contents, *families, prior, typical_pay, decisions)
 
 
-class _Verdicts(NamedTuple):
+class _Decisions(NamedTuple):
     book: Integers
     open_slots: Integers
     family: NDArray[np.float64]  # the sums of one family
@@ -78,11 +80,11 @@ def _decide(
     contents: Contents,
     by_family: Integers,
     family_ends: Integers,
-    caution: Caution,
+    prior: Prior,
     typical_pay: float,
-    verdicts: _Verdicts,
+    decisions: _Decisions,
 ) -> None:
-    family, blended, begin = verdicts.family, verdicts.blended, 0
+    family, blended, begin = decisions.family, decisions.blended, 0
     for end in family_ends:
         family[:] = 0
         for entry in by_family[begin:end]:
@@ -92,29 +94,29 @@ def _decide(
         for entry in by_family[begin:end]:
             for slot in range(SLOTS):
                 others = family[slot, TRIALS] - sums[entry, slot, TRIALS]
-                share = caution.kinship / (caution.kinship + others) if others > 0 else 0.0
+                share = prior.family_trials / (prior.family_trials + others) if others > 0 else 0.0
                 for part in (PAY, TRIALS):
                     own = sums[entry, slot, part]
                     blended[slot, part] = own + share * (family[slot, part] - own)
-            legal, habit = contents.legal_slots[entry], contents.habit[entry]
-            best = _best_slot(blended, legal, habit, caution.loyalty * typical_pay)
-            verdicts.book[entry] = best
-            verdicts.open_slots[entry] = legal & _contenders(blended, best, typical_pay)
+            legal, baseline = contents.legal_slots[entry], contents.baseline[entry]
+            best = _best_slot(blended, legal, baseline, prior.baseline_bonus * typical_pay)
+            decisions.book[entry] = best
+            decisions.open_slots[entry] = legal & _contenders(blended, best, typical_pay)
         begin = end
 
 
 @inline
-def _best_slot(sums: NDArray[np.float64], legal: int, habit: int, head_start: float) -> int:
-    if not sums[habit, TRIALS]:
-        return habit
-    best, most = habit, -inf
+def _best_slot(sums: NDArray[np.float64], legal: int, baseline: int, bonus: float) -> int:
+    if not sums[baseline, TRIALS]:
+        return baseline
+    best, most = baseline, -inf
     for slot in range(SLOTS):
         if (legal >> slot) & 1 and sums[slot, TRIALS]:
-            trials = min(sums[slot, TRIALS], sums[habit, TRIALS])
-            handicap = head_start / trials if slot != habit else 0.0
-            worth = sums[slot, PAY] / sums[slot, TRIALS] - handicap
-            if worth > most:
-                best, most = slot, worth
+            trials = min(sums[slot, TRIALS], sums[baseline, TRIALS])
+            handicap = bonus / trials if slot != baseline else 0.0
+            value = sums[slot, PAY] / sums[slot, TRIALS] - handicap
+            if value > most:
+                best, most = slot, value
     return best
 
 

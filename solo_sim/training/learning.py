@@ -9,13 +9,13 @@ from solo_sim.compiled.outcomes import payments
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
-from solo_sim.players.policies import pack_habits
+from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
 from solo_sim.training.contents import list_contents
-from solo_sim.training.evidence import Caution, Evidence
+from solo_sim.training.evidence import Evidence, Prior
 from solo_sim.training.trials import Setup, try_deals
 
-CAUTION = Caution(kinship=3000.0, loyalty=1.0)
+PRIOR = Prior(family_trials=3000.0, baseline_bonus=1.0)
 FIRST_ROUND = 250_000
 GROWTH = 0.3
 # Old trials fade, since they were against older books, and so a hopeless move gets another try.
@@ -29,14 +29,14 @@ class Learner:
 
     def __init__(self, rules: Rules, tariff: Tariff, field: Player | None = None) -> None:
         self.rules, self.tariff, self.deals = rules, tariff, 0
-        habits = pack_habits([field or Player("steady")] * len(SEATS))
-        contents = list_contents(habits, rules.may_overcall)
-        book = contents.habit.copy()
+        policies = pack_policies([field or Player("steady")] * len(SEATS))
+        contents = list_contents(policies, rules.may_overcall)
+        book = contents.baseline.copy()
         if field is None:
-            habits.styles["book"] = 0
-            habits = habits._replace(books=book.reshape(1, -1))
+            policies.styles["book"] = 0
+            policies = policies._replace(books=book.reshape(1, -1))
         open_slots = contents.legal_slots.copy()
-        self._setup = Setup(habits, rules.may_overcall, payments(tariff), book, open_slots)
+        self._setup = Setup(policies, rules.may_overcall, payments(tariff), book, open_slots)
         self._evidence = Evidence(contents)
 
     def study(
@@ -51,12 +51,12 @@ class Learner:
                 for count, trials in chunks:
                     self._evidence.add(trials)
                     report(count)
-            self._evidence.decide(CAUTION, setup.book, setup.open_slots)
+            self._evidence.decide(PRIOR, setup.book, setup.open_slots)
         self.deals += len(deals)
 
-    def book(self, caution: Caution = CAUTION) -> Book:
+    def book(self, prior: Prior = PRIOR) -> Book:
         slots, open_slots = self._setup.book.copy(), self._setup.open_slots.copy()
-        self._evidence.decide(caution, slots, open_slots)
+        self._evidence.decide(prior, slots, open_slots)
         return Book(self.rules, self.tariff, self.deals, slots.tobytes())
 
 

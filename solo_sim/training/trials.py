@@ -12,13 +12,13 @@ from solo_sim.compiled.cards import CARDS, SUITS
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, Seat, legal_moves
-from solo_sim.players.policies import Habits, choose_by_habit, play_out
+from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
 TRIAL = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
 _MOST_TRIALS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
 _CONTRACTS = 4 * SEATS * SUITS * (CARDS + 1)
-_NO_LUCK = np.uint64(0)
-_DEALT, _AT_BID, _AT_CONTRACT, _PLAYED_OUT = range(4)
+_UNUSED_RANDOM_STATE = np.uint64(0)
+_DEALT, _AT_BID, _AT_CONTRACT, _ROLLED_OUT = range(4)
 _PROGRESS = np.dtype(
     [
         ("deal", np.int64),
@@ -33,14 +33,14 @@ _PROGRESS = np.dtype(
 class Setup(NamedTuple):
     """A bidder against a field. All four play their cards as the field does."""
 
-    field: Habits
+    field: Policies
     may_overcall: bool
     payments: Integers
     book: Integers  # the bidder's
     open_slots: Integers  # for each entry, a bit for each slot that is still to be tried
 
 
-class _Desk(NamedTuple):
+class _Workspace(NamedTuple):
     games: Records
     progress: Record
     trials: Records
@@ -49,31 +49,31 @@ class _Desk(NamedTuple):
 def try_deals(setup: Setup, deals: Sequence[int]) -> Records:
     """The trials of a bidder who sits in each seat of these consecutive deals."""
     trials = np.empty(_MOST_TRIALS_A_DEAL * len(deals), TRIAL)
-    desk = _Desk(np.zeros(_PLAYED_OUT + 1, GAME), new_record(_PROGRESS), trials)
-    _try_deals(setup, desk, deals[0], len(deals))
-    return trials[: desk.progress["trials"]].copy()
+    workspace = _Workspace(np.zeros(_ROLLED_OUT + 1, GAME), new_record(_PROGRESS), trials)
+    _try_deals(setup, workspace, deals[0], len(deals))
+    return trials[: workspace.progress["trials"]].copy()
 
 
 @kernel
-def _try_deals(setup: Setup, desk: _Desk, first: int, count: int) -> None:
-    games = desk.games
+def _try_deals(setup: Setup, workspace: _Workspace, first: int, count: int) -> None:
+    games = workspace.games
     for deal in range(first, first + count):
-        desk.progress["deal"] = deal
+        workspace.progress["deal"] = deal
         deal_cards(games[_DEALT], deal)
         start(games[_DEALT], setup.may_overcall)
         for seat in range(SEATS):
             games[_AT_BID] = games[_DEALT]
-            _let_others_speak(setup.field, games[_AT_BID], seat)
+            _run_auction_until(setup.field, games[_AT_BID], seat)
             if games[_AT_BID]["public"]["phase"] == BIDDING:
-                _try_bids(setup, desk, seat)
+                _try_bids(setup, workspace, seat)
             else:
                 games[_AT_CONTRACT] = games[_AT_BID]
-                _try_contracts(setup, desk, seat)
+                _try_contracts(setup, workspace, seat)
 
 
 @inline
-def _try_bids(setup: Setup, desk: _Desk, seat: Seat) -> None:
-    games = desk.games
+def _try_bids(setup: Setup, workspace: _Workspace, seat: Seat) -> None:
+    games = workspace.games
     public, hand = games[_AT_BID]["public"], games[_AT_BID]["hands"][seat]
     entry, is_mirrored = entry_of(public, hand)
     for slot in range(SLOTS):
@@ -81,54 +81,57 @@ def _try_bids(setup: Setup, desk: _Desk, seat: Seat) -> None:
         if bid and (setup.open_slots[entry] >> slot) & 1:
             games[_AT_CONTRACT] = games[_AT_BID]
             play(games[_AT_CONTRACT], lowest_bit(bid))
-            _let_others_speak(setup.field, games[_AT_CONTRACT], seat)
-            pay = _try_contracts(setup, desk, seat)
+            _run_auction_until(setup.field, games[_AT_CONTRACT], seat)
+            pay = _try_contracts(setup, workspace, seat)
             if legal_moves(public, hand) != bid:
-                _note(desk, entry, slot, pay)
+                _record_trial(workspace, entry, slot, pay)
 
 
 @kernel
-def _try_contracts(setup: Setup, desk: _Desk, seat: Seat) -> int:
+def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
     """Try the seat's calls or trumps, if it has that choice. Return the pay of its book's."""
-    games = desk.games
+    games = workspace.games
     public, hand = games[_AT_CONTRACT]["public"], games[_AT_CONTRACT]["hands"][seat]
     entry, is_mirrored = entry_of(public, hand) if public["phase"] < PLAYING else (NO_ENTRY, False)
     if entry == NO_ENTRY:
-        return _pay(setup, desk, games[_AT_CONTRACT], seat)
+        return _pay(setup, workspace, games[_AT_CONTRACT], seat)
     by_the_book = 0
     for slot in range(SUITS):
         if (setup.open_slots[entry] >> slot) & 1:
-            games[_PLAYED_OUT] = games[_AT_CONTRACT]
+            games[_ROLLED_OUT] = games[_AT_CONTRACT]
             move = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
-            play(games[_PLAYED_OUT], lowest_bit(move))
-            pay = _pay(setup, desk, games[_PLAYED_OUT], seat)
-            _note(desk, entry, slot, pay)
+            play(games[_ROLLED_OUT], lowest_bit(move))
+            pay = _pay(setup, workspace, games[_ROLLED_OUT], seat)
+            _record_trial(workspace, entry, slot, pay)
             by_the_book = pay if slot == setup.book[entry] else by_the_book
     return by_the_book
 
 
 @kernel
-def _let_others_speak(field: Habits, game: Game, seat: Seat) -> None:
+def _run_auction_until(field: Policies, game: Game, seat: Seat) -> None:
     public = game["public"]
     while public["phase"] < PLAYING and public["to_move"] != seat:
-        play(game, choose_by_habit(field, public, game["hands"][public["to_move"]], _NO_LUCK))
+        play(
+            game,
+            choose_by_policy(field, public, game["hands"][public["to_move"]], _UNUSED_RANDOM_STATE),
+        )
 
 
 @inline
-def _pay(setup: Setup, desk: _Desk, game: Game, seat: Seat) -> int:
-    _let_others_speak(setup.field, game, SEATS)
-    public, progress = game["public"], desk.progress
+def _pay(setup: Setup, workspace: _Workspace, game: Game, seat: Seat) -> int:
+    _run_auction_until(setup.field, game, SEATS)
+    public, progress = game["public"], workspace.progress
     contract = (public["game"] * SEATS + public["declarer"]) * SUITS + public["trumps"]
     contract = contract * (CARDS + 1) + highest_bit(public["called"]) + 1
     if progress["played_in"][contract] != progress["deal"]:
-        play_out(setup.field, game, _NO_LUCK)
+        roll_out(setup.field, game, _UNUSED_RANDOM_STATE)
         progress["played_in"][contract] = progress["deal"]
         progress["cells"][contract] = cell_of(game)
     return int(setup.payments[progress["cells"][contract], seat])
 
 
 @inline
-def _note(desk: _Desk, entry: int, slot: int, pay: int) -> None:
-    trial = desk.trials[desk.progress["trials"]]
+def _record_trial(workspace: _Workspace, entry: int, slot: int, pay: int) -> None:
+    trial = workspace.trials[workspace.progress["trials"]]
     trial["entry"], trial["slot"], trial["pay"] = entry, slot, pay
-    desk.progress["trials"] += 1
+    workspace.progress["trials"] += 1

@@ -14,7 +14,7 @@ from solo_sim.compiled.notation import compiled_game
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
 from solo_sim.plain.view import view_of
-from solo_sim.players.policies import play_out
+from solo_sim.players.policies import roll_out
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating
 from tests.solo.games import every_turn, seated
@@ -53,7 +53,7 @@ def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
             for bid, earned in pays.items():
                 refereed.plain.moves[:] = [(1, "pass"), (2, bid)]
                 game = compiled_game(refereed.plain)
-                play_out(seating.habits, game, np.uint64(0))
+                roll_out(seating.policies, game, np.uint64(0))
                 earned.append(seating.house.payments[cell_of(game), 1])
     options, _ = advice(
         "QS 7H AH AC JD TS", "--seat", 2, "--history", "pass", "--players", "steady"
@@ -159,7 +159,7 @@ def test_picking_the_next_move_does_not_flatter_a_small_sample():
     assert np.mean(small) == pytest.approx(pay_of_a_solo(5000, 0), abs=margin)
 
 
-def test_the_last_card_of_a_trick_has_a_plan_with_a_sweep_and_one_without():
+def test_the_last_card_of_a_trick_has_a_sequence_with_a_sweep_and_one_without():
     """Seat 2 took the third trick, and may be the hidden partner."""
     history = "question call:AS QC TH JH QH 7H KH JC 7D 7C AC KC TD QD JD KD"
     options, _ = advice(

@@ -17,13 +17,13 @@ pytestmark = pytest.mark.kernels
 
 
 def sampled_deals(game, count, **surprises):
-    mind = seated("expert", game.rules.bidding).mind(Stop())
+    rollouts = seated("expert", game.rules.bidding).rollouts(Stop())
     for name, points in surprises.items():
-        mind.sampler[name] = points
-    real, sample = compiled_game(game), mind.games[0]
-    take_view(mind.sampler, real["public"], real["hands"][game.to_move - 1], np.uint64(1))
+        rollouts.sampler[name] = points
+    real, sample = compiled_game(game), rollouts.games[0]
+    take_view(rollouts.sampler, real["public"], real["hands"][game.to_move - 1], np.uint64(1))
     for _ in range(count):
-        draw_game(mind.sampler, mind.models, real["public"], sample)
+        draw_game(rollouts.sampler, rollouts.models, real["public"], sample)
         hands = sample["hands"] | sample["public"]["played"]
         if game.trumps:
             hands = [as_dealt(hand, sample["public"]["trumps"]) for hand in hands]

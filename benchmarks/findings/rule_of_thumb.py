@@ -32,6 +32,7 @@ from solo_sim.compiled.cards import (
 from solo_sim.compiled.game import GAME, Game, start
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import ASK, KNOCK, PASS, SEATS
+from solo_sim.compiled.rules import PackedRules, pack_rules
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.names import parse_player
@@ -68,8 +69,10 @@ class Hands(NamedTuple):
 
 
 @kernel
-def _describe(game: Game, hands: Integers, entries: Integers, cards: Integers) -> None:
-    start(game, False)
+def _describe(
+    game: Game, rules: PackedRules, hands: Integers, entries: Integers, cards: Integers
+) -> None:
+    start(game, rules)
     for number, hand in enumerate(hands):
         for seat in range(SEATS):
             game["public"]["to_move"] = seat
@@ -82,7 +85,7 @@ def _describe(game: Game, hands: Integers, entries: Integers, cards: Integers) -
 def _hands() -> Hands:
     hands = every_hand()
     entries, cards = np.zeros((2, len(hands), SEATS), np.int64)
-    _describe(new_record(GAME), hands, entries, cards)
+    _describe(new_record(GAME), pack_rules(Rules()), hands, entries, cards)
     kinds = np.array([TRUMPS, MATADORS, SEVENS << ACE])
     counts = np.bitwise_count(cards[:, PREFERENCE, None] & kinds).astype(np.int64)
     kept = entries[:, 0] >= 0
@@ -101,7 +104,7 @@ def _bids(hands: Hands, points: Integers, needs: Needs) -> Integers:
 
 def _total_pay_of_every_bid(deals: range) -> NDArray[np.float32]:
     policies = pack_policies([BOOK] * SEATS)
-    contents = list_contents(policies, may_overcall=False)
+    contents = list_contents(policies, Rules())
     setup = Setup(
         policies, False, payments(DEFAULT_TARIFF), policies.books[0], contents.legal_slots
     )

@@ -52,6 +52,7 @@ from solo_sim.compiled.public_state import (
     Seat,
     called_suit,
 )
+from solo_sim.compiled.rules import PackedRules
 
 Game = Record
 
@@ -85,10 +86,10 @@ def deal_cards(game: Game, deal: int) -> None:
 
 
 @kernel
-def start(game: Game, may_overcall: bool) -> None:
+def start(game: Game, rules: PackedRules) -> None:
     """Begin the bidding, with the hands that have been dealt."""
     public = game["public"]
-    public["may_overcall"] = may_overcall
+    public["rules"] = rules
     public["phase"], public["game"], public["ending"] = BIDDING, VERSCHEIH, PLAIN_ENDING
     public["open_bids"] = (1 << ASK) | (1 << KNOCK) | _SOLOS
     public["declarer"] = public["partner"] = NOBODY
@@ -145,7 +146,7 @@ def _hear_bid(game: Game, bid: Move) -> None:
         else:
             public["game"], public["open_bids"] = SOLO, _HEARTS_SOLO & ~(1 << bid)
             public["trumps"] = bid - BID_SOLO
-    if public["to_move"] < SEATS - 1 and (bid == PASS or public["may_overcall"]):
+    if public["to_move"] < SEATS - 1 and (bid == PASS or public["rules"]["may_overcall"]):
         public["to_move"] += 1
     elif public["game"] == SOLO:
         game["partner"] = public["declarer"]

@@ -8,6 +8,7 @@ from dealkit.jit.kernel import new_record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game, play, start
 from solo_sim.compiled.public_state import PublicState
+from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import PACK, SEATS
 
@@ -38,7 +39,7 @@ def _move_numbers(trumps: int) -> dict[str, int]:
 def compiled_game(real: plain.Game) -> Game:
     game = new_record(GAME)
     game["hands"] = [sum(1 << PACK.index(card) for card in real.dealt[seat]) for seat in SEATS]
-    start(game, real.rules.may_overcall)
+    start(game, pack_rules(real.rules))
     for _, move in real.moves:
         play_written(game, move)
     return game

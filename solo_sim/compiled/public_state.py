@@ -18,6 +18,7 @@ from solo_sim.compiled.cards import (
     CardSet,
     Suit,
 )
+from solo_sim.compiled.rules import RULES
 
 PublicState = Record
 Move = int
@@ -39,7 +40,7 @@ PLAIN_ENDING, FIRST, TOU = range(3)
 
 PUBLIC_STATE = np.dtype(
     [
-        ("may_overcall", np.int64),
+        ("rules", RULES),
         ("phase", np.int64),
         ("to_move", np.int64),
         ("open_bids", np.int64),  # those that would be higher than any so far

@@ -132,7 +132,7 @@ def _deal_unseen(sampler: Sampler, game: Game) -> bool:
 def _replay(
     sampler: Sampler, models: Policies, public: PublicState, game: Game, allowed: int
 ) -> int:
-    start(game, public["may_overcall"])
+    start(game, public["rules"])
     replayed, surprise = game["public"], 0
     for move in public["moves"][: public["length"]]:
         seat = replayed["to_move"]

@@ -12,6 +12,7 @@ from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
+from solo_sim.compiled.rules import PackedRules, pack_rules
 from solo_sim.plain.cards import deal_hands
 from solo_sim.players.expert import Rollouts
 from solo_sim.players.policies import Policies
@@ -45,8 +46,8 @@ def simulate(
         finished = _referee_deals(numbers, seating, stop, passing, results)
     else:
         players = seating.policies, seating.rollouts(stop), house.seed
-        may_overcall = house.rules.may_overcall
-        finished = _play_deals(new_record(GAME), *players, may_overcall, numbers, passing, results)
+        rules = pack_rules(house.rules)
+        finished = _play_deals(new_record(GAME), *players, rules, numbers, passing, results)
     if finished < len(deals):
         raise StoppedError
     return results
@@ -64,7 +65,7 @@ def _play_deals(
     policies: Policies,
     rollouts: Rollouts | None,
     seed: int,
-    may_overcall: bool,
+    rules: PackedRules,
     deals: Integers,
     passing: Integers,
     results: Records,
@@ -72,7 +73,7 @@ def _play_deals(
     public = game["public"]
     for number, deal in enumerate(deals):
         deal_cards(game, deal)
-        start(game, may_overcall)
+        start(game, rules)
         random_state, passer = players_stream(deal, seed), passing[number]
         while public["phase"] != OVER:
             seat = public["to_move"]

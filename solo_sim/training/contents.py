@@ -38,6 +38,8 @@ from solo_sim.compiled.public_state import (
     PublicState,
     legal_moves,
 )
+from solo_sim.compiled.rules import pack_rules
+from solo_sim.plain.game import Rules
 from solo_sim.players.policies import Policies, choose_by_policy
 
 
@@ -54,24 +56,24 @@ def every_hand() -> Integers:
     return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
 
 
-def list_contents(policies: Policies, may_overcall: bool) -> Contents:
+def list_contents(policies: Policies, rules: Rules) -> Contents:
     contents = Contents(
         np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int32)
     )
     hands = every_hand()
-    for public, held, not_held in _situations(may_overcall):
+    for public, held, not_held in _situations(rules):
         like = public.copy()
         like["declarer"] = (public["to_move"] + 1) % SEATS  # the caller's seat matters little
         _list_page(policies, public, like, hands[(hands & (held | not_held)) == held], contents)
     return contents
 
 
-def _situations(may_overcall: bool) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
+def _situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
     """Each public state of the auction, the cards that its mover must hold, and those it cannot."""
     for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
-        if opening == PASS or (may_overcall and seat > 0):
+        if opening == PASS or (rules.may_overcall and seat > 0):
             game = new_record(GAME)
-            start(game, may_overcall)
+            start(game, pack_rules(rules))
             for bid in [opening, PASS, PASS][:seat]:
                 play(game, bid)
             yield game["public"], 0, BLACK_QUEENS * (opening == KNOCK)

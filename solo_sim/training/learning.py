@@ -6,6 +6,7 @@ from contextlib import closing
 from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book
 from solo_sim.compiled.outcomes import payments
+from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
@@ -30,13 +31,13 @@ class Learner:
     def __init__(self, rules: Rules, tariff: Tariff, field: Player | None = None) -> None:
         self.rules, self.tariff, self.deals = rules, tariff, 0
         policies = pack_policies([field or Player("steady")] * len(SEATS))
-        contents = list_contents(policies, rules.may_overcall)
+        contents = list_contents(policies, rules)
         book = contents.baseline.copy()
         if field is None:
             policies.styles["book"] = 0
             policies = policies._replace(books=book.reshape(1, -1))
         open_slots = contents.legal_slots.copy()
-        self._setup = Setup(policies, rules.may_overcall, payments(tariff), book, open_slots)
+        self._setup = Setup(policies, pack_rules(rules), payments(tariff), book, open_slots)
         self._evidence = Evidence(contents)
 
     def study(

@@ -12,6 +12,7 @@ from solo_sim.compiled.cards import CARDS, SUITS
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, Seat, legal_moves
+from solo_sim.compiled.rules import PackedRules
 from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
 TRIAL = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
@@ -34,7 +35,7 @@ class Setup(NamedTuple):
     """A bidder against a field. All four play their cards as the field does."""
 
     field: Policies
-    may_overcall: bool
+    rules: PackedRules
     payments: Integers
     book: Integers  # the bidder's
     open_slots: Integers  # for each entry, a bit for each slot that is still to be tried
@@ -60,7 +61,7 @@ def _try_deals(setup: Setup, workspace: _Workspace, first: int, count: int) -> N
     for deal in range(first, first + count):
         workspace.progress["deal"] = deal
         deal_cards(games[_DEALT], deal)
-        start(games[_DEALT], setup.may_overcall)
+        start(games[_DEALT], setup.rules)
         for seat in range(SEATS):
             games[_AT_BID] = games[_DEALT]
             _run_auction_until(setup.field, games[_AT_BID], seat)

@@ -46,7 +46,7 @@ def test_clubs_and_spades_are_bid_alike():
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
 def test_the_shipped_books_have_a_legal_move_in_every_entry(bidding):
     slots = np.frombuffer(read_book(shipped_file(Rules(bidding))).slots, np.int8)
-    legal = list_contents(seated("steady").policies, bidding == "overcall").legal_slots
+    legal = list_contents(seated("steady").policies, Rules(bidding)).legal_slots
     assert len(slots) == ENTRIES
     assert np.all(legal[legal != 0] >> slots[legal != 0] & 1)
     # Every hand has an entry, but shares it with its mirror image unless it is one of 8,928.

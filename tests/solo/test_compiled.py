@@ -9,6 +9,7 @@ from solo_sim.compiled import game as compiled
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
 from solo_sim.compiled.public_state import NOBODY, legal_moves
+from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain.cards import PACK, deal_hands
 from solo_sim.plain.game import Game, Rules
 from solo_sim.plain.receipt import game_row
@@ -24,7 +25,7 @@ EVERY_CELL = describe_cells(range(CELLS), DEFAULT_TARIFF)
 def play_both(hands, rules, choose):
     plain, game = Game(hands, rules), new_record(compiled.GAME)
     game["hands"] = [sum(1 << PACK.index(card) for card in hand) for hand in hands.values()]
-    compiled.start(game, rules.bidding == "overcall")
+    compiled.start(game, pack_rules(rules))
     public = game["public"]
     while True:
         bits = legal_moves(public, game["hands"][public["to_move"]])

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
-from dealkit.jit.kernel import Integers, kernel, new_record
+from dealkit.jit.kernel import Integers, kernel
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import map_chunks, usable_cores
 from solo_sim.book.entries import SLOTS, entry_of, slot_of
@@ -29,7 +29,7 @@ from solo_sim.compiled.cards import (
     TRUMPS,
     arranged,
 )
-from solo_sim.compiled.game import GAME, Game, start
+from solo_sim.compiled.game import Game, new_game, start
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import ASK, KNOCK, PASS, SEATS
 from solo_sim.compiled.rules import PackedRules, pack_rules
@@ -85,7 +85,7 @@ def _describe(
 def _hands() -> Hands:
     hands = every_hand()
     entries, cards = np.zeros((2, len(hands), SEATS), np.int64)
-    _describe(new_record(GAME), pack_rules(Rules()), hands, entries, cards)
+    _describe(new_game(), pack_rules(Rules()), hands, entries, cards)
     kinds = np.array([TRUMPS, MATADORS, SEVENS << ACE])
     counts = np.bitwise_count(cards[:, PREFERENCE, None] & kinds).astype(np.int64)
     kept = entries[:, 0] >= 0

@@ -1,8 +1,10 @@
 """The referee, who alone sees all four hands."""
 
+from typing import NewType
+
 import numpy as np
 
-from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.kernel import Record, inline, kernel, new_record
 from dealkit.jit.splitmix import shuffle
 from solo_sim.compiled.cards import (
     ACE,
@@ -54,7 +56,7 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.compiled.rules import PackedRules
 
-Game = Record
+Game = NewType("Game", Record)
 
 GAME = np.dtype(
     [
@@ -70,6 +72,11 @@ GAME = np.dtype(
 
 _SOLOS = ALL_SUITS << BID_SOLO
 _HEARTS_SOLO = 1 << (BID_SOLO + HEARTS)
+
+
+def new_game() -> Game:
+    """An empty game, for `deal_cards` and `start` to fill."""
+    return Game(new_record(GAME))
 
 
 @kernel

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from dealkit.cards import SUITS, Card
-from dealkit.jit.kernel import new_record
+from dealkit.jit.kernel import Record
 from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.game import GAME, Game, play, start
-from solo_sim.compiled.public_state import PublicState
+from solo_sim.compiled.game import Game, new_game, play, start
 from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import PACK, SEATS
@@ -37,7 +36,7 @@ def _move_numbers(trumps: int) -> dict[str, int]:
 
 
 def compiled_game(real: plain.Game) -> Game:
-    game = new_record(GAME)
+    game = new_game()
     game["hands"] = [sum(1 << PACK.index(card) for card in real.dealt[seat]) for seat in SEATS]
     start(game, pack_rules(real.rules))
     for _, move in real.moves:
@@ -53,7 +52,7 @@ def arranged_cards(cards: Iterable[Card], trumps: str) -> CardSet:
     return sum(1 << move_number(str(card), SUITS.index(trumps)) for card in cards)
 
 
-def written_moves(public: PublicState) -> list[str]:
+def written_moves(record: Record) -> list[str]:
     """The moves of a public state or a result: a record with `trumps`, `length` and `moves`."""
-    names = move_names(int(public["trumps"]))
-    return [names[move] for move in public["moves"][: public["length"]].tolist()]
+    names = move_names(int(record["trumps"]))
+    return [names[move] for move in record["moves"][: record["length"]].tolist()]

@@ -4,6 +4,8 @@ Seats count from 0. A move is the place of a bit, so that one word holds all the
 are arranged cards, and the rest are the constants below, four of them with a suit added.
 """
 
+from typing import NewType
+
 import numpy as np
 
 from dealkit.jit.bits import lowest_bit
@@ -20,7 +22,7 @@ from solo_sim.compiled.cards import (
 )
 from solo_sim.compiled.rules import RULES
 
-PublicState = Record
+PublicState = NewType("PublicState", Record)
 Move = int
 MoveSet = int
 Seat = int

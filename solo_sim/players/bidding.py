@@ -1,7 +1,7 @@
 """Bids, calls and the choice of trumps, from a count of the hand's likely tricks."""
 
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Record, inline
+from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
     ACE,
     BASTA,
@@ -35,6 +35,7 @@ from solo_sim.compiled.public_state import (
     PublicState,
     called_suit,
 )
+from solo_sim.players.styles import Style
 
 TRUMP_ACE = BASTA - 1
 CALL_SCORE_BY_LENGTH = (2, 6, 4, 1, 0, 0, 0)  # a small card reaches the partner; many get ruffed
@@ -60,7 +61,7 @@ def strength(hand: CardSet, trumps: Suit) -> int:
 
 
 @inline
-def choose_bid(style: Record, public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
+def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
     seat = public["to_move"]
     has_spadille = (hand & DEALT_SPADILLE) != 0
     needed = (style["solo_1"], style["solo_2"], style["solo_3"], style["solo_4"])[seat]

@@ -1,7 +1,7 @@
 """Which card to play, and whether to go for Tou."""
 
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
-from dealkit.jit.kernel import Record, inline
+from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
     PLAIN,
     RANKS,
@@ -22,6 +22,7 @@ from solo_sim.players.inference import (
     other_side_may_hold,
     ruffed_by,
 )
+from solo_sim.players.styles import Style
 
 
 @inline
@@ -78,7 +79,7 @@ def choose_reply(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
 
 
 @inline
-def choose_ending(style: Record, public: PublicState, hand: CardSet) -> Move:
+def choose_ending(style: Style, public: PublicState, hand: CardSet) -> Move:
     return GO_TOU if _chance_of_both_tricks(public, hand) >= style["tou"] else STOP
 
 

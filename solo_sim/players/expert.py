@@ -50,7 +50,7 @@ def new_rollouts(
     stop: Stop,
     surprises: Mapping[str, int] = LENIENT,
 ) -> Rollouts:
-    sampler = new_record(SAMPLER)
+    sampler = Sampler(new_record(SAMPLER))
     for name, value in surprises.items():
         sampler[name] = value
     own_models = models._replace(styles=models.styles.copy())

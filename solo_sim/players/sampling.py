@@ -6,6 +6,8 @@ with half the chance for each point of *surprise*: moves that the model of their
 have made. So the deals that are kept are independent, and need no weights.
 """
 
+from typing import NewType
+
 import numpy as np
 
 from dealkit.jit.bits import bit_count, lowest_bit
@@ -39,7 +41,7 @@ from solo_sim.compiled.public_state import (
 from solo_sim.players.bidding import strength
 from solo_sim.players.policies import Policies, choose_by_policy
 
-Sampler = Record
+Sampler = NewType("Sampler", Record)
 
 _IMPOSSIBLE = 1 << 30
 

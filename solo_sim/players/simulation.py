@@ -1,15 +1,16 @@
 """Playing deals: in the compiled loop, unless one of the players is a user's own."""
 
 from collections.abc import Sequence
+from typing import NewType
 
 import numpy as np
 
 from dealkit.errors import located
 from dealkit.jit.bits import highest_bit
-from dealkit.jit.kernel import Integers, Record, Records, kernel, new_record
+from dealkit.jit.kernel import Integers, Record, Records, kernel
 from dealkit.jit.splitmix import GOLDEN, players_stream
 from dealkit.system.threads import Stop, StoppedError
-from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
+from solo_sim.compiled.game import Game, deal_cards, new_game, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
 from solo_sim.compiled.rules import PackedRules, pack_rules
@@ -18,6 +19,8 @@ from solo_sim.players.expert import Rollouts
 from solo_sim.players.policies import Policies
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating, choose
+
+Result = NewType("Result", Record)
 
 RESULT = np.dtype(
     [
@@ -47,7 +50,7 @@ def simulate(
     else:
         players = seating.policies, seating.rollouts(stop), house.seed
         rules = pack_rules(house.rules)
-        finished = _play_deals(new_record(GAME), *players, rules, numbers, passing, results)
+        finished = _play_deals(new_game(), *players, rules, numbers, passing, results)
     if finished < len(deals):
         raise StoppedError
     return results
@@ -106,7 +109,7 @@ def _referee_deals(
 
 
 @kernel
-def _record(game: Game, result: Record) -> None:
+def _record(game: Game, result: Result) -> None:
     public = game["public"]
     result["cell"], result["called"] = cell_of(game), highest_bit(public["called"])
     result["tricks"], result["trumps"] = game["tricks"], public["trumps"]

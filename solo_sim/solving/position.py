@@ -5,6 +5,8 @@ close the gap. So endings that differ only in the cards gone are the same words,
 hand that are equivalent are neighbouring bits.
 """
 
+from typing import NewType
+
 import numpy as np
 
 from dealkit.jit.bits import lowest_bit
@@ -12,7 +14,7 @@ from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import ACE, SEVENS, SPADILLE, CardSet, suit_of
 from solo_sim.compiled.public_state import SEATS, Seat
 
-Position = Record
+Position = NewType("Position", Record)
 
 HAND_BITS = 32
 ONE_HAND = (1 << HAND_BITS) - 1

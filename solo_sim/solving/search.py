@@ -20,7 +20,7 @@ from solo_sim.solving.position import (
     without,
 )
 from solo_sim.solving.sure_tricks import cards_of, leaders_tricks, trump_tricks
-from solo_sim.solving.transpositions import entry_for, new_transpositions
+from solo_sim.solving.transpositions import Transpositions, entry_for, new_transpositions
 
 NO, YES, UNDECIDED = range(3)
 
@@ -40,7 +40,7 @@ _TURN = np.dtype(
 class Search(NamedTuple):
     positions: Records
     turns: Records
-    transpositions: Records
+    transpositions: Transpositions
 
 
 def new_search() -> Search:
@@ -178,7 +178,9 @@ def _last_winner(position: Position) -> Seat:
 
 
 @inline
-def _remember(transpositions: Records, position: Position, side: SeatSet, answer: int) -> None:
+def _remember(
+    transpositions: Transpositions, position: Position, side: SeatSet, answer: int
+) -> None:
     entry = entry_for(transpositions, position, side)
     if answer == YES:
         entry["least"] = position["needed"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Integers, inline, kernel, new_record
+from dealkit.jit.kernel import Integers, inline, kernel
 from solo_sim.book.entries import ENTRIES, entry_of, slot_of
 from solo_sim.compiled.cards import (
     ACE,
@@ -22,7 +22,7 @@ from solo_sim.compiled.cards import (
     TEN,
     CardSet,
 )
-from solo_sim.compiled.game import GAME, play, start
+from solo_sim.compiled.game import new_game, play, start
 from solo_sim.compiled.public_state import (
     ASK,
     BID_SOLO,
@@ -72,7 +72,7 @@ def _situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
     """Each public state of the auction, the cards that its mover must hold, and those it cannot."""
     for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
         if opening == PASS or (rules.may_overcall and seat > 0):
-            game = new_record(GAME)
+            game = new_game()
             start(game, pack_rules(rules))
             for bid in [opening, PASS, PASS][:seat]:
                 play(game, bid)
@@ -87,7 +87,7 @@ def _situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
 
 
 def _public_state(phase: int, game: int, seat: int, caller: int, called: CardSet) -> PublicState:
-    public: PublicState = new_record(GAME)["public"]
+    public: PublicState = new_game()["public"]
     public["phase"], public["game"], public["to_move"] = phase, game, seat
     public["declarer"], public["called"] = caller, called
     return public

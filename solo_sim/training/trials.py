@@ -1,7 +1,7 @@
 """Trying out every move that a bidder still considers, on the same deal."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _MOST_TRIALS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
 _CONTRACTS = 4 * SEATS * SUITS * (CARDS + 1)
 _UNUSED_RANDOM_STATE = np.uint64(0)
 _DEALT, _AT_BID, _AT_CONTRACT, _ROLLED_OUT = range(4)
+_Progress = NewType("_Progress", Record)
 _PROGRESS = np.dtype(
     [
         ("deal", np.int64),
@@ -43,14 +44,16 @@ class Setup(NamedTuple):
 
 class _Workspace(NamedTuple):
     games: Records
-    progress: Record
+    progress: _Progress
     trials: Records
 
 
 def try_deals(setup: Setup, deals: Sequence[int]) -> Records:
     """The trials of a bidder who sits in each seat of these consecutive deals."""
     trials = np.empty(_MOST_TRIALS_A_DEAL * len(deals), TRIAL)
-    workspace = _Workspace(np.zeros(_ROLLED_OUT + 1, GAME), new_record(_PROGRESS), trials)
+    workspace = _Workspace(
+        np.zeros(_ROLLED_OUT + 1, GAME), _Progress(new_record(_PROGRESS)), trials
+    )
     _try_deals(setup, workspace, deals[0], len(deals))
     return trials[: workspace.progress["trials"]].copy()
 

@@ -106,7 +106,11 @@ def _total_pay_of_every_bid(deals: range) -> NDArray[np.float32]:
     policies = pack_policies([BOOK] * SEATS)
     contents = list_contents(policies, Rules())
     setup = Setup(
-        policies, False, payments(DEFAULT_TARIFF), policies.books[0], contents.legal_slots
+        policies,
+        pack_rules(Rules()),
+        payments(DEFAULT_TARIFF),
+        policies.books[0],
+        contents.legal_slots,
     )
     evidence = Evidence(contents)
     chunks = map_chunks(

@@ -16,7 +16,7 @@ from solo_sim.advice.sequences import MoveSequence, follow_sequence, pack_sequen
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME
 from solo_sim.compiled.public_state import PublicState
-from solo_sim.players.expert import (
+from solo_sim.players.rollouts import (
     LENIENT,
     ROLLED_OUT,
     SAMPLED,

@@ -13,9 +13,10 @@ from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import PLAYING, Move, PublicState
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
-from solo_sim.players.expert import Rollouts, choose_expertly, new_rollouts
+from solo_sim.players.expert import choose_expertly
 from solo_sim.players.names import DEFAULT_EFFORT
 from solo_sim.players.policies import Policies, choose_by_policy, pack_policies
+from solo_sim.players.rollouts import Rollouts, new_rollouts
 from solo_sim.players.styles import Player
 
 

@@ -15,9 +15,9 @@ from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
 from solo_sim.compiled.rules import PackedRules, pack_rules
 from solo_sim.plain.cards import deal_hands
-from solo_sim.players.expert import Rollouts
 from solo_sim.players.policies import Policies
 from solo_sim.players.refereed import RefereedGame
+from solo_sim.players.rollouts import Rollouts
 from solo_sim.players.seating import Seating, choose
 
 Result = NewType("Result", Record)

@@ -1,0 +1,60 @@
+"""Rollouts: a sampled deal is played to its end after each move, to see what the move pays.
+
+In a rollout each seat sees only its own hand. So nobody knows a hidden partner too soon, or goes
+for Tou because the cards happen to lie well, as they would in an open-hand solution.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.kernel import Integers, Records, inline, new_record
+from dealkit.system.threads import Stop
+from solo_sim.compiled.game import GAME, Game
+from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.public_state import (
+    MOVES,
+    Seat,
+)
+from solo_sim.players.policies import Policies, roll_out
+from solo_sim.players.sampling import SAMPLER, Sampler
+
+# The sampler's settings when the other players are unknown: no odd move rules a hand out.
+LENIENT = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
+SAMPLED, ROLLED_OUT = range(2)  # the places in `Rollouts.games`
+
+
+class Rollouts(NamedTuple):
+    """The settings and the working memory of one thread's rollouts."""
+
+    models: Policies  # how the four seats are assumed to play
+    payments: Integers
+    effort: int  # the deals to sample for a decision
+    sampler: Sampler
+    games: Records
+    pays: Integers  # the total so far of each move
+    stop: Integers
+
+
+def new_rollouts(
+    models: Policies,
+    payments: Integers,
+    effort: int,
+    stop: Stop,
+    surprises: Mapping[str, int] = LENIENT,
+) -> Rollouts:
+    sampler = Sampler(new_record(SAMPLER))
+    for name, value in surprises.items():
+        sampler[name] = value
+    own_models = models._replace(styles=models.styles.copy())
+    games, pays = np.zeros(2, GAME), np.zeros(MOVES, np.int64)
+    return Rollouts(own_models, payments, effort, sampler, games, pays, stop.flag)
+
+
+@inline
+def rollout_pay(rollouts: Rollouts, game: Game, seat: Seat) -> int:
+    """The seat's pay after a rollout. All rollouts of one sample share their random state."""
+    roll_out(rollouts.models, game, ~rollouts.sampler["random_state"])
+    pay: int = rollouts.payments[cell_of(game), seat]
+    return pay

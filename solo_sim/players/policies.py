@@ -22,8 +22,9 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
-from solo_sim.players.card_play import choose_ending, choose_lead, choose_reply
+from solo_sim.players.card_play import choose_lead, choose_reply
 from solo_sim.players.styles import STEADY, Player
+from solo_sim.players.tou import choose_ending
 
 NO_BOOK = -1
 STYLE = np.dtype([(name, np.int64) for name in ("is_random", "is_expert", "book", *STEADY)])

@@ -71,6 +71,7 @@ def advise(
 
     from solo_sim.advice import weighing
     from solo_sim.advice.history import Told, imagine_game
+    from solo_sim.advice.text import format_advice
     from solo_sim.compiled.notation import compiled_game
     from solo_sim.players.seating import House, Seating
 
@@ -94,7 +95,7 @@ def advise(
         echo_json(result, house.settings(assumed, players=names, effort=effort))
     else:
         click.echo(f"{describe_hand(cards, played)}\n")
-        click.echo("\n".join([weighing.format_advice(advice, names), *notes]))
+        click.echo("\n".join([format_advice(advice, names), *notes]))
 
 
 @click.command()

@@ -10,7 +10,8 @@ from dealkit.cards import SUIT_NAMES, SUITS, Card
 from dealkit.errors import InputError
 from dealkit.stats.formatting import format_table
 from dealkit.system.threads import Stop
-from solo_sim.advice.weighing import advise, format_advice
+from solo_sim.advice.text import format_advice
+from solo_sim.advice.weighing import advise
 from solo_sim.plain.cards import SEATS, TRUMP, deal_hands, height, suit_of
 from solo_sim.plain.game import DUTIES, Game
 from solo_sim.plain.moves import Move, parse_move

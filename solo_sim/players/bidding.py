@@ -38,7 +38,19 @@ from solo_sim.compiled.public_state import (
 from solo_sim.players.styles import Style
 
 TRUMP_ACE = BASTA - 1
-CALL_SCORE_BY_LENGTH = (2, 6, 4, 1, 0, 0, 0)  # a small card reaches the partner; many get ruffed
+
+# What cards add to a hand's strength, in tenths of a trick.
+PER_TRUMP = 5
+PER_LONG_TRUMP, SHORT_TRUMPS = 4, 2  # besides, for each trump after the first two
+FOR_SPADILLE, FOR_MANILLE, FOR_BASTA, FOR_TRUMP_ACE = 5, 4, 3, 1
+PER_ACE, PER_KING, PER_KING_WITH_ACE = 6, 1, 2
+
+# How good a suit is to call. A small card reaches the partner; with many, the Ace gets ruffed.
+CALL_SCORE_BY_LENGTH = (2, 6, 4, 1, 0, 0, 0)
+PER_TRUMP_GIVEN_UP, FOR_MANILLE_GIVEN_UP = 3, 4
+BELOW_ANY_SCORE = -100
+
+FOR_NAMING_HEARTS = 2  # they pay more
 
 
 @inline
@@ -48,20 +60,21 @@ def strength(hand: CardSet, trumps: Suit) -> int:
     length = bit_count(cards & TRUMPS)
     aces, kings = (cards >> ACE) & SEVENS, (cards >> KING) & SEVENS
     return (
-        5 * length
-        + 4 * max(length - 2, 0)
-        + 5 * ((cards >> SPADILLE) & 1)
-        + 4 * ((cards >> MANILLE) & 1)
-        + 3 * ((cards >> BASTA) & 1)
-        + 1 * ((cards >> TRUMP_ACE) & 1)
-        + 6 * bit_count(aces)
-        + 1 * bit_count(kings)
-        + 2 * bit_count(aces & kings)
+        PER_TRUMP * length
+        + PER_LONG_TRUMP * max(length - SHORT_TRUMPS, 0)
+        + FOR_SPADILLE * ((cards >> SPADILLE) & 1)
+        + FOR_MANILLE * ((cards >> MANILLE) & 1)
+        + FOR_BASTA * ((cards >> BASTA) & 1)
+        + FOR_TRUMP_ACE * ((cards >> TRUMP_ACE) & 1)
+        + PER_ACE * bit_count(aces)
+        + PER_KING * bit_count(kings)
+        + PER_KING_WITH_ACE * bit_count(aces & kings)
     )
 
 
 @inline
 def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
+    """The best Solo that is strong enough, or else a knock, a Question or a pass."""
     seat = public["to_move"]
     has_spadille = (hand & DEALT_SPADILLE) != 0
     needed = (style["solo_1"], style["solo_2"], style["solo_3"], style["solo_4"])[seat]
@@ -83,7 +96,7 @@ def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet)
 
 @inline
 def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
-    best, best_score = 0, -100
+    best, best_score = 0, BELOW_ANY_SCORE
     while legal:
         call = lowest_bit(legal)
         legal &= legal - 1
@@ -92,7 +105,8 @@ def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
         score = CALL_SCORE_BY_LENGTH[bit_count(ranks)] + ((ranks >> KING) & 1)
         if public["game"] != QUESTION:
             # The suit called cannot become trumps, so give up one that would serve badly.
-            score -= 3 * bit_count(ranks) + 4 * ((ranks >> SEVEN) & 1) + (suit == HEARTS)
+            score -= PER_TRUMP_GIVEN_UP * bit_count(ranks) + (suit == HEARTS)
+            score -= FOR_MANILLE_GIVEN_UP * ((ranks >> SEVEN) & 1)
         if score > best_score:
             best, best_score = call, score
     return best
@@ -100,9 +114,9 @@ def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
 
 @inline
 def choose_trumps(hand: CardSet, legal: MoveSet) -> Move:
-    best, best_score = 0, -1
+    best, best_score = 0, BELOW_ANY_SCORE
     for suit in range(SUITS):
-        score = strength(hand, suit) + 2 * (suit == HEARTS)
+        score = strength(hand, suit) + FOR_NAMING_HEARTS * (suit == HEARTS)
         if (legal >> (NAME_TRUMPS + suit)) & 1 and score > best_score:
             best, best_score = NAME_TRUMPS + suit, score
     return best

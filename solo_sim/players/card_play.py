@@ -4,14 +4,15 @@ from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
     PLAIN,
-    RANKS,
     SEVENS,
+    SUITS,
     TRUMPS,
     Card,
     CardSet,
     above,
     beaters,
     masters,
+    ranks_in,
     suit_of,
 )
 from solo_sim.compiled.public_state import ALL_SEATS, TOU, PublicState
@@ -23,9 +24,12 @@ from solo_sim.players.inference import (
     ruffed_by,
 )
 
+LONG_TRUMPS = 3  # with so many, a declarer can afford to lead trumps that may lose
+
 
 @inline
 def choose_lead(public: PublicState, hand: CardSet) -> Card:
+    """The card to open a trick with."""
     friends = known_friends(public, hand)
     foes = ALL_SEATS ^ friends ^ (1 << public["to_move"])
     hostile = other_side_may_hold(public, hand, friends)
@@ -43,13 +47,14 @@ def choose_lead(public: PublicState, hand: CardSet) -> Card:
     if trumps and hostile_trumps and is_declaring(public, hand):
         if best & TRUMPS:  # draw trumps
             return highest_bit(trumps)
-        if bit_count(trumps) > 2 or public["to_move"] != public["declarer"]:
+        if bit_count(trumps) >= LONG_TRUMPS or public["to_move"] != public["declarer"]:
             return highest_bit(trumps)  # drive out the high ones, or lead to the caller's
 
     unruffed = plain & ~ruffed_by(public, foes, hostile_trumps)
     if best & unruffed:
         return _from_fullest_suit(best & unruffed, hostile)
-    if public["called"] & public["unplayed"] and public["to_move"] == public["declarer"]:
+    is_called_card_out = (public["called"] & public["unplayed"]) != 0
+    if is_called_card_out and public["to_move"] == public["declarer"]:
         to_partner = unruffed & suit_of(lowest_bit(public["called"]))
         if to_partner:  # in a Question this also shows who the partner is
             return lowest_bit(to_partner)
@@ -59,15 +64,16 @@ def choose_lead(public: PublicState, hand: CardSet) -> Card:
 
 @inline
 def choose_reply(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
+    """The lowest card that should win the trick, or a discard if none can or a friend will."""
     winners = legal & beaters(public["best_card"])
     if not winners:
         return _discard(public, hand, legal)
     friends, led = known_friends(public, hand), public["led"]
     waiting = public["yet_to_play"] ^ (1 << public["to_move"])
-    hostile = may_hold(public, hand, waiting & ~friends)
-    expects_ruff = (
-        not hostile & led or ruffed_by(public, waiting & ~friends, hostile & TRUMPS) & led
-    )
+    foes_to_come = waiting & ~friends
+    hostile = may_hold(public, hand, foes_to_come)
+    shown_ruffs = ruffed_by(public, foes_to_come, hostile & TRUMPS)
+    expects_ruff = (hostile & led) == 0 or (shown_ruffs & led) != 0
     threats = hostile & (led | TRUMPS if expects_ruff else led)
     safe = winners & above(highest_bit(threats)) if threats else winners
 
@@ -80,7 +86,8 @@ def choose_reply(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
 @inline
 def _discard(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
     """The card that is least likely to take a trick."""
-    if (legal & (public["led"] | TRUMPS)) == legal:
+    is_one_suit = (legal & (public["led"] | TRUMPS)) == legal
+    if is_one_suit:
         return lowest_bit(legal)
     losers = legal & PLAIN & ~masters(hand, public["unplayed"] & ~hand)
     return _cheapest(losers if losers else legal & PLAIN)
@@ -89,8 +96,10 @@ def _discard(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
 @inline
 def _cheapest(plain: CardSet) -> Card:
     """The card of the lowest rank."""
-    rank = lowest_bit(plain | (plain >> RANKS) | (plain >> (2 * RANKS)) | (plain >> (3 * RANKS)))
-    return lowest_bit(plain & (SEVENS << rank))
+    ranks_held = 0
+    for suit in range(SUITS):
+        ranks_held |= ranks_in(plain, suit)
+    return lowest_bit(plain & (SEVENS << lowest_bit(ranks_held)))
 
 
 @inline

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Records, inline
+from solo_sim.compiled.cards import has
 from solo_sim.compiled.game import Game, play
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.public_state import OVER, Move, legal_moves
@@ -59,5 +60,5 @@ def follow_sequence(game: Game, moves: Integers) -> None:
     for move in moves:
         if move == _NO_MOVE or public["to_move"] != seat:
             break
-        if (legal_moves(public, game["hands"][seat]) >> move) & 1:
+        if has(legal_moves(public, game["hands"][seat]), move):
             play(game, move)

@@ -27,6 +27,7 @@ from solo_sim.compiled.cards import (
     SUITS,
     CardSet,
     Suit,
+    ranks_in,
 )
 from solo_sim.compiled.public_state import (
     BID_SOLO,
@@ -58,7 +59,8 @@ def _number_black_cards(hand_size: int) -> tuple[Integers, int]:
         spades, clubs = divmod(blacks, 1 << RANKS)
         if blacks.bit_count() <= hand_size and (clubs & _BESIDE_QUEEN) >= (spades & _BESIDE_QUEEN):
             differing = (clubs ^ spades) & _BESIDE_QUEEN
-            firsts[blacks] = firsts[blacks ^ differing ^ (differing << RANKS)] = length
+            mirror_image = blacks ^ differing ^ (differing << RANKS)
+            firsts[blacks] = firsts[mirror_image] = length
             length += comb(2 * RANKS, hand_size - blacks.bit_count())
     return firsts, length
 
@@ -118,7 +120,8 @@ def look_up(book: Integers, public: PublicState, hand: CardSet, legal: MoveSet) 
 
 @inline
 def _is_mirrored(hand: CardSet) -> bool:
-    return (hand & _BESIDE_QUEEN) < ((hand >> (RANKS * SPADES)) & _BESIDE_QUEEN)
+    clubs, spades = ranks_in(hand, CLUBS), ranks_in(hand, SPADES)
+    return (clubs & _BESIDE_QUEEN) < (spades & _BESIDE_QUEEN)
 
 
 @inline
@@ -129,4 +132,5 @@ def _suit_in_entry(suit: Suit, is_mirrored: bool) -> Suit:
 @inline
 def _place(hand: CardSet, firsts: Integers) -> int:
     blacks = (hand & ONE_SUIT) | ((hand >> (RANKS * SPADES)) << RANKS)
-    return int(firsts[blacks] + _RED_PLACES[(hand >> RANKS) & (_TWO_SUITS - 1)])
+    reds = (hand >> RANKS) & (_TWO_SUITS - 1)
+    return int(firsts[blacks] + _RED_PLACES[reds])

@@ -31,29 +31,44 @@ MATADORS = 7 << BASTA
 
 
 @inline
+def has(members: int, member: int) -> int:
+    """1 if a set of cards, seats or moves has this member, and otherwise 0."""
+    return (members >> member) & 1
+
+
+@inline
+def whole_suit(suit: Suit) -> CardSet:
+    """The six cards of a suit, as dealt."""
+    return ONE_SUIT << (RANKS * suit)
+
+
+@inline
 def ranks_in(hand: CardSet, suit: Suit) -> int:
+    """A hand's cards of one suit, shifted down to a bit for each rank."""
     return (hand >> (RANKS * suit)) & ONE_SUIT
 
 
 @inline
 def arranged(hand: CardSet, trumps: Suit) -> CardSet:
+    """A hand as dealt, with its trumps moved to the top byte."""
     others = hand & ~BLACK_QUEENS
     ranks = ranks_in(others, trumps)
-    return (
-        (others & ~(ONE_SUIT << (RANKS * trumps)))
-        | ((ranks >> 1) << CARDS)
-        | ((ranks & 1) << MANILLE)
-        | (((hand & DEALT_BASTA) != 0) << BASTA)
-        | (((hand & DEALT_SPADILLE) != 0) << SPADILLE)
-    )
+    plain = others & ~whole_suit(trumps)
+    ten_to_ace = (ranks >> TEN) << CARDS
+    manille = has(ranks, SEVEN) << MANILLE
+    basta = ((hand & DEALT_BASTA) != 0) << BASTA
+    spadille = ((hand & DEALT_SPADILLE) != 0) << SPADILLE
+    return plain | ten_to_ace | basta | manille | spadille
 
 
 @inline
 def as_dealt(cards: CardSet, trumps: Suit) -> CardSet:
     """The reverse of `arranged`. It ignores the bits that stand for no arranged card."""
-    ranks = (((cards >> CARDS) << 1) & ONE_SUIT) | ((cards >> MANILLE) & 1)
-    others = (cards & PLAIN & ~(ONE_SUIT << (RANKS * trumps))) | (ranks << (RANKS * trumps))
-    queens = (((cards >> BASTA) & 1) * DEALT_BASTA) | (((cards >> SPADILLE) & 1) * DEALT_SPADILLE)
+    ten_to_ace = ((cards >> CARDS) << TEN) & ONE_SUIT
+    trump_ranks = ten_to_ace | (has(cards, MANILLE) << SEVEN)
+    plain = cards & PLAIN & ~whole_suit(trumps)
+    others = plain | (trump_ranks << (RANKS * trumps))
+    queens = (has(cards, BASTA) * DEALT_BASTA) | (has(cards, SPADILLE) * DEALT_SPADILLE)
     return (others & ~BLACK_QUEENS) | queens
 
 
@@ -65,7 +80,14 @@ def suit_of(card: Card) -> CardSet:
 
 @inline
 def above(card: Card) -> CardSet:
+    """Every bit that is higher than the card's."""
     return -2 << card
+
+
+@inline
+def below_in_suit(card: Card) -> CardSet:
+    """The lower cards of an arranged card's suit."""
+    return suit_of(card) & ((1 << card) - 1)
 
 
 @inline
@@ -79,11 +101,12 @@ def masters(hand: CardSet, rivals: CardSet) -> CardSet:
     """The cards of a hand that none of the rivals tops in its own suit."""
     found = _over_all(hand & TRUMPS, rivals & TRUMPS)
     for suit in range(SUITS):
-        cards = ONE_SUIT << (RANKS * suit)
+        cards = whole_suit(suit)
         found |= _over_all(hand & cards, rivals & cards)
     return found
 
 
 @inline
 def _over_all(cards: CardSet, rivals: CardSet) -> CardSet:
+    """The cards that are higher than all the rivals."""
     return cards & (-1 << (highest_bit(rivals) + 1))

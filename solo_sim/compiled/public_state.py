@@ -19,6 +19,7 @@ from solo_sim.compiled.cards import (
     SUITS,
     CardSet,
     Suit,
+    has,
 )
 from solo_sim.compiled.rules import RULES
 
@@ -79,7 +80,9 @@ def legal_moves(public: PublicState, hand: CardSet) -> MoveSet:
     if phase == CALLING:
         return _legal_calls(public["game"], hand)
     if phase == NAMING:
-        return (ALL_SUITS ^ (1 << (lowest_bit(public["called"]) // RANKS))) << NAME_TRUMPS
+        suit_called = lowest_bit(public["called"]) // RANKS
+        other_suits = ALL_SUITS ^ (1 << suit_called)
+        return other_suits << NAME_TRUMPS
     return (1 << STOP) | (1 << GO_TOU) if phase == CHOOSING else 0
 
 
@@ -88,7 +91,7 @@ def _suits_held(hand: CardSet, rank: int) -> int:
     """A bit for each suit in which a hand, as dealt, has this rank."""
     suits = 0
     for suit in range(SUITS):
-        suits |= ((hand >> (RANKS * suit + rank)) & 1) << suit
+        suits |= has(hand, RANKS * suit + rank) << suit
     return suits
 
 

@@ -21,6 +21,7 @@ from solo_sim.compiled.cards import (
     CardSet,
     Suit,
     arranged,
+    has,
     ranks_in,
 )
 from solo_sim.compiled.public_state import (
@@ -62,10 +63,10 @@ def strength(hand: CardSet, trumps: Suit) -> int:
     return (
         PER_TRUMP * length
         + PER_LONG_TRUMP * max(length - SHORT_TRUMPS, 0)
-        + FOR_SPADILLE * ((cards >> SPADILLE) & 1)
-        + FOR_MANILLE * ((cards >> MANILLE) & 1)
-        + FOR_BASTA * ((cards >> BASTA) & 1)
-        + FOR_TRUMP_ACE * ((cards >> TRUMP_ACE) & 1)
+        + FOR_SPADILLE * has(cards, SPADILLE)
+        + FOR_MANILLE * has(cards, MANILLE)
+        + FOR_BASTA * has(cards, BASTA)
+        + FOR_TRUMP_ACE * has(cards, TRUMP_ACE)
         + PER_ACE * bit_count(aces)
         + PER_KING * bit_count(kings)
         + PER_KING_WITH_ACE * bit_count(aces & kings)
@@ -83,15 +84,15 @@ def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet)
     bid, best_margin = PASS, -1
     for suit in (HEARTS, CLUBS, DIAMONDS, SPADES):  # hearts pay best, so they win a tie
         margin = strength(hand, suit) - needed - style["solo_in_hearts"] * (suit == HEARTS)
-        if (legal >> (BID_SOLO + suit)) & 1 and margin > best_margin:
+        if has(legal, BID_SOLO + suit) and margin > best_margin:
             bid, best_margin = BID_SOLO + suit, margin
     if bid != PASS:
         return bid
-    if (legal >> KNOCK) & 1:
+    if has(legal, KNOCK):
         return KNOCK
     by_seat = style["question_1"], style["question_2"], style["question_3"], style["question_4"]
     needed = by_seat[seat] + style["question_with_spadille"] * has_spadille
-    return ASK if (legal >> ASK) & 1 and strength(hand, HEARTS) >= needed else PASS
+    return ASK if has(legal, ASK) and strength(hand, HEARTS) >= needed else PASS
 
 
 @inline
@@ -102,11 +103,11 @@ def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
         legal &= legal - 1
         suit = called_suit(call)
         ranks = ranks_in(hand & ~BLACK_QUEENS, suit)
-        score = CALL_SCORE_BY_LENGTH[bit_count(ranks)] + ((ranks >> KING) & 1)
+        score = CALL_SCORE_BY_LENGTH[bit_count(ranks)] + has(ranks, KING)
         if public["game"] != QUESTION:
             # The suit called cannot become trumps, so give up one that would serve badly.
             score -= PER_TRUMP_GIVEN_UP * bit_count(ranks) + (suit == HEARTS)
-            score -= FOR_MANILLE_GIVEN_UP * ((ranks >> SEVEN) & 1)
+            score -= FOR_MANILLE_GIVEN_UP * has(ranks, SEVEN)
         if score > best_score:
             best, best_score = call, score
     return best
@@ -117,6 +118,6 @@ def choose_trumps(hand: CardSet, legal: MoveSet) -> Move:
     best, best_score = 0, BELOW_ANY_SCORE
     for suit in range(SUITS):
         score = strength(hand, suit) + FOR_NAMING_HEARTS * (suit == HEARTS)
-        if (legal >> (NAME_TRUMPS + suit)) & 1 and score > best_score:
+        if has(legal, NAME_TRUMPS + suit) and score > best_score:
             best, best_score = NAME_TRUMPS + suit, score
     return best

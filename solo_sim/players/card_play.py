@@ -11,6 +11,7 @@ from solo_sim.compiled.cards import (
     CardSet,
     above,
     beaters,
+    has,
     masters,
     ranks_in,
     suit_of,
@@ -77,7 +78,7 @@ def choose_reply(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
     threats = hostile & (led | TRUMPS if expects_ruff else led)
     safe = winners & above(highest_bit(threats)) if threats else winners
 
-    if (friends >> public["best_seat"]) & 1:
+    if has(friends, public["best_seat"]):
         is_threatened = (threats & beaters(public["best_card"])) != 0
         return lowest_bit(safe) if is_threatened and safe else _discard(public, hand, legal)
     return lowest_bit(safe if safe else winners)

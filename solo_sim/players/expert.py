@@ -4,7 +4,7 @@ import numpy as np
 
 from dealkit.jit.bits import highest_bit, lowest_bit
 from dealkit.jit.kernel import inline, kernel
-from solo_sim.compiled.cards import CardSet, suit_of
+from solo_sim.compiled.cards import CardSet, below_in_suit, has
 from solo_sim.compiled.game import play
 from solo_sim.compiled.public_state import (
     PLAYING,
@@ -31,7 +31,8 @@ def choose_expertly(
     moves = legal_moves(public, hand)
     if public["phase"] == PLAYING:
         moves = _without_equivalents(public, moves)
-    if not moves & (moves - 1):
+    is_forced = (moves & (moves - 1)) == 0
+    if is_forced:
         return lowest_bit(moves)
     for seat in range(SEATS):
         rollouts.models.styles[seat] = policies.styles[public["to_move"]]
@@ -43,7 +44,7 @@ def choose_expertly(
             break
     best = lowest_bit(moves)
     for move in range(best, highest_bit(moves) + 1):
-        if (moves >> move) & 1 and rollouts.pays[move] > rollouts.pays[best]:
+        if has(moves, move) and rollouts.pays[move] > rollouts.pays[best]:
             best = move
     return best
 
@@ -69,7 +70,7 @@ def _without_equivalents(public: PublicState, cards: CardSet) -> CardSet:
     while rest:
         card = lowest_bit(rest)
         rest &= rest - 1
-        lower = counting & suit_of(card) & ((1 << card) - 1)
-        if lower and (cards >> highest_bit(lower)) & 1:
+        lower = counting & below_in_suit(card)
+        if lower and has(cards, highest_bit(lower)):
             kept ^= 1 << card
     return kept

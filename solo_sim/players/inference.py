@@ -2,7 +2,12 @@
 
 from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import inline
-from solo_sim.compiled.cards import BASTA, SPADILLE, CardSet
+from solo_sim.compiled.cards import (
+    BASTA,
+    SPADILLE,
+    CardSet,
+    has,
+)
 from solo_sim.compiled.public_state import (
     ALL_SEATS,
     CHOOSING,
@@ -47,7 +52,8 @@ def _possible_partners(public: PublicState, me: SeatSet, declarer: SeatSet) -> S
     """The seats that may hold the called card, as seen by one that does not."""
     seats = ALL_SEATS & ~(me | declarer)
     for seat in range(SEATS):
-        seats &= ~(((public["shown_void"][seat] & public["called"]) != 0) << seat)
+        lacks_the_suit = (public["shown_void"][seat] & public["called"]) != 0
+        seats &= ~(lacks_the_suit << seat)
     if public["phase"] == CHOOSING or public["ending"] == TOU:
         # One side took the first four tricks. Only the first trick of a Tou leaves any choice.
         takers: SeatSet = public["trick_takers"]
@@ -75,7 +81,7 @@ def other_side_may_hold(public: PublicState, hand: CardSet, friends: SeatSet) ->
 @inline
 def _announced_trumps(public: PublicState, seats: SeatSet) -> CardSet:
     """The black queens that the bidding has shown to be dealt to one of these seats."""
-    if not (seats >> public["declarer"]) & 1:
+    if not has(seats, public["declarer"]):
         return 0
     if public["game"] == LARGE:
         return (1 << SPADILLE) | (1 << BASTA)
@@ -88,5 +94,6 @@ def ruffed_by(public: PublicState, seats: SeatSet, trumps: CardSet) -> CardSet:
     suits = 0
     for seat in range(SEATS):
         void = public["shown_void"][seat]
-        suits |= void if (((seats >> seat) & 1) != 0) & ((trumps & ~void) != 0) else 0
+        may_have_a_trump = (trumps & ~void) != 0
+        suits |= void if has(seats, seat) & may_have_a_trump else 0
     return suits

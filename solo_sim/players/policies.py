@@ -56,7 +56,8 @@ def choose_by_policy(
 ) -> Move:
     """The move of the seat whose turn it is, from the public state and its hand alone."""
     legal = legal_moves(public, hand)
-    if not legal & (legal - 1):
+    is_forced = (legal & (legal - 1)) == 0
+    if is_forced:
         return lowest_bit(legal)
     style, phase = policies.styles[public["to_move"]], public["phase"]
     if style["is_random"]:

@@ -21,6 +21,7 @@ from solo_sim.compiled.cards import (
     PLAIN,
     CardSet,
     as_dealt,
+    has,
 )
 from solo_sim.compiled.game import Game, play, start
 from solo_sim.compiled.public_state import (
@@ -101,7 +102,9 @@ def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Gam
         if not _deal_unseen(sampler, game):
             continue
         sampler["random_state"] += GOLDEN
-        allowed = sampler["forgiven"] + lowest_bit(int(np.int64(mix(sampler["random_state"]))))
+        # The zeros at the end of a random number: each further one has half the chance.
+        zeros = lowest_bit(int(np.int64(mix(sampler["random_state"]))))
+        allowed = sampler["forgiven"] + zeros
         surprise = _replay(sampler, models, public, game, allowed)
         if surprise <= allowed:
             return surprise
@@ -138,7 +141,7 @@ def _replay(
     replayed, surprise = game["public"], 0
     for move in public["moves"][: public["length"]]:
         seat = replayed["to_move"]
-        if not (legal_moves(replayed, game["hands"][seat]) >> move) & 1:
+        if not has(legal_moves(replayed, game["hands"][seat]), move):
             return _IMPOSSIBLE
         if seat != public["to_move"] and not models.styles[seat]["is_random"]:
             surprise += _surprise(sampler, models, replayed, game["hands"][seat], move)

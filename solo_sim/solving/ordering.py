@@ -3,18 +3,19 @@
 from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
-    ONE_SUIT,
     PLAIN,
-    RANKS,
     SUITS,
     TRUMPS,
     Card,
     CardSet,
     above,
     beaters,
+    has,
+    ranks_in,
+    whole_suit,
 )
 from solo_sim.compiled.public_state import SEATS, SeatSet
-from solo_sim.solving.position import TOPS, Position, seat_after
+from solo_sim.solving.position import TOPS, Position, mask_if_in, seat_after
 
 
 @inline
@@ -22,7 +23,7 @@ def likely_leads(position: Position, friends: SeatSet, cards: CardSet) -> CardSe
     """Those in the suits where the leader's side can win the trick."""
     ours = theirs = our_ruffs = their_ruffs = 0
     for seat in range(SEATS):
-        hand, is_friend = position["hands"][seat], -((friends >> seat) & 1)
+        hand, is_friend = position["hands"][seat], mask_if_in(friends, seat)
         ruffs = PLAIN & ~_suits_of(hand) if hand & TRUMPS else 0
         ours, our_ruffs = ours | (hand & is_friend), our_ruffs | (ruffs & is_friend)
         theirs, their_ruffs = theirs | (hand & ~is_friend), their_ruffs | (ruffs & ~is_friend)
@@ -44,11 +45,12 @@ def likely_replies(
         seat = seat_after(position["leader"], later)
         hand = position["hands"][seat]
         playable = hand & position["led"] if hand & position["led"] else hand & TRUMPS
-        is_friend = -((friends >> seat) & 1)
+        is_friend = mask_if_in(friends, seat)
         threats, help_ = threats | (playable & ~is_friend), help_ | (playable & is_friend)
     safe = above(highest_bit(threats)) if threats else -1
     winners = beaters(best_card) & safe
-    if (is_ours and (safe >> best_card) & 1) or help_ & winners:
+    is_won_already = is_ours and has(safe, best_card) == 1
+    if is_won_already or help_ & winners:
         return cards & ~TRUMPS & ~TOPS
     if not cards & winners and not is_ours:
         winners = beaters(best_card)  # they at least cost the foe a higher card
@@ -60,5 +62,5 @@ def _suits_of(cards: CardSet) -> CardSet:
     """Every card of the suits that these cards are in."""
     suits = TRUMPS if cards & TRUMPS else 0
     for suit in range(SUITS):
-        suits |= ONE_SUIT << (RANKS * suit) if (cards >> (RANKS * suit)) & ONE_SUIT else 0
+        suits |= whole_suit(suit) if ranks_in(cards, suit) else 0
     return suits

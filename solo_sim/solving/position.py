@@ -11,8 +11,15 @@ import numpy as np
 
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Record, inline
-from solo_sim.compiled.cards import ACE, SEVENS, SPADILLE, CardSet, suit_of
-from solo_sim.compiled.public_state import SEATS, Seat
+from solo_sim.compiled.cards import (
+    ACE,
+    SEVENS,
+    SPADILLE,
+    CardSet,
+    below_in_suit,
+    has,
+)
+from solo_sim.compiled.public_state import SEATS, Seat, SeatSet
 
 Position = NewType("Position", Record)
 
@@ -49,14 +56,23 @@ def close_gaps(position: Position, first_pair: int, second_pair: int, gone: Card
 @inline
 def without(pair: int, card: int) -> int:
     in_both_hands = 1 | (1 << HAND_BITS)
-    lower = (suit_of(card) & ((1 << card) - 1)) * in_both_hands
-    return (pair & ~(lower | (in_both_hands << card))) | ((pair & lower) << 1)
+    lower = below_in_suit(card) * in_both_hands
+    staying = pair & ~(lower | (in_both_hands << card))
+    moved_up = (pair & lower) << 1
+    return staying | moved_up
 
 
 @inline
 def distinct(cards: CardSet) -> CardSet:
     """The highest card of each unbroken run."""
-    return cards & ~((cards >> 1) & ~TOPS)
+    just_below_another = (cards >> 1) & ~TOPS
+    return cards & ~just_below_another
+
+
+@inline
+def mask_if_in(side: SeatSet, seat: Seat) -> int:
+    """All bits if the seat is on this side, and otherwise none. It spares the search a branch."""
+    return -has(side, seat)
 
 
 @inline

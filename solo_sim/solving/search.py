@@ -6,7 +6,14 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Records, inline, kernel
-from solo_sim.compiled.cards import TRUMPS, Card, CardSet, beaters, suit_of
+from solo_sim.compiled.cards import (
+    TRUMPS,
+    Card,
+    CardSet,
+    beaters,
+    has,
+    suit_of,
+)
 from solo_sim.compiled.public_state import ALL_SEATS, SEATS, TRICKS, Seat, SeatSet
 from solo_sim.solving.ordering import likely_leads, likely_replies
 from solo_sim.solving.position import (
@@ -101,7 +108,7 @@ def _open_turn(search: Search, depth: int, side: SeatSet, begun: CardSet) -> Non
     position, turn, place = search.positions[depth >> 2], search.turns[depth], depth & 3
     seat = seat_after(position["leader"], place)
     hand = position["hands"][seat]
-    turn["wants"] = (side >> seat) & 1
+    turn["wants"] = has(side, seat)
     friends = side if turn["wants"] else ALL_SEATS ^ side
     if hand & begun:
         turn["untried"] = hand & begun
@@ -114,7 +121,7 @@ def _open_turn(search: Search, depth: int, side: SeatSet, begun: CardSet) -> Non
         )
         if cards & (cards - 1):
             before = search.turns[depth - 1]
-            is_ours = ((friends >> before["best_seat"]) & 1) == 1
+            is_ours = has(friends, before["best_seat"]) == 1
             best = before["best_card"]
             turn["likely"] = likely_replies(position, place, friends, best, is_ours, cards)
 
@@ -131,7 +138,7 @@ def _try_next_card(search: Search, depth: int) -> None:
         turn["played"], turn["best_card"], turn["best_seat"] = 1 << card, card, seat
     else:
         before = search.turns[depth - 1]
-        takes_over = (beaters(before["best_card"]) >> card) & 1
+        takes_over = has(beaters(before["best_card"]), card)
         turn["played"] = before["played"] | (1 << card)
         turn["best_card"] = card if takes_over else before["best_card"]
         turn["best_seat"] = seat if takes_over else before["best_seat"]
@@ -146,18 +153,18 @@ def _finish_trick(search: Search, depth: int, left: int, side: SeatSet) -> int:
         search.positions[(depth + 1) >> 2],
     )
     leader = turn["best_seat"]
-    needed = done["needed"] - ((side >> leader) & 1)
+    needed = done["needed"] - has(side, leader)
     if needed <= 0 or needed > left:
         return YES if needed <= 0 else NO
     close_gaps(position, done["pairs"][0], done["pairs"][1], turn["played"])
     position["leader"], position["needed"] = leader, needed
     if left == 1:
-        return (side >> _last_winner(position)) & 1
+        return has(side, _last_winner(position))
 
     ours, theirs = cards_of(position, side), cards_of(position, ~side)
     least, most = trump_tricks(position, side, theirs), left - trump_tricks(position, ~side, ours)
     if least < needed <= most:
-        if (side >> leader) & 1:
+        if has(side, leader):
             least = leaders_tricks(position, theirs)
         else:
             most = left - leaders_tricks(position, ours)
@@ -172,9 +179,7 @@ def _last_winner(position: Position) -> Seat:
     hands = position["hands"]
     contenders = suit_of(lowest_bit(hands[position["leader"]])) | TRUMPS
     best = highest_bit((hands[0] | hands[1] | hands[2] | hands[3]) & contenders)
-    return int(
-        ((hands[1] >> best) & 1) + 2 * ((hands[2] >> best) & 1) + 3 * ((hands[3] >> best) & 1)
-    )
+    return has(hands[1], best) + 2 * has(hands[2], best) + 3 * has(hands[3], best)
 
 
 @inline

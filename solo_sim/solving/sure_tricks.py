@@ -4,9 +4,18 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count
 from dealkit.jit.kernel import Integers, inline
-from solo_sim.compiled.cards import CARDS, ONE_SUIT, RANKS, SUITS, TRUMPS, CardSet, masters
+from solo_sim.compiled.cards import (
+    CARDS,
+    ONE_SUIT,
+    RANKS,
+    SUITS,
+    TRUMPS,
+    CardSet,
+    masters,
+    ranks_in,
+)
 from solo_sim.compiled.public_state import SEATS, SeatSet
-from solo_sim.solving.position import Position, seat_after
+from solo_sim.solving.position import Position, mask_if_in, seat_after
 
 
 def _count_unbeaten() -> Integers:
@@ -27,7 +36,7 @@ _UNBEATEN = _count_unbeaten()
 def cards_of(position: Position, side: SeatSet) -> CardSet:
     cards = 0
     for seat in range(SEATS):
-        cards |= position["hands"][seat] & -((side >> seat) & 1)
+        cards |= position["hands"][seat] & mask_if_in(side, seat)
     return cards
 
 
@@ -36,7 +45,7 @@ def trump_tricks(position: Position, side: SeatSet, hostile: CardSet) -> int:
     """One hand's trumps fall on different tricks, and only a higher trump takes such a trick."""
     most = 0
     for seat in range(SEATS):
-        hand = position["hands"][seat] & -((side >> seat) & 1)
+        hand = position["hands"][seat] & mask_if_in(side, seat)
         most = max(most, _UNBEATEN[hand >> CARDS, hostile >> CARDS])
     return most
 
@@ -63,6 +72,7 @@ def _while_following(top_cards: CardSet, other: CardSet) -> CardSet:
     """As many of each suit's top cards as another hand can follow to."""
     followed = 0
     for suit in range(SUITS):
-        rounds = bit_count((other >> (RANKS * suit)) & ONE_SUIT)
-        followed |= (ONE_SUIT ^ (ONE_SUIT >> rounds)) << (RANKS * suit)
+        rounds = bit_count(ranks_in(other, suit))
+        top_ranks = ONE_SUIT ^ (ONE_SUIT >> rounds)
+        followed |= top_ranks << (RANKS * suit)
     return top_cards & followed

@@ -21,6 +21,7 @@ from solo_sim.compiled.cards import (
     SUITS,
     TEN,
     CardSet,
+    ranks_in,
 )
 from solo_sim.compiled.game import new_game, play, start
 from solo_sim.compiled.public_state import (
@@ -116,6 +117,7 @@ def _with_middle_cards_lowered(hand: CardSet) -> CardSet:
     middle = ((SEVENS << TEN) | (SEVENS << JACK) | (SEVENS << QUEEN)) & ~BLACK_QUEENS
     lowered = hand & ~middle
     for suit in range(SUITS):
-        count = bit_count(((hand & middle) >> (RANKS * suit)) & ((1 << RANKS) - 1))
-        lowered |= ((1 << count) - 1) << (RANKS * suit + TEN)
+        count = bit_count(ranks_in(hand & middle, suit))
+        lowest_ranks = ((1 << count) - 1) << TEN
+        lowered |= lowest_ranks << (RANKS * suit)
     return lowered

@@ -8,7 +8,7 @@ import numpy as np
 from dealkit.jit.bits import highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
-from solo_sim.compiled.cards import CARDS, SUITS
+from solo_sim.compiled.cards import CARDS, SUITS, has
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, Seat, legal_moves
@@ -82,7 +82,7 @@ def _try_bids(setup: Setup, workspace: _Workspace, seat: Seat) -> None:
     entry, is_mirrored = entry_of(public, hand)
     for slot in range(SLOTS):
         bid = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
-        if bid and (setup.open_slots[entry] >> slot) & 1:
+        if bid and has(setup.open_slots[entry], slot):
             games[_AT_CONTRACT] = games[_AT_BID]
             play(games[_AT_CONTRACT], lowest_bit(bid))
             _run_auction_until(setup.field, games[_AT_CONTRACT], seat)
@@ -101,7 +101,7 @@ def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
         return _pay(setup, workspace, games[_AT_CONTRACT], seat)
     by_the_book = 0
     for slot in range(SUITS):
-        if (setup.open_slots[entry] >> slot) & 1:
+        if has(setup.open_slots[entry], slot):
             games[_ROLLED_OUT] = games[_AT_CONTRACT]
             move = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
             play(games[_ROLLED_OUT], lowest_bit(move))

@@ -13,7 +13,7 @@ _RANK_NAMES = {"A": "Ace", "K": "King", "Q": "Queen", "J": "Jack", "T": "Ten", "
 
 
 def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
-    """Who played a card follows from the moves alone, whatever the hands."""
+    """The cards that a seat has played, which follow from the moves alone."""
     trumps = "H"  # of a Question
     for move in moves:
         if move.startswith(("solo:", "trumps:")):
@@ -45,7 +45,7 @@ def parse_dealt_hand(text: str, played: Sequence[Card]) -> list[Card]:
 
 
 def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
-    """In words, since a German may mean Kreuz-Dame by KD."""
+    """The hand in words, so that a German who meant Kreuz-Dame by KD sees the mistake."""
     lines = [f"You hold: {_in_words([card for card in dealt if card not in played])}."]
     if played:
         lines.append(f"You have played: {_in_words(played)}.")

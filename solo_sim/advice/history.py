@@ -111,7 +111,7 @@ class _History:
                 self._place([Card("A", suit) for suit in suits], caller)
 
     def _hear_sweep(self, is_swept: bool) -> None:
-        """That a side took four tricks, or that none did, may tell where a hidden partner is."""
+        """Narrow down a hidden partner's seat by whether one side took the first four tricks."""
         called = self.game.called
         if called is None:
             return
@@ -153,6 +153,7 @@ class _History:
 
 
 def _some_deal(holders: Holders) -> Hands | None:
+    """A deal that gives each card to a possible holder, or None if there is none."""
     places = [seat for seat in SEATS for _ in range(HAND_SIZE)]
     _, chosen = linear_sum_assignment([[s not in holders[card] for s in places] for card in PACK])
     seats = {card: places[place] for card, place in zip(PACK, chosen, strict=True)}

@@ -53,6 +53,7 @@ class Advice(NamedTuple):
 
 
 def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
+    """The expected pay of each legal move of the seat whose turn it is."""
     rollouts, pilot = _rollouts_for(public, hand, seating, _STRICT), np.zeros(_PILOT, GAME)
     is_explained = not any(
         draw_game(rollouts.sampler, rollouts.models, public, game) for game in pilot

@@ -107,7 +107,7 @@ def moves_in_slot(slot: int, is_mirrored: bool) -> MoveSet:
 
 @inline
 def slot_of(move: Move) -> int:
-    """For a hand that is not mirrored."""
+    """The slot that stands for a move, in the entry of a hand that is not mirrored."""
     return (move - BID_SOLO) % SUITS if move >= BID_SOLO else SUITS + move - PASS
 
 
@@ -120,6 +120,7 @@ def look_up(book: Integers, public: PublicState, hand: CardSet, legal: MoveSet) 
 
 @inline
 def _is_mirrored(hand: CardSet) -> bool:
+    """Whether the book lists this hand with its clubs and spades exchanged."""
     clubs, spades = ranks_in(hand, CLUBS), ranks_in(hand, SPADES)
     return (clubs & _BESIDE_QUEEN) < (spades & _BESIDE_QUEEN)
 
@@ -131,6 +132,7 @@ def _suit_in_entry(suit: Suit, is_mirrored: bool) -> Suit:
 
 @inline
 def _place(hand: CardSet, firsts: Integers) -> int:
+    """The number of a hand's entry within its page."""
     blacks = (hand & ONE_SUIT) | ((hand >> (RANKS * SPADES)) << RANKS)
     reds = (hand >> RANKS) & (_TWO_SUITS - 1)
     return int(firsts[blacks] + _RED_PLACES[reds])

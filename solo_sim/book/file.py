@@ -24,7 +24,7 @@ class Book(NamedTuple):
 
 
 def shipped_file(rules: Rules) -> Path:
-    """The book for the default tariff."""
+    """The path of the book that comes with the package, for the default tariff."""
     return Path(__file__).with_name(f"{rules.bidding}.book")
 
 
@@ -35,6 +35,7 @@ def encode_book(book: Book) -> bytes:
 
 
 def read_book(path: Path) -> Book:
+    """The book in a file. Raises InputError if it is unreadable, damaged or too new."""
     try:
         with lzma.open(path) as file:
             line, _, slots = file.read(_LARGEST).partition(b"\n")

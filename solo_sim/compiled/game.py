@@ -1,4 +1,4 @@
-"""The referee, who alone sees all four hands."""
+"""A whole game: the public state and all four hands. Players are never handed it."""
 
 from typing import NewType
 

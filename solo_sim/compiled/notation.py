@@ -26,7 +26,7 @@ def move_names(trumps: int) -> list[str]:
 
 
 def move_number(name: str, trumps: int) -> int:
-    """A trump has two numbers, of which the later is the arranged one."""
+    """The number of a written move. For a trump it is that of the arranged card."""
     return _move_numbers(trumps)[name]
 
 
@@ -36,6 +36,7 @@ def _move_numbers(trumps: int) -> dict[str, int]:
 
 
 def compiled_game(real: plain.Game) -> Game:
+    """The compiled game with the same hands, rules and moves."""
     game = new_game()
     game["hands"] = [sum(1 << PACK.index(card) for card in real.dealt[seat]) for seat in SEATS]
     start(game, pack_rules(real.rules))

@@ -35,6 +35,7 @@ PAY_COLUMNS = [f"pay_{seat}" for seat in SEATS]
 
 @inline
 def cell_of(game: Game) -> int:
+    """The cell in which a finished game is counted."""
     public = game["public"]
     coordinates = (
         public["game"],
@@ -80,7 +81,7 @@ def pay_range(tariff: Tariff) -> tuple[int, int]:
 
 
 def gain_range(tariff: Tariff) -> tuple[int, int]:
-    """The same for the difference between two games."""
+    """The least and the most by which a seat's pay can differ between two games."""
     least, most = pay_range(tariff)
     return least - most, most - least
 

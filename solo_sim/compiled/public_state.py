@@ -71,6 +71,7 @@ PUBLIC_STATE = np.dtype(
 
 @inline
 def legal_moves(public: PublicState, hand: CardSet) -> MoveSet:
+    """The moves open to the seat whose turn it is, given its hand."""
     phase = public["phase"]
     if phase == PLAYING:
         following: CardSet = hand & public["led"]

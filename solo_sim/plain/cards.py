@@ -25,7 +25,7 @@ def deal_hands(deal: int) -> Hands:
 
 
 def parse_solo_card(text: str, trumps: str | None = None) -> Card:
-    """`trumps` tell which card the Manille is."""
+    """The card written, or InputError. `trumps` tell which card the Manille is."""
     name = fold(text)
     if name not in MATADOR_NAMES:
         return _of_the_pack(parse_card(text))
@@ -101,7 +101,7 @@ def following(hand: Sequence[Card], trick: Sequence[Card], trumps: str) -> list[
 
 
 def height(card: Card, trumps: str) -> int:
-    """Of two cards in a suit, the one with the greater height wins."""
+    """A card's place in its suit. Of two cards in a suit, the higher wins."""
     order = [*RANKS, *reversed(matadors(trumps))]
     return order.index(card if card in order else card.rank)
 

@@ -93,7 +93,7 @@ class Game:
         return [seat for seat in (self.declarer, self.partner) if seat]
 
     def knows_partner(self, seat: int) -> bool:
-        """In a Question, only the holder of the called card does until it is played."""
+        """Whether the seat knows who holds the called card, which a Question keeps secret."""
         if self.partner is None or self.partner == seat:
             return True
         return self.game != "question" or self.called not in self.hands[self.partner]

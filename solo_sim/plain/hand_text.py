@@ -14,7 +14,7 @@ _VOID = re.compile("[-\u2013\u2014]*")
 
 
 def cards_by_suit(text: str) -> list[Card] | None:
-    """None if the text is not of this form."""
+    """The cards of a text that goes suit by suit, or None if it is not of this form."""
     folded = " ".join(words(fold(text)))
     if lettered := _SUIT_LETTER.fullmatch(folded):
         holdings = [(lettered[1].upper(), lettered[2])]

@@ -64,7 +64,7 @@ def _add_sample(rollouts: Rollouts, public: PublicState, moves: MoveSet) -> None
 
 @inline
 def _without_equivalents(public: PublicState, cards: CardSet) -> CardSet:
-    """Drop a card if the next one below it that still counts is ours too."""
+    """The cards, less each that does the same as the next lower one in the hand."""
     counting = public["unplayed"] | (1 << public["best_card"] if public["led"] else 0)
     kept, rest = cards, cards & ~public["called"]
     while rest:

@@ -20,6 +20,7 @@ _THRESHOLDS = range(-200, 201)
 
 
 def parse_player(text: str, rules: Rules, tariff: Tariff) -> Player:
+    """The player of this name. Raises InputError if there is none for these rules and tariff."""
     text = text.strip()
     kind, _, file = text.partition(":")
     kind = kind.lower()
@@ -56,7 +57,7 @@ def parse_players(
 
 
 def default_deals(players: Sequence[Player]) -> int:
-    """As many as take seconds."""
+    """The number of deals that these players get through in some seconds."""
     return 2_000 if any(player.is_expert or player.script for player in players) else 1_000_000
 
 
@@ -68,7 +69,7 @@ def as_assumed(player: Player) -> Player:
 
 
 def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str]:
-    """What a reader of their results must know."""
+    """Warnings about the players whose bidding ignores these rules or this tariff."""
     fixed = dict.fromkeys(p.name for p in players if p.thresholds and not (p.book or p.script))
     ignored = ["this tariff"] * (tariff != DEFAULT_TARIFF) + ["overcalling"] * rules.may_overcall
     if not (fixed and ignored):

@@ -31,6 +31,8 @@ STYLE = np.dtype([(name, np.int64) for name in ("is_random", "is_expert", "book"
 
 
 class Policies(NamedTuple):
+    """The policies of the four seats, as kernels read them."""
+
     styles: Records  # by seat
     books: Integers  # a style names its row
 

@@ -17,7 +17,7 @@ from solo_sim.players.seating import Seating, choose
 
 
 class RefereedGame:
-    """Built-in players move here just as they do in the compiled loop."""
+    """A game kept in both engines, in which built-in players move as in the compiled loop."""
 
     def __init__(self, hands: Hands, seating: Seating, deal: int, stop: Stop) -> None:
         house = seating.house
@@ -32,6 +32,7 @@ class RefereedGame:
         play_written(self.compiled, move)
 
     def players_move(self) -> Move:
+        """The move chosen by the player whose turn it is. It is not yet made."""
         seat, public = self.plain.to_move, self.compiled["public"]
         player = self._seating.players[seat - 1]
         if player.script:

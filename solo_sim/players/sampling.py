@@ -69,7 +69,7 @@ SAMPLER = np.dtype(
 def take_view(
     sampler: Sampler, public: PublicState, hand: CardSet, random_state: np.uint64
 ) -> None:
-    """Place the cards that can be placed for certain, which only saves failed deals."""
+    """Prepare to sample for this view. Cards whose holder is certain are placed at once."""
     known, barred, trumps = sampler["known"], sampler["barred"], public["trumps"]
     for seat in range(SEATS):
         known[seat] = as_dealt(public["played"][seat], trumps)
@@ -116,7 +116,7 @@ def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Gam
 
 @inline
 def _deal_unseen(sampler: Sampler, game: Game) -> bool:
-    """Fail as soon as a seat gets a card of a suit that it has shown out of."""
+    """Deal the unplaced cards. False if a seat gets one of a suit that it has shown out of."""
     known, cards, random_state = sampler["known"], sampler["unplaced"], sampler["random_state"]
     left = CARDS - bit_count(known[0] | known[1] | known[2] | known[3])
     for seat in range(SEATS):
@@ -137,6 +137,7 @@ def _deal_unseen(sampler: Sampler, game: Game) -> bool:
 def _replay(
     sampler: Sampler, models: Policies, public: PublicState, game: Game, allowed: int
 ) -> int:
+    """The surprise of the moves so far on this deal. It stops counting beyond `allowed`."""
     start(game, public["rules"])
     replayed, surprise = game["public"], 0
     for move in public["moves"][: public["length"]]:
@@ -156,6 +157,7 @@ def _replay(
 def _surprise(
     sampler: Sampler, models: Policies, public: PublicState, hand: CardSet, move: Move
 ) -> int:
+    """The points for one move, which are none if the seat's model would have made it."""
     if public["phase"] >= PLAYING:
         points: int = sampler["odd_card"]
     elif public["phase"] != BIDDING:

@@ -24,7 +24,7 @@ class Analysis(NamedTuple):
 
 
 def analyse(dealt: Hands, trumps: str, side: Collection[int]) -> Analysis:
-    """Seat 1 leads, and nobody stops after four tricks."""
+    """The side's result at best play, if seat 1 leads and nobody stops after four tricks."""
     search, seats = new_search(), sum(1 << (seat - 1) for seat in side)
 
     def scores(hands: Hands, leader: int, trick: list[Card], seat: int) -> dict[Card, int]:

@@ -20,7 +20,7 @@ from solo_sim.solving.position import TOPS, Position, mask_if_in, seat_after
 
 @inline
 def likely_leads(position: Position, friends: SeatSet, cards: CardSet) -> CardSet:
-    """Those in the suits where the leader's side can win the trick."""
+    """The cards to lead first: those of the suits in which the side can win the trick."""
     ours = theirs = our_ruffs = their_ruffs = 0
     for seat in range(SEATS):
         hand, is_friend = position["hands"][seat], mask_if_in(friends, seat)
@@ -39,7 +39,7 @@ def likely_leads(position: Position, friends: SeatSet, cards: CardSet) -> CardSe
 def likely_replies(
     position: Position, place: int, friends: SeatSet, best_card: Card, is_ours: bool, cards: CardSet
 ) -> CardSet:
-    """Those that win the trick for good, unless a friend will do that."""
+    """The cards to try first: sure winners, or low cards if a friend will win the trick."""
     threats = help_ = 0
     for later in range(place + 1, SEATS):
         seat = seat_after(position["leader"], later)

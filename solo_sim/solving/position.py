@@ -25,7 +25,7 @@ Position = NewType("Position", Record)
 
 HAND_BITS = 32
 ONE_HAND = (1 << HAND_BITS) - 1
-TOPS = (SEVENS << ACE) | (1 << SPADILLE)
+TOPS = (SEVENS << ACE) | (1 << SPADILLE)  # the highest card still in play of each suit
 
 # The position at the start of a trick, and what the search needs of it.
 POSITION = np.dtype(
@@ -42,7 +42,7 @@ POSITION = np.dtype(
 
 @inline
 def close_gaps(position: Position, first_pair: int, second_pair: int, gone: CardSet) -> None:
-    """Set out the hands that are left without these cards."""
+    """Fill the position with these pairs of hands, less the cards that are gone."""
     while gone:
         card = lowest_bit(gone)
         gone &= gone - 1
@@ -55,6 +55,7 @@ def close_gaps(position: Position, first_pair: int, second_pair: int, gone: Card
 
 @inline
 def without(pair: int, card: int) -> int:
+    """A pair of hands with a card taken out, and the lower cards of its suit moved up."""
     in_both_hands = 1 | (1 << HAND_BITS)
     lower = below_in_suit(card) * in_both_hands
     staying = pair & ~(lower | (in_both_hands << card))

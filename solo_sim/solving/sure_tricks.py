@@ -19,7 +19,7 @@ from solo_sim.solving.position import Position, mask_if_in, seat_after
 
 
 def _count_unbeaten() -> Integers:
-    """For a hand's trumps and its foes': how many are left when each of theirs has beaten one."""
+    """By a hand's trumps and its foes': how many stay unbeaten if each foe's beats one."""
     own, hostile = np.indices((256, 256))
     unbeaten, beaters = np.zeros((2, 256, 256), np.int8)
     for rank in reversed(range(8)):
@@ -42,7 +42,10 @@ def cards_of(position: Position, side: SeatSet) -> CardSet:
 
 @inline
 def trump_tricks(position: Position, side: SeatSet, hostile: CardSet) -> int:
-    """One hand's trumps fall on different tricks, and only a higher trump takes such a trick."""
+    """The sure trump tricks of the side's best hand.
+
+    One hand's trumps fall on different tricks, and only a higher trump takes such a trick.
+    """
     most = 0
     for seat in range(SEATS):
         hand = position["hands"][seat] & mask_if_in(side, seat)
@@ -52,9 +55,9 @@ def trump_tricks(position: Position, side: SeatSet, hostile: CardSet) -> int:
 
 @inline
 def leaders_tricks(position: Position, hostile: CardSet) -> int:
-    """The leader cashes its top trumps, then the top cards that nobody can ruff.
+    """The leader's sure tricks, from cashing top trumps and then top cards that nobody can ruff.
 
-    Its trumps take their sure tricks besides, since it has played none on the plain ones.
+    Its other trumps keep their sure tricks, since it has played none on the plain ones.
     """
     hands, leader = position["hands"], position["leader"]
     hand = hands[leader]

@@ -45,7 +45,7 @@ from solo_sim.players.policies import Policies, choose_by_policy
 
 
 class Contents(NamedTuple):
-    """An entry that cannot come up has no legal slot."""
+    """Facts about each entry of a book. One that cannot come up has no legal slot."""
 
     legal_slots: Integers
     baseline: Integers  # the slot that the given policy chooses
@@ -113,7 +113,10 @@ def _list_page(
 
 @inline
 def _with_middle_cards_lowered(hand: CardSet) -> CardSet:
-    """It counts how many Tens, Jacks and red Queens a suit has, far more than which."""
+    """The hand that stands for a family: each suit's middle cards become its lowest ones.
+
+    The middle cards are Tens, Jacks and red Queens. Their number matters far more than their rank.
+    """
     middle = ((SEVENS << TEN) | (SEVENS << JACK) | (SEVENS << QUEEN)) & ~BLACK_QUEENS
     lowered = hand & ~middle
     for suit in range(SUITS):

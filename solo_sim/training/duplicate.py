@@ -12,7 +12,7 @@ from solo_sim.players.styles import Player
 
 
 def duplicate_pay(player: Player, field: Player, deals: range) -> Estimate:
-    """The field's own is exactly 0, so this is also the gain over playing as the field does."""
+    """The player's cents a deal. The field's own are 0, so this is also its gain over them."""
     job = CompareJob([player], field, House())
     chunks = map_chunks(
         lambda some, stop: job.perform(TallyTask(some), stop),

@@ -26,6 +26,8 @@ class Prior(NamedTuple):
 
 
 class Evidence:
+    """The total pay and the number of trials of every slot of every entry."""
+
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.sums: Sums = np.zeros((ENTRIES, SLOTS, 2), np.float32)
@@ -107,6 +109,7 @@ def _decide(
 
 @inline
 def _best_slot(sums: NDArray[np.float64], legal: int, baseline: int, bonus: float) -> int:
+    """The legal slot with the best mean pay, once the baseline has had its bonus."""
     if not sums[baseline, TRIALS]:
         return baseline
     best, most = baseline, -inf
@@ -122,6 +125,7 @@ def _best_slot(sums: NDArray[np.float64], legal: int, baseline: int, bonus: floa
 
 @inline
 def _contenders(sums: NDArray[np.float64], best: int, typical_pay: float) -> int:
+    """A bit for each slot that is not yet shown to be worse than the best."""
     slots = 0
     for slot in range(SLOTS):
         if min(sums[slot, TRIALS], sums[best, TRIALS]) >= _FEWEST_TRIALS:

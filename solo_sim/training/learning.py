@@ -26,7 +26,10 @@ MEMORY = 400_000_000
 
 
 class Learner:
-    """It starts out bidding as the field does. Without a field, it meets three of itself."""
+    """Learns a book against three of `field`, starting from the field's own bids.
+
+    Without a field it starts from `steady`, and plays against three of itself.
+    """
 
     def __init__(self, rules: Rules, tariff: Tariff, field: Player | None = None) -> None:
         self.rules, self.tariff, self.deals = rules, tariff, 0
@@ -43,7 +46,7 @@ class Learner:
     def study(
         self, deals: range, jobs: int, report: Callable[[int], object] = lambda _: None
     ) -> None:
-        """`report` hears the number of deals in each chunk that is done."""
+        """Learn from these deals. `report` is called with the size of each finished chunk."""
         setup = self._setup
         for part in _rounds(deals):
             self._evidence.fade(SHARE_KEPT)

@@ -113,6 +113,7 @@ def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
 
 @kernel
 def _run_auction_until(field: Policies, game: Game, seat: Seat) -> None:
+    """Let the field bid, call and name trumps, until this seat's turn or the first lead."""
     public = game["public"]
     while public["phase"] < PLAYING and public["to_move"] != seat:
         play(
@@ -123,6 +124,7 @@ def _run_auction_until(field: Policies, game: Game, seat: Seat) -> None:
 
 @inline
 def _pay(setup: Setup, workspace: _Workspace, game: Game, seat: Seat) -> int:
+    """The seat's pay when the field finishes the game."""
     _run_auction_until(setup.field, game, SEATS)
     public, progress = game["public"], workspace.progress
     contract = (public["game"] * SEATS + public["declarer"]) * SUITS + public["trumps"]

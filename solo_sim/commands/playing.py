@@ -129,7 +129,8 @@ def play(
 
     from solo_sim.players.seating import House
     from solo_sim.terminal.evening import Evening
+    from solo_sim.terminal.loop import run_evening
 
     for note in caveats(opponents, rules, tariff):
         click.echo(note)
-    Evening(opponents, House(rules, tariff, effort, seed)).run(islice(numbers, deals))
+    run_evening(Evening(opponents, House(rules, tariff, effort, seed)), islice(numbers, deals))

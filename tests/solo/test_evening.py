@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from cli import cli
+from solo_sim.terminal.evening import Evening
+from tests.solo.games import seated
 
 
 def evening(typed, *options, first=1):
@@ -62,3 +64,14 @@ def test_enter_never_ends_the_evening():
     """It plays the only legal card, asks again if there are several, and deals again."""
     text = evening("\n1\n" * 60, "--players", "steady", "--deals", "2")
     assert text.count("That was deal") == 2
+
+
+def test_a_whole_game_needs_no_terminal(capsys):
+    seating = seated("steady")
+    night = Evening(seating.players[1:], seating.house)
+    replies = [night.start_game(1)]
+    while night.is_playing:
+        replies.append(night.answer("1") if night.is_your_turn else night.opponent_moves())
+    assert "That was deal 1." in replies[-1]
+    assert sum(night.score.values()) == 0 != night.score["You"]
+    assert capsys.readouterr().out == ""

@@ -12,12 +12,22 @@ _CARDS = {str(card): card for card in PACK}
 _RANK_NAMES = {"A": "Ace", "K": "King", "Q": "Queen", "J": "Jack", "T": "Ten", "7": "Seven"}
 
 
+def trumps_after(moves: Sequence[Move]) -> str | None:
+    """The trumps of the highest bid so far, or None while they are still to be named."""
+    trumps = None
+    for move in moves:
+        if move == "question":
+            trumps = "H"
+        elif move == "knock":
+            trumps = None
+        elif move.startswith(("solo:", "trumps:")):
+            trumps = move[-1]
+    return trumps
+
+
 def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
     """The cards that a seat has played, which follow from the moves alone."""
-    trumps = "H"  # of a Question
-    for move in moves:
-        if move.startswith(("solo:", "trumps:")):
-            trumps = move[-1]
+    trumps = trumps_after(moves) or "H"  # cards before trumps are refused later, with a reason
     cards = [_CARDS[move] for move in moves if move in _CARDS]
     leader, played = SEATS[0], []
     for start in range(0, len(cards), len(SEATS)):
@@ -28,13 +38,13 @@ def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
     return played
 
 
-def parse_dealt_hand(text: str, played: Sequence[Card]) -> list[Card]:
+def parse_dealt_hand(text: str, played: Sequence[Card], trumps: str | None) -> list[Card]:
     """The hand as dealt, from that or from the cards still held."""
     written = " ".join(map(str, played))
     with suppress(InputError):
-        return parse_hand(f"{text}\n{written}")
+        return parse_hand(f"{text}\n{written}", trumps)
     try:
-        return parse_hand(text)
+        return parse_hand(text, trumps)
     except InputError as error:
         if not 0 < len(played) < HAND_SIZE:
             raise

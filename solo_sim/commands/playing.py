@@ -11,7 +11,7 @@ from dealkit.cli.options import Count, json_option, rule_option, seed_option
 from dealkit.cli.program import echo_json
 from dealkit.deals import LAST_DEAL, RANDOM_DEALS
 from dealkit.errors import InputError, located
-from solo_sim.advice.hand import cards_played_by, describe_hand, parse_dealt_hand
+from solo_sim.advice.hand import cards_played_by, describe_hand, parse_dealt_hand, trumps_after
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import parse_line
@@ -67,7 +67,7 @@ def advise(
         moves = parse_line(history)
     played = cards_played_by(seat, moves)
     with located("HAND"):
-        cards = parse_dealt_hand(" ".join(hand), played)
+        cards = parse_dealt_hand(" ".join(hand), played, trumps_after(moves))
 
     from solo_sim.advice import weighing
     from solo_sim.advice.history import Told, imagine_game

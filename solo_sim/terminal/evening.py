@@ -109,7 +109,7 @@ class Evening:
             case "?" | "h" | "help":
                 return HELP
         legal = self._menu()
-        if move := _typed_move(text, legal):
+        if move := _typed_move(text, legal, self.game.trumps or None):
             return self._play(move)
         return f"No: choose from {' '.join(legal)}. {HELP}"
 
@@ -146,13 +146,13 @@ class Evening:
         return f"seat {seat} ({self.names[seat]})"
 
 
-def _typed_move(text: str, legal: Sequence[Move]) -> Move | None:
+def _typed_move(text: str, legal: Sequence[Move], trumps: str | None) -> Move | None:
     """The legal move that the text names or numbers, if there is one."""
     if numbered := {str(number): move for number, move in enumerate(legal, 1)}.get(text):
         return numbered
     # Asked for a call or for trumps, people name just the card or the suit.
     for written in text, f"call:{text}", f"trumps:{text}":
         with suppress(InputError):
-            if (move := parse_move(written)) in legal:
+            if (move := parse_move(written, trumps)) in legal:
                 return move
     return None

@@ -203,3 +203,18 @@ def test_voids_that_leave_one_seat_too_many_cards():
     history = "question call:AS 7C AC TC JC AD TD JD QD QC TH JH QH 7H 7S TS KC"
     hand = "7C QD QH KC KS KD"
     assert "no deal fits" in refusal("solo", "advise", hand, "--seat", 1, "--history", history)
+
+
+@pytest.mark.parametrize(
+    ("history", "manille"), [("solo:S", "7S"), ("question call:AS", "7H"), ("solo:D", "7D")]
+)
+def test_a_hand_may_name_the_manille(history, manille):
+    view = ["--seat", 1, "--history", history, "--effort", 50]
+    assert manille in advice("QC Manille QS AH KH AD", *view)[1]["hand"]
+
+
+def test_there_is_no_manille_before_trumps_are_known():
+    hand = "Manille AS AH KH AD KD"
+    assert "7 of trumps" in refusal("solo", "advise", hand, "--seat", 1)
+    outbid = ["--history", "question knock", "--rule", "bidding=overcall"]
+    assert "7 of trumps" in refusal("solo", "advise", hand, "--seat", 3, *outbid)

@@ -75,3 +75,8 @@ def test_a_whole_game_needs_no_terminal(capsys):
     assert "That was deal 1." in replies[-1]
     assert sum(night.score.values()) == 0 != night.score["You"]
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("suit", "CD")
+def test_the_manille_is_the_seven_of_trumps(suit):
+    assert f"You    7{suit}" in evening(f"solo:{suit}\nManille\nq\n", "--players", "steady")

@@ -126,7 +126,8 @@ def book(
         draft.write(encode_book(learner.book()))
         draft.finish()
     names = (quoted(f"{player}:{out}") for player in ("book", "expert"))
-    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}.")
+    with_tariff = f", with --tariff {quoted(tariff_file)}" if tariff_file else ""
+    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{with_tariff}.")
 
 
 @report_command

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.solo_exploit import best_response_gain, damaged
+from dealkit.cli.program import quoted
 from dealkit.system.threads import Stop
 from solo_sim.book.entries import ENTRIES
 from solo_sim.book.file import read_book, shipped_file
@@ -59,7 +60,8 @@ def test_a_book_for_a_dearer_solo_bids_more_of_them(tmp_path):
     assert "solo book --tariff" in refusal(
         "solo", "simulate", "--players", "expert", "--tariff", tariff
     )
-    run("solo", "book", "--tariff", tariff, "--deals", "6e5", "--out", book)
+    built = run("solo", "book", "--tariff", tariff, "--deals", "6e5", "--out", book)
+    assert built.stdout.endswith(f", with --tariff {quoted(tariff)}.\n")
 
     def solos(*options):
         result = run_json("solo", "simulate", "--deals", "2e4", *options)

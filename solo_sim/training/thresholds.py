@@ -11,6 +11,7 @@ from collections.abc import Mapping
 import click
 import numpy as np
 
+from dealkit.cli.options import Count
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import format_estimate, format_table
@@ -20,6 +21,9 @@ from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import STEADY, STEADY_FILE, Player, Thresholds
 
 MOST_SWEEPS = 12
+MOST_STEPS = 5
+TOU_STEP = 5  # per cent; the other thresholds move by a tenth of a trick
+FEWEST_TO_JUDGE = 100  # deals that a step must change
 HOUSE = House()
 PAYMENTS = HOUSE.payments
 
@@ -44,10 +48,10 @@ class Field:
 
     def nearest_change(self, name: str, direction: int) -> tuple[int, Estimate]:
         """The smallest step that changes enough deals to judge, and its gain."""
-        for size in range(1, 6):
-            step = direction * size * (5 if name == "tou" else 1)
+        for size in range(1, MOST_STEPS + 1):
+            step = direction * size * (TOU_STEP if name == "tou" else 1)
             gain = self.gain(name, step)
-            if gain.n >= 100:
+            if gain.n >= FEWEST_TO_JUDGE:
                 break
         return step, gain
 
@@ -57,6 +61,7 @@ class Field:
 
 
 def sweep(field: Field) -> tuple[Field, list[list[object]]]:
+    """The field after trying each threshold once, and a row to print for each."""
     rows = []
     for name in field.thresholds:
         row: list[object] = [name, field.thresholds[name]]
@@ -73,14 +78,15 @@ def sweep(field: Field) -> tuple[Field, list[list[object]]]:
 
 
 def write(thresholds: Mapping[str, int]) -> None:
-    text = STEADY_FILE.read_text()
+    """Put the values into steady.toml, keeping its comments."""
+    text = STEADY_FILE.read_text(encoding="utf-8")
     for name, value in thresholds.items():
         text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
-    STEADY_FILE.write_text(text)
+    STEADY_FILE.write_text(text, encoding="utf-8")
 
 
 @click.command(help=__doc__)
-@click.option("--deals", default=200_000, show_default=True)
+@click.option("--deals", type=Count(1, 10**8), default=200_000, show_default=True)
 def main(deals: int) -> None:
     field = Field(STEADY, range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals))
     for _ in range(MOST_SWEEPS):

@@ -13,7 +13,7 @@ from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
 from solo_sim.advice.sequences import MoveSequence, follow_sequence, pack_sequences, sequences_for
 from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.game import GAME
+from solo_sim.compiled.game import GAME, Game
 from solo_sim.compiled.public_state import PublicState
 from solo_sim.players.rollouts import (
     LENIENT,
@@ -56,13 +56,13 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     """The expected pay of each legal move of the seat whose turn it is."""
     rollouts, pilot = _rollouts_for(public, hand, seating, _STRICT), np.zeros(_PILOT, GAME)
     is_explained = not any(
-        draw_game(rollouts.sampler, rollouts.models, public, game) for game in pilot
+        draw_game(rollouts.sampler, rollouts.models, public, game) for game in map(Game, pilot)
     )
     if is_explained:
         rollouts.sampler["patience"], rollouts.sampler["forgiven"] = -1, 0
     else:
         rollouts = _rollouts_for(public, hand, seating, LENIENT)
-        for game in pilot:
+        for game in map(Game, pilot):
             draw_game(rollouts.sampler, rollouts.models, public, game)
 
     sequences = list(sequences_for(pilot))

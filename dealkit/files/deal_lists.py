@@ -16,7 +16,7 @@ from dealkit.deals import (
     parse_deal_range,
 )
 from dealkit.errors import InputError, located
-from dealkit.files.spreadsheets import Sheet, parse_whole_cell
+from dealkit.files.spreadsheets import WITH_COMMAS, Sheet, whole
 from dealkit.files.text import read_text
 from dealkit.variants import Choices, format_assignments, parse_variants
 
@@ -76,10 +76,8 @@ def _written(rules: Assignments, separator: str = " ") -> str:
 def _deals_by_rules(sheet: Sheet) -> dict[str, set[int]]:
     deals = defaultdict[str, set[int]](set)
     for line, row in sheet.rows():
-        with located(f"line {line}: deal"):
-            deal = parse_whole_cell(row["deal"])
-            if not 1 <= deal <= LAST_DEAL:
-                raise InputError(f"{deal} is not between 1 and {LAST_DEAL:,}")
+        with located(f"line {line}"):
+            deal = whole(row, "deal", range(1, LAST_DEAL + 1))
         rules = row.get("rules", "")
         deals[rules].add(deal)
         check_list_length(len(deals[rules]))
@@ -102,9 +100,8 @@ def _parts(text: str) -> Iterator[Sequence[int]]:
 
 
 def _parts_of_item(text: str) -> list[Sequence[int]]:
-    """Commas without a space part either deals or thousands."""
-    with_thousands = r"[0-9]{1,3}(,[0-9]{3})+"
-    if re.fullmatch(f"{with_thousands}(-{with_thousands})?", text):
+    """The deals of a text without spaces, in which commas separate either deals or thousands."""
+    if re.fullmatch(f"{WITH_COMMAS}(-{WITH_COMMAS})?", text):
         if ",0" not in text:
             raise InputError(
                 f"{text} is ambiguous: write one deal without commas, or several with spaces"

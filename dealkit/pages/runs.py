@@ -65,16 +65,6 @@ def _settings_among(names: Sequence[str], columns: Columns) -> list[str]:
     return [name for name in between if name and _unnumbered(name) not in columns.results]
 
 
-def whole(row: CsvRow, column: str, allowed: range) -> int:
-    try:
-        number = parse_whole_cell(row[column])
-    except InputError as error:
-        raise InputError(f"{column}: {error}") from None
-    if number not in allowed:
-        raise InputError(f"{column}: {number} is not between {allowed[0]:,} and {allowed[-1]:,}")
-    return number
-
-
 def one_of(row: CsvRow, column: str, choices: Sequence[str]) -> str:
     for choice in choices:
         if row[column].lower() == choice.lower():

@@ -10,6 +10,7 @@ from dealkit.batch.store import open_store
 from dealkit.deals import LAST_DEAL, in_deal_order
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
+from dealkit.files.spreadsheets import whole
 from dealkit.pages.runs import (
     Columns,
     CsvRow,
@@ -19,7 +20,6 @@ from dealkit.pages.runs import (
     facts_of,
     one_of,
     read_csv,
-    whole,
 )
 from hermann_solver.jobs.solve import RESULTS
 from hermann_solver.plain.position import PACK, Rules

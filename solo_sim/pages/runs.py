@@ -13,8 +13,9 @@ from dealkit.batch.store import StoredTally, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
+from dealkit.files.spreadsheets import whole
 from dealkit.jit.kernel import Integers
-from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_csv, whole
+from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_csv
 from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
 from solo_sim.jobs.compare import duplicate_tally
 from solo_sim.plain.game import Rules

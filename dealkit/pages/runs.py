@@ -14,7 +14,6 @@ from dealkit.files.text import read_text
 Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of its game's
 CsvRow = dict[str, str]
 
-_NUMBERS = ("budget", "effort", "seed")
 _TRUTHS = {"true": "yes", "wahr": "yes", "false": "no", "falsch": "no"}
 _BITS = {"1": "yes", "0": "no"}
 _ROWS_IN_A_SHEET = 1_048_576
@@ -26,12 +25,13 @@ class Columns(NamedTuple):
     needed: Mapping[str, Sequence[str]]  # by command; the first column tells the command
     results: Sequence[str]  # every column that is no setting
     settings: tuple[str, ...]  # those that this release knows, in the order that a page has them
+    numbers: tuple[str, ...]  # the settings that are whole numbers
     switches: tuple[str, ...]  # the settings that are yes or no
 
 
 def facts_of(settings: Mapping[str, object], columns: Columns) -> Facts:
     cells = tuple((name, format_setting(value)) for name, value in settings.items())
-    return _facts(cells, columns.settings, columns.switches)
+    return _facts(cells, columns.settings, columns.numbers, columns.switches)
 
 
 def read_csv(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow], None]) -> None:
@@ -51,7 +51,9 @@ def read_csv(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow], 
         for line, row in sheet.rows():
             with located(f"line {line}"):
                 cells = tuple((name, row[name]) for name in settings)
-                take(command, _facts(cells, columns.settings, columns.switches), row)
+                take(
+                    command, _facts(cells, columns.settings, columns.numbers, columns.switches), row
+                )
         if not line:
             raise InputError("there are no rows")
         if line == _ROWS_IN_A_SHEET:
@@ -112,7 +114,9 @@ def _unnumbered(name: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _facts(cells: Facts, known: tuple[str, ...], switches: tuple[str, ...]) -> Facts:
+def _facts(
+    cells: Facts, known: tuple[str, ...], numbers: tuple[str, ...], switches: tuple[str, ...]
+) -> Facts:
     def place(cell: tuple[str, str]) -> tuple[int, str]:
         name = _unnumbered(cell[0])
         return known.index(name) if name in known else len(known), cell[0]
@@ -122,7 +126,7 @@ def _facts(cells: Facts, known: tuple[str, ...], switches: tuple[str, ...]) -> F
         with located(name):
             if not text and _unnumbered(name) in known:
                 raise InputError("it is empty")
-            text = f"{parse_whole_cell(text):,}" if name in _NUMBERS else as_setting(text)
+            text = f"{parse_whole_cell(text):,}" if name in numbers else as_setting(text)
         text = _TRUTHS.get(text, text)
         if text:
             facts.append((name, _BITS.get(text, text) if name in switches else text))

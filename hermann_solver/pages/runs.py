@@ -35,6 +35,7 @@ _COLUMNS = Columns(
         *("solver", "player", "rules", "weights", "contents", "budget", "shorten", "effort"),
         *("seed", "picked", "code", "version"),
     ),
+    numbers=("budget", "effort", "seed"),
     switches=("shorten", "picked"),
 )
 _COUNTS = range(LARGEST_BUDGET + 1)

@@ -32,6 +32,7 @@ _COLUMNS = Columns(
         *("players", "field", "rules", "tariff", "contents", "effort", "seed"),
         *("picked", "code", "version"),
     ),
+    numbers=("effort", "seed"),
     switches=("picked",),
 )
 _DEALS, _CENTS = range(1, LAST_DEAL + 1), range(-(10**12), 10**12)

@@ -3,18 +3,30 @@
 import heapq
 import random
 from functools import cache
+from typing import NamedTuple
 
 import numba
 import numpy as np
 import pytest
 
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, pack
+from hermann_solver.compiled.column import head_of, top_run
 from hermann_solver.compiled.keys import key_of, key_without_tails
 from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, target_of
 from hermann_solver.compiled.steps import THEN_PILE, take_step
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.proof.reductions import class_key, is_gridlocked, sufficient_steps
+from hermann_solver.proof.gridlock import dig_columns, first_reach, gridlock_applies, is_gridlocked
+from hermann_solver.proof.reductions import (
+    COLUMN_ORDER,
+    EVERY_REDUCTION,
+    GRIDLOCK,
+    SWAPS,
+    class_key,
+    key_under,
+    steps_under,
+    sufficient_steps,
+)
 from tests.hermann.positions import ending
 from tests.support import cases
 
@@ -23,36 +35,53 @@ pytestmark = pytest.mark.kernels
 WON, LOST, TOO_LARGE = range(3)
 ROOM = 4000
 
+# Mistakes to make on purpose. They are numbers, since each function would compile the search anew.
+NO_MISTAKE, NO_PILING_AFTER_A_SWAP, ALWAYS_PILING_FIRST, POOLING_TAILS_BEFORE_THE_LAST_DEAL = range(
+    4
+)
+GRIDLOCK_MISTAKES = range(4, 9)
+BEFORE_THE_LAST_DEAL, NO_RESERVE, NO_PILING_OF_RUNS, NO_CHOICE_OF_KING, ONE_PASS = GRIDLOCK_MISTAKES
+
+
+class Trial(NamedTuple):
+    reductions: int = EVERY_REDUCTION
+    mistake: int = NO_MISTAKE
+
 
 @numba.njit
-def every_bit(board, _layout):
+def every_move(board, layout, steps, _trial):
+    return legal_moves(board, layout, steps)
+
+
+@numba.njit
+def every_bit(board, _layout, _trial):
     c = board["columns"]
     status = board["piled"] << 16 | board["needed"] << 8 | board["stage"]
     return status, c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], c[9]
 
 
 @numba.njit
-def search(start, layout, steps_of, key, room):
+def search(start, layout, steps_of, key, room, trial):
     """The verdict and the positions seen. It tries the fewest runs first, to stumble on wins."""
     boards, steps = np.empty(room + 1, BOARD), np.empty(MOST_MOVES, np.int16)
     boards[0] = start
-    seen, waiting = {key(start, layout)}, [(0, 0)]
+    seen, waiting = {key(start, layout, trial)}, [(0, 0)]
     while waiting:
         parent = -heapq.heappop(waiting)[1]
-        for step in steps[: steps_of(boards[parent], layout, steps)]:
+        for step in steps[: steps_of(boards[parent], layout, steps, trial)]:
             boards[len(seen)] = boards[parent]
             child = boards[len(seen)]
             take_step(child, layout, step)
             if child["piled"] == CARDS:
                 return WON, boards[: len(seen)]
-            if key(child, layout) not in seen:
+            if key(child, layout, trial) not in seen:
                 if len(seen) == room:
                     return TOO_LARGE, boards
                 mess = -2 * child["piled"] - 20 * child["stage"]
                 for column in child["columns"]:
                     mess += 2 * (column & 127) + (column > 0) + 2 * (column >> 16 > 0)
                 heapq.heappush(waiting, (mess, -len(seen)))
-                seen.add(key(child, layout))
+                seen.add(key(child, layout, trial))
     return LOST, boards[: len(seen)]
 
 
@@ -61,8 +90,7 @@ def live_classes(boards, layout):
     """The classes of these positions, without those that are gridlocked."""
     keys = set()
     for board in boards:
-        is_full = board["stage"] == ROWS and board["columns"].all()
-        if not (is_full and is_gridlocked(board, layout)):
+        if not is_gridlocked(board, layout):
             keys.add(class_key(board, layout)[0])
     return np.array(sorted(keys))
 
@@ -75,21 +103,76 @@ def settled_positions():
         rules, stock = EVERY_RULES[seed % 8], 9 if seed // 8 % 3 else 0
         position = ending(seed, rules, rng.randint(34, 56) + 2 * stock, stock)
         board, layout = pack(position)
-        verdict, reached = search(board, layout, legal_moves, every_bit, ROOM)
+        verdict, reached = search(board, layout, every_move, every_bit, ROOM, Trial())
         if verdict != TOO_LARGE:
             settled.append((board, layout, verdict, live_classes(reached, layout)))
     return settled
 
 
-def finds_a_fault(steps_of, key):
-    """Whether a verdict changes, or the search of a lost position overlooks a live class."""
-    for board, layout, verdict, classes in settled_positions():
-        reduced, reached = search(board, layout, steps_of, key, ROOM)
+@numba.njit
+def wrong_gridlock(board, layout, mistake):
+    """Most of these are the right test, kept from knowing one fact."""
+    if mistake == ONE_PASS:
+        return gridlock_applies(board) and not dig_columns(board, layout, first_reach(board))[1]
+    facts = board["stage"], board["aces"][0], board["aces"][1]
+    rules = layout["pile_runs"], layout["any_king"]
+    if mistake == BEFORE_THE_LAST_DEAL:
+        board["stage"] = ROWS
+    elif mistake == NO_RESERVE:
+        board["aces"][:] = 0
+    elif mistake == NO_PILING_OF_RUNS:
+        layout["pile_runs"] = False
+    elif mistake == NO_CHOICE_OF_KING:
+        layout["any_king"] = False
+    answer = is_gridlocked(board, layout)
+    board["stage"], board["aces"][0], board["aces"][1] = facts
+    layout["pile_runs"], layout["any_king"] = rules
+    return answer
+
+
+@numba.njit
+def reduced_steps(board, layout, steps, trial):
+    if trial.mistake >= BEFORE_THE_LAST_DEAL and wrong_gridlock(board, layout, trial.mistake):
+        return 0
+    if trial.reductions != EVERY_REDUCTION:
+        return steps_under(board, layout, steps, trial.reductions)
+    kept = 0
+    for step in steps[: sufficient_steps(board, layout, steps)]:
+        if trial.mistake == ALWAYS_PILING_FIRST and target_of(step) == PILE:
+            steps[0] = step
+            return 1
+        if not (trial.mistake == NO_PILING_AFTER_A_SWAP and step & THEN_PILE):
+            steps[kept] = step
+            kept += 1
+    return kept
+
+
+@numba.njit
+def reduced_key(board, layout, trial):
+    order = 0
+    if not trial.reductions & COLUMN_ORDER:  # the heads tell the columns apart, even across swaps
+        for column in board["columns"]:
+            order = 32 * order + (head_of(top_run(column)) + 1 if column else 0)
+    if trial.mistake == POOLING_TAILS_BEFORE_THE_LAST_DEAL:
+        return key_without_tails(board), order
+    if trial.reductions == EVERY_REDUCTION:
+        return class_key(board, layout), order
+    return key_under(board, layout, trial.reductions), order
+
+
+def faults(trial, every=1):
+    """One for each verdict that changes, and each lost position with a live class overlooked."""
+    for board, layout, verdict, classes in settled_positions()[::every]:
+        reduced, reached = search(board, layout, reduced_steps, reduced_key, ROOM, trial)
         if reduced not in (verdict, TOO_LARGE):
-            return True
-        if verdict == LOST and not np.array_equal(live_classes(reached, layout), classes):
-            return True
-    return False
+            yield "verdict"
+        elif verdict == LOST and not np.array_equal(live_classes(reached, layout), classes):
+            yield "class"
+
+
+def positions_to_refute(trial):
+    lost = [found[:2] for found in settled_positions() if found[2] == LOST]
+    return sum(len(search(*start, reduced_steps, reduced_key, ROOM, trial)[1]) for start in lost)
 
 
 @pytest.mark.parametrize("verdict", [WON, LOST])
@@ -100,46 +183,37 @@ def test_there_are_enough_positions_of_each_kind(verdict, has_stock):
 
 
 def test_the_reductions_lose_nothing():
-    assert not finds_a_fault(sufficient_steps, class_key)
+    assert not any(faults(Trial()))
 
 
-@numba.njit
-def without_piling_after_a_swap(board, layout, steps):
-    count = sufficient_steps(board, layout, steps)
-    kept = steps[:count][steps[:count] & THEN_PILE == 0]
-    steps[: len(kept)] = kept
-    return len(kept)
+@pytest.mark.parametrize("reduction", [GRIDLOCK, SWAPS, COLUMN_ORDER])
+def test_each_reduction_saves_work_and_the_others_hold_without_it(reduction):
+    without = Trial(EVERY_REDUCTION - reduction)
+    assert not any(faults(without, every=3))
+    assert positions_to_refute(without) > positions_to_refute(Trial())
 
 
-@numba.njit
-def always_piling_first(board, layout, steps):
-    count = sufficient_steps(board, layout, steps)
-    for step in steps[:count]:
-        if target_of(step) == PILE:
-            steps[0] = step
-            return 1
-    return count
-
-
-@numba.njit
-def pooling_tails_before_the_last_deal(board, _layout):
-    return key_without_tails(board)
+def test_gridlock_fires_under_every_variant_and_only_on_lost_positions():
+    fired = [found for found in settled_positions() if is_gridlocked(*found[:2])]
+    assert len(fired) > 100
+    assert {verdict for _, _, verdict, _ in fired} == {LOST}
+    assert len({(layout["pile_runs"], layout["any_king"]) for _, layout, _, _ in fired}) == 4
 
 
 @pytest.mark.parametrize(
-    ("steps_of", "key"),
-    [
-        (without_piling_after_a_swap, class_key),
-        (always_piling_first, class_key),
-        (sufficient_steps, pooling_tails_before_the_last_deal),
-    ],
+    "mistake", [NO_PILING_AFTER_A_SWAP, ALWAYS_PILING_FIRST, POOLING_TAILS_BEFORE_THE_LAST_DEAL]
 )
-def test_the_check_catches_a_wrong_reduction(steps_of, key):
-    assert finds_a_fault(steps_of, key)
+def test_the_check_catches_a_wrong_reduction(mistake):
+    assert any(faults(Trial(mistake=mistake)))
+
+
+@pytest.mark.parametrize("mistake", GRIDLOCK_MISTAKES)
+def test_a_wrong_gridlock_calls_a_won_position_lost(mistake):
+    assert "verdict" in faults(Trial(mistake=mistake))
 
 
 @numba.njit
-def ignoring_column_order(board, _layout):
+def ignoring_column_order(board, _layout, _trial):
     return key_of(board)
 
 
@@ -147,5 +221,5 @@ def test_unpruned_the_engine_finds_as_many_positions_as_the_yardstick():
     for case in cases("hermann_yardstick"):
         if case["result"] == "lost" and int(case["positions"]) < 10**6:
             start = pack(engine.lay_out(int(case["deal"]), Rules()))
-            verdict, reached = search(*start, legal_moves, ignoring_column_order, 10**6)
+            verdict, reached = search(*start, every_move, ignoring_column_order, 10**6, Trial())
             assert (verdict, len(reached)) == (LOST, int(case["positions"]))

@@ -13,9 +13,8 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, label, starting_position
-from hermann_solver.players import own
 from hermann_solver.players.names import Player
-from hermann_solver.players.referee import play_built_in
+from hermann_solver.players.referee import play_bot, play_built_in
 
 MEMORY = 200_000_000  # the expert's longest search
 
@@ -60,18 +59,16 @@ class PlayerEntry(Entry):
         return {"deal": label(start), **unknown, "length": 0, "seconds": 0.0, "moves": ""}
 
     def row(self, start: Start, stop: Stop) -> Row:
-        """The plain engine replays every game, and says how it ended."""
         if not self.player.file:
             _load_kernels()
         position = starting_position(start, self.rules)
         random_state = int(players_stream(start if isinstance(start, int) else 0, self.seed))
         began = thread_time()
-        if self.player.script:
-            with located(f"player {self.name}, deal {label(start)}"):
-                line = own.play_game(self.player.script, position, random_state, stop)
-            end = engine.replay(position, line)
-        else:
-            line, end = play_built_in(self.name, position, self.effort, random_state, stop)
+        with located(f"player {self.name}, deal {label(start)}"):
+            if self.player.script:
+                line, end = play_bot(self.player.script, position, random_state, stop)
+            else:
+                line, end = play_built_in(self.name, position, self.effort, random_state, stop)
         return {
             "deal": label(start),
             "won": int(end.is_won),

@@ -1,14 +1,21 @@
 """Asking any built-in player for its moves."""
 
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.jit.kernel import Integers, kernel
-from hermann_solver.compiled.board import Board, Layout
+from dealkit.jit.splitmix import GOLDEN
+from hermann_solver.compiled.board import Board, Layout, pack
+from hermann_solver.compiled.lines import unpack_move
+from hermann_solver.compiled.moves import play
+from hermann_solver.plain.moves import Move
+from hermann_solver.plain.position import Position
 from hermann_solver.players.expert import Expert, choose_plan, new_expert
-from hermann_solver.players.guide import PlayerGuide
-from hermann_solver.players.names import EXPERT, GREEDY, RANDOM
+from hermann_solver.players.guide import PlayerGuide, player_guide
+from hermann_solver.players.names import BUILT_IN, EXPERT, GREEDY, RANDOM
 from hermann_solver.players.planner import (
     FOUND,
     Planner,
@@ -18,11 +25,11 @@ from hermann_solver.players.planner import (
     next_plan,
 )
 from hermann_solver.players.simple import RESIGN, greedy_move, random_move
+from hermann_solver.players.view import count_unseen
 from hermann_solver.search.tree import new_line, write_line
 
-# The positions that a decision searches, and how many times as many if those hold no plan.
-PLANNER_POSITIONS, EXPERT_POSITIONS = 16_000, 60_000
-PERSEVERANCE = 16
+PLANNER_POSITIONS, EXPERT_POSITIONS = 16_000, 60_000  # searched for a decision
+PERSEVERANCE = 16  # a search that finds no plan may grow to this many times as long
 
 
 class BuiltInPlayer(NamedTuple):
@@ -37,6 +44,20 @@ class BuiltInPlayer(NamedTuple):
     line: Integers
 
 
+def built_in_moves(
+    name: str, effort: int, random_state: int, positions: int | None, position: Position
+) -> Iterator[Move]:
+    """The player's moves, until it resigns. The caller makes each one in `position`."""
+    (board, layout), (_, seen) = pack(position), pack(position.as_seen())
+    player = new_player(BUILT_IN.index(name), player_guide(), seen, effort, positions)
+    for decision in count(1):
+        moves = _decide(player, board, layout, seen, np.uint64(random_state), decision)
+        if not moves:
+            return
+        for move in player.line[:moves].tolist():
+            yield unpack_move(position, move)
+
+
 def new_player(
     kind: int, guide: PlayerGuide, seen: Layout, effort: int, positions: int | None = None
 ) -> BuiltInPlayer:
@@ -44,6 +65,23 @@ def new_player(
     most = PERSEVERANCE * positions
     planner, expert = new_planner(guide, most), new_expert(guide, seen)
     return BuiltInPlayer(kind, effort, positions, most, planner, expert, new_line(most))
+
+
+@kernel
+def _decide(
+    player: BuiltInPlayer,
+    board: Board,
+    layout: Layout,
+    seen: Layout,
+    random_state: np.uint64,
+    decision: int,
+) -> int:
+    """Let the player choose from its view, make the moves on `board`, and return how many."""
+    count_unseen(board, layout, seen)
+    moves = choose(player, board, seen, random_state + np.uint64(decision) * GOLDEN)
+    for move in player.line[:moves]:
+        play(board, layout, move)
+    return moves
 
 
 @kernel

@@ -1,40 +1,33 @@
-"""The plain referee that a user's own player plays under."""
+"""Asking a user's own bot for its moves."""
 
-from threading import Event
+from collections.abc import Iterator
+from itertools import count
 
 from dealkit.errors import InputError
 from dealkit.files.scripts import Script, blaming, new_bot
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position
-from hermann_solver.players.names import LONGEST_GAME
 
 
-def play_game(script: Script, start: Position, random_state: int, stop: Event) -> list[Move]:
-    """The moves of one game, which ends when the player resigns or repeats a position."""
-    position, earlier = start.copy(), set()
-    line: list[Move] = []
+def bot_moves(script: Script, random_state: int, position: Position) -> Iterator[Move]:
+    """The bot's moves, until it resigns or has none. The caller makes each one in `position`.
+
+    Raises InputError, with the move's number, if the bot fails or its answer is no legal move.
+    """
     bot = new_bot(script, random_state)
-    while (state := _state(position)) not in earlier and not stop.is_set():
-        earlier.add(state)
-        legal = engine.legal_moves(position)
+    for number in count(1):
+        legal = [str(move) for move in engine.legal_moves(position)]
         if not legal:
-            break
-        place = f"move {len(line) + 1}"
-        if len(line) == LONGEST_GAME:
-            raise InputError(f"{place}: the game does not end; return None to resign")
-        with blaming(script, place):
-            answer = bot.choose(position.as_seen(), [str(move) for move in legal])
+            return
+        with blaming(script, f"move {number}"):
+            answer = bot.choose(position.as_seen(), legal)
         if answer is None:
-            break
+            return
         try:
-            line.append(parse_move(str(answer)))
-            engine.play(position, line[-1])
+            move = parse_move(str(answer))
+            if reason := engine.refusal(position, move):
+                raise InputError(reason)
         except InputError as error:
-            raise InputError(f"{place}, {answer!r}, is illegal: {error}") from None
-    return line
-
-
-def _state(position: Position) -> tuple[object, ...]:
-    columns = ((len(column.down), *column.up) for column in position.columns)
-    return len(position.stock), *columns
+            raise InputError(f"move {number}, {answer!r}, is illegal: {error}") from None
+        yield move

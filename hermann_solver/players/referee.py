@@ -1,101 +1,96 @@
-"""The compiled referee. It alone has the true layout, and hands the player a view."""
+"""The referee of a game with cards hidden: one loop, for built-in players and users' bots alike.
 
+A game ends when it is won, or when the player resigns or repeats a position. Suits play no part
+in Hermann, so two positions that differ only in cards of the same rank and colour are the same.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
 from threading import Event
 from typing import NamedTuple
 
-import numpy as np
+from dealkit.errors import IllegalMoveError, InputError
+from dealkit.files.scripts import Script
+from hermann_solver.compiled.board import CODES
+from hermann_solver.compiled.lines import RefereeError
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import PILE, Move, Shift
+from hermann_solver.plain.position import COLUMNS, Column, Position
+from hermann_solver.players.built_in import built_in_moves
+from hermann_solver.players.names import LONGEST_GAME
+from hermann_solver.players.own import bot_moves
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
-from dealkit.jit.splitmix import GOLDEN
-from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout, pack
-from hermann_solver.compiled.lines import replayed
-from hermann_solver.compiled.moves import Move, play
-from hermann_solver.plain import moves as plain
-from hermann_solver.plain.position import COLUMNS, Position
-from hermann_solver.players.built_in import BuiltInPlayer, choose, new_player
-from hermann_solver.players.guide import player_guide
-from hermann_solver.players.names import BUILT_IN, LONGEST_GAME
-from hermann_solver.players.view import count_unseen
-
-DECISIONS_BETWEEN_POLLS = 1
-PROGRESS = np.dtype([("moves", np.int64), ("decisions", np.int64)])
+# A seat stands between the true position and a player, to whom it shows only a view. It yields
+# the player's moves, and stops to resign. Each move is made in the position before the next is due.
+Seat = Callable[[Position], Iterator[Move]]
 
 
-class Game(NamedTuple):
-    layout: Layout
-    seen: Layout
-    boards: Records  # before each move, and after the last
-    moves: Integers
-    progress: Record
-
-    @property
-    def line(self) -> list[Move]:
-        return [int(move) for move in self.moves[: self.progress["moves"]]]
-
-
-def new_game(board: Board, layout: Layout, seen: Layout) -> Game:
-    boards = np.empty(LONGEST_GAME + 1, BOARD)
-    boards[0] = board
-    return Game(layout, seen, boards, np.empty(LONGEST_GAME, np.int16), new_record(PROGRESS))
+class PlayedGame(NamedTuple):
+    line: list[Move]
+    end: Position
 
 
 def play_built_in(
     name: str,
-    position: Position,
+    start: Position,
     effort: int = 1,
     random_state: int = 0,
     stop: Event | None = None,
     positions: int | None = None,
-) -> tuple[list[plain.Move], Position]:
-    seen = pack(position.as_seen())[1]
-    game = new_game(*pack(position), seen)
-    player = new_player(BUILT_IN.index(name), player_guide(), seen, effort, positions)
-    while not play_on(game, player, np.uint64(random_state), DECISIONS_BETWEEN_POLLS):
-        if stop and stop.is_set():
+) -> PlayedGame:
+    """A game of a built-in player. `positions` replaces its usual search for a decision."""
+    return play_game(partial(built_in_moves, name, effort, random_state, positions), start, stop)
+
+
+def play_bot(
+    script: Script, start: Position, random_state: int, stop: Event | None = None
+) -> PlayedGame:
+    """A game of a user's bot. Raises InputError if it fails or makes an illegal move."""
+    return play_game(partial(bot_moves, script, random_state), start, stop)
+
+
+def play_game(seat: Seat, start: Position, stop: Event | None = None) -> PlayedGame:
+    """The game up to its end, or until `stop` is set. Raises InputError if it is too long."""
+    position, history = start.copy(), _History(start)
+    line: list[Move] = []
+    moves = seat(position)
+    while not (position.is_won or history.is_repeated or (stop and stop.is_set())):
+        move = next(moves, None)
+        if move is None:
             break
-    return replayed(position, game.line)
+        if len(line) == LONGEST_GAME:
+            raise InputError(f"move {len(line) + 1}: the game does not end; return None to resign")
+        try:
+            engine.play(position, move)
+        except IllegalMoveError as error:  # a bot's own mistakes never get past its seat
+            raise RefereeError(f"a player made an illegal move: {error}") from error
+        line.append(move)
+        history.add(position, move)
+    return PlayedGame(line, position)
 
 
-@kernel
-def play_on(game: Game, player: BuiltInPlayer, random_state: np.uint64, decisions: int) -> bool:
-    """Let the player make some more decisions, and tell whether the game is over."""
-    progress = game.progress
-    for _ in range(decisions):
-        board = game.boards[progress["moves"]]
-        if board["piled"] == CARDS:
-            return True
-        count_unseen(board, game.layout, game.seen)
-        progress["decisions"] += 1
-        count = choose(
-            player, board, game.seen, random_state + np.uint64(progress["decisions"]) * GOLDEN
-        )
-        if count == 0:
-            return True
-        for move in player.line[:count]:
-            _make(game, move)
-            if progress["moves"] == LONGEST_GAME or _is_repeated(game.boards, progress["moves"]):
-                return True
-    return False
+class _History:
+    """The positions since the last deal, which no move can undo."""
+
+    def __init__(self, start: Position) -> None:
+        self._columns = [_without_suits(column) for column in start.columns]
+        self._earlier: set[tuple[bytes, ...]] = set()
+
+    @property
+    def is_repeated(self) -> bool:
+        return tuple(self._columns) in self._earlier
+
+    def add(self, position: Position, move: Move) -> None:
+        """Note the position that `move` has led to."""
+        if isinstance(move, Shift):
+            self._earlier.add(tuple(self._columns))
+            changed = [move.source] if move.target == PILE else [move.source, move.target]
+        else:
+            self._earlier.clear()
+            changed = list(range(COLUMNS))
+        for index in changed:
+            self._columns[index] = _without_suits(position.columns[index])
 
 
-@inline
-def _make(game: Game, move: Move) -> None:
-    number = game.progress["moves"]
-    game.moves[number], game.boards[number + 1] = move, game.boards[number]
-    play(game.boards[number + 1], game.layout, move)
-    game.progress["moves"] += 1
-
-
-@inline
-def _is_repeated(boards: Records, last: int) -> bool:
-    now = boards[last]
-    for earlier in range(last - 1, -1, -1):
-        then = boards[earlier]
-        if then["piled"] != now["piled"] or then["stage"] != now["stage"]:
-            return False
-        differences = 0
-        for index in range(COLUMNS):
-            differences |= then["columns"][index] ^ now["columns"][index]
-        if not differences:
-            return True
-    return False
+def _without_suits(column: Column) -> bytes:
+    return bytes([len(column.down), *(CODES[card] for card in column.up)])

@@ -1,19 +1,21 @@
 import random
-from threading import Event
 
 import numpy as np
 import pytest
 
+from dealkit.cards import parse_card
+from dealkit.errors import InputError
 from hermann_solver.advice.hints import sampled
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.column import UNSEEN
+from hermann_solver.compiled.lines import RefereeError
 from hermann_solver.compiled.moves import DEAL
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
-from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.players import own
+from hermann_solver.plain.position import EVERY_RULES, Column, Position, Rules
+from hermann_solver.players import referee
 from hermann_solver.players.names import BUILT_IN, LONGEST_GAME, parse_player
-from hermann_solver.players.referee import play_built_in
+from hermann_solver.players.referee import play_bot, play_built_in, play_game
 from hermann_solver.players.view import count_unseen, imagine, list_unseen
 from tests.hermann.positions import ending, rules_id, wander
 from tests.support import ROOT, read_rows, refusal, run, run_json
@@ -26,8 +28,7 @@ EXAMPLE = f"{ROOT / 'examples' / 'hermann_bot.py'}:Bot"
 def line_of(name, start):
     if name in BUILT_IN:
         return play_built_in(name, start, effort=2, random_state=5, positions=200)[0]
-    player = parse_player(name)
-    return own.play_game(player.script, start, 5, Event())
+    return play_bot(parse_player(name).script, start, 5).line
 
 
 def with_hidden_cards_permuted(start, later, rng):
@@ -69,6 +70,31 @@ def test_every_game_ends_and_only_random_repeats_itself(name, rules):
             positions.append(repr(start))
         assert len(line) < LONGEST_GAME
         assert len(set(positions)) >= len(positions) - (name == "random")
+
+
+def test_a_position_is_repeated_whatever_the_suits():
+    cards = [["8S", "7H"], ["8C", "7D"], *[[]] * 8]
+    start = Position(Rules(), [Column([], list(map(parse_card, up))) for up in cards], [])
+    exchange = parse_line("7H:1-3 7D:2-1 7H:3-2")
+    line, end = play_game(lambda _: iter([*exchange, *parse_line("7D:1-3")]), start)
+    assert line == exchange
+    assert end != start
+
+
+@pytest.mark.parametrize("name", ["greedy", EXAMPLE])
+def test_every_player_may_make_the_most_moves_and_no_more(name, monkeypatch):
+    start = engine.lay_out(1, Rules())
+    line = line_of(name, start)
+    monkeypatch.setattr(referee, "LONGEST_GAME", len(line))
+    assert line_of(name, start) == line
+    monkeypatch.setattr(referee, "LONGEST_GAME", len(line) - 1)
+    with pytest.raises(InputError, match=f"move {len(line)}: the game does not end"):
+        line_of(name, start)
+
+
+def test_an_illegal_move_that_gets_past_a_seat_is_the_programs_fault():
+    with pytest.raises(RefereeError, match="only when stuck"):
+        play_game(lambda _: iter(parse_line("deal")), engine.lay_out(1, Rules()))
 
 
 def test_an_imagined_layout_has_just_the_unseen_cards():
@@ -136,7 +162,7 @@ def test_the_example_player():
     ],
 )
 def test_a_faulty_player_is_named(tmp_path, monkeypatch, body, cause):
-    monkeypatch.setattr(own, "LONGEST_GAME", 2)
+    monkeypatch.setattr(referee, "LONGEST_GAME", 2)
     (tmp_path / "bot.py").write_text(f"class Bot:\n  def choose(self, view, legal):\n    {body}")
     message = refusal("hermann", "simulate", 3, "--player", f"{tmp_path / 'bot.py'}:Bot")
     assert "bot.py:Bot" in message

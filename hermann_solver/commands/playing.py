@@ -103,30 +103,35 @@ def hint(
 @click.command()
 @click.argument("deal", required=False)
 @click.option("--winnable", is_flag=True, help="Pick a deal that the solver has won.")
-@click.option("--table", "at_table", is_flag=True, help="Follow a game with real cards.")
+@click.option("--table", "has_real_cards", is_flag=True, help="Follow a game with real cards.")
 @seed_option
 @rule_option
 def play(
-    deal: str | None, winnable: bool, at_table: bool, seed: int, variants: Sequence[str]
+    deal: str | None, winnable: bool, has_real_cards: bool, seed: int, variants: Sequence[str]
 ) -> None:
     """Play in the terminal: a random deal, a numbered one, or a saved game."""
-    if winnable and (deal or at_table):
+    if winnable and (deal or has_real_cards):
         raise InputError("--winnable picks the deal itself, so it takes no DEAL and no --table")
     start = load_position(deal, variants, may_be_unseen=True) if deal else None
-    if start and start.has_unseen_cards and not at_table:
+    if start and start.has_unseen_cards and not has_real_cards:
         raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
     rules = Rules.parse(variants)
 
     from hermann_solver.advice.hindsight import first_winnable
-    from hermann_solver.terminal.game import Game
-    from hermann_solver.terminal.real_cards import Table
+    from hermann_solver.terminal.game import Game, new_game_with_real_cards
+    from hermann_solver.terminal.loop import run_in_terminal
+    from hermann_solver.terminal.real_cards import RealCards
 
-    table = Table(guessed=max(len(start.pile) - 1, 0) if start else 0) if at_table else None
-    if table:
-        start = start.as_seen() if start else table.lay_out(rules)
-    elif start is None:
+    is_resumed = bool(deal and not looks_like_number(deal))
+    if start and has_real_cards:
+        real_cards = RealCards(guessed=len(start.pile[:-1]))
+        run_in_terminal(Game(start.as_seen(), real_cards, seed, is_resumed).dialogue())
+    elif start:
+        run_in_terminal(Game(start, None, seed, is_resumed).dialogue())
+    elif has_real_cards:
+        run_in_terminal(new_game_with_real_cards(rules, seed))
+    else:
         number = 1 + secrets.randbelow(RANDOM_DEALS)
         number = first_winnable(number, rules) if winnable else number
         click.echo(f"Deal {number}\n")
-        start = engine.lay_out(number, rules)
-    Game(start, table, seed, is_resumed=bool(deal and not looks_like_number(deal))).run()
+        run_in_terminal(Game(engine.lay_out(number, rules), seed=seed).dialogue())

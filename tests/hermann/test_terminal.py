@@ -1,5 +1,6 @@
 import re
 import shlex
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +16,7 @@ from hermann_solver.players.referee import play_built_in
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 from hermann_solver.terminal import game
+from hermann_solver.terminal.dialogue import Ask, Confirm, Exists, Say, Write
 from hermann_solver.terminal.shorthand import parse_typed_move
 from tests.hermann.positions import ending
 from tests.support import refusal, run, run_json
@@ -24,7 +26,7 @@ LAYOUT = "8s 9h 9c kc 3d qc 6c 5d 8d qh qc"
 
 
 @pytest.fixture(autouse=True)
-def few_playouts(monkeypatch):
+def few_rollouts(monkeypatch):
     monkeypatch.setattr(game, "ROLLOUTS", 4)
 
 
@@ -183,7 +185,29 @@ def test_a_deal_at_the_table_asks_for_each_card(write):
     assert path.read_text() == format_position(engine.replay(start, [DEAL]).as_seen()) + "\n"
 
 
+def test_a_game_does_no_input_or_output_itself(tmp_path, capsys):
+    path, played = tmp_path / "game.txt", game.Game(START)
+    answers = {Ask: ["7 6", f"s {path}", "q"], Exists: [True], Confirm: [True]}
+    dialogue, requests, answer = played.dialogue(), [], None
+    with suppress(StopIteration):
+        while True:
+            requests.append(dialogue.send(answer))
+            answer = answers.get(type(requests[-1]), [None]).pop(0)
+    assert played.moves == parse_line("5D:7-6")
+    assert [request for request in requests if not isinstance(request, Say)] == [
+        Ask("Move 1"),
+        Ask("Move 2"),
+        Exists(path),
+        Confirm(f"Replace {path}?"),
+        Write(path, format_position(played.position) + "\n"),
+        Ask("Move 2"),
+    ]
+    assert not path.exists()
+    assert capsys.readouterr().out == ""
+
+
 def test_the_end_of_input_ends_the_game():
+    assert "column 2" in play("--table", typing=["8s"])
     assert "Move 2" in play(1, typing=["7 6"])
 
 

@@ -16,6 +16,7 @@ METHOD = Method(Solver(), budget=2_000_000)
 
 
 def first_winnable(deal: int, rules: Rules) -> int:
+    """The first deal from this one on that the solver wins."""
     while solve(lay_out(deal, rules), METHOD).result != "won":
         deal = deal % LAST_DEAL + 1
     return deal
@@ -34,7 +35,10 @@ def can_it_be_won(position: Position) -> str:
 def fatal_move(
     positions: Sequence[Position], moves: Sequence[Move], is_resumed: bool
 ) -> tuple[int | None, str]:
-    """The place of the last position that is proved winnable before a lost one, and the story."""
+    """The index of the position in which the game was thrown away, and a sentence that says so.
+
+    The index is None unless that position is proved winnable, and the next one lost.
+    """
 
     @cache
     def result(place: int) -> str:

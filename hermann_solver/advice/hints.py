@@ -42,13 +42,14 @@ class Option(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """With no options, `is_hopeless` tells a proof from a search that merely found nothing."""
+    """The best plans. If there are none, `is_hopeless` says whether that is proved."""
 
     options: list[Option]
     is_hopeless: bool = False
 
 
 def advise(position: Position, most_options: int, rollouts: int, seed: int = 0) -> Advice:
+    """The best plan for each of the best first moves, or a solution if every card is known."""
     view = position.as_seen()
     if not view.has_unseen_cards:
         return _solved(view, seed)
@@ -100,7 +101,7 @@ def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
 
 
 def _chance(view: Position, plan: Sequence[Move], rollouts: int, seed: int) -> Estimate:
-    """Every plan meets the same samples of the unseen cards."""
+    """The share of rollouts that are won after the plan. Every plan gets the same samples."""
 
     def wins(samples: Sequence[int], stop: Stop) -> int:
         return sum(_wins(view, plan, Random(sample), stop) for sample in samples)

@@ -1,7 +1,7 @@
 """The expert gets a second opinion on the planner's best plans.
 
 It tries them all on the same samples of the unseen cards: it turns the sampled card and plans
-again. The cost of that second plan counts as much as the planner's own verdict. After each round of
+again. The cost of that second plan counts as much as the cost of the first. After each round of
 samples the worse half of the plans drops out.
 """
 
@@ -28,13 +28,14 @@ from hermann_solver.players.planner import (
 from hermann_solver.players.view import count_unseen, imagine, list_unseen
 
 PLANS_CONSIDERED, CANDIDATES = 40, 5
-FOR_A_COLUMN = 3  # so that the candidates are not all variations of one plan
+FOR_A_COLUMN = 3  # the most candidates that turn the same card, so that they are not all alike
 MARGIN = 120  # a plan that costs this much more than the best is no candidate
 PROBE_POSITIONS, MOST_PROBE_POSITIONS = 500, 2000
 SWING = 1500  # the most that one sample can count for or against a plan
-SPARE = CANDIDATES  # the place of a candidate to work in
+SPARE = CANDIDATES  # the index of an extra candidate, which is scratch space
 
-# A plan, by its entry in the planner's tree and its last step.
+# A plan: its entry in the planner's tree, its last step and the board before that. `total` adds up
+# its costs over the samples.
 CANDIDATE = np.dtype(
     [("before", BOARD), *((name, np.int64) for name in ("step", "entry", "cost", "total"))],
     align=True,
@@ -46,10 +47,10 @@ class Expert(NamedTuple):
 
     probe: Planner
     candidates: Records
-    cards: Integers
-    taken: Integers  # the candidates for each column, and for the deal
-    world: Layout  # a sample
-    world_seen: Layout  # the view within that sample
+    cards: Integers  # the unseen cards, in the order of the current sample
+    taken: Integers  # how many candidates turn a card in each column, and how many deal
+    world: Layout  # the layout that the current sample makes
+    world_seen: Layout  # the player's view of that layout
 
 
 def new_expert(guide: PlayerGuide, seen: Layout) -> Expert:
@@ -85,6 +86,7 @@ def choose_plan(
 
 @inline
 def _shortlist(expert: Expert, planner: Planner) -> int:
+    """Make the planner's best plans the candidates, and return how many there are."""
     for place in range(len(expert.taken)):
         expert.taken[place] = 0
     count = 0
@@ -108,7 +110,7 @@ def _shortlist(expert: Expert, planner: Planner) -> int:
 def _draw_sample(
     expert: Expert, seen: Layout, sample: int, samples: int, random_state: np.uint64
 ) -> None:
-    """Put the unseen cards in a random order. Over the samples, the first is spread evenly."""
+    """Shuffle the unseen cards. The first is stratified: the samples cover all kinds evenly."""
     cards = expert.cards[: list_unseen(seen, expert.cards)]
     first = (sample * len(cards) + draw_below(random_state, len(cards))) // samples
     cards[0], cards[first] = cards[first], cards[0]

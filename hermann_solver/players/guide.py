@@ -1,4 +1,4 @@
-"""The guide of the planner and the expert."""
+"""The weights, network and parameters by which the planner and the expert judge positions."""
 
 from functools import cache
 from pathlib import Path

@@ -1,8 +1,9 @@
 """The planner searches the known moves for *plans*: lines that end as a card is turned, or win.
 
-A plan is worth the best that can follow it for certain. So the search goes on past a turned card,
-as if that were of no use, though not past a deal. The hand-made cost leads the search, and the
-network, which has learned the chance of winning, helps to weigh where a plan leads.
+A plan's value is that of its *outlook*: the best position that is sure to follow it, whichever card
+is turned. To find that, the search goes on past a turned card as if it were of no use, but never
+past a deal. The hand-made cost orders the search. Outlooks are weighed by that cost together with
+the network, which has learned the chance of winning.
 """
 
 from typing import NamedTuple
@@ -26,7 +27,7 @@ from hermann_solver.search.tree import Tree, make_child, new_tree, open_cheapest
 
 WAITING = 0  # the only queue
 COSTS, LOWEST_COST = 1 << 15, -(1 << 13)
-WINNING, TAKEN = -(1 << 30), 1 << 30  # as the cost of a plan
+WINNING, TAKEN = -(1 << 30), 1 << 30  # the costs of a plan that wins, and of one handed out
 NO_PLAN = -1
 
 # How a search ended.
@@ -34,7 +35,8 @@ FOUND, NONE_FOUND, NONE_EXISTS = range(3)
 
 # `entry` ends the plan, and `outlook` is the best position that it is sure to lead to.
 PLAN = np.dtype([(name, np.int32) for name in ("entry", "outlook", "cost", "log_odds")])
-NOTE = np.dtype([("plan", np.int32), ("steps", np.int32)])  # on the line to an entry
+# For each entry of the tree: the plan that its line begins with, and the length of that line.
+NOTE = np.dtype([("plan", np.int32), ("steps", np.int32)])
 
 
 class Planner(NamedTuple):
@@ -60,7 +62,7 @@ def new_planner(guide: PlayerGuide, most_positions: int) -> Planner:
 
 @kernel
 def find_plans(planner: Planner, board: Board, seen: Layout, positions: int, most: int) -> int:
-    """Search some positions, and up to `most` if those hold no plan."""
+    """How a search of `positions` ends. While it finds no plan, it is repeated up to `most`."""
     while True:
         outcome = search_plans(planner, board, seen, min(positions, most), False)
         if outcome != NONE_FOUND or positions >= most:
@@ -72,7 +74,10 @@ def find_plans(planner: Planner, board: Board, seen: Layout, positions: int, mos
 def search_plans(
     planner: Planner, board: Board, seen: Layout, positions: int, tries_every_move: bool
 ) -> int:
-    """`NONE_EXISTS` is a proof only if it `tries_every_move`."""
+    """Search for plans, and return how that ended.
+
+    `NONE_EXISTS` is a proof only with `tries_every_move`.
+    """
     whole = planner.tree
     transpositions = whole.transpositions[: (positions + MOST_MOVES) * 4 // 3 + 1]
     tree = Tree(whole.state, transpositions, whole.queues, whole.entries, whole.nodes)
@@ -102,6 +107,7 @@ def search_plans(
 
 @inline
 def _replant(tree: Tree, board: Board) -> None:
+    """Empty the tree, and make `board` its root."""
     while tree.queues.sizes[WAITING]:
         pop(tree.queues, tree.entries, WAITING)
     for at in range(len(tree.transpositions)):
@@ -115,6 +121,7 @@ def _replant(tree: Tree, board: Board) -> None:
 
 @inline
 def _consider(planner: Planner, seen: Layout, node: int, step: Step, child: Board) -> None:
+    """Record a new position, as the end of a plan or as a better outlook, and queue it."""
     tree, parameters = planner.tree, planner.parameters
     entry = record_entry(tree, node, step)
     planner.notes[entry] = planner.notes[tree.nodes[node]["entry"]]
@@ -162,7 +169,7 @@ def board_before(tree: Tree, entry: int) -> Board:
 
 @kernel
 def furthest_entry(tree: Tree) -> int:
-    """With no plan left, the entry that piles the most cards."""
+    """The entry that piles the most cards, which is what a player with no plan goes for."""
     best = 0
     for node in range(tree.state["expanded"]):
         if tree.nodes[node]["board"]["piled"] > tree.nodes[best]["board"]["piled"]:

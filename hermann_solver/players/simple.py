@@ -5,7 +5,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, inline, kernel
 from dealkit.jit.splitmix import draw_below
 from hermann_solver.compiled.board import Board, Layout, take_run
-from hermann_solver.compiled.column import length_of, tail_of, top_run, without_top_run
+from hermann_solver.compiled.column import length_of, top_run, without_top_run
 from hermann_solver.compiled.moves import (
     DEAL,
     PILE,
@@ -14,12 +14,12 @@ from hermann_solver.compiled.moves import (
     legal_moves,
     source_of,
     target_of,
-    wanted_cards,
 )
+from hermann_solver.proof.swaps import uncovers_a_wanted_card
 
 RESIGN = -1
 
-# Greedy's liking for each kind of move. It never makes a pointless one, so it never loops.
+# Greedy's score for each kind of move. It never makes a pointless one, so it never loops.
 POINTLESS, DEALING, FILLING, UNCOVERING, JOINING, PILING = range(0, 6000, 1000)
 
 
@@ -32,13 +32,13 @@ def random_move(board: Board, seen: Layout, moves: Integers, random_state: np.ui
 @kernel
 def greedy_move(board: Board, seen: Layout, moves: Integers) -> Move:
     """The traditional advice: clear the small columns first, and prize the empty ones."""
-    best, best_liking = RESIGN, POINTLESS
+    best, best_score = RESIGN, POINTLESS
     for move in moves[: legal_moves(board, seen, moves)]:
-        liking = _kind(board, seen, move)
+        score = _kind(board, seen, move)
         if move != DEAL:
-            liking -= _runs_in(board, seen, source_of(move))
-        if liking > best_liking:
-            best, best_liking = move, liking
+            score -= _runs_in(board, seen, source_of(move))
+        if score > best_score:
+            best, best_score = move, score
     return best
 
 
@@ -51,8 +51,7 @@ def _kind(board: Board, seen: Layout, move: Move) -> int:
     column = board["columns"][source_of(move)]
     run = top_run(column)
     if count_of(move) < length_of(run):
-        is_wanted = (wanted_cards(board, seen) >> (tail_of(run) - count_of(move))) & 1
-        return UNCOVERING if is_wanted else POINTLESS
+        return UNCOVERING if uncovers_a_wanted_card(board, seen, move) else POINTLESS
     if board["columns"][target_of(move)]:
         return JOINING
     return FILLING if without_top_run(column) else POINTLESS

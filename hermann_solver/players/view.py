@@ -32,7 +32,7 @@ def is_hidden(seen: Layout, index: int, place: int) -> bool:
 
 @kernel
 def count_unseen(board: Board, layout: Layout, seen: Layout) -> None:
-    """For the referee: bring a view's counts up to date, from the true layout."""
+    """Bring the counts of unseen cards in `seen` up to date, from the true layout."""
     unseen = seen["unseen"]
     for card in range(CYCLE):
         unseen[card] = 0
@@ -58,9 +58,10 @@ def list_unseen(seen: Layout, cards: Integers) -> int:
 
 @kernel
 def imagine(board: Board, seen: Layout, cards: Integers, step: Step, world: Layout) -> None:
-    """Make `world`, a copy of `seen`, a layout in which `step` turns up `cards` from the first on.
+    """Put `cards` in the hidden places of `world`, which began as a copy of `seen`.
 
-    So every plan can be tried on the same cards, whichever column it turns to.
+    The places that `step` turns up are filled first. So every plan meets the same cards, whichever
+    column it turns a card in.
     """
     first_column, taken = source_of(step), 0
     if step == DEAL:

@@ -31,7 +31,7 @@ def follow_line(start: Position, text: str) -> tuple[list[Move], Position]:
 
 
 def _written_moves(text: str) -> Iterator[str]:
-    """Parameters that follow each other are one move, since `7 6 2 5 4 1` could be two or three."""
+    """Each move's text. Numbers in a row stay together, as `7 6 2 5 4 1` has two readings."""
     for row in re.split(r"[\n;]", without_numbering(text)):
         for part in [row] if _is_short(row) else row.split(","):
             if _is_short(part):

@@ -15,7 +15,7 @@ from hermann_solver.compiled.board import CODES
 from hermann_solver.compiled.lines import RefereeError
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift
-from hermann_solver.plain.position import COLUMNS, Column, Position
+from hermann_solver.plain.position import Column, Position
 from hermann_solver.players.built_in import built_in_moves
 from hermann_solver.players.names import LONGEST_GAME
 from hermann_solver.players.own import bot_moves
@@ -74,23 +74,22 @@ class _History:
 
     def __init__(self, start: Position) -> None:
         self._columns = [_without_suits(column) for column in start.columns]
-        self._earlier: set[tuple[bytes, ...]] = set()
-
-    @property
-    def is_repeated(self) -> bool:
-        return tuple(self._columns) in self._earlier
+        self._seen = {tuple(self._columns)}
+        self.is_repeated = False
 
     def add(self, position: Position, move: Move) -> None:
-        """Note the position that `move` has led to."""
+        """Note the position that `move` has led to. For speed, only changed columns are read."""
         if isinstance(move, Shift):
-            self._earlier.add(tuple(self._columns))
-            changed = [move.source] if move.target == PILE else [move.source, move.target]
+            self._columns[move.source] = _without_suits(position.columns[move.source])
+            if move.target != PILE:
+                self._columns[move.target] = _without_suits(position.columns[move.target])
         else:
-            self._earlier.clear()
-            changed = list(range(COLUMNS))
-        for index in changed:
-            self._columns[index] = _without_suits(position.columns[index])
+            self._columns = [_without_suits(column) for column in position.columns]
+            self._seen.clear()
+        columns = tuple(self._columns)
+        self.is_repeated = columns in self._seen
+        self._seen.add(columns)
 
 
 def _without_suits(column: Column) -> bytes:
-    return bytes([len(column.down), *(CODES[card] for card in column.up)])
+    return bytes([len(column.down), *map(CODES.__getitem__, column.up)])

@@ -75,6 +75,22 @@ def test_the_case_and_spacing_of_a_setting_start_no_other_run(runs, tmp_path):
     assert page("hermann", copy) == page("hermann", out)
 
 
+@pytest.mark.parametrize(
+    ("command", "old", "new"),
+    [
+        ("hermann simulate", ",greedy,", ",Greedy.,"),
+        ("hermann simulate", ",greedy,", ",\N{FULLWIDTH LATIN SMALL LETTER G}reedy,"),
+        ("solo simulate", ",-4,", ",(4),"),
+        ("solo simulate", ",-4,", ",4-,"),
+    ],
+)
+def test_a_respelled_cell_gives_the_same_page(runs, tmp_path, command, old, new):
+    out, copy = runs[command][0], tmp_path / "rows.csv"
+    assert old in out.read_text()
+    copy.write_text(out.read_text().replace(old, new, 1), encoding="utf-8")
+    assert page(command, copy) == page(command, out)
+
+
 def test_the_pages_have_the_runs_figures(runs):
     out, _, result = runs["hermann solve"]
     text = page("hermann", out, runs["hermann simulate"][0])

@@ -21,6 +21,7 @@ _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{0,30})?[eE]\+?[0-9]{1,2}")
 _FORMATTED = re.compile(
     r"([+-]?(?:[0-9]{1,19}|[0-9]{1,3}(?:[.,_'\u2019\s][0-9]{3}){1,6}))(?:[.,]0+)?"
 )
+_ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")  # (4) or 4-
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[0-9]{1,3}[.,]000")
 
 
@@ -75,6 +76,8 @@ def parse_whole_cell(text: str) -> int:
     if _PLAIN.fullmatch(text):
         return int(text)
     text = text.replace("\N{MINUS SIGN}", "-")
+    if debt := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = f"-{debt[1] or debt[2]}"
     if _SCIENTIFIC.fullmatch(text):
         number = Decimal(text.replace(",", "."))
         shows_the_units = int(number.as_tuple().exponent) <= 0

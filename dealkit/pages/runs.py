@@ -1,6 +1,7 @@
 """Telling runs apart by their settings, whether they come from a CSV or a store."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -75,8 +76,12 @@ def one_of(row: CsvRow, column: str, choices: Sequence[str]) -> str:
 
 
 def as_setting(cell: str) -> str:
-    """Spacing makes no difference, nor does letter case outside the name of a file."""
-    text = " ".join(as_written(cell).split())
+    """The cell in one spelling, so that retyping it starts no other run.
+
+    Spacing, a final full stop and Unicode's forms make no difference. Letter case makes one only
+    in the name of a file.
+    """
+    text = " ".join(unicodedata.normalize("NFKC", as_written(cell)).split()).removesuffix(".")
     return text if re.search("[.:]", text) else text.lower()
 
 

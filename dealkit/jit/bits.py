@@ -29,3 +29,13 @@ _leading_zeros = _instruction(lambda builder, bits: builder.ctlz(bits, _ZERO_IS_
 def highest_bit(bits: int) -> int:
     """The place of the highest set bit, or -1 if there is none."""
     return 63 - _leading_zeros(bits)
+
+
+@inline
+def has_bit(bits: int, place: int) -> bool:
+    return ((bits >> place) & 1) != 0
+
+
+@inline
+def without_lowest_bit(bits: int) -> int:
+    return bits & (bits - 1)

@@ -9,6 +9,7 @@ from dealkit.errors import InputError
 from dealkit.system.notes import note
 
 HEADROOM = 200_000_000  # for compiling, and for the rows on their way out
+_TOO_LITTLE_TO_CHECK = 20_000_000
 _ROOT = Path("/")
 
 
@@ -26,6 +27,15 @@ def threads_that_fit(wanted: int, bytes_each: int) -> int:
             f" of memory, and {format_bytes(free)} is available."
         )
     return min(fitting, wanted)
+
+
+def require_memory(count: int) -> None:
+    """Raises InputError unless so many more bytes are free, before the system kills the run."""
+    if count > _TOO_LITTLE_TO_CHECK and count + HEADROOM > (free := available_memory()):
+        raise InputError(
+            f"out of memory: a search needs {format_bytes(count)} more, and {format_bytes(free)}"
+            " is available. Give a smaller --budget or fewer --jobs"
+        )
 
 
 def available_memory() -> int:

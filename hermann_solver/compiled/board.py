@@ -20,7 +20,7 @@ from hermann_solver.compiled.column import (
     without_top_run,
 )
 from hermann_solver.plain import position as plain
-from hermann_solver.plain.position import COLUMNS, PACK, STOCK_SIZES, Column, Position
+from hermann_solver.plain.position import COLUMNS, PACK, STOCK_SIZES, Column, Position, Rules
 
 CARDS = len(PACK)
 ROWS = 5
@@ -66,12 +66,16 @@ def card_code(card: cards.Card) -> Card:
 CODES = {card: card_code(card) for card in PACK} | {plain.UNSEEN: UNSEEN}
 
 
+def set_rules(record: Record, rules: Rules) -> None:
+    record["deal_any_time"] = rules.deal == "any-time"
+    record["pile_runs"] = rules.pile == "runs"
+    record["any_king"] = rules.kings == "any"
+
+
 def pack(position: Position) -> tuple[Board, Layout]:
     board, layout = Board(new_record(BOARD)), Layout(new_record(LAYOUT))
     rules = position.rules
-    layout["deal_any_time"] = rules.deal == "any-time"
-    layout["pile_runs"] = rules.pile == "runs"
-    layout["any_king"] = rules.kings == "any"
+    set_rules(layout, rules)
 
     for index, column in enumerate(position.columns):
         if column.up:

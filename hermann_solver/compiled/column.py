@@ -18,6 +18,7 @@ run, so six runs are always enough for the rest.
     | run 6  |  …   | run 2  | top run | buried |
 """
 
+from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import inline
 
 Card = int
@@ -82,6 +83,12 @@ def buried_count(column: Column) -> int:
 def top_run(column: Column) -> Run:
     """The whole run, or 0 if the column has nothing but buried runs."""
     return (column >> BURIED_BITS) & RUN_MASK
+
+
+@inline
+def height_of(column: Column) -> int:
+    """The number of its runs, buried or not."""
+    return buried_count(column) + (highest_bit(column >> BURIED_BITS) + RUN_BITS) // RUN_BITS
 
 
 @inline

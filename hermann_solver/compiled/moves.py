@@ -127,32 +127,38 @@ def play(board: Board, layout: Layout, move: Move) -> None:
             card = layout["stock"][board["stage"], index]
             if card != NO_CARD:
                 dealt = with_cards(columns[index], make_run(card, 1))
-                columns[index] = _settled(board, layout, index, dealt)
+                columns[index] = settled(board, layout, index, dealt)
         board["stage"] += 1
     else:
         source, target, count = source_of(move), target_of(move), count_of(move)
         run = make_run(tail_of(top_run(columns[source])), count)
         if target == PILE:
-            _pile_up(board, layout, run)
+            pile_up(board, layout, run)
         else:
             columns[target] = with_cards(columns[target], run)
-        columns[source] = _settled(board, layout, source, without_cards(columns[source], count))
+        columns[source] = settled(board, layout, source, without_cards(columns[source], count))
 
-    needed = board["needed"]
-    if is_ace(needed) and board["aces"][needed // SERIES]:
-        board["aces"][needed // SERIES] -= 1
-        _pile_up(board, layout, make_run(needed, 1))
+    pile_waiting_ace(board, layout)
 
 
 @inline
-def _pile_up(board: Board, layout: Layout, run: int) -> None:
+def pile_waiting_ace(board: Board, layout: Layout) -> None:
+    """If the pile needs an Ace and the reserve has it, it goes on."""
+    needed = board["needed"]
+    if is_ace(needed) and board["aces"][needed // SERIES]:
+        board["aces"][needed // SERIES] -= 1
+        pile_up(board, layout, make_run(needed, 1))
+
+
+@inline
+def pile_up(board: Board, layout: Layout, run: int) -> None:
     board["piled"] += length_of(run)
     either_king = layout["any_king"] and is_ace(tail_of(run))
     board["needed"] = RED_KING if either_king else (tail_of(run) + 1) % CYCLE
 
 
 @inline
-def _settled(board: Board, layout: Layout, index: int, column: Column) -> Column:
+def settled(board: Board, layout: Layout, index: int, column: Column) -> Column:
     """The column once its last card is up, and is neither an Ace nor the pile's first King."""
     while column:
         if not top_run(column):
@@ -161,7 +167,7 @@ def _settled(board: Board, layout: Layout, index: int, column: Column) -> Column
         if is_ace(card):
             board["aces"][int(card == BLACK_ACE)] += 1
         elif board["piled"] == 0 and is_king(card):
-            _pile_up(board, layout, make_run(card, 1))
+            pile_up(board, layout, make_run(card, 1))
         else:
             break
         column = without_cards(column, 1)

@@ -1,0 +1,236 @@
+"""The referee for solutions: it replays a line on real cards, and writes it in our notation.
+
+It is the plain engine over again, compiled, since a replay in Python takes as long as finding the
+solution. It shares no rule with the rest of this folder, and is tested against the plain engine.
+"""
+
+from typing import NewType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dealkit.cards import RANKS, SUITS
+from dealkit.jit.kernel import Integers, Record, inline, kernel
+from dealkit.jit.splitmix import shuffle
+from hermann_solver.compiled.board import CARDS, set_rules
+from hermann_solver.compiled.moves import DEAL, PILE, Move, count_of, source_of, target_of
+from hermann_solver.plain.position import COLUMNS, PACK, Position
+
+RealPosition = NewType("RealPosition", Record)
+RealCard = int  # its place in one pack: 13 times the suit, plus the rank from the Ace up
+Text = NDArray[np.uint8]
+
+RANK_COUNT = len(RANKS)
+ACE, TWO, KING = 0, 1, RANK_COUNT - 1
+NO_WIN = -1
+MOST_LETTERS = len("TH:10-pile ")  # of a move
+
+REAL_POSITION = np.dtype(
+    [
+        ("columns", np.int8, (COLUMNS, CARDS)),  # the buried card first
+        ("sizes", np.int64, COLUMNS),
+        ("face_down", np.int64, COLUMNS),
+        ("stock", np.int8, CARDS),  # it ends at the end of this array
+        ("stock_size", np.int64),
+        ("piled", np.int64),
+        ("pile_top", np.int64),
+        ("aces", np.int64, 2),  # in the reserve: black, red
+        ("deal_any_time", np.bool_),
+        ("pile_runs", np.bool_),
+        ("any_king", np.bool_),
+    ],
+    align=True,
+)
+
+_RANKS, _SUITS = tuple(RANKS.encode()), tuple(SUITS.encode())
+_DEAL_WORD, _PILE_WORD, _TEN = tuple(b"deal "), tuple(b"pile"), tuple(b"10")
+_COLON, _DASH, _SPACE, _ONE = b":- 1"
+
+
+def copy_position(real: RealPosition, position: Position) -> None:
+    set_rules(real, position.rules)
+    for index, column in enumerate(position.columns):
+        cards = [PACK.index(card) for card in column.down + column.up]
+        real["columns"][index, : len(cards)] = cards
+        real["sizes"][index], real["face_down"][index] = len(cards), len(column.down)
+    real["stock_size"], real["piled"] = len(position.stock), len(position.pile)
+    real["stock"][CARDS - len(position.stock) :] = [PACK.index(card) for card in position.stock]
+    real["pile_top"] = PACK.index(position.pile[-1]) if position.pile else 0
+    real["aces"] = [sum(ace.is_red == is_red for ace in position.aces) for is_red in (False, True)]
+
+
+@kernel
+def lay_out_real_cards(real: RealPosition, deal: int) -> None:
+    """The start of a numbered deal, under the rules that `real` has."""
+    cards = real["stock"]
+    for place in range(CARDS):
+        cards[place] = place % (CARDS // 2)
+    shuffle(cards, deal)
+    real["stock_size"], real["piled"] = CARDS, 0
+    real["aces"][0] = real["aces"][1] = 0
+    for index in range(COLUMNS):
+        real["sizes"][index] = 0
+        for _ in range(index + 1):
+            _deal_one(real, index)
+        real["face_down"][index] = index + 1
+    _settle(real, 0, COLUMNS)
+
+
+@kernel
+def replay(real: RealPosition, line: Integers, text: Text) -> int:
+    """Play the line and write it. Return the length of the text, or NO_WIN."""
+    at = 0
+    for move in line:
+        if not is_legal(real, move):
+            return NO_WIN
+        at = _write(real, move, text, at)
+        _play(real, move)
+    return max(at - 1, 0) if real["piled"] == CARDS else NO_WIN
+
+
+@kernel
+def is_legal(real: RealPosition, move: Move) -> bool:
+    if move == DEAL:
+        return bool(real["stock_size"] > 0 and (real["deal_any_time"] or _is_stuck(real)))
+    source, target, count = source_of(move), target_of(move), count_of(move)
+    if source >= COLUMNS or target > PILE or target == source:
+        return False
+    if not 1 <= count <= _whole_run(real, source):
+        return False
+    card = _from_end(real, source, count)
+    if target == PILE:
+        return bool((count == 1 or real["pile_runs"]) and _pile_takes(real, card))
+    return real["sizes"][target] == 0 or _goes_on(card, _from_end(real, target, 1))
+
+
+@inline
+def _is_red(card: RealCard) -> bool:
+    return 1 <= card // RANK_COUNT <= 2  # diamonds and hearts
+
+
+@inline
+def _goes_on(card: RealCard, below: RealCard) -> bool:
+    return card % RANK_COUNT + 1 == below % RANK_COUNT and _is_red(card) != _is_red(below)
+
+
+@inline
+def _from_end(real: RealPosition, index: int, count: int) -> RealCard:
+    return int(real["columns"][index, real["sizes"][index] - count])
+
+
+@kernel
+def _whole_run(real: RealPosition, index: int) -> int:
+    """Its length."""
+    face_up = real["sizes"][index] - real["face_down"][index]
+    length = int(face_up > 0)
+    while length < face_up and _goes_on(
+        _from_end(real, index, length), _from_end(real, index, length + 1)
+    ):
+        length += 1
+    return length
+
+
+@inline
+def _pile_takes(real: RealPosition, card: RealCard) -> bool:
+    top, is_king = real["pile_top"], card % RANK_COUNT == KING
+    if real["piled"] == 0:
+        return is_king
+    if top % RANK_COUNT == ACE:
+        return is_king and (real["any_king"] or _is_red(card) != _is_red(top))
+    return _goes_on(card, top)
+
+
+@kernel
+def _is_stuck(real: RealPosition) -> bool:
+    for source in range(COLUMNS):
+        length = _whole_run(real, source)
+        for count in range(1, (length if real["pile_runs"] else min(length, 1)) + 1):
+            if _pile_takes(real, _from_end(real, source, count)):
+                return False
+        for target in range(COLUMNS):
+            has_cards = length and real["sizes"][target]
+            if has_cards and _goes_on(_from_end(real, source, length), _from_end(real, target, 1)):
+                return False
+    return True
+
+
+@inline
+def _play(real: RealPosition, move: Move) -> None:
+    if move == DEAL:
+        for index in range(min(COLUMNS, real["stock_size"])):
+            _deal_one(real, index)
+        _settle(real, 0, COLUMNS)
+        return
+    source, target, count = source_of(move), target_of(move), count_of(move)
+    for left in range(count, 0, -1):
+        card = _from_end(real, source, left)
+        if target == PILE:
+            _pile(real, card)
+        else:
+            _append(real, target, card)
+    real["sizes"][source] -= count
+    _settle(real, source, source + 1)
+
+
+@inline
+def _append(real: RealPosition, index: int, card: RealCard) -> None:
+    real["columns"][index, real["sizes"][index]] = card
+    real["sizes"][index] += 1
+
+
+@inline
+def _deal_one(real: RealPosition, index: int) -> None:
+    _append(real, index, real["stock"][CARDS - real["stock_size"]])
+    real["stock_size"] -= 1
+
+
+@inline
+def _pile(real: RealPosition, card: RealCard) -> None:
+    real["pile_top"] = card
+    real["piled"] += 1
+
+
+@kernel
+def _settle(real: RealPosition, first: int, end: int) -> None:
+    """Do all that happens by itself, now that these columns have a new last card."""
+    for index in range(first, end):
+        while real["sizes"][index]:
+            real["face_down"][index] = min(real["face_down"][index], real["sizes"][index] - 1)
+            card = _from_end(real, index, 1)
+            if card % RANK_COUNT == ACE:
+                real["aces"][int(_is_red(card))] += 1
+            elif card % RANK_COUNT == KING and real["piled"] == 0:
+                _pile(real, card)
+            else:
+                break
+            real["sizes"][index] -= 1
+    if real["piled"] and real["pile_top"] % RANK_COUNT == TWO:
+        is_red = int(not _is_red(real["pile_top"]))
+        if real["aces"][is_red]:
+            real["aces"][is_red] -= 1
+            _pile(real, is_red * RANK_COUNT + ACE)  # of clubs or diamonds: only its colour counts
+
+
+@inline
+def _write(real: RealPosition, move: Move, text: Text, at: int) -> int:
+    if move == DEAL:
+        return _put(text, at, _DEAL_WORD)
+    card = _from_end(real, source_of(move), count_of(move))
+    at = _put(text, at, (_RANKS[card % RANK_COUNT], _SUITS[card // RANK_COUNT], _COLON))
+    at = _put(text, _put_place(text, at, source_of(move)), (_DASH,))
+    return _put(text, _put_place(text, at, target_of(move)), (_SPACE,))
+
+
+@inline
+def _put_place(text: Text, at: int, place: int) -> int:
+    if place == PILE:
+        return _put(text, at, _PILE_WORD)
+    return _put(text, at, _TEN) if place == COLUMNS - 1 else _put(text, at, (_ONE + place,))
+
+
+@inline
+def _put(text: Text, at: int, letters: tuple[int, ...]) -> int:
+    for letter in letters:
+        text[at] = letter
+        at += 1
+    return at

@@ -1,0 +1,209 @@
+"""The prover: a complete depth-first search over the states of the pool.
+
+No step can be undone, so no state lies twice on a path. An *arrival* is a real position that the
+search starts from, or that a deal leads to.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
+from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
+from hermann_solver.compiled.column import SERIES, head_of
+from hermann_solver.compiled.moves import DEAL, play
+from hermann_solver.proof.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
+from hermann_solver.proof.grounds import GROUNDS, RESERVE, Grounds, add_grounds, start_grounds
+from hermann_solver.proof.harmless import was_harmless
+from hermann_solver.proof.idle import NOT_IDLE, run_exposed_idly
+from hermann_solver.proof.ordering import sort_steps
+from hermann_solver.proof.patterns import (
+    CURSOR,
+    NODE,
+    forget_patterns,
+    learn_pattern,
+    matches_pattern,
+)
+from hermann_solver.proof.pool import (
+    MOST_STEPS,
+    POOL,
+    can_be_undone,
+    fill_pool,
+    is_stuck,
+    list_steps,
+    step_source,
+    take_pool_step,
+)
+from hermann_solver.proof.refuted import (
+    Refuted,
+    forget_refuted,
+    new_refuted,
+    remember,
+    slot_and_check,
+)
+from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Status
+
+LONGEST_PATH = 2 * CARDS + ROWS + 2  # each card comes loose and is piled
+MOST_PATTERN_NODES = 10_000_000
+
+# A state on the path. The first frame has no state, and the start is its only child.
+FRAME = np.dtype(
+    [
+        ("pool", POOL),
+        ("grounds", GROUNDS),
+        ("count", np.int16),  # of the steps
+        ("tried", np.int16),
+        ("may_deal", np.bool_),  # after the steps, from `arrangement`
+        ("is_arrival", np.bool_),
+        ("steps", np.int32, MOST_STEPS + 1),
+        ("arrival", BOARD),
+        ("arrangement", ARRANGEMENT),
+    ],
+    align=True,
+)
+STATE = np.dtype([("positions", np.int64), ("depth", np.int64)])
+
+
+class Prover(NamedTuple):
+    state: Record
+    path: Records
+    refuted: Refuted
+    patterns: Records
+    cursors: Records
+
+
+def new_prover() -> Prover:
+    patterns, cursors = np.empty(MOST_PATTERN_NODES, NODE), np.zeros(RESERVE + 1, CURSOR)
+    return Prover(new_record(STATE), _new_path(), new_refuted(), patterns, cursors)
+
+
+def colleague(prover: Prover) -> Prover:
+    """Another prover, with a path of its own. Each knows what the other has refuted."""
+    return prover._replace(state=new_record(STATE), path=_new_path())
+
+
+def _new_path() -> Records:
+    return np.zeros(LONGEST_PATH + 1, FRAME)
+
+
+@kernel
+def forget(prover: Prover) -> None:
+    """Make the prover ready for a deal."""
+    prover.state["positions"] = 0
+    forget_refuted(prover.refuted)
+    forget_patterns(prover.patterns)
+
+
+@kernel
+def begin(prover: Prover, board: Board) -> None:
+    """Turn to a position of the same deal. What was refuted so far stays known."""
+    prover.state["depth"] = 0
+    root = prover.path[0]
+    root["count"], root["tried"], root["may_deal"] = 0, 0, True
+    root["arrangement"]["board"], root["arrangement"]["count"] = board, 0
+
+
+@kernel
+def prove(prover: Prover, layout: Layout, limit: int) -> Status:
+    """Search on until the position is settled, or the count of positions would pass `limit`."""
+    state, path = prover.state, prover.path
+    while True:
+        frame, child = path[state["depth"]], path[state["depth"] + 1]
+
+        # 1. A state without another child is refuted.
+        if frame["tried"] == frame["count"] and not frame["may_deal"]:
+            if state["depth"] == 0:
+                return EXHAUSTED
+            remember(prover.refuted, frame["pool"], frame["grounds"])
+            if frame["is_arrival"]:
+                learn_pattern(prover.patterns, frame["arrival"], layout, frame["grounds"])
+            state["depth"] -= 1
+            _pass_child(path[state["depth"]], layout, frame["pool"]["board"], frame["grounds"])
+            continue
+
+        # 2. Make the next child by a step, or else by a deal, which a pattern may refute.
+        child["is_arrival"] = frame["tried"] == frame["count"]
+        if not child["is_arrival"]:
+            child["pool"] = frame["pool"]
+            take_pool_step(child["pool"], layout, frame["steps"][frame["tried"]])
+        elif state["positions"] >= limit:
+            return PAUSED
+        else:
+            arrival, unseen = child["arrival"], child["grounds"]["unseen"]
+            child["arrival"] = frame["arrangement"]["board"]
+            if state["depth"]:
+                play(arrival, layout, DEAL)
+            if matches_pattern(prover.patterns, arrival, layout, prover.cursors, unseen):
+                state["positions"] += 1
+                _pass_child(frame, layout, arrival, child["grounds"])
+                continue
+            fill_pool(child["pool"], arrival, layout)
+
+        # 3. The child's state may have been refuted before.
+        slot, check = slot_and_check(prover.refuted, child["pool"])
+        known = prover.refuted.slots[slot]
+        if known["check"] == check:
+            state["positions"] += child["is_arrival"]
+            _pass_child(frame, layout, child["pool"]["board"], known["grounds"])
+            continue
+
+        # 4. It is new, so go down into it.
+        if state["positions"] >= limit:
+            return PAUSED
+        state["positions"] += 1
+        state["depth"] += 1
+        if child["pool"]["board"]["piled"] == CARDS:
+            return WON
+        _open(child, layout)
+
+
+@inline
+def _open(frame: Record, layout: Layout) -> None:
+    """Give a frame the steps to try, and its first grounds."""
+    pool, steps, grounds = frame["pool"], frame["steps"], frame["grounds"]
+    count, movers = list_steps(pool, layout, steps)
+    without_a_place = movers & ~pool["placeable"]
+    start_grounds(grounds, pool, 0 if pool["spaces"] else without_a_place)
+    frame["count"], frame["tried"], frame["may_deal"] = 0, 0, False
+    for step in steps[:count]:
+        if can_be_undone(pool, step):
+            steps[0], frame["count"] = step, 1
+            return
+        run = run_exposed_idly(pool, layout, step, movers)
+        if run == NOT_IDLE:
+            steps[frame["count"]] = step
+            frame["count"] += 1
+        else:
+            source = step_source(step)
+            grounds["unseen"][source] = pool["heights"][source] - 2  # the base, and that run
+            grounds["lacking"] |= without_a_place | (1 << head_of(run))
+    sort_steps(pool, steps[: frame["count"]])
+    if pool["board"]["stage"] < ROWS and (layout["deal_any_time"] or is_stuck(pool, layout)):
+        frame["may_deal"] = True
+        first_arrangement(frame["arrangement"], pool, layout)
+
+
+@inline
+def _pass_child(frame: Record, layout: Layout, child: Board, grounds: Grounds) -> None:
+    """The child is refuted on these grounds. Add them to the frame's, and go on to the next."""
+    pool = frame["pool"]
+    add_grounds(frame["grounds"], grounds)
+    if child["piled"] // SERIES != pool["board"]["piled"] // SERIES:  # an Ace was piled
+        frame["grounds"]["unseen"][RESERVE] = 0
+    if frame["tried"] == frame["count"]:
+        frame["may_deal"] = next_arrangement(frame["arrangement"], pool, layout)
+    elif was_harmless(pool, layout, frame["steps"][frame["tried"]], grounds["lacking"]):
+        frame["tried"], frame["grounds"]["lacking"] = frame["count"], grounds["lacking"]
+    else:
+        frame["tried"] += 1
+        _bring_forward_a_step(frame, layout)
+
+
+@inline
+def _bring_forward_a_step(frame: Record, layout: Layout) -> None:
+    """A step whose place no card has lacked so far is the likeliest to prove harmless."""
+    steps, first = frame["steps"], frame["tried"]
+    for at in range(first, frame["count"]):
+        if was_harmless(frame["pool"], layout, steps[at], frame["grounds"]["lacking"]):
+            steps[first], steps[at] = steps[at], steps[first]
+            return

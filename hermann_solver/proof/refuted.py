@@ -1,0 +1,55 @@
+"""The prover's transposition table: states that were refuted, with their grounds.
+
+A new state takes the place of whatever was in its slot, so the table never grows. A state that was
+pushed out is merely searched again.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.kernel import Record, Records, inline, new_record
+from hermann_solver.compiled.board import ROWS
+from hermann_solver.proof.grounds import GROUNDS, Grounds
+from hermann_solver.proof.pool import Pool, pool_key
+
+# Most states are met again soon or never, and a small table stays in the processor's cache.
+FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 18
+STORES_FOR_A_SLOT = 32  # after which twice as many slots are used
+
+SLOT = np.dtype([("check", np.uint64), ("grounds", GROUNDS)], align=True)
+USE = np.dtype([("slots", np.int64), ("stores", np.int64), ("deal", np.uint64)])
+
+
+class Refuted(NamedTuple):
+    use: Record
+    slots: Records  # the last stage has its own, or it would push out all the others
+
+
+def new_refuted() -> Refuted:
+    return Refuted(new_record(USE), np.zeros(2 * MOST_SLOTS, SLOT))
+
+
+@inline
+def forget_refuted(refuted: Refuted) -> None:
+    """Each deal has other checks, so that the slots need not be cleared."""
+    refuted.use["slots"], refuted.use["stores"] = FEWEST_SLOTS, 0
+    refuted.use["deal"] += np.uint64(1)
+
+
+@inline
+def slot_and_check(refuted: Refuted, pool: Pool) -> tuple[int, np.uint64]:
+    """The slot of a state, and the 64 bits that it has there if it was refuted."""
+    place, check = pool_key(pool)
+    slot = int(np.int64(place)) & (refuted.use["slots"] - 1)
+    return slot + MOST_SLOTS * (pool["board"]["stage"] == ROWS), check + refuted.use["deal"]
+
+
+@inline
+def remember(refuted: Refuted, pool: Pool, grounds: Grounds) -> None:
+    slot, check = slot_and_check(refuted, pool)
+    refuted.slots[slot]["check"], refuted.slots[slot]["grounds"] = check, grounds
+    use = refuted.use
+    use["stores"] += 1
+    if use["stores"] > STORES_FOR_A_SLOT * use["slots"] and use["slots"] < MOST_SLOTS:
+        use["slots"] *= 2

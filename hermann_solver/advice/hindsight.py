@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from functools import cache
 
 from dealkit.deals import LAST_DEAL
-from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.solving.names import Solver
-from hermann_solver.solving.solve import Method, solve
+from hermann_solver.solving.solve import Method, NumberedDeal, solve
 
 METHOD = Method(Solver(), budget=2_000_000)
 
 
 def first_winnable(deal: int, rules: Rules) -> int:
     """The first deal from this one on that the solver wins."""
-    while solve(lay_out(deal, rules), METHOD).result != "won":
+    while solve(NumberedDeal(deal, rules), METHOD).result != "won":
         deal = deal % LAST_DEAL + 1
     return deal
 

@@ -76,7 +76,7 @@ def has_no_way_forward(position: Position) -> bool:
 
 def _solved(view: Position, seed: int) -> Advice:
     verdict = solve(view, Method(Solver(), MOST_POSITIONS, seed, shortens=True))
-    if not verdict.solution:
+    if not verdict.length:
         return Advice([], verdict.result == "lost")
     certain = Estimate(1.0, 1.0, 1.0, 0)
     return Advice([Option(verdict.solution, _in_words(view, verdict.solution), certain)])

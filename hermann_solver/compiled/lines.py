@@ -10,7 +10,7 @@ from hermann_solver.plain.position import Position
 
 
 class RefereeError(RuntimeError):
-    """The plain engine rejects what a kernel found: a fault of the program, not of its user."""
+    """A referee rejects what a kernel found: a fault of the program, not of its user."""
 
 
 def unpack_move(position: Position, move: packed.Move) -> Move:
@@ -30,10 +30,3 @@ def replayed(start: Position, line: Iterable[packed.Move]) -> tuple[list[Move], 
     except (IllegalMoveError, IndexError) as error:
         raise RefereeError(f"a line has an illegal move: {error}") from error
     return moves, position
-
-
-def replayed_win(start: Position, line: Iterable[packed.Move]) -> list[Move]:
-    moves, position = replayed(start, line)
-    if not position.is_won:
-        raise RefereeError(f"a solution piles only {len(position.pile)} cards")
-    return moves

@@ -77,6 +77,13 @@ def new_evaluator(network: Network, weights: Weights) -> Evaluator:
     )
 
 
+@inline
+def forget_columns(evaluator: Evaluator) -> None:
+    """Empty the cache, for another layout or other weights."""
+    for known in evaluator.columns:
+        known["context"] = 0
+
+
 @kernel
 def evaluate(board: Board, layout: Layout, evaluator: Evaluator) -> tuple[int, int]:
     """A position's hand-made cost, and the network's output."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from dealkit.batch.store import Row, StoredRow
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.entry import Entry
-from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.plain.starts import Start, label, starting_position
-from hermann_solver.solving.solve import Method, Verdict, most_memory, solve
+from hermann_solver.plain.starts import Start, label
+from hermann_solver.solving import workspace
+from hermann_solver.solving.solve import Method, NumberedDeal, Verdict, solve
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class SolverEntry(Entry):
 
     @property
     def memory(self) -> int:
-        return most_memory(self.method)
+        return workspace.BYTES
 
     def row(self, start: Start, stop: Stop) -> Row:
-        position = starting_position(start, self.rules)
+        position = NumberedDeal(start, self.rules) if isinstance(start, int) else start.position
         return _row(start, solve(position, self.method, stop, self.before_shortening))
 
     def unfinished_row(self, start: Start) -> Row:
-        return _row(start, Verdict("unknown", 0, [], 0.0))
+        return _row(start, Verdict("unknown", 0))
 
     def can_reuse(self, stored: StoredRow) -> bool:
         """A deal that was settled in n positions is settled alike under a budget of n or more."""
@@ -67,7 +67,7 @@ def _row(start: Start, verdict: Verdict) -> Row:
         "deal": label(start),
         "result": verdict.result,
         "positions": verdict.positions,
-        "length": len(verdict.solution),
+        "length": verdict.length,
         "seconds": round(verdict.seconds, 4),
-        "moves": format_line(verdict.solution),
+        "moves": verdict.moves,
     }

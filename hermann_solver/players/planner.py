@@ -20,10 +20,17 @@ from hermann_solver.evaluation.handmade import pack_weights
 from hermann_solver.evaluation.network import UNIT_BITS
 from hermann_solver.players.guide import PlannerParameters, PlayerGuide
 from hermann_solver.players.view import turns_a_card
-from hermann_solver.search.frontier import NO_ENTRY, new_queues, pop, push
+from hermann_solver.search.frontier import NO_ENTRY, new_queues, push
 from hermann_solver.search.promising import promising_steps
-from hermann_solver.search.transpositions import insert
-from hermann_solver.search.tree import Tree, make_child, new_tree, open_cheapest, record_entry
+from hermann_solver.search.tree import (
+    Tree,
+    is_new,
+    make_child,
+    new_tree,
+    open_cheapest,
+    record_entry,
+    replant,
+)
 
 WAITING = 0  # the only queue
 COSTS, LOWEST_COST = 1 << 15, -(1 << 13)
@@ -78,10 +85,8 @@ def search_plans(
 
     `NONE_EXISTS` is a proof only with `tries_every_move`.
     """
-    whole = planner.tree
-    transpositions = whole.transpositions[: (positions + MOST_MOVES) * 4 // 3 + 1]
-    tree = Tree(whole.state, transpositions, whole.queues, whole.entries, whole.nodes)
-    _replant(tree, board)
+    tree = planner.tree
+    replant(tree, board, key_in_view(board), positions)
     planner.found["plans"] = 0
     planner.notes[NO_ENTRY]["plan"], planner.notes[NO_ENTRY]["steps"] = NO_PLAN, 0
     steps = tree.state["steps"]
@@ -94,7 +99,7 @@ def search_plans(
             count = promising_steps(tree.nodes[node]["board"], seen, steps)
         for step in steps[:count]:
             child = make_child(tree, seen, node, step)
-            if insert(transpositions, key_in_view(child)):
+            if is_new(tree, key_in_view(child)):
                 _consider(planner, seen, node, step, child)
                 if child["piled"] == CARDS:
                     return FOUND
@@ -103,20 +108,6 @@ def search_plans(
     if planner.found["plans"]:
         return FOUND
     return NONE_FOUND if tree.queues.sizes[WAITING] else NONE_EXISTS
-
-
-@inline
-def _replant(tree: Tree, board: Board) -> None:
-    """Empty the tree, and make `board` its root."""
-    while tree.queues.sizes[WAITING]:
-        pop(tree.queues, tree.entries, WAITING)
-    for at in range(len(tree.transpositions)):
-        tree.transpositions[at]["first"] = tree.transpositions[at]["second"] = 0
-    tree.nodes[0]["board"], tree.nodes[0]["entry"] = board, NO_ENTRY
-    tree.state["positions"], tree.state["expanded"] = (
-        insert(tree.transpositions, key_in_view(board)),
-        0,
-    )
 
 
 @inline

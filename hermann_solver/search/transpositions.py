@@ -6,6 +6,7 @@ from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.keys import Key
 
 SLOT = np.dtype([("first", np.uint64), ("second", np.uint32)])
+BYTES_FOR_A_KEY = SLOT.itemsize * 4 // 3
 
 
 def new_transpositions(keys: int) -> Records:

@@ -7,17 +7,23 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
 from hermann_solver.compiled.keys import Key
-from hermann_solver.compiled.moves import MOST_MOVES, Move
+from hermann_solver.compiled.moves import MOST_MOVES
 from hermann_solver.compiled.steps import Step, take_step, write_moves
-from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, Search, Status, enlarged
+from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, GrowingSearch, Status, enlarged
 from hermann_solver.search.frontier import ENTRY, NO_ENTRY, Queues, pop
-from hermann_solver.search.transpositions import enlarged_transpositions, insert, new_transpositions
+from hermann_solver.search.transpositions import (
+    BYTES_FOR_A_KEY,
+    enlarged_transpositions,
+    insert,
+    new_transpositions,
+)
 
 NODE = np.dtype([("board", BOARD), ("entry", np.int32)], align=True)
 STATE = np.dtype(
     [
         ("positions", np.int64),
         ("expanded", np.int64),
+        ("slots", np.int64),  # of the transposition table, that are in use since `replant`
         ("turn", np.int64),  # for the search's own use
         ("steps", np.int16, MOST_MOVES),
     ]
@@ -39,7 +45,9 @@ def new_tree(room: int, queues: Queues) -> Tree:
     return Tree(new_record(STATE), new_transpositions(room), queues, entries, nodes)
 
 
-class TreeSearch(Search):
+class TreeSearch(GrowingSearch):
+    bytes_for_a_position = NODE.itemsize + ENTRY.itemsize + BYTES_FOR_A_KEY
+
     def __init__(self, board: Board, layout: Layout, queues: Queues) -> None:
         super().__init__()
         self.layout = layout
@@ -50,15 +58,9 @@ class TreeSearch(Search):
     def positions(self) -> int:
         return int(self.tree.state["positions"])
 
-    def line(self) -> list[Move]:
+    def line(self) -> Integers:
         line = new_line(self.positions)
-        return [int(move) for move in line[: write_line(self.tree, self.positions - 1, line)]]
-
-    def _next_room(self, most: int) -> int:
-        """Halving the most that it can need keeps the last copy, and so the peak, small."""
-        while most > 3 * self.positions:
-            most //= 2
-        return most
+        return line[: write_line(self.tree, self.positions - 1, line)]
 
     def _make_room(self, positions: int) -> None:
         tree = self.tree
@@ -75,6 +77,26 @@ def plant(tree: Tree, key: Key) -> Status:
     if tree.state["positions"] == 0:
         tree.state["positions"] = insert(tree.transpositions, key)
     return WON if tree.nodes[0]["board"]["piled"] == CARDS else PAUSED
+
+
+@kernel
+def replant(tree: Tree, board: Board, key: Key, most_positions: int) -> None:
+    """Empty the tree, and store a new start."""
+    for queue in range(len(tree.queues.sizes)):
+        while tree.queues.sizes[queue]:
+            pop(tree.queues, tree.entries, queue)
+    # A short search keeps to the start of the table, which is quick to clear.
+    tree.state["slots"] = min(2 * (most_positions + MOST_MOVES), len(tree.transpositions))
+    for slot in tree.transpositions[: tree.state["slots"]]:
+        slot["first"] = slot["second"] = 0
+    tree.nodes[0]["board"], tree.nodes[0]["entry"] = board, NO_ENTRY
+    tree.state["positions"], tree.state["expanded"] = is_new(tree, key), 0
+
+
+@inline
+def is_new(tree: Tree, key: Key) -> bool:
+    """Add a key to the transposition table of a replanted tree, and tell whether it is new."""
+    return insert(tree.transpositions[: tree.state["slots"]], key)
 
 
 @kernel

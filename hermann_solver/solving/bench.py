@@ -1,9 +1,8 @@
 """A few fixed deals. A test pins their count of positions, so no search changes by accident."""
 
-from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.solving.names import SOLVERS, Solver
-from hermann_solver.solving.solve import Method, solve
+from hermann_solver.solving.solve import Method, NumberedDeal, solve
 
 BUDGET = 300_000
 DEALS = [
@@ -18,6 +17,6 @@ def run_bench() -> dict[str, tuple[int, float]]:
     """Each solver's positions and seconds."""
     totals = {}
     for name in SOLVERS:
-        verdicts = [solve(lay_out(*deal), Method(Solver(name), BUDGET)) for deal in DEALS]
+        verdicts = [solve(NumberedDeal(*deal), Method(Solver(name), BUDGET)) for deal in DEALS]
         totals[name] = sum(v.positions for v in verdicts), sum(v.seconds for v in verdicts)
     return totals

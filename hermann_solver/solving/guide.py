@@ -15,11 +15,12 @@ class NarrowParameters(NamedTuple):
     trust: int
     trust_at_deal: int
     patience: int
-    last_patience: int
     margin: int
     arrivals: int
     leftovers: int
     rounds_to_leftovers: int
+    endings: int
+    ending_positions: int
 
 
 SolverGuide = Guide[NarrowParameters]

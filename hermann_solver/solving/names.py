@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dealkit.errors import InputError
 from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS, read_weights
 
-SOLVERS = ("portfolio", "narrow", "best-first", "dfs")
+SOLVERS = ("portfolio", "narrow", "best-first", "dfs", "unpruned")
 DEFAULT_BUDGET = 1_000_000
 LARGEST_BUDGET = 2_000_000_000  # positions are numbered in 32 bits
 

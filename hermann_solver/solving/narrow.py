@@ -4,135 +4,190 @@ It visits the stages in rounds. A visit starts from the best *arrivals*, the pos
 has led into the stage, and searches best first until it stops improving. What it leaves unexpanded
 is set aside, so that a line which got far and then died cannot hold up fresh ones. Now and then a
 visit takes up those *leftovers*.
+
+Once the stock is gone the prover is far quicker, so the visit to the last stage hands it the best
+arrivals, the *endings*, for a few positions each.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Record, inline, kernel, new_record
+from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
 from hermann_solver.compiled.board import ROWS, STAGES, Board, Layout
 from hermann_solver.compiled.keys import key_of
-from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator
-from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.search.base import GAVE_UP, PAUSED, Status
+from hermann_solver.compiled.moves import DEAL, MOST_MOVES
+from hermann_solver.evaluation.evaluator import Evaluator, evaluate, forget_columns
+from hermann_solver.proof.prover import Prover, begin, prove
+from hermann_solver.proof.real_moves import write_path
+from hermann_solver.search.base import GAVE_UP, NO_LIMIT, PAUSED, WON, Status
 from hermann_solver.search.frontier import new_queues, push, transfer
-from hermann_solver.search.promising import promising_steps
-from hermann_solver.search.transpositions import insert
 from hermann_solver.search.tree import (
     Tree,
-    TreeSearch,
-    add_entry,
+    is_new,
     make_child,
+    new_tree,
     open_cheapest,
-    plant,
+    record_entry,
+    replant,
+    write_line,
 )
-from hermann_solver.solving.guide import NarrowParameters, SolverGuide
+from hermann_solver.solving.guide import NarrowParameters
+from hermann_solver.solving.narrow_steps import narrow_steps
 
-ARRIVALS, LEFTOVERS, CURRENT = (
-    0,
-    STAGES,
-    2 * STAGES,
-)  # queues; the first two have one for each stage
+# The queues. The first two kinds have one for each stage.
+ARRIVALS, LEFTOVERS, CURRENT = 0, STAGES, 2 * STAGES
 COSTS = 1 << 14
 LOWEST_COST = -2048
 
-VISIT = np.dtype(
+PROGRESS = np.dtype(
     [
-        ("number", np.int64),  # the round times STAGES, plus the stage
-        ("best", np.int64, 2),  # the lowest cost within the stage, and after its deal
+        ("positions", np.int64),  # the tree's and the prover's
+        ("visit", np.int64),  # the round times STAGES, plus the stage
+        (
+            "best",
+            np.int64,
+            2,
+        ),  # the lowest cost in this visit: within the stage, and after its deal
         ("improved_at", np.int64),  # as a count of positions
+        ("steps", np.int64),  # of the newest node
+        ("tried", np.int64),
+        ("ending_left", np.int64),  # positions for the ending that the prover is at
     ]
 )
 
 
-class Narrow(TreeSearch):
-    def __init__(self, board: Board, layout: Layout, guide: SolverGuide) -> None:
-        super().__init__(board, layout, new_queues(CURRENT + 1, COSTS))
-        self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
-        self.parameters = guide.parameters
-        self.visit = new_record(VISIT)
-        self.visit["number"], self.visit["best"] = board["stage"], COSTS
+class Narrow(NamedTuple):
+    """Its memory serves for one search after another."""
 
-    def _step(self, pause_at: int, budget: int) -> Status:
-        return _search(
-            self.tree, self.layout, self.evaluator, self.parameters, self.visit, pause_at, budget
-        )
+    progress: Record
+    tree: Tree
+    evaluator: Evaluator
+    prover: Prover
+
+
+def new_narrow(most_positions: int, evaluator: Evaluator, prover: Prover) -> Narrow:
+    tree = new_tree(most_positions + MOST_MOVES, new_queues(CURRENT + 1, COSTS))
+    return Narrow(new_record(PROGRESS), tree, evaluator, prover)
 
 
 @kernel
-def _search(
-    tree: Tree,
-    layout: Layout,
-    evaluator: Evaluator,
-    parameters: NarrowParameters,
-    visit: Record,
-    pause_at: int,
-    budget: int,
+def start_narrow(narrow: Narrow, board: Board, most_positions: int) -> None:
+    progress = narrow.progress
+    replant(narrow.tree, board, key_of(board), most_positions)
+    forget_columns(narrow.evaluator)
+    progress["positions"], progress["visit"], progress["improved_at"] = 1, board["stage"], 0
+    progress["best"][0] = progress["best"][1] = COSTS
+    progress["steps"] = progress["tried"] = progress["ending_left"] = 0
+
+
+@kernel
+def search_narrowly(
+    narrow: Narrow, layout: Layout, parameters: NarrowParameters, limit: int
 ) -> Status:
-    status = plant(tree, key_of(tree.nodes[0]["board"]))
-    while status == PAUSED and tree.state["positions"] < pause_at:
-        if tree.state["expanded"]:
-            if _is_over(tree, parameters, visit):
-                _begin_visit(tree, parameters, visit)
-            if not open_cheapest(tree, layout, CURRENT):
-                return GAVE_UP
-        status = _expand(tree, layout, evaluator, parameters, visit, budget)
-    return status
+    """Search on until a win, or until the count of positions would pass `limit`."""
+    progress, tree = narrow.progress, narrow.tree
+    while True:
+        if progress["ending_left"]:
+            if _play_ending(narrow, layout, limit) == WON:
+                return WON
+            if progress["ending_left"]:
+                return PAUSED
+        elif progress["tried"] < progress["steps"]:
+            if progress["positions"] >= limit:
+                return PAUSED
+            _try_step(narrow, tree, layout, parameters)
+        elif not _open_next(narrow, tree, layout, parameters):
+            return GAVE_UP
+
+
+@kernel
+def write_narrow_line(narrow: Narrow, layout: Layout, line: Integers) -> int:
+    """Write the moves of the win into `line`, and return how many there are."""
+    tree, prover = narrow.tree, narrow.prover
+    count = write_line(tree, tree.nodes[tree.state["expanded"] - 1]["entry"], line)
+    return write_path(prover.path, prover.state["depth"], layout, line, count)
 
 
 @inline
-def _is_over(tree: Tree, parameters: NarrowParameters, visit: Record) -> bool:
-    patience = parameters.last_patience if visit["number"] % STAGES == ROWS else parameters.patience
-    idle: int = tree.state["positions"] - visit["improved_at"]
-    return idle >= patience or not tree.queues.sizes[CURRENT]
+def _open_next(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowParameters) -> bool:
+    """Make the next node, with its steps or as an ending. False if none is left."""
+    progress = narrow.progress
+    if tree.state["expanded"]:
+        if _is_visit_over(progress, tree, parameters):
+            _begin_visit(progress, tree, parameters)
+        if not open_cheapest(tree, layout, CURRENT):
+            return False
+    board = tree.nodes[tree.state["expanded"]]["board"]
+    tree.state["expanded"] += 1
+    if board["stage"] == ROWS:
+        begin(narrow.prover, board)
+        # If the start is an ending, there is nothing else to spend positions on.
+        is_start = tree.state["expanded"] == 1
+        progress["ending_left"] = NO_LIMIT if is_start else parameters.ending_positions
+    else:
+        progress["steps"], progress["tried"] = narrow_steps(board, layout, tree.state["steps"]), 0
+    return True
+
+
+@inline
+def _is_visit_over(progress: Record, tree: Tree, parameters: NarrowParameters) -> bool:
+    is_idle: bool = progress["positions"] - progress["improved_at"] >= parameters.patience
+    return not tree.queues.sizes[CURRENT] or (is_idle and progress["visit"] % STAGES < ROWS)
 
 
 @kernel
-def _begin_visit(tree: Tree, parameters: NarrowParameters, visit: Record) -> None:
+def _begin_visit(progress: Record, tree: Tree, parameters: NarrowParameters) -> None:
     """Go on to the next stage that has anything to search."""
     queues, entries = tree.queues, tree.entries
-    transfer(queues, entries, CURRENT, LEFTOVERS + visit["number"] % STAGES, queues.sizes[CURRENT])
-    visit["best"][0] = visit["best"][1] = COSTS
-    visit["improved_at"] = tree.state["positions"]
+    transfer(
+        queues, entries, CURRENT, LEFTOVERS + progress["visit"] % STAGES, queues.sizes[CURRENT]
+    )
+    progress["best"][0] = progress["best"][1] = COSTS
+    progress["improved_at"] = progress["positions"]
     for _ in range(STAGES):
-        visit["number"] += 1
-        round_, stage = divmod(visit["number"], STAGES)
+        progress["visit"] += 1
+        round_, stage = divmod(progress["visit"], STAGES)
         is_due = (round_ + stage + 1) % parameters.rounds_to_leftovers == 0
         if queues.sizes[LEFTOVERS + stage] and (is_due or not queues.sizes[ARRIVALS + stage]):
             transfer(queues, entries, LEFTOVERS + stage, CURRENT, parameters.leftovers)
         else:
-            transfer(queues, entries, ARRIVALS + stage, CURRENT, parameters.arrivals)
+            most = parameters.endings if stage == ROWS else parameters.arrivals
+            transfer(queues, entries, ARRIVALS + stage, CURRENT, most)
         if queues.sizes[CURRENT]:
             return
 
 
 @inline
-def _expand(
-    tree: Tree,
-    layout: Layout,
-    evaluator: Evaluator,
-    parameters: NarrowParameters,
-    visit: Record,
-    budget: int,
-) -> Status:
-    node, steps = tree.state["expanded"], tree.state["steps"]
-    tree.state["expanded"] += 1
-    board = tree.nodes[node]["board"]
-    for step in steps[: promising_steps(board, layout, steps)]:
-        child = make_child(tree, layout, node, step)
-        if not insert(tree.transpositions, key_of(child)):
-            continue
-        status = add_entry(tree, node, step, budget)
-        if status != PAUSED:
-            return status
-        entry, dealt = tree.state["positions"] - 1, child["stage"] - board["stage"]
-        cost, value = evaluate(child, layout, evaluator)
-        tree.entries[entry]["value"] = value  # which training reads back
-        cost -= (
-            value * (parameters.trust_at_deal if dealt else parameters.trust) // 100 + LOWEST_COST
-        )
-        push(
-            tree.queues, tree.entries, ARRIVALS + child["stage"] if dealt else CURRENT, entry, cost
-        )
-        if cost < visit["best"][dealt] - parameters.margin:
-            visit["best"][dealt], visit["improved_at"] = cost, tree.state["positions"]
-    return PAUSED
+def _play_ending(narrow: Narrow, layout: Layout, limit: int) -> Status:
+    progress, state = narrow.progress, narrow.prover.state
+    state["positions"] = 0
+    status = prove(
+        narrow.prover, layout, min(progress["ending_left"], limit - progress["positions"])
+    )
+    progress["positions"] += state["positions"]
+    progress["ending_left"] = (
+        progress["ending_left"] - state["positions"] if status == PAUSED else 0
+    )
+    return status
+
+
+@inline
+def _try_step(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowParameters) -> None:
+    progress, node = narrow.progress, tree.state["expanded"] - 1
+    step = tree.state["steps"][progress["tried"]]
+    progress["tried"] += 1
+    child = make_child(tree, layout, node, step)
+    if not is_new(tree, key_of(child)):
+        return
+    progress["positions"] += 1
+    entry, has_dealt = record_entry(tree, node, step), int(step == DEAL)
+    cost, value = evaluate(child, layout, narrow.evaluator)
+    tree.entries[entry]["value"] = value  # which training reads back
+    trust = parameters.trust_at_deal if has_dealt else parameters.trust
+    cost -= value * trust // 100 + LOWEST_COST
+    push(
+        tree.queues, tree.entries, ARRIVALS + child["stage"] if has_dealt else CURRENT, entry, cost
+    )
+    if cost < progress["best"][has_dealt] - parameters.margin:
+        progress["best"][has_dealt], progress["improved_at"] = cost, progress["positions"]

@@ -1,22 +1,23 @@
 """What a finished search knows about the value of each position that it expanded.
 
 A position's value is the best that any step offers: the fall in the hand-made cost, less the
-price of the moves, plus most of the value of where it leads. It is never below zero.
+price of the moves, plus most of the value of where it leads. It is never below zero. The search
+does not expand an ending, whose value is given.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Records, inline, kernel
-from hermann_solver.compiled.board import CARDS, Board, Layout
+from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.keys import key_of
 from hermann_solver.compiled.moves import DEAL
 from hermann_solver.compiled.steps import moves_in, take_step
 from hermann_solver.evaluation.evaluator import MOVE_COST, WEIGHT_SHIFT, Evaluator
 from hermann_solver.evaluation.handmade import cost_of
-from hermann_solver.search.promising import promising_steps
 from hermann_solver.search.tree import Tree
 from hermann_solver.solving.narrow import Narrow
+from hermann_solver.solving.narrow_steps import narrow_steps
 
 Floats = NDArray[np.float64]
 
@@ -29,15 +30,18 @@ SLOT = np.dtype([("key", np.uint64), ("entry", np.int32), ("cost", np.int32)])
 MOST_EDGES_FOR_A_POSITION = 40
 
 
-def backed_up_values(search: Narrow) -> Floats:
-    """The value of each node but the last, whose expansion may have been cut short."""
-    tree, positions = search.tree, search.positions
-    finished = tree.nodes["entry"][: tree.state["expanded"] - 1]
+def backed_up_values(narrow: Narrow, layout: Layout, ending_values: Floats) -> Floats:
+    """The value of each node but the last, whose expansion may have been cut short.
+
+    `ending_values` has a value for each of those nodes, which is 0 unless the node is an ending.
+    """
+    tree, positions = narrow.tree, int(narrow.tree.state["positions"])
+    finished = tree.nodes["entry"][: len(ending_values)]
     value = tree.entries["value"][:positions].astype(np.float64) - DOUBT
-    value[0] = value[finished] = 0
+    value[0], value[finished] = 0, ending_values
     index = np.zeros(1 << (2 * positions).bit_length(), SLOT)
     edges = np.empty(MOST_EDGES_FOR_A_POSITION * positions, EDGE)
-    count = _find_edges(tree, search.layout, search.evaluator, index, edges, value)
+    count = _find_edges(tree, layout, narrow.evaluator, index, edges)
     _propagate(edges[:count], value)
     backed_up: Floats = value[finished]
     return backed_up
@@ -50,7 +54,6 @@ def _find_edges(
     evaluator: Evaluator,
     index: Records,
     edges: Records,
-    value: Floats,
 ) -> int:
     """List every step between stored positions, also those that the tree had no use for.
 
@@ -61,16 +64,16 @@ def _find_edges(
     forgiven = (BLOCKERS_IN_A_DEAL * evaluator.weights["blocker"]) >> WEIGHT_SHIFT
     count, stored = 0, 1
     for node in range(spare):
+        if nodes[node]["board"]["stage"] == ROWS:
+            continue
         parent = index[_find(index, nodes[node]["board"], layout, evaluator, 0)]
-        for step in steps[: promising_steps(nodes[node]["board"], layout, steps)]:
+        for step in steps[: narrow_steps(nodes[node]["board"], layout, steps)]:
             nodes[spare] = nodes[node]
             take_step(child, layout, step)
             found = index[_find(index, child, layout, evaluator, stored)]
             if found["entry"] == tree.state["positions"] or count == len(edges):
                 return count
             stored += found["entry"] == stored
-            if child["piled"] == CARDS:
-                value[found["entry"]] = 0
             edge, count = edges[count], count + 1
             edge["parent"], edge["child"] = parent["entry"], found["entry"]
             edge["gain"] = parent["cost"] - found["cost"] - MOVE_COST * moves_in(step)

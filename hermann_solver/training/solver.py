@@ -3,41 +3,79 @@
 import numpy as np
 
 from dealkit.jit.kernel import Records, kernel
-from hermann_solver.compiled.board import Layout, pack
+from hermann_solver.compiled.board import ROWS, Layout, set_rules
+from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.evaluation.evaluator import Evaluator
 from hermann_solver.evaluation.network import UNIT_BITS
+from hermann_solver.proof.prover import Prover, begin, forget, prove
 from hermann_solver.search.base import WON
 from hermann_solver.solving.guide import FOLDER, NarrowParameters, SolverGuide
-from hermann_solver.solving.narrow import Narrow
-from hermann_solver.training.backup import backed_up_values
-from hermann_solver.training.trainee import SAMPLE, Trainee, describe, training_position
+from hermann_solver.solving.portfolio import Attempt
+from hermann_solver.solving.workspace import own_workspace
+from hermann_solver.training.backup import Floats, backed_up_values
+from hermann_solver.training.trainee import (
+    SAMPLE,
+    Trainee,
+    describe,
+    training_rules,
+)
 
 # Positions of one search are much alike, so many short searches teach more than a few long ones.
-SAMPLING_BUDGET = 3000
+SAMPLING_BUDGET = 6000
 SHARE_KEPT = 0.3
 
 TRIAL_BUDGET = 20_000
-FAILURE = 3 * TRIAL_BUDGET  # the positions that a search without a win counts for
+FAILURE = 2 * TRIAL_BUDGET  # the positions that a search without a win counts for
 
 
-def search_deal(guide: SolverGuide, deal: int, budget: int) -> tuple[Narrow, bool]:
-    search = Narrow(*pack(training_position(deal)), guide)
-    return search, search.advance(budget + 1, budget) == WON
+# An ending's value comes from the prover. One that is hard to refute was nearly good enough.
+ENDING_BUDGET = 2000
+WON_ENDING, FOR_EACH_DOUBLING = 700, 26
+
+POOL_STATES_IN_AN_EVALUATION = 4  # by their time
+EFFORT_BESIDES = 1000  # so that the easiest deals do not decide the tuning
+
+
+def search_deal(guide: SolverGuide, deal: int, budget: int) -> tuple[Attempt, bool]:
+    workspace = own_workspace()
+    set_rules(workspace.layout, training_rules(deal))
+    lay_out_deal(workspace.board, workspace.layout, deal, workspace.line)
+    forget(workspace.narrow.prover)
+    attempt = Attempt(workspace, guide)
+    attempt.start(budget)
+    return attempt, attempt.advance(budget, budget) == WON
 
 
 def samples_of_deal(guide: SolverGuide, deal: int) -> tuple[Records, bool]:
-    search, won = search_deal(guide, deal, SAMPLING_BUDGET)
-    value = backed_up_values(search)
+    attempt, won = search_deal(guide, deal, SAMPLING_BUDGET)
+    narrow, layout = attempt.narrow, own_workspace().layout
+    nodes = narrow.tree.nodes[: narrow.tree.state["expanded"] - (not won)]
+    endings = np.zeros(len(nodes))
+    _value_endings(nodes, layout, narrow.prover, endings)
+    value = backed_up_values(narrow, layout, endings)
     kept = np.flatnonzero(np.random.default_rng(deal).random(len(value)) < SHARE_KEPT)
     samples = np.empty(len(kept), SAMPLE)
-    _describe_nodes(search.tree.nodes[kept], search.layout, search.evaluator, samples)
+    _describe_nodes(nodes[kept], layout, narrow.evaluator, samples)
     samples["target"] = value[kept] / (1 << UNIT_BITS)
     return samples, won
 
 
 def loss(guide: SolverGuide, deal: int) -> float:
-    search, won = search_deal(guide, deal, TRIAL_BUDGET)
-    return float(np.log(search.positions if won else FAILURE))
+    attempt, won = search_deal(guide, deal, TRIAL_BUDGET)
+    evaluated = attempt.narrow.tree.state["positions"]
+    effort = evaluated + (attempt.positions - evaluated) / POOL_STATES_IN_AN_EVALUATION
+    return float(np.log(EFFORT_BESIDES + (effort if won else FAILURE)))
+
+
+@kernel
+def _value_endings(nodes: Records, layout: Layout, prover: Prover, values: Floats) -> None:
+    for number in range(len(nodes)):
+        if nodes[number]["board"]["stage"] == ROWS:
+            forget(prover)
+            begin(prover, nodes[number]["board"])
+            is_won = prove(prover, layout, ENDING_BUDGET) == WON
+            doublings = np.log2(prover.state["positions"])
+            values[number] = WON_ENDING if is_won else FOR_EACH_DOUBLING * doublings
 
 
 @kernel

@@ -48,8 +48,12 @@ class Trainee(NamedTuple):
     parameters_that_are_costs: tuple[str, ...]
 
 
+def training_rules(deal: int) -> Rules:
+    return RULES_IN_TURN[deal % len(RULES_IN_TURN)]
+
+
 def training_position(deal: int) -> Position:
-    return lay_out(deal, RULES_IN_TURN[deal % len(RULES_IN_TURN)])
+    return lay_out(deal, training_rules(deal))
 
 
 @inline

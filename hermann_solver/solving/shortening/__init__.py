@@ -1,6 +1,6 @@
 """Making a solution shorter."""
 
-from collections.abc import Callable
+from threading import Event
 
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.moves import Move
@@ -17,11 +17,11 @@ def shorten(
     layout: Layout,
     guide: SolverGuide,
     line: list[Move],
-    is_wanted: Callable[[], bool],
+    stop: Event,
 ) -> list[Move]:
     line = without_detours(board, layout, line)
     for nodes in PASSES:
-        if line and is_wanted():
+        if line and not stop.is_set():
             found = beam_around(board, layout, guide, line, width=nodes // len(line))
             line = min(line, without_detours(board, layout, found), key=len)
     return line

@@ -13,7 +13,7 @@ from hermann_solver.compiled.moves import MOST_MOVES, Move, legal_moves, play
 Keys = NDArray[np.uint64]
 
 
-def without_detours(board: Board, layout: Layout, line: Sequence[Move]) -> list[Move]:
+def without_detours(board: Board, layout: Layout, line: Sequence[Move] | Integers) -> list[Move]:
     """From each position, take the move that leads furthest along the line."""
     moves, keys = np.array(line, np.int16), np.empty(len(line), np.uint64)
     _keys_along(np.array([board], BOARD), layout, moves, keys)

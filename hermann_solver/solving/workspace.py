@@ -1,0 +1,48 @@
+"""The memory in which a thread settles one deal after another."""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.kernel import Integers, new_record
+from hermann_solver.compiled.board import BOARD, LAYOUT, Board, Layout
+from hermann_solver.compiled.replay import MOST_LETTERS, REAL_POSITION, RealPosition, Text
+from hermann_solver.evaluation.evaluator import new_evaluator
+from hermann_solver.evaluation.handmade import pack_weights
+from hermann_solver.proof.prover import new_prover
+from hermann_solver.solving.guide import solver_guide
+from hermann_solver.solving.narrow import Narrow, new_narrow
+
+LONGEST_ATTEMPT = 300_000  # positions of a narrow search
+LONGEST_LINE = 2 * LONGEST_ATTEMPT
+BYTES = 200_000_000  # of which an easy deal touches about five million
+
+
+class Workspace(NamedTuple):
+    board: Board
+    layout: Layout
+    real: RealPosition  # the same position, for the referee
+    narrow: Narrow
+    line: Integers
+    text: Text
+
+
+_of_threads = threading.local()
+
+
+def own_workspace() -> Workspace:
+    """The calling thread's. Allocating it takes longer than most deals do."""
+    if not hasattr(_of_threads, "workspace"):
+        guide = solver_guide()
+        evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
+        _of_threads.workspace = Workspace(
+            Board(new_record(BOARD)),
+            Layout(new_record(LAYOUT)),
+            RealPosition(new_record(REAL_POSITION)),
+            new_narrow(LONGEST_ATTEMPT, evaluator, new_prover()),
+            np.empty(LONGEST_LINE, np.int16),
+            np.empty(LONGEST_LINE * MOST_LETTERS, np.uint8),
+        )
+    workspace: Workspace = _of_threads.workspace
+    return workspace

@@ -85,9 +85,9 @@ def test_a_worker_with_other_weights_is_refused(tmp_path, scheduler):
 
 
 def test_a_worker_with_too_little_memory_is_refused(scheduler):
-    with workers(scheduler, 1, memory="1GB"):
-        line = refusal("hermann", "solve", "--budget", "1e8", "--scheduler", scheduler)
-    assert "needs 6.9 GB" in line
+    with workers(scheduler, 1, memory="390MB"):
+        line = refusal("hermann", "solve", "--scheduler", scheduler)
+    assert "needs 400 MB" in line
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from tests.support import read_rows, run, run_json
 
 SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
 SIMULATE = ["solo", "simulate", "--deals", "5e6"]
-HARD_DEAL = 181
+HARD_DEAL = 1_009_669
 
 
 def test_killed_again_and_again_hermann_ends_with_the_same_rows(tmp_path):
@@ -60,7 +60,7 @@ def test_two_runs_share_a_store(tmp_path, command):
 def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
     store, out = tmp_path / "s.db", tmp_path / "rows.csv"
     out.write_text("old")
-    command = ["hermann", "solve", "--first", HARD_DEAL - 2, "--deals", 6, "--budget", "3e7"]
+    command = ["hermann", "solve", "--first", HARD_DEAL - 2, "--deals", 6, "--budget", "1e9"]
     with started(
         *command, "--jobs", 2, "--store", store, "--out", out, "--json", cwd=tmp_path
     ) as process:
@@ -68,9 +68,8 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
         process.send_signal(signal.SIGINT)
         result, message = ended(process, 130)
     assert (result["deals"], result["unknown"], result["unfinished"]) == (6, 1, 1)
-    assert [row["deal"] for row in read_rows(tmp_path / "rows.partial.csv")] == [
-        *("179", "180", "181", "182", "183", "184")
-    ]
+    deals = [int(row["deal"]) for row in read_rows(tmp_path / "rows.partial.csv")]
+    assert deals == list(range(HARD_DEAL - 2, HARD_DEAL + 4))
     assert "same command" in message
     assert "rows.partial.csv" in message
     assert out.read_text() == "old"

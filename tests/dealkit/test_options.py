@@ -139,10 +139,13 @@ def container(request, tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("container")
 def test_memory_is_planned_within_a_containers_limit():
-    line = refusal("hermann", "solve", "--budget", "1e8")
-    assert "need 6.9 GB of memory even on one thread, and 1.5 GB is available" in line
-    result = run("hermann", "solve", 1, 2, "--budget", "1e7", "--jobs", 2)
-    assert "Running on 1 of 2 threads" in result.stderr
+    result = run("hermann", "solve", 1, 2, "--budget", "1e9", "--jobs", 8)
+    assert "Running on 6 of 8 threads: each may need 200 MB of memory, and 1.5 GB" in result.stderr
+
+
+def test_too_little_memory_for_one_thread(monkeypatch):
+    monkeypatch.setattr(memory, "available_memory", lambda: 300_000_000)
+    assert "need 400 MB of memory even on one thread" in refusal("hermann", "solve", 1)
 
 
 def test_the_api_gives_what_the_commands_write(tmp_path):

@@ -1,21 +1,18 @@
 """The reductions against a search that has none, on positions small enough to exhaust."""
 
-import heapq
-import random
-from functools import cache
 from typing import NamedTuple
 
 import numba
 import numpy as np
 import pytest
 
-from hermann_solver.compiled.board import BOARD, CARDS, ROWS, pack
+from hermann_solver.compiled.board import ROWS, pack
 from hermann_solver.compiled.column import head_of, top_run
 from hermann_solver.compiled.keys import key_of, key_without_tails
-from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, target_of
-from hermann_solver.compiled.steps import THEN_PILE, take_step
+from hermann_solver.compiled.moves import PILE, target_of
+from hermann_solver.compiled.steps import THEN_PILE
 from hermann_solver.plain import engine
-from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.plain.position import Rules
 from hermann_solver.proof.gridlock import dig_columns, first_reach, gridlock_applies, is_gridlocked
 from hermann_solver.proof.reductions import (
     COLUMN_ORDER,
@@ -27,13 +24,19 @@ from hermann_solver.proof.reductions import (
     steps_under,
     sufficient_steps,
 )
-from tests.hermann.positions import ending
+from tests.hermann.small_positions import (
+    LOST,
+    ROOM,
+    TOO_LARGE,
+    WON,
+    every_move,
+    live_classes,
+    search,
+    settled_positions,
+)
 from tests.support import cases
 
 pytestmark = pytest.mark.kernels
-
-WON, LOST, TOO_LARGE = range(3)
-ROOM = 4000
 
 # Mistakes to make on purpose. They are numbers, since each function would compile the search anew.
 NO_MISTAKE, NO_PILING_AFTER_A_SWAP, ALWAYS_PILING_FIRST, POOLING_TAILS_BEFORE_THE_LAST_DEAL = range(
@@ -46,67 +49,6 @@ BEFORE_THE_LAST_DEAL, NO_RESERVE, NO_PILING_OF_RUNS, NO_CHOICE_OF_KING, ONE_PASS
 class Trial(NamedTuple):
     reductions: int = EVERY_REDUCTION
     mistake: int = NO_MISTAKE
-
-
-@numba.njit
-def every_move(board, layout, steps, _trial):
-    return legal_moves(board, layout, steps)
-
-
-@numba.njit
-def every_bit(board, _layout, _trial):
-    c = board["columns"]
-    status = board["piled"] << 16 | board["needed"] << 8 | board["stage"]
-    return status, c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], c[9]
-
-
-@numba.njit
-def search(start, layout, steps_of, key, room, trial):
-    """The verdict and the positions seen. It tries the fewest runs first, to stumble on wins."""
-    boards, steps = np.empty(room + 1, BOARD), np.empty(MOST_MOVES, np.int16)
-    boards[0] = start
-    seen, waiting = {key(start, layout, trial)}, [(0, 0)]
-    while waiting:
-        parent = -heapq.heappop(waiting)[1]
-        for step in steps[: steps_of(boards[parent], layout, steps, trial)]:
-            boards[len(seen)] = boards[parent]
-            child = boards[len(seen)]
-            take_step(child, layout, step)
-            if child["piled"] == CARDS:
-                return WON, boards[: len(seen)]
-            if key(child, layout, trial) not in seen:
-                if len(seen) == room:
-                    return TOO_LARGE, boards
-                mess = -2 * child["piled"] - 20 * child["stage"]
-                for column in child["columns"]:
-                    mess += 2 * (column & 127) + (column > 0) + 2 * (column >> 16 > 0)
-                heapq.heappush(waiting, (mess, -len(seen)))
-                seen.add(key(child, layout, trial))
-    return LOST, boards[: len(seen)]
-
-
-@numba.njit
-def live_classes(boards, layout):
-    """The classes of these positions, without those that are gridlocked."""
-    keys = set()
-    for board in boards:
-        if not is_gridlocked(board, layout):
-            keys.add(class_key(board, layout)[0])
-    return np.array(sorted(keys))
-
-
-@cache
-def settled_positions():
-    """Cramped endings, often won by a hair, with their verdicts from the unpruned search."""
-    rng, settled = random.Random(0), []
-    for seed in range(11_000):
-        rules, stock = EVERY_RULES[seed % 8], 9 if seed // 8 % 3 else 0
-        position = ending(seed, rules, rng.randint(34, 56) + 2 * stock, stock)
-        board, layout = pack(position)
-        verdict, reached = search(board, layout, every_move, every_bit, ROOM, Trial())
-        if verdict != TOO_LARGE:
-            settled.append((board, layout, verdict, live_classes(reached, layout)))
-    return settled
 
 
 @numba.njit

@@ -1,11 +1,9 @@
 import pytest
 
-from hermann_solver.compiled.board import pack
-from hermann_solver.compiled.lines import RefereeError, replayed_win
+from dealkit.errors import InputError
+from dealkit.system import memory
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.proof.dfs import DepthFirst
-from hermann_solver.search.base import PAUSED
 from hermann_solver.solving import solve as solvers
 from hermann_solver.solving.bench import run_bench
 from hermann_solver.solving.names import SOLVERS, Solver
@@ -15,7 +13,8 @@ from tests.support import cases
 
 pytestmark = pytest.mark.kernels
 
-COMPLETE = ["portfolio", "best-first", "dfs"]
+COMPLETE = ["portfolio", "best-first", "dfs", "unpruned"]
+OPEN_DEAL = 1_009_669
 
 
 def solve(position, solver="portfolio", budget=10**6, **options):
@@ -38,7 +37,11 @@ def test_no_verdict_contradicts_the_yardstick(solver, budget, least):
 
 @pytest.mark.parametrize("solver", COMPLETE)
 def test_the_losses_of_the_yardstick_are_proved(solver):
-    lost = [int(case["deal"]) for case in cases("hermann_yardstick") if case["result"] == "lost"]
+    lost = [
+        int(case["deal"])
+        for case in cases("hermann_yardstick")
+        if case["result"] == "lost" and (solver != "unpruned" or int(case["positions"]) < 10**5)
+    ]
     assert {solve(deal, solver, 2 * 10**6).result for deal in lost} == {"lost"}
 
 
@@ -78,20 +81,20 @@ def test_the_default_solver_is_not_lost_among_empty_columns(rules):
 def test_a_budget_only_cuts_the_search_short(solver, position):
     full = solve(position, solver, 2 * 10**6)
     assert full.result != "unknown"
-    assert solve(position, solver, full.positions)[:3] == full[:3]
+    assert solve(position, solver, full.positions)[:4] == full[:4]
     for budget in 1, full.positions // 2, full.positions - 1:
         assert solve(position, solver, budget)[:2] == ("unknown", budget)
 
 
 def test_pauses_do_not_change_the_search(monkeypatch):
-    unbroken = [solve(deal, budget=300_000)[:3] for deal in range(20, 60)]
+    unbroken = [solve(deal, budget=300_000)[:4] for deal in range(20, 60)]
     monkeypatch.setattr(solvers, "POSITIONS_BETWEEN_POLLS", 777)
-    assert [solve(deal, budget=300_000)[:3] for deal in range(20, 60)] == unbroken
+    assert [solve(deal, budget=300_000)[:4] for deal in range(20, 60)] == unbroken
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_finished_game_is_won_in_no_moves(solver):
-    assert solve(ending(1, Rules(), 1), solver, 1, shortens=True)[:3] == ("won", 1, [])
+    assert solve(ending(1, Rules(), 1), solver, 1, shortens=True)[:3] == ("won", 1, 0)
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules("any-time", "runs", "any")], ids=rules_id)
@@ -103,31 +106,33 @@ def test_shortening(rules):
     assert short.positions == found.positions
 
 
-def test_a_depth_first_solution_of_thousands_of_moves_becomes_short():
-    assert 300 < len(solve(1, "dfs").solution) <= 2000  # the search itself takes far more
-    assert len(solve(1, "dfs", shortens=True).solution) < 300
+def test_an_unpruned_solution_of_thousands_of_moves_loses_its_detours():
+    position = ending(4, Rules(), 45)
+    assert engine.replay(position, (found := solve(position, "unpruned")).solution).is_won
+    assert found.length <= solvers.LONGEST_RAW_SOLUTION
 
 
-def test_the_referee_rejects_a_false_solution():
-    start = engine.lay_out(1, Rules())
-    with pytest.raises(RefereeError, match="piles only 1"):
-        replayed_win(start, [])
-    with pytest.raises(RefereeError, match="illegal"):
-        replayed_win(start, [0x120])
+def test_a_verdict_does_not_depend_on_the_deal_before():
+    alone = solve(547)[:4]
+    for other in 21, 40, 181:
+        solve(other, budget=200_000)
+        assert solve(547)[:4] == alone
 
 
-def test_the_depth_first_table_takes_at_most_32_bytes_a_position():
-    search = DepthFirst(*pack(engine.lay_out(40, Rules())))
-    for positions in range(20_000, 600_000, 1000):
-        assert search.advance(positions, 10**7) == PAUSED
-        assert search.transpositions.nbytes <= 32 * search.positions
+@pytest.mark.parametrize("solver", ["best-first", "unpruned"])
+def test_a_search_that_runs_out_of_memory_gives_an_error_and_no_verdict(solver, monkeypatch):
+    monkeypatch.setattr(memory, "available_memory", lambda: memory.HEADROOM)
+    assert solve(ending(2, Rules(), 25), solver, 10**9).result == "won"
+    with pytest.raises(InputError, match="out of memory"):
+        solve(OPEN_DEAL, solver, 10**9)
 
 
 def test_bench():
     """Change these counts only together with a change to a search that is meant."""
     assert {name: positions for name, (positions, _) in run_bench().items()} == {
-        "portfolio": 156_019,
-        "narrow": 125_110,
+        "portfolio": 37_418,
+        "narrow": 98_389,
         "best-first": 763_716,
-        "dfs": 369_425,
+        "dfs": 435_839,
+        "unpruned": 2_233_848,
     }

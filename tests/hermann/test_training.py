@@ -8,6 +8,7 @@ from hermann_solver.evaluation.guide import read_guide
 from hermann_solver.evaluation.handmade import cost_of
 from hermann_solver.evaluation.network import UNIT_BITS, shape_of
 from hermann_solver.solving.guide import FOLDER, NarrowParameters, solver_guide
+from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.__main__ import TRAINEES
 from hermann_solver.training.__main__ import main as train
 from hermann_solver.training.model import dequantised, new_work, predict
@@ -21,18 +22,16 @@ pytestmark = pytest.mark.kernels
 @pytest.mark.parametrize("deal", range(12, 21))  # one under each set of rules
 def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
     guide = solver_guide()
-    search, _ = search_deal(guide, deal, 3000)
+    search, layout = search_deal(guide, deal, 3000)[0].narrow, own_workspace().layout
     nodes = search.tree.nodes[: search.tree.state["expanded"] : 3]
     model, work = dequantised(guide.network), new_work(shape_of(guide.network))
     for board in nodes["board"]:
         sample = new_record(SAMPLE)
-        describe(board, search.layout, search.evaluator, sample)
+        describe(board, layout, search.evaluator, sample)
         fresh = new_evaluator(guide.network, search.evaluator.weights)
-        cost, value = evaluate(board, search.layout, search.evaluator)
-        assert (cost, value) == evaluate(board, search.layout, fresh)
-        assert (
-            cost == cost_of(board, search.layout, fresh.weights, fresh.appraisals) >> WEIGHT_SHIFT
-        )
+        cost, value = evaluate(board, layout, search.evaluator)
+        assert (cost, value) == evaluate(board, layout, fresh)
+        assert cost == cost_of(board, layout, fresh.weights, fresh.appraisals) >> WEIGHT_SHIFT
         assert value == pytest.approx(predict(model, work, sample) * 2**UNIT_BITS, abs=8)
 
 

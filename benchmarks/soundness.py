@@ -1,0 +1,108 @@
+"""No position on a winning line may be rejected: not by a pattern, the table or any reduction.
+
+The deals take the variants in turn. The prover first searches each deal, so that it has learned
+something. Then every position of a replayed solution is put to it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from dealkit.deals import FIRST_REPORTED_DEAL
+from dealkit.jit.kernel import Integers, Record, kernel, new_record
+from dealkit.system.threads import Stop, map_chunks, usable_cores
+from hermann_solver.compiled.board import Board, Layout, pack
+from hermann_solver.compiled.moves import DEAL, make_move, play
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import Move, Shift
+from hermann_solver.plain.position import EVERY_RULES, Position
+from hermann_solver.proof.gridlock import is_gridlocked
+from hermann_solver.proof.grounds import GROUNDS
+from hermann_solver.proof.patterns import matches_pattern, nodes_in_use
+from hermann_solver.proof.pool import fill_pool
+from hermann_solver.proof.prover import Prover, begin, prove
+from hermann_solver.proof.refuted import slot_and_check
+from hermann_solver.search.base import EXHAUSTED
+from hermann_solver.solving.names import Solver
+from hermann_solver.solving.solve import Method, NumberedDeal, solve
+from hermann_solver.solving.workspace import own_workspace
+
+METHOD = Method(Solver(), budget=200_000)
+POSITIONS_TO_LEARN = 10_000
+POSITIONS_TO_REFUTE = 100  # from each position of the line
+
+
+class Findings(NamedTuple):
+    lines: int
+    positions: int
+    pattern_nodes: int
+    rejected: int
+
+
+def check_lines(deals: Sequence[int], stop: Stop) -> Findings:
+    findings = np.zeros(len(Findings._fields), int)
+    for number in deals:
+        deal = NumberedDeal(number, EVERY_RULES[number % len(EVERY_RULES)])
+        if solution := solve(deal, METHOD, stop).solution:
+            # It still knows all that the search for the solution has refuted.
+            prover, start = own_workspace().narrow.prover, engine.lay_out(*deal)
+            line = np.array(_packed(start.copy(), solution), np.int16)
+            rejected = count_rejected(prover, *pack(start), line, new_record(GROUNDS))
+            findings += 1, len(line), nodes_in_use(prover.patterns), rejected
+    return Findings(*findings.tolist())
+
+
+def _packed(position: Position, solution: Sequence[Move]) -> list[int]:
+    """The plain engine plays the solution on the way."""
+    line = []
+    for move in solution:
+        if isinstance(move, Shift):
+            count = position.columns[move.source].up[::-1].index(move.card) + 1
+            line.append(make_move(move.source, move.target, count))
+        else:
+            line.append(DEAL)
+        engine.play(position, move)
+    if not position.is_won:
+        raise click.ClickException("the plain engine does not accept a solution")
+    return line
+
+
+@kernel
+def count_rejected(
+    prover: Prover, board: Board, layout: Layout, line: Integers, grounds: Record
+) -> int:
+    begin(prover, board)
+    prove(prover, layout, prover.state["positions"] + POSITIONS_TO_LEARN)
+    rejected, pool = 0, prover.path[1]["pool"]
+    for move in line:
+        fill_pool(pool, board, layout)
+        slot, check = slot_and_check(prover.refuted, pool)
+        begin(prover, board)
+        rejected += (
+            prover.refuted.slots[slot]["check"] == check
+            or matches_pattern(prover.patterns, board, layout, prover.cursors, grounds["unseen"])
+            or is_gridlocked(board, layout)
+            or prove(prover, layout, prover.state["positions"] + POSITIONS_TO_REFUTE) == EXHAUSTED
+        )
+        play(board, layout, move)
+    return rejected
+
+
+@click.command(help=__doc__)
+@click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
+@click.option("--deals", default=21_000, show_default=True)
+def main(first: int, deals: int) -> None:
+    chunks = map_chunks(check_lines, range(first, first + deals), 100, usable_cores())
+    total = Findings(*np.sum([findings for _, findings in chunks], axis=0).tolist())
+    click.echo(
+        f"{total.rejected:,} of {total.positions:,} positions on {total.lines:,} winning lines were"
+        f" rejected, with {total.pattern_nodes:,} nodes of patterns learned."
+    )
+    if total.rejected:
+        raise SystemExit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""The prover with mistakes built in, so that the tests can show that they would catch them.
+
+Each mistake changes one expression of the source. They are compiled together, and the number in
+`layout["unseen"][0]`, which only a player's view uses, says which one is made.
+"""
+
+import sys
+from importlib import import_module
+
+from tests.support import ROOT
+
+# By name: the file, an expression in it, and what takes its place.
+MISTAKES = {
+    "a space takes no base": (
+        "pool",
+        "has_bit(may_move, base)",
+        'has_bit(pool["placeable"], base)',
+    ),
+    "a space uncovers no card for the pile": (
+        "pool",
+        "has_bit(may_move, last + 1)",
+        'has_bit(pool["placeable"], last + 1)',
+    ),
+    "no run is piled": ("pool", '(layout["pile_runs"] and pool["loose"][last])', "False"),
+    "the homeless want no place": ("pool", 'movers | pool["homeless"]', "movers"),
+    "no deal onto a space": (
+        "prover",
+        "is_stuck(pool, layout)",
+        '(is_stuck(pool, layout) and not pool["spaces"])',
+    ),
+    "any base can move back": ("prover", "can_be_undone(pool, step)", "(step < 1 << 14)"),
+    "one arrangement is enough": (
+        "prover",
+        'next_arrangement(frame["arrangement"], pool, layout)',
+        "False",
+    ),
+    "no run is left split": ("arrangements", 'layout["deal_any_time"]', "False"),
+    "every loosening is harmless": ("harmless", "lacking & own_place", "0"),
+    "a step is harmless before a deal": ("harmless", 'board["stage"] < ROWS', "False"),
+    "either copy can be piled": ("harmless", "followers_place | own_place", "followers_place"),
+    "either King can be piled": ("harmless", 'layout["any_king"]', "False"),
+    "a step that gives a place is idle": (
+        "idle",
+        "has_bit(movers & ~placeable, tail_of(run) + 1)",
+        "False",
+    ),
+    "a step whose base can move on is idle": ("idle", "has_bit(placeable, head_of(run))", "False"),
+    "a step for the pile is idle": ("idle", "wanted_cards(board, layout)", "0"),
+    "a step is idle before a deal": ("idle", 'board["stage"] < ROWS', "False"),
+    "an idle step lacks nothing": ("prover", "without_a_place | (1 << head_of(run))", "0"),
+    "an idle step looks at nothing": (
+        "prover",
+        'pool["heights"][source] - 2',
+        'pool["heights"][source] - 1',
+    ),
+    "a pattern leaves out its deepest runs": (
+        "patterns",
+        'height - grounds["unseen"][index]',
+        '(max(height - grounds["unseen"][index] - 1, 1))',
+    ),
+    "a pattern leaves out the reserve": (
+        "patterns",
+        '(board["aces"][0] << 4) | board["aces"][1]',
+        "1",
+    ),
+    "a pattern leaves out the pile": ("patterns", "_pile_label(board)", 'board["stage"]'),
+}
+
+# These only switch a reduction off.
+SWITCHES = {
+    "no harmless steps": (
+        "prover",
+        'was_harmless(pool, layout, frame["steps"][frame["tried"]], grounds["lacking"])',
+        "False",
+    ),
+    "no idle steps": ("prover", "run_exposed_idly(pool, layout, step, movers)", "NOT_IDLE"),
+    "no patterns": (
+        "prover",
+        "matches_pattern(prover.patterns, arrival, layout, prover.cursors, unseen)",
+        "False",
+    ),
+}
+NUMBERS = {name: number for number, name in enumerate(MISTAKES | SWITCHES, 1)}
+
+
+def import_mutants(folder):
+    """The modules `prover` and `patterns`."""
+    sources = {file.stem: file.read_text() for file in (ROOT / "hermann_solver/proof").glob("*.py")}
+    for name, (module, right, wrong) in (MISTAKES | SWITCHES).items():
+        assert right in sources[module], name
+        mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else {right})'
+        sources[module] = sources[module].replace(right, mutated)
+    (folder / "mutants").mkdir()
+    for module, text in sources.items():
+        (folder / f"mutants/{module}.py").write_text(
+            text.replace("hermann_solver.proof", "mutants")
+        )
+    sys.path.append(str(folder))
+    return import_module("mutants.prover"), import_module("mutants.patterns")

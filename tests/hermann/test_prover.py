@@ -1,0 +1,213 @@
+"""The prover against the search that has no reduction, on positions small enough to exhaust."""
+
+import random
+from collections import Counter
+from functools import cache
+
+import numba
+import numpy as np
+import pytest
+
+from benchmarks.soundness import check_lines, count_rejected
+from dealkit.jit.kernel import new_record
+from dealkit.system.threads import Stop
+from hermann_solver.compiled.board import BOARD, pack
+from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves, play
+from hermann_solver.plain import engine
+from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.proof import patterns, prover
+from hermann_solver.proof.grounds import GROUNDS
+from hermann_solver.search.base import EXHAUSTED, PAUSED, WON
+from hermann_solver.solving.names import Solver
+from hermann_solver.solving.solve import Method, solve
+from tests.hermann.mutants import MISTAKES, NUMBERS, SWITCHES, import_mutants
+from tests.hermann.positions import ending
+from tests.hermann.small_positions import LOST, settled_positions
+
+pytestmark = pytest.mark.kernels
+
+BUDGET = 10_000
+
+
+@pytest.fixture(scope="module")
+def mutants(tmp_path_factory):
+    return import_mutants(tmp_path_factory.mktemp("mutants"))
+
+
+@cache
+def prover_of(module):
+    return module.new_prover()
+
+
+def verdict(board, layout, module=prover, mistake=None, budget=BUDGET):
+    """The status, and the positions that it took."""
+    layout["unseen"][0] = NUMBERS[mistake] if mistake else 0
+    module.forget(searcher := prover_of(module))
+    module.begin(searcher, board)
+    return module.prove(searcher, layout, budget), int(searcher.state["positions"])
+
+
+def test_the_prover_agrees_with_the_unpruned_search():
+    pairs = Counter((found[2] == LOST, verdict(*found[:2])[0]) for found in settled_positions())
+    # Depth first, it can miss a short win while it refutes a large position that came before.
+    assert set(pairs) <= {(True, EXHAUSTED), (False, WON), (False, PAUSED)}
+    assert pairs[False, PAUSED] < pairs[False, WON] / 50
+
+
+@cache
+def larger_wins():
+    """Won positions that are too large for the unpruned search. A replay shows that they are."""
+    rng, wins = random.Random(1), []
+    for seed in range(2400):
+        stock = rng.choice([0, 0, 9, 19])
+        position = ending(seed, EVERY_RULES[seed % 8], rng.randint(40, 62) + 2 * stock, stock)
+        if solve(position, Method(Solver("dfs"), BUDGET)).result == "won":
+            wins.append(pack(position))
+    return wins
+
+
+def cards_of(column):
+    return [(column.down, at) for at in range(len(column.down))] + [
+        (column.up, at) for at in range(len(column.up))
+    ]
+
+
+def neighbours(position, rng):
+    """A card near the top has changed places with another, or an Ace has left for the reserve."""
+    for index, column in enumerate(position.columns):
+        for depth, card in enumerate(reversed(column.down + column.up), 1):
+            if card.rank != "A" and depth > 3:
+                continue
+            other = position.copy()
+            cards, at = cards_of(other.columns[index])[-depth]
+            if card.rank == "A":
+                other.aces.append(cards.pop(at))
+            else:
+                others, there = rng.choice([p for c in other.columns for p in cards_of(c)[:1]])
+                cards[at], others[there] = others[there], cards[at]
+            engine.settle(other)
+            yield pack(other)
+
+
+def bury_the_aces(position):
+    longest = max(position.columns, key=lambda column: len(column.down))
+    for cards in position.aces, *(c.down for c in position.columns if c is not longest):
+        longest.down[:0] = [card for card in cards if card.rank == "A"]
+        cards[:] = [card for card in cards if card.rank != "A"]
+
+
+@cache
+def near_misses():
+    """Lost endings, each with won ones that differ from it by little."""
+    rng, pairs = random.Random(2), []
+    for seed in range(900):
+        position = ending(seed, EVERY_RULES[seed % 8], rng.randint(36, 52))
+        if seed % 3 == 0:
+            position = ending(seed, EVERY_RULES[seed % 8], 40)
+            position.columns[0].up.append(position.pile.pop())  # a Two, so an Ace will be needed
+            bury_the_aces(position)
+        if verdict(*pack(position))[0] == EXHAUSTED:
+            wins = [near for near in neighbours(position, rng) if verdict(*near)[0] == WON]
+            pairs.append((pack(position), wins))
+    return pairs
+
+
+@numba.njit
+def walks_to_a_deal(start, layout, seed):
+    """Positions just after a deal, to which random moves have led."""
+    np.random.seed(seed)
+    boards, moves, count = np.empty(30, BOARD), np.empty(MOST_MOVES, np.int16), 0
+    for _ in range(len(boards)):
+        boards[count] = start
+        for _ in range(200):
+            move = moves[np.random.randint(legal_moves(boards[count], layout, moves))]
+            play(boards[count], layout, move)
+            if move == DEAL:
+                count += 1
+                break
+    return boards[:count]
+
+
+@cache
+def losses_before_a_deal():
+    """Lost positions with an empty column, each with some that the rules can deal into from it."""
+    rng, pairs = random.Random(3), []
+    for seed in range(400):
+        position = ending(seed, EVERY_RULES[seed % 8], rng.randint(60, 90), 9)
+        cleared, other = rng.sample(position.columns, 2)
+        other.down[:0], cleared.down, cleared.up = cleared.down + cleared.up, [], []
+        engine.settle(position)
+        board, layout = pack(position)
+        if verdict(board, layout)[0] == EXHAUSTED:
+            pairs.append(((board, layout), walks_to_a_deal(board, layout, seed)))
+    return pairs
+
+
+def faults(prover_module, patterns_module, mistake=None):
+    searcher, unseen = prover_of(prover_module), new_record(GROUNDS)["unseen"]
+
+    def matches(board, layout):
+        nodes, cursors = searcher.patterns, searcher.cursors
+        return patterns_module.matches_pattern(nodes, board, layout, cursors, unseen)
+
+    def is_known(board, layout):
+        """Whether a pattern or the table refutes it, without a search."""
+        prover_module.begin(searcher, board)
+        return prover_module.prove(searcher, layout, searcher.state["positions"] + 1) == EXHAUSTED
+
+    for lost, wins in near_misses():
+        verdict(*lost, prover_module, mistake)
+        for board, layout in wins:
+            layout["unseen"][0] = lost[1]["unseen"][0]
+            if matches(board, layout):
+                yield "a pattern refutes a win"
+    for lost, arrivals in losses_before_a_deal():
+        is_lost = verdict(*lost, prover_module, mistake)[0] == EXHAUSTED
+        if is_lost and not all(is_known(board, lost[1]) for board in arrivals):
+            yield "a way to deal is overlooked"
+    small = (found[:2] for found in settled_positions() if found[2] != LOST)
+    for start in (*larger_wins(), *small):
+        if verdict(*start, prover_module, mistake)[0] == EXHAUSTED:
+            yield "a win is called lost"
+
+
+def test_no_win_is_rejected_and_no_deal_overlooked():
+    assert len(larger_wins()) > 500
+    assert sum(len(wins) for _, wins in near_misses()) > 500
+    assert sum(len(arrivals) for _, arrivals in losses_before_a_deal()) > 500
+    assert not any(faults(prover, patterns))
+
+
+def test_without_a_mistake_the_mutants_are_the_prover(mutants):
+    for start in larger_wins()[:100]:
+        assert verdict(*start, mutants[0]) == verdict(*start)
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_the_check_catches_a_mistake(mutants, mistake):
+    assert any(faults(*mutants, mistake))
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_each_reduction_saves_work_and_changes_no_verdict(mutants, switch):
+    for deal in 1000115, 1000028, 40:
+        start = pack(engine.lay_out(deal, Rules()))
+        status, positions = verdict(*start, budget=10**6)
+        without, more = verdict(*start, mutants[0], switch, 10**6)
+        assert status == without == EXHAUSTED
+        if more > positions:
+            return
+    pytest.fail("it saves nothing")
+
+
+def test_no_position_on_a_winning_line_is_rejected():
+    findings = check_lines(range(1, 321), Stop())
+    assert findings.lines > 300
+    assert findings.pattern_nodes > 100 * findings.lines
+    assert findings.rejected == 0
+
+
+def test_that_check_rejects_a_lost_position():
+    prover.forget(searcher := prover_of(prover))
+    start, line = pack(engine.lay_out(21, Rules())), np.array([DEAL], np.int16)
+    assert count_rejected(searcher, *start, line, new_record(GROUNDS)) == 1

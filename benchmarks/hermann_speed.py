@@ -1,32 +1,47 @@
-"""Hermann's solvers beside the yardstick, on one core. It takes about a quarter of an hour."""
+"""Hermann's solvers beside the yardstick, on one core. It takes about ten minutes."""
 
 import sys
 from collections.abc import Callable, Sequence
 from statistics import median
 from time import process_time
 from typing import NamedTuple
+from unittest.mock import patch
 
 import click
 import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
-from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.stats.formatting import format_table
+from dealkit.jit.kernel import kernel
+from dealkit.stats.formatting import format_estimate, format_table
+from dealkit.stats.intervals import rate
 from hermann_solver import api
+from hermann_solver.solving import solve
+from hermann_solver.solving.guide import NarrowParameters
+from hermann_solver.solving.portfolio import FIRST_ATTEMPT
+from hermann_solver.solving.workspace import Workspace
 
+FIRST_DEAL, DEALS = 2_000_001, 20_000
 BUDGET, LARGE_BUDGET = 10**6, 10**7
-DEALS_IN_A_TURN = 20
+# With this the portfolio settles 89% of the tuning deals, a little more than the yardstick does.
+MATCHING_BUDGET = 6_600
+DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 200, 10
 DEALS_SHORTENED = 100
-OPEN_DEALS = (181, 365)  # neither solver settles these within the large budget
+OPEN_DEALS = (1_002_054, 1_009_669)  # neither solver settles these within the large budget
+PEER = "yardstick, 1e6"
+USUAL_LETTERS, _LETTER = 2000, ord("x")
 
 
 class Run(NamedTuple):
     rows: pd.DataFrame
     seconds: float
 
-    def settled(self, budget: int = LARGE_BUDGET) -> pd.DataFrame:
-        return self.rows[(self.rows["result"] != "unknown") & (self.rows["positions"] <= budget)]
+    @property
+    def seconds_a_deal(self) -> float:
+        return self.seconds / len(self.rows)
+
+    def deals(self, result: str) -> list[int]:
+        return self.rows["deal"][self.rows["result"] == result].tolist()
 
 
 def ours(deals: Sequence[int], solver: str, budget: int, shortens: bool = False) -> Run:
@@ -42,7 +57,7 @@ def theirs(deals: range) -> Run:
 
 
 def in_turns(deals: range, runners: dict[str, Callable[[range], Run]]) -> dict[str, Run]:
-    """A few deals for each in turn, so that all meet the same noise."""
+    """Some deals for each in turn, so that all meet the same noise."""
     turns = [
         [run(deals[start : start + DEALS_IN_A_TURN]) for run in runners.values()]
         for start in range(0, len(deals), DEALS_IN_A_TURN)
@@ -54,66 +69,84 @@ def in_turns(deals: range, runners: dict[str, Callable[[range], Run]]) -> dict[s
 
 
 def speed_table(runs: dict[str, Run]) -> str:
-    peer = runs["yardstick, 1e6"]
-    rows = (
-        (
-            name,
-            len(run.settled(10**5)),
-            len(run.settled(10**6)),
-            len(run.settled()),
-            f"{run.seconds:.1f}",
-            f"{run.seconds / peer.seconds:.4f}",
-            f"{1e6 * run.seconds / run.rows['positions'].sum():.2f}",
-            f"{run.rows['length'][run.rows['result'] == 'won'].median():.0f}",
+    def cells(run: Run) -> tuple[object, ...]:
+        rows, unknown = run.rows, len(run.deals("unknown"))
+        in_sample = rows[rows["deal"].isin(runs[PEER].rows["deal"])]
+        return (
+            len(rows),
+            unknown,
+            format_estimate(rate(unknown, len(rows)), 100, 3),
+            (in_sample["result"] != "unknown").sum(),
+            f"{1000 * run.seconds_a_deal:.2f}",
+            f"{run.seconds_a_deal / runs[PEER].seconds_a_deal:.4f}",
+            f"{1e6 * run.seconds / rows['positions'].sum():.2f}",
+            f"{rows['length'][rows['result'] == 'won'].median():.0f}",
         )
-        for name, run in runs.items()
-    )
-    header = ["Solver, budget", "In 1e5", "In 1e6", "Settled", "Seconds", "Ratio", "µs", "Moves"]
-    return format_table(header, rows)
+
+    header = ["Solver, budget", "Deals", "Unknown", "%", "Settled of sample", "ms", "Ratio"]
+    return format_table([*header, "µs", "Moves"], ((name, *cells(runs[name])) for name in runs))
+
+
+@kernel
+def _instant_win(
+    workspace: Workspace, _number: int, _parameters: NarrowParameters, _limit: int
+) -> tuple[int, int, int]:
+    """It stands in for the search, with the positions, moves and letters of a usual win."""
+    for at in range(USUAL_LETTERS):
+        workspace.text[at] = _LETTER
+    return 3000, 250, USUAL_LETTERS
+
+
+def serial_share(easy_deals: Sequence[int]) -> float:
+    """The share of the time that is spent outside the search, where the GIL may be held."""
+    whole = ours(easy_deals, "portfolio", BUDGET).seconds
+    with patch.object(solve, "_first_attempt", _instant_win):
+        ours(easy_deals[:1], "portfolio", BUDGET)  # compiles
+        return ours(easy_deals, "portfolio", BUDGET).seconds / whole
 
 
 def memory_table(deals: Sequence[int]) -> str:
     """The growth of peak memory, on deals that use up the whole budget."""
-    solve = [sys.executable, "cli.py", "hermann", "solve"]
+    command = [sys.executable, "cli.py", "hermann", "solve"]
     commands: dict[str, Callable[[int, int], list[object]]] = {
         "yardstick": lambda deal, budget: [yardstick.program(), deal, deal, budget],
-        "portfolio": lambda deal, budget: [*solve, deal, "--budget", budget],
+        "portfolio": lambda deal, budget: [*command, deal, "--budget", budget],
     }
 
-    def growth(name: str, deal: int) -> int:
+    def growth(name: str, deal: int) -> str:
         large, small = (peak_bytes(commands[name](deal, budget)) for budget in (LARGE_BUDGET, 1000))
-        return round((large - small) / LARGE_BUDGET)
+        return f"{(large - small) / LARGE_BUDGET:.1f}"
 
     rows = ((deal, *(growth(name, deal) for name in commands)) for deal in deals)
     return format_table(["Bytes a position on deal", *commands], rows)
 
 
 @click.command(help=__doc__)
-@click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
-@click.option("--deals", "count", default=1000, show_default=True)
+@click.option("--first", default=FIRST_DEAL, show_default=True)
+@click.option("--deals", "count", default=DEALS, show_default=True)
 def main(first: int, count: int) -> None:
-    deals = range(first, first + count)
     ours([1], "best-first", BUDGET)
     ours([1], "portfolio", BUDGET)  # all is compiled now
 
-    large = ours(deals, "portfolio", LARGE_BUDGET)
+    # The slow solvers get a sample of the deals.
     runners: dict[str, Callable[[range], Run]] = {
-        "yardstick, 1e6": theirs,
-        "best-first, 1e6": lambda turn: ours(turn, "best-first", BUDGET),
-        "portfolio, 1e6": lambda turn: ours(turn, "portfolio", BUDGET),
+        PEER: lambda turn: theirs(turn[:SAMPLED_IN_A_TURN]),
+        "best-first, 1e6": lambda turn: ours(turn[:SAMPLED_IN_A_TURN], "best-first", BUDGET),
+        f"portfolio, {MATCHING_BUDGET}": lambda turn: ours(turn, "portfolio", MATCHING_BUDGET),
+        "portfolio, 1e7": lambda turn: ours(turn, "portfolio", LARGE_BUDGET),
     }
-    runs = in_turns(deals, runners)
-    # A budget only cuts a search short, so the long run tells which budget is just enough.
-    enough = sorted(large.settled()["positions"])[len(runs["yardstick, 1e6"].settled()) - 1]
-    runs[f"portfolio, {enough:,}"] = ours(deals, "portfolio", enough)
-    runs["portfolio, 1e7"] = large
+    runs = in_turns(range(first, first + count), runners)
+    large, peer_seconds = runs["portfolio, 1e7"], runs[PEER].rows["seconds"]
     click.echo(speed_table(runs))
+    click.echo(f"The yardstick's mean is ± {1.96 * peer_seconds.sem() / peer_seconds.mean():.0%}.")
+    click.echo(f"Unknown: {large.deals('unknown')}")
 
-    won = large.rows["deal"][large.rows["result"] == "won"].tolist()
-    short = ours(won[:DEALS_SHORTENED], "portfolio", LARGE_BUDGET, shortens=True).rows
-    click.echo(f"\nShortened: {median(short['length'])} moves in {median(short['seconds']):.2f} s")
-    unknown = large.rows["deal"][large.rows["result"] == "unknown"].tolist()
-    click.echo(f"Unknown: {unknown}\n\n{memory_table(OPEN_DEALS)}")
+    won = large.rows[large.rows["result"] == "won"]
+    easy = won["deal"][won["positions"] <= FIRST_ATTEMPT].tolist()
+    click.echo(f"Serial share on {len(easy):,} easy deals: {serial_share(easy):.1%}")
+    short = ours(large.deals("won")[:DEALS_SHORTENED], "portfolio", LARGE_BUDGET, True).rows
+    click.echo(f"Shortened: {median(short['length'])} moves in {median(short['seconds']):.2f} s")
+    click.echo(memory_table(OPEN_DEALS))
 
 
 if __name__ == "__main__":

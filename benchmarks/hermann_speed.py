@@ -136,9 +136,10 @@ def main(first: int, count: int) -> None:
         "portfolio, 1e7": lambda turn: ours(turn, "portfolio", LARGE_BUDGET),
     }
     runs = in_turns(range(first, first + count), runners)
-    large, peer_seconds = runs["portfolio, 1e7"], runs[PEER].rows["seconds"]
+    large, times = runs["portfolio, 1e7"], runs[PEER].rows["seconds"].to_numpy()
     click.echo(speed_table(runs))
-    click.echo(f"The yardstick's mean is ± {1.96 * peer_seconds.sem() / peer_seconds.mean():.0%}.")
+    error = 1.96 * times.std() / len(times) ** 0.5 / times.mean()
+    click.echo(f"The mean time of the yardstick is known to ± {error:.0%}.")
     click.echo(f"Unknown: {large.deals('unknown')}")
 
     won = large.rows[large.rows["result"] == "won"]

@@ -36,7 +36,8 @@ def study_hermann(study: Study) -> tuple[Tables, dict[str, str]]:
         run = api.compare(BUILT_IN, reported(sizes.hidden), rules=rules.split(), store=study.store)
         players.append(cited(run, sizes.hidden))
     budget = sizes.solvers_budget
-    solvers = api.compare(SOLVERS, reported(sizes.variants), budget=budget, store=study.store)
+    names = [name for name in SOLVERS if name != "unpruned"]  # which is a check, and no rival
+    solvers = api.compare(names, reported(sizes.variants), budget=budget, store=study.store)
     tables = {
         "hermann_winnable": pd.concat(winnable),
         "hermann_unsolved": pd.concat(unsolved),

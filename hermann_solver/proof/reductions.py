@@ -1,4 +1,4 @@
-"""What a search may skip and still prove a loss. The proofs are in docs/solver.md.
+"""What best-first may skip and still prove a loss. The proofs are in docs/proofs.md.
 
 There are three reductions, each in its own file: gridlock, swaps and column order. They apply once
 the stock is gone. A complete search takes `sufficient_steps`, and stores positions under

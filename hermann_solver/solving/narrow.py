@@ -44,11 +44,7 @@ PROGRESS = np.dtype(
     [
         ("positions", np.int64),  # the tree's and the prover's
         ("visit", np.int64),  # the round times STAGES, plus the stage
-        (
-            "best",
-            np.int64,
-            2,
-        ),  # the lowest cost in this visit: within the stage, and after its deal
+        ("best", np.int64, 2),  # the visit's lowest cost: within the stage, and after its deal
         ("improved_at", np.int64),  # as a count of positions
         ("steps", np.int64),  # of the newest node
         ("tried", np.int64),

@@ -60,8 +60,8 @@ def run_batch(
         note(message)
     if options.seed and not job.uses_seed:
         note(
-            "--seed does not change the deals, and nothing in this run plays by chance: this is"
-            " no new sample. For other deals, give --first."
+            "--seed changes neither the deals nor which of them are won: this is no new sample."
+            " For other deals, give --first."
         )
 
 

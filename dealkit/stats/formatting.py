@@ -8,6 +8,11 @@ from dealkit.stats.intervals import Estimate
 NO_FIGURE = "-"
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 deal" and "2,000 deals"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned columns: the first to the left, the others to the right."""
     lines = [list(header), *([str(cell) for cell in row] for row in rows)]

@@ -12,6 +12,7 @@ from dealkit.errors import located
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
 from dealkit.files.printouts import split_printout
 from dealkit.files.text import read_text
+from dealkit.stats.formatting import counted
 from hermann_solver.plain.moves import parse_move
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import NOT_WON, format_position
@@ -62,7 +63,8 @@ def replay(
         result = {"piled": len(end.pile), "won": end.is_won, "length": len(line)}
         echo_json(result, {"rules": start.rules._asdict()})
     elif end.is_won:
-        click.echo(f"Won in {len(line):,} moves: all {len(PACK)} cards are on the pile.")
+        click.echo(f"Won in {counted(len(line), 'move')}: all {len(PACK)} cards are on the pile.")
     else:
-        click.echo(f"{NOT_WON} {len(end.pile)} cards piled in {len(line):,} moves.\n")
+        piled, moves = counted(len(end.pile), "card"), counted(len(line), "move")
+        click.echo(f"{NOT_WON} {piled} piled in {moves}.\n")
         click.echo(format_position(end))

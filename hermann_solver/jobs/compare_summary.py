@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
-from dealkit.stats.formatting import format_estimate, format_table
+from dealkit.stats.formatting import counted, format_estimate, format_table
 from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, withheld
 from dealkit.stats.significance import holm, mcnemar
 from hermann_solver.jobs.compare_tally import MICROSECONDS, Tally
@@ -69,8 +69,9 @@ def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: b
         for at, name in enumerate(names)
     ]
     if is_picked:
-        rate = "win_rate" if of_players else "winnable"
-        entries = [(name, figures | {rate: withheld(figures[rate])}) for name, figures in entries]
+        for _, figures in entries:
+            for key in ("win_rate", "piled") if of_players else ("winnable",):
+                figures[key] = withheld(figures[key])
     pairs = [
         (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
         for a, b in combinations(range(len(names)), 2)
@@ -87,7 +88,8 @@ def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: b
     }
     groups = [(name, None, figures) for name, figures in entries] + pairs
     tidy = ((a, b, name, *figure) for a, b, figures in groups for name, figure in figures.items())
-    text = [f"Hermann, {deals:,} deals. Brackets hold 95% intervals.", _entry_table(entries)]
+    heading = f"Hermann, {counted(deals, 'deal')}. Brackets hold 95% intervals."
+    text = [heading, _entry_table(entries)]
     if pairs:
         text += [_pair_table(pairs), _PAIR_NOTE]
     rates = [figures["win_rate" if of_players else "winnable"] for _, figures in entries]

@@ -7,7 +7,13 @@ import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
 from dealkit.jit.kernel import Integers
-from dealkit.stats.formatting import format_estimate, format_interval, format_percent, format_table
+from dealkit.stats.formatting import (
+    counted,
+    format_estimate,
+    format_interval,
+    format_percent,
+    format_table,
+)
 from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
 from hermann_solver.compiled.board import CARDS
 from hermann_solver.compiled.column import SERIES
@@ -52,7 +58,7 @@ def _summary(total: Chunk, is_picked: bool) -> Summary:
         paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
     if begun > 1 or total.rows is None:
         bands = {band: int(counts[band].sum()) for band in BANDS}
-        heading = f"Hermann with the face-down cards and the stock unseen, {begun:,} deals"
+        heading = f"Hermann with the face-down cards and the stock unseen, {counted(begun, 'deal')}"
         paragraphs += [
             heading,
             *([f"Won: {won:,}"] if is_picked else _rates(figures, bands, deals)),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
 from dealkit.jit.kernel import Integers
-from dealkit.stats.formatting import format_interval, format_table
+from dealkit.stats.formatting import counted, format_interval, format_table
 from dealkit.stats.intervals import Estimate, bracketed_rate, exact, withheld
 from hermann_solver.jobs.rows import DealRows, RowJob
 
@@ -44,7 +44,10 @@ def _summary(total: Chunk, is_picked: bool) -> Summary:
         paragraphs += [_listing(total.rows), *wrapped_moves(total.rows)]
     if deals > 1 or total.rows is None:
         rows = ((name, f"{count:,}") for name, count in counts.items())
-        paragraphs += [f"Hermann, {deals:,} deals", format_table(["Result", "Deals"], rows)]
+        paragraphs += [
+            f"Hermann, {counted(deals, 'deal')}",
+            format_table(["Result", "Deals"], rows),
+        ]
         if not is_picked:
             paragraphs.append(_rate_in_words(winnable))
     return Summary(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from dealkit.batch.job import Chunk, Settings, Summary, tidy_table
 from dealkit.jit.kernel import Integers
-from dealkit.stats.formatting import format_estimate, format_table
+from dealkit.stats.formatting import counted, format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop
@@ -103,7 +103,7 @@ class CompareJob(TallyJob):
         tidy: list[Sequence[object]] = [(name, None, "pay", *pay) for name, pay in entries]
         tidy += [(a, b, "difference", *gap) for (a, b), gap in pairs]
         text = [
-            f"Solo, {total.finished:,} deals, each entry in every seat against three of"
+            f"Solo, {counted(total.finished, 'deal')}, each entry in every seat against three of"
             f" {self.field.name}.\nBrackets hold 95% intervals, with the deal as the unit.",
             _table("Entry", entries),
             *[_table("A less B", [(f"{a} less {b}", gap) for (a, b), gap in pairs])] * bool(pairs),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
 from dealkit.cards import SUIT_NAMES
-from dealkit.stats.formatting import format_estimate, format_percent, format_table
+from dealkit.stats.formatting import counted, format_estimate, format_percent, format_table
 from dealkit.stats.intervals import Estimate, as_json, mean
 from solo_sim.compiled.outcomes import CELLS, gain_range
 from solo_sim.jobs.figures import ALL, Group, Statistics, figures_of
@@ -73,7 +73,7 @@ def summarise(total: Chunk, seating: Seating) -> Summary:
 
 
 def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Sequence[str]) -> str:
-    paragraphs = [f"Solo, {seats[0].n:,} deals. Brackets hold 95% intervals."]
+    paragraphs = [f"Solo, {counted(seats[0].n, 'deal')}. Brackets hold 95% intervals."]
     for title, columns in _TABLES.items():
         rows = (
             (label, *(_FORMATS.get(name, format_percent)(groups[group][name]) for name in columns))

@@ -102,7 +102,7 @@ def serial_share(easy_deals: Sequence[int]) -> float:
     whole = ours(easy_deals, "portfolio", BUDGET).seconds
     with patch.object(solve, "_first_attempt", _instant_win):
         ours(easy_deals[:1], "portfolio", BUDGET)  # compiles
-        return ours(easy_deals, "portfolio", BUDGET).seconds / whole
+        return ours(range(1, 1 + len(easy_deals)), "portfolio", BUDGET).seconds / whole
 
 
 def memory_table(deals: Sequence[int]) -> str:

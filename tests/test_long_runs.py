@@ -17,7 +17,7 @@ from tests.support import read_rows, run, run_json
 
 SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
 SIMULATE = ["solo", "simulate", "--deals", "5e6"]
-HARD_DEAL = 1_009_669
+HARD_DEAL = 1_002_054
 
 
 def test_killed_again_and_again_hermann_ends_with_the_same_rows(tmp_path):

@@ -37,6 +37,11 @@ class Entry(ABC):
     @abstractmethod
     def memory(self) -> int: ...
 
+    @property
+    def largest_chunk(self) -> int:
+        """Of deals. A chunk is stored only when it is finished, so it must not take long."""
+        return 64
+
     @abstractmethod
     def row(self, start: Start, stop: Stop) -> Row:
         """The row, with its moves. If the stop has come by the end, it is not to be trusted."""

@@ -13,7 +13,6 @@ from dealkit.system.threads import Stop
 from hermann_solver.jobs.entry import Entry
 from hermann_solver.plain.starts import PositionFile, Start, label, store_key
 
-LARGEST_CHUNK = 64
 LARGEST_PILOT = 2000
 UNFINISHED = -1  # in a store, the budget of a deal that was interrupted
 
@@ -56,7 +55,7 @@ class RowJob(Job[PositionFile, RowTask]):
 
     @property
     def largest_chunk(self) -> int:
-        return LARGEST_CHUNK
+        return min(entry.largest_chunk for entry in self.entries)
 
     @property
     def largest_pilot(self) -> int:

@@ -48,6 +48,11 @@ class SolverEntry(Entry):
     def memory(self) -> int:
         return workspace.BYTES
 
+    @property
+    def largest_chunk(self) -> int:
+        is_quick = self.method.solver.kind == "portfolio" and not self.method.shortens
+        return super().largest_chunk * (4 if is_quick else 1)
+
     def row(self, start: Start, stop: Stop) -> Row:
         position = NumberedDeal(start, self.rules) if isinstance(start, int) else start.position
         return _row(start, solve(position, self.method, stop, self.before_shortening))

@@ -14,7 +14,7 @@ from tests.support import cases
 pytestmark = pytest.mark.kernels
 
 COMPLETE = ["portfolio", "best-first", "dfs", "unpruned"]
-OPEN_DEAL = 1_009_669
+OPEN_DEAL = 1_002_054
 
 
 def solve(position, solver="portfolio", budget=10**6, **options):

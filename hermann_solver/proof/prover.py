@@ -12,6 +12,7 @@ from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.compiled.column import SERIES, head_of
 from hermann_solver.compiled.moves import DEAL, play
+from hermann_solver.plain.position import COLUMNS
 from hermann_solver.proof.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
 from hermann_solver.proof.grounds import GROUNDS, RESERVE, Grounds, add_grounds, start_grounds
 from hermann_solver.proof.harmless import was_harmless
@@ -43,7 +44,8 @@ from hermann_solver.proof.refuted import (
 )
 from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Status
 
-LONGEST_PATH = 2 * CARDS + ROWS + 2  # each card comes loose and is piled
+# Each card comes loose and is piled. A deal can make a base again in every cleared column.
+LONGEST_PATH = 2 * CARDS + ROWS * (1 + COLUMNS) + 2
 MOST_PATTERN_NODES = 10_000_000
 
 # A state on the path. The first frame has no state, and the start is its only child.

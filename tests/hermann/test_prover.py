@@ -11,7 +11,7 @@ import pytest
 from benchmarks.soundness import check_lines, count_rejected
 from dealkit.jit.kernel import new_record
 from dealkit.system.threads import Stop
-from hermann_solver.compiled.board import BOARD, pack
+from hermann_solver.compiled.board import BOARD, CARDS, ROWS, pack
 from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves, play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
@@ -20,6 +20,7 @@ from hermann_solver.proof.grounds import GROUNDS
 from hermann_solver.search.base import EXHAUSTED, PAUSED, WON
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
+from hermann_solver.solving.workspace import own_workspace
 from tests.hermann.mutants import MISTAKES, NUMBERS, SWITCHES, import_mutants
 from tests.hermann.positions import ending
 from tests.hermann.small_positions import LOST, settled_positions
@@ -205,6 +206,12 @@ def test_no_position_on_a_winning_line_is_rejected():
     assert findings.lines > 300
     assert findings.pattern_nodes > 100 * findings.lines
     assert findings.rejected == 0
+
+
+def test_a_path_has_room_for_cards_that_come_loose_again_after_each_deal():
+    """The run with bounds checks fails here if it has not."""
+    assert check_lines([1_001_181], Stop()).lines == 1
+    assert own_workspace().narrow.prover.path["count"][2 * CARDS + ROWS + 2]
 
 
 def test_that_check_rejects_a_lost_position():

@@ -8,7 +8,17 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, mix
 from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
-from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, play, target_of
+from hermann_solver.compiled.column import length_of, top_run, without_top_run
+from hermann_solver.compiled.moves import (
+    MOST_MOVES,
+    PILE,
+    Move,
+    count_of,
+    legal_moves,
+    play,
+    source_of,
+    target_of,
+)
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.search.base import (
     EXHAUSTED,
@@ -26,6 +36,7 @@ NODE = np.dtype(
     [("board", BOARD), ("parent", np.int32), ("below", np.int32), ("move", np.int16)], align=True
 )
 SLOT = np.dtype([("node", np.int32), ("hash", np.uint32)])
+SHIFTS, UNCOVERS, PILES = range(3)
 STATE = np.dtype([("positions", np.int64), ("top", np.int64), ("moves", np.int16, MOST_MOVES)])
 
 
@@ -73,9 +84,9 @@ def _search(
         parent = state["top"]
         state["top"] = nodes[parent]["below"]
         count = legal_moves(nodes[parent]["board"], layout, moves)
-        for to_pile in False, True:  # what is stacked last is expanded first
+        for urgency in SHIFTS, UNCOVERS, PILES:  # what is stacked last is expanded first
             for move in moves[:count]:
-                if (target_of(move) == PILE) != to_pile:
+                if _urgency(nodes[parent]["board"], move) != urgency:
                     continue
                 number = state["positions"] + 1
                 child = nodes[number]
@@ -90,6 +101,16 @@ def _search(
                 if child["board"]["piled"] == CARDS:
                     return WON
     return WON
+
+
+@inline
+def _urgency(board: Board, move: Move) -> int:
+    """It only orders the moves, so that a win that is near is not missed."""
+    if target_of(move) == PILE:
+        return PILES
+    column = board["columns"][source_of(move)]
+    is_whole_run = count_of(move) == length_of(top_run(column))
+    return UNCOVERS if is_whole_run and without_top_run(column) else SHIFTS
 
 
 @inline

@@ -120,6 +120,7 @@ def _open_next(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowPar
         begin(narrow.prover, board)
         # If the start is an ending, there is nothing else to spend positions on.
         is_start = tree.state["expanded"] == 1
+        progress["positions"] -= is_start  # the prover counts it
         progress["ending_left"] = NO_LIMIT if is_start else parameters.ending_positions
     else:
         progress["steps"], progress["tried"] = narrow_steps(board, layout, tree.state["steps"]), 0

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from random import Random
 
 from dealkit.jit.kernel import Integers
+from hermann_solver.evaluation.evaluator import new_evaluator
 from hermann_solver.evaluation.handmade import pack_weights
 from hermann_solver.proof.prover import begin, colleague, prove
 from hermann_solver.proof.real_moves import write_path
@@ -58,9 +59,7 @@ class Attempt(_Exact):
     """One narrow search. It takes over the workspace's tree from the one before."""
 
     def __init__(self, workspace: Workspace, guide: SolverGuide) -> None:
-        evaluator = workspace.narrow.evaluator._replace(
-            network=guide.network, weights=pack_weights(guide.weights)
-        )
+        evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
         self.narrow = workspace.narrow._replace(evaluator=evaluator)
         self._workspace, self._parameters = workspace, guide.parameters
 

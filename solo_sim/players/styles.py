@@ -3,16 +3,17 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, NewType
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple, NewType
 
 from dealkit.files.scripts import Script
 from solo_sim.book.file import Book
 from solo_sim.plain.cards import SEATS
 
+if TYPE_CHECKING:  # to keep help quick
+    import numpy as np
+
 Thresholds = Mapping[str, int]
-Style = NewType("Style", np.void)  # a player's kind and thresholds, as kernels read them
+Style = NewType("Style", "np.void")  # a player's kind and thresholds, as kernels read them
 
 STEADY_FILE = Path(__file__).with_name("steady.toml")
 STEADY: Thresholds = tomllib.loads(STEADY_FILE.read_text(encoding="utf-8"))

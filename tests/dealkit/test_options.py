@@ -139,7 +139,7 @@ def container(request, tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("container")
 def test_memory_is_planned_within_a_containers_limit():
-    result = run("hermann", "solve", 1, 2, "--budget", "1e9", "--jobs", 8)
+    result = run("hermann", "solve", "1-8", "--budget", "1e9", "--jobs", 8)
     assert "Running on 6 of 8 threads: each may need 200 MB of memory, and 1.5 GB" in result.stderr
 
 

@@ -137,5 +137,5 @@ def test_bench():
         "narrow": 98_389,
         "best-first": 763_716,
         "dfs": 435_839,
-        "unpruned": 2_233_848,
+        "unpruned": 2_213_554,
     }

@@ -1,6 +1,6 @@
 """CSV files that carry their settings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -37,10 +37,10 @@ class CsvFile:
         self._settings = {name: _as_text(format_setting(value)) for name, value in settings.items()}
         self._has_header = False
 
-    def append(self, rows: pd.DataFrame) -> None:
+    def append(self, rows: pd.DataFrame, users_text: Sequence[str] = USERS_TEXT) -> None:
         changed = {
             name: rows[name].map(_as_text)
-            for name in USERS_TEXT
+            for name in users_text
             if name in rows and rows[name].dtype != int
         }
         if self._is_german:  # pandas leaves the point in a column of mixed types

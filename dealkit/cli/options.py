@@ -105,6 +105,12 @@ jobs_option = click.option(
     default=usable_cores,
     help="Threads.  [default: every core]",
 )
+csv_dialect_option = click.option(
+    "--csv-dialect",
+    type=click.Choice(["plain", "excel-de"], case_sensitive=False),
+    default="plain",
+    help="excel-de suits a German spreadsheet.",
+)
 
 _BATCH_OPTIONS = [
     click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
@@ -119,12 +125,7 @@ _BATCH_OPTIONS = [
     jobs_option,
     click.option("--out", type=FILE, help="Write a CSV row for each deal."),
     click.option("--summary", type=FILE, help="Write the summary as a tidy CSV."),
-    click.option(
-        "--csv-dialect",
-        type=click.Choice(["plain", "excel-de"], case_sensitive=False),
-        default="plain",
-        help="excel-de suits a German spreadsheet.",
-    ),
+    csv_dialect_option,
     click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),
     json_option,
     click.option(

@@ -1,0 +1,117 @@
+"""One game of a score sheet, as in `Süd Frage mit Nord verloren`."""
+
+import re
+from contextlib import suppress
+from difflib import get_close_matches
+
+from dealkit.cards import fold, parse_suit
+from dealkit.errors import InputError
+from solo_sim.plain.moves import parse_game, parse_move
+from solo_sim.plain.settlement import Outcome
+from solo_sim.sheet.score import Table
+
+Facts = dict[str, str]  # what a line says of its game, trumps, partner, result, ending and matadors
+
+_WORDS = {
+    ("result", "won"): "won win wins gewonnen gewinnt",
+    ("result", "lost"): "lost lose loses verloren verliert",
+    ("ending", "first"): "first erste ersten erster",
+    ("matadors", "yes"): "matadors matador matadore matadoren",
+}
+_FACT_OF_WORD = {word: fact for fact, said in _WORDS.items() for word in said.split()}
+_FACTS_OF_MOVE = {"knock": {"game": "large"}, "stop": {"ending": "first"}, "tou": {"ending": "tou"}}
+_BEFORE_A_PARTNER = ("with", "mit", "and", "und", "partner", "&", "+")
+_FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf")
+_PUNCTUATION = ".:!()\"'-\u2013"
+_NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s")
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of a line or a name, whatever their case and punctuation."""
+    found = (word.strip(_PUNCTUATION) for word in re.findall(r"[^\s,;|]+", fold(text)))
+    return [word for word in found if word]
+
+
+def tells_a_result(text: str) -> bool:
+    return any("result" in _meaning(word) for word in plain_words(text))
+
+
+def parse_game_line(text: str, table: Table) -> Outcome:
+    """The declarer's name comes first, and the other words in any order."""
+    words = plain_words(_NUMBERING.sub("", text))
+    if words and words[0].isdecimal() and not _name_at_start(words, table):
+        words = words[1:]  # the game's number
+    declarer = _name_at_start(words, table)
+    if not declarer:
+        raise InputError(f"a game starts with its declarer, one of {', '.join(table)}")
+    facts = _read_facts(words[len(plain_words(declarer)) :], table)
+    return _outcome(declarer, facts, table)
+
+
+def _name_at_start(words: list[str], table: Table) -> str | None:
+    """The longest one, so that Anna Maria is not taken for Anna."""
+    fitting = [name for name in table if words[: len(plain_words(name))] == plain_words(name)]
+    return max(fitting, key=lambda name: len(plain_words(name)), default=None)
+
+
+def _read_facts(words: list[str], table: Table) -> Facts:
+    facts: Facts = {}
+    previous = ""
+    while words:
+        word, name, length = words[0], _name_at_start(words, table), 1
+        said = _meaning(word)
+        # Karo may be a player, but only after "mit".
+        if name and (not said or previous in _BEFORE_A_PARTNER or len(plain_words(name)) > 1):
+            said, length = {"partner": name}, len(plain_words(name))
+        elif not said and word not in (*_BEFORE_A_PARTNER, *_FILLERS):
+            raise InputError(_unknown(word, table))
+        for kind, value in said.items():
+            if facts.setdefault(kind, value) != value:
+                raise InputError(f"it gives both {facts[kind]} and {value} for the {kind}")
+        previous, words = word, words[length:]
+    return facts
+
+
+def _meaning(word: str) -> Facts:
+    if word in _FACT_OF_WORD:
+        return dict([_FACT_OF_WORD[word]])
+    with suppress(InputError):
+        return {"game": parse_game(word)}
+    with suppress(InputError):
+        return {"trumps": parse_suit(word)}
+    with suppress(InputError):
+        move = parse_move(word)
+        if move.startswith("solo:"):
+            return {"game": "solo", "trumps": move[-1]}
+        return _FACTS_OF_MOVE.get(move, {})
+    return {}
+
+
+def _unknown(word: str, table: Table) -> str:
+    known = {fold(name): name for name in (*table, *_FACT_OF_WORD)}
+    close = get_close_matches(word, known, n=1, cutoff=0.75)
+    guess = f" (is it {known[close[0]]}?)" if close else ""
+    return f"{word!r} is neither a player nor a word of the sheet{guess}"
+
+
+def _outcome(declarer: str, facts: Facts, table: Table) -> Outcome:
+    if "game" not in facts:
+        raise InputError("it names no game: write question, solo, large or verscheih")
+    game, partner = facts["game"], facts.get("partner")
+    if "result" not in facts:
+        raise InputError("write won or lost, as it went for the declarer")
+    if "trumps" not in facts and game != "question":
+        raise InputError(f"a {game.title()} needs its trumps: clubs, diamonds, hearts or spades")
+    if game != "solo" and partner in (None, declarer):
+        raise InputError(f"a {game.title()} needs a partner: write with and another player's name")
+    outcome = Outcome(
+        game,
+        facts.get("trumps", "H"),
+        table.index(declarer) + 1,
+        table.index(partner) + 1 if partner else None,
+        facts["result"] == "won",
+        facts.get("ending", "plain"),
+        "matadors" in facts,
+    )
+    outcome.check()
+    return outcome

@@ -1,0 +1,172 @@
+import csv
+from itertools import permutations
+
+import pytest
+
+from solo_sim.sheet.file import parse_sheet
+from tests.support import cases, read_rows, refusal, run, run_json
+
+PLAYERS = "players: Nord, Ost, Süd, West\n"
+EVENING = f"""{PLAYERS}Ost solo hearts won matadors
+Süd Frage mit Nord verloren
+West large spades with Ost won tou
+"""
+TOTALS = {"Nord": -28, "Ost": 44, "Süd": -28, "West": 12}
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "evening.txt").write_bytes(text.encode(encoding))
+        return "solo", "sheet", tmp_path / "evening.txt"
+
+    return write
+
+
+def test_each_game_has_its_items_and_running_totals(sheet):
+    assert run(*sheet(EVENING)).stdout.splitlines() == [
+        "Cents                        Nord  Ost  Süd  West",
+        "---------------------------  ----  ---  ---  ----",
+        "1. Solo in hearts, won by Ost",
+        "   game 4 + matadors 6 = 10   -10  +30  -10   -10",
+        "   so far                     -10  +30  -10   -10",
+        "2. Question in hearts, lost by Süd with Nord",
+        "   game 4                      -4   +4   -4    +4",
+        "   so far                     -14  +34  -14    -6",
+        "3. Large in spades, won by West with Ost",
+        "   game 4 + Tou 8 = 12        -12  +12  -12   +12",
+        "   knock 2                     -2   -2   -2    +6",
+        "   so far                     -28  +44  -28   +12",
+        "After 3 games",
+        "   Total                      -28  +44  -28   +12",
+    ]
+
+
+def test_every_kind_of_game_pays_as_in_the_second_implementation(sheet):
+    rows, lines = cases("solo_games"), ["players: 1, 2, 3, 4"]
+    for row in rows:
+        words = [row["declarer"], row["game"], row["trumps"], row["partner"]]
+        words += ["won" if row["won"] == "1" else "lost", row["ending"].replace("plain", "")]
+        lines.append(" ".join(words + ["matadors"] * int(row["matadors"])))
+    games = run_json(*sheet("\n".join(lines)))["games"]
+    assert [game["pay"] for game in games] == [
+        {seat: int(row[f"pay_{seat}"]) for seat in "1234"} for row in rows
+    ]
+
+
+def test_the_clubs_tariff(sheet, tmp_path):
+    (tmp_path / "club.toml").write_text("solo_hearts = 14")
+    result = run_json(*sheet(EVENING), "--tariff", tmp_path / "club.toml")
+    assert result["totals"] == {"Nord": -38, "Ost": 74, "Süd": -38, "West": 2}
+    assert result["games"][0]["items"] == {"solo_hearts": 14, "matadors_hearts": 6}
+
+
+def test_the_words_may_come_in_any_order():
+    orders = permutations(["Großer", "Pik", "mit Ost", "gewonnen", "Tou"])
+    games = parse_sheet(PLAYERS + "\n".join(f"West {' '.join(words)}" for words in orders)).games
+    assert games == parse_sheet(EVENING).games[-1:] * 120
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (EVENING, "utf-8-sig"),
+        (EVENING.replace("\n", "\r\n"), "utf-16"),
+        (EVENING, "cp1252"),
+        ("Solo am 3. Mai\n=====\n\n" + EVENING.replace("\n", "  # schön\n\n"), "utf-8"),
+        (EVENING.replace(",", "").replace(" ", ";").replace("\n", ";;\n;;;\n"), "utf-8"),
+        (EVENING.replace(",", "").replace(" ", "\t"), "utf-8"),
+        ("".join(f'"{line}",\n' for line in EVENING.splitlines()), "utf-8"),
+        (
+            "Spieler: Nord, Ost, Süd und West\n1. OST: Herz-Solo mit Matadoren, gewonnen!\n"
+            "2) sued und nord: Frage verloren\n3 West klopfen in ♠ mit Ost - Tout gewonnen.",
+            "utf-8",
+        ),
+    ],
+)
+def test_a_sheet_as_people_type_and_save_it(sheet, text, encoding):
+    assert run_json(*sheet(text, encoding))["totals"] == TOTALS
+
+
+def test_names_of_several_words_or_of_a_suit(sheet):
+    text = """players: Anna, Anna Maria, Karo, C
+    Anna Maria solo Karo won
+    Anna Verscheih Karo mit Karo verloren
+    Karo large C with C won first"""
+    games = run_json(*sheet(text))["games"]
+    assert [(game["declarer"], game["partner"], game["trumps"]) for game in games] == [
+        ("Anna Maria", None, "D"),
+        ("Anna", "Karo", "D"),
+        ("Karo", "C", "C"),
+    ]
+
+
+def test_a_new_players_line_changes_the_table(sheet):
+    text = f"{EVENING}players: NORD, Ost, Süd, Gast\nGast solo clubs won\n"
+    expected = {"Nord": -30, "Ost": 42, "Süd": -30, "West": 12, "Gast": 6}
+    assert run_json(*sheet(text))["totals"] == expected
+    assert "line 7" in refusal(*sheet(f"{text}West solo clubs won"))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Otto solo hearts won", "one of Nord, Ost, Süd, West"),
+        ("Ost solo won", "needs its trumps"),
+        ("Ost solo hearts", "won or lost"),
+        ("Ost hearts won", "names no game"),
+        ("Ost solo hearts won lost", "both won and lost"),
+        ("Ost solo hearts won first tou", "both first and tou"),
+        ("Ost solo hearts with West won", "no partner"),
+        ("Ost question won", "needs a partner"),
+        ("Ost question with Ost won", "needs a partner"),
+        ("Ost question with Nord Süd won", "both Nord and Süd"),
+        ("Ost question spades with Nord won", "always played in hearts"),
+        ("Ost solo hearts gewonen", "is it gewonnen?"),
+        ("Ost solo hearts won ohne Matadore", "'ohne'"),
+        ("players: Nord, Ost, Süd", "four players, not 3"),
+        ("players: Nord, Ost, Süd, sued", "two players are named Süd"),
+    ],
+)
+def test_a_wrong_line_is_named_and_nothing_is_scored(sheet, tmp_path, line, cause):
+    message = refusal(*sheet(EVENING + line), "--out", tmp_path / "score.csv")
+    assert "line 5" in message
+    assert cause in message
+    assert not (tmp_path / "score.csv").exists()
+
+
+def test_several_wrong_lines_are_named_at_once(sheet):
+    message = refusal(*sheet(f"{PLAYERS}Ost solo\nOst solo hearts won\nNord\n"))
+    assert [f"line {number}" in message for number in (2, 3, 4)] == [True, False, True]
+
+
+def test_a_game_above_the_players_is_not_taken_for_a_title(sheet):
+    assert "line 1: a game needs" in refusal(*sheet(f"Ost solo hearts won\n{EVENING}"))
+    assert "names no players" in refusal(*sheet("Solo am 3. Mai"))
+
+
+def test_the_csv_has_a_row_for_each_game(sheet, tmp_path):
+    run(*sheet(EVENING), "--out", tmp_path / "score.csv")
+    first, _, last = read_rows(tmp_path / "score.csv")
+    assert (first["partner"], first["pay_Ost"], last["items"]) == ("", "30", "game 4 + Tou 8 = 12")
+    assert {name: int(last[f"total_{name}"]) for name in TOTALS} == TOTALS
+
+
+def test_names_stay_text(sheet, tmp_path):
+    command = sheet("<i>\nplayers: =1+1, @SUM(A1), -2+3, <b>x</b>\n=1+1 Frage mit @SUM(A1) won")
+    run(*command, "--out", tmp_path / "score.csv", "--csv-dialect", "excel-de")
+    lines = (tmp_path / "score.csv").read_text(encoding="utf-8-sig").splitlines()
+    header, row = csv.reader(lines, delimiter=";")
+    assert row[1:3] == ["'=1+1", "'@SUM(A1)"]
+    assert all(name[0].isalpha() for name in header)
+    run(*command, "--out", tmp_path / "score.html")
+    page = (tmp_path / "score.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;x&lt;/b&gt;" in page
+    assert "<b>" not in page
+    assert "<i>" not in page
+
+
+def test_the_sheet_itself_is_never_overwritten(sheet, tmp_path):
+    command = sheet(EVENING)
+    assert "would be overwritten" in refusal(*command, "--out", command[-1])
+    assert ".html or .csv" in refusal(*command, "--out", tmp_path / "score.pdf")

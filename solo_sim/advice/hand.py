@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from dealkit.cards import SUIT_NAMES, Card
+from dealkit.cards import Card
 from dealkit.errors import InputError
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, parse_hand, winning_card
 from solo_sim.plain.moves import Move
+from solo_sim.plain.words import card_in_words
 
 _CARDS = {str(card): card for card in PACK}
-_RANK_NAMES = {"A": "Ace", "K": "King", "Q": "Queen", "J": "Jack", "T": "Ten", "7": "Seven"}
 
 
 def trumps_after(moves: Sequence[Move]) -> str | None:
@@ -63,4 +63,4 @@ def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
 
 
 def _in_words(cards: Sequence[Card]) -> str:
-    return ", ".join(f"{_RANK_NAMES[card.rank]} of {SUIT_NAMES[card.suit]}" for card in cards)
+    return ", ".join(map(card_in_words, cards))

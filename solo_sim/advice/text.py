@@ -1,23 +1,52 @@
-"""Advice as a printed table."""
+"""Advice in one sentence, and as a printed table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from dealkit.stats.formatting import format_estimate, format_table
+from dealkit.stats.formatting import counted, format_estimate, format_interval, format_table
+from dealkit.stats.intervals import Estimate
 from solo_sim.advice.weighing import Advice, Option
+from solo_sim.plain.moves import Move
+from solo_sim.plain.words import move_as_noun, move_as_order
 
 
-def format_advice(advice: Advice, assumed: Sequence[str]) -> str:
-    rows = (
-        (
-            option.move,
-            format_estimate(option.pay),
-            format_estimate(option.behind) if place else "",
-            _remarks(advice, option),
-        )
-        for place, option in enumerate(advice.options)
-    )
+def advice_in_a_sentence(advice: Advice) -> str:
+    """The move, what it gains over the next best, and how sure that is."""
+    best, *others = advice.options
+    order = _order(best)
+    if not others:
+        return f"{order}: you have no other move, and can expect {in_cents(best.pay)}."
+    equals = [option for option in others if option.behind.low == option.behind.high == 0]
+    rival = next((option for option in others if option not in equals), None)
+    if rival is None:
+        deals = counted(best.pay.n, "deal")
+        return f"{order}, or any other move: they all paid the same in each of {deals}."
+    if equals:
+        order += f" (or, for the same pay, {' or '.join(move_as_noun(o.move) for o in equals)})"
+    sureness = "too close to call" if rival.rivals_the_best else "a clear lead"
+    gain = f"it gains {in_cents(rival.behind)} over {move_as_noun(rival.move)}"
+    return f"{order}: {gain}, which is {sureness}."
+
+
+def in_cents(figure: Estimate) -> str:
+    return f"{figure.value:,.2f} cents ({format_interval(figure)})"
+
+
+def _order(best: Option) -> str:
+    order = move_as_order(best.move)
+    if best.then.startswith("call:"):
+        order += f" and {move_as_order(best.then.split()[0])}"
+    # A bid that loses money can only be best because passing lets a dearer game be played.
+    if best.move == "question" and (best.pay.value or 0) < 0:
+        order += ", not for the hand's sake but to shut out a better game"
+    return order[0].upper() + order[1:]
+
+
+def format_advice(
+    advice: Advice, assumed: Sequence[str], write: Callable[[Move], str] = str
+) -> str:
+    """The table of every move, each in the form that `write` gives it."""
     lines = [
-        format_table(["Move", "Cents", "Behind the best", ""], rows),
+        format_table(["Move", "Cents", "Behind the best", ""], _rows(advice, write)),
         f"\nFrom {advice.options[0].pay.n:,} deals that fit what you know, with 95% intervals.",
         f"It assumes that seats 1 to 4 go on as {', '.join(assumed)}.",
     ]
@@ -29,6 +58,12 @@ def format_advice(advice: Advice, assumed: Sequence[str]) -> str:
     return "\n".join(lines)
 
 
-def _remarks(advice: Advice, option: Option) -> str:
-    remarks = [f"then {option.then}"] if option.then else []
-    return "; ".join(remarks + ["too close to call"] * advice.is_too_close(option))
+def _rows(advice: Advice, write: Callable[[Move], str]) -> Iterator[Sequence[str]]:
+    for place, option in enumerate(advice.options):
+        then = ", or ".join(" ".join(map(write, way.split())) for way in option.then.split(", or "))
+        remarks = [f"then {then}"] * bool(then)
+        remarks += ["too close to call"] * advice.is_too_close(option)
+        first, *others = remarks or [""]
+        behind = format_estimate(option.behind) if place else ""
+        yield write(option.move), format_estimate(option.pay), behind, first
+        yield from (("", "", "", remark) for remark in others)  # both would not fit 80 columns

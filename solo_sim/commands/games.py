@@ -38,22 +38,32 @@ def show(deal: str) -> None:
 
 
 @click.command()
-@click.argument("deal")
+@click.argument("deals", metavar="[DEAL]", nargs=-1)
 @click.argument("moves_file", type=FILE)
 @tariff_option
 @rule_option
 @json_option
 def replay(
-    deal: str, moves_file: Path, tariff_file: Path | None, variants: Sequence[str], as_json: bool
+    deals: Sequence[str],
+    moves_file: Path,
+    tariff_file: Path | None,
+    variants: Sequence[str],
+    as_json: bool,
 ) -> None:
     """Check a game and itemise its payments. An illegal move gives exit status 1.
 
-    MOVES_FILE may be what `simulate --moves` printed, whose rules and tariff then hold.
+    MOVES_FILE may be what `simulate --moves` printed or `play` saved, whose rules and tariff then
+    hold. A game saved by `play` needs no DEAL.
     """
-    hands, rules, tariff = parse_hands(deal), plain.Rules.parse(variants), read_tariff(tariff_file)
+    if not deals and looks_like_number(str(moves_file)) and not moves_file.exists():
+        raise InputError("give a MOVES_FILE after the DEAL")
+    rules, tariff = plain.Rules.parse(variants), read_tariff(tariff_file)
     text = read_text(moves_file)
     with located(moves_file):
         written = split_printout(text, parse_move)
+    deal = _deal_of(deals, written)
+    hands = parse_hands(deal)
+    with located(moves_file):
         rules = plain.Rules.parse([*variants, *written.assignments("rules")])
         tariff = tariff if tariff_file else _printed_tariff(written)
         game = plain.replay(hands, rules, parse_line(written.moves))
@@ -65,6 +75,13 @@ def replay(
     else:
         click.echo(describe_play(game))
         click.echo(format_receipt(game.outcome(), tariff))
+
+
+def _deal_of(given: Sequence[str], written: MovesFile) -> str:
+    deals = given or written.assignments("deal")
+    if len(deals) != 1:
+        raise InputError("give one DEAL before the file: a number, or four hands in quotes")
+    return deals[0]
 
 
 def _printed_tariff(written: MovesFile) -> Tariff:

@@ -1,7 +1,7 @@
 """The commands for a person who is playing."""
 
-import secrets
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import click
 
 from dealkit.cli.options import Count, json_option, rule_option, seed_option
 from dealkit.cli.program import echo_json
-from dealkit.deals import LAST_DEAL, RANDOM_DEALS
+from dealkit.deals import LARGEST_SEED, LAST_DEAL, RANDOM_DEALS
 from dealkit.errors import InputError, located
 from solo_sim.advice.hand import cards_played_by, describe_hand, parse_dealt_hand, trumps_after
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
@@ -17,6 +17,7 @@ from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.names import ADVICE_EFFORT, as_assumed, caveats, parse_players
+from solo_sim.terminal.output import show
 
 
 @click.command()
@@ -69,15 +70,15 @@ def advise(
     with located("HAND"):
         cards = parse_dealt_hand(" ".join(hand), played, trumps_after(moves))
 
-    from solo_sim.advice import weighing
     from solo_sim.advice.history import Told, imagine_game
-    from solo_sim.advice.text import format_advice
-    from solo_sim.compiled.notation import compiled_game
+    from solo_sim.advice.review import advice_for
+    from solo_sim.advice.text import advice_in_a_sentence, format_advice
     from solo_sim.players.seating import House, Seating
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
-    game, house = compiled_game(imagined), House(rules, tariff, effort, seed)
-    advice = weighing.advise(game["public"], game["hands"][seat - 1], Seating(assumed, house))
+    house = House(rules, tariff, effort, seed)
+    advice = advice_for(imagined, Seating(assumed, house))
+    sentence = advice_in_a_sentence(advice)
     names, notes = [player.name for player in assumed], caveats(assumed, rules, tariff)
     if as_json:
         options = [
@@ -92,10 +93,12 @@ def advise(
         ]
         held = [str(card) for card in cards if card not in played]
         result = {"hand": held, "moves": options, "explained": advice.is_explained, "notes": notes}
-        echo_json(result, house.settings(assumed, players=names, effort=effort))
+        echo_json(
+            {"sentence": sentence, **result}, house.settings(assumed, players=names, effort=effort)
+        )
     else:
-        click.echo(f"{describe_hand(cards, played)}\n")
-        click.echo("\n".join([format_advice(advice, names), *notes]))
+        show(f"{sentence}\n\n{describe_hand(cards, played)}\n")
+        show("\n".join([format_advice(advice, names), *notes]))
 
 
 @click.command()
@@ -108,29 +111,43 @@ def advise(
 )
 @click.option("--deals", type=Count(1, LAST_DEAL), help="How many.  [default: until you quit]")
 @click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: each random]")
+@click.option("--seat", type=SEAT, default=1, help="Yours in the first deal.  [default: 1]")
 @effort_option
-@seed_option
+@click.option(
+    "--seed",
+    type=Count(0, LARGEST_SEED),
+    help="The same seed brings the same deals, and the same play by the others.",
+)
 @tariff_option
 @rule_option
 def play(
     players: str,
     deals: int | None,
     first: int | None,
+    seat: int,
     effort: int,
-    seed: int,
+    seed: int | None,
     tariff_file: Path | None,
     variants: Sequence[str],
 ) -> None:
-    """Play an evening in the terminal against three computer players."""
+    """Play an evening in the terminal against three computer players.
+
+    After each deal you can review it, play it again, or save it for `solo replay`.
+    """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     opponents = parse_players(players, rules, tariff, seats=3)
-    shuffled = (1 + secrets.randbelow(RANDOM_DEALS) for _ in count())
-    numbers: Iterable[int] = range(first, LAST_DEAL + 1) if first else shuffled
+    numbers = range(first, LAST_DEAL + 1) if first else _random_deals(seed)
 
     from solo_sim.players.seating import House
     from solo_sim.terminal.evening import Evening
     from solo_sim.terminal.loop import run_evening
 
     for note in caveats(opponents, rules, tariff):
-        click.echo(note)
-    run_evening(Evening(opponents, House(rules, tariff, effort, seed)), islice(numbers, deals))
+        show(note)
+    house = House(rules, tariff, effort, seed or 0)
+    run_evening(Evening(opponents, house, seat), islice(numbers, deals))
+
+
+def _random_deals(seed: int | None) -> Iterator[int]:
+    generator = random.Random(seed)  # only its `random` is sure to stay the same in every Python
+    return (1 + int(generator.random() * RANDOM_DEALS) for _ in count())

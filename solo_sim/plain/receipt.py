@@ -1,7 +1,5 @@
 """One game's payments, itemised for people and as a row."""
 
-from collections.abc import Callable
-
 from dealkit.cards import SUIT_NAMES
 from dealkit.stats.formatting import format_table
 from solo_sim.plain.cards import SEATS
@@ -36,13 +34,11 @@ def describe_play(game: Game) -> str:
     return f"{story} The {game.ending_by} took the first four, and {choice}."
 
 
-def format_receipt(
-    outcome: Outcome, tariff: Tariff, label: Callable[[int], str] = "seat {}".format
-) -> str:
+def format_receipt(outcome: Outcome, tariff: Tariff) -> str:
     settlement = settle(outcome, tariff)
-    side = label(outcome.declarer)
+    side = f"seat {outcome.declarer}"
     if outcome.partner:
-        side += f" with {label(outcome.partner)}"
+        side += f" with seat {outcome.partner}"
     result = "won" if outcome.won else "lost"
     headline = f"{outcome.game.title()} in {SUIT_NAMES[outcome.trumps]}, {result} by {side}."
     return "\n\n".join([headline, _value_table(settlement), _seat_table(outcome, settlement)])

@@ -41,7 +41,9 @@ def parse_sheet(text: str) -> Sheet:
             if players := _PLAYERS.fullmatch(line):
                 table = [names.setdefault(_key(name), name) for name in _parse_names(players[1])]
             elif not table and tells_a_result(line):
-                raise InputError(f"a game needs a line above it such as {_EXAMPLE}")
+                raise InputError(
+                    f"a game needs a line above it such as {_EXAMPLE}; a note starts with #"
+                )
         if players or not line.strip("-=_*"):
             continue
         if not table:

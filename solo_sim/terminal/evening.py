@@ -7,23 +7,33 @@ from dataclasses import replace
 from dealkit.cards import SUITS
 from dealkit.errors import InputError
 from dealkit.system.threads import Stop
-from solo_sim.advice.text import format_advice
-from solo_sim.advice.weighing import advise
+from solo_sim.advice.review import advice_for, judge_decisions
+from solo_sim.advice.text import advice_in_a_sentence, format_advice
 from solo_sim.plain.cards import SEATS, deal_hands
 from solo_sim.plain.game import DUTIES, Game
 from solo_sim.plain.moves import Move, parse_move
-from solo_sim.plain.receipt import describe_play, format_receipt
-from solo_sim.plain.settlement import settle
+from solo_sim.plain.receipt import describe_play
+from solo_sim.plain.record import format_record
 from solo_sim.plain.view import View, view_of
+from solo_sim.plain.words import move_with_symbol
 from solo_sim.players.names import ADVICE_EFFORT, as_assumed
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.styles import Player
-from solo_sim.terminal.screen import by_suit, describe_last_move, describe_view, format_score
+from solo_sim.sheet.score import Score
+from solo_sim.sheet.text import cents_row, format_blocks, headline, payment_rows
+from solo_sim.terminal.review import format_review
+from solo_sim.terminal.screen import (
+    by_suit,
+    describe_last_move,
+    describe_view,
+    format_menu,
+    format_totals,
+)
 
 YOU = "You"
 PLACES = (YOU, "West", "North", "East")  # in playing order
-HELP = "Type a move or its number. a gives advice, s shows the score, and q ends the evening."
+HELP = "Type a move or its number; a for advice, s for the score, q to end the evening."
 SUIT_LETTERS = "Here s is spades and h is hearts. For the score, type score."
 
 
@@ -32,21 +42,30 @@ class Evening:
 
     _refereed: RefereedGame
     _seating: Seating
-    _deal: int
+    deal: int
 
-    def __init__(self, opponents: Sequence[Player], house: House) -> None:
+    def __init__(self, opponents: Sequence[Player], house: House, first_seat: int = 1) -> None:
         # Advice takes you to go on as the book would, where there is one.
         you = next((player for player in opponents if player.book), Player("steady"))
         self.players = dict(zip(PLACES, [you, *opponents], strict=True))
         self.house = house
-        self.score = dict.fromkeys(PLACES, 0)
-        self.names = dict(zip(SEATS, PLACES, strict=True))
+        self.score = Score(PLACES, house.tariff)
         self.games_started = 0
         self.has_quit = False
+        self._first_seat = first_seat
 
     @property
     def game(self) -> Game:
         return self._refereed.plain
+
+    @property
+    def seat(self) -> int:
+        """Yours in the game in hand. Forehand passes to the left, so your number goes down."""
+        return SEATS[(self._first_seat - self.games_started) % len(SEATS)]
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: PLACES[(seat - self.seat) % len(PLACES)] for seat in SEATS}
 
     @property
     def is_playing(self) -> bool:
@@ -55,33 +74,38 @@ class Evening:
 
     @property
     def is_your_turn(self) -> bool:
-        return self.names[self.game.to_move] == YOU
+        return self.game.to_move == self.seat
 
     @property
     def prompt(self) -> str:
         return DUTIES[self.game.phase].capitalize()
 
     @property
-    def only_move(self) -> Move | None:
+    def only_move(self) -> str | None:
         """Your move if you have no choice."""
         first, *others = self.game.legal_moves()
-        return None if others else first
+        return None if others else move_with_symbol(first)
 
     def greeting(self) -> str:
         opponents = ", ".join(f"{place}: {self.players[place].name}" for place in PLACES[1:])
         return f"{opponents}\n{HELP}"
 
+    def totals(self) -> str:
+        return format_totals(self.score.totals)
+
     def farewell(self) -> str:
-        return f"\nThe evening's score\n{format_score(self.score)}"
+        return f"\nThe evening's score\n{self.totals()}"
 
     def start_game(self, deal: int) -> str:
         """Pass the deal on by one place and deal the cards. Return who sits where."""
-        self.names = {seat: PLACES[(self.games_started + seat - 1) % len(PLACES)] for seat in SEATS}
         self.games_started += 1
-        self._deal = deal
-        self._seating = Seating([self.players[self.names[seat]] for seat in SEATS], self.house)
-        self._refereed = RefereedGame(deal_hands(deal), self._seating, deal, Stop())
-        return f"\nGame {self.games_started}. " + ", ".join(map(self._label, SEATS)) + "."
+        self.deal = deal
+        self._seating = Seating([self.players[name] for name in self.names.values()], self.house)
+        return f"\nGame {self.games_started}. {self._deal_cards()}"
+
+    def start_again(self) -> str:
+        """Deal the same cards to the same seats."""
+        return f"\nDeal {self.deal} again, which does not count.\n{self._deal_cards()}"
 
     def opponent_moves(self) -> str:
         """Let the opponent whose turn it is move. Return what happened."""
@@ -89,8 +113,7 @@ class Evening:
 
     def situation(self) -> str:
         """What you see on your turn, with the legal moves by number."""
-        menu = "   ".join(f"[{number}] {move}" for number, move in enumerate(self._menu(), 1))
-        lines = ["", describe_view(self._view(), self.names), menu]
+        lines = ["", describe_view(self._view(), self.names), format_menu(self._menu())]
         return "\n".join(lines + [SUIT_LETTERS] * (self.game.phase == "trumps"))
 
     def answer(self, text: str) -> str:
@@ -102,7 +125,7 @@ class Evening:
             case "a" | "advice":
                 return self._advice()
             case "s" | "score":
-                return format_score(self.score)
+                return self.totals()
             case "q" | "quit":
                 self.has_quit = True
                 return ""
@@ -111,14 +134,27 @@ class Evening:
         legal = self._menu()
         if move := _typed_move(text, legal, self.game.trumps or None):
             return self._play(move)
-        return f"No: choose from {' '.join(legal)}. {HELP}"
+        return f"No: choose from {', '.join(map(move_with_symbol, legal))}.\n{HELP}"
+
+    def review(self) -> str:
+        """Of the finished game."""
+        decisions = judge_decisions(self.game, self.seat, self._assumed())
+        return format_review(self.game, self.names, decisions)
+
+    def record(self) -> str:
+        return format_record(self.game, self.deal, self.names, self.house.tariff)
+
+    def _deal_cards(self) -> str:
+        self._refereed = RefereedGame(deal_hands(self.deal), self._seating, self.deal, Stop())
+        return ", ".join(f"seat {seat} ({name})" for seat, name in self.names.items()) + "."
 
     def _view(self) -> View:
-        return view_of(self.game, self.game.to_move, self.house.tariff)
+        return view_of(self.game, self.seat, self.house.tariff)
 
     def _menu(self) -> list[Move]:
         """The legal moves, with cards in the order in which the hand is shown."""
-        order = [str(card) for suit in by_suit(self._view()) for card in suit]
+        view = self._view()
+        order = [str(card) for suit in by_suit(view.hand, view.trumps) for card in suit]
         return sorted(self.game.legal_moves(), key=lambda m: order.index(m) if m in order else 0)
 
     def _play(self, move: Move) -> str:
@@ -128,22 +164,25 @@ class Evening:
         return f"{story}\n\n{self._settle()}" if self.game.phase == "over" else story
 
     def _settle(self) -> str:
-        """Add the finished game to the score. Return its receipt and the new score."""
-        outcome, tariff = self.game.outcome(), self.house.tariff
-        for seat, cents in zip(SEATS, settle(outcome, tariff).pay, strict=True):
-            self.score[self.names[seat]] += cents
-        story = f"That was deal {self._deal}. {describe_play(self.game)}"
-        receipt = format_receipt(outcome, tariff, self._label)
-        return f"{story}\n{receipt}\n\n{format_score(self.score)}"
+        """Score the finished game, unless it was played before. Return its payments."""
+        counts = len(self.score.games) < self.games_started
+        score = self.score if counts else Score(PLACES, self.house.tariff)
+        game = score.add(list(self.names.values()), self.game.outcome())
+        label = "so far" if counts else "so far, without this game"
+        rows = [*payment_rows(game, score), cents_row(label, self.score.totals, PLACES)]
+        story = f"That was deal {self.deal}. {describe_play(self.game)}"
+        return f"{story}\n\n{format_blocks(score, [(headline(game), rows)])}"
+
+    def _assumed(self) -> Seating:
+        """The table as the advice and the review take it to go on."""
+        assumed = [as_assumed(player) for player in self._seating.players]
+        return Seating(assumed, replace(self.house, effort=ADVICE_EFFORT))
 
     def _advice(self) -> str:
-        game, assumed = self._refereed.compiled, [as_assumed(p) for p in self._seating.players]
-        seating = Seating(assumed, replace(self.house, effort=ADVICE_EFFORT))
-        advice = advise(game["public"], game["hands"][self.game.to_move - 1], seating)
-        return format_advice(advice, [player.name for player in assumed])
-
-    def _label(self, seat: int) -> str:
-        return f"seat {seat} ({self.names[seat]})"
+        seating = self._assumed()
+        advice = advice_for(self.game, seating)
+        table = format_advice(advice, [player.name for player in seating.players], move_with_symbol)
+        return f"{advice_in_a_sentence(advice)}\n\n{table}"
 
 
 def _typed_move(text: str, legal: Sequence[Move], trumps: str | None) -> Move | None:

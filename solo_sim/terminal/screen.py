@@ -1,16 +1,18 @@
 """The evening's text: what a player sees of a game, and of the score."""
 
-from collections.abc import Mapping
-
-import click
+from collections.abc import Mapping, Sequence
 
 from dealkit.cards import SUIT_NAMES, Card
 from dealkit.stats.formatting import format_table
-from solo_sim.plain.cards import SEATS, TRUMP, height, suit_of
+from solo_sim.plain.cards import SEATS, SPADILLE, TRUMP, height, suit_of
 from solo_sim.plain.game import Game
+from solo_sim.plain.moves import Move
 from solo_sim.plain.view import View
+from solo_sim.plain.words import card_with_symbol, move_with_symbol
 
 Names = Mapping[int, str]  # by seat
+
+_MOVES_ON_A_LINE = 6
 
 
 def describe_view(view: View, names: Names) -> str:
@@ -19,43 +21,51 @@ def describe_view(view: View, names: Names) -> str:
     if view.game and view.declarer:
         story = f"{view.game.title()} by {names[view.declarer]}"
         story += f" in {SUIT_NAMES[view.trumps]}" if view.trumps else ""
-        story += f", calling {view.called}" if view.called else ""
+        story += f", calling {card_with_symbol(view.called)}" if view.called else ""
         lines.append(story + (f" ({names[view.partner]})" if view.partner else ""))
     if view.trick_winners:
         taken = (f"{names[seat]} {view.trick_winners.count(seat)}" for seat in SEATS)
-        lines.append("Tricks:    " + ", ".join(taken))
+        lines.append("Tricks:     " + ", ".join(taken))
     if view.trick:
-        lines.append("This trick: " + " ".join(map(str, view.trick)))
-    suits = " | ".join(" ".join(map(_coloured, suit)) for suit in by_suit(view))
-    return "\n".join([*lines, f"Your hand: {suits}"])
+        played = view.moves[-len(view.trick) :]
+        cards = (f"{names[seat]} {move_with_symbol(move)}" for seat, move in played)
+        lines.append("This trick: " + ", ".join(cards))
+    return "\n".join([*lines, f"Your hand:  {format_hand(view.hand, view.trumps)}"])
+
+
+def format_menu(moves: Sequence[Move]) -> str:
+    items = [f"[{number}] {move_with_symbol(move)}" for number, move in enumerate(moves, 1)]
+    starts = range(0, len(items), _MOVES_ON_A_LINE)
+    return "\n".join("   ".join(items[start : start + _MOVES_ON_A_LINE]) for start in starts)
 
 
 def describe_last_move(game: Game, phase_before: str, names: Names) -> str:
     """The move, and what it has shown to everyone."""
     seat, move = game.moves[-1]
-    lines = [f"  {names[seat]:5}  {move}"]
+    lines = [f"  {names[seat]:5}  {move_with_symbol(move)}"]
     if phase_before == "card" and not game.trick:
         lines.append(f"Trick {len(game.trick_winners)}: {names[game.trick_winners[-1]]}.")
     if game.phase == "choice":
         lines.append("One side has taken the first four tricks.")
     elif game.phase == "call" and game.game == "verscheih":
-        lines.append(f"All pass, so the holder of QC calls: {names[game.to_move]}.")
+        caller = names[game.to_move]
+        lines.append(f"All pass, so the holder of {card_with_symbol(SPADILLE)} calls: {caller}.")
     elif game.phase == "trumps":
         lines.append(f"The partner, who names trumps: {names[game.to_move]}.")
     return "\n".join(lines)
 
 
-def format_score(score: Mapping[str, int]) -> str:
-    return format_table(["Score", *score], [["Cents", *map("{:+}".format, score.values())]])
+def format_totals(totals: Mapping[str, int]) -> str:
+    return format_table(["Score", *totals], [["Cents", *map("{:+}".format, totals.values())]])
 
 
-def by_suit(view: View) -> list[list[Card]]:
+def format_hand(hand: Sequence[Card], trumps: str | None) -> str:
+    return " | ".join(" ".join(map(card_with_symbol, suit)) for suit in by_suit(hand, trumps))
+
+
+def by_suit(hand: Sequence[Card], trumps: str | None) -> list[list[Card]]:
     """The hand in suits: trumps first, and each suit from the top."""
-    trumps = view.trumps or ""
-    cards = sorted(view.hand, key=lambda card: -height(card, trumps))
-    suits = ([card for card in cards if suit_of(card, trumps) == suit] for suit in (TRUMP, *"CDHS"))
+    named = trumps or ""
+    cards = sorted(hand, key=lambda card: -height(card, named))
+    suits = ([card for card in cards if suit_of(card, named) == suit] for suit in (TRUMP, *"CDHS"))
     return [suit for suit in suits if suit]
-
-
-def _coloured(card: Card) -> str:
-    return click.style(str(card), fg="red" if card.is_red else None, bold=True)

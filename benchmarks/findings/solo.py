@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.findings import rule_of_thumb, tou
+from benchmarks.findings import tou
 from benchmarks.findings.study import Study, Tables, cited, pick, reported, span
 from dealkit.cards import SUIT_NAMES
 from dealkit.deals import FIRST_TUNING_DEAL
@@ -15,10 +15,12 @@ from dealkit.stats.intervals import Estimate, exact
 from dealkit.system.threads import usable_cores
 from solo_sim import api
 from solo_sim.book.file import encode_book
+from solo_sim.chart.fitting import cost_against_the_book, fit_chart
+from solo_sim.chart.listing import list_bids
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import GAMES, read_tariff
-from solo_sim.players.names import BUILT_IN
+from solo_sim.plain.settlement import DEFAULT_TARIFF, GAMES, read_tariff
+from solo_sim.players.names import BUILT_IN, parse_player
 from solo_sim.training.learning import Learner
 
 DEARER_SOLO = "solo = 4\nsolo_hearts = 8\n"
@@ -92,14 +94,16 @@ def _tou(count: int) -> pd.DataFrame:
 
 
 def _rule(count: int) -> pd.DataFrame:
-    rule = rule_of_thumb.fit(count)
-    numbers = [
-        ("all", *item) for item in zip(("trump", "matador", "ace"), rule.points, strict=True)
-    ]
-    for seat, needs in zip(SEATS, rule.needs, strict=True):
-        numbers += [(str(seat), *item) for item in needs._asdict().items()]
+    player, jobs = parse_player("book", Rules(), DEFAULT_TARIFF), usable_cores()
+    assert player.book
+    listing = list_bids(player.book)
+    chart = fit_chart(player, listing, count, jobs)
+    numbers = [("all", *item) for item in chart.points._asdict().items()]
+    for situation, needs in chart.needs.items():
+        numbers += [(str(situation.seat), *item) for item in needs._asdict().items()]
     rows = [(seat, name, *exact(number, count)) for seat, name, number in numbers]
-    rows.append(("all", "pay", *rule_of_thumb.pay_against_the_book(rule, count)))
+    cost = cost_against_the_book(chart, player, listing, count, jobs)
+    rows.append(("all", "pay", *cost.scaled(-1)))
     return _of_book(rows, ["seat"], count)
 
 

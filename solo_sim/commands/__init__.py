@@ -5,14 +5,27 @@ import click
 from dealkit import __version__
 from dealkit.cli.program import Program
 from solo_sim.commands.batches import book, compare, report, simulate
-from solo_sim.commands.club import sheet
+from solo_sim.commands.club import chart, sheet
 from solo_sim.commands.games import replay, score, show, solve
 from solo_sim.commands.playing import advise, play
 
 
 @click.group(
     cls=Program,
-    commands=[show, simulate, replay, score, solve, compare, advise, book, play, sheet, report],
+    commands=[
+        show,
+        simulate,
+        replay,
+        score,
+        solve,
+        compare,
+        advise,
+        book,
+        play,
+        sheet,
+        chart,
+        report,
+    ],
 )
 @click.version_option(__version__)
 def solo() -> None:

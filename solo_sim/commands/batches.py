@@ -10,10 +10,10 @@ from dealkit.cli.program import quoted
 from dealkit.cli.report import report_command
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import Draft, refuse_to_overwrite
-from solo_sim.book.file import encode_book
+from solo_sim.book.file import Book, encode_book
 from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
 from solo_sim.plain.game import VARIANTS, Rules
-from solo_sim.plain.settlement import read_tariff
+from solo_sim.plain.settlement import Tariff, read_tariff
 from solo_sim.players.names import default_deals, parse_player, parse_players
 
 BOOK_DEALS = 40_000_000
@@ -114,20 +114,24 @@ def book(
     """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     refuse_to_overwrite({"--out": out}, tariff_file)
+    with Draft(out) as draft:
+        draft.write(encode_book(learn_book(rules, tariff, deals, jobs)))
+        draft.finish()
+    names = (quoted(f"{player}:{out}") for player in ("book", "expert"))
+    with_tariff = f", with --tariff {quoted(tariff_file)}" if tariff_file else ""
+    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{with_tariff}.")
 
+
+def learn_book(rules: Rules, tariff: Tariff, deals: int, jobs: int) -> Book:
     from dealkit.system.memory import threads_that_fit
     from dealkit.system.notes import progress_bar
     from solo_sim.training.learning import MEMORY, Learner
 
     threads_that_fit(1, MEMORY)
-    with Draft(out) as draft, progress_bar(deals) as progress:
+    with progress_bar(deals) as progress:
         learner = Learner(rules, tariff)
         learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), jobs, progress.update)
-        draft.write(encode_book(learner.book()))
-        draft.finish()
-    names = (quoted(f"{player}:{out}") for player in ("book", "expert"))
-    with_tariff = f", with --tariff {quoted(tariff_file)}" if tariff_file else ""
-    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{with_tariff}.")
+        return learner.book()
 
 
 @report_command

@@ -7,19 +7,35 @@ from typing import TYPE_CHECKING
 import click
 
 from dealkit import __version__
-from dealkit.cli.options import FILE, csv_dialect_option, json_option
+from dealkit.cli.options import (
+    FILE,
+    Count,
+    csv_dialect_option,
+    jobs_option,
+    json_option,
+    rule_option,
+)
 from dealkit.cli.program import echo_json
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import Draft, refuse_to_overwrite
 from dealkit.files.text import read_text
+from dealkit.system.notes import note, progress_bar
+from solo_sim.commands.batches import BOOK_DEALS, learn_book
 from solo_sim.commands.shared import tariff_option
-from solo_sim.plain.settlement import read_tariff
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, read_tariff
+from solo_sim.players.names import as_assumed, parse_player
+from solo_sim.players.styles import Player
 from solo_sim.sheet.export import NAME_COLUMNS, score_as_json, score_as_table
 from solo_sim.sheet.file import parse_sheet
 from solo_sim.sheet.text import format_score
+from solo_sim.terminal.output import show
 
 if TYPE_CHECKING:
     import pandas as pd
+
+CHARTED_PLAYER = "book"
+CHART_DEALS = 2_000_000
 
 
 @click.command()
@@ -61,6 +77,76 @@ def sheet(
         echo_json(score_as_json(score), settings)
     else:
         click.echo(format_score(score))
+
+
+@click.command()
+@click.option(
+    "--out", type=FILE, required=True, help="FILE.html, or FILE.csv for the book's every bid."
+)
+@click.option("--book", "book_file", type=FILE, help="The club's, as made by solo book.")
+@click.option(
+    "--deals",
+    type=Count(2, 10**9),
+    default=CHART_DEALS,
+    help="The deals to fit the chart on; as many others measure its cost.  [default: 2e6]",
+)
+@csv_dialect_option
+@jobs_option
+@tariff_option
+@rule_option
+def chart(
+    out: Path,
+    book_file: Path | None,
+    deals: int,
+    csv_dialect: str,
+    jobs: int,
+    tariff_file: Path | None,
+    variants: Sequence[str],
+) -> None:
+    """Make a bidding chart that prints on one page, for a tariff and rules.
+
+    For a club's tariff it first learns a book, which takes some minutes, unless --book gives one.
+    """
+    rules, tariff, is_page = Rules.parse(variants), read_tariff(tariff_file), _is_page(out)
+    refuse_to_overwrite({"--out": out}, tariff_file, book_file)
+    with Draft(out) as draft:
+        player = _player_with_book(book_file, rules, tariff, deals, jobs)
+        assert player.book
+
+        from dealkit.system.memory import threads_that_fit
+        from solo_sim.chart.fitting import cost_against_the_book, fit_chart
+        from solo_sim.chart.listing import list_bids, listing_as_table
+        from solo_sim.pages.chart import chart_page, describe_cost
+        from solo_sim.training.learning import MEMORY
+
+        listing = list_bids(player.book)
+        if is_page:
+            threads_that_fit(1, MEMORY)
+            with progress_bar(deals) as progress:
+                fitted = fit_chart(player, listing, deals, jobs, progress.update)
+                cost = cost_against_the_book(fitted, player, listing, deals, jobs)
+            draft.write(chart_page(fitted, player.book, listing, cost))
+            summary = describe_cost(cost)
+        else:
+            table = listing_as_table(listing)
+            _write_csv(draft, table, {"rules": rules._asdict(), "tariff": tariff}, csv_dialect)
+            summary = f"It has the book's bids for all {len(table):,} hands."
+        draft.finish()
+    show(f"Wrote {out}. {summary}")
+
+
+def _player_with_book(
+    file: Path | None, rules: Rules, tariff: Tariff, chart_deals: int, jobs: int
+) -> Player:
+    if file:
+        return as_assumed(parse_player(f"{CHARTED_PLAYER}:{file}", rules, tariff))
+    player = as_assumed(parse_player(CHARTED_PLAYER, rules, DEFAULT_TARIFF))
+    if tariff == DEFAULT_TARIFF:
+        return player
+    deals = chart_deals * BOOK_DEALS // CHART_DEALS
+    note(f"Learning a book for this tariff from {deals:,} deals.")
+    note("To keep one for next time, make it with solo book, and give it as --book.")
+    return player._replace(book=learn_book(rules, tariff, deals, jobs))
 
 
 def _is_page(out: Path) -> bool:

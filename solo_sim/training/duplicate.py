@@ -11,13 +11,15 @@ from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
 
 
-def duplicate_pay(player: Player, field: Player, deals: range) -> Estimate:
+def duplicate_pay(
+    player: Player, field: Player, deals: range, house: House | None = None, jobs: int | None = None
+) -> Estimate:
     """The player's cents a deal. The field's own are 0, so this is also its gain over them."""
-    job = CompareJob([player], field, House())
+    job = CompareJob([player], field, house or House())
     chunks = map_chunks(
         lambda some, stop: job.perform(TallyTask(some), stop),
         deals,
         job.largest_chunk,
-        usable_cores(),
+        jobs or usable_cores(),
     )
     return mean(*np.sum([chunk.tally[0] for _, chunk in chunks], axis=0)).scaled(1 / len(SEATS))

@@ -1,0 +1,109 @@
+"""How a chart is followed: count the hand in each suit, and take the first line that fits."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dealkit.cards import SUITS
+from dealkit.jit.kernel import Integers, Records
+from solo_sim.chart.listing import Situation, card_set
+from solo_sim.compiled.cards import BLACK_QUEENS
+from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS
+from solo_sim.plain.cards import PACK, TRUMP, matadors, suit_of
+
+PREFERENCE = "HCSD"  # among suits that count the same
+
+Flags = NDArray[np.bool_]
+
+_SOLOS = np.array([BID_SOLO + SUITS.index(suit) for suit in PREFERENCE])
+_CARDS_THAT_COUNT = np.array(
+    [
+        [
+            card_set(card for card in PACK if suit_of(card, suit) == TRUMP),
+            card_set(matadors(suit)),
+            card_set(card for card in PACK if card.rank == "A" and card.suit != suit),
+        ]
+        for suit in PREFERENCE
+    ]
+)
+
+
+class Points(NamedTuple):
+    trump: int
+    matador: int  # besides its points as a trump
+    ace: int  # a plain one
+
+
+class Needs(NamedTuple):
+    """The figures in one column of a chart."""
+
+    question: int
+    aces_to_pass: int
+    solo: int
+    solo_with_black_queens: int
+
+
+class Chart(NamedTuple):
+    points: Points
+    needs: dict[Situation, Needs]
+
+
+class Line(IntEnum):
+    SOLO_WITH_BLACK_QUEENS = 1
+    KNOCK = 2
+    SOLO = 3
+    STRONG_QUESTION = 4
+    PASS = 5
+    WEAK_QUESTION = 6
+
+
+class Counted(NamedTuple):
+    """All that a chart asks about a hand, for many hands."""
+
+    best: Integers  # the count of the best suit in which a Solo may be bid
+    best_solo: Integers  # that bid
+    hearts: Integers
+    plain_aces: Integers  # with hearts as trumps
+    has_black_queens: Flags
+    may_knock: Flags
+    may_ask: Flags
+
+
+def holdings(hands: Integers) -> Integers:
+    """By hand, and by suit in the order of preference: trumps, matadors and plain Aces."""
+    return np.bitwise_count(hands[:, None, None] & _CARDS_THAT_COUNT).astype(np.int64)
+
+
+def count(rows: Records, points: Points) -> Counted:
+    held, legal = holdings(rows["hand"]), rows["legal"]
+    counts = held @ np.array(points)
+    open_counts = np.where((legal[:, None] >> _SOLOS) & 1, counts, -1)
+    return Counted(
+        open_counts.max(axis=1),
+        _SOLOS[open_counts.argmax(axis=1)],
+        counts[:, 0],
+        held[:, 0, -1],
+        (rows["hand"] & BLACK_QUEENS) == BLACK_QUEENS,
+        (legal >> KNOCK) & 1 == 1,
+        (legal >> ASK) & 1 == 1,
+    )
+
+
+def first_line(hands: Counted, needs: Needs | NDArray[Any]) -> Integers:
+    """The line that each hand takes. Columns of needs give a row of lines for each."""
+    question, aces_to_pass, solo, solo_with_black_queens = needs
+    fits = [
+        hands.has_black_queens & (hands.best >= solo_with_black_queens),
+        hands.may_knock,
+        ~hands.has_black_queens & (hands.best >= solo),
+        hands.may_ask & (hands.hearts >= question),
+        ~hands.may_ask | (hands.plain_aces >= aces_to_pass),
+    ]
+    return np.select(fits, list(Line)[:-1], Line.WEAK_QUESTION)
+
+
+def bids(hands: Counted, lines: Integers) -> Integers:
+    solo = hands.best_solo
+    return np.asarray(np.choose(lines - 1, [solo, KNOCK, solo, ASK, PASS, ASK]))

@@ -1,0 +1,123 @@
+"""Finding the chart that earns most against three players of a book, and what it loses to them."""
+
+from collections.abc import Callable
+from contextlib import closing
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
+from dealkit.jit.kernel import Integers
+from dealkit.stats.intervals import Estimate
+from dealkit.system.threads import map_chunks
+from solo_sim.book.entries import SLOTS, slot_of
+from solo_sim.chart.counting import Chart, Counted, Needs, Points, bids, count, first_line
+from solo_sim.chart.listing import Listing
+from solo_sim.compiled.cards import SUITS
+from solo_sim.compiled.outcomes import payments
+from solo_sim.compiled.public_state import CALL_ACE, PASS, SEATS
+from solo_sim.compiled.rules import pack_rules
+from solo_sim.players.policies import pack_policies
+from solo_sim.players.seating import House
+from solo_sim.players.styles import Player
+from solo_sim.training.contents import list_contents
+from solo_sim.training.duplicate import duplicate_pay
+from solo_sim.training.evidence import PAY, Evidence
+from solo_sim.training.learning import LARGEST_CHUNK
+from solo_sim.training.trials import Setup, try_deals
+
+Pays = NDArray[np.floating]  # totals, with a column for each slot
+
+_FIRST_FITTING_DEAL = 4 * FIRST_TUNING_DEAL  # beyond those that a book learns from
+_POINTS_TRIED = [Points(*points) for points in product((1, 2, 3), (1, 2), (1, 2, 3))]
+_ROUNDS = 2
+_ABOVE_EVERY_COUNT = 64
+
+
+def fit_chart(
+    player: Player,
+    listing: Listing,
+    deals: int,
+    jobs: int,
+    report: Callable[[int], object] = lambda _: None,
+) -> Chart:
+    """`listing` is of the player's book. `report` is called with each number of deals done."""
+    fitted_on = range(_FIRST_FITTING_DEAL, _FIRST_FITTING_DEAL + deals)
+    pays, earnings, charts = _pay_of_every_bid(player, fitted_on, jobs, report), [], []
+    listed = _without_mirror_images(listing)
+    for points in _POINTS_TRIED:
+        fits = [_best_needs(count(rows, points), pays[rows["entry"]]) for rows in listed.values()]
+        earnings.append(sum(earned for earned, _ in fits))
+        charts.append(Chart(points, dict(zip(listed, (needs for _, needs in fits), strict=True))))
+    return charts[int(np.argmax(earnings))]
+
+
+def cost_against_the_book(
+    chart: Chart, player: Player, listing: Listing, deals: int, jobs: int
+) -> Estimate:
+    """Cents a deal. The chart's player calls and plays as the other does, so only bids count."""
+    book = player.book
+    assert book
+    slots = np.frombuffer(book.slots, np.int8).copy()
+    for situation, rows in _without_mirror_images(listing).items():
+        hands = count(rows, chart.points)
+        slots[rows["entry"]] = _slots(bids(hands, first_line(hands, chart.needs[situation])))
+    follower = player._replace(book=book._replace(slots=slots.tobytes()))
+    measured_on = range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals)
+    house = House(book.rules, book.tariff)
+    return duplicate_pay(follower, player, measured_on, house, jobs).scaled(-1)
+
+
+def _without_mirror_images(listing: Listing) -> Listing:
+    return {situation: rows[~rows["is_mirrored"]] for situation, rows in listing.items()}
+
+
+def _slots(moves: Integers) -> Integers:
+    slots: Integers = np.array([slot_of(move) for move in range(PASS, CALL_ACE)])[moves - PASS]
+    return slots
+
+
+def _pay_of_every_bid(
+    player: Player, deals: range, jobs: int, report: Callable[[int], object]
+) -> Pays:
+    assert player.book
+    rules, prices = player.book.rules, payments(player.book.tariff)
+    policies = pack_policies([player] * SEATS)
+    contents = list_contents(policies, rules)
+    setup = Setup(policies, pack_rules(rules), prices, policies.books[0], contents.legal_slots)
+    evidence = Evidence(contents)
+    chunks = map_chunks(lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, jobs)
+    with closing(chunks):
+        for done, trials in chunks:
+            evidence.add(trials)
+            report(done)
+    return evidence.sums[..., PAY]
+
+
+def _best_needs(hands: Counted, pays: Pays) -> tuple[float, Needs]:
+    """One column's figures, each set in turn to its best, and the total that they earn."""
+    kinds, totals = _merged(hands, pays)
+    counts, aces = range(int(kinds.best.max()) + 2), range(SUITS + 1)
+    strong = int(np.quantile(hands.best, 0.9))
+
+    def best_of(tried: list[Needs]) -> tuple[float, Needs]:
+        lines = first_line(kinds, np.array(tried).T[..., None])
+        earned = totals[np.arange(len(totals)), _slots(bids(kinds, lines))].sum(axis=1)
+        return float(earned.max()), tried[earned.argmax()]
+
+    needs = Needs(strong, 0, strong, strong)
+    for _ in range(_ROUNDS):
+        # The two lines around the pass only make sense together.
+        _, needs = best_of([Needs(*pair, *needs[2:]) for pair in product(counts, aces)])
+        _, needs = best_of([needs._replace(solo=least) for least in counts])
+        earned, needs = best_of([needs._replace(solo_with_black_queens=least) for least in counts])
+    return earned, needs
+
+
+def _merged(hands: Counted, pays: Pays) -> tuple[Counted, Pays]:
+    """One hand for all that a chart cannot tell apart, with the sum of their pays."""
+    keys = np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands))
+    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.stack([np.bincount(kind, pays[:, slot]) for slot in range(SLOTS)], axis=1)
+    return Counted._make(facts[first] for facts in hands), totals

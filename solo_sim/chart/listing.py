@@ -1,0 +1,89 @@
+"""Every hand in every situation of the bidding: what it may bid, and what the book bids."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dealkit.cards import Card
+from dealkit.jit.bits import lowest_bit
+from dealkit.jit.kernel import Integers, Records, kernel
+from solo_sim.book.entries import entry_of, look_up
+from solo_sim.book.file import Book
+from solo_sim.compiled.cards import BLACK_QUEENS
+from solo_sim.compiled.game import new_game, start
+from solo_sim.compiled.notation import move_names, play_written
+from solo_sim.compiled.public_state import PublicState, legal_moves
+from solo_sim.compiled.rules import pack_rules
+from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
+from solo_sim.plain.game import Rules
+from solo_sim.training.contents import every_hand
+
+LISTED = np.dtype(
+    [(name, np.int64) for name in ("hand", "entry", "legal", "bid")] + [("is_mirrored", np.bool_)],
+    align=True,
+)
+# A book knows which game stands, but not its suit. Nothing tops a Solo in hearts.
+_BID_FOR = {"pass": "pass", "question": "question", "knock": "knock", "solo": "solo:C"}
+
+
+class Situation(NamedTuple):
+    seat: int
+    standing: str = "pass"  # or, with overcalling, the highest bid so far: question, knock or solo
+
+
+Listing = dict[Situation, Records]  # of LISTED, for each hand that can be held there
+
+
+def card_set(cards: Iterable[Card]) -> int:
+    return sum(1 << PACK.index(card) for card in cards)
+
+
+def list_bids(book: Book) -> Listing:
+    hands, slots, listing = every_hand(), np.frombuffer(book.slots, np.int8), {}
+    for standing, seat in product(_BID_FOR, SEATS):
+        if standing == "pass" or (book.rules.may_overcall and seat > SEATS[0]):
+            held = hands[(hands & BLACK_QUEENS) == 0] if standing == "knock" else hands
+            situation, rows = Situation(seat, standing), np.zeros(len(held), LISTED)
+            rows["hand"] = held
+            _look_up_all(slots, _public_state(situation, book.rules), rows)
+            listing[situation] = rows
+    return listing
+
+
+def _public_state(situation: Situation, rules: Rules) -> PublicState:
+    game = new_game()
+    start(game, pack_rules(rules))
+    for bid in [_BID_FOR[situation.standing], "pass", "pass"][: situation.seat - 1]:
+        play_written(game, bid)
+    public: PublicState = game["public"]
+    return public
+
+
+@kernel
+def _look_up_all(book: Integers, public: PublicState, rows: Records) -> None:
+    for row in rows:
+        row["entry"], row["is_mirrored"] = entry_of(public, row["hand"])
+        row["legal"] = legal_moves(public, row["hand"])
+        row["bid"] = lowest_bit(look_up(book, public, row["hand"], row["legal"]))
+
+
+def listing_as_table(listing: Listing) -> pd.DataFrame:
+    """A row for each hand. Its cell is empty where no such hand can be held."""
+    names, bids = np.array(move_names(0), object), {}
+    for (seat, standing), rows in listing.items():
+        column = f"bid_{seat}" if standing == "pass" else f"bid_{seat}_over_{standing}"
+        bids[column] = pd.Series(names[rows["bid"]], rows["hand"])
+    table = pd.DataFrame(bids)
+    table.insert(0, "hand", _written(table.index.to_numpy()))
+    return table.sort_values("hand")
+
+
+def _written(hands: Integers) -> list[str]:
+    """Suit by suit, and each suit from the Ace down."""
+    order = np.array(sorted(range(len(PACK)), key=lambda place: (PACK[place].suit, -place)))
+    _, held = np.nonzero((hands[:, None] >> order) & 1)
+    cards = np.array([str(card) for card in PACK], object)[order[held]]
+    return [" ".join(hand) for hand in cards.reshape(-1, HAND_SIZE)]

@@ -20,6 +20,7 @@ from solo_sim.plain import game
 from solo_sim.plain import moves as solo_moves
 from solo_sim.plain.cards import PACK, deal_hands, parse_hand, parse_hands
 from solo_sim.plain.settlement import read_tariff
+from solo_sim.sheet.file import parse_sheet
 
 PIECES = [
     *"AKQT0179CDHS♥♠:/-=[].,#?²\"' \n\0",
@@ -37,6 +38,8 @@ texts = st.one_of(st.text(max_size=20), st.lists(st.sampled_from(PIECES), max_si
         parse_position,
         parse_hand,
         parse_hands,
+        lambda text: parse_sheet(f"players: {text}"),
+        lambda text: parse_sheet(f"players: A, K, 7, Herz\nA {text}"),
         hermann_moves.parse_line,
         solo_moves.parse_line,
         lambda text: follow_line(lay_out(1, Rules()), text),

@@ -36,6 +36,8 @@ def run_example(line):
     words = [FEW.get(before, word) for before, word in zip(["", *words], words, strict=False)]
     if "--scheduler" in words:  # test_cluster.py has real ones
         words = words[: words.index("--scheduler")]
+    if words[:2] == ["solo", "chart"]:
+        words += ["--deals", FEW["--deals"]]
     result = CliRunner().invoke(cli, words, "q\n", catch_exceptions=False)
     assert result.exit_code == 0, f"{line}\n{result.output}"
     if saved_as:

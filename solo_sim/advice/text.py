@@ -36,7 +36,7 @@ def _order(best: Option) -> str:
     if best.then.startswith("call:"):
         order += f" and {move_as_order(best.then.split()[0])}"
     # A bid that loses money can only be best because passing lets a dearer game be played.
-    if best.move == "question" and (best.pay.value or 0) < 0:
+    if best.move.startswith(("question", "solo")) and (best.pay.value or 0) < 0:
         order += ", not for the hand's sake but to shut out a better game"
     return order[0].upper() + order[1:]
 

@@ -54,9 +54,9 @@ class Line(IntEnum):
     SOLO_WITH_BLACK_QUEENS = 1
     KNOCK = 2
     SOLO = 3
-    STRONG_QUESTION = 4
+    QUESTION = 4
     PASS = 5
-    WEAK_QUESTION = 6
+    SHUT_OUT = 6
 
 
 class Counted(NamedTuple):
@@ -68,7 +68,7 @@ class Counted(NamedTuple):
     plain_aces: Integers  # with hearts as trumps
     has_black_queens: Flags
     may_knock: Flags
-    may_ask: Flags
+    cheapest: Integers  # to shut others out: a Question, else a Solo not in hearts, else a pass
 
 
 def holdings(hands: Integers) -> Integers:
@@ -80,6 +80,7 @@ def count(rows: Records, points: Points) -> Counted:
     held, legal = holdings(rows["hand"]), rows["legal"]
     counts = held @ np.array(points)
     open_counts = np.where((legal[:, None] >> _SOLOS) & 1, counts, -1)
+    cheap_solos = np.where((legal >> BID_SOLO) & 1, _SOLOS[1 + counts[:, 1:].argmax(axis=1)], PASS)
     return Counted(
         open_counts.max(axis=1),
         _SOLOS[open_counts.argmax(axis=1)],
@@ -87,7 +88,7 @@ def count(rows: Records, points: Points) -> Counted:
         held[:, 0, -1],
         (rows["hand"] & BLACK_QUEENS) == BLACK_QUEENS,
         (legal >> KNOCK) & 1 == 1,
-        (legal >> ASK) & 1 == 1,
+        np.where((legal >> ASK) & 1, ASK, cheap_solos),
     )
 
 
@@ -98,12 +99,12 @@ def first_line(hands: Counted, needs: Needs | NDArray[Any]) -> Integers:
         hands.has_black_queens & (hands.best >= solo_with_black_queens),
         hands.may_knock,
         ~hands.has_black_queens & (hands.best >= solo),
-        hands.may_ask & (hands.hearts >= question),
-        ~hands.may_ask | (hands.plain_aces >= aces_to_pass),
+        (hands.cheapest == ASK) & (hands.hearts >= question),
+        (hands.cheapest == PASS) | (hands.plain_aces >= aces_to_pass),
     ]
-    return np.select(fits, list(Line)[:-1], Line.WEAK_QUESTION)
+    return np.select(fits, list(Line)[:-1], Line.SHUT_OUT)
 
 
 def bids(hands: Counted, lines: Integers) -> Integers:
     solo = hands.best_solo
-    return np.asarray(np.choose(lines - 1, [solo, KNOCK, solo, ASK, PASS, ASK]))
+    return np.asarray(np.choose(lines - 1, [solo, KNOCK, solo, ASK, PASS, hands.cheapest]))

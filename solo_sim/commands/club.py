@@ -143,7 +143,7 @@ def _player_with_book(
     player = as_assumed(parse_player(CHARTED_PLAYER, rules, DEFAULT_TARIFF))
     if tariff == DEFAULT_TARIFF:
         return player
-    deals = chart_deals * BOOK_DEALS // CHART_DEALS
+    deals = BOOK_DEALS * min(chart_deals, CHART_DEALS) // CHART_DEALS  # a quick chart, a quick book
     note(f"Learning a book for this tariff from {deals:,} deals.")
     note("To keep one for next time, make it with solo book, and give it as --book.")
     return player._replace(book=learn_book(rules, tariff, deals, jobs))

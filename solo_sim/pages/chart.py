@@ -50,10 +50,10 @@ def describe_cost(cost: Estimate) -> str:
 
 
 def _rows(chart: Chart, listing: Listing, standing: str) -> Iterator[Row]:
-    """The lines that some hand takes. Where all the rest is a pass, that goes without saying."""
+    """The lines that some hand takes."""
     columns = [_column(chart, listing, Situation(seat, standing)) for seat in SEATS]
     for line in Line:
-        if any(line in column for column in columns) and (standing == "pass" or line != Line.PASS):
+        if any(line in column for column in columns):
             yield Row(line, [column.get(line, NEVER) for column in columns])
 
 
@@ -64,11 +64,12 @@ def _column(chart: Chart, listing: Listing, situation: Situation) -> dict[Line, 
     least = {
         Line.SOLO_WITH_BLACK_QUEENS: needs.solo_with_black_queens,
         Line.SOLO: needs.solo,
-        Line.STRONG_QUESTION: needs.question,
+        Line.QUESTION: needs.question,
         Line.PASS: needs.aces_to_pass,
     }
     taken = map(Line, np.unique(first_line(count(listing[situation], chart.points), needs)))
-    return {line: str(least.get(line) or "always") for line in taken}
+    column = {line: str(least.get(line) or "always") for line in taken}
+    return column | {max(column): "always"}  # the last line takes every hand that is left
 
 
 def _worked_counts(chart: Chart) -> Iterator[tuple[str, list[int], int]]:

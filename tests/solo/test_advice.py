@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
 from solo_sim.advice.hand import cards_played_by
 from solo_sim.advice.history import Told, imagine_game
-from solo_sim.advice.weighing import advise
+from solo_sim.advice.text import advice_in_a_sentence
+from solo_sim.advice.weighing import Advice, Option, advise
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
@@ -74,6 +76,7 @@ def test_six_top_trumps_make_a_tou_every_time():
 def test_equivalent_cards_are_all_listed_and_too_close_to_call():
     arguments = ["solo", "advise", "QC 7H QS AH KH QH", "--seat", 1, "--history", "solo:H"]
     text = run(*arguments, "--players", "steady,bold,expert,random", "--effort", 50).stdout
+    assert "they all paid the same in each of 50 deals" in text.splitlines()[0]
     assert text.count("too close to call") == 6
     assert "steady, bold, book, random" in text
 
@@ -86,6 +89,35 @@ def test_a_bid_that_the_model_would_never_make():
     assert len(options) == 5
     assert result["moves"][0]["pay"]["low"] > 4
     assert advice(HAND, "--seat", 2, "--history", "solo:S AS", "--effort", 200)[1]["explained"]
+
+
+def test_advice_starts_with_the_move_its_gain_and_how_sure_that_is():
+    arguments = ["QC 7H QS AH KH 7C", "--seat", 1, "--effort", 500]
+    _, result = advice(*arguments)
+    gain = result["moves"][1]["behind"]["value"]
+    assert run("solo", "advise", *arguments).stdout.splitlines()[0] == result["sentence"]
+    assert result["sentence"].startswith(f"Bid a Solo in hearts: it gains {gain:.2f} cents (")
+    assert result["sentence"].endswith("over knocking, which is a clear lead.")
+
+
+@pytest.mark.parametrize(
+    ("hand", "is_worthless"), [("7C TC JD TD 7S TS", True), ("QS 7H AH TH JD TS", False)]
+)
+def test_a_question_on_a_worthless_hand_is_explained(hand, is_worthless):
+    sentence = advice(hand, "--seat", 1, "--effort", 2000)[1]["sentence"]
+    assert sentence.startswith("Bid a Question and call the Ace of")
+    assert ("to shut out a better game" in sentence) == is_worthless
+
+
+def test_the_sentence_names_equal_moves_and_owns_up_to_a_close_call():
+    pay, nothing = Estimate(3, 2, 4, 100), Estimate(0, 0, 0, 100)
+    gaps = {"AH": nothing, "KH": nothing, "7C": Estimate(0.25, -0.5, 1, 100)}
+    options = [Option(move, "", pay, gap) for move, gap in gaps.items()]
+    assert advice_in_a_sentence(Advice(options, True)) == (
+        "Play the Ace of hearts (or, for the same pay, the King of hearts): it gains 0.25 cents"
+        " (-0.50 to 1.00) over the Seven of clubs, which is too close to call."
+    )
+    assert "you have no other move" in advice_in_a_sentence(Advice(options[:1], True))
 
 
 SWEEP = "question call:AS QC TH JH QH 7H TC JC 7S QS KC AC TS AH 7D TD JD"
@@ -123,7 +155,7 @@ def test_the_cards_still_held_do_as_well_as_those_dealt():
         for hand in ("AH JD", "AH AD JD TH QD JH")
     )
     assert held == dealt
-    assert held.splitlines()[:2] == [
+    assert held.splitlines()[2:4] == [
         "You hold: Ace of hearts, Jack of diamonds.",
         "You have played: Ten of hearts, Jack of hearts, Ace of diamonds, Queen of diamonds.",
     ]

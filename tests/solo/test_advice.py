@@ -92,12 +92,12 @@ def test_a_bid_that_the_model_would_never_make():
 
 
 def test_advice_starts_with_the_move_its_gain_and_how_sure_that_is():
-    arguments = ["QC 7H QS AH KH 7C", "--seat", 1, "--effort", 500]
+    arguments = ["QC 7H QS AH KH QH", "--seat", 1, "--effort", 500]
     _, result = advice(*arguments)
     gain = result["moves"][1]["behind"]["value"]
     assert run("solo", "advise", *arguments).stdout.splitlines()[0] == result["sentence"]
     assert result["sentence"].startswith(f"Bid a Solo in hearts: it gains {gain:.2f} cents (")
-    assert result["sentence"].endswith("over knocking, which is a clear lead.")
+    assert result["sentence"].endswith("over a Question, which is a clear lead.")
 
 
 @pytest.mark.parametrize(

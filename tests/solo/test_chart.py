@@ -77,7 +77,7 @@ def as_a_reader_would_bid(game, lines, points):
 
 def test_the_printed_chart_bids_as_the_one_that_is_measured():
     book, listing = book_and_listing("overcall")
-    needs = {situation: Needs(5, situation.seat - 1, 7, 8) for situation in listing}
+    needs = {situation: Needs(5, situation.seat - 1, 7, 10) for situation in listing}
     chart = Chart(Points(1, 2, 1), needs)
     tables = printed_tables(chart_page(chart, book, listing, Estimate(1, 0, 2, 10)))
     seen = set()

@@ -6,9 +6,10 @@ import select
 import signal
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
-from tests.processes import PATIENCE, started
+from tests.processes import PATIENCE, started, wait_until
 
 pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
 
@@ -92,6 +93,8 @@ def test_seven_bids_fit_without_colour_and_ctrl_c_leaves_the_score(tmp_path):
         assert "[3] knock" in screen.text
         assert "[7] solo ♥" in screen.text
         assert b"\x1b" not in screen.received
+        # Python would miss a signal that came between its prompt and its read.
+        wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING, process)
         process.send_signal(signal.SIGINT)
         assert "The evening's score" in screen.wait_for("Interrupted")
         assert process.wait(PATIENCE) == 130

@@ -73,7 +73,7 @@ class Counted(NamedTuple):
 
 def holdings(hands: Integers) -> Integers:
     """By hand, and by suit in the order of preference: trumps, matadors and plain Aces."""
-    return np.bitwise_count(hands[:, None, None] & _CARDS_THAT_COUNT).astype(np.int64)
+    return np.asarray(np.bitwise_count(hands[:, None, None] & _CARDS_THAT_COUNT), np.int64)
 
 
 def count(rows: Records, points: Points) -> Counted:

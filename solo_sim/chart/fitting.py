@@ -119,5 +119,5 @@ def _merged(hands: Counted, pays: Pays) -> tuple[Counted, Pays]:
     """One hand for all that a chart cannot tell apart, with the sum of their pays."""
     keys = np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands))
     _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
-    totals = np.stack([np.bincount(kind, pays[:, slot]) for slot in range(SLOTS)], axis=1)
+    totals = np.array([np.bincount(kind, pays[:, slot]) for slot in range(SLOTS)], float).T
     return Counted._make(facts[first] for facts in hands), totals

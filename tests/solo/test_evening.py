@@ -164,7 +164,9 @@ def test_replay_reads_the_record_with_its_rules_and_tariff(tmp_path, monkeypatch
 @pytest.mark.parametrize("ending", ["first", "tou"])
 def test_a_record_has_the_choice_after_the_fourth_trick(tmp_path, ending):
     row = next(row for row in cases("solo_games") if row["ending"] == ending)
-    game = replay(deal_hands(int(row["deal"])), Rules.parse([row["rules"]]), row["moves"].split())
+    game = replay(
+        deal_hands(int(row["deal"])), Rules.parse(row["rules"].split()), row["moves"].split()
+    )
     record = format_record(game, row["deal"], dict(enumerate("ABCD", 1)), DEFAULT_TARIFF)
     (tmp_path / "game.txt").write_text(record)
     result = run_json("solo", "replay", tmp_path / "game.txt")

@@ -19,6 +19,7 @@ from dealkit.cli.program import echo_json
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import Draft, refuse_to_overwrite
 from dealkit.files.text import read_text
+from dealkit.system.notes import note, progress_bar
 from solo_sim.commands.batches import BOOK_DEALS, learn_book
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
@@ -113,7 +114,6 @@ def chart(
         assert player.book
 
         from dealkit.system.memory import threads_that_fit
-        from dealkit.system.notes import progress_bar
         from solo_sim.chart.fitting import cost_against_the_book, fit_chart
         from solo_sim.chart.listing import list_bids, listing_as_table
         from solo_sim.pages.chart import chart_page, describe_cost
@@ -138,8 +138,6 @@ def chart(
 def _player_with_book(
     file: Path | None, rules: Rules, tariff: Tariff, chart_deals: int, jobs: int
 ) -> Player:
-    from dealkit.system.notes import note
-
     if file:
         return as_assumed(parse_player(f"{CHARTED_PLAYER}:{file}", rules, tariff))
     player = as_assumed(parse_player(CHARTED_PLAYER, rules, DEFAULT_TARIFF))

@@ -37,6 +37,7 @@ def chart_page(chart: Chart, book: Book, listing: Listing, cost: Estimate) -> st
         counts=list(_worked_counts(chart)),
         worked_bids=[_worked_bid(chart, listing, seat) for seat in SEATS],
         cost=describe_cost(cost),
+        learned_from=counted(book.deals, "deal"),
         tariff=book.tariff,
         may_overcall=book.rules.may_overcall,
     )

@@ -1,13 +1,21 @@
 """Cards and moves as a person says them."""
 
-from dealkit.cards import SUIT_SYMBOLS, Card
-from hermann_solver.plain.engine import whole_run
+import re
+
+from dealkit.cards import RANKS, SUIT_SYMBOLS, SUITS, Card
+from hermann_solver.plain.engine import owed_moves, refusal, whole_run
+from hermann_solver.plain.happenings import Happening
 from hermann_solver.plain.moves import PILE, Move, Shift
 from hermann_solver.plain.position import Position
 
 
 def card_in_words(card: Card) -> str:
     return card.rank.replace("T", "10") + SUIT_SYMBOLS[card.suit][0]
+
+
+def with_symbols(text: str) -> str:
+    """The text with 10♥ for TH, and so on."""
+    return re.sub(rf"\b([{RANKS}])([{SUITS}])\b", lambda m: card_in_words(Card(*m.groups())), text)
 
 
 def move_in_words(position: Position, move: Move) -> str:
@@ -25,3 +33,24 @@ def move_in_words(position: Position, move: Move) -> str:
     else:
         place = f"into the empty column {move.target + 1}"
     return f"move {cards} from column {move.source + 1} {place}"
+
+
+def refusal_in_words(position: Position, move: Move) -> str | None:
+    """Why the move is illegal, or None if it is legal."""
+    reason = refusal(position, move)
+    if reason and position.stock and not isinstance(move, Shift):
+        owed = move_in_words(position, next(owed_moves(position)))
+        return f"you may deal only when stuck, and you can still {owed}"
+    return reason and with_symbols(reason)
+
+
+def happening_in_words(happening: Happening) -> str:
+    card = card_in_words(happening.card)
+    if happening.column is None:
+        return f"The {card} goes from the reserve onto the pile."
+    column = f"column {happening.column + 1}"
+    return {
+        "turned": f"The {card} is turned up in {column}.",
+        "set aside": f"The {card} goes from {column} to the reserve.",
+        "started the pile": f"The {card} from {column} starts the pile.",
+    }[happening.kind]

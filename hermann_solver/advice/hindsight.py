@@ -1,17 +1,29 @@
 """What the solver, which looks at the hidden cards, can tell a player about their game."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from dealkit.deals import LAST_DEAL
+from hermann_solver.advice.hints import advise
+from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
+from hermann_solver.plain.record import Record
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, NumberedDeal, solve
 
 METHOD = Method(Solver(), budget=2_000_000)
+
+
+class PostMortem(NamedTuple):
+    """`place` counts the moves up to a position that is proved winnable, if one was found."""
+
+    story: str
+    place: int | None = None
+    better: Move | None = None  # it keeps the win there, where the move made is proved to lose
 
 
 def first_winnable(deal: int, rules: Rules) -> int:
@@ -31,28 +43,64 @@ def can_it_be_won(position: Position) -> str:
     }[solve(position, METHOD).result]
 
 
-def fatal_move(
-    positions: Sequence[Position], moves: Sequence[Move], is_resumed: bool
-) -> tuple[int | None, str]:
-    """The index of the position in which the game was thrown away, and a sentence that says so.
-
-    The index is None unless that position is proved winnable, and the next one lost.
-    """
+def post_mortem(record: Record, seed: int) -> PostMortem:
+    """Where a game was thrown away. Every card of it must be known."""
 
     @cache
     def result(place: int) -> str:
-        return solve(positions[place], METHOD).result
+        return solve(record.position_after(place), METHOD).result
 
-    if result(len(moves)) == "won":
-        return None, "With every card known, it could still have been won."
-    if result(len(moves)) == "unknown":
-        return None, "The solver could not prove that the game was lost."
-    lost = bisect_left(range(len(moves)), True, key=lambda place: result(place) == "lost")
-    if lost == 0 and is_resumed:
-        return None, "It was already lost in the saved position. The file has no earlier moves."
+    end = len(record.moves)
+    if result(end) == "won":
+        return PostMortem("With every card known, it can still be won.", end)
+    if result(end) == "unknown":
+        return PostMortem("The solver could not prove that the game was lost.")
+    lost = bisect_left(range(end), True, key=lambda place: result(place) == "lost")
+    if lost == 0 and record.is_from_the_layout:
+        return PostMortem("It could not be won from the start, even with every card known.")
     if lost == 0:
-        return None, "It could not be won from the start, even with every card known."
+        return PostMortem(
+            "It was already lost in the saved position. The file has no earlier moves."
+        )
     if result(lost - 1) != "won":
-        return None, f"It was lost after move {lost}. The solver could not tell if it was sooner."
-    words = move_in_words(positions[lost - 1], moves[lost - 1])
-    return lost - 1, f"It could still be won here, and no longer after move {lost}: {words}."
+        return PostMortem(
+            f"It was lost after move {lost}. The solver could not tell if it was sooner."
+        )
+    position, made = record.position_after(lost - 1), record.moves[lost - 1]
+    better, foresight = _better_move(position, made, seed)
+    story = (
+        f"It could still be won here, and no longer after move {lost}:"
+        f" {move_in_words(position, made)}.\n"
+        f"This would have kept the win: {move_in_words(position, better)}.\n{foresight}"
+    )
+    return PostMortem(story, lost - 1, better)
+
+
+def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
+    """A move that keeps the win, and whether one could have been found from the cards in sight.
+
+    The judge is the hint. Its whole plan must keep the win, as a first move may only put off
+    the choice.
+    """
+    if not position.as_seen().has_unseen_cards:
+        return _first_of_a_win(position), "That could have been known: no card was hidden."
+    hint = "the hint, which sees only what you saw,"
+    doubt = f"Whether that could have been known is open: {hint} finds no plan."
+    for option in advise(position, 1, 1, seed).options:
+        if option.plan[0] == made:
+            doubt = f"That could hardly have been known: {hint} makes your move too."
+            continue
+        result = solve(engine.replay(position, option.plan), METHOD).result
+        if result == "won":
+            return option.plan[0], f"That could have been known: {hint} finds it."
+        doubt = (
+            f"That could hardly have been known: {hint} loses the game here too."
+            if result == "lost"
+            else f"Whether that could have been known is open: {hint} has a plan that may lose."
+        )
+    return _first_of_a_win(position), doubt
+
+
+def _first_of_a_win(position: Position) -> Move:
+    # Shortened, so that it is no idle move.
+    return solve(position, replace(METHOD, shortens=True)).solution[0]

@@ -1,7 +1,7 @@
 """Hermann as people play it, with the face-down cards and the stock unseen."""
 
-import secrets
 from collections.abc import Sequence
+from random import Random
 
 import click
 
@@ -14,15 +14,16 @@ from dealkit.cli.options import (
     seed_option,
 )
 from dealkit.cli.program import echo_json
-from dealkit.deals import RANDOM_DEALS, looks_like_number
-from dealkit.errors import InputError
+from dealkit.deals import LARGEST_SEED, RANDOM_DEALS
+from dealkit.errors import IllegalMoveError, InputError
 from hermann_solver.commands.shared import (
     deals_and_rules,
     effort_option,
 )
-from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
+from hermann_solver.plain.record import Record
+from hermann_solver.plain.saved_game import load_game
 from hermann_solver.plain.starts import load_position
 from hermann_solver.players.names import BUILT_IN, parse_player
 
@@ -75,7 +76,7 @@ def hint(
 
     from dealkit.cli.interruptible import interruptibly
     from hermann_solver.advice.hints import advise
-    from hermann_solver.terminal.screen import format_advice
+    from hermann_solver.terminal.advice_text import format_advice
 
     advice = interruptibly(lambda: advise(position, top, effort, seed))
     if as_json:
@@ -104,34 +105,42 @@ def hint(
 @click.argument("deal", required=False)
 @click.option("--winnable", is_flag=True, help="Pick a deal that the solver has won.")
 @click.option("--table", "has_real_cards", is_flag=True, help="Follow a game with real cards.")
-@seed_option
+@click.option(
+    "--seed", type=Count(0, LARGEST_SEED), help="Makes the choice of a random deal repeatable."
+)
 @rule_option
 def play(
-    deal: str | None, winnable: bool, has_real_cards: bool, seed: int, variants: Sequence[str]
+    deal: str | None,
+    winnable: bool,
+    has_real_cards: bool,
+    seed: int | None,
+    variants: Sequence[str],
 ) -> None:
     """Play in the terminal: a random deal, a numbered one, or a saved game."""
     if winnable and (deal or has_real_cards):
         raise InputError("--winnable picks the deal itself, so it takes no DEAL and no --table")
-    start = load_position(deal, variants, may_be_unseen=True) if deal else None
-    if start and start.has_unseen_cards and not has_real_cards:
-        raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
+    record = _resumed(deal, has_real_cards, variants) if deal else None
     rules = Rules.parse(variants)
 
     from hermann_solver.advice.hindsight import first_winnable
-    from hermann_solver.terminal.game import Game, new_game_with_real_cards
+    from hermann_solver.terminal.game import Game
     from hermann_solver.terminal.loop import run_in_terminal
-    from hermann_solver.terminal.real_cards import RealCards
 
-    is_resumed = bool(deal and not looks_like_number(deal))
-    if start and has_real_cards:
-        real_cards = RealCards(guessed=len(start.pile[:-1]))
-        run_in_terminal(Game(start.as_seen(), real_cards, seed, is_resumed).dialogue())
-    elif start:
-        run_in_terminal(Game(start, None, seed, is_resumed).dialogue())
-    elif has_real_cards:
-        run_in_terminal(new_game_with_real_cards(rules, seed))
-    else:
-        number = 1 + secrets.randbelow(RANDOM_DEALS)
-        number = first_winnable(number, rules) if winnable else number
-        click.echo(f"Deal {number}\n")
-        run_in_terminal(Game(engine.lay_out(number, rules), seed=seed).dialogue())
+    if not record and has_real_cards:
+        record = Record.of_unseen_cards(rules)
+    elif not record:
+        number = 1 + int(Random(seed).random() * RANDOM_DEALS)  # the same in every Python
+        record = Record.of_deal(first_winnable(number, rules) if winnable else number, rules)
+    run_in_terminal(Game(record, has_real_cards, seed or 0).dialogue())
+
+
+def _resumed(deal: str, has_real_cards: bool, variants: Sequence[str]) -> Record:
+    try:
+        record = load_game(deal, variants)
+    except IllegalMoveError as error:  # outside a replay, it is bad input like any other
+        raise InputError(str(error)) from None
+    if record.start.has_unseen_cards and not has_real_cards:
+        raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
+    if has_real_cards and not record.start.has_unseen_cards:
+        record.forget(record.position)
+    return record

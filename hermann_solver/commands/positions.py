@@ -7,19 +7,12 @@ import click
 
 from dealkit.cli.options import FILE, json_option, rule_option
 from dealkit.cli.program import echo_json
-from dealkit.deals import looks_like_number
-from dealkit.errors import located
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
-from dealkit.files.printouts import split_printout
-from dealkit.files.text import read_text
 from dealkit.stats.formatting import counted
-from hermann_solver.plain.moves import parse_move
-from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.plain.position import PACK
 from hermann_solver.plain.position_file import NOT_WON, format_position
 from hermann_solver.plain.starts import load_position
-from hermann_solver.terminal.shorthand import follow_line
-
-MOVES_FILE_MEGABYTES = 100
+from hermann_solver.terminal.moves_file import read_line
 
 
 @click.command()
@@ -34,30 +27,23 @@ def show(deal: str, hidden: bool, variants: Sequence[str]) -> None:
 
 @click.command()
 @click.argument("deal")
-@click.argument("moves_file", type=FILE)
+@click.argument("moves_file", type=FILE, required=False)
 @click.option("--html", type=FILE, help="Write a page that steps through the moves.")
 @rule_option
 @json_option
 def replay(
-    deal: str, moves_file: Path, html: Path | None, variants: Sequence[str], as_json: bool
+    deal: str, moves_file: Path | None, html: Path | None, variants: Sequence[str], as_json: bool
 ) -> None:
     """Check a line of play. An illegal move gives exit status 1.
 
     MOVES_FILE may be what `solve --moves` printed for the deal, whose rules then hold.
+    A game that `play` has saved needs none: it is replayed from its start.
     """
     refuse_to_overwrite({"--html": html}, moves_file, Path(deal))
-    text = read_text(moves_file, MOVES_FILE_MEGABYTES)
-    with located(moves_file):
-        written = split_printout(text, parse_move)
-        printed_rules = written.assignments("rules")
-        Rules.parse(printed_rules)  # so that a fault in them is said to be in this file
-    start = load_position(deal, [*variants, *printed_rules])
-    with located(moves_file):
-        line, end = follow_line(start, written.moves)
+    name, start, line, end = read_line(deal, moves_file, variants)
     if html:
         from hermann_solver.pages.viewer import viewer_page
 
-        name = f"deal {deal}" if looks_like_number(deal) else Path(deal).name
         write_whole(html, viewer_page(name, start, line))
     if as_json:
         result = {"piled": len(end.pile), "won": end.is_won, "length": len(line)}

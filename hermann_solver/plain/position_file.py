@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from dealkit.cards import Card, card_phrases, parse_card, words
 from dealkit.errors import InputError, located
 from dealkit.files.text import read_text
 from dealkit.variants import format_assignments
-from hermann_solver.plain.engine import settle
+from hermann_solver.plain.engine import UnseenCardError, settle
 from hermann_solver.plain.missing import missing_cards
 from hermann_solver.plain.pile import rebuild_pile
 from hermann_solver.plain.position import (
@@ -24,6 +25,10 @@ from hermann_solver.plain.position import (
 
 NOT_WON = "Legal, but not won:"  # begins the line that `replay` prints above a position
 MOST_CARDS_NAMED = 6
+# A saved game has these lines too, which tell how the position came about.
+HISTORY_LINE = re.compile(
+    r"\s*(?:(deal(?=\W+\d)|moves|begun)\s*:|(start)\s(?=.*:))(.*)", re.IGNORECASE
+)
 
 _COLUMN_LABELS = [str(number) for number in range(1, COLUMNS + 1)]
 _LABELS = [*_COLUMN_LABELS, "pile", "kings", "aces", "stock", "rules"]
@@ -56,11 +61,22 @@ def read_position(path: Path, variants: Sequence[str] = ()) -> Position:
 
 def parse_position(text: str, variants: Sequence[str] = ()) -> Position:
     """The position in `text`, under the variants that it records and those given."""
-    reader = _Reader(variants)
+    position = parse_layout(text, variants)
+    settle(position)
+    return position
+
+
+def parse_layout(text: str, variants: Sequence[str] = ()) -> Position:
+    """The cards as they are written, before anything has happened by itself."""
+    reader, history = _Reader(variants), set()
     for number, line in enumerate(text.splitlines(), 1):
-        if words(line) and not line.startswith(NOT_WON):
+        if match := HISTORY_LINE.match(line):
+            history.add((match[1] or match[2]).lower())
+        elif words(line) and not line.startswith(NOT_WON):
             with located(f"line {number}"):
                 reader.read(line.partition("#")[0], number)
+    if history and not history & {"deal", "start"}:
+        raise InputError("a saved game's moves need its 'deal:' line, or its 'start' lines")
     return reader.finish()
 
 
@@ -112,8 +128,9 @@ class _Reader:
             position.pile = self._pile()
         except InputError as error:
             raise InputError(f"{error}{self._missing()}") from None
-        settle(position)
-        _refuse_covered_king(position)
+        with suppress(UnseenCardError):
+            settle(settled := position.copy())
+            _refuse_covered_king(settled)
         return position
 
     def _pile(self) -> list[Card]:

@@ -9,24 +9,21 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from hermann_solver.plain.position import Position
+
 
 class Say(NamedTuple):
-    """Show a text. There is no answer."""
+    """Show a text with the next question. There is no answer."""
 
     text: str
+    may_wrap: bool = True  # a command that is to be copied may not
 
 
 class Ask(NamedTuple):
-    """The answer is a line that is not empty."""
+    """The answer is a line. With a position, its board is on the screen meanwhile."""
 
     question: str
-
-
-class Confirm(NamedTuple):
-    """The answer is True or False."""
-
-    question: str
-    default: bool = False
+    position: Position | None = None
 
 
 class Exists(NamedTuple):
@@ -42,6 +39,6 @@ class Write(NamedTuple):
     text: str
 
 
-Request = Say | Ask | Confirm | Exists | Write
+Request = Say | Ask | Exists | Write
 Result = TypeVar("Result")
 Dialogue = Generator[Request, Any, Result]

@@ -1,164 +1,184 @@
 """The game that a person plays by typing. It does no input or output: see dialogue.py."""
 
-import os
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
 
-from dealkit.cli.program import quoted
-from dealkit.deals import looks_like_number
+from dealkit.deals import parse_count
 from dealkit.errors import InputError
-from hermann_solver.advice.hindsight import can_it_be_won, fatal_move
-from hermann_solver.advice.hints import Advice, Option, advise, has_no_way_forward
-from hermann_solver.plain import engine
+from dealkit.stats.formatting import counted
+from hermann_solver.advice.hindsight import can_it_be_won, post_mortem
+from hermann_solver.advice.hints import Advice, advise, has_no_way_forward
+from hermann_solver.plain.happenings import happenings
 from hermann_solver.plain.moves import Move
-from hermann_solver.plain.position import Position, Rules
-from hermann_solver.plain.position_file import format_position
-from hermann_solver.terminal.dialogue import Ask, Confirm, Dialogue, Exists, Say, Write
-from hermann_solver.terminal.real_cards import RealCards, TakenBack
-from hermann_solver.terminal.screen import NO_WAY_FORWARD, draw, format_advice
+from hermann_solver.plain.record import Record
+from hermann_solver.plain.words import happening_in_words, move_in_words, refusal_in_words
+from hermann_solver.terminal import corrections, real_cards
+from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
+from hermann_solver.terminal.dialogue import Dialogue, Say
+from hermann_solver.terminal.prompts import Leaving, Prompts, split_command
 from hermann_solver.terminal.shorthand import parse_typed_move
 
 ROLLOUTS = 60
 
 HELP = """\
-7 6     move from column 7 to column 6    h       hint
-7 6 2   move just the last 2 cards        w       can this still be won?
-7 p     move to the pile                  s FILE  save, to resume with: hermann play FILE
-d       deal                              r       resign
-u       undo                              q       quit"""
+7 6     move from column 7 to column 6     h       hint
+7 6 2   move just the last 2 cards         p, n    play its plan, its next move
+7 p     move to the pile                   w       can this still be won?
+d       deal                               s FILE  save
+u, u 5  undo a move, or five               r, q    resign, quit
+A long column is folded: 4x## is four face-down cards, and 9♠-5♠ is a run."""
+HELP_WITH_REAL_CARDS = f"{HELP}\nc 9h 9d corrects a 9♥ that is really the 9♦."
 
 
 class Game:
-    """A game in progress. With `real_cards` it asks for each new card, and hints at every step."""
+    """A game in progress. With real cards it asks for each new card, and hints at every step."""
 
-    def __init__(
-        self,
-        start: Position,
-        real_cards: RealCards | None = None,
-        seed: int = 0,
-        is_resumed: bool = False,
-    ) -> None:
-        self.positions = [start]
-        self.moves: list[Move] = []
-        self.real_cards, self.seed, self.is_resumed = real_cards, seed, is_resumed
-        self.hinted: Option | None = None  # what is left of a plan that the player is following
-        self.saved: dict[Path, Position] = {}
-
-    @property
-    def position(self) -> Position:
-        return self.positions[-1]
+    def __init__(self, record: Record, has_real_cards: bool = False, seed: int = 0) -> None:
+        self.record, self.has_real_cards, self.seed = record, has_real_cards, seed
+        self.prompts = Prompts(record, has_real_cards)
+        self.advice: Advice | None = None  # on the screen: what is left of a plan, or a dead end
 
     def dialogue(self) -> Dialogue[None]:
         """The whole game, until it is won or the player leaves."""
-        yield Say(HELP)
-        yield from self._show()
-        while not self.position.is_won:
-            line = yield Ask(f"Move {len(self.moves) + 1}")
+        with suppress(Leaving):
+            if self.record.deal:
+                yield Say(f"Deal {self.record.deal}")
+            if self.record.unnamed():
+                yield Say(real_cards.HELP)
+                yield from real_cards.name_cards(self.record, self.prompts)
+            if not self.record.position.is_won:
+                yield Say(self._help)
+                self._look_ahead()
+            yield from self._take_commands()
+            yield from self._offer_to_keep_the_win()
+
+    @property
+    def _help(self) -> str:
+        return HELP_WITH_REAL_CARDS if self.has_real_cards else HELP
+
+    def _take_commands(self) -> Dialogue[None]:
+        line = ""
+        while not (position := self.record.position).is_won:
+            if line.lower() in ("?", "help"):
+                note = self._help  # in place of a hint, as both may not fit
+            elif self.advice or self.has_real_cards:
+                note = format_hint(self._hint())
+            else:
+                note = ""
+            line = yield from self.prompts.ask(f"Move {len(self.record.moves) + 1}", position, note)
             try:
-                if not (yield from self.obey(line.strip())):
-                    return
+                yield from self._obey(line)
             except InputError as error:
                 yield Say(f"No: {error}.")
-            except TakenBack:
-                yield Say("The move is taken back.")
-        yield Say(f"Won, in {len(self.moves)} moves!")
 
-    def obey(self, text: str) -> Dialogue[bool]:
-        """Carry out a line that was typed, and tell whether the game goes on."""
-        command, _, argument = text.partition(" ")
-        match command.lower():
-            case "?" | "help":
-                yield Say(HELP)
-            case "u" | "undo":
-                yield from self._undo()
-            case "h" | "hint":
-                yield from self._hint()
-            case "w":
-                yield Say(can_it_be_won(self.position))
-            case "s" | "save":
-                yield from self._save(argument.strip() or (yield Ask("File")))
-            case "r" | "resign":
-                yield from self._offer_the_fatal_move()
-                return False
-            case "q" | "quit":
-                is_safe = not self.moves or self.position in self.saved.values()
-                return not (is_safe or (yield Confirm("Quit without saving?")))
+    def _obey(self, line: str) -> Dialogue[None]:
+        match split_command(line):
+            case "" | "?" | "help", "":
+                pass
+            case "u" | "undo", count:
+                yield from self._undo(count)
+            case "h" | "hint", "":
+                self._hint()
+            case "p" | "plan", "":
+                yield from self._follow_hint(None)
+            case "n" | "next", "":
+                yield from self._follow_hint(1)
+            case "w", "":
+                yield Say(can_it_be_won(self.record.position))
+            case "r" | "resign", "":
+                if not (yield from self._offer_a_post_mortem()):
+                    raise Leaving
+            case command, cards if command in corrections.COMMANDS and self.has_real_cards:
+                yield from corrections.correct(self.record, self.prompts, cards)
+                yield from real_cards.name_cards(self.record, self.prompts)
+                self._look_ahead()
             case _:
-                yield from self._play(parse_typed_move(self.position, text))
+                yield from self._play([parse_typed_move(self.record.position, line)])
+
+    def _hint(self) -> Advice:
+        # Keeping to one plan means that following the hints never goes round in a circle.
+        self.advice = self.advice or advise(self.record.position, 1, ROLLOUTS, self.seed)
+        return self.advice
+
+    def _follow_hint(self, most_moves: int | None) -> Dialogue[None]:
+        if not (options := self._hint().options):
+            raise InputError("there is no plan to play")
+        moves = options[0].plan[:most_moves]
+        undo = f" (u {len(moves)} takes them back)" if moves[1:] else ""
+        yield Say(f"Played: {moves_in_short(moves)}{undo}")
+        yield from self._play(moves)
+
+    def _play(self, moves: Sequence[Move]) -> Dialogue[None]:
+        record, after = self.record, self.record.position
+        for move in moves:
+            if reason := refusal_in_words(after, move):
+                raise InputError(reason)
+            made, record.begun = len(record.moves), move
+            yield from real_cards.name_cards(record, self.prompts)
+            if len(record.moves) <= made:  # it was taken back when its card was asked for
+                self._look_ahead()
+                return
+            after, is_on_plan = record.position, self._tick_off(move)
+        events = happenings(record.position_after(made), record.moves[-1], after)
+        if told := [happening_in_words(event) for event in events if event.kind != "turned"]:
+            yield Say(" ".join(told))
+        if not is_on_plan and self._look_ahead():
+            yield from self._offer_a_post_mortem()
+
+    def _tick_off(self, move: Move) -> bool:
+        """Take a move off the hint's plan, and tell whether some of that is left to follow."""
+        options = self.advice.options if self.advice else []
+        if not options or options[0].plan[0] != move or not options[0].plan[1:]:
+            return False
+        rest = options[0]._replace(plan=options[0].plan[1:], words=options[0].words[1:])
+        self.advice = Advice([rest], False)
         return True
 
-    def _play(self, move: Move) -> Dialogue[None]:
-        if reason := engine.refusal(self.position, move):
-            raise InputError(reason)
-        if self.real_cards:
-            self.positions.append((yield from self.real_cards.play(self.position, move)))
-        else:
-            self.positions.append(engine.replay(self.position, [move]))
-        self.moves.append(move)
-        if self.hinted and self.hinted.plan[0] == move and self.hinted.plan[1:]:
-            self.hinted = Option(self.hinted.plan[1:], self.hinted.words[1:], self.hinted.chance)
-        else:
-            self.hinted = None
-        if (yield from self._show()):
-            yield from self._offer_the_fatal_move()
-            yield Say("u takes a move back, and q quits.")
+    def _look_ahead(self) -> bool:
+        """Drop the hint for the last position, and tell whether this one is a dead end."""
+        is_dead_end = has_no_way_forward(self.record.position)
+        self.advice = Advice([], True) if is_dead_end else None
+        return is_dead_end
 
-    def _show(self) -> Dialogue[bool]:
-        """Draw the position, and tell whether the game is lost."""
-        yield Say(f"\n{draw(self.position)}\n")
-        is_lost = has_no_way_forward(self.position)
-        if is_lost:
-            yield Say(NO_WAY_FORWARD)
-        elif self.real_cards and not self.position.is_won:
-            yield from self._hint()
-        return is_lost
-
-    def _undo(self) -> Dialogue[None]:
-        if self.moves:
-            del self.moves[-1], self.positions[-1]
-        elif (
-            self.real_cards
-            and self.real_cards.has_laid_out
-            and (yield Confirm("Name the layout again?"))
-        ):
-            self.positions = [(yield from self.real_cards.lay_out(self.position.rules))]
+    def _undo(self, count: str) -> Dialogue[None]:
+        record = self.record
+        if record.moves:
+            del record.moves[-parse_count(count or "1", 1, len(record.moves)) :]
+            if self.has_real_cards:
+                record.forget(record.position)
+        elif self.has_real_cards:
+            yield from real_cards.go_back(record)
+            yield from real_cards.name_cards(record, self.prompts)
         else:
             raise InputError("there is no move to take back")
-        self.hinted = None
-        yield from self._show()
+        self._look_ahead()
 
-    def _hint(self) -> Dialogue[None]:
-        # Keeping to one plan means that following the hints never goes round in a circle.
-        advice = (
-            Advice([self.hinted]) if self.hinted else advise(self.position, 1, ROLLOUTS, self.seed)
-        )
-        self.hinted = advice.options[0] if advice.options else None
-        yield Say(format_advice(advice))
+    def _offer_a_post_mortem(self) -> Dialogue[bool]:
+        """Tell whether the player goes on from a position that it found."""
+        record, confirm = self.record, self.prompts.confirm
+        if record.start.has_unseen_cards:
+            return False
+        note = NO_WAY_FORWARD if self.advice and self.advice.is_hopeless else ""
+        if not (
+            yield from confirm("Look for the move that lost the game?", True, record.position, note)
+        ):
+            return False
+        story, place, better = post_mortem(record, self.seed)
+        if place is None:
+            yield Say(story)
+            return False
+        position = record.position_after(place)
+        if not (yield from confirm("Go on from here?", False, position, story)):
+            return False
+        del record.moves[place:]
+        self._look_ahead()
+        if better:
+            yield Say(f"To keep the win, {move_in_words(position, better)}.")
+        return True
 
-    def _save(self, name: str) -> Dialogue[None]:
-        path = Path(os.path.expanduser(name))  # noqa: PTH111, which raises on ~nobody
-        is_another_file = path not in self.saved and (yield Exists(path))
-        if not is_another_file or (yield Confirm(f"Replace {path}?")):
-            yield Write(path, format_position(self.position) + "\n")
-            self.saved[path] = self.position
-            command = f"hermann play {_as_argument(path)}" + " --table" * bool(self.real_cards)
-            yield Say(f"Saved. Resume with: {command}")
-
-    def _offer_the_fatal_move(self) -> Dialogue[None]:
-        if self.positions[0].has_unseen_cards:
-            return
-        if (yield Confirm("Look for the move that lost the game?", default=True)):
-            place, story = fatal_move(self.positions, self.moves, self.is_resumed)
-            yield Say(story if place is None else f"\n{draw(self.positions[place])}\n\n{story}")
-
-
-def new_game_with_real_cards(rules: Rules, seed: int) -> Dialogue[None]:
-    """Ask for the cards that lie face up, and then follow the game."""
-    real_cards = RealCards()
-    start = yield from real_cards.lay_out(rules)
-    yield from Game(start, real_cards, seed).dialogue()
-
-
-def _as_argument(path: Path) -> str:
-    """The path as a shell needs it, in a form that is neither a deal's number nor an option."""
-    name = str(path)
-    return quoted(f"./{name}" if looks_like_number(name) or name.startswith("-") else name)
+    def _offer_to_keep_the_win(self) -> Dialogue[None]:
+        yield Say(f"Won, in {counted(len(self.record.moves), 'move')}!")
+        if self.prompts.is_saved:
+            yield Say("View it with: hermann replay FILE --html win.html")
+        else:
+            yield from self.prompts.offer_to_save()

@@ -1,42 +1,51 @@
 """The loop that runs a game's dialogue at the terminal."""
 
 import os
+import shutil
 
 import click
 
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
-from hermann_solver.terminal.dialogue import Ask, Confirm, Dialogue, Exists, Request, Say, Write
+from hermann_solver.plain.position import Position
+from hermann_solver.terminal.dialogue import Ask, Dialogue, Exists, Request, Say, Write
+from hermann_solver.terminal.screen import coloured, screenful
 
 
 def run_in_terminal(dialogue: Dialogue[None]) -> None:
     """Answer its requests until it ends, or the input does."""
+    said: list[Say] = []  # held back, as the board gets the rows that these leave
     try:
         request = next(dialogue)
         while True:
             try:
-                answer = _answer(request)
+                answer = _answer(request, said)
             except InputError as error:
                 request = dialogue.throw(error)
             else:
                 request = dialogue.send(answer)
     except StopIteration:
-        return
+        _show(said, None)
     except click.Abort as abort:
         if not isinstance(abort.__context__, EOFError):  # the end of input is no interruption
             raise
 
 
-def _answer(request: Request) -> object:
+def _answer(request: Request, said: list[Say]) -> object:
     match request:
-        case Say(text):
-            click.echo(text)
-        case Ask(question):
-            return click.prompt(question)
-        case Confirm(question, default):
-            return click.confirm(question, default)
+        case Say():
+            said.append(request)
+        case Ask(question, position):
+            _show(said, position)
+            return click.prompt(question, default="", show_default=False)
         case Exists(path):
             return os.path.lexists(path)
         case Write(path, text):
             write_whole(path, text)
     return None
+
+
+def _show(said: list[Say], position: Position | None) -> None:
+    for line in screenful(said, position, *shutil.get_terminal_size()):
+        click.echo(coloured(line))
+    said.clear()

@@ -1,89 +1,59 @@
 """Following a game with real cards, by asking for each card as it is turned or dealt."""
 
-from collections.abc import Callable
-
-from dealkit.cards import Card, card_phrases, parse_card
+from dealkit.cards import card_phrases, parse_card
 from dealkit.errors import InputError
-from hermann_solver.plain import engine
-from hermann_solver.plain.engine import UnseenCardError
-from hermann_solver.plain.moves import DEAL, Move
-from hermann_solver.plain.position import COLUMNS, STOCK_SIZES, UNSEEN, Column, Position, Rules
-from hermann_solver.terminal.dialogue import Ask, Dialogue, Say
+from hermann_solver.plain.named_cards import ThirdCopyError, last_named, with_cards
+from hermann_solver.plain.position import UNSEEN
+from hermann_solver.plain.record import Record
+from hermann_solver.terminal import corrections
+from hermann_solver.terminal.dialogue import Dialogue, Say
+from hermann_solver.terminal.prompts import Prompts, split_command
 
-BACK = ("u", "undo")
+HELP = """\
+Name each card that comes to light, such as 7h or 10s, or several on a line.
+u goes back one card, c 9h 9d corrects any 9♥ to 9♦, s FILE saves and q quits."""
 
 
-class TakenBack(Exception):  # noqa: N818, as it is no error
-    """The player has taken back the move, rather than name its card."""
-
-
-class RealCards:
-    """Makes moves in a position with unseen cards, and asks for each card that comes to light."""
-
-    def __init__(self, guessed: int = 0) -> None:
-        # A position file names only the pile's top card, so the suits of these others are guesses.
-        self.guessed = guessed
-        self.has_laid_out = False
-
-    def lay_out(self, rules: Rules) -> Dialogue[Position]:
-        """The position at the start of a game."""
-        yield Say("Name each column's face-up card, such as 7h or 10s. u goes back one card.")
-        self.has_laid_out = True
-        columns = [Column([UNSEEN] * size) for size in range(1, COLUMNS + 1)]
-        start = Position(rules, columns, [UNSEEN] * STOCK_SIZES[0])
-        while True:
-            try:
-                return (yield from self._asking(start, engine.settle, dealt=0))
-            except TakenBack:
-                yield Say("There is nothing to take back yet.")
-
-    def play(self, before: Position, move: Move) -> Dialogue[Position]:
-        """The position after a legal move. Raises TakenBack if the player undoes it instead."""
-        dealt = min(COLUMNS, len(before.stock)) if move is DEAL else 0
-        return (yield from self._asking(before, lambda after: engine.play(after, move), dealt))
-
-    def _asking(
-        self, before: Position, act: Callable[[Position], None], dealt: int
-    ) -> Dialogue[Position]:
-        """The position after `act`, which is tried anew whenever it has needed one more card."""
-        filled: list[Position] = [before]
-        typed: list[str] = []  # several cards may come on one line
-        while True:
-            known, after = filled[-1].copy(), filled[-1].copy()
-            if UNSEEN in known.stock[:dealt]:
-                cards, place = known.stock, known.stock.index(UNSEEN)
-                question = f"Card dealt to column {place + 1}"
+def name_cards(record: Record, prompts: Prompts) -> Dialogue[None]:
+    """Ask for the cards of the layout, or of the move that is begun, and then make that move."""
+    typed: list[str] = []  # several cards may come on one line
+    while unnamed := record.unnamed():
+        try:
+            if not typed:
+                typed = yield from _cards_or_command(record, prompts, f"Card {unnamed.how}")
+            elif (word := typed.pop(0)).lower() in ("u", "undo"):
+                yield from go_back(record)
             else:
-                try:
-                    act(after)
-                except UnseenCardError as error:
-                    cards, place = known.columns[error.column].down, error.place
-                    question = f"Card turned up in column {error.column + 1}"
-                else:
-                    if typed:
-                        yield Say(f"Not needed, and left out: {' '.join(typed)}")
-                    return after
-            while not typed:
-                typed = card_phrases((yield Ask(question)))
-            word = typed.pop(0)
-            if word.lower() in BACK:
-                filled.pop()
-                if not filled:
-                    raise TakenBack
-                continue
-            try:
-                cards[place] = self._available(known, parse_card(word))
-                filled.append(known)
-            except InputError as error:
-                yield Say(f"{error}. Try again.")
-                typed = []
+                record.start = with_cards(record.start, {unnamed.spot: parse_card(word)})
+        except ThirdCopyError as error:
+            yield Say(f"No: {error}. If one of them was mistyped, c corrects it.")
+            typed = []
+        except InputError as error:
+            yield Say(f"No: {error}.")
+            typed = []
+    record.moves, record.begun = record.line, None
+    if typed:
+        yield Say(f"Not needed, and left out: {' '.join(typed)}")
 
-    def _available(self, position: Position, card: Card) -> Card:
-        """The card, if one is still unseen. A wrong guess in the pile is put right to free it."""
-        unseen = position.unseen_cards()
-        if card not in unseen:
-            twins = [c for c in unseen if (c.rank, c.is_red) == (card.rank, card.is_red)]
-            if not twins or card not in position.pile[: self.guessed]:
-                raise InputError(f"Both {card} have been seen already")
-            position.pile[position.pile.index(card)] = twins[0]
-        return card
+
+def go_back(record: Record) -> Dialogue[None]:
+    """Forget the last card of the layout or of the move that is begun, or else that move."""
+    if spot := last_named(record):
+        spot.put(record.start, UNSEEN)
+    elif record.begun:
+        record.begun = None
+        yield Say("The move is taken back.")
+    else:
+        raise InputError("there is nothing to take back")
+
+
+def _cards_or_command(record: Record, prompts: Prompts, question: str) -> Dialogue[list[str]]:
+    line = yield from prompts.ask(question)
+    command, argument = split_command(line)
+    if command in corrections.COMMANDS:
+        yield from corrections.correct(record, prompts, argument)
+    elif command in ("?", "help"):
+        yield Say(HELP)
+    else:
+        return card_phrases(line)
+    return []

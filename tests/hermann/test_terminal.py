@@ -1,50 +1,30 @@
 import re
-import shlex
 from contextlib import suppress
 
 import pytest
-from click.testing import CliRunner
 
-from cli import cli
+from dealkit.stats.intervals import rate
 from hermann_solver.advice.hints import has_no_way_forward
 from hermann_solver.plain import engine
-from hermann_solver.plain.moves import DEAL, parse_line, parse_move
+from hermann_solver.plain.moves import parse_line, parse_move
 from hermann_solver.plain.position import Rules
-from hermann_solver.plain.position_file import format_position, read_position
+from hermann_solver.plain.position_file import read_position
+from hermann_solver.plain.record import Record
+from hermann_solver.plain.saved_game import format_game
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.referee import play_built_in
-from hermann_solver.solving.names import Solver
-from hermann_solver.solving.solve import Method, solve
 from hermann_solver.terminal import game
-from hermann_solver.terminal.dialogue import Ask, Confirm, Exists, Say, Write
+from hermann_solver.terminal.advice_text import chance_in_words
+from hermann_solver.terminal.dialogue import Ask, Exists, Say, Write
 from hermann_solver.terminal.shorthand import parse_typed_move
+from tests.hermann.playing import START, hinting, play, winning_line, written
 from tests.hermann.positions import ending
 from tests.support import refusal, run, run_json
-
-START = engine.lay_out(1, Rules())
-LAYOUT = "8s 9h 9c kc 3d qc 6c 5d 8d qh qc"
-
-
-@pytest.fixture(autouse=True)
-def few_rollouts(monkeypatch):
-    monkeypatch.setattr(game, "ROLLOUTS", 4)
 
 
 @pytest.fixture
 def write(tmp_path):
-    def write_position(position):
-        (tmp_path / "position.txt").write_text(format_position(position))
-        return tmp_path / "position.txt"
-
-    return write_position
-
-
-def play(*arguments, typing, **options):
-    command = ["hermann", "play", *map(str, arguments)]
-    lines = "\n".join(map(str, typing)) + "\n"
-    result = CliRunner().invoke(cli, command, lines, catch_exceptions=False, **options)
-    assert result.exit_code == 0, result.output
-    return result.output
+    return lambda position: written(position, tmp_path)
 
 
 def test_a_move_in_words():
@@ -116,9 +96,10 @@ def test_short_moves(typed, move):
 
 def test_every_refusal_has_its_reason():
     output = play(1, typing=["1 3", "d", "11 2", "7 6 4", "xyz", "u", "s /missing/file", "q"])
-    assert re.findall(r"No: (.*)\.", output) == [
-        "8S does not go on 9C",
-        "you may deal only when stuck, and 8S:1-2 can be played",
+    assert re.findall(r"No: (.*?)\. Move", " ".join(output.split())) == [
+        "8♠ does not go on 9♣",
+        "you may deal only when stuck, and you can still move the 8♠ from column 1 onto the 9♥ in"
+        " column 2",
         "the columns are 1 to 10",
         "the run in column 7 has a length of 1",
         "'xyz' is neither a move nor a command; ? lists them",
@@ -127,80 +108,27 @@ def test_every_refusal_has_its_reason():
     ]
 
 
-def test_a_game_is_saved_resumed_and_won(tmp_path):
-    path = tmp_path / "my game.txt"
-    line = solve(START, Method(Solver(), 10**6)).solution
-    output = play(1, typing=["7 6", "h", "u", *line[:30], "w", f"s {path}", "q"])
-    assert "Chance of winning" in output
-    assert "can still be won" in output
-    assert format_position(read_position(path)) == format_position(engine.replay(START, line[:30]))
-    assert "Won, in" in play(path, typing=line[30:])
-
-
-def test_saving_asks_before_it_replaces_a_file(tmp_path):
-    (tmp_path / "letter.txt").write_text("Dear")
-    play(1, typing=[f"s {tmp_path / 'letter.txt'}", "n", "q"])
-    assert (tmp_path / "letter.txt").read_text() == "Dear"
-
-
-def test_the_move_that_lost_the_game():
-    line, _ = play_built_in("greedy", START)
-    output = play(1, typing=[*line, "y", "q", "y"])
-    assert "no way forward" in output
-    fatal = int(re.search(r"no longer after move (\d+)", output)[1])
-    before, after = (engine.replay(START, line[:moves]) for moves in (fatal - 1, fatal))
-    assert [solve(p, Method(Solver(), 10**7)).result for p in (before, after)] == ["won", "lost"]
-
-
-def test_a_winnable_deal_skips_a_lost_one(monkeypatch):
-    monkeypatch.setattr("secrets.randbelow", lambda _: 20)
-    assert "Deal 21\n" in play(typing="q")
-    assert "Deal 22\n" in play("--winnable", typing="q")
-
-
 def test_colour():
-    assert "\x1b[31m   5♦" in play(1, typing="q", color=True, env={"NO_COLOR": None})
+    assert "\x1b[31m5♦" in play(1, typing="q", color=True, env={"NO_COLOR": None})
     assert "\x1b" not in play(1, typing="q", color=True, env={"NO_COLOR": "1"})
 
 
-def test_following_real_cards(tmp_path):
-    path = tmp_path / "table.txt"
-    layout = ["8s 9x", "9d", "u", *LAYOUT.split()[1:]]
-    moves = ["7 6", "u", "7 6", "qc", "KC", "u", "7 6", "kc", f"s {path}", "q"]
-    output = play("--table", typing=layout + moves)
-    assert "'9x' is not a card" in output
-    assert "Both QC have been seen already" in output
-    assert "The move is taken back" in output
-    assert output.count("Chance of winning") == 4
-    seen = engine.replay(START, parse_line("5D:7-6")).as_seen()
-    assert path.read_text() == format_position(seen) + "\n"
-    assert "add --table" in refusal("hermann", "play", path)
-
-
-def test_a_deal_at_the_table_asks_for_each_card(write):
-    rules = Rules(deal="any-time")
-    start = engine.lay_out(1, rules)
-    path = write(start.as_seen())
-    play(path, "--table", typing=["d", " ".join(map(str, start.stock[:10])), f"s {path}", "y", "q"])
-    assert path.read_text() == format_position(engine.replay(start, [DEAL]).as_seen()) + "\n"
-
-
 def test_a_game_does_no_input_or_output_itself(tmp_path, capsys):
-    path, played = tmp_path / "game.txt", game.Game(START)
-    answers = {Ask: ["7 6", f"s {path}", "q"], Exists: [True], Confirm: [True]}
+    path, played = tmp_path / "game.txt", game.Game(Record.of_deal(1, Rules()))
+    answers = {Ask: ["7 6", f"s {path}", "y", "q"], Exists: [True]}
     dialogue, requests, answer = played.dialogue(), [], None
     with suppress(StopIteration):
         while True:
             requests.append(dialogue.send(answer))
             answer = answers.get(type(requests[-1]), [None]).pop(0)
-    assert played.moves == parse_line("5D:7-6")
+    assert played.record.moves == parse_line("5D:7-6")
     assert [request for request in requests if not isinstance(request, Say)] == [
-        Ask("Move 1"),
-        Ask("Move 2"),
+        Ask("Move 1", START),
+        Ask("Move 2", played.record.position),
         Exists(path),
-        Confirm(f"Replace {path}?"),
-        Write(path, format_position(played.position) + "\n"),
-        Ask("Move 2"),
+        Ask("Replace it? [y/N]"),
+        Write(path, format_game(played.record)),
+        Ask("Move 2", played.record.position),
     ]
     assert not path.exists()
     assert capsys.readouterr().out == ""
@@ -217,21 +145,45 @@ def test_enter_does_not_discard_a_game():
     assert output.count("Move 3") == 1
 
 
-@pytest.mark.parametrize("name", ["my game.txt", "it's $HOME", "7", "-x"])
-def test_the_printed_command_resumes_the_game(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    command = re.search("Resume with: (.*)", play(1, typing=["7 6", f"s {name}", "q"]))[1]
-    shown = run("hermann", "show", *shlex.split(command)[2:]).stdout
-    assert shown == format_position(engine.replay(START, parse_line("5D:7-6"))) + "\n"
+def test_a_seed_repeats_the_deal():
+    def deal(*options):
+        return int(re.search(r"Deal (\d+)", play(*options, typing="q"))[1])
+
+    assert deal("--seed", 0) == deal("--seed", 0) == 844421852
+    assert len({deal("--seed", 0), deal("--seed", 1), deal(), deal()}) == 4
 
 
-def test_a_resumed_game_is_not_said_to_be_lost_from_the_start(write):
-    output = play(write(play_built_in("greedy", START)[1]), typing=["r", "y"])
-    assert "already lost in the saved position" in output
-    assert "could not be won from the start" in play(21, typing=["r", "y"])
+def test_a_winnable_deal_skips_a_lost_one(monkeypatch):
+    monkeypatch.setattr("random.Random.random", lambda _: 20.5e-9)
+    assert "Deal 21\n" in play(typing="q")
+    assert "Deal 22\n" in play("--winnable", typing="q")
 
 
-def test_cards_at_the_table_in_german(tmp_path):
-    layout = LAYOUT.replace("8s 9h", "Pik 8, Herz Neun").replace("qh", "Herz-Dame")
-    play("--table", typing=[layout, f"s {tmp_path / 'table.txt'}", "q"])
-    assert (tmp_path / "table.txt").read_text() == format_position(START.as_seen()) + "\n"
+def test_one_key_plays_the_whole_plan_and_one_command_takes_it_back():
+    plan = winning_line()[:45]
+    with hinting(plan):
+        output = play(1, typing=["h", "n", "p", "u 44", "q", "y"])
+    assert re.findall(r"Move (\d+):", output) == ["1", "1", "2", "46", "2"]
+    assert "and 15 more\nChance of winning: about 1 in 10 (5% to 18%).\np plays all 45" in output
+    played = re.search(r"(?s).*Played: (.*)\(u\s44\stakes", output)[1]
+    assert parse_line(played) == plan[1:]
+
+
+def test_the_real_hints_plan_is_played_up_to_a_new_card(tmp_path):
+    play(1, typing=["p", f"s {tmp_path / 'game.txt'}", "q"])
+    hidden = read_position(tmp_path / "game.txt").as_seen().unseen_cards()
+    assert len(hidden) < len(START.as_seen().unseen_cards())
+
+
+@pytest.mark.parametrize(
+    ("won", "words"),
+    [
+        (0, "slim (0% to 7%)"),
+        (6, "about 1 in 10 (4% to 21%)"),
+        (19, "about 1 in 3 (21% to 45%)"),
+        (43, "about 7 in 10 (59% to 82%)"),
+        (60, "very good (93% to 100%)"),
+    ],
+)
+def test_a_chance_in_words(won, words):
+    assert chance_in_words(rate(won, 60)) == f"Chance of winning: {words}."

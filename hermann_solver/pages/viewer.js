@@ -1,13 +1,17 @@
 const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const AS_TEXT = "\uFE0E"; // or phones draw the suits as emoji
+const COLUMNS = 10;
 const byId = (id) => document.getElementById(id);
 const last = steps.length - 1;
+const deals = [...steps.keys()].filter((number) => steps[number].isDeal);
 let shown = 0;
 
 // A step has only the columns that it changed.
 steps.forEach((step, number) => {
   step.columns = Object.assign(number ? [...steps[number - 1].columns] : [], step.changed);
 });
+
+const withPlainSuits = (text) => text.replace(/[♣♦♥♠]/g, `$&${AS_TEXT}`);
 
 function box(className, ...contents) {
   const element = document.createElement("div");
@@ -16,60 +20,98 @@ function box(className, ...contents) {
   return element;
 }
 
-function drawCard(name, { isDown = false, isFresh = false } = {}) {
-  if (isDown && !(name && byId("reveal").checked)) return box("card down back");
-  const [rank, suit] = name;
-  const card = box("card", rank.replace("T", "10") + SYMBOLS[suit] + AS_TEXT);
-  card.dataset.suit = SYMBOLS[suit] + AS_TEXT;
-  card.classList.toggle("red", "DH".includes(suit));
-  card.classList.toggle("down", isDown);
-  card.classList.toggle("fresh", isFresh);
-  return card;
+function drawCard([rank, suit], mark = "") {
+  const face = document.createElement("span");
+  face.textContent = withPlainSuits(rank.replace("T", "10") + SYMBOLS[suit]);
+  face.dataset.suit = withPlainSuits(SYMBOLS[suit]);
+  return box(`card ${"DH".includes(suit) ? "red" : ""} ${mark}`, face);
 }
 
-function drawColumn(column, before, place) {
-  const cards = column.cards.map((name, depth) => {
-    const isDown = depth < column.down;
-    const isFresh = !isDown && (depth < before.down || name !== before.cards[depth]);
-    return drawCard(name, { isDown, isFresh });
-  });
-  return box("column", box("label", place + 1), box("place", ...cards));
+// The marks are those of the last cards.
+function drawCards(names, marks = []) {
+  return names.map((name, depth) => drawCard(name, marks[marks.length - names.length + depth]));
+}
+
+function drawColumn({ cards, down }, place, marks) {
+  const hidden = cards
+    .slice(0, down)
+    .map((name) => (byId("reveal").checked ? drawCard(name, "down") : box("card back")));
+  return box("column", box("label", place + 1), ...hidden, ...drawCards(cards.slice(down), marks));
+}
+
+function drawOrder(left) {
+  if (!byId("show-stock").checked) return [];
+  const cards = stock.slice(stock.length - left);
+  const rows = [];
+  while (cards.length) rows.push(box("row", ...drawCards(cards.splice(0, COLUMNS))));
+  const caption = left ? "The stock from its top, a row for each deal" : "The stock is empty";
+  return [box("label", caption), ...rows];
 }
 
 function show(number) {
   shown = Math.min(Math.max(number, 0), last);
   const step = steps[shown];
-  const before = steps[Math.max(shown - 1, 0)];
   byId("slider").value = shown;
   byId("count").textContent = `Move ${shown} of ${last}.`;
-  byId("words").textContent = step.words;
-  byId("first").disabled = byId("back").disabled = shown === 0;
-  byId("last").disabled = byId("next").disabled = shown === last;
+  byId("move").textContent = withPlainSuits(step.words);
+  byId("happenings").textContent = withPlainSuits(step.happenings);
+  byId("ending").textContent = shown === last ? ending : "";
+  for (const [id, target] of Object.entries(jumps)) {
+    byId(id).disabled = !(target() in steps) || target() === shown;
+  }
 
   byId("stock-label").textContent = `Stock ${step.stock}`;
-  byId("stock").replaceChildren(step.stock ? drawCard(null, { isDown: true }) : "");
+  byId("stock").replaceChildren(step.stock ? box("card back") : "");
   byId("pile-label").textContent = `Pile ${step.piled}`;
-  const isFresh = step.piled > before.piled;
-  byId("pile").replaceChildren(step.top ? drawCard(step.top, { isFresh }) : "");
-  byId("aces").replaceChildren(
-    ...step.aces.map((ace, place) => drawCard(ace, { isFresh: place >= before.aces.length })),
-  );
-  byId("columns").classList.toggle("revealed", byId("reveal").checked);
+  byId("pile").replaceChildren(...drawCards(step.pile, step.marks.pile));
+  byId("aces").replaceChildren(...drawCards(step.aces, step.marks.aces));
   byId("columns").replaceChildren(
-    ...step.columns.map((column, place) => drawColumn(column, before.columns[place], place)),
+    ...step.columns.map((column, place) => drawColumn(column, place, step.marks[place])),
   );
-  // The table never shrinks, so that the page keeps still.
-  byId("columns").style.minHeight = `${byId("columns").offsetHeight}px`;
+  byId("order").replaceChildren(...drawOrder(step.stock));
 }
 
-const jumps = { first: () => 0, back: () => shown - 1, next: () => shown + 1, last: () => last };
-const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
-for (const [id, target] of Object.entries(jumps)) byId(id).onclick = () => show(target());
-byId("slider").oninput = (event) => show(Number(event.target.value));
-byId("reveal").onchange = () => show(shown);
+// Browsers refuse a page that changes its address too often, as a held key would.
+const MOST_WRITES = 25;
+let recentWrites = 0;
+let postponed;
+
+function goTo(number) {
+  show(number ?? shown);
+  const write = () => history.replaceState(null, "", `#move-${shown}`);
+  clearTimeout(postponed);
+  if (recentWrites < MOST_WRITES) {
+    recentWrites++;
+    setTimeout(() => recentWrites--, 10_000);
+    write();
+  } else {
+    postponed = setTimeout(write, 250);
+  }
+}
+
+const jumps = {
+  first: () => 0,
+  back: () => shown - 1,
+  next: () => shown + 1,
+  last: () => last,
+  "previous-deal": () => deals.findLast((number) => number < shown),
+  "next-deal": () => deals.find((number) => number > shown),
+};
+const keys = {
+  Home: "first",
+  ArrowLeft: "back",
+  ArrowRight: "next",
+  End: "last",
+  PageUp: "previous-deal",
+  PageDown: "next-deal",
+};
+for (const [id, target] of Object.entries(jumps)) byId(id).onclick = () => goTo(target());
+byId("slider").oninput = (event) => goTo(Number(event.target.value));
+byId("reveal").onchange = byId("show-stock").onchange = () => show(shown);
 document.onkeydown = (event) => {
   if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault(); // or a slider with the focus would step as well
-  show(jumps[keys[event.key]]());
+  goTo(jumps[keys[event.key]]());
 };
-show(0);
+window.onhashchange = () => show(Number(location.hash.match(/\d+/) ?? 0));
+window.onhashchange();

@@ -7,31 +7,62 @@ from dealkit.errors import InputError
 from dealkit.pages.rendering import render
 from dealkit.variants import format_assignments
 from hermann_solver.plain import engine
-from hermann_solver.plain.moves import Move
-from hermann_solver.plain.position import Position
-from hermann_solver.plain.words import move_in_words
+from hermann_solver.plain.happenings import Happening, cards_moved, happenings
+from hermann_solver.plain.moves import DEAL, PILE, Move, Shift
+from hermann_solver.plain.position import PACK, Position
+from hermann_solver.plain.words import card_in_words, happening_in_words, move_in_words
 
 MOST_MOVES_IN_A_PAGE = 20_000
+
+# By heap, which is a column's index, "pile" or "aces": a mark for each of its last cards.
+Marks = dict[str, list[str]]
+MOVED, BY_ITSELF = "moved", "by-itself"
 
 
 def viewer_page(name: str, start: Position, line: Sequence[Move]) -> str:
     """The line must be legal. The page knows no rules: it is given every position."""
     if len(line) > MOST_MOVES_IN_A_PAGE:
         raise InputError(f"--html takes at most {MOST_MOVES_IN_A_PAGE:,} moves, not {len(line):,}")
-    position, steps = start.copy(), [_step(None, start, "The start.")]
+    position, steps = start, [_first_step(start)]
     for move in line:
-        before, words = position.copy(), move_in_words(position, move)
-        engine.play(position, move)
-        ending = " The game is won." * position.is_won
-        steps.append(_step(before, position, f"{words[0].upper()}{words[1:]}.{ending}"))
-    rules = format_assignments(start.rules._asdict())
-    template = Path(__file__).with_name("viewer.html")
-    return render(template, title=f"Hermann, {name}", rules=rules, steps=steps)
+        before, position = position, engine.replay(position, [move])
+        events, words = list(happenings(before, move, position)), move_in_words(before, move)
+        steps.append(
+            _drawing(before, position)
+            | {
+                "words": f"{words[0].upper()}{words[1:]}.",
+                "happenings": " ".join(map(happening_in_words, events)),
+                "marks": _marks(before, move, events, position),
+                "isDeal": move is DEAL,
+            }
+        )
+    return render(
+        Path(__file__).with_name("viewer.html"),
+        title=f"Hermann, {name}",
+        rules=format_assignments(start.rules._asdict()),
+        steps=steps,
+        stock=list(map(str, start.stock)),
+        is_won=position.is_won,
+        ending="The game is won."
+        if position.is_won
+        else f"The line ends without a win, with {len(position.pile)} of {len(PACK)} cards piled.",
+    )
 
 
-def _step(before: Position | None, position: Position, words: str) -> dict[str, object]:
+def _first_step(start: Position) -> dict[str, object]:
+    sentences, marks = [], {}
+    if len(start.pile) == 1:
+        sentences.append(f"The {card_in_words(start.pile[0])} has started the pile.")
+        marks["pile"] = [BY_ITSELF]
+    if start.aces:
+        sentences.append(f"In the reserve: {' '.join(map(card_in_words, start.aces))}.")
+        marks["aces"] = [BY_ITSELF] * len(start.aces)
+    told = {"words": "The start.", "happenings": " ".join(sentences), "marks": marks}
+    return _drawing(None, start) | told
+
+
+def _drawing(before: Position | None, position: Position) -> dict[str, object]:
     return {
-        "words": words,
         "changed": {
             place: {"down": len(column.down), "cards": list(map(str, column.down + column.up))}
             for place, column in enumerate(position.columns)
@@ -39,6 +70,27 @@ def _step(before: Position | None, position: Position, words: str) -> dict[str, 
         },
         "stock": len(position.stock),
         "piled": len(position.pile),
-        "top": str(position.pile[-1]) if position.pile else None,
+        "pile": list(map(str, position.pile[-2:])),  # an Ace may cover the card that was moved
         "aces": list(map(str, position.aces)),
     }
+
+
+def _marks(before: Position, move: Move, events: Sequence[Happening], after: Position) -> Marks:
+    marks: Marks = {"pile": []}
+    if isinstance(move, Shift):
+        heap = "pile" if move.target == PILE else str(move.target)
+        marks[heap] = [MOVED] * cards_moved(before, move)
+    else:
+        for place, (old, new) in enumerate(zip(before.columns, after.columns, strict=True)):
+            marks[str(place)] = [MOVED] * (len(new.up) - len(old.up))
+    new_aces = 0
+    for kind, card, column in events:
+        if kind == "turned":
+            marks[str(column)] = [BY_ITSELF]  # if it leaves, the next card is turned too
+        elif kind == "set aside":
+            new_aces += 1
+        else:
+            marks["pile"].append(BY_ITSELF)
+            new_aces -= kind == "piled" and card not in before.aces
+    marks["aces"] = [BY_ITSELF] * new_aces
+    return {heap: kinds for heap, kinds in marks.items() if kinds}

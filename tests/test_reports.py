@@ -6,7 +6,13 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT, refusal, run, run_json
+from hermann_solver.pages import terms as hermann_terms
+from hermann_solver.plain.position import VARIANTS
+from hermann_solver.players import names as hermann_players
+from hermann_solver.solving.names import SOLVERS
+from solo_sim.pages import terms as solo_terms
+from solo_sim.players import names as solo_players
+from tests.support import ROOT, read_rows, refusal, run, run_json
 
 BATCHES = {
     "hermann solve": "--deals 30 --budget 12000",
@@ -36,6 +42,15 @@ def page(command, *files):
     out = files[0].with_name("page.html")
     run(command.split()[0], "report", *files, "--out", out)
     return out.read_text()
+
+
+def drawn(text):
+    """The text of the charts, in order."""
+    return "|".join(re.findall(r">([^<>]+)</text>", text))
+
+
+def table_rows(text):
+    return [re.findall("<td>(.*?)</td>", row) for row in re.findall("<tr>(<td>.*)</tr>", text)]
 
 
 def through_a_german_spreadsheet(source, target):
@@ -99,9 +114,91 @@ def test_the_pages_have_the_runs_figures(runs):
     assert f"On average: {runs['hermann simulate'][2]['mean_piled']['value']:.1f} (" in text
     out, _, result = runs["solo simulate"]
     text = page("solo", out, runs["solo compare"][0])
-    assert f"Question: {result['games']['question']['frequency']['value']:.1%}" in text
-    assert f"gets {result['seats'][0]['value']:.3f} (" in text
-    assert f"{max(e['pay']['value'] for e in runs['solo compare'][2]['entries']):.3f} (" in text
+    for game, figures in result["games"].items():
+        for statistic in "frequency", "win_rate":
+            assert f"{game.title()}|{figures[statistic]['value']:.1%} (" in drawn(text)
+    for seat, pay in enumerate(result["seats"], 1):
+        assert f"Seat {seat}|{pay['value']:.3f} (" in drawn(text)
+    for entry in runs["solo compare"][2]["entries"]:
+        assert f"{entry['name']}|{entry['pay']['value']:.3f} (" in drawn(text)
+    pays = [row[f"pay_{row['declarer']}"] for row in read_rows(out)]
+    for cents in set(pays):
+        assert f">{cents} cents: {pays.count(cents) / 3:.2f} (" in text
+
+
+def test_hermanns_page_has_the_counts_and_tests_of_a_comparison(runs):
+    out, _, result = runs["hermann compare"]
+    rows, [pair] = table_rows(page("hermann", out)), result["pairs"]
+    for entry in result["entries"]:
+        counts = [str(entry[key]) for key in ("won", "lost", "unknown")]
+        assert [entry["name"], "12,000", "12", *counts] in rows
+    counts = [str(pair[key]) for key in ("only_b", "only_a", "both")]
+    assert rows[-1][:6] == [
+        "dfs against narrow, at budget 12,000",
+        "12",
+        *counts,
+        f"{pair['p']:.2g}",
+    ]
+
+
+def test_players_are_tested_on_the_deals_that_both_have_finished(tmp_path):
+    rows = [f"{deal},1,104,planner,deal=stuck" for deal in range(1, 11)]
+    rows += [f"{deal},0,7,greedy,deal=stuck" for deal in range(3, 13)]
+    rows += ["2,,,greedy,deal=stuck"]
+    (tmp_path / "rows.csv").write_text("\n".join(["deal,won,piled,player,rules", *rows]))
+    assert table_rows(page("hermann", tmp_path / "rows.csv")) == [
+        ["greedy", "11", "0", "10", "1"],
+        ["planner", "10", "10", "0", "0"],
+        ["greedy against planner", "8", "0", "8", "0", f"{2 / 2**8:.2g}", "B"],
+    ]
+
+
+def test_each_budget_has_its_counts_and_a_pair_meets_at_the_smaller_one(runs, tmp_path):
+    small = ["--deals", 30, "--budget", 1500]
+    results = [run_json("hermann", "solve", *small, "--out", tmp_path / "small.csv")]
+    results.append(runs["hermann solve"][2])
+    run("hermann", "solve", *small, "--solver", "dfs", "--out", tmp_path / "dfs.csv")
+    text = page("hermann", tmp_path / "small.csv", tmp_path / "dfs.csv", runs["hermann solve"][0])
+    assert results[0]["won"] < results[1]["won"]
+    for budget, result in zip(["1,500", "12,000"], results, strict=True):
+        counts = [str(result[key]) for key in ("deals", "won", "lost", "unknown")]
+        assert ["portfolio", budget, *counts] in table_rows(text)
+    label, _, _, only_portfolio, both, *_ = table_rows(text)[-1]
+    assert label == "dfs against portfolio, at budget 1,500"
+    assert int(only_portfolio) + int(both) == results[0]["won"]
+    assert "for dfs, budget 1,500" in text
+
+
+def test_runs_share_a_chart_and_a_seed_is_written_as_typed(runs, tmp_path):
+    run("solo", "simulate", "--deals", 50, "--seed", 2024, "--out", tmp_path / "rows.csv")
+    text = page("solo", tmp_path / "rows.csv", runs["solo simulate"][0])
+    charts = re.findall(r"(?s)<svg.*?</svg>", text)
+    assert len(charts) == page("solo", tmp_path / "rows.csv").count("<svg")
+    assert all(
+        "all steady, seed 0" in chart and "all steady, seed 2024" in chart for chart in charts
+    )
+    assert not any(">Large<" in chart and ">Hearts<" in chart for chart in charts)
+
+
+def test_two_runs_with_the_same_settings_are_both_shown(runs, tmp_path):
+    run("solo", "simulate", "--deals", 50, "--out", tmp_path / "rows.csv")
+    text = page("solo", tmp_path / "rows.csv", runs["solo simulate"][1])
+    assert "50, from 1 to 50" in text
+    assert "300, from 1,001 to 1,300" in text
+
+
+@pytest.mark.parametrize("command", BATCHES)
+def test_every_setting_on_a_page_is_explained(runs, command):
+    facts, terms = page(command, runs[command][0]).split('id="terms"')
+    settings = set(re.findall("<dt>(.*?)</dt>", facts)) - {"deals"}
+    rules = re.search("<dt>rules</dt><dd>(.*?)</dd>", facts)[1].split()
+    assert settings | set(rules) <= set(re.findall("<dt>(.*?)</dt>", terms))
+
+
+def test_every_player_solver_and_variant_has_its_words():
+    variants = {f"{name}={value}" for name, values in VARIANTS.items() for value in values}
+    assert {*SOLVERS, *hermann_players.BUILT_IN, *variants} <= hermann_terms.TERMS.keys()
+    assert {*solo_players.BUILT_IN} <= solo_terms.TERMS.keys()
 
 
 def test_runs_under_other_settings_are_kept_apart(runs, tmp_path):
@@ -184,4 +281,4 @@ def test_the_other_games_files_are_refused(runs, tmp_path):
 def test_the_largest_seed(tmp_path):
     out, store = tmp_path / "rows.csv", tmp_path / "s.db"
     run("solo", "simulate", "--deals", 9, "--seed", 2**63 - 1, "--out", out, "--store", store)
-    assert f"{2**63 - 1:,}" in page("solo", out) == page("solo", store)
+    assert str(2**63 - 1) in page("solo", out) == page("solo", store)

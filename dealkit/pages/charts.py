@@ -6,7 +6,8 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
 
 # Matplotlib reads these as it is imported, and can fail on what a user or Jupyter has set.
 os.environ.update(MPLBACKEND="svg", MATPLOTLIBRC=os.devnull)
@@ -18,10 +19,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 from numpy.typing import NDArray
 
+from dealkit.stats.formatting import format_estimate
 from dealkit.stats.intervals import Estimate
 
 _WIDTH, _HEIGHT = 5.0, 3.1  # inches
 _LINE = 0.2
+_BAR, _GAP = 0.65, 0.4  # lines
+_LETTERS, _HEADING = 52, 46  # in a line, and in one of bold type
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#7a3b00"]
 _DASHES = ["-", "--", ":", "-."]
 _STYLE: dict[Any, Any] = {
@@ -38,33 +42,88 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def dots(figures: Mapping[str, Estimate], axis: str, scale: float = 1, bars: bool = False) -> str:
-    """A row for each figure, with its interval. Without a value, a bar ends at the interval."""
-    labels = [textwrap.fill(label, 24) for label in figures]
-    row = _LINE * (0.7 + max(label.count("\n") + 1 for label in labels))
-    value, low, high = _columns(list(figures.values()), scale)
-    with _drawing(0.9 + row * len(labels)) as (axes, svg):
-        places = np.arange(len(labels))
-        if bars:
-            axes.barh(
-                places, np.where(np.isnan(value), low, value), 0.6, color=_COLOURS[0], alpha=0.3
-            )
-            axes.axvline(0, color="black", linewidth=0.8)
-        axes.errorbar(
-            (low + high) / 2,
-            places,
-            xerr=(high - low) / 2,
-            fmt="none",
-            capsize=5,
-            color=_COLOURS[0],
-            linewidth=2,
-        )
-        axes.plot(value, places, "o", color=_COLOURS[0], markersize=4)
-        axes.set_yticks(places, labels)
-        axes.set(xlabel=axis, ylim=(len(labels) - 0.4, -0.6))
-        axes.locator_params(axis="x", nbins=5)
-        axes.grid(False, axis="y")
+class Axis(NamedTuple):
+    """How the figures of a chart are drawn and written."""
+
+    label: str
+    scale: int = 1
+    digits: int = 2
+    unit: str = ""
+    reach: Sequence[Estimate] = ()  # those of other charts, which are to have the same scale
+
+    def written(self, figure: Estimate) -> str:
+        return format_estimate(figure, self.scale, self.digits, self.unit)
+
+
+def per_cent(label: str) -> Axis:
+    return Axis(label, 100, 1, "%", [Estimate(None, 0, 1, 0)])
+
+
+def dots(figures: Mapping[str, Estimate], axis: str, scale: int = 1, bars: bool = False) -> str:
+    """One group of rows, in per cent if `scale` is 100."""
+    return grouped_dots({"": figures}, per_cent(axis) if scale == 100 else Axis(axis, scale), bars)
+
+
+def grouped_dots(
+    groups: Mapping[str, Mapping[str, Estimate]], axis: Axis, bars: bool = True
+) -> str:
+    """A row for each figure: its label and its text, above a dot with its interval.
+
+    Without a value, a bar ends at the interval. Among groups, a label keeps its colour.
+    """
+    rows = [row for figures in groups.values() for row in figures.items()]
+    colours = dict(zip(dict(rows), cycle(_COLOURS if any(groups) else _COLOURS[:1])))
+    room = max(_LETTERS - max(len(axis.written(figure)) for _, figure in rows), _LETTERS // 4)
+    lines = sum(_lines(heading, _HEADING) + _GAP for heading in groups if heading)
+    lines += sum(_lines(label, room) + _BAR + _GAP for label, _ in rows)
+    with _drawing(0.6 + _LINE * lines) as ([axes], svg):
+        line = 0.0
+        for heading, figures in groups.items():
+            if heading:
+                line += _write(axes, line + _GAP, heading, _HEADING, weight="bold") + _GAP
+            for label, figure in figures.items():
+                line += _write(axes, line, label, room)
+                _write(axes, line - 1, axis.written(figure), _LETTERS, at_right=True)
+                _draw_figure(axes, line + _BAR / 2, figure.scaled(axis.scale), colours[label], bars)
+                line += _BAR + _GAP
+        reach = _columns(axis.reach, axis.scale).ravel()
+        axes.update_datalim([(x, 0) for x in reach[np.isfinite(reach)]])
+        axes.autoscale_view()
+        axes.set(xlabel=axis.label, ylim=(line, 0), yticks=[])
+        axes.spines["left"].set_visible(False)
+        axes.locator_params(axis="x", nbins=6)
     return _bare(svg)
+
+
+def _lines(text: str, letters: int) -> int:
+    return len(textwrap.wrap(text, letters))
+
+
+def _write(
+    axes: Axes, line: float, text: str, letters: int, at_right: bool = False, weight: str = "normal"
+) -> int:
+    """Put text at an edge, from this line down, and return the number of its lines."""
+    for number, part in enumerate(textwrap.wrap(text, letters)):
+        axes.text(
+            int(at_right),
+            line + number + 0.75,
+            part,
+            transform=axes.get_yaxis_transform(),
+            horizontalalignment="right" if at_right else "left",
+            weight=weight,
+            in_layout=False,
+        )
+    return _lines(text, letters)
+
+
+def _draw_figure(axes: Axes, line: float, figure: Estimate, colour: str, has_bar: bool) -> None:
+    [value], [low], [high] = _columns([figure], 1)
+    if has_bar:
+        end = np.nan_to_num(low if np.isnan(value) else value)
+        axes.barh(line, end, _BAR, color=colour, alpha=0.3)
+        axes.plot([0, 0], [line - _BAR / 2, line + _BAR / 2], color="black", linewidth=0.8)
+    axes.plot([low, high], [line, line], "|-", color=colour, linewidth=2, markersize=8, mew=1.5)
+    axes.plot(value, line, "o", color=colour, markersize=4)
 
 
 def curves(
@@ -78,7 +137,7 @@ def curves(
     labels = [textwrap.fill(label, 52) for label in series]
     columns = 2 if max(map(len, labels)) < 22 else 1
     lines = sum(label.count("\n") + 1 for label in labels)
-    with _drawing(_HEIGHT + _LINE * lines / columns) as (axes, svg):
+    with _drawing(_HEIGHT + _LINE * lines / columns) as ([axes], svg):
         drawn = []
         for number, rates in enumerate(series.values()):
             value, low, high = _columns(rates, 100)
@@ -96,21 +155,19 @@ def curves(
     return _bare(svg)
 
 
-def stems(rates: Mapping[int, Estimate], x_axis: str, y_axis: str) -> str:
-    """A distribution over whole numbers, in per cent."""
-    x, (value, low, high) = list(rates), _columns(list(rates.values()), 100)
-    with _drawing(_HEIGHT) as (axes, svg):
-        axes.vlines(x, 0, value, color=_COLOURS[0], linewidth=2)
-        axes.errorbar(
-            x,
-            (low + high) / 2,
-            (high - low) / 2,
-            fmt="none",
-            capsize=2,
-            color="black",
-            linewidth=0.8,
-        )
-        axes.set(xlabel=x_axis, ylabel=y_axis, ylim=(0, None))
+def stems(series: Mapping[str, Mapping[int, Estimate]], x_axis: str, y_axis: str) -> str:
+    """Distributions over whole numbers, in per cent, above each other on one scale."""
+    titles = [textwrap.fill(label, _HEADING) if len(series) > 1 else "" for label in series]
+    height = 1.4 + 1.4 * len(series) + _LINE * sum(_lines(title, _HEADING) for title in titles)
+    with _drawing(height, len(series)) as (panels, svg):
+        for number, (axes, rates) in enumerate(zip(panels, series.values(), strict=True)):
+            x, (value, low, high) = list(rates), _columns(list(rates.values()), 100)
+            axes.vlines(x, 0, value, color=_COLOURS[number % len(_COLOURS)], linewidth=2)
+            middle, half = (low + high) / 2, (high - low) / 2
+            axes.errorbar(x, middle, half, fmt="none", capsize=2, color="black", linewidth=0.8)
+            axes.set_title(titles[number], loc="left", size="medium")
+            axes.set_ylabel(y_axis)
+        panels[-1].set(xlabel=x_axis, ylim=(0, None))
     return _bare(svg)
 
 
@@ -119,11 +176,11 @@ def _columns(figures: Sequence[Estimate], scale: float) -> NDArray[np.float64]:
 
 
 @contextmanager
-def _drawing(height: float) -> Iterator[tuple[Axes, io.StringIO]]:
+def _drawing(height: float, panels: int = 1) -> Iterator[tuple[list[Axes], io.StringIO]]:
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
         figure, svg = Figure((_WIDTH, height), layout="constrained"), io.StringIO()
-        yield figure.subplots(), svg
+        yield list(figure.subplots(panels, sharex=True, sharey=True, squeeze=False).flat), svg
         figure.savefig(
             svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
         )

@@ -9,16 +9,28 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 _FOLDER = Path(__file__).parent
 
 
+Lists = Mapping[str, Mapping[str, str]]  # by a run's label: names, each with its text
+
+
 class Chart(NamedTuple):
     title: str
     sentence: str
     svg: str
+    figures: Lists | None = None  # those that the picture has no room for
+
+
+class Table(NamedTuple):
+    title: str
+    sentence: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
 
 
 class Section(NamedTuple):
     heading: str
+    tables: Sequence[Table]
     charts: Sequence[Chart]
-    runs: Mapping[str, Mapping[str, str]]  # the deals and settings of each, by its label
+    runs: Lists  # the deals and settings of each
 
 
 def render(template: Path, **values: object) -> str:
@@ -32,5 +44,5 @@ def render(template: Path, **values: object) -> str:
     return environment.get_template(template.name).render(values)
 
 
-def report_page(title: str, sections: Sequence[Section]) -> str:
-    return render(_FOLDER / "report.html", title=title, sections=sections)
+def report_page(title: str, sections: Sequence[Section], terms: Mapping[str, str]) -> str:
+    return render(_FOLDER / "report.html", title=title, sections=sections, terms=terms)

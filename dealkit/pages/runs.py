@@ -96,7 +96,7 @@ def labels(runs: Sequence[Facts]) -> Iterator[str]:
         namesakes = [dict(other) for other in runs if other[0][1] == name]
         differences = []
         for key, text in settings:
-            rivals = runs if key == "rules" else map(dict.items, namesakes)
+            rivals = runs if key in ("rules", "tariff") else map(dict.items, namesakes)
             shared = set.intersection(*(set(dict(run).get(key, "").split()) for run in rivals))
             differences += [
                 w if "=" in w else f"{key} {w}" for w in text.split() if w not in shared
@@ -131,7 +131,10 @@ def _facts(
         with located(name):
             if not text and _unnumbered(name) in known:
                 raise InputError("it is empty")
-            text = f"{parse_whole_cell(text):,}" if name in numbers else as_setting(text)
+            if name in numbers:  # a seed is a name, and no amount
+                text = format(parse_whole_cell(text), "" if name == "seed" else ",")
+            else:
+                text = as_setting(text)
         text = _TRUTHS.get(text, text)
         if text:
             facts.append((name, _BITS.get(text, text) if name in switches else text))

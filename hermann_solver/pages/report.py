@@ -1,162 +1,85 @@
-"""The page of charts for Hermann."""
+"""The page of tables and charts for Hermann."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from statistics import median_low
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-import numpy as np
-
-from dealkit.pages import charts
-from dealkit.pages.rendering import Chart, Section, report_page
+from dealkit.pages.rendering import Section, report_page
 from dealkit.pages.runs import Facts, describe_span, labels
-from dealkit.stats.formatting import format_estimate, format_interval
-from dealkit.stats.intervals import bracketed_rate, mean, rate
-from dealkit.stats.moments import moments
-from hermann_solver.pages.runs import Deal, Piled, Runs, Solved
-from hermann_solver.plain.position import PACK
+from dealkit.pages.terms import explained
+from hermann_solver.pages import tables
+from hermann_solver.pages.charts import (
+    cards_piled,
+    games_won,
+    settled_by_budget,
+    solution_lengths,
+    winnable,
+)
+from hermann_solver.pages.runs import Deal, Runs
+from hermann_solver.pages.terms import TERMS
 
 T = TypeVar("T")
-Solvers = Mapping[str, Collection[Solved]]
-
-_STEPS_IN_A_DECADE = 4
-_LENGTH_BINS = 14
 
 
 def report(runs: Runs) -> str:
-    sections = []
-    for solvers, facts, is_picked in _groups(runs.solvers, runs.unpicked):
-        for label, rows in solvers.items():
-            least, most = _common_budget(rows), max(row.budget for row in rows)
-            facts[label]["budget"] = f"{least:,} to {most:,}" if least < most else f"{most:,}"
-        shown = [settled_by_budget(solvers), *_lengths(solvers)]
+    sections = [*_solver_sections(runs), *_player_sections(runs)]
+    facts = [*((*run, ("budget", "")) for run in runs.solvers), *runs.players]
+    return report_page("Hermann", sections, explained(facts, TERMS))
+
+
+def _solver_sections(runs: Runs) -> Iterator[Section]:
+    given = {run: runs.budgets[run] - {0} or {0} for run in runs.solvers}  # 0 is for interrupted
+    are_alike = len(set(map(frozenset, given.values()))) == 1
+    for named, searches, facts, is_picked in _groups(runs.solvers, runs.unpicked):
+        budgets = {label: given[run] for label, run in named.items()}
+        counts, solvers = tables.solver_counts(searches, budgets), {}
+        for label, rows in searches.items():
+            facts[label]["budget"] = " and ".join(f"{n:,}" for n in sorted(budgets[label]))
+            full = label if are_alike else f"{label}, budget {facts[label]['budget']}"
+            solvers[full] = list(rows.values())
+        shown = [settled_by_budget(solvers), *solution_lengths(solvers)]
         if is_picked:
-            sections.append(Section("Picked deals, with every card known", shown, facts))
+            yield Section("Picked deals, with every card known", [counts], shown, facts)
         else:
-            sections.append(Section("With every card known", [_winnable(solvers), *shown], facts))
-    for players, facts, is_picked in _groups(runs.players, runs.unpicked):
+            listed = [counts, *tables.solver_tests(searches)]
+            yield Section("With every card known", listed, [winnable(solvers), *shown], facts)
+
+
+def _player_sections(runs: Runs) -> Iterator[Section]:
+    for _, games, facts, is_picked in _groups(runs.players, runs.unpicked):
+        counts = tables.player_counts(games)
         if is_picked:
-            for label, games in players.items():
-                facts[label]["won"] = f"{games.count(len(PACK)):,}"
-            sections.append(Section("Picked deals, with cards hidden", [], facts))
-        else:
-            sections.append(Section("With cards hidden", [_wins(players), _piled(players)], facts))
-    return report_page("Hermann", sections)
+            yield Section("Picked deals, with cards hidden", [counts], [], facts)
+            continue
+        players = {label: list(piled.values()) for label, piled in games.items()}
+        listed = [counts, *tables.player_tests(games)]
+        yield Section(
+            "With cards hidden", listed, [games_won(players), cards_piled(players)], facts
+        )
 
 
-def settled_by_budget(solvers: Solvers) -> Chart:
-    largest = {label: _common_budget(rows) for label, rows in solvers.items()}
-    top = max(largest.values())
-    steps = (round(10 ** (n / _STEPS_IN_A_DECADE)) for n in range(10 * _STEPS_IN_A_DECADE))
-    budgets = sorted(
-        {step for step in steps if min(1000, top / 10) <= step < top} | {*largest.values()}
-    )
-    series = {}
-    for label, rows in solvers.items():
-        positions = np.sort([row.positions for row in rows if row.result != "unknown"])
-        settled = np.searchsorted(positions, [b for b in budgets if b <= largest[label]], "right")
-        series[label] = [rate(int(count), len(rows)) for count in settled]
-    ends = {label: format_estimate(rates[-1], 100, 1, "%") for label, rates in series.items()}
-    return Chart(
-        "Deals settled against budget",
-        "The deals that are won or proved lost within so many positions."
-        + _listing("At the end of the curve", ends),
-        charts.curves(budgets, series, "Budget, in positions", "% of deals settled", True),
-    )
+class _Group(NamedTuple, Generic[T]):
+    """All by the runs' labels."""
 
-
-def _common_budget(rows: Collection[Solved]) -> int:
-    """The largest at which every deal's result is known."""
-    return min(
-        (row.budget for row in rows if row.ran_out), default=max(1, *(r.budget for r in rows))
-    )
-
-
-def _winnable(solvers: Solvers) -> Chart:
-    rates = {}
-    for label, rows in solvers.items():
-        results = [row.result for row in rows]
-        rates[label] = bracketed_rate(results.count("won"), results.count("unknown"), len(rows))
-    spans = {label: format_interval(figure, 100, 1, "%") for label, figure in rates.items()}
-    return Chart(
-        "Deals that can be won",
-        "Unknown deals count as lost at the lower end, and as won at the upper end."
-        + _listing("The rate", spans),
-        charts.dots(rates, "% of deals that can be won", 100),
-    )
-
-
-def _lengths(solvers: Solvers) -> list[Chart]:
-    every = {
-        label: [r.length for r in rows if r.result == "won"] for label, rows in solvers.items()
-    }
-    wins = {label: lengths for label, lengths in every.items() if lengths}
-    if not wins:
-        return []
-    pooled = np.concatenate(list(wins.values()))
-    shortest, longest = int(pooled.min()), int(np.quantile(pooled, 0.995, method="higher"))
-    width = 5 * ((longest - shortest) // (5 * _LENGTH_BINS) + 1)
-    edges = np.arange(shortest // width * width, longest + width + 1, width)
-    series = {
-        label: [rate(int(n), len(lengths)) for n in np.histogram(lengths, edges - 0.5)[0]]
-        for label, lengths in wins.items()
-    }
-    medians = {label: f"{median_low(lengths):,} moves" for label, lengths in wins.items()}
-    sentence = f"The share of solutions in each band of {width} moves, but for the very longest."
-    chart = charts.curves(
-        (edges[:-1] + width / 2).tolist(), series, "Moves in the solution", "% of solutions"
-    )
-    return [Chart("Solution lengths", sentence + _listing("The median here", medians), chart)]
-
-
-def _wins(players: Mapping[str, list[Piled]]) -> Chart:
-    rates = {
-        label: bracketed_rate(games.count(len(PACK)), games.count(None), len(games))
-        for label, games in players.items()
-    }
-    shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
-    return Chart(
-        "Games won",
-        "How often the patience comes out for one who sees no hidden card."
-        + _listing("Won", shares),
-        charts.dots(rates, "% of deals won", 100, bars=True),
-    )
-
-
-def _piled(players: Mapping[str, list[Piled]]) -> Chart:
-    cards, series, means = range(0, len(PACK) + 1, 4), {}, {}
-    for label, games in players.items():
-        piled, unknown = np.array([n for n in games if n is not None], int), games.count(None)
-        reached = (int((piled >= least).sum()) for least in cards)
-        series[label] = [bracketed_rate(count, unknown, len(games)) for count in reached]
-        means[label] = format_estimate(mean(*moments(piled)).within(0, len(PACK)), digits=1)
-        means[label] += " in the finished games" * bool(unknown)
-    return Chart(
-        "Cards piled",
-        f"How often a player gets at least so many of the {len(PACK)} cards onto the pile."
-        + _listing("On average", means),
-        charts.curves(cards, series, "Cards piled, at least", "% of deals"),
-    )
-
-
-def _listing(what: str, figures: Mapping[str, str]) -> str:
-    if len(figures) == 1:
-        return f" {what}: {next(iter(figures.values()))}."
-    return f" {what}: " + "; ".join(f"{text} for {label}" for label, text in figures.items()) + "."
+    runs: dict[str, Facts]
+    results: dict[str, dict[Deal, T]]
+    facts: dict[str, dict[str, str]]
+    is_picked: bool
 
 
 def _groups(
     runs: Mapping[Facts, Mapping[Deal, T]], unpicked: Mapping[Facts, Collection[Deal]]
-) -> Iterator[tuple[dict[str, list[T]], dict[str, dict[str, str]], bool]]:
-    """Each run's results and facts by its label: for unpicked deals, then for picked ones."""
+) -> Iterator[_Group[T]]:
+    """The unpicked deals, and then the picked ones."""
     ordered = sorted(runs)
     for is_picked in False, True:
-        results, facts = {}, {}
+        group: _Group[T] = _Group({}, {}, {}, is_picked)
         for label, run in zip(labels(ordered), ordered, strict=True):
             if deals := [deal for deal in runs[run] if (deal in unpicked[run]) != is_picked]:
-                results[label] = [runs[run][deal] for deal in deals]
-                facts[label] = {"deals": _described(deals, is_picked)} | dict(run)
-        if results:
-            yield results, facts, is_picked
+                group.runs[label] = run
+                group.results[label] = {deal: runs[run][deal] for deal in deals}
+                group.facts[label] = {"deals": _described(deals, is_picked)} | dict(run)
+        if group.runs:
+            yield group
 
 
 def _described(deals: Sequence[Deal], is_picked: bool) -> str:

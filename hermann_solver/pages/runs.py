@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,10 +55,21 @@ class Solved(NamedTuple):
         """A search that was interrupted is unknown too, but has no positions."""
         return self.result == "unknown" and self.positions > 0
 
+    def result_within(self, budget: int) -> str:
+        """A budget only cuts one fixed search short, so a row tells of smaller budgets too."""
+        return self.result if min(self.positions, self.budget) <= budget else "unknown"
+
     @property
     def worth(self) -> tuple[bool, bool, int]:
         """Of two searches of a deal, the one that knows more."""
         return self.result != "unknown", self.ran_out, self.budget
+
+
+def common_budget(rows: Collection[Solved]) -> int:
+    """The largest at which every deal's result is known."""
+    return min(
+        (row.budget for row in rows if row.ran_out), default=max(1, *(r.budget for r in rows))
+    )
 
 
 class Runs:
@@ -72,6 +83,7 @@ class Runs:
         self.solvers: dict[Facts, dict[Deal, Solved]] = defaultdict(dict)
         self.players: dict[Facts, dict[Deal, Piled]] = defaultdict(dict)
         self.unpicked: dict[Facts, set[Deal]] = defaultdict(set)
+        self.budgets: dict[Facts, set[int]] = defaultdict(set)  # all that a solver was given
         self._unmarked: dict[Facts, set[Deal]] = defaultdict(set)  # of the file being read
         for path in paths:
             if is_sqlite(path):
@@ -139,6 +151,7 @@ class Runs:
 
     def _add_solved(self, facts: Facts, deal: Deal, solved: Solved) -> None:
         facts = self._run_of(facts, deal)
+        self.budgets[facts].add(solved.budget)
         known = self.solvers[facts].setdefault(deal, solved)
         if "unknown" not in (known.result, solved.result) and known[:3] != solved[:3]:
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")

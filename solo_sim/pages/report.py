@@ -1,121 +1,160 @@
-"""The page of charts for Solo."""
+"""The page of charts for Solo. Each chart has every run, on one scale."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from dealkit.cards import SUIT_NAMES
 from dealkit.pages import charts
+from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
-from dealkit.pages.runs import describe_span, labels
-from dealkit.stats.formatting import format_estimate
+from dealkit.pages.runs import Facts, describe_span, labels
+from dealkit.pages.terms import explained
+from dealkit.stats.formatting import format_percent
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.system.notes import note
 from solo_sim.jobs.compare import duplicate_figures
-from solo_sim.jobs.figures import ALL, Figures, figures_of
-from solo_sim.pages.runs import COMPARE, Run, parse_tariff
+from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
+from solo_sim.pages.runs import COMPARE, SIMULATE, Run, parse_tariff
+from solo_sim.pages.terms import GAME_TERMS, TERMS
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.settlement import GAMES
+from solo_sim.plain.settlement import GAMES, Tariff
+
+Groups = dict[str, dict[str, Estimate]]
 
 _LEFT_OUT = (
     "The store has more deals, from lists or from runs at the same time. Their tallies may overlap"
     " these, and are left out; a CSV from --out has no such limit."
 )
+_EVERY_GAME: dict[str, Group] = {"All games": (ALL, ALL, ALL)}
+_GAMES: dict[str, Group] = {game.title(): (game, ALL, ALL) for game in GAMES}
+_TRUMPS: dict[str, Group] = {name.title(): (ALL, suit, ALL) for suit, name in SUIT_NAMES.items()}
+_CENTS = Axis("Cents a deal", digits=3)
 
 
 def report(runs: Sequence[Run]) -> str:
     sections = []
-    for label, run in zip(labels([run.facts for run in runs]), runs, strict=True):
+    if tables := _by_label([run for run in runs if run.command == SIMULATE]):
+        figures = {label: figures_of(run.tally, _tariff(run)) for label, run in tables.items()}
+        sections.append(Section("Games and pay", [], _game_charts(figures), _facts(tables)))
+    if duplicates := _by_label([run for run in runs if run.command == COMPARE]):
+        shown = _duplicate_charts(duplicates)
+        sections.append(Section("Players on the same deals", [], shown, _facts(duplicates)))
+    terms = explained((run.facts for run in runs), TERMS)
+    return report_page("Solo", sections, GAME_TERMS | terms if tables else terms)
+
+
+def _tariff(run: Run) -> Tariff:
+    return parse_tariff(dict(run.facts)["tariff"])
+
+
+def _by_label(runs: Sequence[Run]) -> dict[str, Run]:
+    labelled: dict[str, Run] = {}
+    for label, run in zip(labels(list(map(_for_label, runs))), runs, strict=True):
         label = re.sub(", picked (yes|no)", "", label)
-        facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
+        label += ", on picked deals" * (("picked", "yes") in run.facts)
+        namesakes = sum(other.partition(" #")[0] == label for other in labelled)
+        labelled[f"{label} #{namesakes + 1}" if namesakes else label] = run
+    return labelled
+
+
+def _for_label(run: Run) -> Facts:
+    """A comparison goes by its field, since its entries have rows of their own."""
+    facts = dict(run.facts)
+    names = facts.pop("players").split(",")
+    if run.command == COMPARE:
+        name = f"Against three of {facts.pop('field')}"
+    else:
+        name = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)
+    return (("players", name), *facts.items())
+
+
+def _facts(runs: Mapping[str, Run]) -> dict[str, dict[str, str]]:
+    described = {}
+    for label, run in runs.items():
+        described[label] = facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
         if facts.get("picked") == "yes":
             facts["deals"] = f"{run.deals[0]:,} picked ones. The figures speak of them alone."
-            label += ", on picked deals"
         if not run.is_whole:
             facts["left out"] = _LEFT_OUT
             note(f"{label}: {_LEFT_OUT}")
-        if run.command == COMPARE:
-            heading, shown = f"Against three of {facts['field']}: {label}", _duplicate_charts(run)
-        else:
-            figures = figures_of(run.tally, parse_tariff(facts["tariff"]))
-            heading = f"Seats 1 to 4: {label}"
-            shown = [_frequencies(figures), _win_rates(figures), _payouts(figures), _seats(figures)]
-        sections.append(Section(heading.replace(",", ", "), shown, {"This run": facts}))
-    return report_page("Solo", sections)
+    return described
 
 
-def _by_game(figures: Figures, statistic: str) -> dict[str, Estimate]:
-    groups = {game.title(): (game, ALL, ALL) for game in GAMES}
-    groups |= {f"Any game in {name}": (ALL, suit, ALL) for suit, name in SUIT_NAMES.items()}
-    return {label: figures.groups[group][statistic] for label, group in groups.items()}
+def _game_charts(runs: Mapping[str, Figures]) -> list[Chart]:
+    def chart(title: str, sentence: str, groups: Mapping[str, Group], statistic: str) -> Chart:
+        rows = {
+            name: {label: figures.groups[group][statistic] for label, figures in runs.items()}
+            for name, group in groups.items()
+        }
+        axis = {
+            "frequency": per_cent("% of deals"),
+            "win_rate": per_cent("% won by the declarers"),
+            "declarer_pay": Axis("Cents for the declarer"),
+        }[statistic]
+        return Chart(title, sentence, _bars(rows, axis))
 
-
-def _frequencies(figures: Figures) -> Chart:
-    rates = _by_game(figures, "frequency")
-    top = _highest({game.title(): rates[game.title()] for game in GAMES})
-    return Chart(
-        "Game frequencies",
-        f"Which game is played. The commonest is the {top}:"
-        f" {format_estimate(rates[top], 100, 1, '%')} of deals.",
-        charts.dots(rates, "% of deals", 100, bars=True),
-    )
-
-
-def _win_rates(figures: Figures) -> Chart:
-    overall = format_estimate(figures.groups[ALL, ALL, ALL]["win_rate"], 100, 1, "%")
-    return Chart(
-        "Win rates",
-        f"How often the declarers win. Over all games it is {overall}.",
-        charts.dots(_by_game(figures, "win_rate"), "% won by the declarers", 100, bars=True),
-    )
-
-
-def _payouts(figures: Figures) -> Chart:
-    counts = pd.Series(figures.counts).groupby(figures.declarer_pay).sum()
-    rates = {
-        int(cents): rate(n, counts.sum())
-        for cents, n in zip(counts.index, counts, strict=True)
-        if n
+    seats = {
+        f"Seat {seat}": {label: figures.seats[at] for label, figures in runs.items()}
+        for at, seat in enumerate(SEATS)
     }
-    average = format_estimate(figures.groups[ALL, ALL, ALL]["declarer_pay"])
+    games, wins = _GAMES | _EVERY_GAME, "How often the declarers win"
+    return [
+        chart("Games", "How often each game is played.", _GAMES, "frequency"),
+        chart("Trump suits", "How often each suit is trumps, in any game.", _TRUMPS, "frequency"),
+        chart("Wins by game", f"{wins}. They are the side that has the game.", games, "win_rate"),
+        chart("Wins by trump suit", f"{wins}, in any game.", _TRUMPS, "win_rate"),
+        chart("Pay by game", "What the player who bid or called gets.", games, "declarer_pay"),
+        Chart(
+            "Seats",
+            "What each seat gets, whoever declares. Seat 1 bids and leads first.",
+            _bars(seats, _CENTS),
+        ),
+        _payouts(runs),
+    ]
+
+
+def _bars(groups: Groups, axis: Axis) -> str:
+    """A row for each run in each group. With one run, the groups themselves are the rows."""
+    if all(len(rows) == 1 for rows in groups.values()):
+        groups = {"": {name: figure for name, rows in groups.items() for figure in rows.values()}}
+    return charts.grouped_dots(groups, axis)
+
+
+def _payouts(runs: Mapping[str, Figures]) -> Chart:
+    series, written = {}, {}
+    for label, figures in runs.items():
+        counts = pd.Series(figures.counts).groupby(figures.declarer_pay).sum()
+        series[label] = {
+            int(cents): rate(n, counts.sum())
+            for cents, n in zip(counts.index, counts, strict=True)
+            if n
+        }
+        written[f"{label}, in % of deals"] = {
+            f"{cents:,} cents": format_percent(share) for cents, share in series[label].items()
+        }
     return Chart(
         "Payouts",
-        f"What the player who bid or called gets in a deal: from {min(rates):,} to {max(rates):,}"
-        f" cents, and {average} on average.",
-        charts.stems(rates, "Cents for the declarer", "% of deals"),
+        "How often the player who bid or called gets each sum.",
+        charts.stems(series, "Cents for the declarer", "% of deals"),
+        written,
     )
 
 
-def _seats(figures: Figures) -> Chart:
-    pays = {f"Seat {seat}": pay for seat, pay in zip(SEATS, figures.seats, strict=True)}
-    forehand = format_estimate(figures.seats[0], digits=3)
-    return Chart(
-        "Seats",
-        f"What each seat gets, whoever declares. Seat 1, which bids and leads first,"
-        f" gets {forehand} cents a deal.",
-        charts.dots(pays, "Cents a deal", bars=True),
-    )
-
-
-def _duplicate_charts(run: Run) -> list[Chart]:
-    tariff = parse_tariff(dict(run.facts)["tariff"])
-    entries, pairs = duplicate_figures(run.names, run.tally, tariff)
-    pays, gaps = dict(entries), {f"{a} less {b}": gap for (a, b), gap in pairs}
-    best = _highest(pays)
-    shown = [
-        Chart(
-            "Pay",
-            f"Each entry sat in every seat of the same deals. The most went to {best}:"
-            f" {format_estimate(pays[best], digits=3)} cents a deal.",
-            charts.dots(pays, "Cents a deal", bars=True),
-        )
-    ]
+def _duplicate_charts(runs: Mapping[str, Run]) -> list[Chart]:
+    pays: Groups = {}
+    gaps: Groups = {}
+    for label, run in runs.items():
+        entries, pairs = duplicate_figures(run.names, run.tally, _tariff(run))
+        pays[label] = dict(entries)
+        if pairs:
+            gaps[label] = {f"{a} less {b}": gap for (a, b), gap in pairs}
+    every = [figure for rows in (*pays.values(), *gaps.values()) for figure in rows.values()]
+    axis = _CENTS._replace(reach=every)
+    sentence = "Each entry sat in every seat of the same deals."
+    shown = [Chart("Pay", sentence, charts.grouped_dots(pays, axis))]
     if gaps:
         sentence = "Paired by deal. Two entries are shown to differ where the interval misses zero."
-        shown.append(Chart("Differences", sentence, charts.dots(gaps, "Cents a deal", bars=True)))
+        shown.append(Chart("Differences", sentence, charts.grouped_dots(gaps, axis)))
     return shown
-
-
-def _highest(figures: dict[str, Estimate]) -> str:
-    return max(figures, key=lambda label: figures[label].value or 0)

@@ -33,7 +33,7 @@ test-lowest: $(UV)
 test-peers: $(UV)
 	$(RUN) --group peers pytest tests/peers/*.py
 
-# It needs chromium on the PATH.
+# It needs chromium and firefox-esr on the PATH.
 test-browser: $(UV)
 	$(RUN) --group browser pytest tests/browser/*.py
 

@@ -6,7 +6,7 @@ from benchmarks.findings.study import Study, Tables, cited, pick, reported
 from dealkit.pages import charts
 from dealkit.variants import format_assignments
 from hermann_solver import api
-from hermann_solver.pages.report import settled_by_budget
+from hermann_solver.pages.charts import settled_by_budget
 from hermann_solver.pages.runs import Solved
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.names import BUILT_IN

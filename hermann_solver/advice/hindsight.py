@@ -85,19 +85,17 @@ def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
     if not position.as_seen().has_unseen_cards:
         return _first_of_a_win(position), "That could have been known: no card was hidden."
     hint = "the hint, which sees only what you saw,"
-    doubt = f"Whether that could have been known is open: {hint} finds no plan."
-    for option in advise(position, 1, 1, seed).options:
-        if option.plan[0] == made:
-            doubt = f"That could hardly have been known: {hint} makes your move too."
-            continue
-        result = solve(engine.replay(position, option.plan), METHOD).result
-        if result == "won":
-            return option.plan[0], f"That could have been known: {hint} finds it."
-        doubt = (
-            f"That could hardly have been known: {hint} loses the game here too."
-            if result == "lost"
-            else f"Whether that could have been known is open: {hint} has a plan that may lose."
-        )
+    options = advise(position, 1, 1, seed).options
+    if not options:
+        doubt = f"Whether that could have been known is open: {hint} finds no plan."
+    elif (plan := options[0].plan)[0] == made:
+        doubt = f"That could hardly have been known: {hint} makes your move too."
+    elif (result := solve(engine.replay(position, plan), METHOD).result) == "won":
+        return plan[0], f"That could have been known: {hint} finds it."
+    elif result == "lost":
+        doubt = f"That could hardly have been known: {hint} loses the game here too."
+    else:
+        doubt = f"Whether that could have been known is open: {hint} has a plan that may lose."
     return _first_of_a_win(position), doubt
 
 

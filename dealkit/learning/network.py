@@ -1,0 +1,102 @@
+"""A network in integers, so that it gives the same answer on every machine.
+
+    features -> units -> the hidden units of one head -> one number
+
+The sum of the features' rows is the *accumulator*. A *head* is the later layers for one kind of
+position. The output has the scale of the first layer, which each network chooses for itself.
+"""
+
+from pathlib import Path
+from typing import Any, NamedTuple, NewType
+
+import numpy as np
+
+from dealkit.jit.kernel import Integers, Record, inline, new_record
+from dealkit.jit.vectors import Vector, add, add_scaled, greatest, load, store
+
+Network = NewType("Network", Record)
+
+WEIGHT_BITS = 10  # after the binary point, in the later layers
+
+
+class Shape(NamedTuple):
+    """Kernels are compiled for each shape that they meet."""
+
+    features: int
+    heads: int
+    units: int
+    hidden: int
+
+
+def new_network(shape: Shape) -> Network:
+    layers = [
+        ("first", np.int16, (shape.features, shape.units)),
+        ("second", np.int16, (shape.heads, shape.units, shape.hidden)),
+        ("second_bias", np.int32, (shape.heads, shape.hidden)),
+        ("last", np.int16, (shape.heads, shape.hidden)),
+        ("last_bias", np.int32, (shape.heads,)),
+    ]
+    return Network(new_record(np.dtype(layers)))
+
+
+def shape_of(layers: Any) -> Shape:
+    """The shape of a network, or of anything else that has its layers by name."""
+    return Shape(len(layers["first"]), *layers["second"].shape)
+
+
+def layer_names(network: Record) -> tuple[str, ...]:
+    return network.dtype.names or ()
+
+
+def read_network(file: Path) -> Network:
+    with np.load(file) as layers:
+        network = new_network(shape_of(layers))
+        for name in layers:
+            network[name] = layers[name]
+    return network
+
+
+def write_network(network: Network, file: Path) -> None:
+    layers: dict[str, Any] = {name: network[name] for name in layer_names(network)}
+    np.savez_compressed(file, **layers)
+
+
+def activations_dtype(shape: Shape) -> np.dtype[np.void]:
+    """Room to work out a network's output."""
+    units, hidden = (shape.units,), (shape.hidden,)
+    return np.dtype(
+        [("zeros", np.int16, units), ("units", np.int16, units), ("hidden", np.int32, hidden)]
+    )
+
+
+@inline
+def with_features(accumulator: Vector, network: Network, features: Integers, count: int) -> Vector:
+    """The accumulator with the features' rows added. The first layer can be summed in parts."""
+    rows = network["first"]
+    for number in range(count):
+        accumulator = add(accumulator, load(rows[np.uint16(features[number])], rows))
+    return accumulator
+
+
+@inline
+def output(network: Network, accumulator: Vector, head: int, activations: Record) -> int:
+    units, hidden = activations["units"], activations["hidden"]
+    store(units, greatest(accumulator, load(activations["zeros"], units)))
+    sums = load(network["second_bias"][head], hidden)
+    for unit in range(len(units)):
+        sums = add_scaled(sums, load(network["second"][head, unit], hidden), units[unit])
+    store(hidden, sums)
+    result: int = network["last_bias"][head]
+    for unit in range(len(hidden)):
+        result += (max(hidden[unit], 0) >> WEIGHT_BITS) * network["last"][head, unit]
+    return result >> WEIGHT_BITS
+
+
+@inline
+def output_with_shortcut(
+    network: Network, accumulator: Vector, head: int, activations: Record
+) -> int:
+    """The output plus unit 0, which so holds a plain sum that the later layers only correct."""
+    store(activations["units"], accumulator)
+    shortcut: int = activations["units"][0]
+    return shortcut + output(network, accumulator, head, activations)

@@ -19,11 +19,11 @@ from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.system.threads import usable_cores
 from hermann_solver.evaluation.guide import Guide, read_guide
 from hermann_solver.evaluation.network import Shape, shape_of
-from hermann_solver.training.fitting import fit_network
-from hermann_solver.training.model import SCALES, new_model, quantised
-from hermann_solver.training.player import PLAYER
-from hermann_solver.training.solver import SOLVER
-from hermann_solver.training.tuning import tune_numbers
+from hermann_solver.training.player.self_play import PLAYER
+from hermann_solver.training.solver.descent import SCALES, new_model, quantised
+from hermann_solver.training.solver.fitting import fit_network
+from hermann_solver.training.solver.searches import SOLVER
+from hermann_solver.training.solver.tuning import tune_numbers
 
 TRAINEES = {"solver": SOLVER, "player": PLAYER}
 

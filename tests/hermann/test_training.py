@@ -11,10 +11,10 @@ from hermann_solver.solving.guide import FOLDER, NarrowParameters, solver_guide
 from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.__main__ import TRAINEES
 from hermann_solver.training.__main__ import main as train
-from hermann_solver.training.model import dequantised, new_work, predict
-from hermann_solver.training.player import PLAYER
-from hermann_solver.training.solver import search_deal
-from hermann_solver.training.trainee import SAMPLE, describe
+from hermann_solver.training.player.self_play import PLAYER
+from hermann_solver.training.solver.descent import dequantised, new_work, predict
+from hermann_solver.training.solver.samples import SAMPLE, describe
+from hermann_solver.training.solver.searches import search_deal
 
 pytestmark = pytest.mark.kernels
 

@@ -14,8 +14,8 @@ import click
 import numpy as np
 
 from hermann_solver.evaluation.guide import Guide
-from hermann_solver.training.backup import Floats
-from hermann_solver.training.trainee import Trainee
+from hermann_solver.training.solver.backup import Floats
+from hermann_solver.training.solver.samples import Trainee
 
 # Only the ratios of the costs matter to a search, so their scale is held still.
 MAIN_WEIGHTS, THEIR_SUM = ("unpiled", "buried", "blocker"), 290

@@ -15,8 +15,8 @@ from dealkit.jit.kernel import Records
 from hermann_solver.evaluation.features.families import FEATURES, MOST_FEATURES
 from hermann_solver.evaluation.guide import Guide
 from hermann_solver.evaluation.network import shape_of
-from hermann_solver.training.model import SCALES, dequantised, descend, new_work, quantised
-from hermann_solver.training.trainee import SAMPLE, Trainee
+from hermann_solver.training.solver.descent import SCALES, dequantised, descend, new_work, quantised
+from hermann_solver.training.solver.samples import SAMPLE, Trainee
 
 SAMPLES_REMEMBERED = 1_500_000
 AVERAGING = 0.1  # searches use a running average of the model, which jitters less

@@ -17,7 +17,7 @@ from hermann_solver.players.planner import (
     next_plan,
 )
 from hermann_solver.players.view import count_unseen
-from hermann_solver.training.trainee import SAMPLE, Trainee, describe, training_position
+from hermann_solver.training.solver.samples import SAMPLE, Trainee, describe, training_position
 
 POSITIONS = 600  # for a decision: a weaker planner plays more games, and teaches nearly the same
 MOST_POSITIONS = 6000

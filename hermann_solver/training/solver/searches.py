@@ -12,8 +12,8 @@ from hermann_solver.search.base import WON
 from hermann_solver.solving.guide import FOLDER, NarrowParameters, SolverGuide
 from hermann_solver.solving.portfolio import Attempt
 from hermann_solver.solving.workspace import own_workspace
-from hermann_solver.training.backup import Floats, backed_up_values
-from hermann_solver.training.trainee import (
+from hermann_solver.training.solver.backup import Floats, backed_up_values
+from hermann_solver.training.solver.samples import (
     SAMPLE,
     Trainee,
     describe,

@@ -1,0 +1,1 @@
+"""Training the players' network on the planner's own games."""

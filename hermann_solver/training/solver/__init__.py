@@ -1,0 +1,1 @@
+"""Training the solver's guide: its network, and the numbers in guide.toml."""

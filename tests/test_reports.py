@@ -260,7 +260,7 @@ def test_a_users_name_stays_text(tmp_path, monkeypatch):
         ("hermann simulate", "\n1,0,", "\n1,1,", "won does not fit"),
         ("solo simulate", ",-4,", ",-40,", "not what the tariff gives"),
         ("solo simulate", "\n1002,", "\n1001,", "two different results"),
-        ("solo simulate", "knock=2", "knock", "not a tariff"),
+        ("solo simulate", ",default,", ",knock,", "not a tariff"),
         ("solo compare", "\n1002,", "\n9002,", "do not have the same deals"),
     ],
 )

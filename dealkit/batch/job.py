@@ -91,6 +91,11 @@ class Job(ABC, Generic[Deal, SomeTask]):
     def settings(self) -> Settings:
         return full_settings(self.choices, self.is_picked, self.engine)
 
+    @property
+    def written_settings(self) -> Settings:
+        """As a file or a printout has them, where they may be shorter."""
+        return self.settings
+
     def for_deals(self, deals: Sequence[int | Deal]) -> Self:
         """The job, told whether its deals are picked: all but a range are."""
         return replace(self, is_picked=not isinstance(deals, range))

@@ -8,9 +8,10 @@ import click
 import pandas as pd
 
 from dealkit.batch import precision
-from dealkit.batch.export import CsvFile, format_setting
-from dealkit.batch.job import Deal, Job, Settings, SomeTask, Summary
+from dealkit.batch.export import format_setting
+from dealkit.batch.job import Deal, Job, SomeTask, Summary
 from dealkit.batch.loop import Outcome, run_job
+from dealkit.batch.outputs import Outputs
 from dealkit.batch.starting import start_workers
 from dealkit.batch.store import Store, open_store
 from dealkit.cli.options import BatchOptions
@@ -18,7 +19,6 @@ from dealkit.cli.program import echo_json
 from dealkit.cli.rescue import how_to_go_on, rescuing
 from dealkit.deals import deal_range, describe_deals
 from dealkit.errors import InterruptedRunError
-from dealkit.files.drafts import Draft, finish_all
 from dealkit.system.notes import note
 
 LONGEST_LISTED_RANGE = 1000
@@ -33,27 +33,19 @@ def run_batch(
     """The summary of a `listed` run shows its rows, unless they are a long range."""
     listed &= not isinstance(deals, range) or len(deals) <= LONGEST_LISTED_RANGE
     job = job.for_deals(deals)
-    settings = job.settings
     with ExitStack() as stack:
-        # All files are opened first, so that a bad path costs no work.
-        out, tidy = (
-            stack.enter_context(Draft(path)) if path else None
-            for path in (options.out, options.summary)
-        )
+        files = options.out, options.summary, options.csv_dialect
+        outputs = Outputs(stack, *files, job.written_settings, deals)
         store = stack.enter_context(open_store(options.store))
         stack.enter_context(rescuing(job.command, store, options))
-        rows_file = CsvFile(out, settings, options.csv_dialect) if out else None
-        outcome, numbers = _run(job, deals, options, store, rows_file, listed)
+        outcome, numbers = _run(job, deals, options, store, outputs, listed)
         is_whole = not outcome.is_interrupted
         advice = "" if is_whole else how_to_go_on(job.command, store, options)
         summary = job.summarise(outcome.total)
         try:
-            if tidy:
-                cited = {"deal_numbers": numbers, **settings}
-                CsvFile(tidy, cited, options.csv_dialect).append(summary.tidy)
-            paths = finish_all([draft for draft in (out, tidy) if draft], is_whole)
+            paths = outputs.finish(summary.tidy, numbers, is_whole)
         finally:
-            _print(summary, outcome, numbers, settings, options)
+            _print(summary, outcome, numbers, job, options)
     if not is_whole:
         raise InterruptedRunError(advice + "".join(f" Wrote {path}." for path in paths))
     if options.precision and (message := precision.shortfall(options.precision, summary)):
@@ -70,15 +62,14 @@ def _run(
     deals: Sequence[int | Deal],
     options: BatchOptions,
     store: Store,
-    rows_file: CsvFile | None,
+    outputs: Outputs,
     listed: bool,
 ) -> tuple[Outcome, str]:
     """The outcome, and its deals in words."""
     kept: list[pd.DataFrame] = []
 
     def take_rows(rows: pd.DataFrame) -> None:
-        if rows_file:
-            rows_file.append(rows)
+        outputs.append(rows)
         if listed:
             kept.append(rows)
 
@@ -98,7 +89,7 @@ def _print(
     summary: Summary,
     outcome: Outcome,
     numbers: str,
-    settings: Settings,
+    job: Job[Deal, SomeTask],
     options: BatchOptions,
 ) -> None:
     total = outcome.total
@@ -106,7 +97,7 @@ def _print(
         result = summary.json | {"deal_numbers": numbers}
         if outcome.is_interrupted:
             result |= {"interrupted": True, "unfinished": total.unfinished}
-        echo_json(result, settings)
+        echo_json(result, job.settings)
         return
     click.echo(summary.text + "\n")
     if outcome.is_interrupted:
@@ -114,10 +105,10 @@ def _print(
             f"Interrupted: {total.finished:,} deals were finished, and {total.unfinished:,} more"
             " were begun and are unknown.\n"
         )
-    if settings["picked"] and total.finished + total.unfinished > 1:
+    if job.is_picked and total.finished + total.unfinished > 1:
         click.echo(
             "These deals were picked, so the figures speak of them alone. For a rate of the game,"
             "\nrun consecutive deals with --deals.\n"
         )
-    for name, value in {"deals": numbers, **settings}.items():
+    for name, value in {"deals": numbers, **job.written_settings}.items():
         click.echo(f"{name}: {format_setting(value)}")

@@ -77,10 +77,12 @@ class BatchOptions:
     def chooses_deals(self) -> bool:
         return any((self.count, self.first, self.deals_from, self.precision))
 
-    def listed(self, variants: Sequence[str], choices: Choices) -> DealList:
+    def listed(
+        self, variants: Sequence[str], choices: Choices, lacking: Sequence[str] = ()
+    ) -> DealList:
         """The deals of `--deals-from`, which may be none, and the variants for the run."""
         if self.deals_from:
-            return read_deal_list(self.deals_from, variants, choices)
+            return read_deal_list(self.deals_from, variants, choices, lacking)
         return DealList([], variants)
 
     def consecutive(self, default_count: int) -> range:
@@ -115,7 +117,7 @@ csv_dialect_option = click.option(
 _BATCH_OPTIONS = [
     click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
     click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: 1]"),
-    click.option("--deals-from", type=FILE, help="A list of deals, or a CSV with a deal column."),
+    click.option("--deals-from", type=FILE, help="A list of deals, or a table with a deal column."),
     click.option(
         "--precision",
         type=HalfWidth(),
@@ -123,8 +125,8 @@ _BATCH_OPTIONS = [
     ),
     seed_option,
     jobs_option,
-    click.option("--out", type=FILE, help="Write a CSV row for each deal."),
-    click.option("--summary", type=FILE, help="Write the summary as a tidy CSV."),
+    click.option("--out", type=FILE, help="Write a row for each deal: .csv, .csv.gz or .parquet."),
+    click.option("--summary", type=FILE, help="Write the summary as a tidy table, likewise."),
     csv_dialect_option,
     click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),
     json_option,

@@ -1,4 +1,4 @@
-"""The deal numbers in a file: a plain list, or the `deal` column of a CSV."""
+"""The deal numbers in a file: a plain list, or the `deal` column of a table."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ from dealkit.deals import (
 )
 from dealkit.errors import InputError, located
 from dealkit.files.spreadsheets import WITH_COMMAS, Sheet, whole
-from dealkit.files.text import read_text
+from dealkit.files.tables import Table, open_table
 from dealkit.variants import Choices, format_assignments, parse_variants
 
 Assignments = frozenset[tuple[str, str]]  # every rule, with its value
@@ -28,16 +28,23 @@ class DealList(NamedTuple):
     variants: Sequence[str]  # as `--rule` takes them
 
 
-def read_deal_list(path: Path, variants: Sequence[str], choices: Choices) -> DealList:
+def read_deal_list(
+    path: Path, variants: Sequence[str], choices: Choices, lacking: Sequence[str] = ()
+) -> DealList:
     """The deals, with the variants to run them under: those given, or those of a `rules` column.
 
     Raises InputError if the two disagree, or if the variants do not choose among several.
+    It also refuses the columns in `lacking`: settings that change the cards, and this run lacks.
     """
     wanted = frozenset(parse_variants(variants, choices).items())
-    text = read_text(path, megabytes=None)
+    table = open_table(path)
     with located(path):
-        sheet = Sheet(text)
-        by_rules = _deals_by_rules(sheet) if sheet.names else {"": _listed_deals(text)}
+        for name in filter(table.names.__contains__, lacking):
+            raise InputError(
+                f"its column {name} says that these numbers stood for other cards."
+                " Ask the same what-if question, or delete that column"
+            )
+        by_rules = _deals_by_rules(table)
         if set(by_rules) <= {""}:
             return DealList(in_deal_order(by_rules[""]), variants)
         found = defaultdict[Assignments, set[int]](set)
@@ -73,10 +80,14 @@ def _written(rules: Assignments, separator: str = " ") -> str:
     return format_assignments(dict(sorted(rules))).replace(" ", separator)
 
 
-def _deals_by_rules(sheet: Sheet) -> dict[str, set[int]]:
+def _deals_by_rules(table: Table) -> dict[str, set[int]]:
+    if not table.names:
+        if not isinstance(table, Sheet):
+            raise InputError("it has no column named deal")
+        return {"": _listed_deals(table.text)}
     deals = defaultdict[str, set[int]](set)
-    for line, row in sheet.rows():
-        with located(f"line {line}"):
+    for number, row in table.rows():
+        with located(f"{table.unit} {number}"):
             deal = whole(row, "deal", range(1, LAST_DEAL + 1))
         rules = row.get("rules", "")
         deals[rules].add(deal)

@@ -48,24 +48,24 @@ class Draft:
     """Entering it shows that the path can be written. Unless it is finished, it leaves nothing."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
 
     def __enter__(self) -> Self:
         with self._explained(), ExitStack() as stack:
-            self._target = self._path if is_special(self._path) else self._path.resolve()
+            self._target = self.path if is_special(self.path) else self.path.resolve()
             if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             if is_sqlite(self._target):
-                raise InputError(f"{self._path} is a database, and is not overwritten")
+                raise InputError(f"{self.path} is a database, and is not overwritten")
             self._draft = None
-            if not is_special(self._path):
+            if not is_special(self.path):
                 # These would end the process on the spot, and leave the draft behind.
                 kills = [number for number in stop_signals() if number != signal.SIGINT]
                 stack.enter_context(handling(kills, signal.default_int_handler))
                 self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")
                 stack.callback(self._discard)
                 self._file = self._draft.open("wb")
-            elif (descriptor := _descriptor(self._path)) is not None:
+            elif (descriptor := _descriptor(self.path)) is not None:
                 # Opened anew, a file would lose its contents, and the place that the shell gave.
                 self._file = os.fdopen(descriptor, "wb", closefd=False)
             else:
@@ -92,15 +92,14 @@ class Draft:
         """What is not whole becomes NAME.partial.csv, and an old NAME.csv stays."""
         with self._explained():
             if not self._draft:
-                return self._path
+                return self.path
             os.fsync(self._file.fileno())
             self._file.close()
         finished, self._draft = self._draft, None  # it stays, whatever happens now
         with self._explained(f". The finished file is kept as {finished}"):
             if self._target.exists():
                 shutil.copymode(self._target, finished)
-            partial = self._path.with_stem(f"{self._path.stem}.partial")
-            return finished.replace(self._target if is_whole else partial)
+            return finished.replace(self._target if is_whole else _partial(self.path))
 
     @contextmanager
     def _explained(self, comfort: str = "") -> Iterator[None]:
@@ -109,7 +108,13 @@ class Draft:
         except BrokenPipeError:  # the reader has had enough, which is no mistake
             raise
         except OSError as error:
-            raise InputError(f"cannot write {self._path}: {error.strerror}{comfort}") from None
+            raise InputError(f"cannot write {self.path}: {error.strerror}{comfort}") from None
+
+
+def _partial(path: Path) -> Path:
+    if path.suffix.lower() == ".gz":
+        return Path(f"{_partial(path.with_suffix(''))}{path.suffix}")
+    return path.with_stem(f"{path.stem}.partial")
 
 
 def finish_all(drafts: Sequence[Draft], is_whole: bool) -> list[Path]:

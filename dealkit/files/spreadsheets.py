@@ -28,14 +28,17 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[0-9]{1,3}[.,]000")
 class Sheet:
     """The header is the first line that has a cell `deal`. Without one, there are no `names`."""
 
+    unit = "line"
+
     def __init__(self, text: str) -> None:
         csv.field_size_limit(_LARGEST_CELL)
+        self.text = text
         self.names: list[str] = []
         self._lines = (line[0] for line in re.finditer(r".*\n?", text))  # StringIO would copy it
         for number, line in enumerate(islice(self._lines, _MOST_LINES_ABOVE), 1):
             for separator in _SEPARATORS:
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-                names = ["_".join(cell.lower().split()) for cell in cells]
+                names = list(map(column_name, cells))
                 if names.count("deal") > 1:
                     raise InputError(f"line {number}: two columns are named deal")
                 if "deal" in names:
@@ -54,6 +57,10 @@ class Sheet:
             row = dict(zip(self.names, cells + [""] * len(self.names), strict=False))
             if any(cells) and row["deal"].lower() != "deal":
                 yield line, row
+
+
+def column_name(heading: str) -> str:
+    return "_".join(heading.lower().split())
 
 
 def _without_thousands(cell: str) -> str:

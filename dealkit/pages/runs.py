@@ -1,4 +1,4 @@
-"""Telling runs apart by their settings, whether they come from a CSV or a store."""
+"""Telling runs apart by their settings, whether they come from a file of rows or a store."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
 from dealkit.files.spreadsheets import Sheet, parse_whole_cell
-from dealkit.files.text import read_text
+from dealkit.files.tables import open_table
 
 Facts = tuple[tuple[str, str], ...]  # a run's settings as text, in the order of its game's
 CsvRow = dict[str, str]
@@ -35,11 +35,10 @@ def facts_of(settings: Mapping[str, object], columns: Columns) -> Facts:
     return _facts(cells, columns.settings, columns.numbers, columns.switches)
 
 
-def read_csv(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow], None]) -> None:
+def read_rows(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow], None]) -> None:
     """Give `take` the command, the settings and the cells of each row."""
-    text = read_text(path, megabytes=None)
+    sheet, needed = open_table(path), columns.needed
     with located(path):
-        sheet, needed = Sheet(text), columns.needed
         if not sheet.names:
             raise InputError("no column named deal; give a store, or a file from --out")
         command = next((name for name in needed if needed[name][0] in sheet.names), None)
@@ -50,14 +49,14 @@ def read_csv(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow], 
                 raise InputError(f"it needs exactly one column named {name}")
         settings, line = _settings_among(sheet.names, columns), 0
         for line, row in sheet.rows():
-            with located(f"line {line}"):
+            with located(f"{sheet.unit} {line}"):
                 cells = tuple((name, row[name]) for name in settings)
                 take(
                     command, _facts(cells, columns.settings, columns.numbers, columns.switches), row
                 )
         if not line:
             raise InputError("there are no rows")
-        if line == _ROWS_IN_A_SHEET:
+        if line == _ROWS_IN_A_SHEET and isinstance(sheet, Sheet):
             raise InputError("it ends where a sheet does, so a spreadsheet has cut it short")
 
 

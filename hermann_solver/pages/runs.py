@@ -1,4 +1,4 @@
-"""The rows of solvers and players, from CSV files and stores."""
+"""The rows of solvers and players, from files of rows and from stores."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ from dealkit.pages.runs import (
     as_written,
     facts_of,
     one_of,
-    read_csv,
+    read_rows,
 )
 from hermann_solver.jobs.solve import RESULTS
 from hermann_solver.plain.position import PACK, Rules
@@ -89,7 +89,7 @@ class Runs:
             if is_sqlite(path):
                 self._read_store(path)
             else:
-                read_csv(path, _COLUMNS, self._take_row)
+                read_rows(path, _COLUMNS, self._take_row)
             self._judge_unmarked()
 
     def _judge_unmarked(self) -> None:

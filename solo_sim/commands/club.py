@@ -18,12 +18,13 @@ from dealkit.cli.options import (
 from dealkit.cli.program import echo_json
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import Draft, refuse_to_overwrite
+from dealkit.files.formats import CSV, GZIP, PARQUET
 from dealkit.files.text import read_text
 from dealkit.system.notes import note, progress_bar
 from solo_sim.commands.batches import BOOK_DEALS, learn_book
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, read_tariff
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, format_tariff, read_tariff
 from solo_sim.players.names import as_assumed, parse_player
 from solo_sim.players.styles import Player
 from solo_sim.sheet.export import NAME_COLUMNS, score_as_json, score_as_table
@@ -62,7 +63,7 @@ def sheet(
     tariff, text = read_tariff(tariff_file), read_text(file)
     with located(file):
         written = parse_sheet(text)
-    score, settings = written.score(tariff), {"tariff": tariff}
+    score = written.score(tariff)
     if out:
         is_page = _is_page(out)
         with Draft(out) as draft:
@@ -71,10 +72,11 @@ def sheet(
 
                 draft.write(sheet_page(written.title, score))
             else:
-                _write_csv(draft, score_as_table(score), settings, csv_dialect, NAME_COLUMNS)
+                settings = {"tariff": format_tariff(tariff)}
+                _write_table(draft, score_as_table(score), settings, csv_dialect, NAME_COLUMNS)
             draft.finish()
     if as_json:
-        echo_json(score_as_json(score), settings)
+        echo_json(score_as_json(score), {"tariff": tariff})
     else:
         click.echo(format_score(score))
 
@@ -129,7 +131,8 @@ def chart(
             summary = describe_cost(cost)
         else:
             table = listing_as_table(listing)
-            _write_csv(draft, table, {"rules": rules._asdict(), "tariff": tariff}, csv_dialect)
+            settings = {"rules": rules._asdict(), "tariff": format_tariff(tariff)}
+            _write_table(draft, table, settings, csv_dialect)
             summary = f"It has the book's bids for all {len(table):,} hands."
         draft.finish()
     show(f"Wrote {out}. {summary}")
@@ -150,18 +153,21 @@ def _player_with_book(
 
 
 def _is_page(out: Path) -> bool:
-    if out.suffix.lower() not in (".html", ".htm", ".csv"):
-        raise InputError(f"--out {out}: the name must end in .html or .csv")
-    return out.suffix.lower() != ".csv"
+    is_page = out.suffix.lower() in (".html", ".htm")
+    if not is_page and not out.name.lower().endswith((CSV, GZIP, PARQUET)):
+        raise InputError(f"--out {out}: the name must end in .html or {CSV}, {GZIP} or {PARQUET}")
+    return is_page
 
 
-def _write_csv(
+def _write_table(
     draft: Draft,
     rows: "pd.DataFrame",
     settings: Mapping[str, object],
     dialect: str,
     users_text: Sequence[str] = (),
 ) -> None:
-    from dealkit.batch.export import CsvFile
+    from dealkit.batch.export import open_rows_file
 
-    CsvFile(draft, {**settings, "version": __version__}, dialect).append(rows, users_text)
+    file = open_rows_file(draft, {**settings, "version": __version__}, dialect, users_text)
+    file.append(rows)
+    file.close()

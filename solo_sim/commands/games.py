@@ -19,12 +19,10 @@ from solo_sim.plain.cards import SEATS, parse_hands
 from solo_sim.plain.moves import parse_game, parse_line, parse_move
 from solo_sim.plain.receipt import describe_play, format_receipt, game_row
 from solo_sim.plain.settlement import (
-    DEFAULT_TARIFF,
     ENDINGS,
     GAMES,
-    PRICES,
     Outcome,
-    Tariff,
+    parse_tariff,
     read_tariff,
     settle,
 )
@@ -65,7 +63,7 @@ def replay(
     hands = parse_hands(deal)
     with located(moves_file):
         rules = plain.Rules.parse([*variants, *written.assignments("rules")])
-        tariff = tariff if tariff_file else _printed_tariff(written)
+        tariff = tariff if tariff_file else parse_tariff(written.settings.get("tariff", ""))
         game = plain.replay(hands, rules, parse_line(written.moves))
         if game.legal_moves():
             raise InputError(f"the moves end before the game does: seat {game.to_move} is to move")
@@ -82,17 +80,6 @@ def _deal_of(given: Sequence[str], written: MovesFile) -> str:
     if len(deals) != 1:
         raise InputError("give one DEAL before the file: a number, or four hands in quotes")
     return deals[0]
-
-
-def _printed_tariff(written: MovesFile) -> Tariff:
-    tariff = dict(DEFAULT_TARIFF)
-    for assignment in written.assignments("tariff"):
-        key, _, cents = assignment.partition("=")
-        with located("tariff"):
-            if key not in tariff:
-                raise InputError(f"unknown key {key!r}: the keys are {', '.join(tariff)}")
-            tariff[key] = parse_count(cents, PRICES[0], PRICES[-1])
-    return tariff
 
 
 @click.command()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,8 @@ from solo_sim.plain.settlement import GAMES
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import Player
+
+_CARDS = pd.CategoricalDtype(list(map(str, PACK)))
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,12 @@ class SimulateJob(TallyJob):
     @property
     def choices(self) -> Settings:
         return self.house.settings(self.players, players=[player.name for player in self.players])
+
+    @property
+    def written_settings(self) -> Settings:
+        """One name stands for all four, as in `--players`."""
+        settings, (name, *others) = super().written_settings, {p.name for p in self.players}
+        return settings if others else {**settings, "players": name}
 
     @property
     def empty_tally(self) -> Integers:
@@ -70,15 +79,17 @@ class SimulateJob(TallyJob):
 
     @cached_property
     def _cells(self) -> pd.DataFrame:
-        return describe_cells(range(CELLS), self.house.tariff)
+        cells = describe_cells(range(CELLS), self.house.tariff).reset_index(drop=True)
+        return cells.astype(dict.fromkeys(("game", "trumps", "ending", "ending_by"), "category"))
 
     def _rows(self, deals: Integers, results: Records) -> pd.DataFrame:
-        rows = self._cells.take(results["cell"])
-        rows.insert(0, "deal", deals)
-        called = pd.Categorical.from_codes(results["called"], pd.Index(map(str, PACK)))
-        after_trumps = list(rows.columns).index("trumps") + 1
-        rows.insert(after_trumps, "called", pd.Index(called))
-        rows.insert(after_trumps + 1, "tricks", results["tricks"])
+        cells = results["cell"].astype(np.intp)
+        columns: dict[str, Any] = {"deal": deals}
+        for name, by_cell in self._cells.items():
+            columns[str(name)] = by_cell.array.take(cells)
+            if name == "trumps":
+                columns["called"] = pd.Categorical.from_codes(results["called"], dtype=_CARDS)
+                columns["tricks"] = results["tricks"].copy()
         if self.with_moves:
-            rows["moves"] = [" ".join(written_moves(result)) for result in results]
-        return rows
+            columns["moves"] = [" ".join(written_moves(result)) for result in results]
+        return pd.DataFrame(columns, copy=False)

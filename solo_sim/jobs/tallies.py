@@ -7,18 +7,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dealkit.batch.job import Chunk, Job
+from dealkit.batch.job import Chunk, Job, Settings
 from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
+from solo_sim.plain.settlement import format_tariff
 from solo_sim.players.names import default_deals
 from solo_sim.players.seating import House
 from solo_sim.players.simulation import deal_array
 from solo_sim.players.styles import Player
 
 LARGEST_CHUNK = 50_000
-LARGEST_CHUNK_OF_ROWS = 2_000  # these wait in memory for their turn to be written
+LARGEST_CHUNK_OF_MOVES = 2_000  # as text, which is bulky: rows wait in memory for their turn to be written
 SAMPLES_IN_A_CHUNK = 10_000
 DEALS_IN_A_REFEREED_CHUNK = 100
 MEMORY = 50_000_000
@@ -41,6 +42,7 @@ class TallyJob(Job[int, TallyTask]):
     chunks_ahead = 3  # they take about equally long
     house: House
     with_rows: bool
+    with_moves: bool
 
     @property
     @abstractmethod
@@ -49,6 +51,10 @@ class TallyJob(Job[int, TallyTask]):
     @abstractmethod
     def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
         """The tally, and the rows if they are wanted."""
+
+    @property
+    def written_settings(self) -> Settings:
+        return {**self.settings, "tariff": format_tariff(self.house.tariff)}
 
     @property
     def engine(self) -> str:
@@ -60,7 +66,7 @@ class TallyJob(Job[int, TallyTask]):
 
     @property
     def largest_chunk(self) -> int:
-        sizes = [LARGEST_CHUNK_OF_ROWS if self.with_rows else LARGEST_CHUNK]
+        sizes = [LARGEST_CHUNK_OF_MOVES if self.with_moves else LARGEST_CHUNK]
         for player in self.everyone:
             if player.script:
                 sizes.append(DEALS_IN_A_REFEREED_CHUNK)

@@ -16,10 +16,10 @@ from dealkit.stats.intervals import Estimate, rate
 from dealkit.system.notes import note
 from solo_sim.jobs.compare import duplicate_figures
 from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
-from solo_sim.pages.runs import COMPARE, SIMULATE, Run, parse_tariff
+from solo_sim.pages.runs import COMPARE, SIMULATE, Run
 from solo_sim.pages.terms import GAME_TERMS, TERMS
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.settlement import GAMES, Tariff
+from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
 
 Groups = dict[str, dict[str, Estimate]]
 

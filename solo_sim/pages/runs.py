@@ -1,4 +1,4 @@
-"""The tallies of runs, from CSV files and stores."""
+"""The tallies of runs, from files of rows and from stores."""
 
 from array import array
 from collections import defaultdict
@@ -15,11 +15,11 @@ from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.spreadsheets import whole
 from dealkit.jit.kernel import Integers
-from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_csv
+from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_rows
 from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
 from solo_sim.jobs.compare import duplicate_tally
 from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF, PRICES, Tariff
+from solo_sim.plain.settlement import format_tariff, parse_tariff
 
 SIMULATE, COMPARE = "solo simulate", "solo compare"
 _COLUMNS = Columns(
@@ -48,19 +48,12 @@ class Run(NamedTuple):
     is_whole: bool = True  # else the store has more deals, which cannot be added to these
 
 
-def parse_tariff(text: str) -> Tariff:
-    tariff = dict(item.partition("=")[::2] for item in text.lower().split())
-    if tariff.keys() != DEFAULT_TARIFF.keys() or not all(map(str.isdecimal, tariff.values())):
-        raise InputError("tariff: this is not a tariff as the program writes it")
-    return {key: whole(tariff, key, PRICES) for key in tariff}
-
-
 def read_runs(paths: Sequence[Path]) -> list[Run]:
-    """CSV files with the same settings make one run, as do stores. No deal counts twice in it."""
+    """Files of rows with the same settings make one run, as do stores. No deal counts twice in it."""
     rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
     for path in paths:
         if not is_sqlite(path):
-            read_csv(path, _COLUMNS, rows.take)
+            read_rows(path, _COLUMNS, rows.take)
             continue
         with open_store(path) as store, located(path):
             found = [(run, list(store.every_tally(run.id))) for run in store.runs()]
@@ -68,13 +61,25 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
                 raise InputError("this store has no deal of Solo")
             for run, tallies in found:
                 if tallies:
-                    facts = facts_of(run.settings, _COLUMNS)
+                    facts = _in_one_form(run.command, facts_of(run.settings, _COLUMNS))
                     chunks[run.command, facts, tuple(run.settings["players"])] += tallies
     stored = (_added_up(*key, tallies) for key, tallies in chunks.items())
     distinct = {
         (run.command != SIMULATE, run.facts, run.deals): run for run in [*rows.runs(), *stored]
     }
     return [distinct[key] for key in sorted(distinct)]
+
+
+@cache
+def _in_one_form(command: str, facts: Facts) -> Facts:
+    """The tariff and the players may be written in full or in short."""
+    settings = dict(facts)
+    Rules.parse(settings["rules"].split())
+    settings["tariff"] = format_tariff(parse_tariff(settings["tariff"]))
+    name, *others = set(settings["players"].split(","))
+    if command == SIMULATE and not others:
+        settings["players"] = name
+    return tuple(settings.items())
 
 
 def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[StoredTally]) -> Run:
@@ -99,8 +104,7 @@ class _Rows:
         self._columns: dict[tuple[str, Facts], dict[str, tuple[array[int], array[int]]]] = {}
 
     def take(self, command: str, facts: Facts, row: CsvRow) -> None:
-        if (command, facts) not in self._columns:
-            Rules.parse(dict(facts)["rules"].split())
+        facts = _in_one_form(command, facts)
         entries = self._columns.setdefault((command, facts), {})
         name = as_setting(row["name"]) if command == COMPARE else ""
         deals, numbers = entries.get(name) or entries.setdefault(name, (array("q"), array("q")))

@@ -18,7 +18,7 @@ TERMS = {
     "book": "bids from a learned table, and plays its cards like steady",
     "expert": "bids like book, and tries each card on guesses at the other hands",
     "master": "learned in self-play, no search",
-    "tariff": "the prices, in cents",
+    "tariff": "the prices, in cents, where they differ from the default ones",
     "effort": "how many guesses at the other hands an expert tries",
     "bidding=first": "the first bid ends the bidding",
     "bidding=overcall": "a later seat may outbid with a higher game",

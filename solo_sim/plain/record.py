@@ -7,7 +7,7 @@ from dealkit.cards import Card
 from dealkit.variants import format_assignments
 from solo_sim.plain.cards import PACK, SEATS
 from solo_sim.plain.game import TRICKS_TO_WIN, Game
-from solo_sim.plain.settlement import Tariff
+from solo_sim.plain.settlement import Tariff, format_tariff
 
 Trick = list[tuple[int, Card]]  # each card with its seat, in the order played
 
@@ -32,7 +32,7 @@ def format_record(game: Game, deal: int, names: Mapping[int, str], tariff: Tarif
     settings = [
         f"deal: {deal}",
         f"rules: {format_assignments(game.rules._asdict())}",
-        f"tariff: {format_assignments(tariff)}",
+        f"tariff: {format_tariff(tariff)}",
         f"version: {__version__}",
     ]
     return "\n".join([*hands, "", " ".join(said), *tricks, "", *settings, ""])

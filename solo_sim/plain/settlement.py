@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.errors import InputError
+from dealkit.cards import words
+from dealkit.deals import parse_count
+from dealkit.errors import InputError, located
 from dealkit.files.text import read_overrides
+from dealkit.variants import format_assignments
 from solo_sim.plain.cards import SEATS
 
 GAMES = ("question", "solo", "verscheih", "large")
@@ -33,6 +36,28 @@ DEFAULT_TARIFF: Tariff = {
 
 def read_tariff(path: Path | None) -> Tariff:
     return read_overrides(path, DEFAULT_TARIFF, PRICES) if path else DEFAULT_TARIFF
+
+
+def format_tariff(tariff: Tariff) -> str:
+    """The prices that differ from the default's, as in `solo=4 tou=10`, or else `default`."""
+    changed = {key: tariff[key] for key, usual in DEFAULT_TARIFF.items() if tariff[key] != usual}
+    return format_assignments(changed) or "default"
+
+
+def parse_tariff(text: str) -> Tariff:
+    """The reverse of `format_tariff`. The text may name any of the prices, or all."""
+    named: dict[str, int] = {}
+    with located("tariff"):
+        for assignment in words(text.lower()) if text.strip().lower() != "default" else ():
+            key, equals, cents = assignment.partition("=")
+            if not equals:
+                raise InputError(f"{text!r} is not a tariff: write default, or as in solo=4 tou=10")
+            if key not in DEFAULT_TARIFF:
+                raise InputError(f"unknown key {key!r}: the keys are {', '.join(DEFAULT_TARIFF)}")
+            if key in named:
+                raise InputError(f"{key} is given twice")
+            named[key] = parse_count(cents, PRICES[0], PRICES[-1])
+    return {**DEFAULT_TARIFF, **named}
 
 
 class Outcome(NamedTuple):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 
-from dealkit.batch.export import CsvFile
+from dealkit.batch.export import open_rows_file
 from dealkit.deals import shuffled
 from dealkit.files.drafts import Draft
 from dealkit.jit.splitmix import shuffle
@@ -36,7 +36,7 @@ def test_work_runs_only_a_little_ahead_and_stops_when_abandoned():
 def test_a_failed_run_leaves_the_old_file(tmp_path):
     def fail_halfway():
         with Draft(path) as draft:
-            CsvFile(draft, {}).append(pd.DataFrame({"a": [1]}))
+            open_rows_file(draft, {}).append(pd.DataFrame({"a": [1]}))
             raise KeyboardInterrupt
 
     path = tmp_path / "rows.csv"
@@ -48,7 +48,7 @@ def test_a_failed_run_leaves_the_old_file(tmp_path):
 
 def test_settings_end_each_row_and_are_never_formulas(tmp_path):
     with Draft(tmp_path / "rows.csv") as draft:
-        file = CsvFile(draft, {"rules": {"a": "b"}, "name": "=1+1"})
+        file = open_rows_file(draft, {"rules": {"a": "b"}, "name": "=1+1"})
         file.append(pd.DataFrame({"deal": [1]}))
         file.append(pd.DataFrame({"deal": [2]}))
         draft.finish()

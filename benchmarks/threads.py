@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dealkit.batch.frames import run_for_frames
+from dealkit.batch.frames import Batch
 from dealkit.batch.job import Job
 from hermann_solver.jobs.solve import SolveJob
 from hermann_solver.jobs.solver_entry import SolverEntry
@@ -22,7 +22,7 @@ ROUNDS = 3
 
 def seconds(job: Job[Any, Any], deals: range, jobs: int) -> float:
     began = perf_counter()
-    run_for_frames(job, deals, jobs)
+    Batch(deals, (), {}, {"jobs": jobs}).run(job, len(deals))
     return perf_counter() - began
 
 

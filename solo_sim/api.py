@@ -1,72 +1,163 @@
-"""Solo's batch commands for notebooks. `rules` is a list such as `["bidding=overcall"]`."""
+"""Solo for Python users: a game, advice, players and batches.
 
+`rules` is a list such as `["bidding=overcall"]`. A user's mistake raises `InputError`.
+"""
+
+import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Unpack
 
-from dealkit.batch.frames import (
-    Deals,
-    Execution,
-    File,
-    Results,
-    checked_seed,
-    run_for_frames,
-    several,
-    whole,
-)
+import pandas as pd
+
+from dealkit.arguments import checked_seed, several, whole
+from dealkit.batch.frames import Batch, Deals, Options, Results
 from dealkit.errors import InputError
+from dealkit.files.bots import Bot, Named, live_bots, new_bot
+from solo_sim.advice import weighing
+from solo_sim.advice.text import UNEXPLAINED
+from solo_sim.game import Game, Prices, Solution, tariff_from
 from solo_sim.jobs.compare import CompareJob
 from solo_sim.jobs.simulate import SimulateJob
-from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import DEFAULT_EFFORT, LARGEST_EFFORT, parse_player, parse_players
-from solo_sim.players.seating import House
+from solo_sim.plain.cards import SEATS
+from solo_sim.plain.game import VARIANTS, Rules
+from solo_sim.plain.premise import parse_premise
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.plain.view import View
+from solo_sim.players.called import CalledPlayer, SharedPlayer, game_to_move_in
+from solo_sim.players.names import (
+    ADVICE_EFFORT,
+    BUILT_IN,
+    DEFAULT_EFFORT,
+    LARGEST_EFFORT,
+    assumed_players,
+    default_deals,
+    division_of_labour,
+    parse_player,
+    parse_players,
+    source_of,
+)
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.styles import Player
+
+__all__ = [
+    "Bot",
+    "Game",
+    "InputError",
+    "Results",
+    "Solution",
+    "View",
+    "advise",
+    "compare",
+    "player",
+    "simulate",
+]
+
+
+def advise(
+    view: View,
+    *,
+    players: str | Sequence[str] = "book",
+    effort: int = ADVICE_EFFORT,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each legal move with its expected pay, best first, if seats 1 to 4 go on as `players`."""
+    game = game_to_move_in(view)
+    house = House(view.rules, view.tariff, whole(effort, LARGEST_EFFORT), checked_seed(seed))
+    seating = Seating(assumed_players(_seated(players, house)), house)
+    advice = weighing.advise(game["public"], game["hands"][view.seat - 1], seating)
+    if not advice.is_explained:
+        warnings.warn(UNEXPLAINED, stacklevel=2)
+    rows = (
+        (o.move, *o.pay, *o.behind[:3], advice.is_too_close(o), o.then or None)
+        for o in advice.options
+    )
+    figures = ["pay", "low", "high", "n", "behind", "behind_low", "behind_high"]
+    return pd.DataFrame(rows, columns=["move", *figures, "too_close", "then"])
+
+
+def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
+    """Any player that `simulate` takes, to ask for moves with `choose(view, legal)`."""
+    [named], effort, seed = (
+        live_bots([name], BUILT_IN),
+        whole(effort, LARGEST_EFFORT),
+        checked_seed(seed),
+    )
+    if source := source_of(named):
+        phases, otherwise = division_of_labour(source)
+        return SharedPlayer(new_bot(source, seed), phases, CalledPlayer(otherwise, effort, seed))
+    assert isinstance(named, str)
+    if named not in BUILT_IN and ":" not in named:
+        parse_player(named, Rules(), DEFAULT_TARIFF)  # refuses an unknown one at once
+    return CalledPlayer(named, effort, seed)
 
 
 def simulate(
-    deals: Deals,
+    deals: Deals = None,
     *,
-    players: str | Sequence[str] = "steady",
+    players: Named | Sequence[Named] = "steady",
+    hand: str | None = None,
+    seat: int | None = None,
+    history: str | Sequence[str] = "",
     effort: int = DEFAULT_EFFORT,
     rules: Sequence[str] = (),
-    tariff: File | None = None,
+    tariff: Prices = None,
     seed: int = 0,
     rows: bool = True,
     moves: bool = False,
-    **execution: Unpack[Execution],
+    hands: bool = False,
+    **options: Unpack[Options],
 ) -> Results:
-    """With `rows=False`, memory does not grow with the deals."""
-    house = _house(rules, tariff, effort, seed)
-    job = SimulateJob(
-        parse_players(",".join(several(players)), house.rules, house.tariff), house, rows, moves
-    )
-    return run_for_frames(job, deals, **execution)
+    """Play deals with one player in all seats, or four. With `rows=False`, memory stays flat."""
+    batch, house = _prepared(deals, hand, seat, history, effort, rules, tariff, seed, options)
+    seated = _seated(players, house)
+    job = SimulateJob(seated, house, rows or batch.writes_rows, moves, hands)
+    return batch.run(job, default_deals(seated), rows)
 
 
 def compare(
-    names: Sequence[str],
-    deals: Deals,
+    names: Sequence[Named],
+    deals: Deals = None,
     *,
-    field: str = "steady",
+    field: Named = "steady",
+    hand: str | None = None,
+    seat: int | None = None,
+    history: str | Sequence[str] = "",
     effort: int = DEFAULT_EFFORT,
     rules: Sequence[str] = (),
-    tariff: File | None = None,
+    tariff: Prices = None,
     seed: int = 0,
     rows: bool = True,
     moves: bool = False,
-    **execution: Unpack[Execution],
+    hands: bool = False,
+    **options: Unpack[Options],
 ) -> Results:
-    house = _house(rules, tariff, effort, seed)
-    *entries, others = (
-        parse_player(name, house.rules, house.tariff) for name in (*several(names), field)
-    )
+    """Put each player in every seat of the same deals, against three of the field."""
+    batch, house = _prepared(deals, hand, seat, history, effort, rules, tariff, seed, options)
+    named = live_bots([*several(names), field], BUILT_IN)
+    *entries, others = (parse_player(name, house.rules, house.tariff) for name in named)
     if not entries:
         raise InputError("there is no player to compare")
-    return run_for_frames(CompareJob(entries, others, house, rows, moves), deals, **execution)
+    job = CompareJob(entries, others, house, rows or batch.writes_rows, moves, hands)
+    return batch.run(job, default_deals(job.everyone), rows)
 
 
-def _house(rules: Sequence[str], tariff: File | None, effort: int, seed: int) -> House:
-    prices = read_tariff(Path(tariff) if tariff else None)
-    return House(
-        Rules.parse(several(rules)), prices, whole(effort, LARGEST_EFFORT), checked_seed(seed)
-    )
+def _prepared(
+    deals: Deals,
+    hand: str | None,
+    seat: int | None,
+    history: str | Sequence[str],
+    effort: int,
+    rules: Sequence[str],
+    tariff: Prices,
+    seed: int,
+    options: Options,
+) -> tuple[Batch, House]:
+    cards = None if hand is None else " ".join(map(str, several(hand)))
+    premise = parse_premise(cards, None if seat is None else whole(seat, len(SEATS)), history)
+    batch = Batch(deals, rules, VARIANTS, options, premise.lacking)
+    limits = whole(effort, LARGEST_EFFORT), checked_seed(seed)
+    return batch, House(Rules.parse(batch.variants), tariff_from(tariff), *limits, premise)
+
+
+def _seated(players: Named | Sequence[Named], house: House) -> Sequence[Player]:
+    return parse_players(live_bots(several(players), BUILT_IN), house.rules, house.tariff)

@@ -13,6 +13,7 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
+import cloudpickle
 from distributed import Client, KilledWorker, LocalCluster, Worker, get_worker
 from distributed.comm import CommClosedError
 from distributed.utils import silence_logging_cmgr
@@ -46,7 +47,7 @@ class _Cluster:
         self._client, self._executor = client, client.get_executor(pure=False)
         modules = type(job).__module__, job.engine
         self._run = _Run(uuid.uuid4().hex, modules, _digests(modules), job.memory)
-        self._job = zlib.compress(pickle.dumps(job))
+        self._job = _packed(job)
         self._threads: dict[str, int] = {}
         self._counted = -inf
         self._check_scheduler()
@@ -139,6 +140,14 @@ def _local_cluster(job: Job[Deal, SomeTask], jobs: int) -> LocalCluster:
             scheduler_kwargs=_LOOPBACK,
             dashboard_address=None,
         )
+
+
+def _packed(job: Job[Deal, SomeTask]) -> bytes:
+    """By cloudpickle, so that a bot from a notebook travels with its code."""
+    try:
+        return zlib.compress(cloudpickle.dumps(job))
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"a bot cannot be sent to the workers: {error}") from None
 
 
 def _digests(modules: Sequence[str]) -> list[str]:

@@ -27,7 +27,8 @@ def split_printout(text: str, parse_move: Callable[[str], object]) -> MovesFile:
 
     def is_mostly_moves(paragraph: str) -> bool:
         # Mostly, so that a mistyped move is named and not passed over.
-        items = words(paragraph)
+        is_other = paragraph.rstrip().endswith(".") or not _SETTING.sub("", paragraph).strip()
+        items = [] if is_other else words(paragraph)  # a note or a setting may name moves
         return 2 * sum(can_read(parse_move, item) for item in items) > len(items)
 
     paragraphs = list(filter(is_mostly_moves, re.split(r"\n\s*\n", text)))

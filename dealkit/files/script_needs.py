@@ -1,27 +1,60 @@
 """What a user's Python file depends on, as far as its source shows."""
 
 import ast
+import os
 import re
+import secrets
 import site
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import PathFinder
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import NamedTuple
 
-_GIVEN = {"dealkit", "hermann_solver", "solo_sim", *sys.stdlib_module_names}
+from dealkit.jit.digests import digest_of_code_and_data
+
+OUR_PACKAGES = ("dealkit", "hermann_solver", "solo_sim")
+UNKNOWN_MARK = "unknown-"
+_GIVEN = {*OUR_PACKAGES, *sys.stdlib_module_names}
+_FILE_NAME = re.compile(r"(?:[a-z-]{2,}:)?(.{1,250}\.\w{1,8})")  # also as in book:club.book
 
 # The usual ways to code or data that no import statement names.
-_OPAQUE_NAMES = re.compile(
+OPAQUE_NAMES = re.compile(
     r"(importlib|runpy|pkgutil|site|ctypes|subprocess|sqlite3|shelve|dbm|fileinput|linecache"
     r"|socket|urllib|sys\.(path|modules|argv)|os\.(environ|getenv))(\..*)?"
 )
-_OPAQUE_CALLS = re.compile(
+OPAQUE_CALLS = re.compile(
     r"__import__|exec|eval|(.*\.)?(open|read|read_\w+|load|load_\w+|loadtxt|genfromtxt|fromfile)"
 )
+
+
+def new_mark() -> str:
+    """The fingerprint of a bot that depends on what cannot be known."""
+    return UNKNOWN_MARK + secrets.token_hex(8)
+
+
+def our_digest(package: str) -> str:
+    """A bot may call the solvers and players, which the job that runs it does not import."""
+    return digest_of_code_and_data(package if package == "dealkit" else f"{package}.api")
+
+
+def releases_of(package: str) -> list[str] | None:
+    """The installed releases that a package belongs to, or None if it is not installed."""
+    if not PathFinder.find_spec(package, [*site.getsitepackages(), site.getusersitepackages()]):
+        return None
+    return [f"{owner} {version(owner)}" for owner in _owners().get(package, [])]
+
+
+_owners = cache(packages_distributions)
+
+
+def names_a_file(text: str) -> bool:
+    found = _FILE_NAME.fullmatch(text)
+    return found is not None and os.path.isfile(found[1])  # noqa: PTH113 - Path's may raise
 
 
 class Helper(NamedTuple):
@@ -54,13 +87,15 @@ class Needs:
         for node in ast.walk(tree):
             for name in _imported(node, package):
                 self._follow(name)
-                if _OPAQUE_NAMES.fullmatch(name):
+                if OPAQUE_NAMES.fullmatch(name):
                     self.doubts.append(f"{file} uses {name}")
             if use := _opaque_use(node):
                 self.doubts.append(f"{file} uses {use}")
 
     def _follow(self, name: str) -> None:
         parent, _, last = name.rpartition(".")
+        if name in OUR_PACKAGES:
+            self.releases.add(our_digest(name))
         if name in self.helpers or name in _GIVEN:
             return
         if parent:
@@ -72,10 +107,9 @@ class Needs:
             for path in (path for folder in folders for path in Path(folder).iterdir()):
                 if path.stem.isidentifier() and not path.stem.startswith("__"):
                     self._follow(f"{parent}.{path.stem}")  # `__all__` may name any of them
-        elif PathFinder.find_spec(name, [*site.getsitepackages(), site.getusersitepackages()]):
-            owners = packages_distributions().get(name, [])
-            self.releases.update(f"{owner} {version(owner)}" for owner in owners)
-            if not owners:
+        elif (releases := releases_of(name)) is not None:
+            self.releases.update(releases)
+            if not releases:
                 self.doubts.append(f"{name} has no version")
         elif not self._add_helper(name, (self._folder,)) and (
             name in sys.modules or find_spec(name)
@@ -111,10 +145,12 @@ def _imported(node: ast.AST, package: str) -> Iterator[str]:
 
 
 def _opaque_use(node: ast.AST) -> str | None:
-    if isinstance(node, ast.Call) and _OPAQUE_CALLS.fullmatch(name := _dotted(node.func)):
+    if isinstance(node, ast.Call) and OPAQUE_CALLS.fullmatch(name := _dotted(node.func)):
         return name.lstrip(".")
+    if isinstance(node, ast.Constant) and isinstance(node.value, str) and names_a_file(node.value):
+        return f"the file {node.value}"
     if isinstance(node, ast.Attribute) and (name := _dotted(node)).startswith(("sys.", "os.")):
-        return name if _OPAQUE_NAMES.fullmatch(name) else None
+        return name if OPAQUE_NAMES.fullmatch(name) else None
     return None
 
 

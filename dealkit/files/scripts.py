@@ -1,21 +1,18 @@
 """A user's own player: a class in a Python file, named as `FILE.py:Class`."""
 
 import builtins
-import secrets
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
-from random import Random
 from threading import RLock
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from dealkit.errors import InputError
-from dealkit.files.script_needs import Helper, Needs
+from dealkit.files.script_needs import Helper, Needs, new_mark
 from dealkit.files.text import fingerprint, read_text
 from dealkit.system.notes import note
 
@@ -28,6 +25,15 @@ class Script(NamedTuple):
     code: str
     helpers: tuple[Helper, ...]  # the modules beside it that it imports
     fingerprint: str  # of all that it depends on, or new each time if that is not known
+
+    @property
+    def code_file(self) -> str:
+        return str(self.file)
+
+    def load(self) -> Callable[[], Any]:
+        """The class. The file is run once."""
+        with _loading:
+            return _load_class(self)
 
 
 def parse_script(text: str) -> Script | None:
@@ -42,7 +48,7 @@ def parse_script(text: str) -> Script | None:
     mark = fingerprint(ascii(contents).encode())
     if needs.doubts:
         _say_not_reused(file, needs.doubts[0])
-        mark = f"unknown-{secrets.token_hex(8)}"
+        mark = new_mark()
     return Script(file, class_name, code, helpers, mark)
 
 
@@ -51,28 +57,12 @@ def _say_not_reused(file: Path, doubt: str) -> None:
     note(f"Stored work of {file} is never reused, as what it depends on is not known: {doubt}.")
 
 
-def new_bot(script: Script, random_state: int) -> Any:
-    """An instance for one game, with a seeded generator as its `rng`."""
-    with _loading:
-        player_class = _load_class(script)
-    with blaming(script, "before move 1"):
-        bot = player_class()
-        if not hasattr(bot, "rng"):
-            with suppress(AttributeError):  # a frozen class does without
-                bot.rng = Random(random_state)
-    return bot
-
-
-@contextmanager
-def blaming(script: Script, place: str) -> Iterator[None]:
-    """Turn whatever the user's code raises into a message that names its line."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(script.file)]
-        where = f" in line {lines[-1]}" if lines else ""
-        raise InputError(f"{place}: {type(error).__name__}{where}: {error}") from None
+def blamed(error: BaseException, file: str | None, place: str) -> InputError:
+    """What a user's code has raised, as a message that names its line in their file."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    where = f" in line {lines[-1]}" if lines else ""
+    return InputError(f"{place}: {type(error).__name__}{where}: {error}")
 
 
 @cache
@@ -81,8 +71,10 @@ def _load_class(script: Script) -> Callable[[], Any]:
     vars(module).update(__file__=str(script.file), __builtins__=_Importer(script.helpers).builtins)
     sys.modules[module.__name__] = module  # dataclasses look for it there
     sys.path.append(str(script.file.resolve().parent))  # for what no import statement names
-    with blaming(script, f"{script.file} cannot be loaded"):
+    try:
         exec(compile(script.code, script.file, "exec"), module.__dict__)
+    except (Exception, SystemExit) as error:
+        raise blamed(error, script.code_file, f"{script.file} cannot be loaded") from error
     player_class: Any = getattr(module, script.class_name, None)
     if not hasattr(player_class, "choose"):
         raise InputError(f"{script.file} has no class {script.class_name} with a method choose")

@@ -1,21 +1,19 @@
 """What the solver, which looks at the hidden cards, can tell a player about their game."""
 
 from bisect import bisect_left
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from dealkit.deals import LAST_DEAL
 from hermann_solver.advice.hints import advise
+from hermann_solver.game import Game
 from hermann_solver.plain import engine
-from hermann_solver.plain.moves import Move
+from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.words import move_in_words
-from hermann_solver.solving.names import Solver
-from hermann_solver.solving.solve import Method, NumberedDeal, solve
 
-METHOD = Method(Solver(), budget=2_000_000)
+BUDGET = 2_000_000
 
 
 class PostMortem(NamedTuple):
@@ -28,7 +26,7 @@ class PostMortem(NamedTuple):
 
 def first_winnable(deal: int, rules: Rules) -> int:
     """The first deal from this one on that the solver wins."""
-    while solve(NumberedDeal(deal, rules), METHOD).result != "won":
+    while _result(engine.lay_out(deal, rules)) != "won":
         deal = deal % LAST_DEAL + 1
     return deal
 
@@ -39,8 +37,8 @@ def can_it_be_won(position: Position) -> str:
     return {
         "won": "Yes: with every card known, this can still be won.",
         "lost": "No: even with every card known, this can no longer be won.",
-        "unknown": f"The solver could not tell within {METHOD.budget:,} positions.",
-    }[solve(position, METHOD).result]
+        "unknown": f"The solver could not tell within {BUDGET:,} positions.",
+    }[_result(position)]
 
 
 def post_mortem(record: Record, seed: int) -> PostMortem:
@@ -48,7 +46,7 @@ def post_mortem(record: Record, seed: int) -> PostMortem:
 
     @cache
     def result(place: int) -> str:
-        return solve(record.position_after(place), METHOD).result
+        return _result(record.position_after(place))
 
     end = len(record.moves)
     if result(end) == "won":
@@ -90,7 +88,7 @@ def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
         doubt = f"Whether that could have been known is open: {hint} finds no plan."
     elif (plan := options[0].plan)[0] == made:
         doubt = f"That could hardly have been known: {hint} makes your move too."
-    elif (result := solve(engine.replay(position, plan), METHOD).result) == "won":
+    elif (result := _result(engine.replay(position, plan))) == "won":
         return plan[0], f"That could have been known: {hint} finds it."
     elif result == "lost":
         doubt = f"That could hardly have been known: {hint} loses the game here too."
@@ -101,4 +99,8 @@ def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
 
 def _first_of_a_win(position: Position) -> Move:
     # Shortened, so that it is no idle move.
-    return solve(position, replace(METHOD, shortens=True)).solution[0]
+    return parse_move(Game(position).solve(BUDGET, shorten=True).moves[0])
+
+
+def _result(position: Position) -> str:
+    return Game(position).solve(BUDGET).result

@@ -25,7 +25,7 @@ from hermann_solver.plain.position import Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import load_game
 from hermann_solver.plain.starts import load_position
-from hermann_solver.players.names import BUILT_IN, parse_player
+from hermann_solver.players.names import BUILT_IN, HINT_EFFORT, parse_player
 
 
 @click.command()
@@ -62,8 +62,8 @@ def simulate(
 @click.option(
     "--effort",
     type=Count(1, 1_000_000),
-    default=200,
-    help="The rollouts behind each chance of winning.  [default: 200]",
+    default=HINT_EFFORT,
+    help=f"The rollouts behind each chance of winning.  [default: {HINT_EFFORT}]",
 )
 @seed_option
 @rule_option

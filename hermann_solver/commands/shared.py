@@ -7,11 +7,15 @@ import click
 from dealkit.cli.options import BatchOptions, Count
 from dealkit.errors import InputError
 from hermann_solver.plain.position import VARIANTS, Rules
-from hermann_solver.plain.starts import PositionFile, Start, common_rules, parse_starts
+from hermann_solver.plain.starts import (
+    DEFAULT_DEALS,
+    PositionFile,
+    Start,
+    common_rules,
+    parse_starts,
+)
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
 from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET
-
-DEFAULT_DEALS = 200
 
 budget_option = click.option(
     "--budget",

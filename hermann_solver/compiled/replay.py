@@ -84,7 +84,7 @@ def replay(real: RealPosition, line: Integers, text: Text) -> int:
         if not is_legal(real, move):
             return NO_WIN
         at = _write(real, move, text, at)
-        _play(real, move)
+        play_move(real, move)
     return max(at - 1, 0) if real["piled"] == CARDS else NO_WIN
 
 
@@ -95,36 +95,36 @@ def is_legal(real: RealPosition, move: Move) -> bool:
     source, target, count = source_of(move), target_of(move), count_of(move)
     if source >= COLUMNS or target > PILE or target == source:
         return False
-    if not 1 <= count <= _whole_run(real, source):
+    if not 1 <= count <= run_length(real, source):
         return False
-    card = _from_end(real, source, count)
+    card = from_end(real, source, count)
     if target == PILE:
         return bool((count == 1 or real["pile_runs"]) and _pile_takes(real, card))
-    return real["sizes"][target] == 0 or _goes_on(card, _from_end(real, target, 1))
+    return real["sizes"][target] == 0 or _goes_on(card, from_end(real, target, 1))
 
 
 @inline
-def _is_red(card: RealCard) -> bool:
+def is_red_card(card: RealCard) -> bool:
     return 1 <= card // RANK_COUNT <= 2  # diamonds and hearts
 
 
 @inline
 def _goes_on(card: RealCard, below: RealCard) -> bool:
-    return card % RANK_COUNT + 1 == below % RANK_COUNT and _is_red(card) != _is_red(below)
+    return card % RANK_COUNT + 1 == below % RANK_COUNT and is_red_card(card) != is_red_card(below)
 
 
 @inline
-def _from_end(real: RealPosition, index: int, count: int) -> RealCard:
+def from_end(real: RealPosition, index: int, count: int) -> RealCard:
     return int(real["columns"][index, real["sizes"][index] - count])
 
 
 @kernel
-def _whole_run(real: RealPosition, index: int) -> int:
-    """Its length."""
+def run_length(real: RealPosition, index: int) -> int:
+    """Of the column's whole run."""
     face_up = real["sizes"][index] - real["face_down"][index]
     length = int(face_up > 0)
     while length < face_up and _goes_on(
-        _from_end(real, index, length), _from_end(real, index, length + 1)
+        from_end(real, index, length), from_end(real, index, length + 1)
     ):
         length += 1
     return length
@@ -136,26 +136,26 @@ def _pile_takes(real: RealPosition, card: RealCard) -> bool:
     if real["piled"] == 0:
         return is_king
     if top % RANK_COUNT == ACE:
-        return is_king and (real["any_king"] or _is_red(card) != _is_red(top))
+        return is_king and (real["any_king"] or is_red_card(card) != is_red_card(top))
     return _goes_on(card, top)
 
 
 @kernel
 def _is_stuck(real: RealPosition) -> bool:
     for source in range(COLUMNS):
-        length = _whole_run(real, source)
+        length = run_length(real, source)
         for count in range(1, (length if real["pile_runs"] else min(length, 1)) + 1):
-            if _pile_takes(real, _from_end(real, source, count)):
+            if _pile_takes(real, from_end(real, source, count)):
                 return False
         for target in range(COLUMNS):
             has_cards = length and real["sizes"][target]
-            if has_cards and _goes_on(_from_end(real, source, length), _from_end(real, target, 1)):
+            if has_cards and _goes_on(from_end(real, source, length), from_end(real, target, 1)):
                 return False
     return True
 
 
 @inline
-def _play(real: RealPosition, move: Move) -> None:
+def play_move(real: RealPosition, move: Move) -> None:
     if move == DEAL:
         for index in range(min(COLUMNS, real["stock_size"])):
             _deal_one(real, index)
@@ -163,7 +163,7 @@ def _play(real: RealPosition, move: Move) -> None:
         return
     source, target, count = source_of(move), target_of(move), count_of(move)
     for left in range(count, 0, -1):
-        card = _from_end(real, source, left)
+        card = from_end(real, source, left)
         if target == PILE:
             _pile(real, card)
         else:
@@ -196,16 +196,16 @@ def _settle(real: RealPosition, first: int, end: int) -> None:
     for index in range(first, end):
         while real["sizes"][index]:
             real["face_down"][index] = min(real["face_down"][index], real["sizes"][index] - 1)
-            card = _from_end(real, index, 1)
+            card = from_end(real, index, 1)
             if card % RANK_COUNT == ACE:
-                real["aces"][int(_is_red(card))] += 1
+                real["aces"][int(is_red_card(card))] += 1
             elif card % RANK_COUNT == KING and real["piled"] == 0:
                 _pile(real, card)
             else:
                 break
             real["sizes"][index] -= 1
     if real["piled"] and real["pile_top"] % RANK_COUNT == TWO:
-        is_red = int(not _is_red(real["pile_top"]))
+        is_red = int(not is_red_card(real["pile_top"]))
         if real["aces"][is_red]:
             real["aces"][is_red] -= 1
             _pile(real, is_red * RANK_COUNT + ACE)  # of clubs or diamonds: only its colour counts
@@ -215,7 +215,7 @@ def _settle(real: RealPosition, first: int, end: int) -> None:
 def _write(real: RealPosition, move: Move, text: Text, at: int) -> int:
     if move == DEAL:
         return _put(text, at, _DEAL_WORD)
-    card = _from_end(real, source_of(move), count_of(move))
+    card = from_end(real, source_of(move), count_of(move))
     at = _put(text, at, (_RANKS[card % RANK_COUNT], _SUITS[card // RANK_COUNT], _COLON))
     at = _put(text, _put_place(text, at, source_of(move)), (_DASH,))
     return _put(text, _put_place(text, at, target_of(move)), (_SPACE,))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary
 from dealkit.errors import InputError
+from dealkit.files.bots import LiveBot
 from dealkit.jit.kernel import Integers
 from hermann_solver.jobs.compare_summary import summarise
 from hermann_solver.jobs.compare_tally import Tally, tally_of
@@ -55,7 +56,7 @@ class CompareJob(RowJob):
 
 
 def compare_job(
-    names: Sequence[str],
+    names: Sequence[str | LiveBot],
     rules: Rules,
     budget: int,
     effort: int,
@@ -68,5 +69,5 @@ def compare_job(
     if names_a_player(names[0]):
         players = [PlayerEntry(rules, parse_player(name), effort, seed) for name in names]
         return CompareJob(players, with_moves)
-    methods = [Method(parse_solver(name), budget, seed, shorten) for name in names]
+    methods = [Method(parse_solver(str(name)), budget, seed, shorten) for name in names]
     return CompareJob([SolverEntry(rules, method) for method in methods], with_moves)

@@ -59,7 +59,7 @@ class PlayerEntry(Entry):
         return {"deal": label(start), **unknown, "length": 0, "seconds": 0.0, "moves": ""}
 
     def row(self, start: Start, stop: Stop) -> Row:
-        if not self.player.file:
+        if not self.player.script:
             _load_kernels()
         position = starting_position(start, self.rules)
         random_state = int(players_stream(start if isinstance(start, int) else 0, self.seed))

@@ -10,6 +10,8 @@ from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.position_file import format_position, read_position
 
+DEFAULT_DEALS = 200  # of a batch
+
 
 class PositionFile(NamedTuple):
     path: Path

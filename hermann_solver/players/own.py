@@ -4,24 +4,29 @@ from collections.abc import Iterator
 from itertools import count
 
 from dealkit.errors import InputError
-from dealkit.files.scripts import Script, blaming, new_bot
+from dealkit.files.bots import Source, new_bot
+from dealkit.files.scripts import blamed
+from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position
+from hermann_solver.players.called import forget_plans
 
 
-def bot_moves(script: Script, random_state: int, position: Position) -> Iterator[Move]:
+def bot_moves(source: Source, random_state: int, position: Position) -> Iterator[Move]:
     """The bot's moves, until it resigns or has none. The caller makes each one in `position`.
 
     Raises InputError, with the move's number, if the bot fails or its answer is no legal move.
     """
-    bot = new_bot(script, random_state)
+    forget_plans()
+    bot, game = new_bot(source, random_state), Game(position)
     for number in count(1):
-        legal = [str(move) for move in engine.legal_moves(position)]
-        if not legal:
+        if not (legal := game.legal()):
             return
-        with blaming(script, f"move {number}"):
+        try:
             answer = bot.choose(position.as_seen(), legal)
+        except (Exception, SystemExit) as error:
+            raise blamed(error, source.code_file, f"move {number}") from error
         if answer is None:
             return
         try:
@@ -30,4 +35,5 @@ def bot_moves(script: Script, random_state: int, position: Position) -> Iterator
                 raise InputError(reason)
         except InputError as error:
             raise InputError(f"move {number}, {answer!r}, is illegal: {error}") from None
+        game = game.play(str(move))
         yield move

@@ -10,7 +10,7 @@ from threading import Event
 from typing import NamedTuple
 
 from dealkit.errors import IllegalMoveError, InputError
-from dealkit.files.scripts import Script
+from dealkit.files.bots import Source
 from hermann_solver.compiled.board import CODES
 from hermann_solver.compiled.lines import RefereeError
 from hermann_solver.plain import engine
@@ -43,7 +43,7 @@ def play_built_in(
 
 
 def play_bot(
-    script: Script, start: Position, random_state: int, stop: Event | None = None
+    script: Source, start: Position, random_state: int, stop: Event | None = None
 ) -> PlayedGame:
     """A game of a user's bot. Raises InputError if it fails or makes an illegal move."""
     return play_game(partial(bot_moves, script, random_state), start, stop)

@@ -5,41 +5,16 @@ from contextlib import suppress
 
 from dealkit.cards import Card
 from dealkit.errors import InputError
-from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, parse_hand, winning_card
-from solo_sim.plain.moves import Move
+from dealkit.stats.formatting import counted
+from solo_sim.plain.cards import BASTA, HAND_SIZE, SPADILLE, parse_hand
+from solo_sim.plain.premise import UNKNOWN_CARD, parse_partial_hand
 from solo_sim.plain.words import card_in_words
-
-_CARDS = {str(card): card for card in PACK}
-
-
-def trumps_after(moves: Sequence[Move]) -> str | None:
-    """The trumps of the highest bid so far, or None while they are still to be named."""
-    trumps = None
-    for move in moves:
-        if move == "question":
-            trumps = "H"
-        elif move == "knock":
-            trumps = None
-        elif move.startswith(("solo:", "trumps:")):
-            trumps = move[-1]
-    return trumps
-
-
-def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
-    """The cards that a seat has played, which follow from the moves alone."""
-    trumps = trumps_after(moves) or "H"  # cards before trumps are refused later, with a reason
-    cards = [_CARDS[move] for move in moves if move in _CARDS]
-    leader, played = SEATS[0], []
-    for start in range(0, len(cards), len(SEATS)):
-        trick = cards[start : start + len(SEATS)]
-        seats = [*SEATS[leader - 1 :], *SEATS[: leader - 1]]
-        played += [card for card, player in zip(trick, seats, strict=False) if player == seat]
-        leader = seats[trick.index(winning_card(trick, trumps))]
-    return played
 
 
 def parse_dealt_hand(text: str, played: Sequence[Card], trumps: str | None) -> list[Card]:
-    """The hand as dealt, from that or from the cards still held."""
+    """The hand as dealt, from that or from the cards still held. A `??` is left out."""
+    if UNKNOWN_CARD.search(text):
+        return parse_partial_hand(text, trumps)
     written = " ".join(map(str, played))
     with suppress(InputError):
         return parse_hand(f"{text}\n{written}", trumps)
@@ -56,10 +31,27 @@ def parse_dealt_hand(text: str, played: Sequence[Card], trumps: str | None) -> l
 
 def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
     """The hand in words, so that a German who meant Kreuz-Dame by KD sees the mistake."""
-    lines = [f"You hold: {_in_words([card for card in dealt if card not in played])}."]
+    held = [_in_words([card for card in dealt if card not in played])]
+    held += [counted(HAND_SIZE - len(dealt), "unknown card")] * (len(dealt) < HAND_SIZE)
+    lines = [f"You hold: {', and '.join(filter(None, held))}."]
     if played:
         lines.append(f"You have played: {_in_words(played)}.")
     return "\n".join(lines)
+
+
+def notes_on_unknown_cards(known: Sequence[Card]) -> list[str]:
+    """About the bids that only some of the possible hands allow."""
+    notes, queens_lacking = [], len({SPADILLE, BASTA} - set(known))
+    if 0 < queens_lacking <= HAND_SIZE - len(known):
+        notes.append(
+            "A knock is left out: it needs both black queens, so name them to see its pay."
+        )
+    if len(known) < HAND_SIZE and all(card.rank in "AK" and card.suit != "H" for card in known):
+        notes.append(
+            "The hand of all three plain Aces and Kings cannot bid a Question. For that hand,"
+            " the figure has the bid of your seat's player."
+        )
+    return notes
 
 
 def _in_words(cards: Sequence[Card]) -> str:

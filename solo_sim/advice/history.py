@@ -26,6 +26,9 @@ def imagine_game(
     hand: Sequence[Card], seat: int, moves: Sequence[Move], rules: Rules, told: Told
 ) -> Game:
     """A game after these moves, with `seat` to move. The other hands are merely possible ones."""
+    is_to_bid = len(moves) < seat and (rules.may_overcall or set(moves) <= {"pass"})
+    if len(hand) < HAND_SIZE and not is_to_bid:
+        raise InputError("?? serves only for a bid: for a later move, name all your cards")
     history = _History(hand, seat, rules, told)
     for number, (move, following) in enumerate(zip(moves, [*moves[1:], None], strict=False), 1):
         with located(f"move {number}, {move}, is impossible"):
@@ -51,7 +54,8 @@ def _how_to_reach(seat: int, game: Game, moves: Sequence[Move]) -> str:
 class _History:
     def __init__(self, hand: Sequence[Card], seat: int, rules: Rules, told: Told) -> None:
         self.seat, self.rules, self.told = seat, rules, told
-        self.holders = {card: {seat} if card in hand else set(SEATS) - {seat} for card in PACK}
+        others = set(SEATS) - {seat} if len(hand) == HAND_SIZE else set(SEATS)
+        self.holders = {card: {seat} if card in hand else set(others) for card in PACK}
         self.moves: list[Move] = []
         self._imagine()
 

@@ -1,9 +1,11 @@
 """Looking back on a game: what each of a seat's moves cost, by what that seat knew at the time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from dealkit.cards import Card
 from solo_sim.advice.weighing import Advice, Option, advise
-from solo_sim.compiled.notation import compiled_game
+from solo_sim.compiled.notation import compiled_game, dealt_cards
 from solo_sim.plain.game import Game
 from solo_sim.players.seating import Seating
 
@@ -15,10 +17,16 @@ class Decision(NamedTuple):
     best: Option
 
 
-def advice_for(game: Game, seating: Seating) -> Advice:
-    """The advice for the seat to move, which is given no hand but its own."""
+def advice_for(game: Game, seating: Seating, known: Sequence[Card] | None = None) -> Advice:
+    """The advice for the seat to move, which is given no hand but its own.
+
+    For a bid, it may be given just the `known` cards of that hand.
+    """
     compiled = compiled_game(game)
-    return advise(compiled["public"], compiled["hands"][game.to_move - 1], seating)
+    hand = compiled["hands"][game.to_move - 1]
+    if known is not None and game.phase == "bid":
+        hand = dealt_cards(known)
+    return advise(compiled["public"], hand, seating)
 
 
 def judge_decisions(played: Game, seat: int, seating: Seating) -> list[Decision]:

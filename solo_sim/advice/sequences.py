@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Records, inline
-from solo_sim.compiled.cards import has
+from solo_sim.compiled.cards import CLUBS, CardSet, has
 from solo_sim.compiled.game import Game, play
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.public_state import OVER, Move, legal_moves
+from solo_sim.compiled.public_state import OVER, Move, PublicState, legal_moves
 
 _NO_MOVE = -1
 
@@ -43,6 +43,14 @@ def sequences_for(games: Records) -> Iterator[MoveSequence]:
         for rest in product(*branches):
             later = (later for branch in rest for later in branch.moves)
             yield MoveSequence((move, *later), name, ", or ".join(map(str, rest)))
+
+
+def bids_for(public: PublicState, known: CardSet) -> Iterator[MoveSequence]:
+    """For a hand of which only some cards are known. What follows a bid depends on the others."""
+    legal = legal_moves(public, known)
+    for move, name in enumerate(move_names(CLUBS)):
+        if (legal >> move) & 1:
+            yield MoveSequence((move,), name, "")
 
 
 def pack_sequences(sequences: Sequence[MoveSequence]) -> Integers:

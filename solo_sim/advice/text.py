@@ -8,6 +8,11 @@ from solo_sim.advice.weighing import Advice, Option
 from solo_sim.plain.moves import Move
 from solo_sim.plain.words import move_as_noun, move_as_order
 
+UNEXPLAINED = (
+    "Those players would seldom or never have bid like this, so it takes the hands that"
+    " come closest."
+)
+
 
 def advice_in_a_sentence(advice: Advice) -> str:
     """The move, what it gains over the next best, and how sure that is."""
@@ -51,10 +56,7 @@ def format_advice(
         f"It assumes that seats 1 to 4 go on as {', '.join(assumed)}.",
     ]
     if not advice.is_explained:
-        lines.append(
-            "Those players would seldom or never have bid like this, so it takes the hands that"
-            " come closest."
-        )
+        lines.append(UNEXPLAINED)
     return "\n".join(lines)
 
 

@@ -11,10 +11,16 @@ from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
-from solo_sim.advice.sequences import MoveSequence, follow_sequence, pack_sequences, sequences_for
+from solo_sim.advice.sequences import (
+    MoveSequence,
+    bids_for,
+    follow_sequence,
+    pack_sequences,
+    sequences_for,
+)
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game
-from solo_sim.compiled.public_state import PublicState
+from solo_sim.compiled.public_state import BIDDING, TRICKS, PublicState
 from solo_sim.players.rollouts import (
     LENIENT,
     ROLLED_OUT,
@@ -53,7 +59,10 @@ class Advice(NamedTuple):
 
 
 def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
-    """The expected pay of each legal move of the seat whose turn it is."""
+    """The expected pay of each legal move of the seat whose turn it is.
+
+    For a bid, the hand may lack cards. They are then sampled too.
+    """
     rollouts, pilot = _rollouts_for(public, hand, seating, _STRICT), np.zeros(_PILOT, GAME)
     is_explained = not any(
         draw_game(rollouts.sampler, rollouts.models, public, game) for game in map(Game, pilot)
@@ -65,7 +74,7 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
         for game in map(Game, pilot):
             draw_game(rollouts.sampler, rollouts.models, public, game)
 
-    sequences = list(sequences_for(pilot))
+    sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
     has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
     for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
     with progress_bar(for_picking + rollouts.effort) as progress:
@@ -107,7 +116,13 @@ def _rollouts_for(
         seating.policies, seating.house.payments, seating.house.effort, Stop(), surprises
     )
     take_view(rollouts.sampler, public, hand, np.uint64(players_stream(0, seating.house.seed)))
+    if _lacks_cards(public, hand):
+        rollouts.sampler["barred"][public["to_move"]] = 0
     return rollouts
+
+
+def _lacks_cards(public: PublicState, hand: CardSet) -> bool:
+    return bool(public["phase"] == BIDDING) and int(hand).bit_count() < TRICKS
 
 
 def _sampled_pays(

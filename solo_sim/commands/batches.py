@@ -11,8 +11,9 @@ from dealkit.cli.report import report_command
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import Draft, refuse_to_overwrite
 from solo_sim.book.file import Book, encode_book
-from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option
+from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option, what_if_options
 from solo_sim.plain.game import VARIANTS, Rules
+from solo_sim.plain.premise import Premise
 from solo_sim.plain.settlement import Tariff, read_tariff
 from solo_sim.players.names import default_deals, parse_player, parse_players
 
@@ -27,6 +28,7 @@ BOOK_DEALS = 40_000_000
     metavar="A,B,C,D",
     help=f"For seats 1 to 4, or one for all: {PLAYERS_HELP}.",
 )
+@what_if_options
 @effort_option
 @tariff_option
 @rule_option
@@ -34,6 +36,8 @@ BOOK_DEALS = 40_000_000
 def simulate(
     options: BatchOptions,
     players: str,
+    premise: Premise,
+    hands: bool,
     effort: int,
     tariff_file: Path | None,
     variants: Sequence[str],
@@ -42,7 +46,7 @@ def simulate(
 
     By default it plays a million deals, or 2,000 with an expert or a player in Python.
     """
-    listed, variants = options.listed(variants, VARIANTS)
+    listed, variants = options.listed(variants, VARIANTS, premise.lacking)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     seated = parse_players(players, rules, tariff)
     options.protect(tariff_file, *(player.file for player in seated))
@@ -52,8 +56,9 @@ def simulate(
     from solo_sim.jobs.simulate import SimulateJob
     from solo_sim.players.seating import House
 
-    house, is_single = House(rules, tariff, effort, options.seed), len(deals) == 1
-    job = SimulateJob(seated, house, options.out is not None or is_single, options.moves)
+    house, is_single = House(rules, tariff, effort, options.seed, premise), len(deals) == 1
+    hands |= is_single and bool(premise.settings)  # its number alone does not give its cards
+    job = SimulateJob(seated, house, options.out is not None or is_single, options.moves, hands)
     run_batch(job, deals, options, listed=is_single)
 
 
@@ -62,6 +67,7 @@ def simulate(
 @click.option(
     "--field", default="steady", show_default=True, metavar="NAME", help="The other three seats."
 )
+@what_if_options
 @effort_option
 @tariff_option
 @rule_option
@@ -70,6 +76,8 @@ def compare(
     options: BatchOptions,
     names: Sequence[str],
     field: str,
+    premise: Premise,
+    hands: bool,
     effort: int,
     tariff_file: Path | None,
     variants: Sequence[str],
@@ -79,7 +87,7 @@ def compare(
     A NAME is what `simulate --players` takes. By default it plays a million deals, or 2,000 with an
     expert or a player in Python.
     """
-    listed, variants = options.listed(variants, VARIANTS)
+    listed, variants = options.listed(variants, VARIANTS, premise.lacking)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     players = [parse_player(name, rules, tariff) for name in (*names, field)]
     options.protect(tariff_file, *(player.file for player in players))
@@ -89,8 +97,9 @@ def compare(
     from solo_sim.jobs.compare import CompareJob
     from solo_sim.players.seating import House
 
-    house = House(rules, tariff, effort, options.seed)
-    job = CompareJob(players[:-1], players[-1], house, options.out is not None, options.moves)
+    house = House(rules, tariff, effort, options.seed, premise)
+    columns = options.out is not None, options.moves, hands
+    job = CompareJob(players[:-1], players[-1], house, *columns)
     run_batch(job, deals, options)
 
 

@@ -5,19 +5,21 @@ from pathlib import Path
 
 import click
 
-from dealkit.cards import SUIT_NAMES, parse_suit, words
+from dealkit.cards import SUIT_NAMES, Card, parse_suit, words
 from dealkit.cli.options import FILE, json_option, rule_option
 from dealkit.cli.program import echo_json
 from dealkit.deals import looks_like_number, parse_count, parse_deal_number
 from dealkit.errors import InputError, located
 from dealkit.files.printouts import MovesFile, split_printout
 from dealkit.files.text import read_text
-from dealkit.stats.formatting import format_table
+from dealkit.stats.formatting import counted, format_table
 from solo_sim.commands.shared import SEAT, tariff_option
 from solo_sim.plain import game as plain
-from solo_sim.plain.cards import SEATS, parse_hands
+from solo_sim.plain.cards import SEATS, Hands, format_hands, parse_hands
+from solo_sim.plain.history import trumps_after
 from solo_sim.plain.moves import parse_game, parse_line, parse_move
 from solo_sim.plain.receipt import describe_play, format_receipt, game_row
+from solo_sim.plain.record import tricks_of
 from solo_sim.plain.settlement import (
     ENDINGS,
     GAMES,
@@ -32,7 +34,7 @@ from solo_sim.plain.settlement import (
 @click.argument("deal")
 def show(deal: str) -> None:
     """Print the hands of seats 1 to 4."""
-    click.echo(" / ".join(" ".join(map(str, hand)) for hand in parse_hands(deal).values()))
+    click.echo(format_hands(parse_hands(deal)))
 
 
 @click.command()
@@ -60,7 +62,7 @@ def replay(
     with located(moves_file):
         written = split_printout(text, parse_move)
     deal = _deal_of(deals, written)
-    hands = parse_hands(deal)
+    hands = parse_hands(written.settings.get("hands", deal))
     with located(moves_file):
         rules = plain.Rules.parse([*variants, *written.assignments("rules")])
         tariff = tariff if tariff_file else parse_tariff(written.settings.get("tariff", ""))
@@ -76,7 +78,7 @@ def replay(
 
 
 def _deal_of(given: Sequence[str], written: MovesFile) -> str:
-    deals = given or written.assignments("deal")
+    deals = given or written.assignments("deal") or [*filter(None, [written.settings.get("hands")])]
     if len(deals) != 1:
         raise InputError("give one DEAL before the file: a number, or four hands in quotes")
     return deals[0]
@@ -125,21 +127,34 @@ def score(
 
 @click.command()
 @click.argument("deal")
-@click.option("--trumps", required=True, metavar="SUIT", help="C, D, H or S.")
-@click.option("--side", required=True, metavar="SEATS", help="One seat, or two partners as in 1,3.")
+@click.option("--history", default="", metavar="MOVES", help="Solve from after these moves.")
+@click.option("--trumps", metavar="SUIT", help="C, D, H or S.  [default: those of --history]")
+@click.option("--side", metavar="SEATS", help="One seat, or two as in 1,3.  [default: declarers]")
+@rule_option
 @json_option
-def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
-    """Find a side's tricks with all cards open: at best play, and after each lead of seat 1."""
-    suit = parse_suit(trumps)
-    hands, seats = parse_hands(deal, suit), _parse_side(side)
+def solve(
+    deal: str,
+    history: str,
+    trumps: str | None,
+    side: str | None,
+    variants: Sequence[str],
+    as_json: bool,
+) -> None:
+    """Find a side's tricks with all cards open: at best play, and after each next card.
+
+    Give --trumps and --side, or a --history that goes at least as far as the trumps.
+    """
+    hands, suit, seats, played = _position(deal, history, trumps, side, variants)
 
     from solo_sim.solving.analysis import analyse
 
-    tricks, leads, line = analyse(hands, suit, seats)
+    tricks, leads, line = analyse(hands, suit, seats, played)
     if as_json:
         result = {"tricks": tricks, "leads": {str(card): leads[card] for card in leads}}
-        result["line"] = [str(card) for trick in line for card in trick.cards]
-        echo_json(result, {"trumps": suit, "side": seats})
+        result["line"] = [str(card) for trick in line for card in trick.cards][len(played) :]
+        echo_json(
+            result, {"trumps": suit, "side": seats, **({"history": history} if history else {})}
+        )
         return
     who = f"Seat {seats[0]} takes" if len(seats) == 1 else "Seats {} and {} take".format(*seats)
     rows = (
@@ -147,8 +162,39 @@ def solve(deal: str, trumps: str, side: str, as_json: bool) -> None:
         for number, trick in enumerate(line, 1)
     )
     click.echo(f"{who} {tricks} of 6 tricks in {SUIT_NAMES[suit]}, with all cards open.\n")
-    click.echo(format_table(["Lead", "Tricks"], leads.items()) + "\n\nA best line")
+    if leads:
+        click.echo(
+            format_table(["Next card" if played else "Lead", "Tricks"], leads.items()) + "\n"
+        )
+    click.echo(
+        "A best line" + f", of which the history has {counted(len(played), 'card')}" * bool(played)
+    )
     click.echo(format_table(["Trick", "Led by", "Cards", "Taken by"], rows))
+
+
+def _position(
+    deal: str, history: str, trumps: str | None, side: str | None, variants: Sequence[str]
+) -> tuple[Hands, str, list[int], list[Card]]:
+    """The hands as dealt, the trumps, the side and the cards played."""
+    suit, rules = trumps and parse_suit(trumps), plain.Rules.parse(variants)
+    with located("--history"):
+        moves = parse_line(history)
+    hands = parse_hands(deal, suit or trumps_after(moves))
+    if not moves:
+        if not suit or side is None:
+            raise InputError("give --trumps and --side, or a --history that names the trumps")
+        return hands, suit, _parse_side(side), []
+    try:
+        game = plain.replay(hands, rules, moves)
+    except InputError as error:  # outside a replay, an illegal move is bad input like any other
+        raise InputError(f"--history: {error}") from None
+    if not game.trumps:
+        turn = f"seat {game.to_move} is to {plain.DUTIES[game.phase]}"
+        raise InputError(f"--history ends before trumps are known: {turn}")
+    if suit and suit != game.trumps:
+        raise InputError(f"--trumps {suit} contradicts --history, whose trumps are {game.trumps}")
+    seats = sorted(game.declarers) if side is None else _parse_side(side)
+    return hands, game.trumps, seats, [card for trick in tricks_of(game) for _, card in trick]
 
 
 def _parse_side(text: str) -> list[int]:

@@ -10,13 +10,14 @@ import click
 from dealkit.cli.options import Count, json_option, rule_option, seed_option
 from dealkit.cli.program import echo_json
 from dealkit.deals import LARGEST_SEED, LAST_DEAL, RANDOM_DEALS
-from dealkit.errors import InputError, located
-from solo_sim.advice.hand import cards_played_by, describe_hand, parse_dealt_hand, trumps_after
+from dealkit.errors import located
+from solo_sim.advice.hand import describe_hand, notes_on_unknown_cards, parse_dealt_hand
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
 from solo_sim.plain.game import Rules
+from solo_sim.plain.history import cards_played_by, trumps_after
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import ADVICE_EFFORT, as_assumed, caveats, parse_players
+from solo_sim.players.names import ADVICE_EFFORT, assumed_players, caveats, parse_players
 from solo_sim.terminal.output import show
 
 
@@ -58,12 +59,12 @@ def advise(
     variants: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Give the expected pay of each legal move. HAND is your cards, as dealt or as still held."""
+    """Give the expected pay of each legal move. HAND is your cards, as dealt or as still held.
+
+    For a bid, it may have ?? for any card: "QC QS ?? ?? ?? ??".
+    """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    named = parse_players(players, rules, tariff)
-    if any(player.script for player in named):
-        raise InputError("advice cannot assume a player in Python: it would take too long")
-    assumed = [as_assumed(player) for player in named]
+    assumed = assumed_players(parse_players(players, rules, tariff))
     with located("--history"):
         moves = parse_line(history)
     played = cards_played_by(seat, moves)
@@ -77,9 +78,10 @@ def advise(
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
     house = House(rules, tariff, effort, seed)
-    advice = advice_for(imagined, Seating(assumed, house))
+    advice = advice_for(imagined, Seating(assumed, house), cards)
     sentence = advice_in_a_sentence(advice)
     names, notes = [player.name for player in assumed], caveats(assumed, rules, tariff)
+    notes += notes_on_unknown_cards(cards)
     if as_json:
         options = [
             {

@@ -1,9 +1,14 @@
 """The options that several commands have."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 import click
 
 from dealkit.cli.options import FILE, Count
 from solo_sim.plain.cards import SEATS
+from solo_sim.plain.premise import parse_premise
 from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, LARGEST_EFFORT
 
 SEAT = Count(SEATS[0], SEATS[-1])
@@ -19,3 +24,17 @@ effort_option = click.option(
     default=DEFAULT_EFFORT,
     help=f"The deals that the expert samples for a move.  [default: {DEFAULT_EFFORT}]",
 )
+
+
+def what_if_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the arguments `premise` and `hands`."""
+
+    @click.option("--hand", help='Cards for --seat in every deal: "QC QS ?? ?? ?? ??".')
+    @click.option("--seat", type=SEAT, help="The seat that holds --hand.  [default: 1]")
+    @click.option("--history", default="", metavar="MOVES", help="Start every game with these.")
+    @click.option("--hands", is_flag=True, help="Add the hands: to --out, and for a single deal.")
+    @wraps(command)
+    def gather(*given: Any, hand: str | None, seat: int | None, history: str, **named: Any) -> None:
+        command(*given, premise=parse_premise(hand, seat, history), **named)
+
+    return gather

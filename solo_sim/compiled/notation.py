@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import cache
 
 from dealkit.cards import SUITS, Card
-from dealkit.jit.kernel import Record
+from dealkit.jit.kernel import Integers, Record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import Game, new_game, play, start
 from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain import game as plain
-from solo_sim.plain.cards import PACK, SEATS
+from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, Hands
 
 
 @cache
@@ -38,7 +38,7 @@ def _move_numbers(trumps: int) -> dict[str, int]:
 def compiled_game(real: plain.Game) -> Game:
     """The compiled game with the same hands, rules and moves."""
     game = new_game()
-    game["hands"] = [sum(1 << PACK.index(card) for card in real.dealt[seat]) for seat in SEATS]
+    game["hands"] = [dealt_cards(real.dealt[seat]) for seat in SEATS]
     start(game, pack_rules(real.rules))
     for _, move in real.moves:
         play_written(game, move)
@@ -47,6 +47,15 @@ def compiled_game(real: plain.Game) -> Game:
 
 def play_written(game: Game, move: str) -> None:
     play(game, move_number(move, int(game["public"]["trumps"])))
+
+
+def dealt_cards(cards: Iterable[Card]) -> CardSet:
+    return sum(1 << PACK.index(card) for card in set(cards))
+
+
+def hands_in(pack: Integers) -> Hands:
+    cards = [PACK[card] for card in pack.tolist()]
+    return {seat: cards[(seat - 1) * HAND_SIZE : seat * HAND_SIZE] for seat in SEATS}
 
 
 def arranged_cards(cards: Iterable[Card], trumps: str) -> CardSet:

@@ -38,6 +38,7 @@ PASS, ASK, KNOCK, STOP, GO_TOU = range(32, 37)
 BID_SOLO, CALL_ACE, CALL_KING, NAME_TRUMPS, MOVES = range(37, 54, SUITS)
 
 BIDDING, CALLING, NAMING, PLAYING, CHOOSING, OVER = range(6)
+PHASES = ("bid", "call", "trumps", "card", "choice", "over")  # their names
 QUESTION, SOLO, VERSCHEIH, LARGE = range(4)
 PLAIN_ENDING, FIRST, TOU = range(3)
 

@@ -17,6 +17,8 @@ from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import PAY_COLUMNS, gain_range, pay_range
+from solo_sim.jobs.hands import hand_columns
+from solo_sim.jobs.simulate_summary import paragraph
 from solo_sim.jobs.tallies import TallyJob
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import Tariff
@@ -51,6 +53,7 @@ class CompareJob(TallyJob):
     house: House
     with_rows: bool = False
     with_moves: bool = False
+    with_hands: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -85,6 +88,8 @@ class CompareJob(TallyJob):
             rows.insert(0, "pay", rows.mean(axis=1))
             rows.insert(0, "name", self.names * len(deals))
             rows.insert(0, "deal", deals.repeat(len(self.entries)))
+            for name, hands in (hand_columns(deals, self.house) if self.with_hands else {}).items():
+                rows[name] = np.repeat(np.array(hands, object), len(self.entries))
             for seat in SEATS if self.with_moves else ():
                 in_seat = games[:, seat - 1].T.ravel()
                 rows[f"moves_{seat}"] = [" ".join(written_moves(game)) for game in in_seat]
@@ -94,6 +99,7 @@ class CompareJob(TallyJob):
         entries, pairs = duplicate_figures(self.names, total.tally, self.house.tariff)
         figures = [figure for _, figure in [*entries, *pairs]]
         notes = caveats(self.everyone, self.house.rules, self.house.tariff)
+        notes += self.house.premise.in_words()
         json: dict[str, object] = {
             "deals": total.finished,
             "entries": [{"name": name, "pay": pay.as_json()} for name, pay in entries],
@@ -109,7 +115,10 @@ class CompareJob(TallyJob):
             *[_table("A less B", [(f"{a} less {b}", gap) for (a, b), gap in pairs])] * bool(pairs),
         ]
         return Summary(
-            "\n\n".join(text + notes), json, tidy_table(["name", "other"], tidy), figures
+            "\n\n".join([*text, *map(paragraph, notes)]),
+            json,
+            tidy_table(["name", "other"], tidy),
+            figures,
         )
 
     @cached_property

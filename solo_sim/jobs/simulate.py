@@ -14,6 +14,7 @@ from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import CELLS, SHAPE, describe_cells
+from solo_sim.jobs.hands import hand_columns
 from solo_sim.jobs.simulate_summary import BID_GAMES, REPLAYED_ONE_IN, summarise
 from solo_sim.jobs.tallies import TallyJob
 from solo_sim.plain.cards import PACK
@@ -35,6 +36,7 @@ class SimulateJob(TallyJob):
     house: House
     with_rows: bool = False
     with_moves: bool = False
+    with_hands: bool = False
 
     @property
     def everyone(self) -> Sequence[Player]:
@@ -90,6 +92,8 @@ class SimulateJob(TallyJob):
             if name == "trumps":
                 columns["called"] = pd.Categorical.from_codes(results["called"], dtype=_CARDS)
                 columns["tricks"] = results["tricks"].copy()
+        if self.with_hands:
+            columns |= hand_columns(deals, self.house)
         if self.with_moves:
             columns["moves"] = [" ".join(written_moves(result)) for result in results]
         return pd.DataFrame(columns, copy=False)

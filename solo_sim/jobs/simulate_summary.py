@@ -9,6 +9,7 @@ from dealkit.stats.formatting import counted, format_estimate, format_percent, f
 from dealkit.stats.intervals import Estimate, as_json, mean
 from solo_sim.compiled.outcomes import CELLS, gain_range
 from solo_sim.jobs.figures import ALL, Group, Statistics, figures_of
+from solo_sim.jobs.hands import HAND_COLUMNS
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES
 from solo_sim.players.names import caveats
@@ -55,7 +56,7 @@ def summarise(total: Chunk, seating: Seating) -> Summary:
     groups, seats, *_ = figures_of(total.tally[:CELLS], house.tariff)
     for game, gain in zip(BID_GAMES, total.tally[CELLS:].reshape(len(BID_GAMES), -1), strict=True):
         groups[game, ALL, ALL]["gain_over_passing"] = mean(*gain).within(*gain_range(house.tariff))
-    notes = caveats(seating.players, house.rules, house.tariff)
+    notes = caveats(seating.players, house.rules, house.tariff) + house.premise.in_words()
 
     tidy = [(*group, name, *figure) for group in groups for name, figure in groups[group].items()]
     tidy += [(ALL, ALL, seat, "pay", *pay) for seat, pay in zip(SEATS, seats, strict=True)]
@@ -65,11 +66,19 @@ def summarise(total: Chunk, seating: Seating) -> Summary:
         "seats": [pay.as_json() for pay in seats],
         "notes": notes,
     }
-    text = "\n\n".join([_as_text(groups, seats, [p.name for p in seating.players]), *notes])
+    tables = _as_text(groups, seats, [player.name for player in seating.players])
+    text = "\n\n".join([tables, *map(paragraph, notes)])
+    if total.rows is not None and HAND_COLUMNS[0] in total.rows:
+        json["hands"] = hands = total.rows[HAND_COLUMNS].iloc[0].tolist()
+        text += f"\n\nhands: {' / '.join(hands)}"
     if total.rows is not None and "moves" in total.rows:
         json["moves"] = moves = total.rows["moves"].item()
         text += "\n\n" + textwrap.fill(moves, width=80)
     return Summary(text, json, tidy_table(["game", "trumps", "seat"], tidy), seats)
+
+
+def paragraph(note: str) -> str:
+    return textwrap.fill(note, width=80, break_on_hyphens=False)
 
 
 def _as_text(groups: dict[Group, Statistics], seats: list[Estimate], players: Sequence[str]) -> str:

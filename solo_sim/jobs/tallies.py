@@ -19,9 +19,10 @@ from solo_sim.players.simulation import deal_array
 from solo_sim.players.styles import Player
 
 LARGEST_CHUNK = 50_000
-LARGEST_CHUNK_OF_MOVES = 2_000  # as text, which is bulky: rows wait in memory for their turn to be written
+LARGEST_CHUNK_OF_TEXT = 2_000  # moves and hands are bulky, and wait in memory for their turn
 SAMPLES_IN_A_CHUNK = 10_000
-DEALS_IN_A_REFEREED_CHUNK = 100
+DEALS_IN_A_CHUNK_OF_BOTS, DEALS_IN_A_CHUNK_OF_BIDDERS = 100, 2_000
+SHUFFLES_IN_A_CHUNK = 1_000_000
 MEMORY = 50_000_000
 
 _CONSECUTIVE = ""
@@ -43,6 +44,7 @@ class TallyJob(Job[int, TallyTask]):
     house: House
     with_rows: bool
     with_moves: bool
+    with_hands: bool
 
     @property
     @abstractmethod
@@ -66,11 +68,15 @@ class TallyJob(Job[int, TallyTask]):
 
     @property
     def largest_chunk(self) -> int:
-        sizes = [LARGEST_CHUNK_OF_MOVES if self.with_moves else LARGEST_CHUNK]
+        sizes = [LARGEST_CHUNK, SHUFFLES_IN_A_CHUNK // self.house.shuffles]
+        sizes += [LARGEST_CHUNK_OF_TEXT] * (self.with_moves or self.with_hands)
         for player in self.everyone:
             if player.script:
-                sizes.append(DEALS_IN_A_REFEREED_CHUNK)
-            elif player.is_expert:
+                plays_cards = "card" in player.phases
+                sizes.append(
+                    DEALS_IN_A_CHUNK_OF_BOTS if plays_cards else DEALS_IN_A_CHUNK_OF_BIDDERS
+                )
+            if player.is_expert:
                 sizes.append(max(SAMPLES_IN_A_CHUNK // self.house.effort, 1))
         return min(sizes)
 

@@ -67,6 +67,8 @@ def _for_label(run: Run) -> Facts:
         name = f"Against three of {facts.pop('field')}"
     else:
         name = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)
+    name += f", what if {facts.pop('held')}" if "held" in facts else ""
+    name += f", forced to {facts.pop('history')}" if "history" in facts else ""
     return (("players", name), *facts.items())
 
 
@@ -76,6 +78,8 @@ def _facts(runs: Mapping[str, Run]) -> dict[str, dict[str, str]]:
         described[label] = facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
         if facts.get("picked") == "yes":
             facts["deals"] = f"{run.deals[0]:,} picked ones. The figures speak of them alone."
+        if "held" in facts or "history" in facts:
+            facts["deals"] += ". They answer a what-if question, and give no rate of the game."
         if not run.is_whole:
             facts["left out"] = _LEFT_OUT
             note(f"{label}: {_LEFT_OUT}")

@@ -27,9 +27,9 @@ _COLUMNS = Columns(
         SIMULATE: (*AXES, *PAY_COLUMNS, "players", "rules", "tariff"),
         COMPARE: ("field", "name", *PAY_COLUMNS, "players", "rules", "tariff"),
     },
-    results=("deal", "name", *AXES, "called", "tricks", "pay", "moves"),
+    results=("deal", "name", *AXES, "called", "tricks", "pay", "moves", "hand"),
     settings=(
-        *("players", "field", "rules", "tariff", "contents", "effort", "seed"),
+        *("players", "field", "rules", "tariff", "held", "history", "contents", "effort", "seed"),
         *("picked", "code", "version"),
     ),
     numbers=("effort", "seed"),
@@ -49,7 +49,7 @@ class Run(NamedTuple):
 
 
 def read_runs(paths: Sequence[Path]) -> list[Run]:
-    """Files of rows with the same settings make one run, as do stores. No deal counts twice in it."""
+    """Files with the same settings make one run, as do stores. No deal counts twice in it."""
     rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
     for path in paths:
         if not is_sqlite(path):

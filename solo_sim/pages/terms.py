@@ -19,6 +19,8 @@ TERMS = {
     "expert": "bids like book, and tries each card on guesses at the other hands",
     "master": "learned in self-play, no search",
     "tariff": "the prices, in cents, where they differ from the default ones",
+    "held": "a what-if question: these cards are put into that seat in every deal",
+    "history": "a what-if question: every game is made to start with these moves",
     "effort": "how many guesses at the other hands an expert tries",
     "bidding=first": "the first bid ends the bidding",
     "bidding=overcall": "a later seat may outbid with a higher game",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from dealkit.cards import SUITS, Card, can_read, card_phrases, fold, parse_card, words
 from dealkit.deals import looks_like_number, parse_deal_number, shuffled
@@ -10,6 +11,7 @@ from solo_sim.plain.hand_text import cards_by_suit
 
 RANKS = "7TJQKA"  # of a plain suit, from the bottom
 PACK = [Card(rank, suit) for suit in SUITS for rank in RANKS]
+CARDS_BY_NAME = {str(card): card for card in PACK}
 SEATS = (1, 2, 3, 4)
 HAND_SIZE = 6
 SPADILLE, BASTA = Card("Q", "C"), Card("Q", "S")
@@ -22,6 +24,10 @@ Hands = dict[int, list[Card]]
 def deal_hands(deal: int) -> Hands:
     cards = shuffled(PACK, deal)
     return {seat: cards[(seat - 1) * HAND_SIZE : seat * HAND_SIZE] for seat in SEATS}
+
+
+def format_hands(hands: Hands) -> str:
+    return " / ".join(" ".join(map(str, hand)) for hand in hands.values())
 
 
 def parse_solo_card(text: str, trumps: str | None = None) -> Card:
@@ -96,8 +102,14 @@ def suit_of(card: Card, trumps: str) -> str:
 
 def following(hand: Sequence[Card], trick: Sequence[Card], trumps: str) -> list[Card]:
     """The cards that may be played to a trick."""
-    led = [suit_of(card, trumps) for card in trick[:1]]
-    return [card for card in hand if suit_of(card, trumps) in led] or list(hand)
+    if not trick:
+        return list(hand)
+    return list(filter(_suit_mates(trick[0], trumps).__contains__, hand)) or list(hand)
+
+
+@cache
+def _suit_mates(card: Card, trumps: str) -> frozenset[Card]:
+    return frozenset(other for other in PACK if suit_of(other, trumps) == suit_of(card, trumps))
 
 
 def height(card: Card, trumps: str) -> int:
@@ -107,8 +119,13 @@ def height(card: Card, trumps: str) -> int:
 
 
 def winning_card(trick: Sequence[Card], trumps: str) -> Card:
+    return max(trick, key=_strengths(trick[0], trumps).__getitem__)
+
+
+@cache
+def _strengths(lead: Card, trumps: str) -> dict[Card, tuple[bool, bool, int]]:
     def strength(card: Card) -> tuple[bool, bool, int]:
         suit = suit_of(card, trumps)
-        return suit == TRUMP, suit == suit_of(trick[0], trumps), height(card, trumps)
+        return suit == TRUMP, suit == suit_of(lead, trumps), height(card, trumps)
 
-    return max(trick, key=strength)
+    return {card: strength(card) for card in PACK}

@@ -3,10 +3,19 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-from dealkit.cards import SUITS, Card, parse_card
+from dealkit.cards import SUITS, Card
 from dealkit.errors import IllegalMoveError
 from dealkit.variants import parse_variants
-from solo_sim.plain.cards import BASTA, SEATS, SPADILLE, Hands, following, matadors, winning_card
+from solo_sim.plain.cards import (
+    BASTA,
+    CARDS_BY_NAME,
+    SEATS,
+    SPADILLE,
+    Hands,
+    following,
+    matadors,
+    winning_card,
+)
 from solo_sim.plain.moves import Move
 from solo_sim.plain.settlement import Outcome
 
@@ -20,6 +29,7 @@ DUTIES = {
     "card": "play a card",
     "choice": "choose stop or Tou",
 }
+_NAMES = {card: name for name, card in CARDS_BY_NAME.items()}
 
 
 class Rules(NamedTuple):
@@ -51,10 +61,24 @@ class Game:
         self.trick: dict[Card, int] = {}  # each card with its seat, in the order played
         self.trick_winners: list[int] = []
         self.ending = "plain"
+        self._legal: list[Move] | None = None  # once they have been asked for
+
+    def copy(self) -> Self:
+        """It shares the lists and dictionaries, which a move replaces and never changes."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
 
     def legal_moves(self) -> list[Move]:
-        hand = self.hands[self.to_move]
+        if self._legal is None:
+            self._legal = self._find_legal_moves()
+        return self._legal.copy()
+
+    def _find_legal_moves(self) -> list[Move]:
         match self.phase:
+            case "card":
+                cards = following(self.hands[self.to_move], list(self.trick), self.trumps)
+                return list(map(_NAMES.__getitem__, cards))
             case "bid":
                 return ["pass", *filter(self._may_bid, BID_HEIGHTS)]
             case "call":
@@ -62,29 +86,26 @@ class Game:
             case "trumps":
                 assert self.called
                 return [f"trumps:{suit}" for suit in SUITS if suit != self.called.suit]
-            case "card":
-                return [str(card) for card in following(hand, list(self.trick), self.trumps)]
             case "choice":
                 return ["stop", "tou"]
         return []
 
     def play(self, move: Move) -> None:
-        legal = self.legal_moves()
+        legal = self._legal or self._find_legal_moves()
         if not legal:
             raise IllegalMoveError("the game is over")
         if move not in legal:
             raise IllegalMoveError(f"seat {self.to_move} {self._duty(move)}: {' '.join(legal)}")
-        self.moves.append((self.to_move, move))
-        subject = move.partition(":")[2]
+        self.moves, self._legal = [*self.moves, (self.to_move, move)], None
         match self.phase:
+            case "card":
+                self._play_card(CARDS_BY_NAME[move])
             case "bid":
                 self._hear_bid(move)
             case "call":
-                self._hear_call(parse_card(subject))
+                self._hear_call(CARDS_BY_NAME[move.removeprefix("call:")])
             case "trumps":
-                self._start_play(subject)
-            case "card":
-                self._play_card(parse_card(move))
+                self._start_play(move.removeprefix("trumps:"))
             case "choice":
                 self.ending, self.phase = ("first", "over") if move == "stop" else ("tou", "card")
 
@@ -126,16 +147,16 @@ class Game:
         if self.bid and BID_HEIGHTS[bid] <= BID_HEIGHTS[self.bid]:
             return False
         if bid == "knock":
-            return self._holder(SPADILLE) == self._holder(BASTA) == self.to_move
+            return SPADILLE in self.hands[self.to_move] and BASTA in self.hands[self.to_move]
         return bid != "question" or bool(self._callable("question"))
 
     def _callable(self, game: str) -> list[Card]:
         suits = "CDS" if game == "question" else SUITS
-        aces, kings = (
-            [Card(rank, suit) for suit in suits if Card(rank, suit) not in self.hands[self.to_move]]
-            for rank in "AK"
-        )
-        return aces or kings
+        for rank in "AK":
+            cards = [CARDS_BY_NAME[rank + suit] for suit in suits]
+            if lacking := [card for card in cards if card not in self.hands[self.to_move]]:
+                return lacking
+        return []
 
     def _duty(self, move: Move) -> str:
         if self.phase == "card" and move in map(str, self.hands[self.to_move]):
@@ -164,13 +185,15 @@ class Game:
         self.trumps, self.phase, self.to_move = trumps, "card", SEATS[0]
 
     def _play_card(self, card: Card) -> None:
-        self.hands[self.to_move].remove(card)
+        self.hands, self.trick = self.hands.copy(), self.trick.copy()
+        self.hands[self.to_move] = hand = self.hands[self.to_move].copy()
+        hand.remove(card)
         self.trick[card] = self.to_move
         if len(self.trick) < len(SEATS):
             self.to_move = self.to_move % len(SEATS) + 1
             return
         self.to_move = self.trick[winning_card(list(self.trick), self.trumps)]
-        self.trick_winners.append(self.to_move)
+        self.trick_winners = [*self.trick_winners, self.to_move]
         self.trick = {}
         if len(self.trick_winners) == TRICKS:
             self.phase = "over"

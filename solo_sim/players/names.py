@@ -1,15 +1,19 @@
-"""Players as users name them: built in, `NAME:FILE`, a file of thresholds, or `FILE.py:Class`."""
+"""Players as users name them: built in, `NAME:FILE`, a file of thresholds, or a bot."""
 
 import re
+import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
-from dealkit.errors import InputError
+from dealkit.arguments import several
+from dealkit.errors import InputError, located
+from dealkit.files.bots import LiveBot, Source, new_bot
 from dealkit.files.scripts import parse_script
 from dealkit.files.text import fingerprint, read_overrides
 from solo_sim.book.file import Book, read_book, shipped_file
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.game import Rules
+from solo_sim.plain.game import DUTIES, Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.styles import HEURISTICS, Player
 
@@ -19,13 +23,15 @@ ADVICE_EFFORT = 20_000
 _THRESHOLDS = range(-200, 201)
 
 
-def parse_player(text: str, rules: Rules, tariff: Tariff) -> Player:
+def parse_player(text: str | LiveBot, rules: Rules, tariff: Tariff) -> Player:
     """The player of this name. Raises InputError if there is none for these rules and tariff."""
-    text = text.strip()
+    if source := source_of(text):
+        return _with_bot(
+            text.strip() if isinstance(text, str) else text.name, source, rules, tariff
+        )
+    text = str(text).strip()
     kind, _, file = text.partition(":")
     kind = kind.lower()
-    if script := parse_script(text):
-        return Player(text, script=script, file=script.file, fingerprint=script.fingerprint)
     if kind not in BUILT_IN and text.lower().endswith(".toml"):
         return _with_thresholds(text, "steady", Path(text))
     if kind in HEURISTICS:
@@ -43,17 +49,52 @@ def parse_player(text: str, rules: Rules, tariff: Tariff) -> Player:
 
 
 def parse_players(
-    text: str, rules: Rules, tariff: Tariff, seats: int = len(SEATS)
+    given: str | Sequence[str | LiveBot], rules: Rules, tariff: Tariff, seats: int = len(SEATS)
 ) -> Sequence[Player]:
     """A player for each seat. One name fills them all."""
-    names: list[str] = []
-    for part in re.split("[,;]", text):
-        names += [part] if re.search("[.:]", part) else part.split()  # a path may have spaces
-    players = {name: parse_player(name, rules, tariff) for name in names}
+    names: list[str | LiveBot] = []
+    for item in [given] if isinstance(given, str) else given:
+        names += _names_in(item) if isinstance(item, str) else [item]
+    keys = [name if isinstance(name, str) else name.name for name in names]
+    distinct = dict(zip(keys, names, strict=True))
+    players = {key: parse_player(name, rules, tariff) for key, name in distinct.items()}
     if len(names) not in (1, seats):
         many = "four" if seats == len(SEATS) else "three"
         raise InputError(f"--players takes one name or {many}, not {len(names)}")
-    return [players[name] for name in names] * (seats // len(names))
+    return [players[key] for key in keys] * (seats // len(names))
+
+
+def _names_in(text: str) -> list[str]:
+    parts = re.split("[,;]", text)  # a path may have spaces
+    return [name for p in parts for name in ([p] if re.search("[.:]", p) else p.split())]
+
+
+def source_of(name: str | LiveBot) -> Source | None:
+    """None unless the player is a bot."""
+    return parse_script(name.strip()) if isinstance(name, str) else name
+
+
+def division_of_labour(source: Source) -> tuple[frozenset[str], str]:
+    """The phases in which a bot decides, and the name of the player that does in the others."""
+    with redirect_stdout(sys.stderr):
+        bot = new_bot(source, 0)
+    given, otherwise = getattr(bot, "phases", DUTIES), getattr(bot, "otherwise", "steady")
+    phases = several(given)
+    if unknown := [phase for phase in phases if str(phase) not in DUTIES]:
+        raise InputError(f"unknown phase {unknown[0]!r}: the phases are {', '.join(DUTIES)}")
+    if not isinstance(otherwise, str) or ".py:" in otherwise.lower():
+        raise InputError("otherwise must be the name of a built-in player, such as book")
+    return frozenset(phases), otherwise
+
+
+def _with_bot(name: str, source: Source, rules: Rules, tariff: Tariff) -> Player:
+    with located(f"player {name}"):
+        phases, otherwise = division_of_labour(source)
+        player = parse_player(otherwise, rules, tariff)
+    mark = "+".join(filter(None, [source.fingerprint, player.fingerprint]))
+    return player._replace(
+        name=name, script=source, file=source.file, fingerprint=mark, phases=phases
+    )
 
 
 def default_deals(players: Sequence[Player]) -> int:
@@ -63,9 +104,18 @@ def default_deals(players: Sequence[Player]) -> int:
 
 def as_assumed(player: Player) -> Player:
     """The nearest player that is quick enough to sample with."""
+    if player.script:
+        return Player("steady")
     if player.is_expert:
         return player._replace(name=player.name.replace("expert", "book", 1), is_expert=False)
-    return Player("steady") if player.script else player
+    return player
+
+
+def assumed_players(players: Sequence[Player]) -> list[Player]:
+    """Those with which advice plays its samples out."""
+    if any(player.script for player in players):
+        raise InputError("advice cannot assume a player in Python: it would take too long")
+    return list(map(as_assumed, players))
 
 
 def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str]:

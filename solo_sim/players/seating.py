@@ -9,9 +9,13 @@ import numpy as np
 from dealkit.jit.kernel import Integers, inline
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.dealing import Terms, pack_terms, shuffles_for
+from solo_sim.compiled.game import Game
+from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import PLAYING, Move, PublicState
 from solo_sim.plain.game import Rules
+from solo_sim.plain.premise import Premise
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.expert import choose_expertly
 from solo_sim.players.names import DEFAULT_EFFORT
@@ -28,6 +32,19 @@ class House:
     tariff: Tariff = field(default_factory=lambda: DEFAULT_TARIFF)
     effort: int = DEFAULT_EFFORT
     seed: int = 0
+    premise: Premise = field(default_factory=Premise)
+
+    def __post_init__(self) -> None:
+        _ = self.shuffles  # refuses a premise that no deal fits
+
+    @cached_property
+    def shuffles(self) -> int:
+        """About how many it takes to find a deal that fits the premise."""
+        return shuffles_for(self.premise, self.rules)
+
+    @property
+    def terms(self) -> Terms:
+        return pack_terms(self.premise.placed(), self.premise.history, self.rules)
 
     @property
     def payments(self) -> Integers:
@@ -39,6 +56,7 @@ class House:
             "rules": self.rules._asdict(),
             "tariff": self.tariff,
             **names,
+            **self.premise.settings,
             **({"contents": contents} if contents else {}),
             **({"effort": self.effort} if any(player.is_expert for player in players) else {}),
             "seed": self.seed,
@@ -59,6 +77,16 @@ class Seating:
         if not any(player.is_expert for player in self.players):
             return None
         return new_rollouts(self.policies, self.house.payments, self.house.effort, stop)
+
+
+def written_choice(
+    seating: Seating, rollouts: Rollouts | None, game: Game, random_state: int
+) -> str:
+    """The move of the built-in player whose turn it is. It is shown no hand but its own."""
+    public = game["public"]
+    hand = game["hands"][public["to_move"]]
+    move = choose(seating.policies, rollouts, public, hand, np.uint64(random_state % 2**64))
+    return move_names(int(public["trumps"]))[move]
 
 
 @inline

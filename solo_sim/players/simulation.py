@@ -1,24 +1,23 @@
-"""Playing deals: in the compiled loop, unless one of the players is a user's own."""
+"""Playing deals: in one compiled loop, unless one of the players is a bot."""
 
 from collections.abc import Sequence
 from typing import NewType
 
 import numpy as np
 
-from dealkit.errors import located
 from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import Integers, Record, Records, kernel
-from dealkit.jit.splitmix import GOLDEN, players_stream
+from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop, StoppedError
-from solo_sim.compiled.game import Game, deal_cards, new_game, play, start
+from solo_sim.compiled.dealing import Terms
+from solo_sim.compiled.game import Game, new_game
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.public_state import BIDDING, LONGEST_GAME, NOBODY, OVER, PASS
-from solo_sim.compiled.rules import PackedRules, pack_rules
-from solo_sim.plain.cards import deal_hands
+from solo_sim.compiled.public_state import LONGEST_GAME, NOBODY
+from solo_sim.players.lockstep import play_with_bots
 from solo_sim.players.policies import Policies
-from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import Seating, choose
+from solo_sim.players.seating import Seating
+from solo_sim.players.turns import begin, play_on
 
 Result = NewType("Result", Record)
 
@@ -46,12 +45,10 @@ def simulate(
     numbers, results = deal_array(deals), np.empty(len(deals), RESULT)
     passing = np.full(len(deals), NOBODY) if passing is None else passing
     if any(player.script for player in seating.players):
-        finished = _referee_deals(numbers, seating, stop, passing, results)
-    else:
-        players = seating.policies, seating.rollouts(stop), house.seed
-        rules = pack_rules(house.rules)
-        finished = _play_deals(new_game(), *players, rules, numbers, passing, results)
-    if finished < len(deals):
+        _record_all(play_with_bots(numbers, seating, stop, passing), results)
+        return results
+    players = seating.policies, seating.rollouts(stop), house.seed
+    if _play_deals(new_game(), *players, house.terms, numbers, passing, results) < len(deals):
         raise StoppedError
     return results
 
@@ -68,23 +65,14 @@ def _play_deals(
     policies: Policies,
     rollouts: Rollouts | None,
     seed: int,
-    rules: PackedRules,
+    terms: Terms,
     deals: Integers,
     passing: Integers,
     results: Records,
 ) -> int:
-    public = game["public"]
     for number, deal in enumerate(deals):
-        deal_cards(game, deal)
-        start(game, rules)
-        random_state, passer = players_stream(deal, seed), passing[number]
-        while public["phase"] != OVER:
-            seat = public["to_move"]
-            random_state += GOLDEN
-            if seat == passer and public["phase"] == BIDDING:
-                play(game, PASS)
-            else:
-                play(game, choose(policies, rollouts, public, game["hands"][seat], random_state))
+        begin(game, terms, deal, passing[number])
+        play_on(game, policies, rollouts, players_stream(deal, seed), passing[number], 0)
         if rollouts is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
             if rollouts.stop[0]:
                 return number
@@ -92,20 +80,10 @@ def _play_deals(
     return len(deals)
 
 
-def _referee_deals(
-    deals: Integers, seating: Seating, stop: Stop, passing: Integers, results: Records
-) -> int:
-    for number, deal in enumerate(deals.tolist()):
-        with located(f"deal {deal}"):
-            refereed = RefereedGame(deal_hands(deal), seating, deal, stop)
-            game = refereed.plain
-            while game.phase != "over" and not stop.is_set():
-                must_pass = game.phase == "bid" and game.to_move == passing[number] + 1
-                refereed.play("pass" if must_pass else refereed.players_move())
-        if stop.is_set():
-            return number
-        _record(refereed.compiled, results[number])
-    return len(deals)
+@kernel
+def _record_all(games: Records, results: Records) -> None:
+    for number in range(len(games)):
+        _record(games[number], results[number])
 
 
 @kernel

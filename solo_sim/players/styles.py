@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, NewType
 
-from dealkit.files.scripts import Script
+from dealkit.files.bots import Source
 from solo_sim.book.file import Book
 from solo_sim.plain.cards import SEATS
 
@@ -24,9 +24,10 @@ class Player(NamedTuple):
     thresholds: Thresholds | None = STEADY  # without them it moves at random
     book: Book | None = None
     is_expert: bool = False
-    script: Script | None = None
+    script: Source | None = None
     file: Path | None = None  # a user's, with a digest of its contents
     fingerprint: str = ""
+    phases: frozenset[str] = frozenset()  # in which the script decides, and not the fields above
 
     @property
     def plays_by_chance(self) -> bool:

@@ -1,6 +1,6 @@
 """Solving real hands: the best score, each lead, and a best line."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +23,13 @@ class Analysis(NamedTuple):
     line: list[Trick]
 
 
-def analyse(dealt: Hands, trumps: str, side: Collection[int]) -> Analysis:
-    """The side's result at best play, if seat 1 leads and nobody stops after four tricks."""
+def analyse(
+    dealt: Hands, trumps: str, side: Collection[int], played: Sequence[Card] = ()
+) -> Analysis:
+    """The side's result at best play after these cards, if nobody stops after four tricks.
+
+    `leads` has the result after each card that may come next, and `line` all six tricks.
+    """
     search, seats = new_search(), sum(1 << (seat - 1) for seat in side)
 
     def scores(hands: Hands, leader: int, trick: list[Card], seat: int) -> dict[Card, int]:
@@ -37,16 +42,21 @@ def analyse(dealt: Hands, trumps: str, side: Collection[int]) -> Analysis:
             for card in following(hands[seat], trick, trumps)
         }
 
-    hands, leader, line = dealt, SEATS[0], []
+    hands, leader, coming = dealt, SEATS[0], iter(played)
+    line: list[Trick] = []
+    leads: dict[Card, int] = {}
     while hands[leader]:
         trick: dict[Card, int] = {}
         for seat in SEATS[leader - 1 :] + SEATS[: leader - 1]:
-            tricks = scores(hands, leader, list(trick), seat)
-            trick[(max if seat in side else min)(tricks, key=tricks.__getitem__)] = seat
+            if (card := next(coming, None)) is None:
+                tricks = scores(hands, leader, list(trick), seat)
+                card = (max if seat in side else min)(tricks, key=tricks.__getitem__)
+                taken = sum(done.winner in side for done in line)
+                leads = leads or {choice: taken + count for choice, count in tricks.items()}
+            trick[card] = seat
         leader = trick[winning_card(list(trick), trumps)]
         line.append(Trick(trick, leader))
         hands = {seat: [card for card in hands[seat] if card not in trick] for seat in SEATS}
-    leads = scores(dealt, SEATS[0], [], SEATS[0])
     return Analysis(sum(trick.winner in side for trick in line), leads, line)
 
 

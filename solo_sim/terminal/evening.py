@@ -9,12 +9,13 @@ from dealkit.errors import InputError
 from dealkit.system.threads import Stop
 from solo_sim.advice.review import advice_for, judge_decisions
 from solo_sim.advice.text import advice_in_a_sentence, format_advice
+from solo_sim.game import Game
 from solo_sim.plain.cards import SEATS, deal_hands
-from solo_sim.plain.game import DUTIES, Game
+from solo_sim.plain.game import DUTIES
 from solo_sim.plain.moves import Move, parse_move
 from solo_sim.plain.receipt import describe_play
 from solo_sim.plain.record import format_record
-from solo_sim.plain.view import View, view_of
+from solo_sim.plain.view import View
 from solo_sim.plain.words import move_with_symbol
 from solo_sim.players.names import ADVICE_EFFORT, as_assumed
 from solo_sim.players.refereed import RefereedGame
@@ -46,7 +47,9 @@ class Evening:
 
     def __init__(self, opponents: Sequence[Player], house: House, first_seat: int = 1) -> None:
         # Advice takes you to go on as the book would, where there is one.
-        you = next((player for player in opponents if player.book), Player("steady"))
+        you = next(
+            (player for player in opponents if player.book and not player.script), Player("steady")
+        )
         self.players = dict(zip(PLACES, [you, *opponents], strict=True))
         self.house = house
         self.score = Score(PLACES, house.tariff)
@@ -56,7 +59,7 @@ class Evening:
 
     @property
     def game(self) -> Game:
-        return self._refereed.plain
+        return self._refereed.game
 
     @property
     def seat(self) -> int:
@@ -70,11 +73,11 @@ class Evening:
     @property
     def is_playing(self) -> bool:
         """Whether the game in hand wants another move."""
-        return self.game.phase != "over" and not self.has_quit
+        return not self.game.is_over and not self.has_quit
 
     @property
     def is_your_turn(self) -> bool:
-        return self.game.to_move == self.seat
+        return self.game.seat == self.seat
 
     @property
     def prompt(self) -> str:
@@ -83,7 +86,7 @@ class Evening:
     @property
     def only_move(self) -> str | None:
         """Your move if you have no choice."""
-        first, *others = self.game.legal_moves()
+        first, *others = self.game.legal()
         return None if others else move_with_symbol(first)
 
     def greeting(self) -> str:
@@ -132,45 +135,45 @@ class Evening:
             case "?" | "h" | "help":
                 return HELP
         legal = self._menu()
-        if move := _typed_move(text, legal, self.game.trumps or None):
+        if move := _typed_move(text, legal, self._view().trumps):
             return self._play(move)
         return f"No: choose from {', '.join(map(move_with_symbol, legal))}.\n{HELP}"
 
     def review(self) -> str:
         """Of the finished game."""
-        decisions = judge_decisions(self.game, self.seat, self._assumed())
-        return format_review(self.game, self.names, decisions)
+        decisions = judge_decisions(self.game.state, self.seat, self._assumed())
+        return format_review(self.game.state, self.names, decisions)
 
     def record(self) -> str:
-        return format_record(self.game, self.deal, self.names, self.house.tariff)
+        return format_record(self.game.state, self.deal, self.names, self.house.tariff)
 
     def _deal_cards(self) -> str:
         self._refereed = RefereedGame(deal_hands(self.deal), self._seating, self.deal, Stop())
         return ", ".join(f"seat {seat} ({name})" for seat, name in self.names.items()) + "."
 
     def _view(self) -> View:
-        return view_of(self.game, self.seat, self.house.tariff)
+        return self.game.view(self.seat)
 
     def _menu(self) -> list[Move]:
         """The legal moves, with cards in the order in which the hand is shown."""
         view = self._view()
         order = [str(card) for suit in by_suit(view.hand, view.trumps) for card in suit]
-        return sorted(self.game.legal_moves(), key=lambda m: order.index(m) if m in order else 0)
+        return sorted(self.game.legal(), key=lambda m: order.index(m) if m in order else 0)
 
     def _play(self, move: Move) -> str:
         phase_before = self.game.phase
         self._refereed.play(move)
-        story = describe_last_move(self.game, phase_before, self.names)
-        return f"{story}\n\n{self._settle()}" if self.game.phase == "over" else story
+        story = describe_last_move(self.game.state, phase_before, self.names)
+        return f"{story}\n\n{self._settle()}" if self.game.is_over else story
 
     def _settle(self) -> str:
         """Score the finished game, unless it was played before. Return its payments."""
         counts = len(self.score.games) < self.games_started
         score = self.score if counts else Score(PLACES, self.house.tariff)
-        game = score.add(list(self.names.values()), self.game.outcome())
+        game = score.add(list(self.names.values()), self.game.state.outcome())
         label = "so far" if counts else "so far, without this game"
         rows = [*payment_rows(game, score), cents_row(label, self.score.totals, PLACES)]
-        story = f"That was deal {self.deal}. {describe_play(self.game)}"
+        story = f"That was deal {self.deal}. {describe_play(self.game.state)}"
         return f"{story}\n\n{format_blocks(score, [(headline(game), rows)])}"
 
     def _assumed(self) -> Seating:
@@ -180,7 +183,7 @@ class Evening:
 
     def _advice(self) -> str:
         seating = self._assumed()
-        advice = advice_for(self.game, seating)
+        advice = advice_for(self.game.state, seating)
         table = format_advice(advice, [player.name for player in seating.players], move_with_symbol)
         return f"{advice_in_a_sentence(advice)}\n\n{table}"
 

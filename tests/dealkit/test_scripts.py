@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from dealkit.errors import InputError
-from dealkit.files.scripts import new_bot, parse_script
+from dealkit.files.bots import new_bot
+from dealkit.files.scripts import parse_script
 from tests.processes import ended, started
 from tests.support import ROOT, run, run_json
 

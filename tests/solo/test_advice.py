@@ -8,13 +8,13 @@ import pytest
 
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
-from solo_sim.advice.hand import cards_played_by
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.text import advice_in_a_sentence
 from solo_sim.advice.weighing import Advice, Option, advise
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
+from solo_sim.plain.history import cards_played_by
 from solo_sim.plain.view import view_of
 from solo_sim.players.policies import roll_out
 from solo_sim.players.refereed import RefereedGame

@@ -1,0 +1,52 @@
+"""Checking the arguments of the Python functions."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Protocol, TypeVar
+
+from dealkit.deals import LARGEST_SEED, parse_count
+from dealkit.errors import InputError
+
+T = TypeVar("T")
+
+File = str | PathLike[str]
+
+
+class Rng(Protocol):
+    """A `random.Random` or a NumPy `Generator`."""
+
+    def random(self) -> float: ...
+
+
+def whole(number: object, highest: int, lowest: int = 1) -> int:
+    """A number as the command line takes it, so that 1e6 will do."""
+    if type(number) is int and lowest <= number <= highest:
+        return number
+    is_round = isinstance(number, float) and number.is_integer()
+    return parse_count(f"{number:.0f}" if is_round else str(number), lowest, highest)
+
+
+def checked_seed(seed: object) -> int:
+    return whole(seed, LARGEST_SEED, 0)
+
+
+def seed_from(rng: Rng) -> int:
+    if not hasattr(rng, "random"):
+        raise InputError(f"{rng!r} is no generator: give a random.Random, or one of NumPy's")
+    return int(rng.random() * 2**53)
+
+
+def several(items: T | Iterable[T]) -> list[T]:
+    """A list of names or players, of which one may be given bare."""
+    if isinstance(items, Iterable) and not isinstance(items, str) and not hasattr(items, "choose"):
+        return list(items)
+    return [items]  # type: ignore[list-item]
+
+
+def assignments(rules: str | Iterable[str]) -> list[str]:
+    """Variants as `--rule` takes them, from a list or from one text."""
+    if isinstance(rules, str):
+        return rules.split() if rules.count("=") > 1 else [rules] * bool(rules)
+    if isinstance(rules, dict):
+        return [f"{name}={value}" for name, value in rules.items()]
+    return list(map(str, several(rules)))

@@ -1,0 +1,84 @@
+"""A built-in player that a bot or a notebook asks for one move at a time.
+
+The player plans up to the next card that is turned, and planning afresh in the middle of a plan
+can go back and forth. So each thread keeps the latest plans, whichever object has asked for them.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from hermann_solver.game import Game, View, checked_view
+from hermann_solver.plain import engine
+from hermann_solver.plain.position_file import format_position
+from hermann_solver.players.built_in import built_in_moves
+
+PLANS_KEPT = 8  # a bot may try others on samples, between two moves of its real game
+
+
+@dataclass(frozen=True)
+class CalledPlayer:
+    name: str
+    effort: int
+    seed: int
+
+    def choose(self, view: View, legal: Sequence[str] = ()) -> str | None:
+        """The player's move, or None if it would resign."""
+        view = checked_view(view).as_seen()
+        if view.is_won:
+            return None
+        seen = format_position(view)
+        for plan in _memory.plans:
+            if plan.player == self and plan.has_come_to(seen):
+                return plan.move_at(seen)
+        _memory.plans.appendleft(plan := _Plan(self, view, seen))
+        return plan.move_at(seen)
+
+
+class _Plan:
+    """The player's moves from one view, as far as they have been asked for and turn no card."""
+
+    def __init__(self, player: CalledPlayer, view: View, seen: str) -> None:
+        rng = Random(f"{player.seed} {seen}")
+        self.player = player
+        # The player is shown only the view of it, so any sample will do.
+        self._position = Game.sample(view, rng).position()
+        self._moves = built_in_moves(
+            player.name, player.effort, rng.getrandbits(63), None, self._position
+        )
+        self._made: dict[str, str | None] = {}  # by the view
+        self._next: str | None = seen
+
+    def has_come_to(self, seen: str) -> bool:
+        return seen == self._next or seen in self._made
+
+    def move_at(self, seen: str) -> str | None:
+        if seen not in self._made:
+            move, hidden, self._next = next(self._moves, None), self._hidden(), None
+            self._made[seen] = str(move) if move else None
+            if move:
+                engine.play(self._position, move)
+                if self._hidden() == hidden:
+                    self._next = format_position(self._position.as_seen())
+            if self._next is None:
+                self._moves = iter(())  # which frees the search's memory
+        return self._made[seen]
+
+    def _hidden(self) -> int:
+        position = self._position
+        return len(position.stock) + sum(len(column.down) for column in position.columns)
+
+
+class _Memory(threading.local):
+    def __init__(self) -> None:
+        self.plans: deque[_Plan] = deque(maxlen=PLANS_KEPT)
+
+
+_memory = _Memory()
+
+
+def forget_plans() -> None:
+    """Before a bot's game, which must not depend on the games that its thread has played."""
+    _memory.plans.clear()

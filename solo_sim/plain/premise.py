@@ -1,0 +1,92 @@
+"""The *premise* of a what-if question: cards that a seat holds, and moves that start every game."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dealkit.cards import Card
+from dealkit.errors import InputError, located
+from solo_sim.plain.cards import BASTA, HAND_SIZE, PACK, SEATS, SPADILLE, Hands, parse_cards
+from solo_sim.plain.history import cards_played_by, trumps_after
+from solo_sim.plain.moves import Move, parse_line
+
+UNKNOWN_CARD = re.compile(r"\?\??")
+
+
+class Premise(NamedTuple):
+    seat: int = SEATS[0]
+    held: tuple[Card, ...] = ()  # by that seat, in the order of the pack
+    history: tuple[Move, ...] = ()
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """An ordinary run has none."""
+        held = f"seat {self.seat}: {' '.join(map(str, self.held))}" if self.held else ""
+        texts = {"held": held, "history": " ".join(self.history)}
+        return {name: text for name, text in texts.items() if text}
+
+    @property
+    def lacking(self) -> list[str]:
+        return [name for name in ("held", "history") if name not in self.settings]
+
+    def placed(self) -> Hands:
+        """The cards whose seat is certain. Raises InputError if they cannot all be there."""
+        hands = {seat: cards_played_by(seat, self.history) for seat in SEATS}
+        hands[self.seat] += self.held
+        for seat, move in zip(SEATS, self.history, strict=False):
+            hands[seat] += [SPADILLE, BASTA] * (move == "knock")
+        holders: dict[Card, int] = {}
+        for seat, hand in hands.items():
+            for card in hand:
+                if holders.setdefault(card, seat) != seat:
+                    raise InputError(
+                        f"no deal allows the history: {card} would be with seats"
+                        f" {holders[card]} and {seat}"
+                    )
+            hand[:] = sorted(set(hand), key=PACK.index)
+            if len(hand) > HAND_SIZE:
+                raise InputError(
+                    f"no deal allows the history: seat {seat} would hold {' '.join(map(str, hand))}"
+                )
+        return hands
+
+    def in_words(self) -> list[str]:
+        """The notes of a summary."""
+        if not self.settings:
+            return []
+        notes = ["These figures answer a what-if question, and are no rates of the game."]
+        for seat, hand in self.placed().items():
+            notes += [f"In every deal, seat {seat} holds {' '.join(map(str, hand))}."] * bool(hand)
+        if self.history:
+            notes.append(
+                f"Every game starts with {' '.join(self.history)}, whatever its players would have"
+                " chosen. Where a deal's cards make one of these moves illegal, they are shuffled"
+                " again until all are legal."
+            )
+        return notes
+
+
+def parse_premise(hand: str | None, seat: int | None, history: str | Sequence[str]) -> Premise:
+    with located("history"):
+        moves = parse_line(history if isinstance(history, str) else " ".join(history))
+    if hand is None:
+        if seat:
+            raise InputError("a seat goes with a hand: give that too, or leave the seat out")
+        return Premise(history=tuple(moves))
+    with located("hand"):
+        held = sorted(parse_partial_hand(hand, trumps_after(moves)), key=PACK.index)
+    return Premise(seat or SEATS[0], tuple(held), tuple(moves))
+
+
+def parse_partial_hand(text: str, trumps: str | None = None) -> list[Card]:
+    """The cards that are named in a hand with `??` for the others."""
+    named, unknown = UNKNOWN_CARD.subn(" ", text)
+    cards = parse_cards(named.strip(" ,;"), trumps)
+    if len(cards) + unknown != HAND_SIZE:
+        raise InputError(
+            f"a hand has {HAND_SIZE} cards, not {len(cards) + unknown}: write ?? for any card"
+        )
+    for card in cards:
+        if cards.count(card) > 1:
+            raise InputError(f"{card} is dealt more than once")
+    return cards

@@ -1,0 +1,71 @@
+"""A player that a bot or a notebook asks for one move at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from dealkit.errors import InputError
+from dealkit.jit.splitmix import players_stream
+from dealkit.system.threads import Stop
+from solo_sim.compiled.dealing import game_that_fits
+from solo_sim.compiled.game import Game
+from solo_sim.game import checked_view
+from solo_sim.plain.cards import SEATS
+from solo_sim.plain.game import Rules
+from solo_sim.plain.moves import Move
+from solo_sim.plain.view import View
+from solo_sim.players.names import parse_player
+from solo_sim.players.seating import House, Seating, written_choice
+
+
+@dataclass(frozen=True)
+class CalledPlayer:
+    """A built-in one. Its move depends on the view and the seed alone."""
+
+    name: str
+    effort: int
+    seed: int
+
+    def choose(self, view: View, legal: Sequence[Move] = ()) -> Move:
+        game = game_to_move_in(view)
+        file = Path(self.name.partition(":")[2] or self.name)
+        edited = file.stat().st_mtime_ns if "." in self.name and file.is_file() else 0
+        seating = _seating(self.name, self.effort, view.rules, tuple(view.tariff.items()), edited)
+        seen = crc32(repr((sorted(view.hand), view.moves)).encode())
+        random_state = int(players_stream(seen, self.seed))
+        return written_choice(seating, seating.rollouts(Stop()), game, random_state)
+
+
+class SharedPlayer:
+    """A bot in its own phases, and its built-in player in the others."""
+
+    def __init__(self, bot: Any, phases: frozenset[str], otherwise: CalledPlayer) -> None:
+        self.bot, self._phases, self._otherwise = bot, phases, otherwise
+
+    def choose(self, view: View, legal: list[Move]) -> Move:
+        move: Move = (self.bot if view.phase in self._phases else self._otherwise).choose(
+            view, legal
+        )
+        return move
+
+
+def game_to_move_in(view: View) -> Game:
+    """Some game that fits the view. Raises InputError unless the view's seat is to move."""
+    if checked_view(view).phase == "over":
+        raise InputError("the game is over")
+    game = game_that_fits(view, 0)
+    if (seat := game["public"]["to_move"] + 1) != view.seat:
+        raise InputError(f"this is the view of seat {view.seat}, and seat {seat} is to move")
+    return game
+
+
+@lru_cache(maxsize=16)
+def _seating(
+    name: str, effort: int, rules: Rules, prices: tuple[tuple[str, int], ...], _edited: int
+) -> Seating:
+    """Kept, as a book takes long to read. A user's file is read again once it is edited."""
+    house = House(rules, dict(prices), effort)
+    return Seating([parse_player(name, rules, house.tariff)] * len(SEATS), house)

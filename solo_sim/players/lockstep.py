@@ -1,0 +1,148 @@
+"""Playing many deals in which bots take part.
+
+A call of a kernel costs more than a bid does. So one call plays every game up to its next turn of a
+bot, the bots are asked, and so on until all games are over.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from dealkit.errors import InputError, located
+from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.splitmix import players_stream
+from dealkit.system.threads import Stop, StoppedError
+from solo_sim.compiled.cards import CLUBS
+from solo_sim.compiled.dealing import Terms
+from solo_sim.compiled.game import GAME, play
+from solo_sim.compiled.notation import hands_in, move_names, move_number, written_moves
+from solo_sim.compiled.public_state import BIDDING, OVER, PHASES, SEATS, TRICKS, legal_moves
+from solo_sim.plain.cards import PACK
+from solo_sim.plain.game import BID_HEIGHTS, Game
+from solo_sim.plain.moves import Move
+from solo_sim.plain.view import View, view_of
+from solo_sim.players.own import Bots
+from solo_sim.players.policies import Policies
+from solo_sim.players.rollouts import Rollouts
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.turns import begin, play_on, turn_bit
+
+Question = tuple[View, Sequence[Move]]  # with the legal moves
+
+_NO_ANSWER = -1
+_CARDS = np.fromiter(PACK, object)
+_BID_BITS = 6
+
+
+def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integers) -> Records:
+    """The finished games. Raises StoppedError at the stop."""
+    house, bots, rollouts = seating.house, Bots(seating.players), seating.rollouts(stop)
+    games, states = np.zeros(len(deals), GAME), np.empty(len(deals), np.uint64)
+    answers, legal = np.full(len(deals), _NO_ANSWER), np.empty(len(deals), np.int64)
+    turns = sum(
+        1 << turn_bit(seat, PHASES.index(phase))
+        for seat, player in enumerate(seating.players)
+        for phase in player.phases
+    )
+    _begin_all(games, house.terms, deals, passing, house.seed, states)
+    questions, public = _Questions(games, house), games["public"]
+    while not stop.is_set():
+        _advance(games, answers, seating.policies, rollouts, states, passing, turns, legal)
+        answers[:] = _NO_ANSWER
+        bidding, later = (np.flatnonzero(_is_in(public["phase"], bids)) for bids in (True, False))
+        if not (len(bidding) or len(later) or stop.is_set()):
+            return games
+        for waiting, asked in (
+            (bidding, questions.bids(bidding, legal)),
+            (later, questions.of(later)),
+        ):
+            moves: list[Move] = []
+            try:
+                for (view, choices), state in zip(asked, states[waiting].tolist(), strict=True):
+                    if stop.is_set():
+                        raise StoppedError
+                    moves.append(bots.move(view, choices, state))
+            except InputError:
+                with located(f"deal {deals[waiting[len(moves)]]}"):
+                    raise
+            answers[waiting] = list(map(move_number, moves, public["trumps"][waiting].tolist()))
+    raise StoppedError
+
+
+def _is_in(phases: Integers, bidding: bool) -> Integers:
+    found: Integers = phases == BIDDING if bidding else (phases != BIDDING) & (phases != OVER)
+    return found
+
+
+class _Questions:
+    def __init__(self, games: Records, house: House) -> None:
+        self._games, self._house = games, house
+        self._plain: dict[int, Game] = {}
+
+    def of(self, numbers: Integers) -> Iterator[Question]:
+        """From the plain engine, which follows each of these games."""
+        for number in numbers.tolist():
+            compiled = self._games[number]
+            if number not in self._plain:
+                self._plain[number] = Game(hands_in(compiled["pack"]), self._house.rules)
+            game = self._plain[number]
+            for move in written_moves(compiled["public"])[len(game.moves) :]:
+                game.play(move)
+            yield view_of(game, game.to_move, self._house.tariff), game.legal_moves()
+
+    def bids(self, numbers: Integers, legal: Integers) -> Iterator[Question]:
+        """The same for the bidding, far more quickly: a view then has just a hand and the bids."""
+        public, rules, tariff = self._games["public"], self._house.rules, dict(self._house.tariff)
+        seats = public["to_move"][numbers]
+        cards = self._games["pack"][numbers[:, None], seats[:, None] * TRICKS + np.arange(TRICKS)]
+        earlier = public["moves"][numbers, :SEATS] @ (1 << _BID_BITS * np.arange(SEATS))
+        nothing_yet = None, None, None, None, None, (), ()
+        for seat, hand, bids, moves in zip(
+            (seats + 1).tolist(),
+            zip(*_CARDS[cards.T].tolist(), strict=True),
+            map(_bids_made, (earlier & ((1 << _BID_BITS * seats) - 1)).tolist()),
+            map(_bids_in, legal[numbers].tolist()),
+            strict=True,
+        ):
+            yield View(seat, hand, "bid", bids, *nothing_yet, rules, tariff.copy()), moves
+
+
+@cache
+def _bids_made(packed: int) -> tuple[tuple[int, Move], ...]:
+    numbers = ((packed >> _BID_BITS * seat) % (1 << _BID_BITS) for seat in range(SEATS))
+    return tuple(enumerate((move_names(CLUBS)[number] for number in numbers if number), 1))
+
+
+@cache
+def _bids_in(moves: int) -> tuple[Move, ...]:
+    return tuple(bid for bid in ("pass", *BID_HEIGHTS) if moves >> move_number(bid, CLUBS) & 1)
+
+
+@kernel
+def _begin_all(
+    games: Records, terms: Terms, deals: Integers, passing: Integers, seed: int, states: Integers
+) -> None:
+    for number, deal in enumerate(deals):
+        begin(games[number], terms, deal, passing[number])
+        states[number] = players_stream(deal, seed)
+
+
+@kernel
+def _advance(
+    games: Records,
+    answers: Integers,
+    policies: Policies,
+    rollouts: Rollouts | None,
+    states: Integers,
+    passing: Integers,
+    bots_turns: int,
+    legal: Integers,
+) -> None:
+    for number in range(len(games)):
+        game = games[number]
+        if answers[number] != _NO_ANSWER:
+            play(game, answers[number])
+        play_on(game, policies, rollouts, states[number], passing[number], bots_turns)
+        public = game["public"]
+        legal[number] = legal_moves(public, game["hands"][public["to_move"]])

@@ -1,0 +1,140 @@
+"""Hermann as a Gymnasium environment. It needs the extra `rl`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dealkit.arguments import assignments
+from dealkit.episodes import (
+    RENDER_MODES,
+    checked_action,
+    checked_render_mode,
+    deal_for_reset,
+    needing_the_extra,
+    rendered,
+)
+from dealkit.errors import InputError
+from hermann_solver.compiled.observation import (
+    ACTIONS,
+    ILLEGAL,
+    PARTS,
+    SIZE,
+    SLICES,
+    act,
+    action_of,
+    observe,
+)
+from hermann_solver.compiled.turns import list_moves, new_turn, start_deal, take_turn, written_move
+from hermann_solver.game import Game
+from hermann_solver.plain import engine
+from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.plain.position_file import format_position
+
+with needing_the_extra():
+    import gymnasium
+
+__all__ = ["ACTIONS", "SLICES", "HermannEnv"]
+
+Observation = NDArray[np.int8]
+Info = dict[str, Any]
+
+_PILED = SLICES["piled"].start
+
+
+class HermannEnv(gymnasium.Env[Observation, Any]):
+    """`info["action_mask"]` has the legal actions. Any other action resigns the game.
+
+    `reward` is `piled`, for the cards that a move piles, or `won`, for 1 at a win. With
+    `ends_on_repeat`, a game ends when a position comes again, as it does in `simulate`.
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        rules: str | Sequence[str] = (),
+        *,
+        reward: str = "piled",
+        ends_on_repeat: bool = True,
+        render_mode: str | None = None,
+    ) -> None:
+        if reward not in ("piled", "won"):
+            raise InputError(f"reward is piled or won, not {reward!r}")
+        self.rules = Rules.parse(assignments(rules))
+        self.render_mode = checked_render_mode(render_mode)
+        sizes, highest = zip(*PARTS.values(), strict=True)
+        self.observation_space = gymnasium.spaces.Box(
+            0, np.repeat(highest, sizes).astype(np.int8), dtype=np.int8
+        )
+        self.action_space = gymnasium.spaces.Discrete(ACTIONS)
+        self.deal = 0  # it gives away every card, and so is in no observation or info
+        self._pays_for_cards, self._ends_on_repeat = reward == "piled", ends_on_repeat
+        self._turn, self._piled = new_turn(self.rules), 0
+        self._actions: list[int] = []
+        self._seen: set[bytes] = set()
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        """Start `options["deal"]`, or the deal numbered `seed`, or else a random tuning deal."""
+        super().reset(seed=seed)
+        self.deal = deal_for_reset(seed, options, self.np_random)
+        observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
+        observe(self._turn, start_deal(self._turn, self.deal), observation, mask)
+        seen = observation.tobytes()
+        self._actions, self._seen, self._piled = [], {seen}, seen[_PILED]
+        if self.render_mode == "human":
+            self.render()
+        return observation, {"action_mask": mask}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        action = checked_action(action, ACTIONS)
+        if not self.deal:
+            raise InputError("call reset before step")
+        observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
+        moves = act(self._turn, action, observation, mask)
+        if moves == ILLEGAL:
+            return observation, 0.0, True, False, {"action_mask": mask, "is_illegal": True}
+        self._actions.append(action)
+        seen, before = observation.tobytes(), self._piled
+        self._piled = piled = seen[_PILED]
+        is_over = not moves or seen in self._seen
+        if self._ends_on_repeat:
+            self._seen.add(seen)
+        else:
+            is_over = not moves
+        if self.render_mode == "human":
+            self.render()
+        reward = piled - before if self._pays_for_cards else piled == len(PACK)
+        return observation, float(reward), is_over, False, {"action_mask": mask}
+
+    def moves(self) -> dict[int, str]:
+        """Each legal action, with its move as it is written."""
+        listed = self._turn[: list_moves(self._turn)].tolist()
+        return {action_of(move): written_move(move) for move in listed}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask again, under the name by which learning libraries ask for it."""
+        mask = np.zeros(ACTIONS, np.bool_)
+        mask[list(self.moves())] = True
+        return mask
+
+    @property
+    def game(self) -> Game:
+        """The game so far, with every card. Its `view()` is what the observation shows."""
+        if not self.deal:
+            raise InputError("call reset first")
+        game, turn = Game(engine.lay_out(self.deal, self.rules)), new_turn(self.rules)
+        count = start_deal(turn, self.deal)
+        for action in self._actions:
+            move = next(move for move in turn[:count].tolist() if action_of(move) == action)
+            game, count = game.play(written_move(move)), take_turn(turn, move)
+        return game
+
+    def render(self) -> Any:
+        return rendered(format_position(self.game.view()), self.render_mode)
+
+
+gymnasium.register("Hermann-v0", "hermann_solver.env:HermannEnv")

@@ -26,7 +26,7 @@ test-bounds: $(UV)
 # The oldest releases that pyproject.toml allows. TESTS=tests/solo runs a part.
 test-lowest: $(UV)
 	$(UV) venv --quiet --clear --python 3.11 build/lowest
-	$(UV) pip install --python build/lowest --resolution lowest-direct -r pyproject.toml --extra dask
+	$(UV) pip install --python build/lowest --resolution lowest-direct -r pyproject.toml --extra dask --extra rl
 	$(UV) pip install --python build/lowest hypothesis pytest
 	build/lowest/bin/python -m pytest $(TESTS)
 
@@ -51,6 +51,7 @@ speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_players
 	$(RUN) --group peers python -m benchmarks.solo_speed
 	$(RUN) --group peers python -m benchmarks.solo_solver
+	$(RUN) --group peers python -m benchmarks.library_speed
 	$(RUN) python -m benchmarks.solo_exploit
 	$(RUN) python -m benchmarks.threads
 	$(RUN) python -m benchmarks.scaling

@@ -1,26 +1,35 @@
 """Try it with `hermann simulate --player examples/hermann_bot.py:Bot`."""
 
-from hermann_solver.plain.engine import whole_run
-from hermann_solver.plain.moves import PILE, Shift, parse_move
-from hermann_solver.plain.position import Position
+from itertools import pairwise
+from random import Random
+
+from hermann_solver.api import Game, View
+
+RANKS = "A23456789TJQK"
 
 
 class Bot:
-    """Piles what it can, moves whole runs off the shortest columns, and otherwise deals."""
+    """Guesses the hidden cards, and makes the move that leaves the best position."""
 
-    def choose(self, view: Position, legal: list[str]) -> str | None:
-        def liking(text: str) -> int:
-            move = parse_move(text)
-            if not isinstance(move, Shift):
-                return 1
-            if move.target == PILE:
-                return 1000
-            column = view.columns[move.source]
-            run = whole_run(column)
-            left = len(column.down) + len(column.up) - len(run)
-            if move.card != run[0]:
-                return 0
-            return 500 - left if view.columns[move.target].up else 200 - left if left else 0
+    rng: Random
 
-        best = max(legal, key=liking)
-        return best if liking(best) else None
+    def choose(self, view: View, legal: list[str]) -> str | None:
+        guess = Game.sample(view, self.rng)
+        values = {move: value(guess.play(move).view()) for move in legal if move != "deal"}
+        best = max(values, key=values.__getitem__, default=None)
+        # Only a move that gains is made, so that no position comes twice.
+        if best and values[best] > value(view):
+            return best
+        return "deal" if "deal" in legal else None
+
+
+def value(view: View) -> int:
+    """Cards that are piled or in a run count for a position, and face-down ones against it."""
+    total = 20 * len(view.pile)
+    for column in view.columns:
+        total += 5 * sum(
+            RANKS.index(card.rank) + 1 == RANKS.index(below.rank) and card.is_red != below.is_red
+            for below, card in pairwise(column.up)
+        )
+        total += 1 if not column.up else -len(column.down) * (20 - len(column.down)) // 5 - 1
+    return total

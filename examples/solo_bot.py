@@ -1,33 +1,43 @@
-"""Try it with `solo compare examples/solo_bot.py:Bot steady`."""
+"""Try it with `solo compare examples/solo_bot.py:Bot examples/solo_bot.py:Bidder steady`."""
 
-from dealkit.cards import parse_card
-from solo_sim.plain.cards import TRUMP, height, suit_of, winning_card
-from solo_sim.plain.view import View
+from random import Random
+
+from solo_sim.api import Game, View, player
+
+GUESSES = 4
+STEADY = player("steady")
 
 
-class Bot:
-    """Bids on trump length alone, takes a trick as cheaply as it can, and never risks a Tou."""
+class Bidder:
+    """Bids on trump length alone, and leaves all else to `steady`."""
+
+    phases = frozenset({"bid"})
+    otherwise = "steady"
 
     def choose(self, view: View, legal: list[str]) -> str:
-        def length(move: str) -> int:
-            return sum(suit_of(card, move[-1]) == TRUMP for card in view.hand)
+        def length(suit: str) -> int:
+            return sum(card.suit == suit or str(card) in ("QC", "QS") for card in view.hand)
 
+        wishes = [bid for bid in legal if bid.startswith("solo") and length(bid[-1]) >= 5]
+        wishes += ["knock", *["question"] * (length("H") >= 3), "pass"]
+        return next(bid for bid in wishes if bid in legal)
+
+
+class Bot(Bidder):
+    """Also chooses its leads: it guesses the other hands, and solves each guess with cards open."""
+
+    phases = frozenset({"bid", "card"})
+    rng: Random
+
+    def choose(self, view: View, legal: list[str]) -> str:
         if view.phase == "bid":
-            wishes = [bid for bid in legal if bid.startswith("solo") and length(bid) >= 5]
-            wishes += ["knock", *["question"] * (length("H") >= 3), "pass"]
-            return next(bid for bid in wishes if bid in legal)
-        if view.phase == "trumps":
-            return max(legal, key=length)
-        if view.phase == "card" and view.trumps:
-            return self._card(view, view.trumps, legal)
-        return legal[0]  # the first Ace, or stop
-
-    def _card(self, view: View, trumps: str, legal: list[str]) -> str:
-        cards = sorted(
-            map(parse_card, legal),
-            key=lambda card: (suit_of(card, trumps) == TRUMP, height(card, trumps)),
-        )
-        if not view.trick:
-            return str(cards[-1])
-        winners = [card for card in cards if winning_card([*view.trick, card], trumps) == card]
-        return str((winners or cards)[0])
+            return super().choose(view, legal)
+        if view.trick or len(legal) == 1:
+            return STEADY.choose(view, legal) or legal[0]
+        tricks = dict.fromkeys(legal, 0)
+        for _ in range(GUESSES):
+            guess = Game.sample(view, self.rng)
+            sign = 1 if view.seat in guess.declarers else -1
+            for card, taken in guess.solve().leads.items():
+                tricks[card] += sign * taken
+        return max(legal, key=tricks.__getitem__)

@@ -99,6 +99,11 @@ class Game:
         return {seat: list(map(str, hand)) for seat, hand in self.state.hands.items()}
 
     @property
+    def declarers(self) -> list[int]:
+        """The declarer and any partner, as far as the game has come. A view may not know them."""
+        return [] if self.phase == "bid" else self.state.declarers
+
+    @property
     def pay(self) -> list[int] | None:
         """The cents of seats 1 to 4, or None until the game is over."""
         return settle(self.state.outcome(), self.tariff).pay if self.is_over else None

@@ -16,6 +16,8 @@ wheel/bin/solo simulate --deals 1e6 --summary s.csv | tail -n 12
 test "$(wc -l < h.csv)" -eq 21
 wheel/bin/hermann report h.csv --out h.html
 wheel/bin/solo simulate --deals 1e4 --players book --rule bidding=overcall --json > book.json
+wheel/bin/solo simulate --deals 100 --out s.parquet > /dev/null
+ls wheel/lib/*/site-packages/{dealkit,hermann_solver,solo_sim}/py.typed > /dev/null
 grep -q '^solo,all,all,win_rate,' s.csv
 
 "$UV" venv --quiet git

@@ -1,6 +1,7 @@
 """The examples of the README and the docs run, on few deals, and their links lead somewhere.
 
 A block that opens with `# NAME.toml` or `# NAME.py` is a file for the commands of its page.
+The Python blocks of a page are the cells of one notebook.
 """
 
 import re
@@ -49,11 +50,12 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(precision, "deals_for", lambda *_: 6)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
+    notebook = {"__name__": "__main__"}
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text()):
         if named := re.match(r"# (\w+\.\w+)\n", block):
             Path(named[1]).write_text(block)
         elif language == "python":
-            exec(block, {})
+            exec(block, notebook)
         elif language == "sh":
             for line in block.replace("\\\n", "").splitlines():
                 if line.startswith(("hermann ", "solo ")):

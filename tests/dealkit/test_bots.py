@@ -1,0 +1,180 @@
+"""Bots that are classes or instances, as a notebook has them."""
+
+import copy
+import pickle
+from random import Random
+
+import pytest
+
+from dealkit.errors import InputError
+from dealkit.files.bots import live_bots, new_bot
+from dealkit.files.object_needs import fingerprint_of_object
+from dealkit.files.scripts import parse_script
+from solo_sim.api import Game, compare, player, simulate
+
+CELL = """
+import functools, random
+from dataclasses import dataclass
+import numpy as np
+from solo_sim.api import player
+
+PLACE, WEIGHTS = 0, np.zeros(3)
+
+@functools.cache
+def shift(by=0):
+    return by
+
+def closed(n):
+    return lambda: n
+
+class Base:
+    offset = staticmethod(closed(0))
+
+@dataclass
+class Bot(Base):
+    step: int = 0
+    phases = {"bid", "call", "trumps"}
+    def choose(self, view, legal):
+        return legal[(PLACE + shift() + self.offset() + self.step + int(WEIGHTS[1])) % len(legal)]
+"""
+
+
+def defined(cell=CELL, name="<cell 1>"):
+    notebook = {"__name__": "__main__"}
+    exec(compile(cell, name, "exec"), notebook)
+    return notebook["Bot"]
+
+
+def test_a_cell_that_is_run_again_gives_the_same_bot():
+    mark = fingerprint_of_object(defined())
+    assert mark == fingerprint_of_object(defined("\n\n" + CELL, "<cell 2>"))
+    assert not mark.startswith("unknown")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("WEIGHTS = 0,", "WEIGHTS = 1,"),
+        ("np.zeros", "np.ones"),
+        ("by=0", "by=1"),
+        ("return by", "return by + 1"),
+        ("closed(0)", "closed(1)"),
+        ("step: int = 0", "step: int = 1"),
+        ("PLACE + shift", "PLACE - shift"),
+        ('"call", ', ""),
+    ],
+)
+def test_any_edit_gives_another_bot(old, new):
+    assert old in CELL
+    assert fingerprint_of_object(defined(CELL.replace(old, new))) != fingerprint_of_object(
+        defined()
+    )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "open('n.txt')",
+        "np.load('w.npy')",
+        "globals()['N']",
+        "player('book:club.book')",
+        "helper.N",
+        "lock",
+    ],
+)
+def test_what_a_pickle_cannot_hold_is_never_the_same_bot(tmp_path, monkeypatch, use):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "club.book").touch()
+    head = "import threading, types\nlock, helper = threading.Lock(), __import__('tests.support')"
+    bot = defined(head + CELL.replace("return by", f"return {use}"))
+    assert fingerprint_of_object(bot) != fingerprint_of_object(bot)
+
+
+def test_a_store_tells_bots_of_one_name_apart(tmp_path):
+    def pays(bot, **options):
+        return simulate(40, players=bot, rows=False, jobs=1, **options).summary["value"].dropna()
+
+    bots = [defined(), defined()(1), defined()(2), defined(CELL.replace("by=0", "by=3"))]
+    stored = [pays(bot, store=tmp_path / "s.db").tolist() for bot in bots]
+    assert len(set(map(tuple, stored))) == len(bots)
+    assert stored[-1] == pays(bots[-1]).tolist()
+
+
+def test_a_file_that_calls_our_code_depends_on_it(tmp_path, monkeypatch):
+    (tmp_path / "bot.py").write_text("from solo_sim.api import player")
+    before = parse_script(f"{tmp_path}/bot.py:Bot").fingerprint
+    monkeypatch.setattr("dealkit.files.script_needs.digest_of_code_and_data", lambda _: "edited")
+    assert parse_script(f"{tmp_path}/bot.py:Bot").fingerprint != before
+
+
+def test_namesakes_are_numbered():
+    class Book:
+        def choose(self, view, legal): ...
+
+    bot = defined()
+    named = live_bots([bot, bot(1), "steady", bot, Book], ["book"])
+    assert [getattr(n, "name", n) for n in named] == ["Bot", "Bot#2", "steady", "Bot", "Book#2"]
+
+
+def test_each_game_gets_a_copy_of_an_instance():
+    class Counting:
+        def __init__(self):
+            self.views = []
+
+        def choose(self, view, legal):
+            self.views.append(view)
+            assert len(self.views) == 1 + sum(seat == view.seat for seat, _ in view.moves)
+            return legal[0]
+
+    bot = Counting()
+    assert len(simulate(5, players=[bot, "book", bot, "book"]).rows) == 5
+    assert not bot.views
+
+
+@pytest.mark.parametrize(
+    "use", [lambda r: r, copy.deepcopy, lambda r: pickle.loads(pickle.dumps(r))]
+)
+@pytest.mark.parametrize(
+    "draw", [lambda r: r.random(), lambda r: r.choice(range(99)), lambda r: r.gauss(0, 1)]
+)
+def test_a_bots_generator_is_an_ordinary_one(use, draw):
+    [source] = live_bots([defined()], [])
+    rng, expected = use(new_bot(source, 5).rng), Random(5)
+    assert [draw(rng) for _ in range(3)] == [draw(expected) for _ in range(3)]
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+@pytest.mark.parametrize("taken", [{"bid"}, {"call", "trumps", "choice"}, {"bid", "card"}])
+def test_a_bot_that_asks_the_book_in_some_phases_is_the_book(bidding, taken):
+    class Parrot:
+        phases, otherwise = taken, "book"
+
+        def choose(self, view, legal):
+            assert view.phase in taken
+            guess = Game.sample(view, self.rng)
+            assert (view, legal) == (guess.view(), guess.legal())
+            return player("book").choose(view, legal)
+
+    options = {"rules": f"bidding={bidding}", "moves": True, "jobs": 1}
+    own, book = (simulate(16, players=p, **options) for p in (Parrot, "book"))
+    assert own.rows.equals(book.rows)
+    assert own.summary.equals(book.summary)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"call"', '"calls"', "player Bot: unknown phase 'calls'"),
+        ("phases =", "otherwise = 'nobody'; phases =", "player Bot: unknown player"),
+        ("return by", "return 1 / by", "deal 1: player Bot: move 1: ZeroDivisionError"),
+        (
+            "return legal[",
+            "return 'tou' or legal[",
+            "deal 1: player Bot: move 1, 'tou', is illegal",
+        ),
+    ],
+)
+def test_a_faulty_bot_is_named(old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        compare([defined(CELL.replace(old, new))], 3, jobs=1)

@@ -1,0 +1,117 @@
+"""The environments for reinforcement learning, by their libraries' checks and by ours."""
+
+import random
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, seed_test
+
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.errors import InputError
+from hermann_solver import api as hermann
+from hermann_solver import env as hermann_env
+from hermann_solver.compiled import observation as hermann_observation
+from hermann_solver.compiled.turns import turn_at
+from solo_sim import api as solo
+from solo_sim import env as solo_env
+from solo_sim.compiled import observation as solo_observation
+from solo_sim.compiled.notation import compiled_game
+
+pytestmark = pytest.mark.kernels
+
+
+@pytest.mark.parametrize("rules", [[], ["deal=any-time", "pile=runs", "kings=any"]])
+def test_gymnasiums_check(rules):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make("Hermann-v0", rules=rules).unwrapped)
+
+
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")  # once a game is over
+@pytest.mark.parametrize("rules", [[], ["bidding=overcall"]])
+def test_pettingzoos_checks(rules):
+    api_test(solo_env.env(rules=rules), num_cycles=40)
+    seed_test(lambda: solo_env.env(rules=rules), num_cycles=40)
+
+
+@pytest.mark.parametrize(("make", "api"), [(hermann_env.HermannEnv, hermann), (solo_env.env, solo)])
+def test_a_reset_starts_a_numbered_deal(make, api):
+    environment = make()
+    environment.reset(seed=7)
+    assert environment.game == api.Game.deal(7)
+    environment.reset()
+    assert environment.deal >= FIRST_TUNING_DEAL
+    environment.reset(seed=7, options={"deal": 9})
+    assert environment.game == api.Game.deal(9)
+    with pytest.raises(InputError, match="is no action"):
+        environment.step(-1)
+
+
+def hermann_observed(game):
+    arrays = np.zeros(hermann_observation.SIZE, np.int8), np.zeros(hermann_env.ACTIONS, np.int8)
+    hermann_observation.observe(*turn_at(game.position()), *arrays)
+    return [array.tolist() for array in arrays]
+
+
+def test_a_hermann_win_through_the_environment_shows_no_hidden_card():
+    environment, rng = hermann_env.HermannEnv("pile=runs", ends_on_repeat=False), random.Random(1)
+    observation, info = environment.reset(seed=7)
+    game, rewards = environment.game, 0
+    for move in game.solve().moves:
+        actions = {written: action for action, written in environment.moves().items()}
+        assert list(actions) == game.legal()
+        assert sorted(actions.values()) == np.flatnonzero(info["action_mask"]).tolist()
+        assert observation in environment.observation_space
+        seen = [observation.tolist(), info["action_mask"].tolist()]
+        assert hermann_observed(hermann.Game.sample(game.view(), rng)) == seen
+        observation, reward, is_over, _, info = environment.step(actions[move])
+        game, rewards = game.play(move), rewards + reward
+        assert is_over == game.is_won
+    assert environment.game == game
+    assert rewards == 104 - hermann.Game.deal(7).piled
+
+
+def test_hermann_ends_at_a_repeat_or_an_illegal_action():
+    environment = hermann_env.HermannEnv()
+    environment.reset(seed=1)
+    assert environment.step(hermann_env.ACTIONS - 1)[1:3] == (0, True)  # a deal, while not stuck
+    environment.reset(seed=1)
+    line = hermann.simulate([1], player="random", moves=True).rows["moves"].item().split()
+    ends = [environment.step({m: a for a, m in environment.moves().items()}[m])[2] for m in line]
+    assert ends == [False] * (len(line) - 1) + [True]
+
+
+def solo_observed(game, seat):
+    bits, mask = np.zeros(solo_observation.SIZE, np.int8), np.zeros(len(solo_env.ACTIONS), np.int8)
+    state = solo_observation.as_bytes(compiled_game(game.state))
+    solo_observation.observe(state, seat - 1, bits, mask)
+    return bits.tobytes(), mask.tobytes()
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+def test_a_solo_observation_is_the_view_and_nothing_else(bidding):
+    environment, rng, views = solo_env.env(f"bidding={bidding}"), random.Random(1), {}
+    for deal in range(1, 9):
+        environment.reset(seed=deal)
+        while not (game := environment.game).is_over:
+            assert environment.agent_selection == f"seat_{game.seat}"
+            mask = environment.last()[0]["action_mask"]
+            assert {solo_env.ACTIONS[at] for at in np.flatnonzero(mask)} == set(game.legal())
+            for seat in game.seat, 1 + len(game.moves) % 4:
+                view = game.view(seat)
+                seen = tuple(map(bytes, environment.observe(f"seat_{seat}").values()))
+                assert solo_observed(solo.Game.sample(view, rng), seat) == seen
+                assert views.setdefault(seen, view) == view
+            chooser = solo.player("random" if deal % 2 else "steady")
+            environment.step(solo_env.ACTIONS.index(chooser.choose(game.view(), game.legal())))
+        assert list(environment.rewards.values()) == game.pay
+
+
+def test_an_illegal_solo_action_is_refused_with_the_reason():
+    environment = solo_env.env()
+    environment.reset(seed=1)
+    with pytest.raises(InputError, match="knock is illegal"):
+        environment.step(solo_env.ACTIONS.index("knock"))

@@ -24,7 +24,7 @@ from solo_sim import api as solo
 from solo_sim.commands import solo as solo_command
 from solo_sim.env import env
 
-MOVES, DEALS, ROWS = 20_000, 20_000, 2_000_000
+MOVES, DEALS, ROWS = 20_000, 100_000, 3_000_000
 MOVES_IN_A_HERMANN_GAME = 200  # at random it would never end
 
 

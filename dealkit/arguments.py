@@ -49,4 +49,6 @@ def assignments(rules: str | Iterable[str]) -> list[str]:
         return rules.split() if rules.count("=") > 1 else [rules] * bool(rules)
     if isinstance(rules, dict):
         return [f"{name}={value}" for name, value in rules.items()]
-    return list(map(str, several(rules)))
+    if not isinstance(rules, Iterable):
+        raise InputError(f"rules is a list of texts such as NAME=VALUE, and not {rules!r}")
+    return list(map(str, rules))

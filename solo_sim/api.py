@@ -133,7 +133,8 @@ def compare(
 ) -> Results:
     """Put each player in every seat of the same deals, against three of the field."""
     batch, house = _prepared(deals, hand, seat, history, effort, rules, tariff, seed, options)
-    named = live_bots([*several(names), field], BUILT_IN)
+    given: list[Named] = several(names)
+    named = live_bots([*given, field], BUILT_IN)
     *entries, others = (parse_player(name, house.rules, house.tariff) for name in named)
     if not entries:
         raise InputError("there is no player to compare")

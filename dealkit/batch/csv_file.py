@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyarrow import compute
 
 from dealkit.files.drafts import Draft
@@ -54,7 +55,7 @@ class CsvFile:
         codes, distinct = pd.factorize(combinations)
         examples = np.empty(len(distinct), np.int64)
         examples[codes] = np.arange(len(rows))
-        names = list(rows)
+        names = list(rows.columns)
         first, last = names[: len(names) - count], names[len(names) - count :]
         parts = [self._cells(rows[name], name) for name in first]
         ends = [self._cells(rows[name].take(examples), name) for name in last]
@@ -93,13 +94,13 @@ class CsvFile:
         return cell
 
 
-def _last_combinations(rows: pd.DataFrame) -> tuple[int, "np.typing.NDArray[np.int64]"]:
+def _last_combinations(rows: pd.DataFrame) -> tuple[int, NDArray[np.int64]]:
     """How many last columns have few values, and a number for each row's combination of those."""
     count, combinations, possible = 0, np.zeros(len(rows), np.int64), 1
     for name in list(rows)[:0:-1]:
         column = rows[name]
         if isinstance(column.dtype, pd.CategoricalDtype):
-            values = column.array.codes  # type: ignore[attr-defined]
+            values = column.array.codes
         elif isinstance(column.dtype, np.dtype) and column.dtype.kind == "i":
             values = column.to_numpy()
         elif column.dtype == "Int8":

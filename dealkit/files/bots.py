@@ -75,7 +75,7 @@ def new_bot(source: Source, random_state: int) -> Any:
 
 def bot_maker(source: Source) -> Callable[[int], Any]:
     """`new_bot` for many games. An instance is copied, so that no game affects another."""
-    given = source.load()
+    given: Any = source.load()
     is_class = isinstance(given, type)
 
     def make(random_state: int) -> Any:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dealkit.errors import InputError, located
 from dealkit.jit.kernel import Integers, Records, kernel
@@ -50,7 +51,8 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
     while not stop.is_set():
         _advance(games, answers, seating.policies, rollouts, states, passing, turns, legal)
         answers[:] = _NO_ANSWER
-        bidding, later = (np.flatnonzero(_is_in(public["phase"], bids)) for bids in (True, False))
+        bidding = np.flatnonzero(public["phase"] == BIDDING)
+        later = np.flatnonzero((public["phase"] != BIDDING) & (public["phase"] != OVER))
         if not (len(bidding) or len(later) or stop.is_set()):
             return games
         for waiting, asked in (
@@ -68,11 +70,6 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
                     raise
             answers[waiting] = list(map(move_number, moves, public["trumps"][waiting].tolist()))
     raise StoppedError
-
-
-def _is_in(phases: Integers, bidding: bool) -> Integers:
-    found: Integers = phases == BIDDING if bidding else (phases != BIDDING) & (phases != OVER)
-    return found
 
 
 class _Questions:
@@ -121,7 +118,12 @@ def _bids_in(moves: int) -> tuple[Move, ...]:
 
 @kernel
 def _begin_all(
-    games: Records, terms: Terms, deals: Integers, passing: Integers, seed: int, states: Integers
+    games: Records,
+    terms: Terms,
+    deals: Integers,
+    passing: Integers,
+    seed: int,
+    states: NDArray[np.uint64],
 ) -> None:
     for number, deal in enumerate(deals):
         begin(games[number], terms, deal, passing[number])
@@ -134,7 +136,7 @@ def _advance(
     answers: Integers,
     policies: Policies,
     rollouts: Rollouts | None,
-    states: Integers,
+    states: NDArray[np.uint64],
     passing: Integers,
     bots_turns: int,
     legal: Integers,

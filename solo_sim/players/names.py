@@ -79,8 +79,8 @@ def division_of_labour(source: Source) -> tuple[frozenset[str], str]:
     with redirect_stdout(sys.stderr):
         bot = new_bot(source, 0)
     given, otherwise = getattr(bot, "phases", DUTIES), getattr(bot, "otherwise", "steady")
-    phases = several(given)
-    if unknown := [phase for phase in phases if str(phase) not in DUTIES]:
+    phases = list(map(str, several(given)))
+    if unknown := [phase for phase in phases if phase not in DUTIES]:
         raise InputError(f"unknown phase {unknown[0]!r}: the phases are {', '.join(DUTIES)}")
     if not isinstance(otherwise, str) or ".py:" in otherwise.lower():
         raise InputError("otherwise must be the name of a built-in player, such as book")

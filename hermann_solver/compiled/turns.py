@@ -17,7 +17,9 @@ from dealkit.jit.kernel import Record, inline, kernel
 from hermann_solver.compiled.board import set_rules
 from hermann_solver.compiled.moves import DEAL, MOST_MOVES, PILE, Move, make_move
 from hermann_solver.compiled.replay import (
+    RANK_COUNT,
     REAL_POSITION,
+    RealCard,
     RealPosition,
     copy_position,
     from_end,
@@ -92,12 +94,21 @@ def list_moves(turn: Turn) -> int:
     real, count = position_in(turn), 0
     for source in range(COLUMNS):
         for cards in range(run_length(real, source), 0, -1):
+            card = from_end(real, source, cards)
             for target in range(PILE + 1):
                 move = make_move(source, target, cards)
-                if is_legal(real, move):
-                    turn[count] = (from_end(real, source, cards) << MOVE_BITS) | move
+                if _may_take(real, target, card) and is_legal(real, move):
+                    turn[count] = (card << MOVE_BITS) | move
                     count += 1
     if is_legal(real, DEAL):
         turn[count] = DEAL
         count += 1
     return count
+
+
+@inline
+def _may_take(real: RealPosition, target: int, card: RealCard) -> bool:
+    """A quick look at the ranks, which spares most calls of `is_legal`."""
+    if target == PILE or real["sizes"][target] == 0:
+        return True
+    return from_end(real, target, 1) % RANK_COUNT == card % RANK_COUNT + 1

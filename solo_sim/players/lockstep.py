@@ -102,7 +102,7 @@ class _Questions:
             map(_bids_in, legal[numbers].tolist()),
             strict=True,
         ):
-            yield View(seat, hand, "bid", bids, *nothing_yet, rules, tariff.copy()), moves
+            yield View._make((seat, hand, "bid", bids, *nothing_yet, rules, tariff.copy())), moves
 
 
 @cache

@@ -52,3 +52,8 @@ def assignments(rules: str | Iterable[str]) -> list[str]:
     if not isinstance(rules, Iterable):
         raise InputError(f"rules is a list of texts such as NAME=VALUE, and not {rules!r}")
     return list(map(str, rules))
+
+
+def as_unicode(name: object) -> str:
+    """A file's name as text that a table can hold, even if its bytes are not UTF-8."""
+    return str(name).encode(errors="backslashreplace").decode()

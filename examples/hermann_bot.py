@@ -25,11 +25,11 @@ class Bot:
 
 def value(view: View) -> int:
     """Cards that are piled or in a run count for a position, and face-down ones against it."""
-    total = 20 * len(view.pile)
+    total = 30 * len(view.pile)
     for column in view.columns:
-        total += 5 * sum(
+        total += 10 * sum(
             RANKS.index(card.rank) + 1 == RANKS.index(below.rank) and card.is_red != below.is_red
             for below, card in pairwise(column.up)
         )
-        total += 1 if not column.up else -len(column.down) * (20 - len(column.down)) // 5 - 1
+        total -= len(column.down) * (20 - len(column.down)) // 4 + (4 if column.up else 0)
     return total

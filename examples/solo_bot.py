@@ -27,16 +27,16 @@ class Bot(Bidder):
     """Also chooses its leads: it guesses the other hands, and solves each guess with cards open."""
 
     phases = frozenset({"bid", "card"})
-    rng: Random
 
     def choose(self, view: View, legal: list[str]) -> str:
         if view.phase == "bid":
             return super().choose(view, legal)
         if view.trick or len(legal) == 1:
             return STEADY.choose(view, legal) or legal[0]
+        rng = Random(str(view))  # so that the same view always gets the same lead
         tricks = dict.fromkeys(legal, 0)
         for _ in range(GUESSES):
-            guess = Game.sample(view, self.rng)
+            guess = Game.sample(view, rng)
             sign = 1 if view.seat in guess.declarers else -1
             for card, taken in guess.solve().leads.items():
                 tricks[card] += sign * taken

@@ -97,28 +97,30 @@ class _UnseededRandom(Random):
     """Becomes `Random(seed)` when it is first used: seeding takes longer than most bids do."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._first_seed = seed
-
-    def _seeded(self) -> Random:
-        if type(self) is _UnseededRandom:
-            self.__class__ = Random  # type: ignore[assignment]
-            self.seed(self._first_seed)
-        return self
+        self.first_seed = seed
 
     def random(self) -> float:
-        return self._seeded().random()
+        return _seeded(self).random()
 
     def getrandbits(self, k: int, /) -> int:
-        return self._seeded().getrandbits(k)
+        return _seeded(self).getrandbits(k)
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
-        return self._seeded().gauss(mu, sigma)
+        return _seeded(self).gauss(mu, sigma)
 
     def seed(self, *arguments: Any, **keywords: Any) -> None:
-        self._seeded().seed(*arguments, **keywords)
+        _seeded(self).seed(*arguments, **keywords)
 
     def getstate(self) -> tuple[Any, ...]:
-        return self._seeded().getstate()
+        return _seeded(self).getstate()
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        self._seeded().setstate(state)
+        _seeded(self).setstate(state)
+
+
+def _seeded(rng: Random) -> Random:
+    """No method, since a caller may keep one of `_UnseededRandom`'s beyond the change of class."""
+    if type(rng) is _UnseededRandom:
+        seed, rng.__class__ = rng.first_seed, Random  # type: ignore[assignment]
+        rng.seed(seed)
+    return rng

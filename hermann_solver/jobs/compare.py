@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from dealkit.arguments import as_unicode
 from dealkit.batch.job import Chunk, Summary
 from dealkit.errors import InputError
 from dealkit.files.bots import LiveBot
@@ -29,7 +30,7 @@ class CompareJob(RowJob):
 
     @property
     def names(self) -> list[str]:
-        return [entry.name for entry in self.entries]
+        return [as_unicode(entry.name) for entry in self.entries]
 
     @property
     def choices(self) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from dealkit.arguments import as_unicode
 from dealkit.deals import check_list_length, looks_like_number, parse_deal_number, parse_deal_range
 from dealkit.errors import InputError, located
 from hermann_solver.plain.engine import lay_out
@@ -67,4 +68,4 @@ def store_key(start: Start) -> int | str:
 
 
 def label(start: Start) -> int | str:
-    return start if isinstance(start, int) else str(start.path)
+    return start if isinstance(start, int) else as_unicode(start.path)

@@ -9,6 +9,7 @@ from math import comb
 import numpy as np
 import pandas as pd
 
+from dealkit.arguments import as_unicode
 from dealkit.batch.job import Chunk, Settings, Summary, tidy_table
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_estimate, format_table
@@ -57,7 +58,7 @@ class CompareJob(TallyJob):
 
     @property
     def names(self) -> list[str]:
-        return [entry.name for entry in self.entries]
+        return [as_unicode(entry.name) for entry in self.entries]
 
     @property
     def everyone(self) -> Sequence[Player]:

@@ -140,7 +140,9 @@ def test_each_game_gets_a_copy_of_an_instance():
 def test_a_bots_generator_is_an_ordinary_one(use, draw):
     [source] = live_bots([defined()], [])
     rng, expected = use(new_bot(source, 5).rng), Random(5)
+    kept = rng.getrandbits
     assert [draw(rng) for _ in range(3)] == [draw(expected) for _ in range(3)]
+    assert kept(30) == expected.getrandbits(30)
 
 
 @pytest.mark.kernels

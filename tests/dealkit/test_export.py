@@ -122,3 +122,10 @@ def test_rows_from_release_0_2_0_are_read_whole(tmp_path, name):
     assert found.deals == (12, 1, 12)
     assert dict(found.facts)["tariff"] == "solo=4"
     assert run_json("solo", "simulate", "--deals-from", old)["deal_numbers"] == "1 to 12"
+
+
+def test_a_file_name_that_is_not_utf_8_is_written_as_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "examples/solo_thresholds.toml", "gr\udcfcn.toml")
+    solo.compare(["gr\udcfcn.toml"], 1, out="rows.parquet")
+    assert pd.read_parquet("rows.parquet")["name"].item() == r"gr\udcfcn.toml"

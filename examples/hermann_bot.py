@@ -31,5 +31,7 @@ def value(view: View) -> int:
             RANKS.index(card.rank) + 1 == RANKS.index(below.rank) and card.is_red != below.is_red
             for below, card in pairwise(column.up)
         )
-        total -= len(column.down) * (20 - len(column.down)) // 4 + (4 if column.up else 0)
+        hidden = len(column.down)
+        total -= 2 * hidden + hidden * (20 - hidden) // 4  # a short column's last cards count most
+        total += not column.up
     return total

@@ -30,8 +30,7 @@ def auctions(bidding, deals):
     """Each turn to bid among four of `book`: the game, the bid that stands, and the book's."""
     for deal in deals:
         refereed = RefereedGame(deal_hands(deal), seated("book", bidding), deal, Stop())
-        game = refereed.plain
-        while game.phase == "bid" and game.bid != "solo:H":
+        while (game := refereed.plain).phase == "bid" and game.bid != "solo:H":
             bid = refereed.players_move()
             yield game, (game.bid or "pass").partition(":")[0], bid
             refereed.play(bid)

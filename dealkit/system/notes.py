@@ -1,14 +1,19 @@
 """Messages and progress, which go to standard error."""
 
 import sys
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from tqdm import tqdm
+if TYPE_CHECKING:  # it is imported late, to keep help quick
+    from tqdm import tqdm
 
 
 def note(message: str) -> None:
+    from tqdm import tqdm
+
     tqdm.write(message, file=sys.stderr)  # above a progress bar, if there is one
 
 
 def progress_bar(deals: int) -> "tqdm[NoReturn]":
+    from tqdm import tqdm
+
     return tqdm(total=deals, unit=" deals", leave=False, disable=None)

@@ -69,7 +69,7 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     if chosen.script:
         bot: Bot = new_bot(chosen.script, seed)
         return bot
-    return CalledPlayer(chosen.name, whole(effort, LARGEST_EFFORT), seed)
+    return CalledPlayer(chosen, whole(effort, LARGEST_EFFORT), seed)
 
 
 def solve(

@@ -7,7 +7,7 @@ position. The output has the scale of the first layer, which each network choose
 """
 
 from pathlib import Path
-from typing import Any, NamedTuple, NewType
+from typing import Any, BinaryIO, NamedTuple, NewType
 
 import numpy as np
 
@@ -48,10 +48,10 @@ def layer_names(network: Record) -> tuple[str, ...]:
     return network.dtype.names or ()
 
 
-def read_network(file: Path) -> Network:
+def read_network(file: Path | BinaryIO) -> Network:
     with np.load(file) as layers:
         network = new_network(shape_of(layers))
-        for name in layers:
+        for name in layer_names(network):
             network[name] = layers[name]
     return network
 

@@ -12,6 +12,7 @@ from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.words import move_in_words
+from hermann_solver.players.names import HINT_EFFORT
 
 BUDGET = 2_000_000
 
@@ -83,7 +84,7 @@ def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
     if not position.as_seen().has_unseen_cards:
         return _first_of_a_win(position), "That could have been known: no card was hidden."
     hint = "the hint, which sees only what you saw,"
-    options = advise(position, 1, 1, seed).options
+    options = advise(position, 1, HINT_EFFORT, seed).options
     if not options:
         doubt = f"Whether that could have been known is open: {hint} finds no plan."
     elif (plan := options[0].plan)[0] == made:

@@ -1,36 +1,34 @@
-"""Advice for a person, from what they can see."""
+"""Advice for a person, from what they can see: the expert's judgement, with more samples."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from random import Random
+from collections.abc import Sequence
+from math import exp, hypot, log
 from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.stats.intervals import Estimate, rate
-from dealkit.system.threads import Stop, map_chunks, usable_cores
-from hermann_solver.compiled.board import pack
+from dealkit.jit.kernel import Records
+from dealkit.stats.intervals import Estimate, Z
+from hermann_solver.advice.direct import SURE, direct_line
+from hermann_solver.compiled import moves as packed
+from hermann_solver.compiled.board import Board, pack
 from hermann_solver.compiled.lines import replayed, unpack_move
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
-from hermann_solver.plain.position import UNSEEN, Position
+from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
-from hermann_solver.players.guide import player_guide
-from hermann_solver.players.planner import (
-    FOUND,
-    NONE_EXISTS,
-    Planner,
-    new_planner,
-    search_plans,
-)
-from hermann_solver.players.referee import play_built_in
-from hermann_solver.search.tree import new_line, write_line
+from hermann_solver.players.judgement.chances import CERTAIN
+from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.planning.graph import is_complete
+from hermann_solver.players.planning.plans import THOROUGH
+from hermann_solver.players.planning.shortlist import hasty_plans, ranked_plans, shortlist
+from hermann_solver.players.planning.thinker import Thinker
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 
-POSITIONS = 20_000
-MOST_POSITIONS = 1_000_000
-ROLLOUT_POSITIONS = 1000  # for a decision: quicker than the planner, and nearly as good
+BUDGET = 1_000_000  # for the solver, once every card is known
+PLANS_SCANNED = 200  # for further first moves
+# The standard error of the judgement itself, in log-odds, from `benchmarks/hint_calibration.py`.
+JUDGEMENT_ERROR = 0.3
 
 
 class Option(NamedTuple):
@@ -48,48 +46,73 @@ class Advice(NamedTuple):
     is_hopeless: bool = False
 
 
-def advise(position: Position, most_options: int, rollouts: int, seed: int = 0) -> Advice:
+def advise(position: Position, most_options: int, samples: int, seed: int = 0) -> Advice:
     """The best plan for each of the best first moves, or a solution if every card is known."""
     view = position.as_seen()
     if not view.has_unseen_cards:
         return _solved(view, seed)
     board, seen = pack(view)
-    planner = new_planner(player_guide(), MOST_POSITIONS)
-    outcome = search_plans(planner, board, seen, POSITIONS, False)
-    if outcome != FOUND:
-        outcome = search_plans(planner, board, seen, MOST_POSITIONS, True)
-    options = []
-    for line in islice(_best_for_each_first_move(planner), most_options):
-        plan, position = replayed(view, line[:-1])
-        plan.append(unpack_move(position, line[-1]))
-        options.append(Option(plan, _in_words(view, plan), _chance(view, plan, rollouts, seed)))
-    return Advice(options, outcome == NONE_EXISTS)
+    thinker = Thinker(network_of(), seen)
+    if not thinker.search(board):
+        return Advice([], is_complete(thinker.planner.graph))
+    plans = _candidates(thinker, board, most_options)
+    race = thinker.race(plans, seed)
+    race.run(samples)
+    judged = [
+        (thinker.line_of(plan, board), _with_interval(chance, error, samples))
+        for plan, chance, error in zip(plans, race.chances(), race.errors(), strict=True)
+    ]
+    judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
+    if max(race.chances()) >= SURE and (direct := direct_line(thinker, board)):
+        judged.insert(0, (direct[0], _with_interval(direct[1], 0, samples)))
+    best: dict[packed.Move, Option] = {}
+    for line, chance in judged:
+        best.setdefault(line[0], _option(view, line, chance))
+    return Advice(list(best.values())[:most_options])
 
 
 def has_no_way_forward(position: Position) -> bool:
     """Whether a quick search proves that no line turns a card, deals or wins."""
     if position.is_won:
         return False
-    planner = new_planner(player_guide(), POSITIONS)
-    return search_plans(planner, *pack(position.as_seen()), POSITIONS, True) == NONE_EXISTS
+    board, seen = pack(position.as_seen())
+    if not seen["unseen"].any():
+        return solve(position, Method(Solver("dfs"), THOROUGH.states)).result == "lost"
+    thinker = Thinker(network_of(), seen)
+    return not thinker.search(board) and is_complete(thinker.planner.graph)
+
+
+def _candidates(thinker: Thinker, board: Board, first_moves: int) -> Records:
+    """The expert's shortlist, and the best plans for as many further first moves as are wanted."""
+    plans = list(shortlist(thinker.planner))
+    known = {thinker.line_of(plan, board)[0] for plan in plans}
+    for plan in *ranked_plans(thinker.planner)[:PLANS_SCANNED], *hasty_plans(thinker.planner):
+        if len(known) < first_moves and (move := thinker.line_of(plan, board)[0]) not in known:
+            known.add(move)
+            plans.append(plan)
+    return np.array(plans)
+
+
+def _with_interval(chance: float, sampling_error: float, samples: int) -> Estimate:
+    inner = min(max(chance, 1 / CERTAIN), 1 - 1 / CERTAIN)
+    log_odds = log(inner / (1 - inner))
+    reach = Z * hypot(min(sampling_error / (inner * (1 - inner)), 4), JUDGEMENT_ERROR)
+    low, high = (1 / (1 + exp(-end)) for end in (log_odds - reach, log_odds + reach))
+    return Estimate(chance, min(low, chance), max(high, chance), samples)
 
 
 def _solved(view: Position, seed: int) -> Advice:
-    verdict = solve(view, Method(Solver(), MOST_POSITIONS, seed, shortens=True))
+    verdict = solve(view, Method(Solver(), BUDGET, seed, shortens=True))
     if not verdict.length:
         return Advice([], verdict.result == "lost")
-    certain = Estimate(1.0, 1.0, 1.0, 0)
-    return Advice([Option(verdict.solution, _in_words(view, verdict.solution), certain)])
+    line = verdict.solution
+    return Advice([Option(line, _in_words(view, line), Estimate(1.0, 1.0, 1.0, 0))])
 
 
-def _best_for_each_first_move(planner: Planner) -> Iterator[list[int]]:
-    buffer, first_moves = new_line(MOST_POSITIONS), set()
-    plans = planner.plans[: planner.found["plans"]]
-    for entry in plans["entry"][np.argsort(plans["cost"], kind="stable")].tolist():
-        line = buffer[: write_line(planner.tree, entry, buffer)].tolist()
-        if line[0] not in first_moves:
-            first_moves.add(line[0])
-            yield line
+def _option(view: Position, line: Sequence[packed.Move], chance: Estimate) -> Option:
+    plan, position = replayed(view, line[:-1])
+    plan.append(unpack_move(position, line[-1]))
+    return Option(plan, _in_words(view, plan), chance)
 
 
 def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
@@ -98,26 +121,3 @@ def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
         words.append(move_in_words(position, move))
         engine.play(position, move)
     return [*words, move_in_words(position, plan[-1])]
-
-
-def _chance(view: Position, plan: Sequence[Move], rollouts: int, seed: int) -> Estimate:
-    """The share of rollouts that are won after the plan. Every plan gets the same samples."""
-
-    def wins(samples: Sequence[int], stop: Stop) -> int:
-        return sum(_wins(view, plan, Random(sample), stop) for sample in samples)
-
-    samples = range(seed * rollouts, (seed + 1) * rollouts)
-    return rate(sum(won for _, won in map_chunks(wins, samples, 1, usable_cores())), rollouts)
-
-
-def _wins(view: Position, plan: Sequence[Move], rng: Random, stop: Stop) -> bool:
-    start = engine.replay(sampled(view, rng), plan)
-    return play_built_in("planner", start, stop=stop, positions=ROLLOUT_POSITIONS)[1].is_won
-
-
-def sampled(view: Position, rng: Random) -> Position:
-    """A position that fits the view, with the unseen cards in a random order."""
-    cards, position = sorted(view.unseen_cards(), key=lambda _: rng.random()), view.copy()
-    for hidden in (position.stock, *(column.down for column in position.columns)):
-        hidden[:] = [cards.pop() if card == UNSEEN else card for card in hidden]
-    return position

@@ -63,7 +63,7 @@ def simulate(
     "--effort",
     type=Count(1, 1_000_000),
     default=HINT_EFFORT,
-    help=f"The rollouts behind each chance of winning.  [default: {HINT_EFFORT}]",
+    help=f"The samples behind each chance of winning.  [default: {HINT_EFFORT}]",
 )
 @seed_option
 @rule_option
@@ -95,10 +95,6 @@ def hint(
         click.echo("The game is won.")
     else:
         click.echo(format_advice(advice))
-        if len(advice.options) > 1:
-            click.echo(
-                "\nThe order is the planner's, whose judgement is finer than these rollouts."
-            )
 
 
 @click.command()

@@ -45,7 +45,6 @@ LAYOUT = np.dtype(
         ("buried", np.int16, (COLUMNS, CARDS)),  # runs, the deepest first
         ("stock", np.int8, (ROWS, COLUMNS)),
         ("unseen", np.int8, CYCLE),  # how many of each card lie where a view has UNSEEN
-        ("is_view", np.bool_),
         ("deal_any_time", np.bool_),
         ("pile_runs", np.bool_),
         ("any_king", np.bool_),
@@ -92,7 +91,6 @@ def pack(position: Position) -> tuple[Board, Layout]:
     if position.pile and not (rules.kings == "any" and position.pile[-1].rank == "A"):
         board["needed"] = (CODES[position.pile[-1]] + 1) % CYCLE
     if position.has_unseen_cards:
-        layout["is_view"] = True
         unseen = [CODES[card] for card in position.unseen_cards()]
         layout["unseen"] = np.bincount(unseen, minlength=CYCLE)
     for ace in position.aces:

@@ -28,27 +28,21 @@ _TALLY = 5 ** np.arange(CYCLE, dtype=np.int64)  # a digit for each card's four c
 
 @inline
 def key_of(board: Board) -> Key:
-    return _key(board, board["stage"] < ROWS, False)
-
-
-@inline
-def key_in_view(board: Board) -> Key:
-    """To a player who cannot see the stock, the order of the columns makes no difference."""
-    return _key(board, False, False)
+    return _key(board, False)
 
 
 @inline
 def key_without_tails(board: Board) -> Key:
     """A key that knows which cards are uncovered, but not which top run ends in which."""
-    return _key(board, board["stage"] < ROWS, True)
+    return _key(board, True)
 
 
 @inline
-def _key(board: Board, keeps_order: bool, pools_tails: bool) -> Key:
+def _key(board: Board, pools_tails: bool) -> Key:
     # The reserve follows from where the other cards are.
     status = (board["piled"] << 16) | (board["needed"] << 8) | board["stage"]
     first, second = _mixed(status, COLUMNS + 1)
-    tails = 0
+    tails, keeps_order = 0, board["stage"] < ROWS
     for index in range(COLUMNS):
         column = board["columns"][index]
         if pools_tails and column:

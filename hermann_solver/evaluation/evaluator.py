@@ -12,14 +12,7 @@ import numpy as np
 from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.jit.vectors import add, load, store
-from hermann_solver.compiled.board import Board, Layout
-from hermann_solver.compiled.column import Card
-from hermann_solver.evaluation.features.column import OUTLINE, column_features
-from hermann_solver.evaluation.features.families import MOST_FEATURES
-from hermann_solver.evaluation.features.origin import origin_of
-from hermann_solver.evaluation.features.shared import SURVEY, shared_features
-from hermann_solver.evaluation.handmade import APPRAISAL, Weights, appraise_column, total_cost
-from hermann_solver.evaluation.network import (
+from dealkit.learning.network import (
     Network,
     Shape,
     activations_dtype,
@@ -27,8 +20,17 @@ from hermann_solver.evaluation.network import (
     shape_of,
     with_features,
 )
+from hermann_solver.compiled.board import Board, Layout
+from hermann_solver.compiled.column import Card
+from hermann_solver.evaluation.features.column import OUTLINE, column_features
+from hermann_solver.evaluation.features.families import MOST_FEATURES
+from hermann_solver.evaluation.features.origin import origin_of
+from hermann_solver.evaluation.features.shared import SURVEY, shared_features
+from hermann_solver.evaluation.handmade import APPRAISAL, Weights, appraise_column, total_cost
 from hermann_solver.plain.position import COLUMNS
 
+# The network gives a position's *value*: how far good play will bring the hand-made cost down.
+UNIT_BITS = 8  # after the binary point of its first layer
 MOVE_COST = 16  # in the units of an evaluation
 WEIGHT_SHIFT = 2  # the hand-made weights are four times finer
 
@@ -99,15 +101,6 @@ def evaluate(board: Board, layout: Layout, evaluator: Evaluator) -> tuple[int, i
     accumulator = with_features(accumulator, network, features, count)
     cost = total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
     return cost, output(network, accumulator, board["stage"], scratch["activations"])
-
-
-@kernel
-def quick_cost(board: Board, layout: Layout, evaluator: Evaluator) -> int:
-    """The hand-made cost alone."""
-    origin = origin_of(board, layout)
-    for index in range(COLUMNS):
-        evaluator.appraisals[index] = _recall(board, layout, evaluator, index, origin)["appraisal"]
-    return total_cost(board, layout, evaluator.weights, evaluator.appraisals) >> WEIGHT_SHIFT
 
 
 @inline

@@ -16,7 +16,8 @@ from hermann_solver.plain.starts import Start, label, starting_position
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_bot, play_built_in
 
-MEMORY = 200_000_000  # the expert's longest search
+MEMORY = 250_000_000  # the longest search for a plan, and the prover
+WON_BY_THE_PLANNER = 1  # so that the game needs every kernel
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,14 @@ class PlayerEntry(Entry):
         return {
             "rules": self.rules._asdict(),
             "player": self.name,
-            **({"contents": self.player.script.fingerprint} if self.player.script else {}),
+            **({"contents": contents} if (contents := self.player.fingerprint) else {}),
             "effort": self.effort,
             "seed": self.seed,
         }
 
     @property
     def uses_seed(self) -> bool:
-        return self.name not in ("greedy", "planner")
+        return self.player.kind not in ("greedy", "planner")
 
     @property
     def budget(self) -> int:
@@ -60,7 +61,7 @@ class PlayerEntry(Entry):
 
     def row(self, start: Start, stop: Stop) -> Row:
         if not self.player.script:
-            _load_kernels()
+            _load_kernels(self.player)
         position = starting_position(start, self.rules)
         random_state = int(players_stream(start if isinstance(start, int) else 0, self.seed))
         began = thread_time()
@@ -68,7 +69,7 @@ class PlayerEntry(Entry):
             if self.player.script:
                 line, end = play_bot(self.player.script, position, random_state, stop)
             else:
-                line, end = play_built_in(self.name, position, self.effort, random_state, stop)
+                line, end = play_built_in(self.player, position, self.effort, random_state, stop)
         return {
             "deal": label(start),
             "won": int(end.is_won),
@@ -80,6 +81,6 @@ class PlayerEntry(Entry):
 
 
 @cache
-def _load_kernels() -> None:
+def _load_kernels(player: Player) -> None:
     """So that no game's seconds include compiling or loading them."""
-    play_built_in("random", engine.lay_out(1, Rules()))
+    play_built_in(player, engine.lay_out(WON_BY_THE_PLANNER, Rules()))

@@ -14,13 +14,14 @@ from hermann_solver.game import Game, View, checked_view
 from hermann_solver.plain import engine
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.players.built_in import built_in_moves
+from hermann_solver.players.names import Player
 
 PLANS_KEPT = 8  # a bot may try others on samples, between two moves of its real game
 
 
 @dataclass(frozen=True)
 class CalledPlayer:
-    name: str
+    player: Player
     effort: int
     seed: int
 
@@ -31,7 +32,7 @@ class CalledPlayer:
             return None
         seen = format_position(view)
         for plan in _memory.plans:
-            if plan.player == self and plan.has_come_to(seen):
+            if plan.called == self and plan.has_come_to(seen):
                 return plan.move_at(seen)
         _memory.plans.appendleft(plan := _Plan(self, view, seen))
         return plan.move_at(seen)
@@ -40,13 +41,13 @@ class CalledPlayer:
 class _Plan:
     """The player's moves from one view, as far as they have been asked for and turn no card."""
 
-    def __init__(self, player: CalledPlayer, view: View, seen: str) -> None:
-        rng = Random(f"{player.seed} {seen}")
-        self.player = player
+    def __init__(self, called: CalledPlayer, view: View, seen: str) -> None:
+        rng = Random(f"{called.seed} {seen}")
+        self.called = called
         # The player is shown only the view of it, so any sample will do.
         self._position = Game.sample(view, rng).position()
         self._moves = built_in_moves(
-            player.name, player.effort, rng.getrandbits(63), None, self._position
+            called.player, called.effort, rng.getrandbits(63), self._position
         )
         self._made: dict[str, str | None] = {}  # by the view
         self._next: str | None = seen

@@ -1,5 +1,6 @@
-"""A player as a user names it: built in, `FILE.py:Class`, or a class or instance itself."""
+"""A player as a user names it: built in, `planner:FILE.npz`, `FILE.py:Class`, or a bot itself."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,33 +9,58 @@ from dealkit.files.bots import LiveBot, Source
 from dealkit.files.scripts import parse_script
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
-RANDOM, GREEDY, PLANNER, EXPERT = range(len(BUILT_IN))
+WITH_A_NETWORK = BUILT_IN[2:]
 DEFAULT_EFFORT, LARGEST_EFFORT = 16, 1_000_000
-HINT_EFFORT = 200
+HINT_EFFORT = 128
 LONGEST_GAME = 20_000  # moves
 
 
 class Player(NamedTuple):
     name: str
     script: Source | None = None
+    network: bytes = b""  # the contents of a user's file, which a worker may not have
+
+    @property
+    def kind(self) -> str:
+        """The built-in player's name, without a file."""
+        return self.name.partition(":")[0]
 
     @property
     def file(self) -> Path | None:
+        if self.network:
+            return Path(self.name.partition(":")[2])
         return self.script.file if self.script else None
+
+    @property
+    def fingerprint(self) -> str | None:
+        """It tells apart versions of a user's bot or network."""
+        if self.network:
+            return sha256(self.network).hexdigest()[:16]
+        return self.script.fingerprint if self.script else None
 
 
 def names_a_player(text: str | LiveBot) -> bool:
     if isinstance(text, LiveBot):
         return True
-    return text.strip().lower() in BUILT_IN or ".py" in text.lower()
+    return text.partition(":")[0].strip().lower() in BUILT_IN or ".py" in text.lower()
 
 
 def parse_player(text: str | LiveBot) -> Player:
     if isinstance(text, LiveBot):
         return Player(text.name, text)
-    if text.strip().lower() in BUILT_IN:
-        return Player(text.strip().lower())
+    kind, colon, file = text.partition(":")
+    kind = kind.strip().lower()
+    if kind in BUILT_IN:
+        return _with_network(kind, Path(file)) if colon else Player(kind)
     script = parse_script(text)
     if script is None:
         raise InputError(f"unknown player {text!r}: use {', '.join(BUILT_IN)} or FILE.py:Class")
     return Player(text, script)
+
+
+def _with_network(kind: str, file: Path) -> Player:
+    from hermann_solver.players.judgement.networks import checked_contents  # late, for quick help
+
+    if kind not in WITH_A_NETWORK:
+        raise InputError(f"{kind} takes no network: use {' or '.join(WITH_A_NETWORK)}")
+    return Player(f"{kind}:{file}", network=checked_contents(file))

@@ -17,7 +17,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift
 from hermann_solver.plain.position import Column, Position
 from hermann_solver.players.built_in import built_in_moves
-from hermann_solver.players.names import LONGEST_GAME
+from hermann_solver.players.names import LONGEST_GAME, Player
 from hermann_solver.players.own import bot_moves
 
 # A seat stands between the true position and a player, to whom it shows only a view. It yields
@@ -31,15 +31,13 @@ class PlayedGame(NamedTuple):
 
 
 def play_built_in(
-    name: str,
+    player: Player,
     start: Position,
     effort: int = 1,
     random_state: int = 0,
     stop: Event | None = None,
-    positions: int | None = None,
 ) -> PlayedGame:
-    """A game of a built-in player. `positions` replaces its usual search for a decision."""
-    return play_game(partial(built_in_moves, name, effort, random_state, positions), start, stop)
+    return play_game(partial(built_in_moves, player, effort, random_state), start, stop)
 
 
 def play_bot(

@@ -11,7 +11,7 @@ import numpy as np
 
 from dealkit.jit.bits import highest_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Record, inline, kernel
-from hermann_solver.compiled.board import BOARD, Layout
+from hermann_solver.compiled.board import BOARD
 from hermann_solver.compiled.column import (
     CYCLE,
     KINGS,
@@ -38,41 +38,53 @@ ARRANGEMENT = np.dtype(
         ("count", np.int64),  # of the choices
         ("places", np.int8, CARD_LANES),  # as in the pool, for the cards not given out yet
         ("joined", np.int8, CARD_LANES),  # the loose cards that still lie on a card
+        ("may_split", np.bool_),
     ],
     align=True,
 )
 
 
 @inline
-def first_arrangement(arrangement: Arrangement, pool: Pool, layout: Layout) -> None:
-    _arrange(arrangement, pool, layout, 0)
+def first_arrangement(arrangement: Arrangement, pool: Pool, may_split: bool) -> None:
+    """`may_split` lets part of a run lie in a space, as it may if one need not be stuck to deal."""
+    arrangement["may_split"] = may_split
+    _arrange(arrangement, pool, 0)
 
 
 @inline
-def next_arrangement(arrangement: Arrangement, pool: Pool, layout: Layout) -> bool:
-    """Go on to the next one, and tell whether there is one."""
+def next_arrangement(arrangement: Arrangement, pool: Pool, fixed: int = 0) -> bool:
+    """Go on to the next one, and tell whether there is one. The first `fixed` choices stay."""
     choices = arrangement["choices"]
-    for last in range(arrangement["count"] - 1, -1, -1):
+    for last in range(arrangement["count"] - 1, fixed - 1, -1):
         choices[last] = without_lowest_bit(choices[last])
         if choices[last]:
-            _arrange(arrangement, pool, layout, last + 1)
+            _arrange(arrangement, pool, last + 1)
             return True
     return False
 
 
+@inline
+def next_tails(arrangement: Arrangement, pool: Pool) -> bool:
+    """Go on to the next one with the same heads, and tell whether there is one."""
+    cleared = 0
+    for index in range(COLUMNS):
+        cleared += pool["heights"][index] == 0
+    return next_arrangement(arrangement, pool, cleared)
+
+
 @kernel
-def _arrange(arrangement: Arrangement, pool: Pool, layout: Layout, kept: int) -> None:
+def _arrange(arrangement: Arrangement, pool: Pool, kept: int) -> None:
     """Build the board, keeping the first choices as they are and starting the others afresh."""
     arrangement["board"], arrangement["count"] = pool["board"], 0
     for card in range(CARD_LANES):
         arrangement["places"][card] = pool["places"][card]
         arrangement["joined"][card] = pool["loose"][card] + min(pool["places"][card], 0)
-    _give_heads(arrangement, pool, layout, kept)
+    _give_heads(arrangement, pool, kept)
     _give_tails(arrangement, kept)
 
 
 @inline
-def _give_heads(arrangement: Arrangement, pool: Pool, layout: Layout, kept: int) -> None:
+def _give_heads(arrangement: Arrangement, pool: Pool, kept: int) -> None:
     places, joined = arrangement["places"], arrangement["joined"]
     homeless, spaces = int(pool["homeless"]), pool["spaces"]
     for index in range(COLUMNS):
@@ -81,7 +93,7 @@ def _give_heads(arrangement: Arrangement, pool: Pool, layout: Layout, kept: int)
         heads = homeless
         if spaces:
             heads |= 1 << EMPTY
-            if layout["deal_any_time"]:  # a player who need not be stuck may leave a run split
+            if arrangement["may_split"]:
                 heads |= cards_above_zero(joined) & ~KINGS
         head = _choose(arrangement, heads, kept)
         spaces -= places[head] >= 0

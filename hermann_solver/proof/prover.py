@@ -182,7 +182,8 @@ def _open(frame: Record, layout: Layout) -> None:
     sort_steps(pool, steps[: frame["count"]])
     if pool["board"]["stage"] < ROWS and (layout["deal_any_time"] or is_stuck(pool, layout)):
         frame["may_deal"] = True
-        first_arrangement(frame["arrangement"], pool, layout)
+        may_split = layout["deal_any_time"] and pool["spaces"] > 0
+        first_arrangement(frame["arrangement"], pool, may_split)
 
 
 @inline
@@ -193,7 +194,7 @@ def _pass_child(frame: Record, layout: Layout, child: Board, grounds: Grounds) -
     if child["piled"] // SERIES != pool["board"]["piled"] // SERIES:  # an Ace was piled
         frame["grounds"]["unseen"][RESERVE] = 0
     if frame["tried"] == frame["count"]:
-        frame["may_deal"] = next_arrangement(frame["arrangement"], pool, layout)
+        frame["may_deal"] = next_arrangement(frame["arrangement"], pool)
     elif was_harmless(pool, layout, frame["steps"][frame["tried"]], grounds["lacking"]):
         frame["tried"], frame["grounds"]["lacking"] = frame["count"], grounds["lacking"]
     else:

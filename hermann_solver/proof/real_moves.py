@@ -51,12 +51,11 @@ def write_path(path: Records, depth: int, layout: Layout, line: Integers, start:
         frame, dealing = path[at], _dealing_frame(path, at, depth)
         # The cleared columns can change places only while there is a space.
         if dealing and frame["pool"]["spaces"] and _has_no_space(path[at + 1 : dealing + 1]):
-            _place_homeless(mover, frame["pool"], path[dealing]["arrangement"]["board"])
+            place_homeless(mover, frame["pool"], path[dealing]["arrangement"]["board"])
         if at == dealing:
-            _arrange(mover, frame["pool"], frame["arrangement"]["board"])
-            _make(mover, DEAL)
+            arrange_and_deal(mover, frame["arrangement"]["board"])
         else:
-            _take_step(mover, frame["pool"], frame["steps"][frame["tried"]])
+            make_step(mover, frame["pool"], frame["steps"][frame["tried"]])
     return int(mover.length[0])
 
 
@@ -78,7 +77,7 @@ def _has_no_space(frames: Records) -> bool:
 
 
 @kernel
-def _take_step(mover: Mover, pool: Pool, step: PoolStep) -> None:
+def make_step(mover: Mover, pool: Pool, step: PoolStep) -> None:
     source, first, last = step_source(step), first_card(step), last_card(step)
     if not is_piling(step):
         if pool["heights"][source] > 1:  # else it lies in a cleared column already
@@ -112,6 +111,13 @@ def _free_a_column(mover: Mover, pool: Pool) -> int:
     return _empty_column(mover)
 
 
+@inline
+def join_all(mover: Mover, pool: Pool) -> None:
+    """Leave only the homeless runs in the cleared columns."""
+    while _join_one(mover, pool):
+        pass
+
+
 @kernel
 def _join_one(mover: Mover, pool: Pool) -> bool:
     for source in range(COLUMNS):
@@ -125,46 +131,46 @@ def _join_one(mover: Mover, pool: Pool) -> bool:
 
 
 @kernel
-def _place_homeless(mover: Mover, pool: Pool, goal: Board) -> None:
+def place_homeless(mover: Mover, pool: Pool, goal: Board) -> None:
     """Bring each homeless run into a cleared column where `goal` has such a head."""
-    while _join_one(mover, pool):
-        pass
+    join_all(mover, pool)
     placed = 0
     for target in range(COLUMNS):
-        head = _head(goal, target)
+        head = head_at(goal, target)
         if pool["heights"][target] or head == NOWHERE:
             continue
         source = _misplaced(mover, pool, goal, head, placed)
-        if _head(mover.board, target) != head and source != NOWHERE:
+        if head_at(mover.board, target) != head and source != NOWHERE:
             if _top(mover, target):
-                _move(mover, target, _head(mover.board, target), _empty_column(mover))
+                _move(mover, target, head_at(mover.board, target), _empty_column(mover))
             _move(mover, source, head, target)
-        placed |= (_head(mover.board, target) == head) << target
+        placed |= (head_at(mover.board, target) == head) << target
 
 
 @inline
 def _misplaced(mover: Mover, pool: Pool, goal: Board, head: Card, placed: int) -> int:
     for index in range(COLUMNS):
         is_free = not pool["heights"][index] and not has_bit(placed, index)
-        if is_free and _head(mover.board, index) == head != _head(goal, index):
+        if is_free and head_at(mover.board, index) == head != head_at(goal, index):
             return index
     return NOWHERE
 
 
 @kernel
-def _arrange(mover: Mover, pool: Pool, goal: Board) -> None:
-    """Make the board `goal`, given that its homeless runs are in their columns."""
+def arrange_and_deal(mover: Mover, goal: Board) -> None:
+    """Make the board `goal` and deal, given that its homeless runs are in their columns."""
     for target in range(COLUMNS):
-        head = _head(goal, target)
+        head = head_at(goal, target)
         if head != NOWHERE and not _top(mover, target):
             _move(mover, _column_with_linked(mover, head), head, target)
     # The highest heads get their tails first, so the column that has one can take theirs.
     done = 0
     for head in range(CYCLE - 1, -1, -1):
         for index in range(COLUMNS):
-            if _head(goal, index) == head:
+            if head_at(goal, index) == head:
                 _fetch_tail(mover, index, tail_of(top_run(goal["columns"][index])), done)
                 done |= 1 << index
+    _make(mover, DEAL)
 
 
 @inline
@@ -184,7 +190,7 @@ def _top(mover: Mover, index: int) -> Run:
 
 
 @inline
-def _head(board: Board, index: int) -> Card:
+def head_at(board: Board, index: int) -> Card:
     column = board["columns"][index]
     return head_of(top_run(column)) if column else NOWHERE
 

@@ -28,8 +28,8 @@ def promising_steps(board: Board, layout: Layout, steps: Integers) -> int:
         else:
             empty |= 1 << index
     wanted = wanted_cards(board, layout)
-    # Where a run lies matters only to a deal that is known, and hardly with room to spare.
-    place_matters = board["stage"] < ROWS and not layout["is_view"] and not empty & (empty - 1)
+    # Where a run lies matters only to a deal, and hardly with room to spare.
+    place_matters = board["stage"] < ROWS and not empty & (empty - 1)
 
     kept = 0
     for move in steps[: legal_moves(board, layout, steps)]:
@@ -40,8 +40,8 @@ def promising_steps(board: Board, layout: Layout, steps: Integers) -> int:
                 continue
             if count_of(move) < length_of(top_run(column)):
                 uncovered = tail_of(top_run(column)) - count_of(move)
-                # Splitting a run makes room for another. A swap only prepares for a known deal.
-                is_useful = (heads >> (uncovered + 1)) & 1 if to_empty else not layout["is_view"]
+                # Splitting a run must make room for another.
+                is_useful = (heads >> (uncovered + 1)) & 1 or not to_empty
                 if (wanted >> uncovered) & 1:
                     step |= THEN_PILE
                 elif not is_useful:

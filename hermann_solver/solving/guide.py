@@ -1,10 +1,13 @@
-"""The solver's guide."""
+"""The *guide* is all that is learned or tuned for the solver: network.npz and guide.toml."""
 
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hermann_solver.evaluation.guide import Guide, read_guide
+from dealkit.learning.network import Network, read_network
 
 FOLDER = Path(__file__).parent
 
@@ -23,9 +26,19 @@ class NarrowParameters(NamedTuple):
     ending_positions: int
 
 
-SolverGuide = Guide[NarrowParameters]
+@dataclass(frozen=True)
+class SolverGuide:
+    network: Network
+    weights: Mapping[str, int]  # of the hand-made cost
+    parameters: NarrowParameters
+
+
+def read_guide(folder: Path) -> SolverGuide:
+    numbers = tomllib.loads((folder / "guide.toml").read_text(encoding="utf-8"))
+    parameters = NarrowParameters(**numbers["parameters"])
+    return SolverGuide(read_network(folder / "network.npz"), numbers["weights"], parameters)
 
 
 @cache
 def solver_guide() -> SolverGuide:
-    return read_guide(FOLDER, NarrowParameters)
+    return read_guide(FOLDER)

@@ -12,13 +12,12 @@ from hermann_solver.plain.happenings import happenings
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.words import happening_in_words, move_in_words, refusal_in_words
+from hermann_solver.players.names import HINT_EFFORT
 from hermann_solver.terminal import corrections, real_cards
 from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
 from hermann_solver.terminal.dialogue import Dialogue, Say
 from hermann_solver.terminal.prompts import Leaving, Prompts, split_command
 from hermann_solver.terminal.shorthand import parse_typed_move
-
-ROLLOUTS = 60
 
 HELP = """\
 7 6     move from column 7 to column 6     h       hint
@@ -97,7 +96,7 @@ class Game:
 
     def _hint(self) -> Advice:
         # Keeping to one plan means that following the hints never goes round in a circle.
-        self.advice = self.advice or advise(self.record.position, 1, ROLLOUTS, self.seed)
+        self.advice = self.advice or advise(self.record.position, 1, HINT_EFFORT, self.seed)
         return self.advice
 
     def _follow_hint(self, most_moves: int | None) -> Dialogue[None]:

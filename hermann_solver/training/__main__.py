@@ -1,65 +1,85 @@
-"""Train the solver's guide or the players' on deals above 10^12, and write it into the package.
-
-SCHEDULE is a list of `new`, `fit=ROUNDS` and `tune=GENERATIONS`. `new` starts a fresh network, and
-`new=64x16` one with 64 units and 16 hidden ones. Fitting the network and tuning the numbers should
-take turns, since each changes the best of the other.
-"""
+"""Train on deals above 10^12, and write the result into the package."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
 
+from dealkit.cli.options import Count
 from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.system.threads import usable_cores
-from hermann_solver.evaluation.guide import Guide, read_guide
-from hermann_solver.evaluation.network import Shape, shape_of
-from hermann_solver.training.player.self_play import PLAYER
-from hermann_solver.training.solver.descent import SCALES, new_model, quantised
+from dealkit.learning.model import quantised
+from dealkit.learning.network import shape_of, write_network
+from dealkit.system.threads import MOST_THREADS, usable_cores
+from hermann_solver.evaluation.evaluator import UNIT_BITS
+from hermann_solver.players.judgement.networks import SHIPPED
+from hermann_solver.solving.guide import FOLDER, SolverGuide, read_guide
+from hermann_solver.training.player.learning import learn
+from hermann_solver.training.solver.descent import new_model
 from hermann_solver.training.solver.fitting import fit_network
-from hermann_solver.training.solver.searches import SOLVER
 from hermann_solver.training.solver.tuning import tune_numbers
 
-TRAINEES = {"solver": SOLVER, "player": PLAYER}
+PLAYER_GAMES = 500_000
 
 
-def write_guide(guide: Guide[Any], folder: Path) -> None:
-    text = (folder / "guide.toml").read_text()
-    for name, value in {**guide.parameters._asdict(), **guide.weights}.items():
-        text = re.sub(rf"(?m)^{name} = -?\d+", f"{name} = {value}", text)
-    (folder / "guide.toml").write_text(text)
-    np.savez_compressed(folder / "network.npz", **{name: guide.network[name] for name in SCALES})
+@click.group(help=__doc__)
+def main() -> None:
+    pass
 
 
-@click.command(help=__doc__)
-@click.argument("name", type=click.Choice(list(TRAINEES)))
+@main.command()
 @click.argument("schedule", nargs=-1, required=True)
-@click.option("--folder", type=Path, help="Holds a copy of the guide, to train in its place.")
+@click.option("--folder", type=Path, default=FOLDER, help="Holds a copy of the guide to train.")
 @click.option("--first", type=click.IntRange(FIRST_TUNING_DEAL), default=FIRST_TUNING_DEAL)
-def main(name: str, schedule: tuple[str, ...], folder: Path | None, first: int) -> None:
-    trainee, deals = TRAINEES[name], count(first)
-    guide = read_guide(folder or trainee.folder, trainee.parameters_type)
+def solver(schedule: tuple[str, ...], folder: Path, first: int) -> None:
+    """Train the solver's guide.
+
+    SCHEDULE is a list of `new`, `fit=ROUNDS` and `tune=GENERATIONS`. `new` starts a fresh network,
+    and `new=64x16` one with 64 units and 16 hidden ones. Fitting the network and tuning the numbers
+    should take turns, since each changes the best of the other.
+    """
+    guide, deals = read_guide(folder), count(first)
     with ThreadPoolExecutor(usable_cores()) as pool:
         for item in schedule:
             match item.split("="):
                 case ["new", *size]:
-                    shape = (
-                        Shape(*map(int, size[0].split("x"))) if size else shape_of(guide.network)
-                    )
-                    model = new_model(shape, np.random.default_rng(0))
-                    guide = replace(guide, network=quantised(model))
+                    units, hidden = size[0].split("x") if size else shape_of(guide.network)[2:]
+                    model = new_model(int(units), int(hidden), np.random.default_rng(0))
+                    guide = replace(guide, network=quantised(model, UNIT_BITS))
                 case ["fit", rounds]:
-                    guide = fit_network(trainee, guide, deals, pool, int(rounds))
+                    guide = fit_network(guide, deals, pool, int(rounds))
                 case ["tune", generations]:
-                    guide = tune_numbers(trainee, guide, deals, pool, int(generations))
+                    guide = tune_numbers(guide, deals, pool, int(generations))
                 case _:
                     raise click.BadParameter(item)
-            write_guide(guide, folder or trainee.folder)
+            _write_guide(guide, folder)
+
+
+def _write_guide(guide: SolverGuide, folder: Path) -> None:
+    text = (folder / "guide.toml").read_text()
+    for name, value in {**guide.parameters._asdict(), **guide.weights}.items():
+        text = re.sub(rf"(?m)^{name} = -?\d+", f"{name} = {value}", text)
+    (folder / "guide.toml").write_text(text)
+    write_network(guide.network, folder / "network.npz")
+
+
+@main.command()
+@click.option("--games", type=Count(1, 10**10), default=PLAYER_GAMES, show_default=True)
+@click.option("--out", type=Path, default=SHIPPED, help="In place of the shipped network.")
+@click.option("--work", type=Path, default="build/hermann_player.npz", show_default=True)
+@click.option("--jobs", type=Count(1, MOST_THREADS), default=usable_cores)
+def player(games: int, out: Path, work: Path, jobs: int) -> None:
+    """Train the players' network, and write its learning curve beside it.
+
+    A run that is stopped goes on from the file --work, and so does one with more --games.
+    """
+    for file in out, work:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(jobs) as pool:
+        learn(games, work, out, pool)
 
 
 if __name__ == "__main__":

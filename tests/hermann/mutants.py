@@ -31,10 +31,10 @@ MISTAKES = {
     "any base can move back": ("prover", "can_be_undone(pool, step)", "(step < 1 << 14)"),
     "one arrangement is enough": (
         "prover",
-        'next_arrangement(frame["arrangement"], pool, layout)',
+        'next_arrangement(frame["arrangement"], pool)',
         "False",
     ),
-    "no run is left split": ("arrangements", 'layout["deal_any_time"]', "False"),
+    "no run is left split": ("prover", 'layout["deal_any_time"] and pool["spaces"] > 0', "False"),
     "every loosening is harmless": ("harmless", "lacking & own_place", "0"),
     "a step is harmless before a deal": ("harmless", 'board["stage"] < ROWS', "False"),
     "either copy can be piled": ("harmless", "followers_place | own_place", "followers_place"),

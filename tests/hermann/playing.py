@@ -21,7 +21,7 @@ START = engine.lay_out(1, Rules())
 def play(*arguments, typing, **options):
     command = ["hermann", "play", *map(str, arguments)]
     lines = "\n".join(map(str, typing)) + "\n"
-    with patch("hermann_solver.terminal.game.ROLLOUTS", 2):
+    with patch("hermann_solver.terminal.game.HINT_EFFORT", 2):
         result = CliRunner().invoke(cli, command, lines, catch_exceptions=False, **options)
     assert result.exit_code == 0, result.output
     return result.output

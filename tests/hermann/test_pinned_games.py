@@ -7,7 +7,7 @@ import pytest
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.players.names import BUILT_IN
+from hermann_solver.players.names import BUILT_IN, Player
 from hermann_solver.players.referee import play_built_in
 
 RULES_OF_DEAL = {1: Rules(), 2: Rules(), 3: Rules("any-time", "runs", "any")}
@@ -30,7 +30,7 @@ GAMES = [
 @pytest.mark.parametrize(("name", "deal", "moves", "piled", "checksum"), GAMES)
 def test_a_pinned_game(name, deal, moves, piled, checksum):
     start = engine.lay_out(deal, RULES_OF_DEAL[deal])
-    line, end = play_built_in(name, start, effort=2, random_state=5)
+    line, end = play_built_in(Player(name), start, effort=2, random_state=5)
     assert (len(line), len(end.pile)) == (moves, piled)
     assert f"{crc32(format_line(line).encode()):08x}" == checksum
 

@@ -1,22 +1,17 @@
 import random
 
-import numpy as np
 import pytest
 
 from dealkit.cards import parse_card
 from dealkit.errors import InputError
-from hermann_solver.advice.hints import sampled
-from hermann_solver.compiled.board import pack
-from hermann_solver.compiled.column import UNSEEN
 from hermann_solver.compiled.lines import RefereeError
-from hermann_solver.compiled.moves import DEAL
+from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import EVERY_RULES, Column, Position, Rules
 from hermann_solver.players import referee
-from hermann_solver.players.names import BUILT_IN, LONGEST_GAME, parse_player
+from hermann_solver.players.names import BUILT_IN, LONGEST_GAME, Player, parse_player
 from hermann_solver.players.referee import play_bot, play_built_in, play_game
-from hermann_solver.players.view import count_unseen, imagine, list_unseen
 from tests.hermann.positions import ending, rules_id, wander
 from tests.support import ROOT, read_rows, refusal, run, run_json
 
@@ -27,13 +22,13 @@ EXAMPLE = f"{ROOT / 'examples' / 'hermann_bot.py'}:Bot"
 
 def line_of(name, start):
     if name in BUILT_IN:
-        return play_built_in(name, start, effort=2, random_state=5, positions=200)[0]
+        return play_built_in(Player(name), start, effort=1, random_state=5)[0]
     return play_bot(parse_player(name).script, start, 5).line
 
 
 def with_hidden_cards_permuted(start, later, rng):
     """`start`, with another order of the cards that are still hidden in `later`."""
-    other, shuffled = start.copy(), sampled(later.as_seen(), rng)
+    other, shuffled = start.copy(), Game.sample(later.as_seen(), rng).position()
     other.stock[len(start.stock) - len(later.stock) :] = shuffled.stock
     for column, remaining in zip(other.columns, shuffled.columns, strict=True):
         column.down[: len(remaining.down)] = remaining.down
@@ -95,22 +90,6 @@ def test_every_player_may_make_the_most_moves_and_no_more(name, monkeypatch):
 def test_an_illegal_move_that_gets_past_a_seat_is_the_programs_fault():
     with pytest.raises(RefereeError, match="only when stuck"):
         play_game(lambda _: iter(parse_line("deal")), engine.lay_out(1, Rules()))
-
-
-def test_an_imagined_layout_has_just_the_unseen_cards():
-    position = wander(3, Rules(), 12)
-    (board, layout), (_, seen) = pack(position), pack(position.as_seen())
-    counted_in_the_view = seen["unseen"].tolist()
-    count_unseen(board, layout, seen)
-    assert seen["unseen"].tolist() == counted_in_the_view
-    cards = np.zeros(104, np.int8)
-    list_unseen(seen, cards)
-    for step in DEAL, 0x159:
-        world = seen.copy()
-        imagine(board, seen, cards, step, world)
-        assert UNSEEN not in world["stock"]
-        count_unseen(board, world, seen)
-        assert seen["unseen"].tolist() == counted_in_the_view
 
 
 def test_the_planner_beats_greedy_which_beats_random():

@@ -9,6 +9,7 @@ from hermann_solver.plain.position import Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game, read_game
 from hermann_solver.plain.words import move_in_words
+from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
@@ -24,7 +25,7 @@ def verdict(position):
 
 @cache
 def lost_game():
-    record = Record(START, play_built_in("greedy", START)[0], deal=1)
+    record = Record(START, play_built_in(Player("greedy"), START)[0], deal=1)
     return record, post_mortem(record, 0)
 
 

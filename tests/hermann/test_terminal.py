@@ -12,6 +12,7 @@ from hermann_solver.plain.position_file import read_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
 from hermann_solver.plain.words import move_in_words
+from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.terminal import game
 from hermann_solver.terminal.advice_text import chance_in_words
@@ -70,7 +71,7 @@ def test_no_way_forward_is_said_only_when_it_is_true():
     answers = []
     for deal in range(1, 41):
         start = engine.lay_out(deal, Rules())
-        line, end = play_built_in("greedy", start)
+        line, end = play_built_in(Player("greedy"), start)
         for position in end, engine.replay(start, line[:-3]):
             if not position.is_won and (truth := leads_forward(position)) is not None:
                 answers.append(has_no_way_forward(position))
@@ -79,7 +80,7 @@ def test_no_way_forward_is_said_only_when_it_is_true():
 
 
 def test_hints_at_the_end(write):
-    dead = play_built_in("greedy", engine.lay_out(21, Rules()))[1]
+    dead = play_built_in(Player("greedy"), engine.lay_out(21, Rules()))[1]
     assert "no way forward" in run("hermann", "hint", write(dead)).stdout
     open_ending = ending(2, Rules(), 9)
     [option] = run_json("hermann", "hint", write(open_ending))["moves"]

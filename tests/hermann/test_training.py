@@ -3,18 +3,22 @@ import pytest
 from click.testing import CliRunner
 
 from dealkit.jit.kernel import new_record
-from hermann_solver.evaluation.evaluator import WEIGHT_SHIFT, evaluate, new_evaluator
-from hermann_solver.evaluation.guide import read_guide
+from dealkit.learning.model import dequantised, new_work, predict
+from dealkit.learning.network import shape_of
+from hermann_solver.evaluation.evaluator import UNIT_BITS, WEIGHT_SHIFT, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import cost_of
-from hermann_solver.evaluation.network import UNIT_BITS, shape_of
-from hermann_solver.solving.guide import FOLDER, NarrowParameters, solver_guide
+from hermann_solver.players.judgement import chances
+from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.solving.guide import FOLDER, read_guide, solver_guide
 from hermann_solver.solving.workspace import own_workspace
-from hermann_solver.training.__main__ import TRAINEES
 from hermann_solver.training.__main__ import main as train
-from hermann_solver.training.player.self_play import PLAYER
-from hermann_solver.training.solver.descent import dequantised, new_work, predict
+from hermann_solver.training.player import learning
+from hermann_solver.training.player.first_guess import SHAPE, SHORTCUT, first_guess
+from hermann_solver.training.player.self_play import play_games
+from hermann_solver.training.solver import tuning
 from hermann_solver.training.solver.samples import SAMPLE, describe
 from hermann_solver.training.solver.searches import search_deal
+from tests.support import read_rows
 
 pytestmark = pytest.mark.kernels
 
@@ -24,7 +28,7 @@ def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
     guide = solver_guide()
     search, layout = search_deal(guide, deal, 3000)[0].narrow, own_workspace().layout
     nodes = search.tree.nodes[: search.tree.state["expanded"] : 3]
-    model, work = dequantised(guide.network), new_work(shape_of(guide.network))
+    model, work = dequantised(guide.network, UNIT_BITS), new_work(shape_of(guide.network))
     for board in nodes["board"]:
         sample = new_record(SAMPLE)
         describe(board, layout, search.evaluator, sample)
@@ -32,7 +36,8 @@ def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
         cost, value = evaluate(board, layout, search.evaluator)
         assert (cost, value) == evaluate(board, layout, fresh)
         assert cost == cost_of(board, layout, fresh.weights, fresh.appraisals) >> WEIGHT_SHIFT
-        assert value == pytest.approx(predict(model, work, sample) * 2**UNIT_BITS, abs=8)
+        expected = predict(model, work, sample["features"][: sample["count"]], sample["stage"])
+        assert value == pytest.approx(expected * 2**UNIT_BITS, abs=8)
 
 
 def test_a_little_training_learns_something(tmp_path):
@@ -46,20 +51,38 @@ def test_a_little_training_learns_something(tmp_path):
         CliRunner().invoke(
             train, ["solver", schedule, "--folder", tmp_path], catch_exceptions=False
         )
-        guides.append(read_guide(tmp_path, NarrowParameters))
-    assert shape_of(guides[1].network) == (16, 8) != shape_of(solver_guide().network)
+        guides.append(read_guide(tmp_path))
+    assert shape_of(guides[1].network)[2:] == (16, 8) != shape_of(solver_guide().network)[2:]
     untrained, trained = map(positions, guides)
     assert positions(solver_guide()) < trained < untrained
 
 
-def test_the_planner_can_be_fitted_and_tuned(tmp_path, monkeypatch):
+def test_the_solvers_numbers_can_be_tuned(tmp_path, monkeypatch):
     for name in "guide.toml", "network.npz":
-        (tmp_path / name).write_bytes((PLAYER.folder / name).read_bytes())
-    monkeypatch.setitem(TRAINEES, "player", PLAYER._replace(deals_in_a_generation=50))
-    schedule = ["player", "fit=3", "tune=1", "--folder", tmp_path]
-    CliRunner().invoke(train, schedule, catch_exceptions=False)
+        (tmp_path / name).write_bytes((FOLDER / name).read_bytes())
+    monkeypatch.setattr(tuning, "DEALS_IN_A_GENERATION", 10)
+    CliRunner().invoke(train, ["solver", "tune=1", "--folder", tmp_path], catch_exceptions=False)
+    assert read_guide(tmp_path).weights != solver_guide().weights
+
+
+def test_the_players_training_learns_and_goes_on_from_where_it_was(tmp_path, monkeypatch):
+    def error(model):
+        work = new_work(SHAPE)
+        log_odds = [
+            predict(model, work, sample["features"][: sample["count"]], sample["head"])
+            + work["units"][SHORTCUT]
+            for sample in samples
+        ]
+        return np.mean((1 / (1 + np.exp(-np.array(log_odds))) - samples["target"]) ** 2)
+
+    monkeypatch.setattr(learning, "WARM_UP_STEPS", 1)
+    monkeypatch.setattr(learning, "GAMES_IN_A_ROUND", 50)
+    out, samples = tmp_path / "mine.npz", play_games(network_of(), 0.5, range(1, 101)).samples
+    for games in "200", "400":
+        arguments = ["player", "--games", games, "--out", out, "--work", tmp_path / "work.npz"]
+        CliRunner().invoke(train, arguments, catch_exceptions=False)
+    assert [row["games"] for row in read_rows(tmp_path / "mine.csv")] == ["200", "400"]
     shipped, trained = (
-        read_guide(folder, PLAYER.parameters_type) for folder in (PLAYER.folder, tmp_path)
+        dequantised(network_of(contents), chances.UNIT_BITS) for contents in (b"", out.read_bytes())
     )
-    assert trained.weights != shipped.weights
-    assert 0 < np.abs(trained.network["first"] - shipped.network["first"]).max() < 20
+    assert error(shipped) < error(trained) < error(first_guess(np.random.default_rng(0)))

@@ -7,7 +7,6 @@ from hermann_solver.compiled.board import NO_CARD, ROWS, Board, Layout, take_run
 from hermann_solver.compiled.column import (
     CYCLE,
     SERIES,
-    UNSEEN,
     Card,
     head_of,
     is_ace,
@@ -34,7 +33,6 @@ from hermann_solver.evaluation.features.families import (
     RUN_BY_RANK,
     RUN_ON_RUN,
     STAYS,
-    UNSEEN_RUN,
 )
 from hermann_solver.evaluation.features.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
@@ -69,16 +67,12 @@ def column_features(
             outline["cover"][card] = min(outline["cover"][card], 2 * depth + (card != tail))
         if is_ace(tail):
             continue
-        if head == UNSEEN:
-            features[found] = UNSEEN_RUN + (board["stage"] * DEEPEST + height) * 2 + (column == 0)
-            found += 1
-        else:
-            place = distance_from(head, origin) * DEPTHS + depth
-            features[found] = RUN_BY_DISTANCE + place * LENGTHS + LENGTH_CLASS[length]
-            place = (head % SERIES * DEPTHS + depth) * 2 + (column == 0)
-            features[found + 1] = RUN_BY_RANK + place * 3 + min(length - 1, 2)
-            found += 2
-        if above and head != UNSEEN and head_of(above) != UNSEEN:
+        place = distance_from(head, origin) * DEPTHS + depth
+        features[found] = RUN_BY_DISTANCE + place * LENGTHS + LENGTH_CLASS[length]
+        place = (head % SERIES * DEPTHS + depth) * 2 + (column == 0)
+        features[found + 1] = RUN_BY_RANK + place * 3 + min(length - 1, 2)
+        found += 2
+        if above:
             place = distance_from(head_of(above), tail) * 4 + min(height - 1, 3)
             features[found] = RUN_ON_RUN + place * 4 + (length == 1) * 2 + (length_of(above) == 1)
             found += 1
@@ -104,7 +98,7 @@ def _stock_features(
     found += 1
     for ahead in range(min(2, ROWS - stage)):
         card = layout["stock"][stage + ahead, index]
-        if card in (NO_CARD, UNSEEN):
+        if card == NO_CARD:
             continue
         place = ahead * CYCLE + distance_from(card, origin)
         features[found] = DEALT_BY_DISTANCE + place * 3 + min(height, 2)

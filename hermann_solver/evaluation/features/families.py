@@ -1,7 +1,6 @@
-"""The features, family by family. The shipped networks depend on their order."""
+"""The features, family by family. The shipped network depends on their order."""
 
-from math import prod
-
+from dealkit.learning.families import Families
 from hermann_solver.compiled.board import CARDS, STAGES
 from hermann_solver.compiled.column import (
     CYCLE,
@@ -24,16 +23,11 @@ CLASSES = 7
 NOT_DEALT, LEAVES, KING_STAYS, MOVES_ON, STAYS = range(5)
 FATES = 5
 
-COPIES = 4  # of each card
-ODDS = 8  # classes of a chance
-
-_sizes: list[int] = []
+_families = Families()
 
 
 def _family(*shape: int) -> int:
-    """Reserve a feature for each combination of some values, and return the first."""
-    _sizes.append(prod(shape))
-    return sum(_sizes[:-1])
+    return _families.add(*shape).first
 
 
 RUN_BY_DISTANCE = _family(CYCLE, DEPTHS, LENGTHS)
@@ -50,13 +44,6 @@ PROGRESS = _family(STAGES, CARDS // 4 + 1)
 SPACE = _family(STAGES, 5, 4)  # empty columns, and further ones in reach of being emptied
 PILE_RANK = _family(SERIES + 1, 3, 3)  # with the Aces in reserve for this series and the next
 RULES = _family(2, 2, 2, STAGES)
-# Only a player's view has these.
-UNSEEN_RUN = _family(STAGES, DEEPEST, 2)  # its depth, and if it is the lowest in its column
-UNSEEN_COPIES = _family(CYCLE, COPIES + 1, 3)  # of a card, by distance, with its best seen copy
-UNSEEN_TAKERS = _family(COPIES + 1, 2, 4, 3)  # of a top run: if one is uncovered, height, length
-TURNING_ODDS = _family(
-    3, ODDS, ODDS
-)  # cards being turned; the odds that one moves on, and takes a run
-FEATURES = sum(_sizes)
+FEATURES = _families.features
 
-MOST_FEATURES = 3 * CARDS + 4 * COLUMNS + 2 * CYCLE + 4 * COLUMNS + 5
+MOST_FEATURES = 3 * CARDS + 4 * COLUMNS + CYCLE + 3 * COLUMNS + 4

@@ -6,11 +6,9 @@ from dealkit.jit.kernel import Integers, Record, Records, inline
 from dealkit.jit.vectors import greatest, least, load, store
 from hermann_solver.compiled.board import CARDS, ROWS, STAGES, Board, Layout
 from hermann_solver.compiled.column import (
-    ACES,
     BLACK_KING,
     CYCLE,
     SERIES,
-    UNSEEN,
     Card,
     CardSet,
     is_king,
@@ -20,22 +18,17 @@ from hermann_solver.evaluation.features.families import (
     CARD_COVER,
     CLASSES,
     COLUMN_REACH,
-    COPIES,
     COVER_CLASS,
     COVERS,
     HEIGHTS,
     NO_RUN,
     NO_TAKER,
-    ODDS,
     PILE_RANK,
     PROGRESS,
     RULES,
     SPACE,
     TAKERS,
     TOP_RUN_TAKER,
-    TURNING_ODDS,
-    UNSEEN_COPIES,
-    UNSEEN_TAKERS,
 )
 from hermann_solver.evaluation.features.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
@@ -84,7 +77,7 @@ def shared_features(
         place = ((stage < ROWS) * HEIGHTS + min(height - 1, HEIGHTS - 1)) * HEIGHTS
         features[found + 1] = COLUMN_REACH + (place + min(reach, HEIGHTS - 1)) * 4 + min(empty, 3)
         head = outline["heads"][0]
-        place = (0 if head == UNSEEN else distance_from(head, origin)) * CLASSES + top_taker
+        place = distance_from(head, origin) * CLASSES + top_taker
         features[found + 2] = TOP_RUN_TAKER + place * 3 + min(outline["top_length"] - 1, 2)
         found += 3
 
@@ -95,46 +88,7 @@ def shared_features(
     features[found + 1] = SPACE + (stage * 5 + min(empty, 4)) * 4 + min(clearable, 3)
     features[found + 2] = PILE_RANK + (origin % SERIES if board["piled"] else SERIES) * 9 + aces
     features[found + 3] = RULES + rules * STAGES + stage
-    found += 4
-    if layout["is_view"]:
-        return _unseen_features(layout, origin, outlines, survey, features, found)
-    return found
-
-
-@inline
-def _unseen_features(
-    layout: Layout, origin: Card, outlines: Records, survey: Record, features: Integers, found: int
-) -> int:
-    unseen = layout["unseen"]
-    turning = tails = heads = 0
-    for index in range(COLUMNS):
-        outline = outlines[index]
-        if not outline["height"]:
-            continue
-        head = outline["heads"][0]
-        if head == UNSEEN:
-            turning += 1
-            continue
-        tails |= 1 << outline["tails"][0]
-        if not is_king(head):
-            heads |= 1 << head
-            place = (unseen[head - 1] * 2 + (survey["best"][head - 1] == 0)) * 4
-            place = (place + min(outline["height"] - 1, 3)) * 3
-            features[found] = UNSEEN_TAKERS + place + min(outline["top_length"] - 1, 2)
-            found += 1
-
-    total, moving_on, taking = 1, 0, 0
-    for card in range(CYCLE):
-        place = distance_from(card, origin) * (COPIES + 1) + unseen[card]
-        features[found + card] = UNSEEN_COPIES + place * 3 + min((survey["best"][card] + 1) >> 1, 2)
-        total += unseen[card]
-        moving_on += unseen[card] * ((((tails << 1) | ACES | (1 << origin)) >> card) & 1)
-        taking += unseen[card] * ((heads >> (card + 1)) & 1)
-    place = min(turning, 2) * ODDS + min(2 * ODDS * moving_on // total, ODDS - 1)
-    features[found + CYCLE] = (
-        TURNING_ODDS + place * ODDS + min(2 * ODDS * taking // total, ODDS - 1)
-    )
-    return found + CYCLE + 1
+    return found + 4
 
 
 @inline
@@ -179,6 +133,6 @@ def _find_reach(outlines: Records, survey: Record) -> CardSet:
 @inline
 def _taker_class(outline: Record, survey: Record, depth: int) -> int:
     head = outline["heads"][depth]
-    if depth >= outline["height"] or head == UNSEEN:
+    if depth >= outline["height"]:
         return NO_RUN
     return NO_TAKER if is_king(head) else COVER_CLASS[survey["best"][head - 1]]

@@ -1,94 +1,141 @@
-"""Training the planner: its network learns from its own games by TD(λ), and it should win often."""
+"""The planner's games in training, as samples for temporal-difference learning, TD(λ)."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, kernel
-from hermann_solver.compiled.board import Layout, pack
-from hermann_solver.compiled.steps import take_step
-from hermann_solver.evaluation.network import UNIT_BITS
-from hermann_solver.players.guide import FOLDER, PlannerParameters, PlayerGuide
-from hermann_solver.players.planner import (
-    FOUND,
-    WINNING,
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
+from dealkit.jit.splitmix import GOLDEN, draw_below, mix
+from dealkit.learning.network import Network
+from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, pack, set_rules
+from hermann_solver.compiled.column import UNSEEN, make_run
+from hermann_solver.compiled.dealing import lay_out_deal
+from hermann_solver.plain.engine import lay_out
+from hermann_solver.plain.position import COLUMNS, Rules
+from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
+from hermann_solver.players.judgement.families import DEALING, MOST_FEATURES, OUTLOOK, TURN
+from hermann_solver.players.judgement.judge import head_for, list_features
+from hermann_solver.players.planning.endings import wins_quickly
+from hermann_solver.players.planning.plans import (
+    NO_PLAN,
+    Breadth,
     Planner,
-    board_before,
+    carry_out,
     find_plans,
+    is_deal,
     new_planner,
-    next_plan,
 )
+from hermann_solver.players.planning.states import enter_pool
 from hermann_solver.players.view import count_unseen
-from hermann_solver.training.solver.samples import SAMPLE, Trainee, describe, training_position
+from hermann_solver.proof.pool import POOL, Pool
+from hermann_solver.proof.prover import Prover
+from hermann_solver.solving.workspace import own_workspace
+from hermann_solver.training.rules import training_rules
 
-POSITIONS = 600  # for a decision: a weaker planner plays more games, and teaches nearly the same
-MOST_POSITIONS = 6000
-MOST_PLANS = 51  # each turns one of 45 cards, or deals
-HIDDEN_CARDS = 94
-LAMBDA = 0.65
-CONSOLATION = 0.2  # for a loss with every card turned, so that losses teach something too
+# A narrower search plays more games, and teaches nearly the same.
+BREADTH, MOST_STATES = Breadth(800, 8, 5 << UNIT_BITS), 3200
+MOST_PLANS = 50  # each turns one of 45 cards, or deals
+# Plans that are worse by about these log-odds are tried now and then, to learn their worth too.
+TEMPERATURE = 0.02 * (1 << UNIT_BITS)
+# A game ends when it is as good as decided, but for one in eight, which keep the values true.
+DECIDED, PLAYED_OUT = 7 << (UNIT_BITS - 1), 8
+
+SAMPLE = np.dtype(
+    [
+        ("target", np.float32),
+        ("head", np.int16),
+        ("count", np.int16),
+        ("features", np.int16, MOST_FEATURES),
+    ]
+)
+GAME = np.dtype(
+    [
+        ("board", BOARD),
+        ("pool", POOL),
+        ("layout", LAYOUT),
+        ("seen", LAYOUT),
+        ("cards", np.int8, CARDS),
+        ("best", np.float32, MOST_PLANS),  # for each decision, the chance of the best plan
+        ("chosen", np.float32, MOST_PLANS),
+    ],
+    align=True,
+)
 
 
-def samples_of_deal(guide: PlayerGuide, deal: int) -> tuple[Records, bool]:
-    samples, chances, reward = _play(guide, deal)
-    target = reward
-    for number in reversed(range(len(samples))):
-        samples["target"][number] = target
-        target = LAMBDA * target + (1 - LAMBDA) * chances[number]
-    return samples, reward == 1
+class Games(NamedTuple):
+    samples: Records
+    results: list[float]  # of those under the default rules: 1, 0, or a decided game's chance
 
 
-def loss(guide: PlayerGuide, deal: int) -> float:
-    return -_play(guide, deal)[2]
-
-
-def _play(guide: PlayerGuide, deal: int) -> tuple[Records, list[float], float]:
-    """The outlook of each plan carried out, the network's chance for it, and the game's reward."""
-    start = training_position(deal)
-    (board, layout), (_, seen) = pack(start), pack(start.as_seen())
-    samples, log_odds = np.empty(MOST_PLANS, SAMPLE), np.empty(MOST_PLANS, np.int64)
-    boards, planner = np.array([board, board]), new_planner(guide, MOST_POSITIONS)
-    plans, won = _play_plans(planner, boards, layout, seen, samples, log_odds)
-    chances = 1 / (1 + np.exp(-log_odds[:plans] / (1 << UNIT_BITS)))
-    turned = 1 - seen["unseen"].sum() / HIDDEN_CARDS
-    return samples[:plans], chances.tolist(), 1.0 if won else CONSOLATION * turned**4
+def play_games(network: Network, trace: float, deals: range) -> Games:
+    """`trace` is λ: the share of a target that comes from beyond the next decision."""
+    planner, prover = new_planner(network, MOST_STATES), own_workspace().narrow.prover
+    game = new_record(GAME)
+    game["seen"] = pack(lay_out(1, Rules()).as_seen())[1]
+    game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)
+    samples, count, results = np.empty(2 * MOST_PLANS * len(deals), SAMPLE), 0, []
+    for deal in deals:
+        for layout in game["layout"], game["seen"]:
+            set_rules(layout, training_rules(deal))
+        plans, result = _play(planner, prover, game, deal, samples[count:])
+        _set_targets(game, result, trace, samples[count : count + 2 * plans])
+        count += 2 * plans
+        if training_rules(deal) == Rules():
+            results.append(result)
+    return Games(samples[:count], results)
 
 
 @kernel
-def _play_plans(
-    planner: Planner,
-    boards: Records,
-    layout: Layout,
-    seen: Layout,
-    samples: Records,
-    log_odds: Integers,
-) -> tuple[int, bool]:
-    tree, plans = planner.tree, 0
-    while True:
-        count_unseen(boards[0], layout, seen)
-        if find_plans(planner, boards[0], seen, POSITIONS, MOST_POSITIONS) != FOUND:
-            return plans, False
-        number, cost = next_plan(planner)
-        if cost == WINNING:
-            return plans, True
-        plan = planner.plans[number]
-        boards[1] = board_before(tree, plan["outlook"])
-        take_step(boards[1], seen, tree.entries[plan["outlook"]]["step"])
-        describe(boards[1], seen, planner.evaluator, samples[plans])
-        log_odds[plans] = plan["log_odds"]
-        boards[0] = board_before(tree, plan["entry"])
-        take_step(boards[0], layout, tree.entries[plan["entry"]]["step"])
-        plans += 1
+def _play(
+    planner: Planner, prover: Prover, game: Record, deal: int, samples: Records
+) -> tuple[int, float]:
+    """Describe the outlook and the end of each plan. Return the number of plans, and the result."""
+    pool, layout, seen = game["pool"], game["layout"], game["seen"]
+    lay_out_deal(game["board"], layout, deal, game["cards"])
+    enter_pool(pool, game["board"], layout)
+    count = 0
+    while count_unseen(pool["board"], layout, seen):
+        best = find_plans(planner, pool, seen, BREADTH)
+        if best == NO_PLAN:
+            return count, 0.0
+        value = planner.plans[best]["value"]
+        if abs(value) > DECIDED and deal % PLAYED_OUT:
+            return count, chance_of(value) / CERTAIN
+        plan = planner.plans[_draw_plan(planner, mix(np.uint64(deal * MOST_PLANS + count)))]
+        game["best"][count] = chance_of(value) / CERTAIN
+        game["chosen"][count] = chance_of(plan["value"]) / CERTAIN
+        outlook = planner.graph.nodes[planner.graph.nodes[plan["node"]]["outlook"]]["pool"]
+        _describe(planner, game, outlook, OUTLOOK, samples[2 * count])
+        kind = DEALING if is_deal(planner, plan) else TURN
+        _describe(planner, game, carry_out(planner, plan, seen), kind, samples[2 * count + 1])
+        game["pool"] = carry_out(planner, plan, layout)
+        count += 1
+    return count, 1.0 * wins_quickly(prover, pool, layout, planner.state["arrangement"])
 
 
-PLAYER = Trainee(
-    FOLDER,
-    PlannerParameters,
-    samples_of_deal,
-    deals_in_a_round=100,
-    samples_in_a_round=10_000,
-    rate=0.003,
-    targets_are_chances=True,
-    loss=loss,
-    deals_in_a_generation=1000,
-    step=60.0,
-    parameters_that_are_costs=PlannerParameters._fields,
-)
+@inline
+def _draw_plan(planner: Planner, random_state: np.uint64) -> int:
+    """A softmax choice, by adding Gumbel noise to each value."""
+    chosen, greatest = NO_PLAN, -np.inf
+    for number in range(planner.state["plans"]):
+        random_state += GOLDEN
+        uniform = (draw_below(random_state, CERTAIN) + 0.5) / CERTAIN
+        value = planner.plans[number]["value"] - TEMPERATURE * np.log(-np.log(uniform))
+        if value > greatest:
+            chosen, greatest = number, value
+    return chosen
+
+
+@kernel
+def _describe(planner: Planner, game: Record, pool: Pool, kind: int, sample: Record) -> None:
+    sample["count"] = list_features(planner.judge, pool, game["seen"], sample["features"])
+    sample["head"] = head_for(kind, pool, game["seen"])
+
+
+@kernel
+def _set_targets(game: Record, result: float, trace: float, samples: Records) -> None:
+    """What a worse plan was expected to cost does not count against the decisions before it."""
+    target = result
+    for number in range(len(samples) // 2 - 1, -1, -1):
+        samples[2 * number]["target"] = samples[2 * number + 1]["target"] = target
+        target = game["best"][number] + trace * (target - game["chosen"][number])

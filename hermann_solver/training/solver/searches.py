@@ -1,24 +1,19 @@
-"""Training the solver: its network learns from its own searches, and it should win soon."""
+"""The solver's searches in training: what they teach its network, and how soon they win."""
 
 import numpy as np
 
 from dealkit.jit.kernel import Records, kernel
 from hermann_solver.compiled.board import ROWS, Layout, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
-from hermann_solver.evaluation.evaluator import Evaluator
-from hermann_solver.evaluation.network import UNIT_BITS
+from hermann_solver.evaluation.evaluator import UNIT_BITS, Evaluator
 from hermann_solver.proof.prover import Prover, begin, forget, prove
 from hermann_solver.search.base import WON
-from hermann_solver.solving.guide import FOLDER, NarrowParameters, SolverGuide
+from hermann_solver.solving.guide import SolverGuide
 from hermann_solver.solving.portfolio import Attempt
 from hermann_solver.solving.workspace import own_workspace
+from hermann_solver.training.rules import training_rules
 from hermann_solver.training.solver.backup import Floats, backed_up_values
-from hermann_solver.training.solver.samples import (
-    SAMPLE,
-    Trainee,
-    describe,
-    training_rules,
-)
+from hermann_solver.training.solver.samples import SAMPLE, describe
 
 # Positions of one search are much alike, so many short searches teach more than a few long ones.
 SAMPLING_BUDGET = 6000
@@ -82,18 +77,3 @@ def _value_endings(nodes: Records, layout: Layout, prover: Prover, values: Float
 def _describe_nodes(nodes: Records, layout: Layout, evaluator: Evaluator, samples: Records) -> None:
     for number in range(len(nodes)):
         describe(nodes[number]["board"], layout, evaluator, samples[number])
-
-
-SOLVER = Trainee(
-    FOLDER,
-    NarrowParameters,
-    samples_of_deal,
-    deals_in_a_round=60,
-    samples_in_a_round=25_000,
-    rate=0.0015,
-    targets_are_chances=False,
-    loss=loss,
-    deals_in_a_generation=400,
-    step=8.0,
-    parameters_that_are_costs=("trust", "trust_at_deal", "margin"),
-)

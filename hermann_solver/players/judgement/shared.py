@@ -1,0 +1,234 @@
+"""The features that tie the columns together."""
+
+import numpy as np
+
+from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.vectors import greatest, least, load, store
+from dealkit.learning.families import feature
+from hermann_solver.compiled.board import CARDS, ROWS, Layout
+from hermann_solver.compiled.column import (
+    ACES,
+    BLACK_ACE,
+    CYCLE,
+    RED_ACE,
+    SERIES,
+    Card,
+    CardSet,
+    is_king,
+)
+from hermann_solver.evaluation.features.origin import distance_from
+from hermann_solver.plain.position import COLUMNS
+from hermann_solver.players.judgement.families import (
+    BASE_COVER,
+    CARD_COPIES,
+    CARD_COVER,
+    CARD_PLACES,
+    COLUMN_REACH,
+    FREE_TAKER,
+    HOMELESS_BY_DISTANCE,
+    HOMELESS_BY_RANK,
+    LOOSE_COVER,
+    NO_TAKER,
+    ODDS,
+    PILE_CHAIN,
+    PILE_RANK,
+    PILED,
+    RULES,
+    RUN_TAKER,
+    SHORTEST,
+    SPACES,
+    TAKER_BY_COVER,
+    TURNING,
+)
+from hermann_solver.proof.pool import CARD_LANES, Pool, cards_above_zero
+
+RUNS_WITH_TAKERS = 3  # in a column
+
+# What the columns' outlines add up to.
+SURVEY = np.dtype(
+    [
+        ("best", np.int8, CARD_LANES),  # the cover of each card's best-placed copy
+        ("second", np.int8, CARD_LANES),
+        ("head_depth", np.int8, CARD_LANES),
+        ("reach", np.int8, COLUMNS),
+    ]
+)
+
+
+@kernel
+def shared_features(
+    pool: Pool, seen: Layout, origin: Card, outlines: Records, survey: Record, features: Integers
+) -> int:
+    """Fill in the features, and return how many there are."""
+    _find_covers(pool, outlines, survey)
+    _find_reach(pool, outlines, survey)
+    found = _card_features(pool, seen, origin, survey, features)
+    found = _homeless_features(pool, seen, origin, survey, features, found)
+    found = _taker_features(pool, seen, outlines, survey, features, found)
+    found = _pile_features(pool, seen, origin, survey, features, found)
+    return _room_features(pool, seen, origin, outlines, survey, features, found)
+
+
+@inline
+def _find_covers(pool: Pool, outlines: Records, survey: Record) -> None:
+    lanes = survey["best"]
+    one, other = load(outlines[0]["cover"], lanes), load(outlines[1]["cover"], lanes)
+    best, second = least(one, other), greatest(one, other)
+    heads = least(load(outlines[0]["head_depth"], lanes), load(outlines[1]["head_depth"], lanes))
+    for index in range(2, COLUMNS):
+        cover = load(outlines[index]["cover"], lanes)
+        best, second = least(best, cover), least(second, greatest(best, cover))
+        heads = least(heads, load(outlines[index]["head_depth"], lanes))
+    store(survey["best"], best)
+    store(survey["second"], second)
+    store(survey["head_depth"], heads)
+    for card in range(CARD_LANES):
+        _add_loose_copies(survey, card, pool["loose"][card])
+    _add_loose_copies(survey, RED_ACE, pool["board"]["aces"][0])
+    _add_loose_copies(survey, BLACK_ACE, pool["board"]["aces"][1])
+
+
+@inline
+def _add_loose_copies(survey: Record, card: Card, copies: int) -> None:
+    best, second = survey["best"][card], survey["second"][card]
+    survey["second"][card] = LOOSE_COVER if copies > 1 else best if copies else second
+    survey["best"][card] = LOOSE_COVER if copies else best
+
+
+@inline
+def _find_reach(pool: Pool, outlines: Records, survey: Record) -> None:
+    """How many runs could leave each column, if a card could take any number of them."""
+    placeable, open_columns = int(pool["placeable"]) & ((1 << CYCLE) - 1), 0
+    for index in range(COLUMNS):
+        survey["reach"][index] = 0
+        open_columns |= (outlines[index]["is_turning"] == 0) << index
+    has_grown = True
+    while has_grown:
+        has_grown = False
+        for index in range(COLUMNS):
+            outline, reach = outlines[index], survey["reach"][index]
+            leaves = (placeable >> outline["heads"][reach]) & (open_columns >> index) & 1
+            survey["reach"][index] = reach + leaves
+            placeable |= (leaves * 2) << outline["tails"][reach + leaves]
+            has_grown |= leaves != 0
+
+
+@inline
+def _card_features(
+    pool: Pool, seen: Layout, origin: Card, survey: Record, features: Integers
+) -> int:
+    for card in range(CYCLE):
+        distance, unseen = distance_from(card, origin), int(seen["unseen"][card])
+        best, second = int(survey["best"][card]), int(survey["second"][card])
+        is_uncovered = int(pool["places"][card + 1] > 0)
+        places, head_depth = max(pool["places"][card] + 2, 0), int(survey["head_depth"][card])
+        rank = card - SERIES * (card >= SERIES)
+        features[card] = feature(CARD_COVER, distance, best, is_uncovered, unseen)
+        features[CYCLE + card] = feature(
+            CARD_COPIES, distance, int(pool["loose"][card]), second >> 1
+        )
+        features[2 * CYCLE + card] = feature(CARD_PLACES, rank, places, head_depth, unseen)
+    return 3 * CYCLE
+
+
+@inline
+def _homeless_features(
+    pool: Pool, seen: Layout, origin: Card, survey: Record, features: Integers, found: int
+) -> int:
+    homeless = int(pool["homeless"])
+    while homeless:
+        card, homeless = lowest_bit(homeless), without_lowest_bit(homeless)
+        taker, unseen = _takers(pool, seen, survey, card)
+        further_copies = -1 - pool["places"][card]
+        followers = lowest_bit(~cards_above_zero(pool["loose"]) >> (card + 1))
+        features[found] = feature(HOMELESS_BY_RANK, card % SERIES, taker, unseen, further_copies)
+        features[found + 1] = feature(HOMELESS_BY_DISTANCE, distance_from(card, origin), followers)
+        found += 2
+    return found
+
+
+@inline
+def _taker_features(
+    pool: Pool, seen: Layout, outlines: Records, survey: Record, features: Integers, found: int
+) -> int:
+    has_stock = int(pool["board"]["stage"] < ROWS)
+    for index in range(COLUMNS):
+        outline, height = outlines[index], int(pool["heights"][index])
+        reach = int(survey["reach"][index])
+        features[found] = feature(COLUMN_REACH, height, reach, pool["spaces"], has_stock)
+        found += 1
+        for number in range(min(outline["known"], RUNS_WITH_TAKERS)):
+            taker, unseen = _takers(pool, seen, survey, outline["heads"][number])
+            depth = number + outline["is_turning"]
+            features[found] = feature(RUN_TAKER, taker, unseen, depth, height - depth - 1)
+            found += 1
+    return found
+
+
+@inline
+def _takers(pool: Pool, seen: Layout, survey: Record, head: Card) -> tuple[int, int]:
+    """Where the best taker is, and how many are unseen."""
+    if is_king(head):
+        return NO_TAKER, 0
+    taker = FREE_TAKER if pool["places"][head] > 0 else TAKER_BY_COVER[survey["best"][head - 1]]
+    return taker, int(seen["unseen"][head - 1])
+
+
+@inline
+def _pile_features(
+    pool: Pool, seen: Layout, origin: Card, survey: Record, features: Integers, found: int
+) -> int:
+    board, at_hand = pool["board"], 0
+    for card in range(CYCLE):
+        at_hand |= (survey["best"][card] <= BASE_COVER) << card
+    chain = min(lowest_bit(~((at_hand | at_hand << CYCLE) >> origin)), CARDS - board["piled"])
+    stage, series, pile_runs = int(board["stage"]), origin // SERIES, int(seen["pile_runs"])
+    rank = origin % SERIES if board["piled"] else SERIES
+    aces, next_aces = int(board["aces"][series]), int(board["aces"][1 - series])
+    any_time, any_king = int(seen["deal_any_time"]), int(seen["any_king"])
+    features[found] = feature(PILED, stage, int(board["piled"]))
+    features[found + 1] = feature(PILE_RANK, rank, aces, next_aces)
+    features[found + 2] = feature(PILE_CHAIN, chain, pool["spaces"], pile_runs)
+    features[found + 3] = feature(RULES, stage, any_time, pile_runs, any_king)
+    return found + 4
+
+
+@inline
+def _room_features(
+    pool: Pool,
+    seen: Layout,
+    origin: Card,
+    outlines: Records,
+    survey: Record,
+    features: Integers,
+    found: int,
+) -> int:
+    cleared = clearable = turning = 0
+    wanting: CardSet = pool["homeless"]
+    first = second = third = CARDS
+    for index in range(COLUMNS):
+        height, outline = int(pool["heights"][index]), outlines[index]
+        if not height:
+            cleared += 1
+            continue
+        clearable += survey["reach"][index] == height
+        turning += outline["is_turning"]
+        wanting |= (outline["is_turning"] == 0) << outline["heads"][0]
+        third = min(third, max(second, height))
+        first, second = min(first, height), min(second, max(first, height))
+
+    total, moving_on, taking = 1, 0, 0
+    welcome, wanted = pool["placeable"] | ACES | (1 << origin), (wanting & ~pool["placeable"]) >> 1
+    for card in range(CYCLE):
+        total += seen["unseen"][card]
+        moving_on += seen["unseen"][card] * has_bit(welcome, card)
+        taking += seen["unseen"][card] * has_bit(wanted & ~ACES, card)
+
+    stage, spaces = int(pool["board"]["stage"]), pool["spaces"]
+    features[found] = feature(SPACES, stage, spaces, cleared - spaces, clearable)
+    features[found + 1] = feature(SHORTEST, stage, first - 1, second - 1, third - 1)
+    features[found + 2] = feature(
+        TURNING, turning, 2 * ODDS * moving_on // total, 2 * ODDS * taking // total, spaces
+    )
+    return found + 3

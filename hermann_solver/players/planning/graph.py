@@ -1,0 +1,159 @@
+"""A best-first search of the states that a player can reach with what it sees.
+
+It goes on past a turned card as if that card were of no use, but never past a deal. The best state
+that it finds beyond a node is that node's *outlook*.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from hermann_solver.compiled.board import Layout
+from hermann_solver.compiled.column import UNSEEN
+from hermann_solver.players.judgement.families import OUTLOOK, TURN
+from hermann_solver.players.judgement.judge import Judge, head_for, log_odds, look_at
+from hermann_solver.players.planning.heap import pop, push
+from hermann_solver.players.planning.states import advance
+from hermann_solver.proof.pool import (
+    LOOSE,
+    MOST_STEPS,
+    POOL,
+    Pool,
+    PoolStep,
+    base_of,
+    first_card,
+    list_steps,
+    pool_key,
+    step_source,
+)
+
+ROOT = FREE_SLOT = 0  # no step leads back to the root, so it needs no slot
+NODE_BITS = 24
+EDGES_FOR_A_NODE = 8
+FEWEST_SLOTS = 256
+
+NODE = np.dtype(
+    [
+        ("pool", POOL),
+        ("key", np.uint64),
+        ("parent", np.int32),
+        ("step", np.int32),
+        ("turned", np.int32),  # cards, on the way here
+        ("value", np.int32),  # log-odds, as an outlook
+        ("end_value", np.int32),  # and as the end of a plan
+        ("outlook", np.int32),
+        ("ends_a_plan", np.bool_),
+    ],
+    align=True,
+)
+EDGE = np.dtype([("parent", np.int32), ("child", np.int32)])
+STATE = np.dtype(
+    [
+        ("nodes", np.int64),
+        ("edges", np.int64),
+        ("slot_mask", np.int64),
+        ("steps", np.int32, MOST_STEPS + 1),
+    ]
+)
+
+
+class Graph(NamedTuple):
+    state: Record
+    nodes: Records
+    edges: Records  # those that follow a turned card
+    frontier: Integers  # a heap of values, each with its node
+    slots: Integers  # the transposition table
+
+
+def new_graph(most_states: int) -> Graph:
+    room = most_states + MOST_STEPS + 1
+    return Graph(
+        new_record(STATE),
+        np.empty(room, NODE),
+        np.empty(EDGES_FOR_A_NODE * room, EDGE),
+        np.empty(room + 1, np.int64),
+        np.empty(4 * room, np.int32),
+    )
+
+
+@inline
+def most_states(graph: Graph) -> int:
+    return len(graph.nodes) - MOST_STEPS - 1
+
+
+@inline
+def is_complete(graph: Graph) -> bool:
+    """Whether the last search reached every state."""
+    return bool(graph.frontier[0] == 0)
+
+
+@kernel
+def search(graph: Graph, judge: Judge, pool: Pool, seen: Layout, states: int, enough: int) -> None:
+    """Search about so many states, or until a turned card has an outlook worth `enough`."""
+    state, nodes, steps = graph.state, graph.nodes, graph.state["steps"]
+    state["slot_mask"] = FEWEST_SLOTS - 1
+    while state["slot_mask"] < 2 * (states + MOST_STEPS):
+        state["slot_mask"] += state["slot_mask"] + 1
+    for slot in range(state["slot_mask"] + 1):
+        graph.slots[slot] = FREE_SLOT
+    state["nodes"] = state["edges"] = graph.frontier[0] = 0
+    nodes[ROOT]["pool"], nodes[ROOT]["turned"], nodes[ROOT]["ends_a_plan"] = pool, 0, False
+    _add_node(graph, judge, seen)
+
+    while not is_complete(graph) and state["nodes"] < states:
+        number = pop(graph.frontier) & ((1 << NODE_BITS) - 1)
+        node = nodes[number]
+        if node["turned"] and node["value"] >= enough:
+            break
+        for step in steps[: list_steps(node["pool"], seen, steps)[0]]:
+            if first_card(step) != UNSEEN:
+                _try_step(graph, judge, seen, number, step)
+    _pass_back_outlooks(graph)
+
+
+@inline
+def _try_step(graph: Graph, judge: Judge, seen: Layout, number: int, step: PoolStep) -> None:
+    state, nodes, slots, source = graph.state, graph.nodes, graph.slots, step_source(step)
+    parent, child = nodes[number], nodes[state["nodes"]]
+    child["pool"] = parent["pool"]
+    advance(child["pool"], seen, step)
+    child["key"] = pool_key(child["pool"])[0]
+    slot = int(np.int64(child["key"])) & state["slot_mask"]
+    while slots[slot] != FREE_SLOT and nodes[slots[slot]]["key"] != child["key"]:
+        slot = (slot + 1) & state["slot_mask"]
+    if slots[slot] == FREE_SLOT:
+        turns = source != LOOSE and base_of(child["pool"], source) == UNSEEN
+        child["parent"], child["step"], child["turned"] = number, step, parent["turned"] + turns
+        child["ends_a_plan"], slots[slot] = turns and not parent["turned"], state["nodes"]
+        _add_node(graph, judge, seen)
+    if parent["turned"]:
+        # It is better to turn the card first, and to take the other steps knowing it.
+        nodes[slots[slot]]["ends_a_plan"] = False
+        if state["edges"] < len(graph.edges):
+            edge = graph.edges[state["edges"]]
+            edge["parent"], edge["child"] = number, slots[slot]
+            state["edges"] += 1
+
+
+@inline
+def _add_node(graph: Graph, judge: Judge, seen: Layout) -> None:
+    number = graph.state["nodes"]
+    node = graph.nodes[number]
+    graph.state["nodes"] += 1
+    look_at(judge, node["pool"], seen)
+    node["value"], node["outlook"] = log_odds(judge, head_for(OUTLOOK, node["pool"], seen)), number
+    if node["ends_a_plan"]:
+        node["end_value"] = log_odds(judge, head_for(TURN, node["pool"], seen))
+    push(graph.frontier, (np.int64(node["value"]) << NODE_BITS) | number)
+
+
+@inline
+def _pass_back_outlooks(graph: Graph) -> None:
+    nodes, has_changed = graph.nodes, True
+    while has_changed:
+        has_changed = False
+        for at in range(graph.state["edges"] - 1, -1, -1):
+            parent, child = nodes[graph.edges[at]["parent"]], nodes[graph.edges[at]["child"]]
+            if nodes[child["outlook"]]["value"] > nodes[parent["outlook"]]["value"]:
+                parent["outlook"], has_changed = child["outlook"], True

@@ -1,0 +1,49 @@
+"""The planner and the expert, who is the planner with rollouts."""
+
+from dealkit.jit.kernel import Record, Records, new_record
+from dealkit.learning.network import Network
+from hermann_solver.compiled.board import Board, Layout
+from hermann_solver.compiled.moves import Move
+from hermann_solver.players.planning.lines import furthest_line, line_of_plan, winning_line
+from hermann_solver.players.planning.plans import (
+    NO_PLAN,
+    THOROUGH,
+    find_plans,
+    new_planner,
+)
+from hermann_solver.players.planning.race import Race
+from hermann_solver.players.planning.rollouts import new_rollouts
+from hermann_solver.players.planning.shortlist import shortlist
+from hermann_solver.players.planning.states import enter_pool
+from hermann_solver.proof.pool import POOL, Pool
+
+MOST_STATES = 160_000  # of a search that finds no plan
+
+
+class Thinker:
+    """For the views of one game. `seen` must have the present counts of unseen cards."""
+
+    def __init__(self, network: Network, seen: Layout) -> None:
+        self.planner, self.seen = new_planner(network, MOST_STATES), seen
+        self.rollouts, self._pool = new_rollouts(self.planner, seen), Pool(new_record(POOL))
+
+    def next_line(self, board: Board, effort: int, random_state: int) -> list[Move]:
+        """The moves of the best plan, or none to resign. With no effort, no sample is tried."""
+        if not self.seen["unseen"].any() and (line := winning_line(board, self.seen)):
+            return line
+        if not self.search(board):
+            return furthest_line(self.planner, board, self.seen)
+        plans = shortlist(self.planner)
+        plan = self.race(plans, random_state).winner(effort) if effort else plans[0]
+        return self.line_of(plan, board)
+
+    def search(self, board: Board) -> bool:
+        """List the plans from a position, and tell whether there is one."""
+        enter_pool(self._pool, board, self.seen)
+        return find_plans(self.planner, self._pool, self.seen, THOROUGH) != NO_PLAN
+
+    def race(self, plans: Records, seed: int) -> Race:
+        return Race(self.rollouts, self.planner, plans, self.seen, seed)
+
+    def line_of(self, plan: Record, board: Board) -> list[Move]:
+        return line_of_plan(self.planner, plan, board, self.seen)

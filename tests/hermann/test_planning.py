@@ -1,0 +1,157 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from dealkit.jit.kernel import new_record
+from dealkit.learning.model import dequantised, new_work, predict
+from dealkit.learning.network import shape_of, write_network
+from hermann_solver import api
+from hermann_solver.advice.hints import advise
+from hermann_solver.compiled.board import pack
+from hermann_solver.compiled.column import CYCLE, UNSEEN, tail_of
+from hermann_solver.compiled.moves import play
+from hermann_solver.plain import engine
+from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
+from hermann_solver.players.judgement.families import MOST_FEATURES, OUTLOOK
+from hermann_solver.players.judgement.judge import head_for, list_features
+from hermann_solver.players.judgement.networks import SHIPPED, network_of
+from hermann_solver.players.names import Player
+from hermann_solver.players.planning.plans import carry_out
+from hermann_solver.players.planning.rollouts import roll_out
+from hermann_solver.players.planning.samples import SAMPLE, draw_sample
+from hermann_solver.players.planning.shortlist import ranked_plans, shortlist
+from hermann_solver.players.planning.states import enter_pool
+from hermann_solver.players.planning.thinker import Thinker
+from hermann_solver.players.referee import play_built_in
+from hermann_solver.players.view import count_unseen
+from hermann_solver.proof.pool import POOL
+from hermann_solver.solving.guide import FOLDER
+from tests.hermann.positions import rules_id, wander
+from tests.support import refusal, run_json
+
+pytestmark = pytest.mark.kernels
+
+
+def searches(rules, deals, every=9):
+    """Positions from the planner's games, each with a search of it."""
+    for deal in deals:
+        position = engine.lay_out(deal, rules)
+        for number, move in enumerate(play_built_in(Player("planner"), position).line):
+            if number % every == 0 and position.as_seen().has_unseen_cards:
+                board, seen = pack(position.as_seen())
+                thinker = Thinker(network_of(), seen)
+                if thinker.search(board):
+                    yield position, board, thinker
+            engine.play(position, move)
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+def test_a_plans_moves_lead_to_the_state_that_was_judged(rules):
+    def contents(pool):
+        return sorted(pool["board"]["columns"].tolist()), pool["loose"].tolist()
+
+    reached, checked = new_record(POOL), 0
+    for _, board, thinker in searches(rules, [1, 2, 3]):
+        for plan in ranked_plans(thinker.planner)[:6]:
+            pool = thinker.planner.graph.nodes[plan["node"]]["pool"]
+            if pool["board"]["stage"] == 4 and not (pool["spaces"] or pool["heights"][9]):
+                continue  # the state does not say which homeless run escapes the last deal
+            after = board.copy()
+            for move in thinker.line_of(plan, board):
+                play(after, thinker.seen, move)
+            enter_pool(reached, after, thinker.seen)
+            assert contents(reached) == contents(carry_out(thinker.planner, plan, thinker.seen))
+            checked += 1
+    assert checked > 30
+
+
+def test_the_incremental_judgement_is_the_one_from_scratch():
+    model, work = dequantised(network_of(), UNIT_BITS), new_work(shape_of(network_of()))
+    features = np.empty(MOST_FEATURES, np.int16)
+    for _, _, thinker in searches(Rules(), [1, 2]):
+        graph, seen = thinker.planner.graph, thinker.seen
+        for node in graph.nodes[: graph.state["nodes"]][-5:]:
+            count = list_features(thinker.planner.judge, node["pool"], seen, features)
+            value = predict(model, work, features[:count], head_for(OUTLOOK, node["pool"], seen))
+            assert node["value"] == pytest.approx((value + work["units"][0]) * 2**UNIT_BITS, abs=8)
+
+
+@pytest.mark.parametrize("log_odds", [-20, -3.3, -0.01, 0, 1, 7.77, 20])
+def test_a_chance_in_integers(log_odds):
+    chance = chance_of(round(log_odds * 2**UNIT_BITS)) / CERTAIN
+    assert chance == pytest.approx(1 / (1 + np.exp(-log_odds)), abs=2e-4)
+
+
+def test_samples_have_just_the_unseen_cards_and_turn_each_once():
+    position = wander(3, Rules(), 12)
+    (board, layout), (_, seen) = pack(position), pack(position.as_seen())
+    unseen = seen["unseen"].tolist()
+    count = count_unseen(board, layout, seen)
+    assert seen["unseen"].tolist() == unseen
+    sample, turned = new_record(SAMPLE), Counter()
+    sample["layout"] = sample["seen"] = seen
+    for number in range(count):
+        draw_sample(sample, board, seen, number, count, np.uint64(7))
+        assert UNSEEN not in sample["layout"]["stock"]
+        count_unseen(board, sample["layout"], sample["seen"])
+        assert sample["seen"]["unseen"].tolist() == unseen
+        turned[tail_of(int(sample["layout"]["buried"][9, len(position.columns[9].down) - 1]))] += 1
+    assert [turned[card] for card in range(CYCLE)] == unseen
+
+
+def test_a_plans_rollouts_are_the_same_beside_other_plans():
+    for _, _, thinker in searches(Rules(), [1], every=20):
+        planner, plans = thinker.planner, shortlist(thinker.planner)
+        together = roll_out(thinker.rollouts, planner, plans, thinker.seen, 4, 6, 1)
+        alone = roll_out(thinker.rollouts, planner, plans[-1:], thinker.seen, 4, 6, 1)
+        assert together[:, -1:].tolist() == alone.tolist()
+
+
+def test_hints_are_in_the_order_of_their_chances():
+    for position, _, _ in searches(Rules(), [2], every=15):
+        options = advise(position, 6, 4).options
+        chances = [min(option.chance.value, 0.99) for option in options]
+        assert chances == sorted(chances, reverse=True)
+        assert len({option.plan[0] for option in options}) == len(options)
+        assert all(o.chance.low <= o.chance.value <= o.chance.high for o in options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "direct"),
+    [
+        (["[??] 4S", "5H", "[??] 3H"], "5H:2-pile 4S:1-pile"),
+        (["[??] 5H", "4S", "[??] 3H"], "5H:1-pile"),
+        (["2S", "4S", "3H", "5H", "AH"], "5H:4-pile 4S:2-pile 3H:3-pile 2S:1-pile"),
+    ],
+)
+def test_a_sure_win_is_taken_directly(columns, direct):
+    """Though an empty column would turn a card sooner."""
+    lines = (f"{number}: {cards}" for number, cards in enumerate([*columns, *[""] * 10][:10], 1))
+    view = api.parse_view("\n".join([*lines, "pile: 6S"]))
+    assert api.hint(view, effort=8)["plan"][0] == direct
+
+
+def test_a_network_of_ones_own(tmp_path):
+    network = network_of().copy()
+    network["first"] = 0
+    write_network(network, blind := tmp_path / "blind.npz")
+    names = "planner", f"planner:{SHIPPED}", f"planner:{blind}"
+    result = run_json("hermann", "compare", *names, "--deals", 20)
+    built_in, copy, without_features = (entry["piled"]["value"] for entry in result["entries"])
+    assert built_in == copy > without_features
+    assert result["settings"]["contents_2"] != result["settings"]["contents_3"]
+
+
+@pytest.mark.parametrize(
+    ("player", "cause"),
+    [
+        ("planner:missing.npz", "No such file"),
+        (f"expert:{__file__}", "no network's .npz file"),
+        (f"planner:{FOLDER / 'network.npz'}", "not trained for this version's players"),
+        (f"greedy:{SHIPPED}", "greedy takes no network"),
+    ],
+)
+def test_a_wrong_network_is_refused(player, cause):
+    assert cause in refusal("hermann", "simulate", 1, "--player", player)

@@ -41,6 +41,11 @@ class Optimiser:
             for name in layer_names(model)
         }
 
+    def shift(self, family: Family, change: Floats) -> None:
+        """Add to the row of every feature of a family, with the next step."""
+        terms = self.terms["first"]
+        terms.values[terms.shared[family.first, 0] :][: family.a] += change
+
     def step(self, rate: float, own: float, later: float, floor: float, decay: float) -> None:
         for name, terms in self.terms.items():
             rows, gradient = _rows(self.model, name), _rows(self.gradient, name)

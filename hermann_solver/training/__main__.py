@@ -22,7 +22,7 @@ from hermann_solver.training.solver.descent import new_model
 from hermann_solver.training.solver.fitting import fit_network
 from hermann_solver.training.solver.tuning import tune_numbers
 
-PLAYER_GAMES = 500_000
+PLAYER_GAMES = 760_000
 
 
 @click.group(help=__doc__)

@@ -20,7 +20,6 @@ from hermann_solver.players.judgement.families import (
     SPACES,
 )
 
-# Two and four times as many units predicted no better.
 SHAPE = Shape(FAMILIES.features, HEAD_COUNT, units=32, hidden=16)
 SHORTCUT = 0  # the unit that is added to the output
 

@@ -9,22 +9,20 @@ import numpy as np
 
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import write_whole
-from dealkit.jit.kernel import Integers, Record, Records, kernel
-from dealkit.learning.model import Model, add_slopes, empty_model, new_work, predict, quantised
+from dealkit.learning.model import Model, quantised
 from dealkit.learning.network import layer_names, write_network
-from dealkit.learning.optimiser import Optimiser
 from dealkit.stats.formatting import format_percent
 from dealkit.stats.intervals import rate
 from hermann_solver.players.judgement.chances import UNIT_BITS
-from hermann_solver.players.judgement.families import FAMILIES, HEADS
-from hermann_solver.training.player.first_guess import SHAPE, SHORTCUT, first_guess
+from hermann_solver.training.player.descent import Descent
+from hermann_solver.training.player.first_guess import first_guess
 from hermann_solver.training.player.self_play import SAMPLE, play_games
 
 GAMES_IN_A_TASK, GAMES_IN_A_ROUND = 50, 500
 GAMES_BETWEEN_SAVES = 20_000
 SAMPLES_REMEMBERED = 1_000_000
 BATCH, USES_OF_A_SAMPLE = 1024, 2
-FIRST_RATE, LAST_RATE, WARM_UP_STEPS = 1.2e-3, 5e-5, 200
+FIRST_RATE, LAST_RATE, WARM_UP_STEPS = 2e-3, 3e-5, 200
 AVERAGING = 0.2  # games use a running average of the model, which jitters less
 # λ starts high, so that results soon reach the first moves. A low one gives steadier targets.
 FIRST_TRACE, LAST_TRACE, GAMES_TO_LAST_TRACE = 0.8, 0.45, 100_000
@@ -40,12 +38,10 @@ class Learner:
                 for name in layer_names(self.average):
                     self.average[name] = saved[name]
                 self.games, self.curve = int(saved["games"]), str(saved["curve"])
-        model = empty_model(SHAPE)
-        for name in layer_names(model):
-            model[name] = self.average[name]
-        self._optimiser, self._steps = Optimiser(model, FAMILIES, HEADS), 0
+        self._model = Model(self.average.copy())
+        self._descent, self._steps = Descent(self._model), 0
         self._memory, self._samples = np.zeros(SAMPLES_REMEMBERED, SAMPLE), 0
-        self._rng, self._work = np.random.default_rng(self.games), new_work(SHAPE)
+        self._rng = np.random.default_rng(self.games)
 
     def play(self, games: int, pool: Executor) -> tuple[int, list[float]]:
         """Play the next deals. Return the number of new samples, and the results."""
@@ -62,16 +58,13 @@ class Learner:
         return self._samples - before, results
 
     def fit(self, batches: int, learning_rate: float) -> None:
-        model, gradient = self._optimiser.model, self._optimiser.gradient
         for _ in range(batches):
-            order = self._rng.integers(min(self._samples, SAMPLES_REMEMBERED), size=BATCH)
-            _add_gradient(model, self._work, self._memory, order, gradient)
+            batch = self._rng.integers(min(self._samples, SAMPLES_REMEMBERED), size=BATCH)
             self._steps += 1
-            self._optimiser.step(
-                learning_rate * min(1, self._steps / WARM_UP_STEPS), 0.5, 1.0, 0.3, 0.1
-            )
-        for name in layer_names(model):
-            self.average[name] += np.float32(AVERAGING) * (model[name] - self.average[name])
+            warmth = min(1, self._steps / WARM_UP_STEPS)
+            self._descent.step(self._memory, batch, warmth * learning_rate)
+        for name in layer_names(self._model):
+            self.average[name] += np.float32(AVERAGING) * (self._model[name] - self.average[name])
 
     def save(self, work: Path) -> None:
         draft = work.with_suffix(".draft.npz")
@@ -96,16 +89,3 @@ def learn(games: int, work: Path, out: Path, pool: Executor) -> None:
             results = []
     write_network(quantised(learner.average, UNIT_BITS), out)
     write_whole(out.with_suffix(".csv"), learner.curve)
-
-
-@kernel
-def _add_gradient(
-    model: Model, work: Record, samples: Records, order: Integers, gradient: Model
-) -> None:
-    """Of the cross-entropy between the samples' targets and the model's chances."""
-    for number in order:
-        sample = samples[number]
-        features = sample["features"][: sample["count"]]
-        log_odds = predict(model, work, features, sample["head"]) + work["units"][SHORTCUT]
-        error = 1 / (1 + np.exp(-log_odds)) - sample["target"]
-        add_slopes(model, work, features, sample["head"], error, gradient)

@@ -1,7 +1,7 @@
-"""What the planner's choices cost, by stage and by kind of decision.
+"""What it costs to take the network's best plan without rollouts, by stage and by kind of decision.
 
-At some of its decisions, the shortlisted plans are rolled out on shared samples. The best on one
-half of the samples is scored on the other half, against the planner's own choice. Noise hides
+At some decisions, the shortlisted plans are rolled out on shared samples. The best on one
+half of the samples is scored on the other half, against the network's choice. Noise hides
 small differences, so the result is a lower bound.
 """
 
@@ -23,6 +23,7 @@ from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.planning.lookahead import EXPERT
 from hermann_solver.players.planning.plans import is_deal
 from hermann_solver.players.planning.rollouts import roll_out
 from hermann_solver.players.planning.shortlist import shortlist
@@ -35,13 +36,13 @@ KINDS = {(False,): "which card to turn", (True,): "how to deal", (False, True): 
 
 
 def regret(thinker: Thinker, plans: Records, rng: Random) -> float:
-    race = thinker.race(plans, rng.getrandbits(63))
+    race = thinker.race(plans, EXPERT, rng.getrandbits(63))
     race.run(SAMPLES_IN_A_HALF)
     best = int(np.argmax(race.chances()))
     if best == 0:
         return 0
-    tried = thinker.rollouts, thinker.planner, plans[[0, best]], thinker.seen
-    own, other = roll_out(*tried, SAMPLES_IN_A_HALF, DEPTH, rng.getrandbits(63))[..., -1].mean(0)
+    rivals, seed = plans[[0, best]], rng.getrandbits(63)
+    own, other = roll_out(thinker.rollouts, rivals, SAMPLES_IN_A_HALF, DEPTH, seed)[..., -1].mean(0)
     return float(other - own) / CERTAIN
 
 

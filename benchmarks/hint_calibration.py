@@ -23,7 +23,7 @@ from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players.names import HINT_EFFORT, Player
 from hermann_solver.players.referee import play_built_in
 
-PLANNER, GAMES = Player("planner"), 16
+PLANNER, GAMES = Player("planner"), 8
 BANDS = [0, 0.1, 0.2, 0.4, 0.6, 0.8, 1]
 
 

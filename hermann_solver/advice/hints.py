@@ -19,6 +19,7 @@ from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.judgement.networks import network_of
 from hermann_solver.players.planning.graph import is_complete
+from hermann_solver.players.planning.lookahead import EXPERT
 from hermann_solver.players.planning.plans import THOROUGH
 from hermann_solver.players.planning.shortlist import hasty_plans, ranked_plans, shortlist
 from hermann_solver.players.planning.thinker import Thinker
@@ -56,7 +57,7 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     if not thinker.search(board):
         return Advice([], is_complete(thinker.planner.graph))
     plans = _candidates(thinker, board, most_options)
-    race = thinker.race(plans, seed)
+    race = thinker.race(plans, EXPERT, seed)
     race.run(samples)
     judged = [
         (thinker.line_of(plan, board), _with_interval(chance, error, samples))

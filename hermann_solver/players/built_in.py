@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import count
+from threading import Event
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.players.judgement.networks import network_of
 from hermann_solver.players.names import Player
+from hermann_solver.players.planning.lookahead import EXPERT, PLANNER, PLANNER_SAMPLES
 from hermann_solver.players.planning.thinker import Thinker
 from hermann_solver.players.simple import RESIGN, greedy_move, random_move
 from hermann_solver.players.view import count_unseen
@@ -23,11 +25,11 @@ Chooser = Callable[[Board, int], list[packed.Move]]
 
 
 def built_in_moves(
-    player: Player, effort: int, random_state: int, position: Position
+    player: Player, effort: int, random_state: int, position: Position, stop: Event | None = None
 ) -> Iterator[Move]:
     """The player's moves, until it resigns. The caller makes each one in `position`."""
     (board, layout), (_, seen) = pack(position), pack(position.as_seen())
-    choose = _chooser(player, effort, seen)
+    choose = _chooser(player, effort, seen, stop)
     for decision in count(1):
         count_unseen(board, layout, seen)
         line = choose(board, (random_state + decision * int(GOLDEN)) % 2**64)
@@ -38,12 +40,13 @@ def built_in_moves(
             yield unpack_move(position, move)
 
 
-def _chooser(player: Player, effort: int, seen: Layout) -> Chooser:
+def _chooser(player: Player, effort: int, seen: Layout, stop: Event | None) -> Chooser:
     """A player has the view `seen`, and never the true layout."""
     if player.kind in ("planner", "expert"):
-        thinker = Thinker(network_of(player.network), seen)
-        samples = effort if player.kind == "expert" else 0
-        return lambda board, random_state: thinker.next_line(board, samples, random_state)
+        thinker = Thinker(network_of(player.network), seen, stop)
+        if player.kind == "planner":  # its samples are fixed, so that it needs no seed
+            return lambda board, _: thinker.next_line(board, PLANNER, PLANNER_SAMPLES, 0)
+        return lambda board, random_state: thinker.next_line(board, EXPERT, effort, random_state)
     buffer = np.empty(packed.MOST_MOVES, np.int16)
 
     def one_move(board: Board, random_state: int) -> list[packed.Move]:

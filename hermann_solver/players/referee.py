@@ -37,7 +37,7 @@ def play_built_in(
     random_state: int = 0,
     stop: Event | None = None,
 ) -> PlayedGame:
-    return play_game(partial(built_in_moves, player, effort, random_state), start, stop)
+    return play_game(partial(built_in_moves, player, effort, random_state, stop=stop), start, stop)
 
 
 def play_bot(

@@ -103,9 +103,9 @@ def test_samples_have_just_the_unseen_cards_and_turn_each_once():
 
 def test_a_plans_rollouts_are_the_same_beside_other_plans():
     for _, _, thinker in searches(Rules(), [1], every=20):
-        planner, plans = thinker.planner, shortlist(thinker.planner)
-        together = roll_out(thinker.rollouts, planner, plans, thinker.seen, 4, 6, 1)
-        alone = roll_out(thinker.rollouts, planner, plans[-1:], thinker.seen, 4, 6, 1)
+        plans = shortlist(thinker.planner)
+        together = roll_out(thinker.rollouts, plans, 4, 6, 1)
+        alone = roll_out(thinker.rollouts, plans[-1:], 4, 6, 1)
         assert together[:, -1:].tolist() == alone.tolist()
 
 

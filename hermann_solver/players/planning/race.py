@@ -2,51 +2,35 @@
 
 from math import sqrt
 from random import Random
-from typing import NamedTuple
+from threading import Event
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Record, Records
-from hermann_solver.compiled.board import Layout
 from hermann_solver.players.judgement.chances import CERTAIN, chance_of
-from hermann_solver.players.planning.graph import ROOT
-from hermann_solver.players.planning.plans import Planner
+from hermann_solver.players.planning.lookahead import Lookahead
 from hermann_solver.players.planning.rollouts import DECIDED, Rollouts, roll_out
 
-ROUNDS = 8
-# A plan stays in while it may be this much better than the leader, within so many standard errors.
-WORTHWHILE, STANDARD_ERRORS = 0.003, 1.5
+WORTHWHILE = 0.003  # a plan stays in only while it may be this much better than the leader
 SAMPLES_AT_ONCE = 64
 
 
-class Lookahead(NamedTuple):
-    weights: tuple[int, ...]  # of a rollout's chance at each decision. Later ones hold more luck.
-    trust: int  # the network's own value of a plan counts as so many samples
-
-
-_EARLY, _LATE = (20, 16, 13, 10, 8, 33), (30, 21, 15, 34)
-BY_STAGE = (
-    Lookahead(_EARLY, 48),
-    Lookahead(_EARLY, 32),
-    *[Lookahead(_LATE, 16)] * 3,
-    Lookahead(_LATE, 4),
-)
-
-
 class Race:
-    """Between plans of the planner's last search. All are tried on the same samples."""
+    """Between plans of the planner's last search, the best first. All get the same samples."""
 
     def __init__(
-        self, rollouts: Rollouts, planner: Planner, plans: Records, seen: Layout, seed: int
+        self, rollouts: Rollouts, plans: Records, lookahead: Lookahead, seed: int, stop: Event
     ) -> None:
-        self._rollouts, self._planner, self._plans, self._seen = rollouts, planner, plans, seen
-        self._lookahead: Lookahead = BY_STAGE[planner.graph.nodes[ROOT]["pool"]["board"]["stage"]]
-        self._rng = Random(seed)
+        self._rollouts, self._plans, self._lookahead = rollouts, plans, lookahead
+        self._rng, self._stop = Random(seed), stop
         self._values = np.array([chance_of(value) for value in plans["value"].tolist()])
         self._outcomes = np.empty((0, len(plans)), np.int64)  # a row for each sample
 
     def winner(self, samples_in_a_round: int) -> Record:
-        for _ in range(ROUNDS * (abs(self._plans["value"][0]) < DECIDED)):
+        is_open = abs(self._plans["value"][0]) < DECIDED
+        self._keep(self._values >= self._values[0] - self._lookahead.margin * CERTAIN)
+        for _ in range(self._lookahead.rounds * is_open):
             if len(self._plans) > 1:
                 self.run(samples_in_a_round)
                 self._drop_the_worse()
@@ -55,10 +39,11 @@ class Race:
 
     def run(self, samples: int) -> None:
         weights, parts = np.array(self._lookahead.weights), [self._outcomes]
-        tried = self._rollouts, self._planner, self._plans, self._seen
         for done in range(0, samples, SAMPLES_AT_ONCE):
-            count = min(SAMPLES_AT_ONCE, samples - done)
-            chances = roll_out(*tried, count, len(weights), self._rng.getrandbits(63))
+            if done and self._stop.is_set():
+                break
+            count, seed = min(SAMPLES_AT_ONCE, samples - done), self._rng.getrandbits(63)
+            chances = roll_out(self._rollouts, self._plans, count, len(weights), seed)
             parts.append(chances @ weights // weights.sum())
         self._outcomes = np.concatenate(parts)
 
@@ -84,8 +69,11 @@ class Race:
     def _drop_the_worse(self) -> None:
         chances = np.array(self.chances())
         leader = int(np.argmax(chances))
-        at_best = chances + STANDARD_ERRORS * np.array(self.errors(leader))
+        at_best = chances + self._lookahead.standard_errors * np.array(self.errors(leader))
         stays = at_best > chances[leader] + WORTHWHILE
         stays[leader] = True
+        self._keep(stays)
+
+    def _keep(self, stays: NDArray[np.bool_]) -> None:
         self._plans, self._values = self._plans[stays], self._values[stays]
         self._outcomes = self._outcomes[:, stays]

@@ -37,7 +37,9 @@ QUICK, MOST_QUICK_STATES = Breadth(400, 1, DECIDED), 1600
 class Rollouts(NamedTuple):
     """Working memory, for one game."""
 
-    player: Planner
+    planner: Planner  # whose plans are tried
+    seen: Layout  # the view that it has searched
+    player: Planner  # who plays on
     sample: Record
 
 
@@ -45,22 +47,14 @@ def new_rollouts(planner: Planner, seen: Layout) -> Rollouts:
     sample = new_record(SAMPLE)
     sample["layout"] = sample["seen"] = seen
     player = new_planner(planner.judge.network, MOST_QUICK_STATES)
-    return Rollouts(player._replace(judge=planner.judge), sample)
+    return Rollouts(planner, seen, player._replace(judge=planner.judge), sample)
 
 
-def roll_out(
-    rollouts: Rollouts,
-    planner: Planner,
-    plans: Records,
-    seen: Layout,
-    samples: int,
-    depth: int,
-    random_state: int,
-) -> Integers:
+def roll_out(rollouts: Rollouts, plans: Records, samples: int, depth: int, seed: int) -> Integers:
     """For each sample and each of the planner's plans, the chance at the next `depth` decisions."""
     chances = np.empty((samples, len(plans), depth), np.int64)
     keys, prover = np.empty((len(plans), depth), np.uint64), own_workspace().narrow.prover
-    _roll_out_all(rollouts, prover, planner, plans, seen, np.uint64(random_state), keys, chances)
+    _roll_out_all(rollouts, prover, plans, np.uint64(seed), keys, chances)
     return chances
 
 
@@ -68,13 +62,12 @@ def roll_out(
 def _roll_out_all(
     rollouts: Rollouts,
     prover: Prover,
-    planner: Planner,
     plans: Records,
-    seen: Layout,
     random_state: np.uint64,
     keys: Keys,
     chances: Integers,
 ) -> None:
+    planner, seen = rollouts.planner, rollouts.seen
     board = planner.graph.nodes[ROOT]["pool"]["board"]
     for number in range(len(chances)):
         draw_sample(rollouts.sample, board, seen, number, len(chances), random_state)

@@ -1,10 +1,13 @@
-"""The planner and the expert, who is the planner with rollouts."""
+"""The planner and the expert, who differ only in how far they look ahead."""
+
+from threading import Event
 
 from dealkit.jit.kernel import Record, Records, new_record
 from dealkit.learning.network import Network
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.moves import Move
 from hermann_solver.players.planning.lines import furthest_line, line_of_plan, winning_line
+from hermann_solver.players.planning.lookahead import Schedule
 from hermann_solver.players.planning.plans import (
     NO_PLAN,
     THOROUGH,
@@ -23,27 +26,27 @@ MOST_STATES = 160_000  # of a search that finds no plan
 class Thinker:
     """For the views of one game. `seen` must have the present counts of unseen cards."""
 
-    def __init__(self, network: Network, seen: Layout) -> None:
+    def __init__(self, network: Network, seen: Layout, stop: Event | None = None) -> None:
         self.planner, self.seen = new_planner(network, MOST_STATES), seen
         self.rollouts, self._pool = new_rollouts(self.planner, seen), Pool(new_record(POOL))
+        self._stop = stop or Event()
 
-    def next_line(self, board: Board, effort: int, random_state: int) -> list[Move]:
-        """The moves of the best plan, or none to resign. With no effort, no sample is tried."""
+    def next_line(self, board: Board, schedule: Schedule, samples: int, seed: int) -> list[Move]:
+        """The moves of the best plan, or none to resign."""
         if not self.seen["unseen"].any() and (line := winning_line(board, self.seen)):
             return line
         if not self.search(board):
             return furthest_line(self.planner, board, self.seen)
-        plans = shortlist(self.planner)
-        plan = self.race(plans, random_state).winner(effort) if effort else plans[0]
-        return self.line_of(plan, board)
+        race = self.race(shortlist(self.planner), schedule, seed)
+        return self.line_of(race.winner(samples), board)
 
     def search(self, board: Board) -> bool:
         """List the plans from a position, and tell whether there is one."""
         enter_pool(self._pool, board, self.seen)
         return find_plans(self.planner, self._pool, self.seen, THOROUGH) != NO_PLAN
 
-    def race(self, plans: Records, seed: int) -> Race:
-        return Race(self.rollouts, self.planner, plans, self.seen, seed)
+    def race(self, plans: Records, schedule: Schedule, seed: int) -> Race:
+        return Race(self.rollouts, plans, schedule[self._pool["board"]["stage"]], seed, self._stop)
 
     def line_of(self, plan: Record, board: Board) -> list[Move]:
         return line_of_plan(self.planner, plan, board, self.seen)

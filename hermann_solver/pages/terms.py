@@ -13,7 +13,7 @@ TERMS = {
     "random": "makes any legal move",
     "greedy": "looks one move ahead, by the traditional advice",
     "planner": "searches the moves that it can see for the plan with the best chance",
-    "expert": "the strongest and slowest player, which tries its plans on many guesses at the hidden cards",
+    "expert": "the strongest and slowest player, which tries many guesses at the hidden cards",
     "budget": "the most positions that a solver may look at in one deal",
     "shorten": "whether each solution was made shorter afterwards",
     "weights": "your own weights for the hand-made evaluation",

@@ -25,9 +25,9 @@ PLANNER: Schedule = (
     _NONE,
     _NONE,
     Lookahead(1, (1,), trust=12, margin=0.03),
-    Lookahead(1, (1, 1), trust=12, margin=0.04),
+    Lookahead(1, (1, 1), trust=12, margin=0.025),
     _NONE,
-    Lookahead(3, (10, 6, 9), trust=4, standard_errors=1),
+    Lookahead(2, (10, 6, 9), trust=4, margin=0.1, standard_errors=1),
 )
 EXPERT: Schedule = (
     Lookahead(8, _LONG, trust=48),

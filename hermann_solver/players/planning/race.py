@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Record, Records
-from hermann_solver.players.judgement.chances import CERTAIN, chance_of
+from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
 from hermann_solver.players.planning.lookahead import Lookahead
-from hermann_solver.players.planning.rollouts import DECIDED, Rollouts, roll_out
+from hermann_solver.players.planning.rollouts import Rollouts, roll_out
 
 WORTHWHILE = 0.003  # a plan stays in only while it may be this much better than the leader
+OPEN = 7 << (UNIT_BITS - 1)  # log-odds beyond which little is at stake
 SAMPLES_AT_ONCE = 64
 
 
@@ -28,7 +29,7 @@ class Race:
         self._outcomes = np.empty((0, len(plans)), np.int64)  # a row for each sample
 
     def winner(self, samples_in_a_round: int) -> Record:
-        is_open = abs(self._plans["value"][0]) < DECIDED
+        is_open = abs(self._plans["value"][0]) < OPEN
         self._keep(self._values >= self._values[0] - self._lookahead.margin * CERTAIN)
         for _ in range(self._lookahead.rounds * is_open):
             if len(self._plans) > 1:

@@ -33,8 +33,9 @@ def study_hermann(study: Study) -> tuple[Tables, dict[str, str]]:
         unsolved.append(cited(run, count, not_won))
     for name in HIDDEN_VARIANTS:
         rules = VARIANTS[name]
-        run = api.compare(BUILT_IN, reported(sizes.hidden), rules=rules.split(), store=study.store)
-        players.append(cited(run, sizes.hidden))
+        count = sizes.hidden if name == "default" else max(sizes.hidden // 10, 2)
+        run = api.compare(BUILT_IN, reported(count), rules=rules.split(), store=study.store)
+        players.append(cited(run, count))
     budget = sizes.solvers_budget
     names = [name for name in SOLVERS if name != "unpruned"]  # which is a check, and no rival
     solvers = api.compare(names, reported(sizes.variants), budget=budget, store=study.store)

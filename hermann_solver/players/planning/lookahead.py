@@ -30,8 +30,8 @@ PLANNER: Schedule = (
     Lookahead(2, (10, 6, 9), trust=4, margin=0.1, standard_errors=1),
 )
 EXPERT: Schedule = (
-    Lookahead(8, _LONG, trust=48),
-    Lookahead(8, _LONG, trust=32, margin=0.04),
+    Lookahead(1, _LONG, trust=64, margin=0.015),
+    Lookahead(1, _LONG, trust=48, margin=0.03),
     Lookahead(10, _MEDIUM, trust=16),
     Lookahead(10, _MEDIUM, trust=16),
     Lookahead(10, _MEDIUM, trust=16),

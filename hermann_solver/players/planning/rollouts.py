@@ -31,7 +31,7 @@ from hermann_solver.solving.workspace import own_workspace
 Keys = NDArray[np.uint64]
 
 DECIDED = 4 << UNIT_BITS  # log-odds beyond which a rollout takes the network's word
-QUICK, MOST_QUICK_STATES = Breadth(400, 1, DECIDED), 1600
+QUICK, MOST_QUICK_STATES = Breadth(300, 1, DECIDED), 1200
 
 
 class Rollouts(NamedTuple):

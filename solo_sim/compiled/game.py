@@ -15,6 +15,7 @@ from solo_sim.compiled.cards import (
     MATADORS,
     PLAIN,
     RANKS,
+    TRUMPS,
     Card,
     CardSet,
     Suit,
@@ -100,10 +101,12 @@ def start(game: Game, rules: PackedRules) -> None:
     public["phase"], public["game"], public["ending"] = BIDDING, VERSCHEIH, PLAIN_ENDING
     public["open_bids"] = (1 << ASK) | (1 << KNOCK) | _SOLOS
     public["declarer"] = public["partner"] = NOBODY
-    public["to_move"] = public["called"] = public["length"] = 0
+    public["to_move"] = public["called"] = public["length"] = public["leads"] = 0
     public["led"] = public["tricks_played"] = public["trick_takers"] = game["tricks"] = 0
     for seat in range(SEATS):
-        public["played"][seat] = public["shown_void"][seat] = 0
+        public["played"][seat] = public["shown_void"][seat] = public["taken"][seat] = 0
+        for winning in range(SEATS):
+            public["ducked"][seat, winning] = 0
 
 
 @inline
@@ -198,9 +201,13 @@ def _play_card(game: Game, card: Card) -> None:
         public["partner"] = seat
     if not public["led"]:
         public["led"], public["best_card"], public["best_seat"] = suit_of(card), card, seat
+        public["leads"] |= bit
     else:
-        public["shown_void"][seat] |= 0 if bit & public["led"] else public["led"]
-        takes_over = (bit & beaters(public["best_card"])) != 0
+        follows, winners = (bit & public["led"]) != 0, beaters(public["best_card"])
+        takes_over = (bit & winners) != 0
+        public["shown_void"][seat] |= 0 if follows else public["led"]
+        winners &= public["led"] if follows else TRUMPS
+        public["ducked"][seat, public["best_seat"]] |= 0 if takes_over else winners
         public["best_card"] = card if takes_over else public["best_card"]
         public["best_seat"] = seat if takes_over else public["best_seat"]
     if public["yet_to_play"]:
@@ -216,6 +223,7 @@ def _finish_trick(game: Game) -> None:
     game["tricks"] += (winner == public["declarer"]) | (winner == game["partner"])
     public["tricks_played"] += 1
     public["trick_takers"] |= 1 << winner
+    public["taken"][winner] += 1
     public["to_move"], public["led"], public["yet_to_play"] = winner, 0, ALL_SEATS
     if public["tricks_played"] == TRICKS:
         public["phase"] = OVER

@@ -56,12 +56,16 @@ PUBLIC_STATE = np.dtype(
         ("unplayed", np.int64),
         ("played", np.int64, SEATS),
         ("shown_void", np.int64, SEATS),  # the cards of the suits that a seat did not follow
+        # By seat, and by the seat then winning: the cards that it could have won with, had it any.
+        ("ducked", np.uint32, (SEATS, SEATS)),
+        ("leads", np.int64),  # the cards that opened a trick
         ("led", np.int64),  # the cards of the suit led, or none
         ("yet_to_play", np.int64),  # the seats that have not played to this trick
         ("best_card", np.int64),
         ("best_seat", np.int64),
         ("tricks_played", np.int64),
         ("trick_takers", np.int64),  # the seats that have taken a trick
+        ("taken", np.int8, SEATS),  # the tricks of each seat
         ("ending", np.int64),
         ("length", np.int64),
         ("moves", np.int8, LONGEST_GAME),

@@ -40,7 +40,7 @@ def known_friends(public: PublicState, hand: CardSet) -> SeatSet:
     elif hand & public["called"]:
         partner = me
     else:
-        partner = _possible_partners(public, me, declarer)
+        partner = possible_partners(public, me, declarer)
         if bit_count(partner) > 1:
             return 0
     declarers = declarer | partner
@@ -48,7 +48,7 @@ def known_friends(public: PublicState, hand: CardSet) -> SeatSet:
 
 
 @inline
-def _possible_partners(public: PublicState, me: SeatSet, declarer: SeatSet) -> SeatSet:
+def possible_partners(public: PublicState, me: SeatSet, declarer: SeatSet) -> SeatSet:
     """The seats that may hold the called card, as seen by one that does not."""
     seats = ALL_SEATS & ~(me | declarer)
     for seat in range(SEATS):
@@ -75,11 +75,11 @@ def may_hold(public: PublicState, hand: CardSet, seats: SeatSet) -> CardSet:
 @inline
 def other_side_may_hold(public: PublicState, hand: CardSet, friends: SeatSet) -> CardSet:
     foes = ALL_SEATS ^ friends ^ (1 << public["to_move"])
-    return may_hold(public, hand, foes) & ~_announced_trumps(public, friends)
+    return may_hold(public, hand, foes) & ~announced_trumps(public, friends)
 
 
 @inline
-def _announced_trumps(public: PublicState, seats: SeatSet) -> CardSet:
+def announced_trumps(public: PublicState, seats: SeatSet) -> CardSet:
     """The black queens that the bidding has shown to be dealt to one of these seats."""
     if not has(seats, public["declarer"]):
         return 0

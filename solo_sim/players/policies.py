@@ -18,16 +18,24 @@ from solo_sim.compiled.public_state import (
     OVER,
     PLAYING,
     Move,
+    MoveSet,
     PublicState,
     legal_moves,
 )
 from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
 from solo_sim.players.card_play import choose_lead, choose_reply
-from solo_sim.players.styles import STEADY, Player
+from solo_sim.players.master.choice import choose_by_network
+from solo_sim.players.master.stakes import STAKES, odds_for_tou
+from solo_sim.players.master.weights import pack_networks
+from solo_sim.players.styles import STEADY, Player, Style
 from solo_sim.players.tou import choose_ending
 
-NO_BOOK = -1
-STYLE = np.dtype([(name, np.int64) for name in ("is_random", "is_expert", "book", *STEADY)])
+NO_BOOK = NO_NETWORK = -1
+STYLE = np.dtype(
+    [(name, np.int64) for name in ("is_random", "is_expert", "book", "network", *STEADY)]
+    + [("tou_odds", np.int16, STAKES)],
+    align=True,
+)
 
 
 class Policies(NamedTuple):
@@ -35,21 +43,25 @@ class Policies(NamedTuple):
 
     styles: Records  # by seat
     books: Integers  # a style names its row
+    networks: Records | None  # likewise. None if no seat has one, which spares compiling them.
 
 
 def pack_policies(players: Sequence[Player]) -> Policies:
     books = list(dict.fromkeys(player.book.slots for player in players if player.book))
+    networks = list(dict.fromkeys(player.network for player in players if player.network))
     styles = [
         (
             player.thresholds is None,
             player.is_expert,
             books.index(player.book.slots) if player.book else NO_BOOK,
+            networks.index(player.network) if player.network else NO_NETWORK,
             *((player.thresholds or STEADY)[name] for name in STEADY),
+            odds_for_tou(player.book.tariff) if player.network and player.book else 0,
         )
         for player in players
     ]
     rows = np.frombuffer(bytearray().join(books), np.int8).reshape(len(books), ENTRIES)
-    return Policies(np.array(styles, STYLE), rows)
+    return Policies(np.array(styles, STYLE), rows, pack_networks(networks) if networks else None)
 
 
 @inline
@@ -64,10 +76,8 @@ def choose_by_policy(
     style, phase = policies.styles[public["to_move"]], public["phase"]
     if style["is_random"]:
         return draw_bit(random_state, legal)
-    if phase == PLAYING:
-        return choose_reply(public, hand, legal) if public["led"] else choose_lead(public, hand)
-    if phase == CHOOSING:
-        return choose_ending(style, public, hand)
+    if phase >= PLAYING:
+        return _choose_in_play(policies.networks, style, public, hand, legal)
     if style["book"] != NO_BOOK:
         written = look_up(policies.books[style["book"]], public, hand, legal)
         if written:
@@ -75,6 +85,18 @@ def choose_by_policy(
     if phase == BIDDING:
         return choose_bid(style, public, hand, legal)
     return choose_call(public, hand, legal) if phase == CALLING else choose_trumps(hand, legal)
+
+
+@inline
+def _choose_in_play(
+    networks: Records | None, style: Style, public: PublicState, hand: CardSet, legal: MoveSet
+) -> Move:
+    if networks is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
+        if style["network"] != NO_NETWORK:
+            return choose_by_network(networks[style["network"]], style, public, hand, legal)
+    if public["phase"] == CHOOSING:
+        return choose_ending(style, public, hand)
+    return choose_reply(public, hand, legal) if public["led"] else choose_lead(public, hand)
 
 
 @kernel

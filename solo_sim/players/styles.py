@@ -23,6 +23,7 @@ class Player(NamedTuple):
     name: str
     thresholds: Thresholds | None = STEADY  # without them it moves at random
     book: Book | None = None
+    network: bytes | None = None  # it plays its cards by this, and otherwise by heuristics
     is_expert: bool = False
     script: Source | None = None
     file: Path | None = None  # a user's, with a digest of its contents

@@ -1,0 +1,71 @@
+"""The network's features and heads. The shipped network depends on their order.
+
+Cards are ranked among those still out, so no feature names a plain suit. A *rival* is an unseen
+card of the same suit, and a *master* is a card with no rival above it.
+"""
+
+from dealkit.learning.families import Families, Family
+from dealkit.learning.network import Shape
+from solo_sim.compiled.public_state import SEATS
+
+GAMES = 4
+DECLARER, KNOWN_PARTNER, HIDDEN_PARTNER, DEFENDER, ROLES = range(5)
+
+# What another seat is to the one to move. Its *profile* is that, and how far round it sits.
+UNSURE, FRIEND, FOE, FRIEND_DECLARING, FOE_DECLARING, STANDINGS = range(6)
+OTHERS = SEATS - 1
+PROFILES = OTHERS * STANDINGS
+
+# A suit's *pattern* is 1, then a bit for each card still out, from the top: 1 if it is in the hand.
+PLAIN_PATTERNS, TRUMP_PATTERNS = 1 << 7, 1 << 9
+
+SILENT, PASSED, PASSED_AFTER_A_BID, ASKED, KNOCKED, BID_A_SOLO, BIDS = range(7)
+LEAD_PLAIN, LEAD_TRUMP, DUCK, OVERTAKE, RUFF, DISCARD, PLAYS = range(7)
+
+# What a seat has shown of a suit, or of the cards in it that beat a given one.
+VOID, MAY_RUFF, HAS_NONE, HAS_FOLLOWED, UNTESTED, SHOWINGS = range(6)
+
+FAMILIES = Families()
+
+# Once for a decision.
+CONTRACT = FAMILIES.add(GAMES, ROLES, 2, 2)  # if in hearts, if with overcalling
+SEATING = FAMILIES.add(SEATS, SEATS, GAMES, 2)  # the mover, the declarer, if with overcalling
+SIDES = FAMILIES.add(STANDINGS, STANDINGS, STANDINGS, SEATS)  # the place in the trick
+SCORE = FAMILIES.add(5, 5, 5, 4)  # tricks of ours, theirs and the unsure; if declaring, if a Tou
+STAKE = FAMILIES.add(4, 4, 2, 2)  # matadors shown by each side, if in hearts, if declaring
+TRUMP_PATTERN = FAMILIES.add(TRUMP_PATTERNS)
+TRUMP_COUNTS = FAMILIES.add(5, 8, 5, 4)  # in the hand, unseen; tricks played; foes with any
+HAND = FAMILIES.add(4, 5, 4, 4)  # plain masters and other cards, trump masters and others
+TRICK = FAMILIES.add(SEATS, STANDINGS, 3, 4)  # who is winning, by what, and the rivals above it
+SUIT_LED = FAMILIES.add(7, SEATS, 2, 2)  # unseen cards, place, if the called card is out, if trumps
+
+# For each plain suit.
+PLAIN_PATTERN = FAMILIES.add(PLAIN_PATTERNS, 3, 2)  # where the called card is, if the suit was led
+PLAIN_RUFFS = FAMILIES.add(3, 5, 4, 2)  # held, unseen, the sides that may ruff, if with a master
+
+# For each other seat.
+SEAT_TRUMPS = FAMILIES.add(PROFILES, 4, 5, 2)  # played, those it may hold, if it has shown out
+SEAT_TOP = FAMILIES.add(PROFILES, 4, 2, 3)  # trumps below its lowest; top one ducked; queens shown
+SEAT_LEADS = FAMILIES.add(PROFILES, 8, 3)  # if it has led a trump, an Ace, another card; tricks
+SEAT_BID = FAMILIES.add(OTHERS, BIDS, 3, 3)  # plain Aces and matadors played
+SEAT_CLUES = FAMILIES.add(PROFILES, 4, 3)  # called card ducked, its suit led; what it let stand
+SEAT_IN_TRICK = FAMILIES.add(PROFILES, SHOWINGS, 2, 2)  # if still to play, if it may hold a trump
+
+# For the card.
+CARD_RANK = FAMILIES.add(3, 5, 5, 4)  # plain, called or trump; rivals above and below; suit held
+CARD_PATTERN = FAMILIES.add(PLAIN_PATTERNS + TRUMP_PATTERNS, 3)  # the hand's cards above it
+CARD_PLAY = FAMILIES.add(PLAYS, STANDINGS, 4, SEATS)  # who is winning, threats in its suit, place
+CARD_SCORE = FAMILIES.add(PLAYS, 5, 5, 2)  # our tricks and theirs, if a master
+CARD_FACE = FAMILIES.add(PLAYS, ROLES, 10)  # a plain rank, the called card or a trump's height
+CARD_TRUMPS = FAMILIES.add(PLAYS, 4, 6, 2)  # trumps in the hand and unseen, if a master
+CARD_SEAT = FAMILIES.add(PROFILES, SHOWINGS, 2, 2)  # for each other seat: if a trump, if to play
+
+STATE_FEATURES = 10 + 2 * 3 + 6 * OTHERS
+CARD_FEATURES = 6 + OTHERS
+
+# By the place in the trick, the role, and whether the card is a trump. The lead to a Tou has a
+# place of its own, and scores the logarithm of the odds that the Tou is made.
+TOU_LEAD = SEATS
+HEADS = Family(0, SEATS + 1, 3, 2)
+SHAPE = Shape(FAMILIES.features, HEADS.a * HEADS.b * HEADS.c, units=64, hidden=16)
+UNIT_BITS = 9  # after the binary point, in the first layer and the score

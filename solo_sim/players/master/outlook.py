@@ -1,0 +1,139 @@
+"""The outlook: what the seat to move can tell of the sides and the other hands."""
+
+from typing import NewType
+
+import numpy as np
+
+from dealkit.jit.bits import bit_count
+from dealkit.jit.kernel import Record, inline
+from solo_sim.compiled.cards import MATADORS, TRUMPS, CardSet, has
+from solo_sim.compiled.public_state import (
+    ALL_SEATS,
+    CHOOSING,
+    NOBODY,
+    QUESTION,
+    SEATS,
+    TOU,
+    TRICKS_TO_WIN,
+    PublicState,
+    SeatSet,
+)
+from solo_sim.players.inference import announced_trumps, possible_partners
+from solo_sim.players.master.families import (
+    DECLARER,
+    DEFENDER,
+    FOE,
+    FOE_DECLARING,
+    FRIEND,
+    HIDDEN_PARTNER,
+    KNOWN_PARTNER,
+    OTHERS,
+    STANDINGS,
+    UNSURE,
+)
+
+Outlook = NewType("Outlook", Record)
+Other = NewType("Other", Record)
+
+_OTHER = np.dtype(
+    [
+        ("seat", np.int64),
+        ("standing", np.int64),
+        ("profile", np.int64),
+        ("is_to_play", np.int64),
+        ("played", np.int64),
+        ("void", np.int64),
+        ("likely", np.int64),  # the unseen cards that it has neither shown out of nor ducked
+    ]
+)
+OUTLOOK = np.dtype(
+    [
+        ("others", _OTHER, OTHERS),  # in playing order
+        ("unseen", np.int64),
+        ("role", np.int64),
+        ("place", np.int64),  # in the trick, which is 0 for the lead
+        ("is_tou", np.int64),  # or the choice of one
+        ("winning", np.int64),  # the standing of the seat with the best card so far
+        ("threats", np.int64),  # the likely cards of those still to play, other than friends
+        ("our_tricks", np.int64),
+        ("their_tricks", np.int64),
+        ("our_matadors", np.int64),  # how many are known to have been dealt to the side
+        ("their_matadors", np.int64),
+    ]
+)
+
+
+@inline
+def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
+    """`outlook` must be zeroed."""
+    me, declarer = public["to_move"], public["declarer"]
+    partners = _partners(public, hand)
+    unsure = partners if partners & (partners - 1) else 0
+    declarers = (1 << declarer) | (partners ^ unsure)
+    ours = declarers if has(declarers, me) else ALL_SEATS ^ declarers ^ unsure
+    theirs = ALL_SEATS ^ ours ^ unsure
+
+    as_partner = HIDDEN_PARTNER if public["partner"] == NOBODY else KNOWN_PARTNER
+    outlook["role"] = DECLARER if me == declarer else as_partner if has(partners, me) else DEFENDER
+    outlook["unseen"] = unseen = public["unplayed"] & ~hand
+    outlook["place"] = SEATS - bit_count(public["yet_to_play"])
+    outlook["is_tou"] = (public["phase"] == CHOOSING) | (public["ending"] == TOU)
+    outlook["our_tricks"] = public["taken"][me]
+
+    announced = announced_trumps(public, ALL_SEATS)
+    our_cards, their_cards = hand | public["played"][me], 0
+    for number in range(OTHERS):
+        other, seat = outlook["others"][number], (me + number + 1) % SEATS
+        friend, foe, is_declarer = -has(ours, seat), -has(theirs, seat), seat == declarer
+        standing = ((FRIEND & friend) | (FOE & foe)) + (FOE_DECLARING - FOE) * is_declarer
+        other["seat"], other["standing"] = seat, standing
+        other["profile"] = number * STANDINGS + standing
+        other["is_to_play"] = has(public["yet_to_play"], seat)
+        other["played"], other["void"] = public["played"][seat], public["shown_void"][seat]
+
+        # A seat may well duck a friend's card, but seldom another.
+        allies = (ours & friend) | (theirs & foe) | ((1 << declarer) & ~(friend | foe))
+        unlikely = other["void"]
+        for winning in range(SEATS):
+            unlikely |= public["ducked"][seat, winning] & (has(allies, winning) - 1)
+        shown = announced if is_declarer else 0
+        other["likely"] = unseen & (shown | ~(unlikely | announced))
+
+        outlook["threats"] |= other["likely"] & ~friend & -other["is_to_play"]
+        outlook["our_tricks"] += public["taken"][seat] & friend
+        outlook["their_tricks"] += public["taken"][seat] & foe
+        our_cards |= (other["played"] | shown) & friend
+        their_cards |= (other["played"] | shown) & foe
+        is_winning = (seat == public["best_seat"]) & (public["led"] != 0)
+        outlook["winning"] += standing if is_winning else UNSURE
+    outlook["our_matadors"] = bit_count(our_cards & MATADORS)
+    outlook["their_matadors"] = bit_count(their_cards & MATADORS)
+
+
+@inline
+def may_hold_a_trump(other: Other) -> bool:
+    return bool(other["likely"] & TRUMPS)
+
+
+@inline
+def _partners(public: PublicState, hand: CardSet) -> SeatSet:
+    """The seats that may be the declarer's partner."""
+    me: SeatSet = 1 << public["to_move"]
+    if public["partner"] != NOBODY:
+        partner: SeatSet = 1 << public["partner"]
+        return partner
+    if public["game"] != QUESTION:
+        return 0
+    if hand & public["called"]:
+        return me
+    declarer = 1 << public["declarer"]
+    seats = possible_partners(public, me, declarer)
+    is_split = public["phase"] != CHOOSING and public["ending"] != TOU
+    if public["tricks_played"] == TRICKS_TO_WIN and is_split:
+        # Nobody was offered a Tou, so each side has a trick.
+        others = public["trick_takers"] & ~declarer
+        if others == public["trick_takers"]:
+            seats &= others
+        elif bit_count(others) == 1:
+            seats &= ~others
+    return seats

@@ -1,0 +1,175 @@
+"""The features that all the cards of a decision share. `families.py` says what each counts."""
+
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, inline
+from dealkit.learning.families import feature
+from solo_sim.compiled.cards import (
+    ACE,
+    CARDS,
+    HEARTS,
+    MATADORS,
+    PLAIN,
+    SEVENS,
+    SUITS,
+    TRUMPS,
+    CardSet,
+    above,
+    beaters,
+    masters,
+    ranks_in,
+    suit_of,
+    whole_suit,
+)
+from solo_sim.compiled.public_state import ASK, KNOCK, PASS, SEATS, VERSCHEIH, PublicState, Seat
+from solo_sim.players.inference import announced_trumps
+from solo_sim.players.master import families as f
+from solo_sim.players.master.outlook import Other, Outlook, may_hold_a_trump
+from solo_sim.players.master.patterns import pattern
+
+_ACES = SEVENS << ACE
+_FIRST_FOR_SUITS, _PER_SUIT = 10, 2
+_FIRST_FOR_SEATS, _PER_SEAT = _FIRST_FOR_SUITS + _PER_SUIT * (SUITS - 1), 6
+
+
+@inline
+def list_state_features(
+    outlook: Outlook, public: PublicState, hand: CardSet, into: Integers
+) -> None:
+    tops = masters(hand, outlook["unseen"])
+    _list_table(outlook, public, into)
+    _list_hand(outlook, public, hand, tops, into[5:])
+    _list_trick(outlook, public, into[8:])
+    for number in range(SUITS - 1):
+        suit, at = number + (number >= public["trumps"]), _FIRST_FOR_SUITS + _PER_SUIT * number
+        _list_plain_suit(outlook, public, hand, tops, suit, into[at:])
+    for number in range(f.OTHERS):
+        _list_seat(outlook, public, number, into[_FIRST_FOR_SEATS + _PER_SEAT * number :])
+
+
+@inline
+def showing(other: Other, suit: CardSet, high_cards: CardSet) -> int:
+    """What the seat has shown of a suit, and of whether it holds one of these cards in it."""
+    when_void = f.MAY_RUFF if may_hold_a_trump(other) else f.VOID
+    when_likely = f.HAS_FOLLOWED if other["played"] & suit else f.UNTESTED
+    when_not_void = when_likely if other["likely"] & suit & high_cards else f.HAS_NONE
+    return when_void if other["void"] & suit else when_not_void
+
+
+@inline
+def _list_table(outlook: Outlook, public: PublicState, into: Integers) -> None:
+    game, others, role = public["game"], outlook["others"], outlook["role"]
+    in_hearts, overcalls = public["trumps"] == HEARTS, public["rules"]["may_overcall"]
+    declares, ours, theirs = role != f.DEFENDER, outlook["our_tricks"], outlook["their_tricks"]
+    standings = others[0]["standing"], others[1]["standing"], others[2]["standing"]
+    unsure = public["tricks_played"] - ours - theirs
+    into[0] = feature(f.CONTRACT, game, role, in_hearts, overcalls)
+    into[1] = feature(f.SEATING, public["to_move"], public["declarer"], game, overcalls)
+    into[2] = feature(f.SIDES, *standings, outlook["place"])
+    into[3] = feature(f.SCORE, ours, theirs, unsure, 2 * declares + outlook["is_tou"])
+    matadors = outlook["our_matadors"], outlook["their_matadors"]
+    into[4] = feature(f.STAKE, *matadors, in_hearts, declares)
+
+
+@inline
+def _list_hand(
+    outlook: Outlook, public: PublicState, hand: CardSet, tops: CardSet, into: Integers
+) -> None:
+    unseen, foes_with_trumps = outlook["unseen"], 0
+    for number in range(f.OTHERS):
+        other = outlook["others"][number]
+        foes_with_trumps += may_hold_a_trump(other) & ~_is_friend(other)
+    trumps, top_trumps = bit_count(hand & TRUMPS), bit_count(tops & TRUMPS)
+    plain, top_plain = bit_count(hand & PLAIN), bit_count(tops & PLAIN)
+    into[0] = feature(f.TRUMP_PATTERN, pattern(hand >> CARDS, unseen >> CARDS))
+    counts = trumps, bit_count(unseen & TRUMPS), public["tricks_played"], foes_with_trumps
+    into[1] = feature(f.TRUMP_COUNTS, *counts)
+    into[2] = feature(f.HAND, top_plain, plain - top_plain, top_trumps, trumps - top_trumps)
+
+
+@inline
+def _list_trick(outlook: Outlook, public: PublicState, into: Integers) -> None:
+    led, unseen = public["led"], outlook["unseen"]
+    best = public["best_card"] if led else 0
+    winner = (public["best_seat"] - public["to_move"]) % SEATS if led else 0
+    by_what = (best >= CARDS) + (led == TRUMPS)
+    rivals_above = bit_count(unseen & suit_of(best) & above(best)) if led else 0
+    is_called = (led & public["called"] & unseen) != 0
+    into[0] = feature(f.TRICK, winner, outlook["winning"], by_what, rivals_above)
+    into[1] = feature(
+        f.SUIT_LED, bit_count(unseen & led), outlook["place"], is_called, led == TRUMPS
+    )
+
+
+@inline
+def _list_plain_suit(
+    outlook: Outlook, public: PublicState, hand: CardSet, tops: CardSet, suit: int, into: Integers
+) -> None:
+    cards, unseen = whole_suit(suit), outlook["unseen"]
+    held, out, called = ranks_in(hand, suit), ranks_in(unseen, suit), public["called"] & cards
+    ruffers = 0
+    for number in range(f.OTHERS):
+        other = outlook["others"][number]
+        may_ruff = ((other["void"] & cards) != 0) & may_hold_a_trump(other)
+        ruffers |= may_ruff << _is_friend(other)
+    where_called = ((called & unseen) != 0) + 2 * ((called & hand) != 0)
+    into[0] = feature(f.PLAIN_PATTERN, pattern(held, out), where_called, public["led"] == cards)
+    into[1] = feature(f.PLAIN_RUFFS, bit_count(held), bit_count(out), ruffers, (tops & cards) != 0)
+
+
+@inline
+def _list_seat(outlook: Outlook, public: PublicState, number: int, into: Integers) -> None:
+    other, unseen = outlook["others"][number], outlook["unseen"]
+    seat, profile, played = other["seat"], other["profile"], other["played"]
+    trumps_played, trumps_out = played & TRUMPS, unseen & TRUMPS
+
+    likely, is_void = bit_count(other["likely"] & TRUMPS), (other["void"] & TRUMPS) != 0
+    into[0] = feature(f.SEAT_TRUMPS, profile, bit_count(trumps_played), likely, is_void)
+
+    # Whoever follows with a high trump may have had no lower one.
+    below_lowest = bit_count(trumps_out & ((trumps_played & -trumps_played) - 1))
+    lacks_top = highest_bit(other["likely"] & TRUMPS) != highest_bit(trumps_out)
+    queens = bit_count(announced_trumps(public, 1 << seat) & unseen)
+    lower = 1 + below_lowest if trumps_played else 0
+    into[1] = feature(f.SEAT_TOP, profile, lower, lacks_top, queens)
+
+    leads = played & public["leads"]
+    kinds = ((leads & TRUMPS) != 0) + 2 * ((leads & _ACES) != 0)
+    kinds += 4 * ((leads & PLAIN & ~_ACES) != 0)
+    into[2] = feature(f.SEAT_LEADS, profile, kinds, public["taken"][seat])
+
+    aces, matadors = bit_count(played & _ACES), bit_count(played & MATADORS)
+    into[3] = feature(f.SEAT_BID, number, _bid_of(public, seat), aces, matadors)
+    into[4] = _clues(public, other, unseen)
+
+    led = public["led"]
+    shown = showing(other, led, beaters(public["best_card"]))
+    into[5] = feature(f.SEAT_IN_TRICK, profile, shown, other["is_to_play"], likely)
+
+
+@inline
+def _clues(public: PublicState, other: Other, unseen: CardSet) -> int:
+    """The feature for what hints at whether a seat holds the called card."""
+    seat, called = other["seat"], public["called"] & unseen
+    ducked = 0
+    for winning in range(SEATS):
+        ducked |= public["ducked"][seat, winning]
+    called_suit = suit_of(lowest_bit(called)) if called else 0
+    has_led_it = (other["played"] & public["leads"] & called_suit) != 0
+    spared = public["ducked"][seat, public["declarer"]] & unseen
+    let_stand = (spared != 0) + ((spared & TRUMPS) == (unseen & TRUMPS)) * (spared != 0)
+    on_the_call = ((ducked & called) != 0) + 2 * has_led_it
+    return feature(f.SEAT_CLUES, other["profile"], on_the_call, let_stand)
+
+
+@inline
+def _bid_of(public: PublicState, seat: Seat) -> int:
+    move = public["moves"][seat]
+    is_after_the_bid = (seat > public["declarer"]) & (public["game"] != VERSCHEIH)
+    after_the_bid = f.PASSED_AFTER_A_BID if public["rules"]["may_overcall"] else f.SILENT
+    bid = f.ASKED if move == ASK else f.KNOCKED if move == KNOCK else f.BID_A_SOLO
+    return after_the_bid if is_after_the_bid else f.PASSED if move == PASS else bid
+
+
+@inline
+def _is_friend(other: Other) -> bool:
+    return bool((other["standing"] == f.FRIEND) | (other["standing"] == f.FRIEND_DECLARING))

@@ -21,6 +21,7 @@ from solo_sim.advice.sequences import (
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game
 from solo_sim.compiled.public_state import BIDDING, TRICKS, PublicState
+from solo_sim.compiled.records import copy_record
 from solo_sim.players.rollouts import (
     LENIENT,
     ROLLED_OUT,
@@ -147,6 +148,6 @@ def _sample(rollouts: Rollouts, public: PublicState, sequences: Integers, pays: 
     for sample in range(len(pays)):
         draw_game(rollouts.sampler, rollouts.models, public, games[SAMPLED])
         for sequence in range(len(sequences)):
-            games[ROLLED_OUT] = games[SAMPLED]
+            copy_record(games[ROLLED_OUT], games[SAMPLED])
             follow_sequence(games[ROLLED_OUT], sequences[sequence])
             pays[sample, sequence] = rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])

@@ -14,6 +14,7 @@ from solo_sim.compiled.public_state import (
     PublicState,
     legal_moves,
 )
+from solo_sim.compiled.records import copy_record
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import ROLLED_OUT, SAMPLED, Rollouts, rollout_pay
 from solo_sim.players.sampling import draw_game, take_view
@@ -35,7 +36,7 @@ def choose_expertly(
     if is_forced:
         return lowest_bit(moves)
     for seat in range(SEATS):
-        rollouts.models.styles[seat] = policies.styles[public["to_move"]]
+        copy_record(rollouts.models.styles[seat], policies.styles[public["to_move"]])
     take_view(rollouts.sampler, public, hand, random_state)
     rollouts.pays[:] = 0
     for _ in range(rollouts.effort):
@@ -57,7 +58,7 @@ def _add_sample(rollouts: Rollouts, public: PublicState, moves: MoveSet) -> None
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
-        games[ROLLED_OUT] = games[SAMPLED]
+        copy_record(games[ROLLED_OUT], games[SAMPLED])
         play(games[ROLLED_OUT], move)
         rollouts.pays[move] += rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Integers, inline, kernel
-from solo_sim.book.entries import ENTRIES, entry_of, slot_of
+from solo_sim.book.entries import ENTRIES, SLOTS, entry_of, slot_of
 from solo_sim.compiled.cards import (
     ACE,
     BLACK_QUEENS,
     CARDS,
     DEALT_SPADILLE,
+    HEARTS,
     JACK,
     QUEEN,
     RANKS,
@@ -41,7 +42,11 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain.game import Rules
+from solo_sim.players.bidding import strength
 from solo_sim.players.policies import Policies, choose_by_policy
+
+_GAMES = 4
+OCCASIONS, MERITS = (NAMING + 1) * _GAMES * SEATS, 24
 
 
 class Contents(NamedTuple):
@@ -50,6 +55,8 @@ class Contents(NamedTuple):
     legal_slots: Integers
     baseline: Integers  # the slot that the given policy chooses
     family: Integers  # the same number for entries that are nearly alike
+    occasion: Integers  # the phase, the game and the seat
+    merits: Integers  # by slot, a rough figure for how well the hand suits it
 
 
 def every_hand() -> Integers:
@@ -59,9 +66,14 @@ def every_hand() -> Integers:
 
 def list_contents(policies: Policies, rules: Rules) -> Contents:
     contents = Contents(
-        np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int8), np.zeros(ENTRIES, np.int32)
+        legal_slots=np.zeros(ENTRIES, np.int8),
+        baseline=np.zeros(ENTRIES, np.int8),
+        family=np.zeros(ENTRIES, np.int32),
+        occasion=np.zeros(ENTRIES, np.int8),
+        merits=np.zeros((ENTRIES, SLOTS), np.int8),
     )
     hands = every_hand()
+    policies = policies._replace(networks=None)  # they play no part in the auction
     for public, held, not_held in _situations(rules):
         like = public.copy()
         like["declarer"] = (public["to_move"] + 1) % SEATS  # the caller's seat matters little
@@ -109,6 +121,19 @@ def _list_page(
         contents.baseline[entry] = slot_of(choose_by_policy(policies, public, hand, np.uint64(0)))
         relative, is_mirrored = entry_of(like, _with_middle_cards_lowered(hand))
         contents.family[entry] = entry if is_mirrored else relative
+        kind_of_game = public["phase"] * _GAMES + public["game"]
+        contents.occasion[entry] = kind_of_game * SEATS + public["to_move"]
+        _list_merits(hand, contents.merits[entry])
+
+
+@inline
+def _list_merits(hand: CardSet, merits: Integers) -> None:
+    for suit in range(SUITS):
+        merits[suit] = min(strength(hand, suit) // 2, MERITS - 1)
+    merits[slot_of(ASK)] = merits[slot_of(KNOCK)] = merits[HEARTS]
+    # Whoever passes hopes to be called, or to call.
+    aces, has_spadille = bit_count(hand & (SEVENS << ACE)), (hand & DEALT_SPADILLE) != 0
+    merits[slot_of(PASS)] = 2 * aces + has_spadille
 
 
 @inline

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from solo_sim.book.entries import ENTRIES, SLOTS
-from solo_sim.training.contents import Contents
+from solo_sim.training.contents import MERITS, OCCASIONS, Contents
 
 Sums = NDArray[np.float32]
 PAY, TRIALS = range(2)
@@ -17,12 +17,17 @@ PAY, TRIALS = range(2)
 _HOPELESS = 2.0
 _FEWEST_TRIALS = 6
 
+# A *switch* is from an entry's baseline slot to another. Switches are of one kind if they agree in
+# the occasion, the two slots, and the hand's merit for each.
+_KINDS_OF_SWITCH = OCCASIONS * (SLOTS * MERITS) ** 2
+
 
 class Prior(NamedTuple):
     """What is assumed of an entry until it has many trials of its own."""
 
     family_trials: float  # the most trials that the rest of its family counts for
     baseline_bonus: float  # added to the total pay of its baseline slot, in typical payments
+    switch_trials: float = 0.0  # the most that all the switches of a kind count for
 
 
 class Evidence:
@@ -46,7 +51,10 @@ class Evidence:
 
     def decide(self, prior: Prior, book: Integers, open_slots: Integers) -> None:
         """Write the best slot of each entry, and the slots that may yet prove better."""
-        decisions = _Decisions(book, open_slots, np.zeros((SLOTS, 2)), np.zeros((SLOTS, 2)))
+        switches = np.zeros((_KINDS_OF_SWITCH, 2))
+        if prior.switch_trials:
+            _add_up_switches(self.sums, self.contents, self._by_family, switches)
+        decisions = _Decisions(book, open_slots, switches, *np.zeros((3, SLOTS, 2)))
         typical_pay = sqrt(self._squares / self._trials)
         families = self._by_family, self._family_ends
         _decide(self.sums, self.contents, *families, prior, typical_pay, decisions)
@@ -55,6 +63,8 @@ class Evidence:
 class _Decisions(NamedTuple):
     book: Integers
     open_slots: Integers
+    switches: NDArray[np.float64]  # by kind, the total gain and the trials
+    expected: NDArray[np.float64]  # by slot, the mean gain of such a switch, and what it counts for
     family: NDArray[np.float64]  # the sums of one family
     blended: NDArray[np.float64]  # those of one entry, with its share of the family's
 
@@ -74,6 +84,30 @@ def _scale(sums: Sums, entries: Integers, factor: float) -> None:
         for slot in range(SLOTS):
             sums[entry, slot, PAY] *= factor
             sums[entry, slot, TRIALS] *= factor
+
+
+@kernel
+def _add_up_switches(
+    sums: Sums, contents: Contents, entries: Integers, switches: NDArray[np.float64]
+) -> None:
+    for entry in entries:
+        stay = sums[entry, contents.baseline[entry]]
+        for slot in range(SLOTS):
+            switch = sums[entry, slot]
+            trials = min(stay[TRIALS], switch[TRIALS])
+            if trials:
+                kind = _kind_of_switch(contents, entry, slot)
+                gain = switch[PAY] / switch[TRIALS] - stay[PAY] / stay[TRIALS]
+                switches[kind, PAY] += trials * gain
+                switches[kind, TRIALS] += trials
+
+
+@inline
+def _kind_of_switch(contents: Contents, entry: int, slot: int) -> int:
+    kind = np.int64(contents.occasion[entry])
+    for end in np.int64(contents.baseline[entry]), np.int64(slot):
+        kind = (kind * SLOTS + end) * MERITS + contents.merits[entry, end]
+    return int(kind)
 
 
 @kernel
@@ -100,11 +134,30 @@ def _decide(
                 for part in (PAY, TRIALS):
                     own = sums[entry, slot, part]
                     blended[slot, part] = own + share * (family[slot, part] - own)
+            if prior.switch_trials:
+                _blend_in_switches(contents, entry, prior.switch_trials, decisions)
             legal, baseline = contents.legal_slots[entry], contents.baseline[entry]
             best = _best_slot(blended, legal, baseline, prior.baseline_bonus * typical_pay)
             decisions.book[entry] = best
             decisions.open_slots[entry] = legal & _contenders(blended, best, typical_pay)
         begin = end
+
+
+@inline
+def _blend_in_switches(contents: Contents, entry: int, most: float, decisions: _Decisions) -> None:
+    """Add made-up trials to each slot, which differ from the baseline's as such switches do."""
+    blended, expected = decisions.blended, decisions.expected
+    pay = trials = 0.0
+    for slot in range(SLOTS):
+        kind = decisions.switches[_kind_of_switch(contents, entry, slot)]
+        expected[slot, PAY] = kind[PAY] / kind[TRIALS] if kind[TRIALS] else 0.0
+        expected[slot, TRIALS] = most * kind[TRIALS] / (most + kind[TRIALS])
+        pay += blended[slot, PAY] - blended[slot, TRIALS] * expected[slot, PAY]
+        trials += blended[slot, TRIALS]
+    baseline_pay = pay / trials if trials else 0.0
+    for slot in range(SLOTS):
+        blended[slot, PAY] += expected[slot, TRIALS] * (baseline_pay + expected[slot, PAY])
+        blended[slot, TRIALS] += expected[slot, TRIALS]
 
 
 @inline

@@ -7,8 +7,8 @@ import numpy as np
 from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.learning.model import Model, add_slopes, new_work, predict
 from solo_sim.compiled.public_state import TRICKS
+from solo_sim.compiled.records import on_stack
 from solo_sim.players.master.families import SHAPE
-from solo_sim.players.master.stack import on_stack
 
 TOU_WEIGHT = 2.0
 _NEGLIGIBLE = 1e-3

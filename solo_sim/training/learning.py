@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from typing import NamedTuple
 
 from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book
@@ -16,8 +17,15 @@ from solo_sim.training.contents import list_contents
 from solo_sim.training.evidence import Evidence, Prior
 from solo_sim.training.trials import Setup, try_deals
 
-PRIOR = Prior(family_trials=3000.0, baseline_bonus=1.0)
-FIRST_ROUND = 250_000
+
+class Method(NamedTuple):
+    prior: Prior
+    first_round: int
+
+
+FROM_HEURISTICS = Method(Prior(family_trials=3000.0, baseline_bonus=1.0), 250_000)
+# A book's bids are nearly right, so far fewer trials show which of them are not.
+FROM_A_BOOK = Method(Prior(family_trials=1000.0, baseline_bonus=2.0, switch_trials=150.0), 20_000)
 GROWTH = 0.3
 # Old trials fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875
@@ -26,17 +34,21 @@ MEMORY = 400_000_000
 
 
 class Learner:
-    """Learns a book against three of `field`, starting from the field's own bids.
+    """Learns a book that starts from a player's bids, and suits that player's card play.
 
-    Without a field it starts from `steady`, and plays against three of itself.
+    It bids against three of itself or, `as_response`, against three of the unchanged player.
     """
 
-    def __init__(self, rules: Rules, tariff: Tariff, field: Player | None = None) -> None:
+    def __init__(
+        self, rules: Rules, tariff: Tariff, player: Player, as_response: bool = False
+    ) -> None:
         self.rules, self.tariff, self.deals = rules, tariff, 0
-        policies = pack_policies([field or Player("steady")] * len(SEATS))
+        self.method = FROM_A_BOOK if player.book else FROM_HEURISTICS
+        priced = player.book and player.book._replace(tariff=tariff)  # a Tou depends on it
+        policies = pack_policies([player._replace(book=priced)] * len(SEATS))
         contents = list_contents(policies, rules)
         book = contents.baseline.copy()
-        if field is None:
+        if not as_response:
             policies.styles["book"] = 0
             policies = policies._replace(books=book.reshape(1, -1))
         open_slots = contents.legal_slots.copy()
@@ -48,26 +60,27 @@ class Learner:
     ) -> None:
         """Learn from these deals. `report` is called with the size of each finished chunk."""
         setup = self._setup
-        for part in _rounds(deals):
+        for part in _rounds(deals, self.method.first_round):
             self._evidence.fade(SHARE_KEPT)
             chunks = map_chunks(lambda some, _: try_deals(setup, some), part, LARGEST_CHUNK, jobs)
             with closing(chunks):
                 for count, trials in chunks:
                     self._evidence.add(trials)
+                    self.deals += count
                     report(count)
-            self._evidence.decide(PRIOR, setup.book, setup.open_slots)
-        self.deals += len(deals)
+            self._evidence.decide(self.method.prior, setup.book, setup.open_slots)
 
-    def book(self, prior: Prior = PRIOR) -> Book:
+    def book(self, prior: Prior | None = None) -> Book:
+        """By all the deals so far, even if `study` was interrupted."""
         slots, open_slots = self._setup.book.copy(), self._setup.open_slots.copy()
-        self._evidence.decide(prior, slots, open_slots)
+        self._evidence.decide(prior or self.method.prior, slots, open_slots)
         return Book(self.rules, self.tariff, self.deals, slots.tobytes())
 
 
-def _rounds(deals: range) -> Iterator[range]:
+def _rounds(deals: range, first_round: int) -> Iterator[range]:
     done = 0
     while done < len(deals):
-        size = max(FIRST_ROUND, int(GROWTH * done))
+        size = max(first_round, int(GROWTH * done))
         size = size if done + size * 3 // 2 < len(deals) else len(deals) - done
         yield deals[done : done + size]
         done += size

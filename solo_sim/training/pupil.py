@@ -75,6 +75,13 @@ class Pupil:
         chunks = map_chunks(lambda some, _: play_samples(club, some), deals, len(deals), jobs)
         with closing(chunks):
             samples = np.concatenate([some.view(np.uint8) for _, some in chunks]).view(SAMPLE)
-        for batch in np.array_split(samples, max(len(samples) // BATCH, 1)):
+        self.recent = [samples, *getattr(self, "recent", [])][:12]
+        old = [
+            b
+            for k in self.again
+            for s in self.recent[k : k + 1]
+            for b in np.array_split(s, max(len(s) // BATCH, 1))
+        ]
+        for batch in old + np.array_split(samples, max(len(samples) // BATCH, 1)):
             add_gradient(optimiser.model, batch, pace.imitation, optimiser.gradient)
             optimiser.step(pace.rate, 0.5, 1.0, 0.3, 0.1)

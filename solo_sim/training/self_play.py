@@ -11,7 +11,7 @@ import numpy as np
 
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
-from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, players_stream
+from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stream
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
@@ -27,12 +27,12 @@ from solo_sim.compiled.public_state import (
     Seat,
     legal_moves,
 )
+from solo_sim.compiled.records import copy_record, on_stack
 from solo_sim.compiled.rules import RULES
 from solo_sim.players.master.card_features import head_for, list_card_features
-from solo_sim.players.master.choice import distinct_cards
+from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
 from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES
 from solo_sim.players.master.outlook import OUTLOOK, fill_outlook
-from solo_sim.players.master.stack import on_stack
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.policies import STYLE, Policies, choose_by_policy, roll_out
 
@@ -66,6 +66,8 @@ class Club(NamedTuple):
     policies: Policies  # its books and networks serve every table
     tables: Records
     payments: Integers
+    all: int = 1
+    gap: int = 0
 
 
 def play_samples(club: Club, deals: Sequence[int]) -> Records:
@@ -83,7 +85,7 @@ def _play_deals(club: Club, games: Records, first: int, deals: int, samples: Rec
     for deal in range(first, first + deals):
         table = club.tables[deal % len(club.tables)]
         for seat in range(SEATS):
-            policies.styles[seat] = table["styles"][seat]
+            copy_record(policies.styles[seat], table["styles"][seat])
         deal_cards(game, deal)
         start(game, table["rules"])
         random_state, is_foreseen = players_stream(deal, 0), False
@@ -101,8 +103,9 @@ def _play_deals(club: Club, games: Records, first: int, deals: int, samples: Rec
             else:
                 legal = distinct_cards(public, legal)
                 is_tou_lead = public["ending"] == TOU and not public["led"]
-                if legal & (legal - 1) and not is_tou_lead:
-                    count += _try_cards(club, games, legal, is_foreseen, samples[count])
+                cards = 0 if is_tou_lead else _worth_trying(club, game, legal, mix(random_state))
+                if cards & (cards - 1):
+                    count += _try_cards(club, games, cards, is_foreseen, samples[count])
                     is_foreseen = True
             if draw_below(random_state, ODD_TOU_ONE_IN if phase == CHOOSING else ODD_CARD_ONE_IN):
                 if is_foreseen:
@@ -115,6 +118,22 @@ def _play_deals(club: Club, games: Records, first: int, deals: int, samples: Rec
     return count
 
 
+@kernel
+def _worth_trying(club: Club, game: Game, cards: CardSet, random_state: np.uint64) -> CardSet:
+    """The cards that score nearly as well as the best. Now and then it is all of them."""
+    if not (cards & (cards - 1) and draw_below(random_state, club.all)):
+        return cards
+    public, verdict, networks = game["public"], on_stack(VERDICT), club.policies.networks
+    assert networks is not None
+    score_cards(networks[PUPIL], public, game["hands"][public["to_move"]], cards, verdict)
+    scores, close = verdict["scores"], 0
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        close |= (scores[verdict["best"]] - scores[card] < club.gap) << card
+    return close
+
+
 @inline
 def _foreseen_move(games: Records) -> Move:
     """The next move of the game as it goes on if nobody strays from their policy."""
@@ -122,17 +141,20 @@ def _foreseen_move(games: Records) -> Move:
 
 
 @inline
-def _try_cards(club: Club, games: Records, cards: CardSet, is_foreseen: bool, sample: Record) -> bool:
+def _try_cards(
+    club: Club, games: Records, cards: CardSet, is_foreseen: bool, sample: Record
+) -> bool:
     """Play out each card. If their rewards differ, fill the sample and return True."""
     if not is_foreseen:
-        games[_FORESEEN] = games[_IN_PLAY]
+        copy_record(games[_FORESEEN], games[_IN_PLAY])
         roll_out(club.policies, games[_FORESEEN], np.uint64(0))
     seat, rewards = games[_IN_PLAY]["public"]["to_move"], sample["rewards"]
     untried, number, do_differ = cards, 0, False
     while untried:
         card, ended = lowest_bit(untried), _FORESEEN
         if card != _foreseen_move(games):
-            games[_TRIED], ended = games[_IN_PLAY], _TRIED
+            ended = _TRIED
+            copy_record(games[_TRIED], games[_IN_PLAY])
             play(games[_TRIED], card)
             roll_out(club.policies, games[_TRIED], np.uint64(0))
         rewards[number] = _reward(club, games[ended], seat)
@@ -149,7 +171,7 @@ def _try_tou(club: Club, games: Records, sample: Record) -> None:
     untried = cards = distinct_cards(game["public"], game["hands"][game["public"]["to_move"]])
     number = 0
     while untried:
-        games[_TRIED] = game
+        copy_record(games[_TRIED], game)
         for move in GO_TOU, lowest_bit(untried):
             play(tried, move)
         roll_out(club.policies, tried, np.uint64(0))

@@ -12,6 +12,7 @@ from solo_sim.compiled.cards import CARDS, SUITS, has
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, Seat, legal_moves
+from solo_sim.compiled.records import copy_record
 from solo_sim.compiled.rules import PackedRules
 from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
@@ -66,12 +67,12 @@ def _try_deals(setup: Setup, workspace: _Workspace, first: int, count: int) -> N
         deal_cards(games[_DEALT], deal)
         start(games[_DEALT], setup.rules)
         for seat in range(SEATS):
-            games[_AT_BID] = games[_DEALT]
+            copy_record(games[_AT_BID], games[_DEALT])
             _run_auction_until(setup.field, games[_AT_BID], seat)
             if games[_AT_BID]["public"]["phase"] == BIDDING:
                 _try_bids(setup, workspace, seat)
             else:
-                games[_AT_CONTRACT] = games[_AT_BID]
+                copy_record(games[_AT_CONTRACT], games[_AT_BID])
                 _try_contracts(setup, workspace, seat)
 
 
@@ -83,7 +84,7 @@ def _try_bids(setup: Setup, workspace: _Workspace, seat: Seat) -> None:
     for slot in range(SLOTS):
         bid = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
         if bid and has(setup.open_slots[entry], slot):
-            games[_AT_CONTRACT] = games[_AT_BID]
+            copy_record(games[_AT_CONTRACT], games[_AT_BID])
             play(games[_AT_CONTRACT], lowest_bit(bid))
             _run_auction_until(setup.field, games[_AT_CONTRACT], seat)
             pay = _try_contracts(setup, workspace, seat)
@@ -102,7 +103,7 @@ def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
     by_the_book = 0
     for slot in range(SUITS):
         if has(setup.open_slots[entry], slot):
-            games[_ROLLED_OUT] = games[_AT_CONTRACT]
+            copy_record(games[_ROLLED_OUT], games[_AT_CONTRACT])
             move = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
             play(games[_ROLLED_OUT], lowest_bit(move))
             pay = _pay(setup, workspace, games[_ROLLED_OUT], seat)

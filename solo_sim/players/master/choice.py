@@ -3,24 +3,25 @@
 import numpy as np
 
 from dealkit.jit.bits import highest_bit, lowest_bit
-from dealkit.jit.kernel import inline, kernel
+from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.vectors import load
 from dealkit.learning.network import (
     Network,
     activations_dtype,
     output_with_shortcut,
     with_features,
 )
-from dealkit.jit.vectors import load
-from solo_sim.compiled.cards import HEARTS, CardSet, above, beaters, has, suit_of
+from solo_sim.compiled.cards import HEARTS, SPADILLE, CardSet, above, beaters, has, suit_of
 from solo_sim.compiled.public_state import CHOOSING, GO_TOU, STOP, Move, MoveSet, PublicState
+from solo_sim.compiled.records import on_stack
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.families import CARD_FEATURES, DEFENDER, SHAPE, STATE_FEATURES
 from solo_sim.players.master.outlook import OUTLOOK, Outlook, fill_outlook
-from solo_sim.players.master.stack import on_stack
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.styles import Style
 
-_FEATURES = np.dtype([("state", np.int64, STATE_FEATURES), ("card", np.int64, CARD_FEATURES)])
+VERDICT = np.dtype([("outlook", OUTLOOK), ("best", np.int64), ("scores", np.int32, SPADILLE + 1)])
+_FEATURES = np.dtype([("state", np.uint16, STATE_FEATURES), ("card", np.uint16, CARD_FEATURES)])
 _ACTIVATIONS = activations_dtype(SHAPE)
 _BELOW_ANY_SCORE = -(1 << 40)
 _ALL_MATADORS = 3
@@ -36,8 +37,21 @@ def choose_by_network(
     if not (is_choice or cards & (cards - 1)):
         return lowest_bit(cards)
 
-    outlook, features = on_stack(OUTLOOK), on_stack(_FEATURES)
-    activations = on_stack(_ACTIVATIONS)
+    verdict = on_stack(VERDICT)
+    score_cards(network, public, hand, cards, verdict)
+    best: Move = verdict["best"]
+    if is_choice:
+        odds_needed = _odds_needed(style, public, verdict["outlook"])
+        return GO_TOU if verdict["scores"][best] > odds_needed else STOP
+    return best
+
+
+@inline
+def score_cards(
+    network: Network, public: PublicState, hand: CardSet, cards: CardSet, verdict: Record
+) -> None:
+    """Fill a zeroed verdict."""
+    outlook, features, activations = verdict["outlook"], on_stack(_FEATURES), on_stack(_ACTIVATIONS)
     fill_outlook(outlook, public, hand)
     list_state_features(outlook, public, hand, features["state"])
     nothing = load(activations["zeros"], activations["zeros"])
@@ -50,10 +64,9 @@ def choose_by_network(
         list_card_features(outlook, public, hand, card, features["card"])
         accumulator = with_features(state, network, features["card"], CARD_FEATURES)
         score = output_with_shortcut(network, accumulator, head_for(outlook, card), activations)
+        verdict["scores"][card] = score
         best, best_score = card if score > best_score else best, max(score, best_score)
-    if is_choice:
-        return GO_TOU if best_score > _odds_needed(style, public, outlook) else STOP
-    return best
+    verdict["best"] = best
 
 
 @inline

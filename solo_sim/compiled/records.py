@@ -1,0 +1,38 @@
+"""What numba does not offer for records, or does slowly. They work inside kernels only."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from dealkit.jit.kernel import Record
+
+_ALIGNMENT = 16
+
+
+def _on_stack(_typing: Any, dtype: Any) -> Any:
+    """A zeroed record that lasts until the calling kernel returns, and is that thread's own."""
+
+    def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+        record = cgutils.alloca_once(builder, context.get_data_type(dtype.dtype))
+        record.align = _ALIGNMENT
+        cgutils.memset(builder, record, cgutils.intp_t(dtype.dtype.size), 0)
+        return record
+
+    return dtype.dtype(dtype), emit
+
+
+def _copy_record(_typing: Any, target: Any, source: Any) -> Any:
+    """Assigning a record would move it a byte at a time, which is slow to run and to compile."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(target.size), 1)
+
+    return (types.void(target, source), emit) if target.dtype == source.dtype else None
+
+
+on_stack: Callable[[np.dtype[np.void]], Record] = intrinsic(_on_stack)
+copy_record: Callable[[Record, Record], None] = intrinsic(_copy_record)

@@ -23,9 +23,9 @@ class Book(NamedTuple):
     slots: bytes
 
 
-def shipped_file(rules: Rules) -> Path:
-    """The path of the book that comes with the package, for the default tariff."""
-    return Path(__file__).with_name(f"{rules.bidding}.book")
+def shipped_file(rules: Rules, of_master: bool = False) -> Path:
+    """The path of a book that comes with the package, for the default tariff."""
+    return Path(__file__).with_name(f"{'master-' * of_master}{rules.bidding}.book")
 
 
 def encode_book(book: Book) -> bytes:

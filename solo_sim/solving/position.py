@@ -1,81 +1,110 @@
-"""Open hands by relative rank.
+"""Open hands at the start of a trick, and the question that the search asks of them.
 
-Two arranged hands share a word. When a trick is over, the cards below each of its cards move up to
-close the gap. So endings that differ only in the cards gone are the same words, and cards of one
-hand that are equivalent are neighbouring bits.
+Seats go by their *place* in the trick, which is 0 for the leader. Two arranged hands share a word.
 """
 
-from typing import NewType
+from typing import NamedTuple
 
-import numpy as np
-
-from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Record, inline
-from solo_sim.compiled.cards import (
-    ACE,
-    SEVENS,
-    SPADILLE,
-    CardSet,
-    below_in_suit,
-    has,
-)
-from solo_sim.compiled.public_state import SEATS, Seat, SeatSet
-
-Position = NewType("Position", Record)
+from dealkit.jit.kernel import inline
+from solo_sim.compiled.cards import Card, CardSet, beaters, has, suit_of
+from solo_sim.compiled.public_state import ALL_SEATS, SEATS, SeatSet
 
 HAND_BITS = 32
 ONE_HAND = (1 << HAND_BITS) - 1
-TOPS = (SEVENS << ACE) | (1 << SPADILLE)  # the highest card still in play of each suit
-
-# The position at the start of a trick, and what the search needs of it.
-POSITION = np.dtype(
-    [
-        ("pairs", np.int64, 2),  # seats 0 and 1, then seats 2 and 3
-        ("hands", np.int64, SEATS),  # the same, unpacked
-        ("leader", np.int64),
-        ("needed", np.int64),  # the tricks that the side has yet to take
-        ("led", np.int64),
-    ],
-    align=True,
-)
+IN_BOTH_HANDS = 1 | (1 << HAND_BITS)
 
 
-@inline
-def close_gaps(position: Position, first_pair: int, second_pair: int, gone: CardSet) -> None:
-    """Fill the position with these pairs of hands, less the cards that are gone."""
-    while gone:
-        card = lowest_bit(gone)
-        gone &= gone - 1
-        first_pair, second_pair = without(first_pair, card), without(second_pair, card)
-    position["pairs"][0], position["pairs"][1] = first_pair, second_pair
-    hands = position["hands"]
-    hands[0], hands[1] = first_pair & ONE_HAND, (first_pair >> HAND_BITS) & ONE_HAND
-    hands[2], hands[3] = second_pair & ONE_HAND, (second_pair >> HAND_BITS) & ONE_HAND
+class Hands(NamedTuple):
+    near: int  # places 0 and 1
+    far: int  # places 2 and 3
 
 
-@inline
-def without(pair: int, card: int) -> int:
-    """A pair of hands with a card taken out, and the lower cards of its suit moved up."""
-    in_both_hands = 1 | (1 << HAND_BITS)
-    lower = below_in_suit(card) * in_both_hands
-    staying = pair & ~(lower | (in_both_hands << card))
-    moved_up = (pair & lower) << 1
-    return staying | moved_up
+class Position(NamedTuple):
+    """Can the leader's side take `needed` of the tricks that are `left`?"""
+
+    hands: Hands
+    side: SeatSet  # by place
+    needed: int
+    left: int
+    begun: CardSet  # the cards that must be played to this trick
+
+
+class Trick(NamedTuple):
+    """As far as it has got."""
+
+    cards: CardSet
+    led: CardSet
+    last_card: Card
+    best_card: Card
+    best_place: int
 
 
 @inline
-def distinct(cards: CardSet) -> CardSet:
-    """The highest card of each unbroken run."""
-    just_below_another = (cards >> 1) & ~TOPS
-    return cards & ~just_below_another
+def hand_at(hands: Hands, place: int) -> CardSet:
+    pair = hands.near if place < 2 else hands.far
+    return (pair >> (HAND_BITS * (place & 1))) & ONE_HAND
 
 
 @inline
-def mask_if_in(side: SeatSet, seat: Seat) -> int:
-    """All bits if the seat is on this side, and otherwise none. It spares the search a branch."""
-    return -has(side, seat)
+def all_cards(hands: Hands) -> CardSet:
+    both = hands.near | hands.far
+    return (both | (both >> HAND_BITS)) & ONE_HAND
 
 
 @inline
-def seat_after(seat: Seat, places: int) -> Seat:
-    return (seat + places) & (SEATS - 1)
+def cards_of(hands: Hands, side: SeatSet) -> CardSet:
+    cards = 0
+    for place in range(SEATS):
+        cards |= hand_at(hands, place) & mask_if_in(side, place)
+    return cards
+
+
+@inline
+def mask_if_in(side: SeatSet, place: int) -> int:
+    """All bits if the place is on this side, and otherwise none. It spares the search a branch."""
+    return -has(side, place)
+
+
+@inline
+def side_of(position: Position, place: int) -> SeatSet:
+    return position.side ^ (ALL_SEATS & ~mask_if_in(position.side, place))
+
+
+@inline
+def opened_with(card: Card) -> Trick:
+    return Trick(1 << card, suit_of(card), card, card, 0)
+
+
+@inline
+def with_card(trick: Trick, place: int, card: Card) -> Trick:
+    takes_over = has(beaters(trick.best_card), card)
+    best_card = card if takes_over else trick.best_card
+    best_place = place if takes_over else trick.best_place
+    return Trick(trick.cards | (1 << card), trick.led, card, best_card, best_place)
+
+
+@inline
+def after_trick(position: Position, trick: Trick) -> Position:
+    """The question that is left, for the side of the trick's winner."""
+    staying, winner = ~(trick.cards * IN_BOTH_HANDS), trick.best_place
+    near, far = position.hands.near & staying, position.hands.far & staying
+    first, second = (far, near) if winner & 2 else (near, far)
+    moved_on = Hands(_across(first, second), _across(second, first))
+    hands = Hands(moved_on.near if winner & 1 else first, moved_on.far if winner & 1 else second)
+    keeps_the_lead = has(position.side, winner)
+    needed = position.needed - 1 if keeps_the_lead else position.left - position.needed
+    return Position(
+        hands, seen_from(side_of(position, winner), winner), needed, position.left - 1, 0
+    )
+
+
+@inline
+def seen_from(side: SeatSet, leader: int) -> SeatSet:
+    """The side by place, when this seat leads."""
+    return ((side | (side << SEATS)) >> leader) & ALL_SEATS
+
+
+@inline
+def _across(pair: int, next_pair: int) -> int:
+    """The second hand of one pair, and the first of the next."""
+    return ((pair >> HAND_BITS) & ONE_HAND) | (next_pair << HAND_BITS)

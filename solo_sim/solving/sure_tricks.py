@@ -2,20 +2,13 @@
 
 import numpy as np
 
-from dealkit.jit.bits import bit_count
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, inline
-from solo_sim.compiled.cards import (
-    CARDS,
-    ONE_SUIT,
-    RANKS,
-    SUITS,
-    TRUMPS,
-    CardSet,
-    masters,
-    ranks_in,
-)
+from solo_sim.compiled.cards import CARDS, PLAIN, TRUMPS, CardSet, below_in_suit, has, suit_of
 from solo_sim.compiled.public_state import SEATS, SeatSet
-from solo_sim.solving.position import Position, mask_if_in, seat_after
+from solo_sim.solving.position import Hands, Position, all_cards, cards_of, hand_at, mask_if_in
+from solo_sim.solving.suits import highest_of_each, plain_suits_of, under
+from solo_sim.solving.winning_ranks import NO, UNDECIDED, YES, Verdict
 
 
 def _count_unbeaten() -> Integers:
@@ -33,49 +26,69 @@ _UNBEATEN = _count_unbeaten()
 
 
 @inline
-def cards_of(position: Position, side: SeatSet) -> CardSet:
-    cards = 0
-    for seat in range(SEATS):
-        cards |= position["hands"][seat] & mask_if_in(side, seat)
-    return cards
+def verdict_at_sight(position: Position) -> Verdict:
+    """The verdict if it needs no search, and otherwise UNDECIDED."""
+    hands, needed = position.hands, position.needed
+    if needed <= 0 or needed > position.left:
+        return YES if needed <= 0 else NO
+    if position.left == 1:
+        return _last_trick(position)
+    trumps = all_cards(hands) & TRUMPS
+    least, lost = trump_tricks(hands, position.side)
+    if least >= needed or position.left - lost < needed:
+        return (YES if least >= needed else NO) | trumps
+    # The leader's trumps keep their sure tricks, since it plays none on the plain ones.
+    own_trumps = _unbeaten(hand_at(hands, 0), cards_of(hands, ~position.side))
+    cashed = _cashable(hands)
+    if own_trumps + bit_count(cashed) >= needed:
+        return YES | cashed | (trumps if own_trumps else 0)
+    return UNDECIDED
 
 
 @inline
-def trump_tricks(position: Position, side: SeatSet, hostile: CardSet) -> int:
-    """The sure trump tricks of the side's best hand.
+def trump_tricks(hands: Hands, side: SeatSet) -> tuple[int, int]:
+    """The sure trump tricks of the side's best hand, and of the other side's.
 
     One hand's trumps fall on different tricks, and only a higher trump takes such a trick.
     """
-    most = 0
-    for seat in range(SEATS):
-        hand = position["hands"][seat] & mask_if_in(side, seat)
-        most = max(most, _UNBEATEN[hand >> CARDS, hostile >> CARDS])
-    return most
+    our_cards = cards_of(hands, side)
+    their_cards, ours, theirs = all_cards(hands) ^ our_cards, 0, 0
+    for place in range(SEATS):
+        is_ours = mask_if_in(side, place)
+        tricks = _unbeaten(hand_at(hands, place), their_cards if is_ours else our_cards)
+        ours, theirs = max(ours, tricks & is_ours), max(theirs, tricks & ~is_ours)
+    return ours, theirs
 
 
 @inline
-def leaders_tricks(position: Position, hostile: CardSet) -> int:
-    """The leader's sure tricks, from cashing top trumps and then top cards that nobody can ruff.
+def _unbeaten(hand: CardSet, hostile: CardSet) -> int:
+    return int(np.int64(_UNBEATEN[np.uint8(hand >> CARDS), np.uint8(hostile >> CARDS)]))
 
-    Its other trumps keep their sure tricks, since it has played none on the plain ones.
+
+@inline
+def _cashable(hands: Hands) -> CardSet:
+    """The leader's plain top cards that nobody can ruff, once its top trumps have been led.
+
+    Where another hand keeps a trump, at most two of a suit are counted.
     """
-    hands, leader = position["hands"], position["leader"]
-    hand = hands[leader]
-    top_cards = masters(hand, (hands[0] | hands[1] | hands[2] | hands[3]) ^ hand)
-    rounds_of_trumps = bit_count(top_cards & TRUMPS)
-    for places in range(1, SEATS):
-        other = hands[seat_after(leader, places)]
-        if bit_count(other & TRUMPS) > rounds_of_trumps:
-            top_cards = _while_following(top_cards, other)
-    return bit_count(top_cards & ~TRUMPS) + int(_UNBEATEN[hand >> CARDS, hostile >> CARDS])
+    hand = hand_at(hands, 0)
+    top_cards = hand & ~under(all_cards(hands) ^ hand)
+    rounds_of_trumps, cashable = bit_count(top_cards & TRUMPS), top_cards & PLAIN
+    if not cashable:
+        return 0
+    first = highest_of_each(cashable)
+    second = highest_of_each(cashable ^ first)
+    for place in range(1, SEATS):
+        other = hand_at(hands, place)
+        followed = (first & plain_suits_of(other)) | (second & plain_suits_of(other & under(other)))
+        cashable &= followed if bit_count(other & TRUMPS) > rounds_of_trumps else -1
+    return cashable
 
 
 @inline
-def _while_following(top_cards: CardSet, other: CardSet) -> CardSet:
-    """As many of each suit's top cards as another hand can follow to."""
-    followed = 0
-    for suit in range(SUITS):
-        rounds = bit_count(ranks_in(other, suit))
-        top_ranks = ONE_SUIT ^ (ONE_SUIT >> rounds)
-        followed |= top_ranks << (RANKS * suit)
-    return top_cards & followed
+def _last_trick(position: Position) -> Verdict:
+    hands = position.hands
+    contenders = all_cards(hands) & (suit_of(lowest_bit(hand_at(hands, 0))) | TRUMPS)
+    best = highest_bit(contenders)
+    by_rank = ((contenders & below_in_suit(best)) != 0) << best
+    return YES * has(cards_of(hands, position.side), best) | by_rank

@@ -1,12 +1,15 @@
 """A network that learns card play, and the tables at which it does."""
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.kernel import Records
 from dealkit.learning.model import Model, empty_model, quantised
+from dealkit.learning.network import Network
 from dealkit.learning.optimiser import Optimiser
 from dealkit.system.threads import map_chunks
 from solo_sim.compiled.outcomes import payments
@@ -21,6 +24,7 @@ from solo_sim.training.gradient import add_gradient
 from solo_sim.training.self_play import PUPIL, SAMPLE, TABLE, Club, play_samples
 
 DEALS_IN_A_ROUND = 8192  # played with the same weights
+ROUNDS_UNTIL_REPLAY = 3
 BATCH = 2048
 
 
@@ -32,6 +36,11 @@ class Table(NamedTuple):
 class Pace(NamedTuple):
     rate: float
     imitation: float  # the share of the cross-entropy in the loss
+
+
+def pace_at(progress: float, rate: float) -> Pace:
+    """From 0 to 1. The rate falls to nothing over the second half, which averages the noise out."""
+    return Pace(rate * min(1.0, 2 * (1 - progress)), imitation=0.03 + 0.17 * (1 - progress) ** 3)
 
 
 def random_model(seed: int = 0) -> Model:
@@ -60,28 +69,28 @@ def in_each_seat(rules: Rules, player: Player, field: Player) -> list[Table]:
 
 
 class Pupil:
+    """A model with all that its learning depends on, so that a pickle of it can go on exactly."""
+
     def __init__(self, model: Model) -> None:
-        self.optimiser = Optimiser(model, FAMILIES, HEADS)
+        self._optimiser = Optimiser(model, FAMILIES, HEADS)
+        self._recent: deque[Records] = deque(maxlen=ROUNDS_UNTIL_REPLAY)
 
     @property
-    def network(self) -> bytes:
-        return quantised(self.optimiser.model, UNIT_BITS).tobytes()
+    def network(self) -> Network:
+        return quantised(self._optimiser.model, UNIT_BITS)
 
     def practise(self, club: Club, deals: range, pace: Pace, jobs: int) -> None:
         """Play one round with the present weights, and then learn from it."""
-        optimiser, networks = self.optimiser, club.policies.networks
+        optimiser, networks = self._optimiser, club.policies.networks
         assert networks is not None
-        networks[PUPIL] = quantised(optimiser.model, UNIT_BITS)
+        networks[PUPIL] = self.network
         chunks = map_chunks(lambda some, _: play_samples(club, some), deals, len(deals), jobs)
         with closing(chunks):
-            samples = np.concatenate([some.view(np.uint8) for _, some in chunks]).view(SAMPLE)
-        self.recent = [samples, *getattr(self, "recent", [])][:12]
-        old = [
-            b
-            for k in self.again
-            for s in self.recent[k : k + 1]
-            for b in np.array_split(s, max(len(s) // BATCH, 1))
-        ]
-        for batch in old + np.array_split(samples, max(len(samples) // BATCH, 1)):
-            add_gradient(optimiser.model, batch, pace.imitation, optimiser.gradient)
-            optimiser.step(pace.rate, 0.5, 1.0, 0.3, 0.1)
+            fresh = np.concatenate([some.view(np.uint8) for _, some in chunks]).view(SAMPLE)
+        # Samples cost far more to play than to learn from, so each serves twice.
+        is_due = len(self._recent) == ROUNDS_UNTIL_REPLAY
+        for samples in [self._recent[0], fresh] if is_due else [fresh]:
+            for batch in np.array_split(samples, max(len(samples) // BATCH, 1)):
+                add_gradient(optimiser.model, batch, pace.imitation, optimiser.gradient)
+                optimiser.step(pace.rate, 0.5, 1.0, 0.3, 0.1)
+        self._recent.append(fresh)

@@ -31,7 +31,7 @@ from solo_sim.compiled.records import copy_record, on_stack
 from solo_sim.compiled.rules import RULES
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
-from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES
+from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
 from solo_sim.players.master.outlook import OUTLOOK, fill_outlook
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.policies import STYLE, Policies, choose_by_policy, roll_out
@@ -53,8 +53,10 @@ SAMPLE = np.dtype(
 
 # Beside the pay, so that it still plays sensibly where the game is decided.
 CENTS_FOR_A_TRICK = 1 / 16
-# Others' odd moves lead to views that its own play never would.
+# An odd move now and then leads to views that its own play never would.
 ODD_CARD_ONE_IN, ODD_TOU_ONE_IN = 25, 3
+# A card that scores this far below the best is played out only now and then.
+HOPELESS_SCORE_GAP, ALL_CARDS_ONE_IN = 5 << (UNIT_BITS - 1), 5
 
 _MOST_SAMPLES_A_DEAL = SEATS * (TRICKS - 1)
 _IN_PLAY, _TRIED, _FORESEEN = range(3)  # the places in `games`
@@ -66,8 +68,6 @@ class Club(NamedTuple):
     policies: Policies  # its books and networks serve every table
     tables: Records
     payments: Integers
-    all: int = 1
-    gap: int = 0
 
 
 def play_samples(club: Club, deals: Sequence[int]) -> Records:
@@ -121,7 +121,7 @@ def _play_deals(club: Club, games: Records, first: int, deals: int, samples: Rec
 @kernel
 def _worth_trying(club: Club, game: Game, cards: CardSet, random_state: np.uint64) -> CardSet:
     """The cards that score nearly as well as the best. Now and then it is all of them."""
-    if not (cards & (cards - 1) and draw_below(random_state, club.all)):
+    if not (cards & (cards - 1) and draw_below(random_state, ALL_CARDS_ONE_IN)):
         return cards
     public, verdict, networks = game["public"], on_stack(VERDICT), club.policies.networks
     assert networks is not None
@@ -130,7 +130,7 @@ def _worth_trying(club: Club, game: Game, cards: CardSet, random_state: np.uint6
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        close |= (scores[verdict["best"]] - scores[card] < club.gap) << card
+        close |= (scores[verdict["best"]] - scores[card] < HOPELESS_SCORE_GAP) << card
     return close
 
 

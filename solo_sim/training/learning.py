@@ -25,7 +25,7 @@ class Method(NamedTuple):
 
 FROM_HEURISTICS = Method(Prior(family_trials=3000.0, baseline_bonus=1.0), 250_000)
 # A book's bids are nearly right, so far fewer trials show which of them are not.
-FROM_A_BOOK = Method(Prior(family_trials=1000.0, baseline_bonus=2.0, switch_trials=150.0), 20_000)
+FROM_A_BOOK = Method(Prior(family_trials=1000.0, baseline_bonus=8.0, switch_trials=200.0), 20_000)
 GROWTH = 0.3
 # Old trials fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875

@@ -47,12 +47,11 @@ class Lesson(NamedTuple):
 
 _CARDS = Lesson(100 * DEALS_IN_A_ROUND)
 COURSE = (
-    *[_CARDS] * 10,
-    Lesson(3_000_000, FIRST),
-    Lesson(1_000_000, OVERCALL),
-    *[_CARDS] * 18,
-    Lesson(12_000_000, FIRST),
-    Lesson(4_000_000, OVERCALL),
+    *[_CARDS] * 12,
+    Lesson(2_000_000, FIRST),
+    *[_CARDS] * 22,
+    Lesson(7_000_000, FIRST),
+    Lesson(2_000_000, OVERCALL),
 )
 
 
@@ -67,7 +66,7 @@ class Progress:
 
 
 def tables(progress: Progress) -> list[Table]:
-    """It makes half of its decisions among its own kind.
+    """It makes nearly half of its decisions among its own kind.
 
     The rest are among others, so that it does not count on their playing as it would.
     """
@@ -76,7 +75,7 @@ def tables(progress: Progress) -> list[Table]:
     return [
         *[Table(FIRST, [master] * len(SEATS))] * 6,
         *[Table(OVERCALL, [overcaller] * len(SEATS))] * 2,
-        *in_each_seat(FIRST, master, book) * 7,
+        *in_each_seat(FIRST, master, book) * 9,
         *in_each_seat(FIRST, master, Player("steady")),
         Table(FIRST, [master, Player("bold", HEURISTICS["bold"]), master, Player("random", None)]),
     ]

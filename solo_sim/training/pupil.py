@@ -39,8 +39,8 @@ class Pace(NamedTuple):
 
 
 def pace_at(progress: float, rate: float) -> Pace:
-    """From 0 to 1. The rate falls to nothing over the second half, which averages the noise out."""
-    return Pace(rate * min(1.0, 2 * (1 - progress)), imitation=0.03 + 0.17 * (1 - progress) ** 3)
+    """From 0 to 1. The rate falls to nothing, which averages the noise out."""
+    return Pace(rate * (1 - progress), imitation=0.03 + 0.17 * (1 - progress) ** 3)
 
 
 def random_model(seed: int = 0) -> Model:

@@ -34,7 +34,7 @@ from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
 from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
 from solo_sim.players.master.outlook import OUTLOOK, fill_outlook
 from solo_sim.players.master.state_features import list_state_features
-from solo_sim.players.policies import STYLE, Policies, choose_by_policy, roll_out
+from solo_sim.players.policies import STYLE, Policies, roll_out
 
 PUPIL = 0  # the network that is learning, in `Policies.networks`
 TABLE = np.dtype([("rules", RULES), ("styles", STYLE, SEATS)], align=True)
@@ -59,7 +59,9 @@ ODD_CARD_ONE_IN, ODD_TOU_ONE_IN = 25, 3
 HOPELESS_SCORE_GAP, ALL_CARDS_ONE_IN = 5 << (UNIT_BITS - 1), 5
 
 _MOST_SAMPLES_A_DEAL = SEATS * (TRICKS - 1)
-_IN_PLAY, _TRIED, _FORESEEN = range(3)  # the places in `games`
+# The places in `games`. The foreseen game is how it ends if nobody strays from their policy.
+_IN_PLAY, _TRIED, _FORESEEN = range(3)
+_NO_MOVE = -1
 
 
 class Club(NamedTuple):
@@ -80,42 +82,49 @@ def play_samples(club: Club, deals: Sequence[int]) -> Records:
 
 @kernel
 def _play_deals(club: Club, games: Records, first: int, deals: int, samples: Records) -> int:
-    policies, game, count = club.policies, games[_IN_PLAY], 0
-    public = game["public"]
+    count = 0
     for deal in range(first, first + deals):
         table = club.tables[deal % len(club.tables)]
         for seat in range(SEATS):
-            copy_record(policies.styles[seat], table["styles"][seat])
-        deal_cards(game, deal)
-        start(game, table["rules"])
-        random_state, is_foreseen = players_stream(deal, 0), False
-        while public["phase"] != OVER:
-            random_state += GOLDEN
-            seat = public["to_move"]
-            hand, phase = game["hands"][seat], public["phase"]
-            if phase < PLAYING or policies.styles[seat]["network"] != PUPIL:
-                play(game, choose_by_policy(policies, public, hand, random_state))
-                continue
-            legal = legal_moves(public, hand)
-            if phase == CHOOSING:
-                _try_tou(club, games, samples[count])
-                count += 1
-            else:
-                legal = distinct_cards(public, legal)
-                is_tou_lead = public["ending"] == TOU and not public["led"]
-                cards = 0 if is_tou_lead else _worth_trying(club, game, legal, mix(random_state))
-                if cards & (cards - 1):
-                    count += _try_cards(club, games, cards, is_foreseen, samples[count])
-                    is_foreseen = True
-            if draw_below(random_state, ODD_TOU_ONE_IN if phase == CHOOSING else ODD_CARD_ONE_IN):
-                if is_foreseen:
-                    play(game, _foreseen_move(games))
-                else:
-                    play(game, choose_by_policy(policies, public, hand, random_state))
-            else:
-                play(game, draw_bit(~random_state, legal))
-                is_foreseen = False
+            copy_record(club.policies.styles[seat], table["styles"][seat])
+        deal_cards(games[_IN_PLAY], deal)
+        start(games[_IN_PLAY], table["rules"])
+        count += _play_game(club, games, players_stream(deal, 0), samples[count:])
     return count
+
+
+@inline
+def _play_game(club: Club, games: Records, random_state: np.uint64, samples: Records) -> int:
+    game, count = games[_IN_PLAY], 0
+    public = game["public"]
+    _play_out(club, games, _FORESEEN, _NO_MOVE, random_state)
+    while public["phase"] != OVER:
+        random_state = mix(random_state)
+        seat, phase, move = public["to_move"], public["phase"], _foreseen_move(games)
+        if phase >= PLAYING and club.policies.styles[seat]["network"] == PUPIL:
+            legal = legal_moves(public, game["hands"][seat])
+            if phase == CHOOSING:
+                _try_tou(club, games, random_state, samples[count])
+                count += 1
+            elif public["ending"] != TOU or public["led"]:  # the lead to a Tou has been tried
+                legal = distinct_cards(public, legal)
+                count += _try_cards(club, games, legal, random_state, samples[count])
+            odd_one_in = ODD_TOU_ONE_IN if phase == CHOOSING else ODD_CARD_ONE_IN
+            odd_move = draw_bit(random_state + GOLDEN, legal)
+            if odd_move != move and not draw_below(random_state - GOLDEN, odd_one_in):
+                move = odd_move
+                _play_out(club, games, _FORESEEN, move, random_state)
+        play(game, move)
+    return count
+
+
+@kernel
+def _play_out(club: Club, games: Records, place: int, move: Move, random_state: np.uint64) -> None:
+    """Put the end of the game after this move at a place in `games`."""
+    copy_record(games[place], games[_IN_PLAY])
+    if move != _NO_MOVE:
+        play(games[place], move)
+    roll_out(club.policies, games[place], random_state)
 
 
 @kernel
@@ -136,28 +145,23 @@ def _worth_trying(club: Club, game: Game, cards: CardSet, random_state: np.uint6
 
 @inline
 def _foreseen_move(games: Records) -> Move:
-    """The next move of the game as it goes on if nobody strays from their policy."""
     return int(games[_FORESEEN]["public"]["moves"][games[_IN_PLAY]["public"]["length"]])
 
 
 @inline
 def _try_cards(
-    club: Club, games: Records, cards: CardSet, is_foreseen: bool, sample: Record
+    club: Club, games: Records, legal: CardSet, random_state: np.uint64, sample: Record
 ) -> bool:
-    """Play out each card. If their rewards differ, fill the sample and return True."""
-    if not is_foreseen:
-        copy_record(games[_FORESEEN], games[_IN_PLAY])
-        roll_out(club.policies, games[_FORESEEN], np.uint64(0))
+    """Play out the cards. If their rewards differ, fill the sample and return True."""
+    untried = cards = _worth_trying(club, games[_IN_PLAY], legal, ~random_state)
     seat, rewards = games[_IN_PLAY]["public"]["to_move"], sample["rewards"]
-    untried, number, do_differ = cards, 0, False
+    number, do_differ = 0, False
     while untried:
-        card, ended = lowest_bit(untried), _FORESEEN
-        if card != _foreseen_move(games):
-            ended = _TRIED
-            copy_record(games[_TRIED], games[_IN_PLAY])
-            play(games[_TRIED], card)
-            roll_out(club.policies, games[_TRIED], np.uint64(0))
-        rewards[number] = _reward(club, games[ended], seat)
+        card = lowest_bit(untried)
+        place = _FORESEEN if card == _foreseen_move(games) else _TRIED
+        if place == _TRIED:
+            _play_out(club, games, place, card, random_state)
+        rewards[number] = _reward(club, games[place], seat)
         do_differ |= rewards[number] != rewards[0]
         untried, number = untried & (untried - 1), number + 1
     if do_differ:
@@ -166,15 +170,15 @@ def _try_cards(
 
 
 @inline
-def _try_tou(club: Club, games: Records, sample: Record) -> None:
+def _try_tou(club: Club, games: Records, random_state: np.uint64, sample: Record) -> None:
     game, tried = games[_IN_PLAY], games[_TRIED]
     untried = cards = distinct_cards(game["public"], game["hands"][game["public"]["to_move"]])
     number = 0
     while untried:
-        copy_record(games[_TRIED], game)
+        copy_record(tried, game)
         for move in GO_TOU, lowest_bit(untried):
             play(tried, move)
-        roll_out(club.policies, tried, np.uint64(0))
+        roll_out(club.policies, tried, random_state)
         sample["rewards"][number] = tried["tricks"] % TRICKS == 0
         untried, number = untried & (untried - 1), number + 1
     _describe(game, cards, sample)

@@ -38,6 +38,7 @@ from solo_sim.players.names import (
 )
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.styles import Player
+from solo_sim.training.club_books import adapted_book
 
 __all__ = [
     "Bot",
@@ -56,7 +57,7 @@ __all__ = [
 def advise(
     view: View,
     *,
-    players: str | Sequence[str] = "book",
+    players: str | Sequence[str] = "master",
     effort: int = ADVICE_EFFORT,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -84,11 +85,12 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     )
     if source := source_of(named):
         phases, otherwise = division_of_labour(source)
-        return SharedPlayer(new_bot(source, seed), phases, CalledPlayer(otherwise, effort, seed))
+        others = CalledPlayer(otherwise, effort, seed, adapted_book)
+        return SharedPlayer(new_bot(source, seed), phases, others)
     assert isinstance(named, str)
     if named not in BUILT_IN and ":" not in named:
         parse_player(named, Rules(), DEFAULT_TARIFF)  # refuses an unknown one at once
-    return CalledPlayer(named, effort, seed)
+    return CalledPlayer(named, effort, seed, adapted_book)
 
 
 def simulate(
@@ -135,7 +137,9 @@ def compare(
     batch, house = _prepared(deals, hand, seat, history, effort, rules, tariff, seed, options)
     given: list[Named] = several(names)
     named = live_bots([*given, field], BUILT_IN)
-    *entries, others = (parse_player(name, house.rules, house.tariff) for name in named)
+    *entries, others = (
+        parse_player(name, house.rules, house.tariff, adapted_book) for name in named
+    )
     if not entries:
         raise InputError("there is no player to compare")
     job = CompareJob(entries, others, house, rows or batch.writes_rows, moves, hands)
@@ -161,4 +165,6 @@ def _prepared(
 
 
 def _seated(players: Named | Sequence[Named], house: House) -> Sequence[Player]:
-    return parse_players(live_bots(several(players), BUILT_IN), house.rules, house.tariff)
+    return parse_players(
+        live_bots(several(players), BUILT_IN), house.rules, house.tariff, adapted_book
+    )

@@ -21,6 +21,7 @@ from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, GAMES, read_tariff
 from solo_sim.players.names import BUILT_IN, parse_player
+from solo_sim.players.styles import Player
 from solo_sim.training.learning import Learner
 
 DEARER_SOLO = "solo = 4\nsolo_hearts = 8\n"
@@ -66,7 +67,7 @@ def _dearer_solo(study: Study) -> tuple[Path, Path]:
     tariff, book, deals = study.work / "dearer.toml", study.work / "dearer.book", study.sizes.book
     write_whole(tariff, DEARER_SOLO)
     if not book.exists():
-        learner = Learner(Rules(), read_tariff(tariff))
+        learner = Learner(Rules(), read_tariff(tariff), Player("steady"))
         learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), usable_cores())
         write_whole(book, encode_book(learner.book()))
     return tariff, book

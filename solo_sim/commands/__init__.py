@@ -4,7 +4,8 @@ import click
 
 from dealkit import __version__
 from dealkit.cli.program import Program
-from solo_sim.commands.batches import book, compare, report, simulate
+from solo_sim.commands.batches import compare, report, simulate
+from solo_sim.commands.books import book
 from solo_sim.commands.club import chart, sheet
 from solo_sim.commands.games import replay, score, show, solve
 from solo_sim.commands.playing import advise, play

@@ -1,23 +1,19 @@
 """The commands that play many deals, and the page that shows their results."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
-from dealkit.cli.options import FILE, BatchOptions, Count, batch_options, jobs_option, rule_option
-from dealkit.cli.program import quoted
+from dealkit.cli.options import BatchOptions, batch_options, rule_option
 from dealkit.cli.report import report_command
-from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.files.drafts import Draft, refuse_to_overwrite
-from solo_sim.book.file import Book, encode_book
 from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option, what_if_options
 from solo_sim.plain.game import VARIANTS, Rules
 from solo_sim.plain.premise import Premise
-from solo_sim.plain.settlement import Tariff, read_tariff
+from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.names import default_deals, parse_player, parse_players
-
-BOOK_DEALS = 40_000_000
+from solo_sim.training.club_books import adapted_book
 
 
 @click.command()
@@ -48,7 +44,7 @@ def simulate(
     """
     listed, variants = options.listed(variants, VARIANTS, premise.lacking)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    seated = parse_players(players, rules, tariff)
+    seated = parse_players(players, rules, tariff, partial(adapted_book, jobs=options.jobs))
     options.protect(tariff_file, *(player.file for player in seated))
     deals = listed or options.consecutive(default_deals(seated))
 
@@ -89,7 +85,8 @@ def compare(
     """
     listed, variants = options.listed(variants, VARIANTS, premise.lacking)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    players = [parse_player(name, rules, tariff) for name in (*names, field)]
+    adapt = partial(adapted_book, jobs=options.jobs)
+    players = [parse_player(name, rules, tariff, adapt) for name in (*names, field)]
     options.protect(tariff_file, *(player.file for player in players))
     deals = listed or options.consecutive(default_deals(players))
 
@@ -101,46 +98,6 @@ def compare(
     columns = options.out is not None, options.moves, hands
     job = CompareJob(players[:-1], players[-1], house, *columns)
     run_batch(job, deals, options)
-
-
-@click.command()
-@click.option("--out", type=FILE, required=True, help="The file to write.")
-@click.option(
-    "--deals",
-    type=Count(1, 10**10),
-    default=BOOK_DEALS,
-    help="The deals to learn from.  [default: 4e7, about two minutes of CPU]",
-)
-@jobs_option
-@tariff_option
-@rule_option
-def book(
-    out: Path, deals: int, jobs: int, tariff_file: Path | None, variants: Sequence[str]
-) -> None:
-    """Build a bidding book for a tariff and rules, to use as book:FILE or expert:FILE.
-
-    The players book and expert come with books for the default tariff.
-    """
-    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    refuse_to_overwrite({"--out": out}, tariff_file)
-    with Draft(out) as draft:
-        draft.write(encode_book(learn_book(rules, tariff, deals, jobs)))
-        draft.finish()
-    names = (quoted(f"{player}:{out}") for player in ("book", "expert"))
-    with_tariff = f", with --tariff {quoted(tariff_file)}" if tariff_file else ""
-    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{with_tariff}.")
-
-
-def learn_book(rules: Rules, tariff: Tariff, deals: int, jobs: int) -> Book:
-    from dealkit.system.memory import threads_that_fit
-    from dealkit.system.notes import progress_bar
-    from solo_sim.training.learning import MEMORY, Learner
-
-    threads_that_fit(1, MEMORY)
-    with progress_bar(deals) as progress:
-        learner = Learner(rules, tariff)
-        learner.study(range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals), jobs, progress.update)
-        return learner.book()
 
 
 @report_command

@@ -1,6 +1,7 @@
 """The commands for an evening with real cards."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,17 +21,16 @@ from dealkit.errors import InputError, located
 from dealkit.files.drafts import Draft, refuse_to_overwrite
 from dealkit.files.formats import CSV, GZIP, PARQUET
 from dealkit.files.text import read_text
-from dealkit.system.notes import note, progress_bar
-from solo_sim.commands.batches import BOOK_DEALS, learn_book
+from dealkit.system.notes import progress_bar
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, format_tariff, read_tariff
+from solo_sim.plain.settlement import format_tariff, read_tariff
 from solo_sim.players.names import as_assumed, parse_player
-from solo_sim.players.styles import Player
 from solo_sim.sheet.export import NAME_COLUMNS, score_as_json, score_as_table
 from solo_sim.sheet.file import parse_sheet
 from solo_sim.sheet.text import format_score
 from solo_sim.terminal.output import show
+from solo_sim.training.club_books import adapted_book
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,14 +105,12 @@ def chart(
     tariff_file: Path | None,
     variants: Sequence[str],
 ) -> None:
-    """Make a bidding chart that prints on one page, for a tariff and rules.
-
-    For a club's tariff it first learns a book, which takes some minutes, unless --book gives one.
-    """
+    """Make a bidding chart that prints on one page, for a tariff and rules."""
     rules, tariff, is_page = Rules.parse(variants), read_tariff(tariff_file), _is_page(out)
     refuse_to_overwrite({"--out": out}, tariff_file, book_file)
     with Draft(out) as draft:
-        player = _player_with_book(book_file, rules, tariff, deals, jobs)
+        name = f"{CHARTED_PLAYER}:{book_file}" if book_file else CHARTED_PLAYER
+        player = as_assumed(parse_player(name, rules, tariff, partial(adapted_book, jobs=jobs)))
         assert player.book
 
         from dealkit.system.memory import threads_that_fit
@@ -136,20 +134,6 @@ def chart(
             summary = f"It has the book's bids for all {len(table):,} hands."
         draft.finish()
     show(f"Wrote {out}. {summary}")
-
-
-def _player_with_book(
-    file: Path | None, rules: Rules, tariff: Tariff, chart_deals: int, jobs: int
-) -> Player:
-    if file:
-        return as_assumed(parse_player(f"{CHARTED_PLAYER}:{file}", rules, tariff))
-    player = as_assumed(parse_player(CHARTED_PLAYER, rules, DEFAULT_TARIFF))
-    if tariff == DEFAULT_TARIFF:
-        return player
-    deals = BOOK_DEALS * min(chart_deals, CHART_DEALS) // CHART_DEALS  # a quick chart, a quick book
-    note(f"Learning a book for this tariff from {deals:,} deals.")
-    note("To keep one for next time, make it with solo book, and give it as --book.")
-    return player._replace(book=learn_book(rules, tariff, deals, jobs))
 
 
 def _is_page(out: Path) -> bool:

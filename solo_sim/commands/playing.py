@@ -19,6 +19,7 @@ from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.names import ADVICE_EFFORT, assumed_players, caveats, parse_players
 from solo_sim.terminal.output import show
+from solo_sim.training.club_books import adapted_book
 
 
 @click.command()
@@ -30,7 +31,7 @@ from solo_sim.terminal.output import show
 @click.option("--swept", is_flag=True, help="One side has just taken the first four tricks.")
 @click.option(
     "--players",
-    default="book",
+    default="master",
     show_default=True,
     metavar="A,B,C,D",
     help="Whom to assume in seats 1 to 4, or one for all. Your own seat's plays your later moves.",
@@ -64,7 +65,6 @@ def advise(
     For a bid, it may have ?? for any card: "QC QS ?? ?? ?? ??".
     """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    assumed = assumed_players(parse_players(players, rules, tariff))
     with located("--history"):
         moves = parse_line(history)
     played = cards_played_by(seat, moves)
@@ -77,6 +77,7 @@ def advise(
     from solo_sim.players.seating import House, Seating
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
+    assumed = assumed_players(parse_players(players, rules, tariff, adapted_book))
     house = House(rules, tariff, effort, seed)
     advice = advice_for(imagined, Seating(assumed, house), cards)
     sentence = advice_in_a_sentence(advice)
@@ -137,7 +138,7 @@ def play(
     After each deal you can review it, play it again, or save it for `solo replay`.
     """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
-    opponents = parse_players(players, rules, tariff, seats=3)
+    opponents = parse_players(players, rules, tariff, adapted_book, seats=3)
     numbers = range(first, LAST_DEAL + 1) if first else _random_deals(seed)
 
     from solo_sim.players.seating import House

@@ -16,7 +16,7 @@ TERMS = {
     "timid": "like steady, but bids only with a better hand",
     "bold": "like steady, but bids with a worse hand too",
     "book": "bids from a learned table, and plays its cards like steady",
-    "expert": "bids like book, and tries each card on guesses at the other hands",
+    "expert": "like master, but tries each card on guesses at the other hands",
     "master": "learned in self-play, no search",
     "tariff": "the prices, in cents, where they differ from the default ones",
     "held": "a what-if question: these cards are put into that seat in every deal",

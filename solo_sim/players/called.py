@@ -1,7 +1,7 @@
 """A player that a bot or a notebook asks for one move at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import Move
 from solo_sim.plain.view import View
-from solo_sim.players.names import parse_player
+from solo_sim.players.names import Adapt, parse_player
 from solo_sim.players.seating import House, Seating, written_choice
 
 
@@ -28,12 +28,13 @@ class CalledPlayer:
     name: str
     effort: int
     seed: int
+    adapt: Adapt
 
     def choose(self, view: View, legal: Sequence[Move] = ()) -> Move:
         game = game_to_move_in(view)
         file = Path(self.name.partition(":")[2] or self.name)
         edited = file.stat().st_mtime_ns if "." in self.name and file.is_file() else 0
-        seating = _seating(self.name, self.effort, view.rules, tuple(view.tariff.items()), edited)
+        seating = _seating(replace(self, seed=0), view.rules, tuple(view.tariff.items()), edited)
         seen = crc32(repr((sorted(view.hand), view.moves)).encode())
         random_state = int(players_stream(seen, self.seed))
         return written_choice(seating, seating.rollouts(Stop()), game, random_state)
@@ -64,8 +65,9 @@ def game_to_move_in(view: View) -> Game:
 
 @lru_cache(maxsize=16)
 def _seating(
-    name: str, effort: int, rules: Rules, prices: tuple[tuple[str, int], ...], _edited: int
+    player: CalledPlayer, rules: Rules, prices: tuple[tuple[str, int], ...], _edited: int
 ) -> Seating:
     """Kept, as a book takes long to read. A user's file is read again once it is edited."""
-    house = House(rules, dict(prices), effort)
-    return Seating([parse_player(name, rules, house.tariff)] * len(SEATS), house)
+    house = House(rules, dict(prices), player.effort)
+    seated = parse_player(player.name, rules, house.tariff, player.adapt)
+    return Seating([seated] * len(SEATS), house)

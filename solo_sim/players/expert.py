@@ -1,12 +1,13 @@
-"""The expert, who rolls out every move on the same sampled deals and takes the best pay."""
+"""The expert, who checks `master`'s move by rolling out every move on the same sampled deals."""
 
 import numpy as np
 
-from dealkit.jit.bits import highest_bit, lowest_bit
-from dealkit.jit.kernel import inline, kernel
-from solo_sim.compiled.cards import CardSet, below_in_suit, has
+from dealkit.jit.bits import lowest_bit
+from dealkit.jit.kernel import Records, inline, kernel
+from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import play
 from solo_sim.compiled.public_state import (
+    MOVES,
     PLAYING,
     SEATS,
     Move,
@@ -14,10 +15,18 @@ from solo_sim.compiled.public_state import (
     PublicState,
     legal_moves,
 )
-from solo_sim.compiled.records import copy_record
+from solo_sim.compiled.records import copy_record, on_stack
+from solo_sim.players.master.choice import VERDICT, choose_by_network, distinct_cards, score_cards
+from solo_sim.players.master.families import UNIT_BITS
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import ROLLED_OUT, SAMPLED, Rollouts, rollout_pay
 from solo_sim.players.sampling import draw_game, take_view
+
+# By move: the sum of its gains over `master`'s move, and of their squares.
+_TALLY = np.dtype([("gains", np.int64, MOVES), ("squares", np.int64, MOVES)])
+_Tally = np.void
+_DOUBT = 1 << UNIT_BITS  # of any other move, beside how far the network scores it behind
+_PRECISION = 20  # bits
 
 
 @kernel
@@ -28,50 +37,68 @@ def choose_expertly(
     hand: CardSet,
     random_state: np.uint64,
 ) -> Move:
-    """The card, or stop or Tou, that pays best if all four go on by the expert's own policy."""
-    moves = legal_moves(public, hand)
+    """The card, or stop or Tou, that pays best if all four go on as `master`.
+
+    The network's own move is right far more often than a few noisy samples are. So another must
+    lead it by enough to overcome the network's doubt.
+    """
+    moves, seat, verdict = legal_moves(public, hand), public["to_move"], on_stack(VERDICT)
     if public["phase"] == PLAYING:
-        moves = _without_equivalents(public, moves)
+        moves = distinct_cards(public, moves)
     is_forced = (moves & (moves - 1)) == 0
     if is_forced:
         return lowest_bit(moves)
-    for seat in range(SEATS):
-        copy_record(rollouts.models.styles[seat], policies.styles[public["to_move"]])
+    style, networks = policies.styles[seat], policies.networks
+    assert networks is not None
+    if public["phase"] == PLAYING:
+        score_cards(networks[style["network"]], public, hand, moves, verdict)
+        usual: Move = verdict["best"]
+    else:
+        usual = choose_by_network(networks[style["network"]], style, public, hand, moves)
+
+    for other in range(SEATS):
+        copy_record(rollouts.models.styles[other], style)
     take_view(rollouts.sampler, public, hand, random_state)
-    rollouts.pays[:] = 0
+    others, tally = moves ^ (1 << usual), on_stack(_TALLY)
     for _ in range(rollouts.effort):
-        _add_sample(rollouts, public, moves)
+        _add_sample(rollouts, public, usual, others, tally)
         if rollouts.stop[0]:
             break
-    best = lowest_bit(moves)
-    for move in range(best, highest_bit(moves) + 1):
-        if has(moves, move) and rollouts.pays[move] > rollouts.pays[best]:
+
+    best, scores = usual, verdict["scores"]
+    while others:
+        move = lowest_bit(others)
+        others &= others - 1
+        behind = scores[usual] - scores[move] if public["phase"] == PLAYING else 0
+        if tally["gains"][move] > tally["gains"][best] and _evidence(tally, move) > _DOUBT + behind:
             best = move
     return best
 
 
-@kernel
-def _add_sample(rollouts: Rollouts, public: PublicState, moves: MoveSet) -> None:
-    """Draw a deal, and add each move's pay on it to `rollouts.pays`."""
-    games = rollouts.games
-    draw_game(rollouts.sampler, rollouts.models, public, games[SAMPLED])
-    while moves:
-        move = lowest_bit(moves)
-        moves &= moves - 1
-        copy_record(games[ROLLED_OUT], games[SAMPLED])
-        play(games[ROLLED_OUT], move)
-        rollouts.pays[move] += rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])
+@inline
+def _add_sample(
+    rollouts: Rollouts, public: PublicState, usual: Move, others: MoveSet, tally: _Tally
+) -> None:
+    draw_game(rollouts.sampler, rollouts.models, public, rollouts.games[SAMPLED])
+    usual_pay = _pay_after(rollouts, rollouts.games, usual)
+    while others:
+        move = lowest_bit(others)
+        others &= others - 1
+        gain = (_pay_after(rollouts, rollouts.games, move) - usual_pay) >> rollouts.bits_dropped
+        tally["gains"][move] += gain
+        tally["squares"][move] += gain * gain
 
 
 @inline
-def _without_equivalents(public: PublicState, cards: CardSet) -> CardSet:
-    """The cards, less each that does the same as the next lower one in the hand."""
-    counting = public["unplayed"] | (1 << public["best_card"] if public["led"] else 0)
-    kept, rest = cards, cards & ~public["called"]
-    while rest:
-        card = lowest_bit(rest)
-        rest &= rest - 1
-        lower = counting & below_in_suit(card)
-        if lower and has(cards, highest_bit(lower)):
-            kept ^= 1 << card
-    return kept
+def _pay_after(rollouts: Rollouts, games: Records, move: Move) -> int:
+    copy_record(games[ROLLED_OUT], games[SAMPLED])
+    play(games[ROLLED_OUT], move)
+    return rollout_pay(rollouts, games[ROLLED_OUT], games[SAMPLED]["public"]["to_move"])
+
+
+@inline
+def _evidence(tally: _Tally, move: Move) -> int:
+    """Half the square of a lead in standard errors: its log odds, on the scale of the scores."""
+    gains: int = tally["gains"][move]
+    ratio: int = (gains << _PRECISION) // tally["squares"][move]
+    return (ratio * gains) >> (_PRECISION - UNIT_BITS + 1)

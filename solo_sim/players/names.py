@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -17,18 +17,22 @@ from solo_sim.plain.game import DUTIES, Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.styles import HEURISTICS, Player
 
-BUILT_IN = ("random", *HEURISTICS, "book", "expert")
+WITH_A_BOOK = ("book", "master", "expert")
+BUILT_IN = ("random", *HEURISTICS, *WITH_A_BOOK)
 DEFAULT_EFFORT, LARGEST_EFFORT = 128, 1_000_000
 ADVICE_EFFORT = 20_000
 _THRESHOLDS = range(-200, 201)
 
+Adapt = Callable[[Player, Tariff], Book]  # fits a shipped book to another tariff
 
-def parse_player(text: str | LiveBot, rules: Rules, tariff: Tariff) -> Player:
+
+def parse_player(
+    text: str | LiveBot, rules: Rules, tariff: Tariff, adapt: Adapt | None = None
+) -> Player:
     """The player of this name. Raises InputError if there is none for these rules and tariff."""
     if source := source_of(text):
-        return _with_bot(
-            text.strip() if isinstance(text, str) else text.name, source, rules, tariff
-        )
+        name = text.strip() if isinstance(text, str) else text.name
+        return _with_bot(name, source, rules, tariff, adapt)
     text = str(text).strip()
     kind, _, file = text.partition(":")
     kind = kind.lower()
@@ -38,18 +42,22 @@ def parse_player(text: str | LiveBot, rules: Rules, tariff: Tariff) -> Player:
         if file:
             return _with_thresholds(f"{kind}:{file}", kind, Path(file))
         return Player(kind, HEURISTICS[kind])
-    if kind in ("book", "expert"):
-        return _with_book(kind, Path(file) if file else None, rules, tariff)
+    if kind in WITH_A_BOOK:
+        return _with_book(kind, Path(file) if file else None, rules, tariff, adapt)
     if text.lower() == "random":
         return Player(kind, None)
     raise InputError(
         f"unknown player {text!r}: the players are {', '.join(BUILT_IN)},"
-        " steady:FILE.toml, book:FILE, expert:FILE and FILE.py:Class"
+        " steady:FILE.toml, book:FILE, master:FILE, expert:FILE and FILE.py:Class"
     )
 
 
 def parse_players(
-    given: str | Sequence[str | LiveBot], rules: Rules, tariff: Tariff, seats: int = len(SEATS)
+    given: str | Sequence[str | LiveBot],
+    rules: Rules,
+    tariff: Tariff,
+    adapt: Adapt | None = None,
+    seats: int = len(SEATS),
 ) -> Sequence[Player]:
     """A player for each seat. One name fills them all."""
     names: list[str | LiveBot] = []
@@ -57,7 +65,7 @@ def parse_players(
         names += _names_in(item) if isinstance(item, str) else [item]
     keys = [name if isinstance(name, str) else name.name for name in names]
     distinct = dict(zip(keys, names, strict=True))
-    players = {key: parse_player(name, rules, tariff) for key, name in distinct.items()}
+    players = {key: parse_player(name, rules, tariff, adapt) for key, name in distinct.items()}
     if len(names) not in (1, seats):
         many = "four" if seats == len(SEATS) else "three"
         raise InputError(f"--players takes one name or {many}, not {len(names)}")
@@ -87,10 +95,12 @@ def division_of_labour(source: Source) -> tuple[frozenset[str], str]:
     return frozenset(phases), otherwise
 
 
-def _with_bot(name: str, source: Source, rules: Rules, tariff: Tariff) -> Player:
+def _with_bot(
+    name: str, source: Source, rules: Rules, tariff: Tariff, adapt: Adapt | None
+) -> Player:
     with located(f"player {name}"):
         phases, otherwise = division_of_labour(source)
-        player = parse_player(otherwise, rules, tariff)
+        player = parse_player(otherwise, rules, tariff, adapt)
     mark = "+".join(filter(None, [source.fingerprint, player.fingerprint]))
     return player._replace(
         name=name, script=source, file=source.file, fingerprint=mark, phases=phases
@@ -107,7 +117,7 @@ def as_assumed(player: Player) -> Player:
     if player.script:
         return Player("steady")
     if player.is_expert:
-        return player._replace(name=player.name.replace("expert", "book", 1), is_expert=False)
+        return player._replace(name=player.name.replace("expert", "master", 1), is_expert=False)
     return player
 
 
@@ -126,7 +136,7 @@ def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str
         return []
     return [
         f"The bidding of {', '.join(fixed)} ignores {' and '.join(ignored)}."
-        " For players that adapt, see solo book --help."
+        " The players book, master and expert adapt."
     ]
 
 
@@ -135,19 +145,33 @@ def _with_thresholds(name: str, kind: str, file: Path) -> Player:
     return Player(name, thresholds, file=file, fingerprint=fingerprint(repr(thresholds).encode()))
 
 
-def _with_book(kind: str, file: Path | None, rules: Rules, tariff: Tariff) -> Player:
-    book = read_book(file or shipped_file(rules))
-    name = f"{kind}:{file}" if file else kind
-    if (book.rules, book.tariff) != (rules, tariff):
-        options = " --tariff FILE.toml" * (tariff != DEFAULT_TARIFF)
-        options += " --rule bidding=overcall" * rules.may_overcall
-        remedy = f"Give {_options_wanted(book, rules, tariff)}, or build" if file else "Build"
-        raise InputError(
-            f"{name} bids for {_difference(book, rules, tariff)}. {remedy} a book with"
-            f" `solo book{options} --out club.book`, and name the player {kind}:club.book"
+def player_with(kind: str, book: Book) -> Player:
+    """One of WITH_A_BOOK, bidding from this book."""
+    if kind == "book":
+        return Player(kind, book=book)
+    from solo_sim.players.master.weights import shipped_network  # late, to keep help quick
+
+    return Player(kind, book=book, network=shipped_network(), is_expert=kind == "expert")
+
+
+def _with_book(
+    kind: str, file: Path | None, rules: Rules, tariff: Tariff, adapt: Adapt | None
+) -> Player:
+    book = read_book(file or shipped_file(rules, of_master=kind != "book"))
+    player = player_with(kind, book)
+    if file:
+        player = player._replace(
+            name=f"{kind}:{file}", file=file, fingerprint=fingerprint(book.slots)
         )
-    contents = fingerprint(book.slots) if file else ""
-    return Player(name, book=book, is_expert=kind == "expert", file=file, fingerprint=contents)
+    elif adapt and book.tariff != tariff:
+        book = adapt(player, tariff)
+    if (book.rules, book.tariff) != (rules, tariff):
+        raise InputError(
+            f"{player.name} bids for {_difference(book, rules, tariff)}."
+            f" Give {_options_wanted(book, rules, tariff)}, or build another with solo book."
+            f" The player {kind} needs no file."
+        )
+    return player._replace(book=book)
 
 
 def _difference(book: Book, rules: Rules, tariff: Tariff) -> str:

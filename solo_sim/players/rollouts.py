@@ -13,16 +13,14 @@ from dealkit.jit.kernel import Integers, Records, inline, new_record
 from dealkit.system.threads import Stop
 from solo_sim.compiled.game import GAME, Game
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.public_state import (
-    MOVES,
-    Seat,
-)
+from solo_sim.compiled.public_state import Seat
 from solo_sim.players.policies import Policies, roll_out
 from solo_sim.players.sampling import SAMPLER, Sampler
 
 # The sampler's settings when the other players are unknown: no odd move rules a hand out.
 LENIENT = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
 SAMPLED, ROLLED_OUT = range(2)  # the places in `Rollouts.games`
+_BITS_OF_A_PAY = 16
 
 
 class Rollouts(NamedTuple):
@@ -33,7 +31,7 @@ class Rollouts(NamedTuple):
     effort: int  # the deals to sample for a decision
     sampler: Sampler
     games: Records
-    pays: Integers  # the total so far of each move
+    bits_dropped: int  # from a gain, so that its square fits a word under any tariff
     stop: Integers
 
 
@@ -48,8 +46,8 @@ def new_rollouts(
     for name, value in surprises.items():
         sampler[name] = value
     own_models = models._replace(styles=models.styles.copy())
-    games, pays = np.zeros(2, GAME), np.zeros(MOVES, np.int64)
-    return Rollouts(own_models, payments, effort, sampler, games, pays, stop.flag)
+    games, dropped = np.zeros(2, GAME), max(int(payments.max()).bit_length() - _BITS_OF_A_PAY, 0)
+    return Rollouts(own_models, payments, effort, sampler, games, dropped, stop.flag)
 
 
 @inline

@@ -1,0 +1,104 @@
+"""The command that builds a bidding book."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from dealkit.cli.options import FILE, Count, jobs_option, rule_option
+from dealkit.cli.program import quoted
+from dealkit.deals import FIRST_TUNING_DEAL, LARGEST_SEED, LAST_DEAL
+from dealkit.errors import InputError, InterruptedRunError
+from dealkit.files.drafts import Draft, refuse_to_overwrite
+from dealkit.system.memory import threads_that_fit
+from dealkit.system.notes import progress_bar
+from solo_sim.book.file import encode_book, read_book, shipped_file
+from solo_sim.commands.shared import tariff_option
+from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import read_tariff
+from solo_sim.players.names import player_with
+from solo_sim.players.styles import Player
+
+DEFAULT_DEALS = {"book": 40_000_000, "master": 4_000_000}
+_MOST_DEALS = 10**10
+
+
+@click.command()
+@click.option("--out", type=FILE, required=True, help="The file to write.")
+@click.option(
+    "--player",
+    type=click.Choice(list(DEFAULT_DEALS), case_sensitive=False),
+    default="book",
+    show_default=True,
+    help="Whose card play the bids are to suit. The expert's is master's.",
+)
+@click.option("--start", type=FILE, help="A book to go on from.")
+@click.option(
+    "--deals",
+    type=Count(1, _MOST_DEALS),
+    help="The deals to learn from.  [default: 4e7, or 4e6 for master; about two minutes of CPU]",
+)
+@click.option(
+    "--seed", type=Count(0, LARGEST_SEED), default=0, help="Chooses those deals.  [default: 0]"
+)
+@jobs_option
+@tariff_option
+@rule_option
+def book(
+    out: Path,
+    player: str,
+    start: Path | None,
+    deals: int | None,
+    seed: int,
+    jobs: int,
+    tariff_file: Path | None,
+    variants: Sequence[str],
+) -> None:
+    """Build a bidding book for a tariff and rules, to use as book:FILE, master:FILE or expert:FILE.
+
+    Those players adapt their own books to a tariff. This learns from more deals than that does.
+    After Ctrl-C, the book so far is kept as NAME.partial.book.
+    """
+    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    refuse_to_overwrite({"--out": out}, tariff_file, start)
+    bidder, deals = _first_bidder(player, start, rules), deals or DEFAULT_DEALS[player]
+    before = bidder.book.deals if start and bidder.book and bidder.book.tariff == tariff else 0
+    first = _first_deal(seed) + before
+
+    with Draft(out) as draft:
+        from solo_sim.training.learning import MEMORY, Learner
+
+        threads_that_fit(1, MEMORY)
+        learner = Learner(rules, tariff, bidder)
+        try:
+            with progress_bar(deals) as progress:
+                learner.study(range(first, first + deals), jobs, progress.update)
+        except KeyboardInterrupt:
+            if not learner.deals:
+                raise
+        draft.write(encode_book(learner.book()._replace(deals=before + learner.deals)))
+        written = draft.finish(is_whole=learner.deals == deals)
+    if learner.deals < deals:
+        raise InterruptedRunError(
+            f"The book from {learner.deals:,} deals is kept. To go on, give the same command with"
+            f" --start {quoted(written)} --deals {deals - learner.deals}"
+        )
+    names = (quoted(f"{kind}:{out}") for kind in (player, "expert"))
+    with_tariff = f", with --tariff {quoted(tariff_file)}" if tariff_file else ""
+    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{with_tariff}.")
+
+
+def _first_bidder(player: str, start: Path | None, rules: Rules) -> Player:
+    """Whose bids the learning starts from. `book` is quick enough to start from the heuristics."""
+    if player == "book" and not start:
+        return Player("steady")
+    first_book = read_book(start or shipped_file(rules, of_master=True))
+    if first_book.rules != rules:
+        raise InputError(f"--start {start} needs --rule bidding={first_book.rules.bidding}")
+    return player_with(player, first_book)
+
+
+def _first_deal(seed: int) -> int:
+    """Each seed has a stretch of the tuning deals, until they run out and go round."""
+    stretches = (LAST_DEAL - FIRST_TUNING_DEAL) // _MOST_DEALS
+    return FIRST_TUNING_DEAL + seed % stretches * _MOST_DEALS

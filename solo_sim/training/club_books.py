@@ -1,0 +1,51 @@
+"""Books for a club's tariff, adapted from the shipped ones on first use and then kept."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.errors import InputError
+from dealkit.files.drafts import write_whole
+from dealkit.files.text import fingerprint
+from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.system.memory import threads_that_fit
+from dealkit.system.notes import note, progress_bar
+from dealkit.system.threads import usable_cores
+from solo_sim.book.file import Book, encode_book, read_book
+from solo_sim.plain.settlement import Tariff
+from solo_sim.players.styles import Player
+
+# Each takes under a minute on one core, with compiling.
+DEALS_BY_HEURISTICS, DEALS_BY_NETWORK = 3_000_000, 500_000
+_FIRST_DEAL = 5 * FIRST_TUNING_DEAL  # beyond those of the shipped books
+
+
+def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Book:
+    """The player's book, adapted to this tariff. It is the same on every machine."""
+    assert player.book
+    rules, deals = player.book.rules, DEALS_BY_NETWORK if player.network else DEALS_BY_HEURISTICS
+    deals //= 2 if rules.may_overcall else 1  # every seat bids in every deal
+    recipe = digest_of_code_and_data(__name__), bool(player.network), deals, rules, dict(tariff)
+    file = books_folder() / f"{fingerprint(repr(recipe).encode())}.book"
+    with suppress(InputError):  # one that is missing or damaged is made again
+        return read_book(file)
+
+    from solo_sim.training.learning import MEMORY, Learner  # late, to keep help quick
+
+    threads_that_fit(1, MEMORY)
+    note("Adapting the bidding to this tariff. This happens once, and takes up to a minute.")
+    with progress_bar(deals) as progress:
+        learner = Learner(rules, tariff, player)
+        studied = range(_FIRST_DEAL, _FIRST_DEAL + deals)
+        learner.study(studied, jobs or usable_cores(), progress.update)
+    book = learner.book()
+    with suppress(OSError, InputError):  # a cache that cannot be written costs only time
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(file, encode_book(book))
+    return book
+
+
+def books_folder() -> Path:
+    return user_cache_path("hermann-solo") / "books"

@@ -10,7 +10,6 @@ from dealkit.cli.program import quoted
 from dealkit.deals import FIRST_TUNING_DEAL, LARGEST_SEED, LAST_DEAL
 from dealkit.errors import InputError, InterruptedRunError
 from dealkit.files.drafts import Draft, refuse_to_overwrite
-from dealkit.system.memory import threads_that_fit
 from dealkit.system.notes import progress_bar
 from solo_sim.book.file import encode_book, read_book, shipped_file
 from solo_sim.commands.shared import tariff_option
@@ -66,6 +65,7 @@ def book(
     first = _first_deal(seed) + before
 
     with Draft(out) as draft:
+        from dealkit.system.memory import threads_that_fit
         from solo_sim.training.learning import MEMORY, Learner
 
         threads_that_fit(1, MEMORY)

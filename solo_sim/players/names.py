@@ -160,9 +160,7 @@ def _with_book(
     book = read_book(file or shipped_file(rules, of_master=kind != "book"))
     player = player_with(kind, book)
     if file:
-        player = player._replace(
-            name=f"{kind}:{file}", file=file, fingerprint=fingerprint(book.slots)
-        )
+        player = player._replace(name=f"{kind}:{file}", file=file)
     elif adapt and book.tariff != tariff:
         book = adapt(player, tariff)
     if (book.rules, book.tariff) != (rules, tariff):
@@ -171,7 +169,8 @@ def _with_book(
             f" Give {_options_wanted(book, rules, tariff)}, or build another with solo book."
             f" The player {kind} needs no file."
         )
-    return player._replace(book=book)
+    is_shipped = not file and tariff == DEFAULT_TARIFF
+    return player._replace(book=book, fingerprint="" if is_shipped else fingerprint(book.slots))
 
 
 def _difference(book: Book, rules: Rules, tariff: Tariff) -> str:

@@ -140,8 +140,8 @@ def _choices(position: Position) -> Hands:
 def _forced(choices: int, pair: int, begun: CardSet) -> int:
     """The choices of a pair of hands, where one that has played to the trick has no other."""
     for shift in 0, HAND_BITS:
-        if played := pair & (begun << shift):
-            choices = (choices & ~(ONE_HAND << shift)) | played
+        played = pair & (begun << shift)
+        choices = (choices & ~(ONE_HAND << shift)) | played if played else choices
     return choices
 
 

@@ -10,7 +10,6 @@ from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
 from dealkit.files.text import fingerprint
 from dealkit.jit.digests import digest_of_code_and_data
-from dealkit.system.memory import threads_that_fit
 from dealkit.system.notes import note, progress_bar
 from dealkit.system.threads import usable_cores
 from solo_sim.book.file import Book, encode_book, read_book
@@ -32,6 +31,7 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     with suppress(InputError):  # one that is missing or damaged is made again
         return read_book(file)
 
+    from dealkit.system.memory import threads_that_fit
     from solo_sim.training.learning import MEMORY, Learner  # late, to keep help quick
 
     threads_that_fit(1, MEMORY)

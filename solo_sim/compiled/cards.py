@@ -8,7 +8,8 @@ is a higher card.
     QC  7   QS  A  K  Q  J  T  |  spades  |  hearts  | diamonds |  clubs  |
 """
 
-from dealkit.jit.bits import highest_bit
+import numpy as np
+
 from dealkit.jit.kernel import inline
 
 Card = int
@@ -28,6 +29,15 @@ BLACK_QUEENS = DEALT_SPADILLE | DEALT_BASTA
 BASTA, MANILLE, SPADILLE = 29, 30, 31
 TRUMPS = 0xFF << CARDS
 MATADORS = 7 << BASTA
+
+# The bits with at least one, two or four bits above them in their own suit.
+NOT_TOPS = (PLAIN | TRUMPS) ^ (SEVENS << ACE) ^ (1 << SPADILLE)
+_TWO_DOWN = NOT_TOPS & (NOT_TOPS >> 1)
+_FOUR_DOWN = _TWO_DOWN & (_TWO_DOWN >> 2)
+
+# By arranged card. A look-up is quicker than a division, and masking the index spares a check.
+_SUIT_OF = np.array([ONE_SUIT << card // RANKS * RANKS for card in range(CARDS)] + [TRUMPS] * 8)
+_BEATERS = (_SUIT_OF | TRUMPS) & (-2 << np.arange(len(_SUIT_OF)))
 
 
 @inline
@@ -75,7 +85,7 @@ def as_dealt(cards: CardSet, trumps: Suit) -> CardSet:
 @inline
 def suit_of(card: Card) -> CardSet:
     """All the cards of an arranged card's suit."""
-    return TRUMPS if card >= CARDS else ONE_SUIT << (card - card % RANKS)
+    return int(_SUIT_OF[card & SPADILLE])
 
 
 @inline
@@ -93,20 +103,19 @@ def below_in_suit(card: Card) -> CardSet:
 @inline
 def beaters(card: Card) -> CardSet:
     """The cards that take a trick from this one."""
-    return (suit_of(card) | TRUMPS) & above(card)
+    return int(_BEATERS[card & SPADILLE])
+
+
+@inline
+def under(cards: CardSet) -> CardSet:
+    """Every bit that has one of these cards above it in its suit."""
+    lower = (cards >> 1) & NOT_TOPS
+    lower |= (lower >> 1) & NOT_TOPS
+    lower |= (lower >> 2) & _TWO_DOWN
+    return lower | ((lower >> 4) & _FOUR_DOWN)
 
 
 @inline
 def masters(hand: CardSet, rivals: CardSet) -> CardSet:
     """The cards of a hand that none of the rivals tops in its own suit."""
-    found = _over_all(hand & TRUMPS, rivals & TRUMPS)
-    for suit in range(SUITS):
-        cards = whole_suit(suit)
-        found |= _over_all(hand & cards, rivals & cards)
-    return found
-
-
-@inline
-def _over_all(cards: CardSet, rivals: CardSet) -> CardSet:
-    """The cards that are higher than all the rivals."""
-    return cards & (-1 << (highest_bit(rivals) + 1))
+    return hand & ~under(rivals)

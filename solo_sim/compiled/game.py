@@ -21,6 +21,7 @@ from solo_sim.compiled.cards import (
     Suit,
     arranged,
     beaters,
+    has,
     suit_of,
 )
 from solo_sim.compiled.public_state import (
@@ -52,7 +53,9 @@ from solo_sim.compiled.public_state import (
     TRICKS_TO_WIN,
     VERSCHEIH,
     Move,
+    PublicState,
     Seat,
+    as_index,
     called_suit,
 )
 from solo_sim.compiled.rules import PackedRules
@@ -113,8 +116,7 @@ def start(game: Game, rules: PackedRules) -> None:
 def play(game: Game, move: Move) -> None:
     """Make a legal move."""
     public = game["public"]
-    public["moves"][public["length"]] = move
-    public["length"] += 1
+    _write_down(public, move)
     if public["phase"] == PLAYING:
         _play_card(game, move)
     elif public["phase"] == BIDDING:
@@ -125,6 +127,19 @@ def play(game: Game, move: Move) -> None:
         _start_play(game, move - NAME_TRUMPS)
     else:
         public["ending"], public["phase"] = (FIRST, OVER) if move == STOP else (TOU, PLAYING)
+
+
+@inline
+def lead(game: Game, card: Card) -> None:
+    """`play` for a lead. With `reply` and `finish_trick`, a trick takes no tests of its stage."""
+    _write_down(game["public"], card)
+    _add_lead(game, card)
+
+
+@inline
+def reply(game: Game, card: Card) -> None:
+    _write_down(game["public"], card)
+    _add_reply(game, card)
 
 
 @inline
@@ -190,36 +205,59 @@ def _start_play(game: Game, trumps: Suit) -> None:
 
 
 @inline
+def _write_down(public: PublicState, move: Move) -> None:
+    public["moves"][np.uint8(public["length"])] = move
+    public["length"] += 1
+
+
+@inline
 def _play_card(game: Game, card: Card) -> None:
+    if game["public"]["led"]:
+        _add_reply(game, card)
+    else:
+        _add_lead(game, card)
+    if not game["public"]["yet_to_play"]:
+        finish_trick(game)
+
+
+@inline
+def _add_lead(game: Game, card: Card) -> None:
     public = game["public"]
-    seat, bit = public["to_move"], 1 << card
+    public["led"], public["best_card"], public["best_seat"] = suit_of(card), card, public["to_move"]
+    public["leads"] |= 1 << card
+    _give_up(game, card)
+
+
+@inline
+def _add_reply(game: Game, card: Card) -> None:
+    public = game["public"]
+    seat, best_seat, led = as_index(public["to_move"]), as_index(public["best_seat"]), public["led"]
+    follows, winners = has(led, card), beaters(public["best_card"])
+    takes_over = has(winners, card)
+    public["shown_void"][seat] |= 0 if follows else led
+    public["ducked"][seat, best_seat] |= winners & (led if follows else TRUMPS) & (takes_over - 1)
+    public["best_card"] = card if takes_over else public["best_card"]
+    public["best_seat"] = seat if takes_over else best_seat
+    _give_up(game, card)
+
+
+@inline
+def _give_up(game: Game, card: Card) -> None:
+    """Take the card from the hand, and pass the turn on."""
+    public = game["public"]
+    seat, bit = as_index(public["to_move"]), 1 << card
     game["hands"][seat] ^= bit
     public["unplayed"] ^= bit
     public["played"][seat] |= bit
     public["yet_to_play"] ^= 1 << seat
-    if bit == public["called"]:
-        public["partner"] = seat
-    if not public["led"]:
-        public["led"], public["best_card"], public["best_seat"] = suit_of(card), card, seat
-        public["leads"] |= bit
-    else:
-        follows, winners = (bit & public["led"]) != 0, beaters(public["best_card"])
-        takes_over = (bit & winners) != 0
-        public["shown_void"][seat] |= 0 if follows else public["led"]
-        winners &= public["led"] if follows else TRUMPS
-        public["ducked"][seat, public["best_seat"]] |= 0 if takes_over else winners
-        public["best_card"] = card if takes_over else public["best_card"]
-        public["best_seat"] = seat if takes_over else public["best_seat"]
-    if public["yet_to_play"]:
-        public["to_move"] = (seat + 1) % SEATS
-    else:
-        _finish_trick(game)
+    public["partner"] = seat if bit == public["called"] else public["partner"]
+    public["to_move"] = as_index(seat + 1)
 
 
 @inline
-def _finish_trick(game: Game) -> None:
+def finish_trick(game: Game) -> None:
     public = game["public"]
-    winner = public["best_seat"]
+    winner = as_index(public["best_seat"])
     game["tricks"] += (winner == public["declarer"]) | (winner == game["partner"])
     public["tricks_played"] += 1
     public["trick_takers"] |= 1 << winner

@@ -75,12 +75,24 @@ PUBLIC_STATE = np.dtype(
 
 
 @inline
+def as_index(seat: Seat) -> Seat:
+    """The seat, counted round the table. It also spares numba's check for a negative index."""
+    return seat & (SEATS - 1)
+
+
+@inline
+def legal_cards(public: PublicState, hand: CardSet) -> CardSet:
+    """The cards of the suit led, or the whole hand if it has none."""
+    following: CardSet = hand & public["led"]
+    return following if following else hand
+
+
+@inline
 def legal_moves(public: PublicState, hand: CardSet) -> MoveSet:
     """The moves open to the seat whose turn it is, given its hand."""
     phase = public["phase"]
     if phase == PLAYING:
-        following: CardSet = hand & public["led"]
-        return following if following else hand
+        return legal_cards(public, hand)
     if phase == BIDDING:
         return _legal_bids(public, hand)
     if phase == CALLING:

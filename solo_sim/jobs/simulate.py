@@ -72,7 +72,7 @@ class SimulateJob(TallyJob):
 
     def _gains_over_passing(self, deals: Integers, cells: Integers, stop: Stop) -> list[Moments]:
         """Play some of the deals again, with the declarer made to pass."""
-        chosen = np.flatnonzero(deals % REPLAYED_ONE_IN == 0)
+        chosen = np.flatnonzero(deals // REPLAYED_ONE_IN * REPLAYED_ONE_IN == deals)  # beats %
         games, declarers, *_ = np.unravel_index(cells[chosen], SHAPE)
         passed = simulate(deals[chosen], self.seating, stop, np.ascontiguousarray(declarers))
         pays = self.house.payments

@@ -1,11 +1,13 @@
 """Bids, calls and the choice of trumps, from a count of the hand's likely tricks."""
 
+import numpy as np
+
 from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
-    ACE,
     BASTA,
     BLACK_QUEENS,
+    CARDS,
     CLUBS,
     DEALT_SPADILLE,
     DIAMONDS,
@@ -13,11 +15,9 @@ from solo_sim.compiled.cards import (
     KING,
     MANILLE,
     SEVEN,
-    SEVENS,
     SPADES,
     SPADILLE,
     SUITS,
-    TRUMPS,
     CardSet,
     Suit,
     arranged,
@@ -54,23 +54,32 @@ BELOW_ANY_SCORE = -100
 FOR_NAMING_HEARTS = 2  # they pay more
 
 
+def _strength_of_trumps(trumps: int) -> int:
+    """They have a bit each, as in the top byte of an arranged hand."""
+    length = trumps.bit_count()
+    for_tops = {
+        SPADILLE: FOR_SPADILLE,
+        MANILLE: FOR_MANILLE,
+        BASTA: FOR_BASTA,
+        TRUMP_ACE: FOR_TRUMP_ACE,
+    }
+    for_length = PER_TRUMP * length + PER_LONG_TRUMP * max(length - SHORT_TRUMPS, 0)
+    return for_length + sum(
+        worth for card, worth in for_tops.items() if trumps << CARDS >> card & 1
+    )
+
+
+_BY_TRUMPS = np.array([_strength_of_trumps(trumps) for trumps in range(256)], np.int8)
+_BY_ACE_AND_KING = np.array([0, PER_KING, PER_ACE, PER_ACE + PER_KING + PER_KING_WITH_ACE])
+
+
 @inline
 def strength(hand: CardSet, trumps: Suit) -> int:
     """The tricks that a hand, as dealt, should take, in tenths."""
-    cards = arranged(hand, trumps)
-    length = bit_count(cards & TRUMPS)
-    aces, kings = (cards >> ACE) & SEVENS, (cards >> KING) & SEVENS
-    return (
-        PER_TRUMP * length
-        + PER_LONG_TRUMP * max(length - SHORT_TRUMPS, 0)
-        + FOR_SPADILLE * has(cards, SPADILLE)
-        + FOR_MANILLE * has(cards, MANILLE)
-        + FOR_BASTA * has(cards, BASTA)
-        + FOR_TRUMP_ACE * has(cards, TRUMP_ACE)
-        + PER_ACE * bit_count(aces)
-        + PER_KING * bit_count(kings)
-        + PER_KING_WITH_ACE * bit_count(aces & kings)
-    )
+    total = _BY_TRUMPS[np.uint8(arranged(hand, trumps) >> CARDS)]
+    for suit in range(SUITS):
+        total += _BY_ACE_AND_KING[ranks_in(hand, suit) >> KING] * (suit != trumps)
+    return int(total)
 
 
 @inline
@@ -84,8 +93,11 @@ def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet)
     bid, best_margin = PASS, -1
     for suit in (HEARTS, CLUBS, DIAMONDS, SPADES):  # hearts pay best, so they win a tie
         margin = strength(hand, suit) - needed - style["solo_in_hearts"] * (suit == HEARTS)
-        if has(legal, BID_SOLO + suit) and margin > best_margin:
-            bid, best_margin = BID_SOLO + suit, margin
+        is_better = has(legal, BID_SOLO + suit) & (margin > best_margin)
+        bid, best_margin = (
+            BID_SOLO + suit if is_better else bid,
+            margin if is_better else best_margin,
+        )
     if bid != PASS:
         return bid
     if has(legal, KNOCK):

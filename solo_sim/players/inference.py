@@ -1,6 +1,5 @@
 """What a player can work out about the sides and the other hands."""
 
-from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
     BASTA,
@@ -41,7 +40,7 @@ def known_friends(public: PublicState, hand: CardSet) -> SeatSet:
         partner = me
     else:
         partner = possible_partners(public, me, declarer)
-        if bit_count(partner) > 1:
+        if partner & (partner - 1):  # more than one
             return 0
     declarers = declarer | partner
     return (declarers if declarers & me else ALL_SEATS ^ declarers) & ~me
@@ -65,9 +64,8 @@ def possible_partners(public: PublicState, me: SeatSet, declarer: SeatSet) -> Se
 def may_hold(public: PublicState, hand: CardSet, seats: SeatSet) -> CardSet:
     """The unseen cards that any of these seats may have."""
     ruled_out = -1
-    while seats:
-        ruled_out &= public["shown_void"][lowest_bit(seats)]
-        seats &= seats - 1
+    for seat in range(SEATS):
+        ruled_out &= public["shown_void"][seat] | (has(seats, seat) - 1)
     unseen: CardSet = public["unplayed"] & ~hand
     return unseen & ~ruled_out
 

@@ -10,16 +10,20 @@ from dealkit.jit.kernel import Integers, Records, inline, kernel
 from dealkit.jit.splitmix import GOLDEN, draw_bit
 from solo_sim.book.entries import ENTRIES, look_up
 from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.game import Game, play
+from solo_sim.compiled.game import Game, finish_trick, lead, play, reply
 from solo_sim.compiled.public_state import (
     BIDDING,
     CALLING,
     CHOOSING,
     OVER,
     PLAYING,
+    SEATS,
+    TRICKS,
     Move,
     MoveSet,
     PublicState,
+    as_index,
+    legal_cards,
     legal_moves,
 )
 from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
@@ -105,6 +109,28 @@ def roll_out(policies: Policies, game: Game, random_state: np.uint64) -> None:
     public = game["public"]
     while public["phase"] != OVER:
         random_state += GOLDEN
-        play(
-            game, choose_by_policy(policies, public, game["hands"][public["to_move"]], random_state)
-        )
+        hand = game["hands"][as_index(public["to_move"])]
+        play(game, choose_by_policy(policies, public, hand, random_state))
+
+
+@inline
+def all_play_by_heuristics(policies: Policies) -> bool:
+    others = 0
+    for seat in range(SEATS):
+        style = policies.styles[seat]
+        others |= style["is_random"] | (style["network"] != NO_NETWORK)
+    return not others
+
+
+@kernel
+def play_trick_by_heuristics(game: Game) -> None:
+    """A whole trick is quicker than its four moves, since the processor can foresee its stages."""
+    public, hands = game["public"], game["hands"]
+    hand = hands[as_index(public["to_move"])]
+    is_last = public["tricks_played"] == TRICKS - 1
+    lead(game, lowest_bit(hand) if is_last else choose_lead(public, hand))
+    for _ in range(SEATS - 1):
+        hand = hands[as_index(public["to_move"])]
+        legal = legal_cards(public, hand)
+        reply(game, choose_reply(public, hand, legal) if legal & (legal - 1) else lowest_bit(legal))
+    finish_trick(game)

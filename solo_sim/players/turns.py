@@ -7,8 +7,8 @@ from dealkit.jit.splitmix import GOLDEN
 from solo_sim.compiled.cards import has
 from solo_sim.compiled.dealing import Terms, deal_to_fit, restart
 from solo_sim.compiled.game import Game, play
-from solo_sim.compiled.public_state import BIDDING, OVER, PASS, Seat
-from solo_sim.players.policies import Policies
+from solo_sim.compiled.public_state import BIDDING, OVER, PASS, PLAYING, Seat, as_index
+from solo_sim.players.policies import Policies, all_play_by_heuristics, play_trick_by_heuristics
 from solo_sim.players.rollouts import Rollouts
 from solo_sim.players.seating import choose
 
@@ -37,10 +37,12 @@ def play_on(
     bots_turns: int,
 ) -> None:
     """Until the game is over, or it is one of the turns that a bot takes."""
-    public = game["public"]
+    public, by_tricks = game["public"], not bots_turns and all_play_by_heuristics(policies)
     while public["phase"] != OVER:
-        seat = public["to_move"]
-        if seat == passer and public["phase"] == BIDDING:
+        seat = as_index(public["to_move"])
+        if by_tricks and public["phase"] == PLAYING and not public["led"]:
+            play_trick_by_heuristics(game)
+        elif seat == passer and public["phase"] == BIDDING:
             play(game, PASS)
         elif has(bots_turns, turn_bit(seat, public["phase"])):
             return

@@ -1,29 +1,15 @@
 """Questions about every suit at once, each in a few operations on a word."""
 
 from dealkit.jit.kernel import inline
-from solo_sim.compiled.cards import ACE, PLAIN, SEVENS, SPADILLE, CardSet
+from solo_sim.compiled.cards import ACE, NOT_TOPS, PLAIN, SEVENS, CardSet, masters
 from solo_sim.solving.position import IN_BOTH_HANDS, ONE_HAND, Hands, all_cards
 
 _ACES = SEVENS << ACE
 
-# The bits with at least one, two or four bits above them in their own suit.
-_ONE_DOWN = ONE_HAND ^ _ACES ^ (1 << SPADILLE)
-_TWO_DOWN = _ONE_DOWN & (_ONE_DOWN >> 1)
-_FOUR_DOWN = _TWO_DOWN & (_TWO_DOWN >> 2)
-
-
-@inline
-def under(cards: CardSet) -> CardSet:
-    """Every bit that has one of these cards above it in its suit."""
-    lower = (cards >> 1) & _ONE_DOWN
-    lower |= (lower >> 1) & _ONE_DOWN
-    lower |= (lower >> 2) & _TWO_DOWN
-    return lower | ((lower >> 4) & _FOUR_DOWN)
-
 
 @inline
 def highest_of_each(cards: CardSet) -> CardSet:
-    return cards & ~under(cards)
+    return masters(cards, cards)
 
 
 @inline
@@ -37,7 +23,7 @@ def plain_suits_of(cards: CardSet) -> CardSet:
 @inline
 def distinct(hands: Hands) -> Hands:
     """The highest card of each *run*: cards of one hand with no other hand's between them."""
-    in_suit = _ONE_DOWN * IN_BOTH_HANDS
+    in_suit = NOT_TOPS * IN_BOTH_HANDS
     gaps = (((ONE_HAND ^ all_cards(hands)) * IN_BOTH_HANDS) >> 1) & in_suit
     near, far = (hands.near >> 1) & in_suit, (hands.far >> 1) & in_suit
     for step in 1, 2, 4:

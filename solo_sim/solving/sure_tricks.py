@@ -4,10 +4,20 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, inline
-from solo_sim.compiled.cards import CARDS, PLAIN, TRUMPS, CardSet, below_in_suit, has, suit_of
+from solo_sim.compiled.cards import (
+    CARDS,
+    PLAIN,
+    TRUMPS,
+    CardSet,
+    below_in_suit,
+    has,
+    masters,
+    suit_of,
+    under,
+)
 from solo_sim.compiled.public_state import SEATS, SeatSet
 from solo_sim.solving.position import Hands, Position, all_cards, cards_of, hand_at, mask_if_in
-from solo_sim.solving.suits import highest_of_each, plain_suits_of, under
+from solo_sim.solving.suits import highest_of_each, plain_suits_of
 from solo_sim.solving.winning_ranks import NO, UNDECIDED, YES, Verdict
 
 
@@ -72,7 +82,7 @@ def _cashable(hands: Hands) -> CardSet:
     Where another hand keeps a trump, at most two of a suit are counted.
     """
     hand = hand_at(hands, 0)
-    top_cards = hand & ~under(all_cards(hands) ^ hand)
+    top_cards = masters(hand, all_cards(hands) ^ hand)
     rounds_of_trumps, cashable = bit_count(top_cards & TRUMPS), top_cards & PLAIN
     if not cashable:
         return 0

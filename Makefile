@@ -55,6 +55,7 @@ speed: $(UV)
 	$(RUN) --group peers python -m benchmarks.solo_solver
 	$(RUN) --group peers python -m benchmarks.library_speed
 	$(RUN) python -m benchmarks.solo_exploit
+	$(RUN) python -m benchmarks.solo_habits
 	$(RUN) python -m benchmarks.threads
 	$(RUN) python -m benchmarks.scaling
 

@@ -16,7 +16,7 @@ from solo_sim.players.names import parse_players
 from solo_sim.players.seating import House
 
 ROUNDS = 5
-DEALS = {"steady": 2_000_000, "book": 2_000_000, "expert": 500}
+DEALS = {"steady": 2_000_000, "book": 2_000_000, "master": 100_000, "expert": 40}
 
 
 def euchre_rate(games: int = 20_000) -> float:

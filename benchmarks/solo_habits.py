@@ -1,0 +1,221 @@
+"""How `master` plays its cards beside `book`, at the decisions of four of `master`.
+
+A gain is what the seat gets more by master's move than by book's, if all then go on as master.
+"""
+
+from typing import NamedTuple
+
+import click
+import numpy as np
+import pandas as pd
+
+from dealkit.cli.options import Count
+from dealkit.deals import FIRST_REPORTED_DEAL
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.stats.formatting import format_estimate, format_percent, format_table
+from dealkit.stats.intervals import mean, rate
+from dealkit.stats.moments import moments
+from dealkit.system.threads import Stop
+from solo_sim.compiled.cards import CARDS, TRUMPS, Card, beaters, has, masters
+from solo_sim.compiled.game import GAME, Game, deal_cards, declarers_won, play, start
+from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.public_state import (
+    CHOOSING,
+    GO_TOU,
+    OVER,
+    PLAYING,
+    SEATS,
+    TRICKS,
+    Move,
+    legal_moves,
+)
+from solo_sim.compiled.records import copy_record
+from solo_sim.compiled.rules import PackedRules, pack_rules
+from solo_sim.players.inference import is_declaring, known_friends
+from solo_sim.players.names import parse_player
+from solo_sim.players.policies import Policies, choose_by_policy, pack_policies, roll_out
+from solo_sim.players.rollouts import SAMPLED, Rollouts, new_rollouts
+from solo_sim.players.sampling import draw_game, take_view
+from solo_sim.players.seating import House
+from solo_sim.solving.search import Search, most_tricks, new_search
+
+KINDS = ("leads plain", "leads a trump", "ducks", "overtakes", "discards", "ruffs", "stops", "Tou")
+ROLES = ("declarer", "partner", "defender")
+DRAWS = 600  # at most 90 deals fit an ending, so this misses hardly any
+_UNUSED = np.uint64(0)
+_IN_PLAY, _TRIED = range(2)
+_NO_CARD = -1
+_FACTS = ("deal", "length", "role", "gain", "is_sure_tou", "tops_a_friend", "best_in_every_deal")
+DECISION = np.dtype([(name, np.int64) for name in (*_FACTS, "move", "kind", "book", "books_kind")])
+
+
+class Bench(NamedTuple):
+    master: Policies
+    book: Policies
+    rules: PackedRules
+    blind: Rollouts  # its sampler draws every deal that fits as often as any other
+    search: Search
+    games: Records
+    hands: Integers
+
+
+def list_decisions(deals: range, endings: int) -> pd.DataFrame:
+    """A row for each choice of a card or a Tou. Endings are solved in the first so many deals."""
+    house = House()
+    master, book = (
+        pack_policies([parse_player(name, house.rules, house.tariff)] * SEATS)
+        for name in ("master", "book")
+    )
+    blind = new_rollouts(book, house.payments, 0, Stop(), {"patience": -1})
+    room = new_search(), np.zeros(2, GAME), np.zeros(SEATS, np.int64)
+    rows = np.zeros(len(deals) * SEATS * TRICKS, DECISION)
+    bench = Bench(master, book, pack_rules(house.rules), blind, *room)
+    count = _list_decisions(bench, deals[0], deals[0] + endings, deals.stop, rows)
+    return pd.DataFrame(rows[:count])
+
+
+@kernel
+def _list_decisions(bench: Bench, first: int, solved_until: int, end: int, rows: Records) -> int:
+    game, count = bench.games[_IN_PLAY], 0
+    public = game["public"]
+    for deal in range(first, end):
+        deal_cards(game, deal)
+        start(game, bench.rules)
+        while public["phase"] != OVER:
+            hand = game["hands"][public["to_move"]]
+            move, legal = (
+                choose_by_policy(bench.master, public, hand, _UNUSED),
+                legal_moves(public, hand),
+            )
+            if public["phase"] >= PLAYING and legal & (legal - 1):
+                row, count = rows[count], count + 1
+                row["deal"], row["move"] = deal, move
+                _describe(bench, game, row)
+                is_ending = public["phase"] == PLAYING and bit_count(hand) == 2
+                is_solved = is_ending and deal < solved_until
+                row["best_in_every_deal"] = _dominant_card(bench, game) if is_solved else _NO_CARD
+            play(game, move)
+    return count
+
+
+@kernel
+def _describe(bench: Bench, game: Game, row: Record) -> None:
+    public = game["public"]
+    seat, move = public["to_move"], row["move"]
+    hand = game["hands"][seat]
+    row["length"], row["book"] = (
+        public["length"],
+        choose_by_policy(bench.book, public, hand, _UNUSED),
+    )
+    row["kind"], row["books_kind"] = _kind(game, move), _kind(game, row["book"])
+    row["role"] = 0 if seat == public["declarer"] else 1 if is_declaring(public, hand) else 2
+    if row["book"] != move:
+        row["gain"] = _pay_after(bench, move) - _pay_after(bench, row["book"])
+    unseen = public["unplayed"] & ~hand
+    if public["phase"] == CHOOSING:
+        tops, trumps_out = masters(hand, unseen), bit_count(unseen & TRUMPS)
+        draws_them = trumps_out == 0 or (trumps_out == 1 and tops & TRUMPS != 0)
+        row["is_sure_tou"] = (
+            (tops | (hand & TRUMPS)) == hand and draws_them or tops & TRUMPS == hand
+        )
+    elif public["yet_to_play"] == 1 << seat:
+        winners = beaters(public["best_card"])
+        is_a_friends = has(known_friends(public, hand), public["best_seat"])
+        could_duck = (legal_moves(public, hand) & ~winners) != 0
+        row["tops_a_friend"] = is_a_friends & could_duck & has(winners, move)
+
+
+@inline
+def _kind(game: Game, move: Move) -> int:
+    """Its place in KINDS."""
+    public = game["public"]
+    if public["phase"] == CHOOSING:
+        return 6 + (move == GO_TOU)
+    if not public["led"]:
+        return int(move >= CARDS)
+    return (2 if has(public["led"], move) else 4) + has(beaters(public["best_card"]), move)
+
+
+@kernel
+def _pay_after(bench: Bench, move: Move) -> int:
+    game, tried = bench.games[_IN_PLAY], bench.games[_TRIED]
+    copy_record(tried, game)
+    play(tried, move)
+    roll_out(bench.master, tried, _UNUSED)
+    return int(bench.blind.payments[cell_of(tried), game["public"]["to_move"]])
+
+
+@kernel
+def _dominant_card(bench: Bench, game: Game) -> Card:
+    """The one of the last two cards that is never worse with open hands, and sometimes better."""
+    public, blind = game["public"], bench.blind
+    hand = game["hands"][public["to_move"]]
+    low, high = lowest_bit(hand), highest_bit(hand)
+    take_view(blind.sampler, public, hand, _UNUSED)
+    least = most = 0
+    for _ in range(DRAWS):
+        draw_game(blind.sampler, blind.models, public, blind.games[SAMPLED])
+        lead = _wins(bench, blind.games[SAMPLED], high) - _wins(bench, blind.games[SAMPLED], low)
+        least, most = min(least, lead), max(most, lead)
+        if least < 0 < most:
+            break
+    return high if least == 0 < most else low if least < 0 == most else _NO_CARD
+
+
+@inline
+def _wins(bench: Bench, game: Game, card: Card) -> int:
+    public, ended = game["public"], bench.games[_TRIED]
+    seat, place = public["to_move"], SEATS - bit_count(public["yet_to_play"])
+    begun = 1 << card
+    for back in range(1, place + 1):
+        begun |= 1 << public["moves"][public["length"] - back]
+    for other in range(SEATS):
+        bench.hands[other] = game["hands"][other] | (public["played"][other] & begun)
+    declarers = (1 << public["declarer"]) | (1 << game["partner"])
+    copy_record(ended, game)
+    ended["tricks"] += most_tricks(
+        bench.search, bench.hands, (seat - place) % SEATS, declarers, begun
+    )
+    return int(declarers_won(ended) == has(declarers, seat))
+
+
+def differences(decisions: pd.DataFrame, deals: int) -> str:
+    """The kinds of move in which master gains most over book."""
+    rows, differing = [], decisions[decisions["move"] != decisions["book"]]
+    for (role, kind, books), some in differing.groupby(["role", "kind", "books_kind"]):
+        total, squares, _ = moments(some.groupby("deal")["gain"].sum().to_numpy())
+        gain, share = mean(total, squares, deals), rate(some["deal"].nunique(), deals)
+        labels = (
+            names[int(str(at))] for names, at in [(ROLES, role), (KINDS, kind), (KINDS, books)]
+        )
+        rows.append((total, *labels, format_percent(share), format_estimate(gain, digits=3)))
+    heads = ["Seat", "master", "book", "% of deals", "Gain, cents a deal"]
+    return format_table(heads, (row[1:] for row in sorted(rows, reverse=True)[:10]))
+
+
+def checks(decisions: pd.DataFrame) -> str:
+    sure, topping = decisions.query("is_sure_tou == 1"), decisions.query("tops_a_friend == 1")
+    endings = decisions[decisions["best_in_every_deal"] != _NO_CARD]
+    by_master, by_book = (
+        endings[name] != endings["best_in_every_deal"] for name in ("move", "book")
+    )
+    gain = format_estimate(mean(*moments(topping["gain"].to_numpy())))
+    return (
+        f"Sure Tous: {len(sure):,}, of which master declined {(sure['move'] != GO_TOU).sum():,}.\n"
+        f"Last to play, it took a friend's trick {len(topping):,} times, and gained {gain} a time.\n"
+        f"Endings in which one card is best in every deal that fits: {len(endings):,}."
+        f" master missed it in {by_master.sum():,}, and book in {by_book.sum():,}."
+        f" Only master missed it in {(by_master & ~by_book).sum():,}."
+    )
+
+
+@click.command(help=__doc__)
+@click.option("--deals", type=Count(100, 10**6), default=100_000, show_default=True)
+def main(deals: int) -> None:
+    decisions = list_decisions(range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals), deals // 10)
+    click.echo(f"{differences(decisions, deals)}\n\n{checks(decisions)}")
+
+
+if __name__ == "__main__":
+    main()

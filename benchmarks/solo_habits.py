@@ -116,9 +116,8 @@ def _describe(bench: Bench, game: Game, row: Record) -> None:
     if public["phase"] == CHOOSING:
         tops, trumps_out = masters(hand, unseen), bit_count(unseen & TRUMPS)
         draws_them = trumps_out == 0 or (trumps_out == 1 and tops & TRUMPS != 0)
-        row["is_sure_tou"] = (
-            (tops | (hand & TRUMPS)) == hand and draws_them or tops & TRUMPS == hand
-        )
+        has_no_loser = (tops | (hand & TRUMPS)) == hand
+        row["is_sure_tou"] = (draws_them and has_no_loser) or tops & TRUMPS == hand
     elif public["yet_to_play"] == 1 << seat:
         winners = beaters(public["best_card"])
         is_a_friends = has(known_friends(public, hand), public["best_seat"])
@@ -203,7 +202,7 @@ def checks(decisions: pd.DataFrame) -> str:
     gain = format_estimate(mean(*moments(topping["gain"].to_numpy())))
     return (
         f"Sure Tous: {len(sure):,}, of which master declined {(sure['move'] != GO_TOU).sum():,}.\n"
-        f"Last to play, it took a friend's trick {len(topping):,} times, and gained {gain} a time.\n"
+        f"Last to play, it took {len(topping):,} of a friend's tricks, for {gain} cents each.\n"
         f"Endings in which one card is best in every deal that fits: {len(endings):,}."
         f" master missed it in {by_master.sum():,}, and book in {by_book.sum():,}."
         f" Only master missed it in {(by_master & ~by_book).sum():,}."

@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from solo_sim.training import club_books
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_club_books(tmp_path_factory):
+    """A book is adapted to a tariff from few deals, and is kept out of the user's cache."""
+    folder = tmp_path_factory.mktemp("books")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(club_books, "books_folder", lambda: folder)
+        patch.setattr(club_books, "DEALS_BY_HEURISTICS", 10_000)
+        patch.setattr(club_books, "DEALS_BY_NETWORK", 4_000)
+        yield

@@ -94,6 +94,7 @@ def test_an_interrupted_game_is_unknown_in_a_report(tmp_path):
         ("hermann solve", "weights.toml"),
         ("hermann simulate", "guide.toml"),
         ("solo simulate", "first.book"),
+        ("solo simulate", "network.npz"),
         ("solo simulate", "steady.toml"),
         ("solo simulate", "settlement.py"),
     ],

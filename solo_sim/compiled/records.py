@@ -34,5 +34,5 @@ def _copy_record(_typing: Any, target: Any, source: Any) -> Any:
     return (types.void(target, source), emit) if target.dtype == source.dtype else None
 
 
-on_stack: Callable[[np.dtype[np.void]], Record] = intrinsic(_on_stack)
+on_stack: Callable[[np.dtype[np.void]], Any] = intrinsic(_on_stack)
 copy_record: Callable[[Record, Record], None] = intrinsic(_copy_record)

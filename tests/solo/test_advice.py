@@ -78,7 +78,7 @@ def test_equivalent_cards_are_all_listed_and_too_close_to_call():
     text = run(*arguments, "--players", "steady,bold,expert,random", "--effort", 50).stdout
     assert "they all paid the same in each of 50 deals" in text.splitlines()[0]
     assert text.count("too close to call") == 6
-    assert "steady, bold, book, random" in text
+    assert "steady, bold, master, random" in text
 
 
 @pytest.mark.kernels

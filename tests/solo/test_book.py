@@ -1,17 +1,24 @@
+import json
 import lzma
+from itertools import count
 
 import numpy as np
 import pytest
 
-from benchmarks.solo_exploit import best_response_gain, damaged
+from benchmarks.solo_exploit import with_best_bids
 from dealkit.cli.program import quoted
 from dealkit.system.threads import Stop
-from solo_sim.book.entries import ENTRIES
+from solo_sim.book.entries import ENTRIES, slot_of
 from solo_sim.book.file import read_book, shipped_file
+from solo_sim.compiled.public_state import PASS
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
+from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.refereed import RefereedGame
+from solo_sim.training import club_books
 from solo_sim.training.contents import list_contents
+from solo_sim.training.duplicate import duplicate_pay
+from solo_sim.training.evidence import Evidence
 from tests.solo.games import seated
 from tests.support import refusal, run, run_json
 
@@ -44,9 +51,10 @@ def test_clubs_and_spades_are_bid_alike():
         assert first_moves(images) == first_moves(hands).translate(str.maketrans("CS", "SC"))
 
 
+@pytest.mark.parametrize("of_master", [False, True])
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
-def test_the_shipped_books_have_a_legal_move_in_every_entry(bidding):
-    slots = np.frombuffer(read_book(shipped_file(Rules(bidding))).slots, np.int8)
+def test_the_shipped_books_have_a_legal_move_in_every_entry(bidding, of_master):
+    slots = np.frombuffer(read_book(shipped_file(Rules(bidding), of_master)).slots, np.int8)
     legal = list_contents(seated("steady").policies, Rules(bidding)).legal_slots
     assert len(slots) == ENTRIES
     assert np.all(legal[legal != 0] >> slots[legal != 0] & 1)
@@ -57,9 +65,6 @@ def test_the_shipped_books_have_a_legal_move_in_every_entry(bidding):
 def test_a_book_for_a_dearer_solo_bids_more_of_them(tmp_path):
     tariff, book = tmp_path / "club.toml", tmp_path / "Club Book"
     tariff.write_text("solo = 20\nsolo_hearts = 24")
-    assert "solo book --tariff" in refusal(
-        "solo", "simulate", "--players", "expert", "--tariff", tariff
-    )
     built = run("solo", "book", "--tariff", tariff, "--deals", "6e5", "--out", book)
     assert built.stdout.endswith(f", with --tariff {quoted(tariff)}.\n")
 
@@ -116,4 +121,56 @@ def test_bad_books(tmp_path, spoil, cause):
 
 
 def test_the_fitter_exploits_a_damaged_book():
-    assert best_response_gain(damaged(BOOKS.players[0]), 1_000_000, 100_000).low > 0.015
+    player = BOOKS.players[0]
+    slots = bytearray(player.book.slots)
+    slots[::20] = [slot_of(PASS)] * len(slots[::20])
+    damaged = player._replace(book=player.book._replace(slots=bytes(slots)))
+    responder = with_best_bids(damaged, 1_000_000, 50_000, jobs=2)
+    assert duplicate_pay(responder, damaged, range(1_000_001, 1_100_001)).low > 0.015
+
+
+@pytest.mark.parametrize("player", ["book", "master"])
+def test_a_shipped_book_adapts_to_a_tariff_once(tmp_path, player):
+    (tmp_path / "club.toml").write_text("question = 90")
+    command = ["solo", "simulate", "--players", player, "--deals", 2000, "--json"]
+    usual = run(*command)
+    first, again = (run(*command, "--tariff", tmp_path / "club.toml") for _ in range(2))
+    assert ("Adapting" in first.stderr, "Adapting" in again.stderr) == (True, False)
+    assert first.stdout == again.stdout
+    usual, dear = (json.loads(result.stdout)["games"]["question"] for result in (usual, first))
+    assert dear["win_rate"]["low"] > usual["win_rate"]["high"]  # no more worthless ones
+
+
+def test_a_damaged_book_in_the_cache_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(club_books, "books_folder", lambda: tmp_path)
+    tariff = {**DEFAULT_TARIFF, "solo": 3}
+    book = club_books.adapted_book(BOOKS.players[0], tariff)
+    [file] = tmp_path.iterdir()
+    file.write_bytes(b"spoilt")
+    assert club_books.adapted_book(BOOKS.players[0], tariff, jobs=1) == book == read_book(file)
+
+
+def test_the_seed_chooses_the_deals_of_a_book(tmp_path):
+    for seed in "01":
+        run("solo", "book", "--deals", 3000, "--seed", seed, "--out", tmp_path / seed)
+    assert read_book(tmp_path / "0").slots != read_book(tmp_path / "1").slots
+
+
+def test_an_interrupted_book_is_kept_and_can_be_gone_on_with(tmp_path, monkeypatch):
+    def add_until_interrupted(evidence, trials):
+        if next(chunks) == 16:
+            raise KeyboardInterrupt
+        add(evidence, trials)
+
+    add, chunks = Evidence.add, count()
+    monkeypatch.setattr(Evidence, "add", add_until_interrupted)
+    command = ["solo", "book", "--out", tmp_path / "club.book", "--jobs", 1]
+    message = run(*command, "--deals", 3200, status=130).stderr
+    partial = tmp_path / "club.partial.book"
+    assert list(tmp_path.iterdir()) == [partial]
+    assert message.endswith(f"--start {quoted(partial)} --deals 1600\n")
+    run(*command, "--start", partial, "--deals", 1600)
+    assert read_book(tmp_path / "club.book").deals == 3200
+    assert "needs --rule bidding=first" in refusal(
+        *command, "--start", partial, "--rule", "bidding=overcall"
+    )

@@ -11,7 +11,8 @@ from tests.support import refusal, run, run_json
     [
         ("steady", "random", "--deals 1000"),
         ("book", "steady", "--deals 2e5"),
-        ("expert", "book", "--deals 1000 --effort 32"),
+        ("master", "book", "--deals 5000"),
+        ("expert", "book", "--deals 1000 --effort 4"),
         (BOT, "random", "--deals 100"),
         ("steady", THRESHOLDS, "--deals 1e5"),
     ],

@@ -54,7 +54,7 @@ def test_swapping_cards_among_the_other_hands_changes_no_move(name):
     assert changed > 200
 
 
-@pytest.mark.parametrize("name", ["timid", "steady", "book"])
+@pytest.mark.parametrize("name", ["timid", "steady", "book", "master"])
 @pytest.mark.parametrize(
     ("hand", "seat", "history", "moves"),
     [

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from benchmarks.findings.tou import HOLDINGS, holding
+from solo_sim.compiled.notation import arranged_cards, compiled_game, written_moves
+from solo_sim.plain.cards import deal_hands, parse_cards
+from solo_sim.plain.game import Rules, replay
+from solo_sim.plain.moves import parse_line
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.simulation import simulate
+from solo_sim.players.styles import Player
+from solo_sim.training.duplicate import duplicate_pay
+from solo_sim.training.master import Lesson, train
+from tests.solo.games import lines_of, seated
+
+[MASTER], [BOOK] = (seated(name).players[:1] for name in ("master", "book"))
+REPORTED = range(1_000_001, 1_030_001)
+
+
+@pytest.mark.parametrize(("field", "least"), [(BOOK, 0.6), (Player("steady"), 1.3)])
+def test_what_master_takes_from_three_others(field, least):
+    assert duplicate_pay(MASTER, field, REPORTED).low > least
+
+
+def test_master_takes_every_sure_tou():
+    choices = []
+    for deal, moves in lines_of(range(1, 3001), seated("master")):
+        for choice in {"stop", "tou"}.intersection(moves):
+            game = replay(deal_hands(deal), Rules(), moves[: moves.index(choice)])
+            choices += [choice] * (holding(game) == HOLDINGS[0])
+    assert len(choices) > 100
+    assert set(choices) == {"tou"}
+
+
+def test_the_tariff_decides_how_often_master_goes_for_tou():
+    def tous(**prices):
+        tariff = {**DEFAULT_TARIFF, **prices}
+        player = MASTER._replace(book=MASTER.book._replace(tariff=tariff))
+        games = simulate(range(1, 3001), Seating([player] * 4, House(tariff=tariff)))
+        return sum("tou" in written_moves(game) for game in games)
+
+    assert 0 == tous(tou=2, tou_hearts_factor=1) < tous(first=7) < tous() < tous(tou=200)
+
+
+def test_training_learns_and_goes_on_exactly_after_a_stop(tmp_path):
+    def players(saved, jobs, stop_after=None):
+        for progress in train(course, tmp_path / saved, jobs):
+            yield progress.player(Rules())
+            if progress.lessons == stop_after:
+                return
+
+    course = (Lesson(6000), Lesson(500, Rules()), Lesson(6000))
+    untrained, *_, trained = players("at once", jobs=1)
+    stopped = list(players("in two goes", jobs=2, stop_after=1))
+    resumed = list(players("in two goes", jobs=2))
+    assert (len(stopped), len(resumed)) == (2, 3)
+    assert resumed[-1] == trained
+    assert duplicate_pay(trained, untrained, REPORTED[:2000]).low > 0
+
+
+@pytest.mark.kernels
+def test_the_public_state_has_who_ducked_what():
+    game = replay(deal_hands(1), Rules(), parse_line("pass question call:AC 7C TC KC TH JD 7D"))
+    public = compiled_game(game)["public"]
+
+    def cards(written):
+        return arranged_cards(parse_cards(written), "H")
+
+    assert public["leads"] == cards("7C JD")
+    assert public["taken"].tolist() == [0, 0, 0, 1]
+    assert np.count_nonzero(public["ducked"]) == 1
+    assert public["ducked"][0, 3] == cards("QD KD AD")

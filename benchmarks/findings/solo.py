@@ -25,7 +25,7 @@ from solo_sim.players.styles import Player
 from solo_sim.training.learning import Learner
 
 DEARER_SOLO = "solo = 4\nsolo_hearts = 8\n"
-PLAYERS = ("steady", "book", "expert")
+PLAYERS = ("steady", "book", "master", "expert")
 GROUPS: dict[str, dict[str, object]] = {
     **{game.title(): {"game": game} for game in GAMES},
     **{f"Any game in {name}": {"trumps": suit} for suit, name in SUIT_NAMES.items()},
@@ -39,6 +39,7 @@ def study_solo(study: Study) -> tuple[Tables, dict[str, str]]:
     frames = {
         "solo_steady": _games(study, sizes.solo, "steady"),
         "solo_book": _games(study, sizes.solo, "book"),
+        "solo_master": _games(study, sizes.solo_master, "master"),
         "solo_expert": _games(study, sizes.solo_expert, "expert"),
         "solo_overcall": _games(study, sizes.solo_variants, "book", "bidding=overcall"),
         "solo_dearer": _games(study, sizes.solo_variants, f"book:{book}", tariff=tariff),
@@ -46,12 +47,16 @@ def study_solo(study: Study) -> tuple[Tables, dict[str, str]]:
         "solo_tou": study.once("tou", lambda: _tou(sizes.tou)),
         "solo_rule_of_thumb": study.once("rule_of_thumb", lambda: _rule(sizes.rule_of_thumb)),
     }
+    return frames, {"solo_seats": seats_chart(frames)}
+
+
+def seats_chart(frames: Tables) -> str:
     pays = {
         f"Seat {seat}, {player}": pick(frames[f"solo_{player}"], "pay", seat=seat)
         for seat in SEATS
         for player in PLAYERS
     }
-    return frames, {"solo_seats": charts.dots(pays, "Cents a deal", bars=True)}
+    return charts.dots(pays, "Cents a deal", bars=True)
 
 
 def _games(
@@ -74,11 +79,14 @@ def _dearer_solo(study: Study) -> tuple[Path, Path]:
 
 
 def _duels(study: Study) -> pd.DataFrame:
-    """An expert takes a thousand times as long, so its matches get fewer deals."""
-    quick, sizes = [name for name in BUILT_IN if name != "expert"], study.sizes
+    """Each player meets those that are quicker than it on fewer deals, the slower it is."""
+    *quick, master, expert = BUILT_IN
+    sizes = study.sizes
     matches = [(quick, field, sizes.duels) for field in quick]
-    matches += [(["expert", "book"], field, sizes.expert_duels) for field in quick]
-    matches.append((quick, "expert", sizes.expert_duels // 4))
+    matches += [([master, "book"], field, sizes.master_duels) for field in quick]
+    matches.append((quick, master, sizes.master_duels))
+    matches += [([expert, master], field, sizes.expert_duels) for field in (*quick, master)]
+    matches.append(([*quick, master], expert, sizes.expert_duels // 4))
     return pd.concat(
         cited(api.compare(names, reported(n), field=field, rows=False, store=study.store), n)
         for names, field, n in matches

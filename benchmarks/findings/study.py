@@ -24,10 +24,12 @@ class Sizes(NamedTuple):
     variants: int
     hidden: int
     solo: int
+    solo_master: int
     solo_expert: int
     solo_variants: int
     book: int
     duels: int
+    master_duels: int
     expert_duels: int
     rule_of_thumb: int
     tou: int
@@ -40,15 +42,17 @@ FULL = Sizes(
     variants=1_000,
     hidden=3_000,
     solo=2 * 10**8,
-    solo_expert=10**5,
+    solo_master=10**7,
+    solo_expert=10**4,
     solo_variants=10**8,
     book=10**8,
     duels=10**6,
-    expert_duels=20_000,
+    master_duels=200_000,
+    expert_duels=2_000,
     rule_of_thumb=4 * 10**6,
     tou=400_000,
 )
-QUICK = Sizes(10_000, 5_000, 8, 2, 2, 20_000, 20, 5_000, 20_000, 40, 8, 20_000, 1_000)
+QUICK = Sizes(10_000, 5_000, 8, 2, 2, 20_000, 5_000, 8, 5_000, 20_000, 40, 40, 8, 20_000, 1_000)
 
 
 class Study(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -74,6 +74,12 @@ class Pupil:
     def __init__(self, model: Model) -> None:
         self._optimiser = Optimiser(model, FAMILIES, HEADS)
         self._recent: deque[Records] = deque(maxlen=ROUNDS_UNTIL_REPLAY)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An unpickled record hands out copies of its fields, until it is put in an array."""
+        vars(self).update(state)
+        optimiser = self._optimiser
+        optimiser.model, optimiser.gradient = np.array([optimiser.model, optimiser.gradient])
 
     @property
     def network(self) -> Network:

@@ -10,6 +10,7 @@ is a higher card.
 
 import numpy as np
 
+from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import inline
 
 Card = int
@@ -98,6 +99,23 @@ def above(card: Card) -> CardSet:
 def below_in_suit(card: Card) -> CardSet:
     """The lower cards of an arranged card's suit."""
     return suit_of(card) & ((1 << card) - 1)
+
+
+@inline
+def next_above(card: Card, cards: CardSet) -> CardSet:
+    """The lowest of these cards that is above one in its suit, if there is any."""
+    higher = cards & suit_of(card) & above(card)
+    return higher & -higher
+
+
+@inline
+def next_below(card: Card, cards: CardSet) -> CardSet:
+    return highest_only(cards & below_in_suit(card))
+
+
+@inline
+def highest_only(cards: CardSet) -> CardSet:
+    return (1 << (highest_bit(cards) + 1)) >> 1
 
 
 @inline

@@ -15,7 +15,6 @@ from solo_sim.compiled.cards import (
     MATADORS,
     PLAIN,
     RANKS,
-    TRUMPS,
     Card,
     CardSet,
     Suit,
@@ -24,6 +23,7 @@ from solo_sim.compiled.cards import (
     has,
     suit_of,
 )
+from solo_sim.compiled.clues import forget_clues, note_clues
 from solo_sim.compiled.public_state import (
     ALL_SEATS,
     ALL_SUITS,
@@ -104,12 +104,11 @@ def start(game: Game, rules: PackedRules) -> None:
     public["phase"], public["game"], public["ending"] = BIDDING, VERSCHEIH, PLAIN_ENDING
     public["open_bids"] = (1 << ASK) | (1 << KNOCK) | _SOLOS
     public["declarer"] = public["partner"] = NOBODY
-    public["to_move"] = public["called"] = public["length"] = public["leads"] = 0
+    public["to_move"] = public["called"] = public["length"] = 0
     public["led"] = public["tricks_played"] = public["trick_takers"] = game["tricks"] = 0
     for seat in range(SEATS):
         public["played"][seat] = public["shown_void"][seat] = public["taken"][seat] = 0
-        for winning in range(SEATS):
-            public["ducked"][seat, winning] = 0
+    forget_clues(public)
 
 
 @inline
@@ -131,7 +130,7 @@ def play(game: Game, move: Move) -> None:
 
 @inline
 def lead(game: Game, card: Card) -> None:
-    """`play` for a lead. With `reply` and `finish_trick`, a trick takes no tests of its stage."""
+    """With `reply` and `finish_trick`, a quick `play` for the rest of a game. It notes no clues."""
     _write_down(game["public"], card)
     _add_lead(game, card)
 
@@ -212,6 +211,7 @@ def _write_down(public: PublicState, move: Move) -> None:
 
 @inline
 def _play_card(game: Game, card: Card) -> None:
+    note_clues(game["public"], card)
     if game["public"]["led"]:
         _add_reply(game, card)
     else:
@@ -224,20 +224,16 @@ def _play_card(game: Game, card: Card) -> None:
 def _add_lead(game: Game, card: Card) -> None:
     public = game["public"]
     public["led"], public["best_card"], public["best_seat"] = suit_of(card), card, public["to_move"]
-    public["leads"] |= 1 << card
     _give_up(game, card)
 
 
 @inline
 def _add_reply(game: Game, card: Card) -> None:
     public = game["public"]
-    seat, best_seat, led = as_index(public["to_move"]), as_index(public["best_seat"]), public["led"]
-    follows, winners = has(led, card), beaters(public["best_card"])
-    takes_over = has(winners, card)
-    public["shown_void"][seat] |= 0 if follows else led
-    public["ducked"][seat, best_seat] |= winners & (led if follows else TRUMPS) & (takes_over - 1)
+    seat, takes_over = as_index(public["to_move"]), has(beaters(public["best_card"]), card)
+    public["shown_void"][seat] |= 0 if has(public["led"], card) else public["led"]
     public["best_card"] = card if takes_over else public["best_card"]
-    public["best_seat"] = seat if takes_over else best_seat
+    public["best_seat"] = seat if takes_over else public["best_seat"]
     _give_up(game, card)
 
 

@@ -56,8 +56,12 @@ PUBLIC_STATE = np.dtype(
         ("unplayed", np.int64),
         ("played", np.int64, SEATS),
         ("shown_void", np.int64, SEATS),  # the cards of the suits that a seat did not follow
-        # By seat, and by the seat then winning: the cards that it could have won with, had it any.
+        # The clues. By seat, and by the seat then winning: the cards that it failed to win with.
         ("ducked", np.uint32, (SEATS, SEATS)),
+        # By seat, the cards that were next to those it played, and would have done the same: above
+        # a lead or below a loser, and above a card that took a trick over.
+        ("beside", np.uint32, SEATS),
+        ("above_winners", np.uint32, SEATS),
         ("leads", np.int64),  # the cards that opened a trick
         ("led", np.int64),  # the cards of the suit led, or none
         ("yet_to_play", np.int64),  # the seats that have not played to this trick

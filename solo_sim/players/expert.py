@@ -3,7 +3,7 @@
 import numpy as np
 
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Records, inline, kernel
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import play
 from solo_sim.compiled.public_state import (
@@ -24,7 +24,6 @@ from solo_sim.players.sampling import draw_game, take_view
 
 # By move: the sum of its gains over `master`'s move, and of their squares.
 _TALLY = np.dtype([("gains", np.int64, MOVES), ("squares", np.int64, MOVES)])
-_Tally = np.void
 _DOUBT = 1 << UNIT_BITS  # of any other move, beside how far the network scores it behind
 _PRECISION = 20  # bits
 
@@ -77,7 +76,7 @@ def choose_expertly(
 
 @inline
 def _add_sample(
-    rollouts: Rollouts, public: PublicState, usual: Move, others: MoveSet, tally: _Tally
+    rollouts: Rollouts, public: PublicState, usual: Move, others: MoveSet, tally: Record
 ) -> None:
     draw_game(rollouts.sampler, rollouts.models, public, rollouts.games[SAMPLED])
     usual_pay = _pay_after(rollouts, rollouts.games, usual)
@@ -97,7 +96,7 @@ def _pay_after(rollouts: Rollouts, games: Records, move: Move) -> int:
 
 
 @inline
-def _evidence(tally: _Tally, move: Move) -> int:
+def _evidence(tally: Record, move: Move) -> int:
     """Half the square of a lead in standard errors: its log odds, on the scale of the scores."""
     gains: int = tally["gains"][move]
     ratio: int = (gains << _PRECISION) // tally["squares"][move]

@@ -49,7 +49,7 @@ _CARDS = Lesson(100 * DEALS_IN_A_ROUND)
 COURSE = (
     *[_CARDS] * 12,
     Lesson(2_000_000, FIRST),
-    *[_CARDS] * 22,
+    *[_CARDS] * 32,
     Lesson(7_000_000, FIRST),
     Lesson(2_000_000, OVERCALL),
 )
@@ -66,14 +66,14 @@ class Progress:
 
 
 def tables(progress: Progress) -> list[Table]:
-    """It makes nearly half of its decisions among its own kind.
+    """It makes half of its decisions among its own kind.
 
     The rest are among others, so that it does not count on their playing as it would.
     """
     master, overcaller = progress.player(FIRST), progress.player(OVERCALL)
     book = Player("book", book=read_book(shipped_file(FIRST)))
     return [
-        *[Table(FIRST, [master] * len(SEATS))] * 6,
+        *[Table(FIRST, [master] * len(SEATS))] * 9,
         *[Table(OVERCALL, [overcaller] * len(SEATS))] * 2,
         *in_each_seat(FIRST, master, book) * 9,
         *in_each_seat(FIRST, master, Player("steady")),

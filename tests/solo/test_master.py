@@ -60,7 +60,7 @@ def test_training_learns_and_goes_on_exactly_after_a_stop(tmp_path):
 
 
 @pytest.mark.kernels
-def test_the_public_state_has_who_ducked_what():
+def test_the_public_state_has_the_clues():
     game = replay(deal_hands(1), Rules(), parse_line("pass question call:AC 7C TC KC TH JD 7D"))
     public = compiled_game(game)["public"]
 
@@ -71,3 +71,5 @@ def test_the_public_state_has_who_ducked_what():
     assert public["taken"].tolist() == [0, 0, 0, 1]
     assert np.count_nonzero(public["ducked"]) == 1
     assert public["ducked"][0, 3] == cards("QD KD AD")
+    assert public["beside"].tolist() == [cards("TC"), 0, 0, cards("QD")]
+    assert public["above_winners"].tolist() == [0, cards("JC"), cards("AC"), cards("JH")]

@@ -13,11 +13,12 @@ from solo_sim.compiled.cards import (
     above,
     beaters,
     has,
+    highest_only,
     suit_of,
 )
 from solo_sim.compiled.public_state import PublicState
 from solo_sim.players.master import families as f
-from solo_sim.players.master.outlook import Outlook
+from solo_sim.players.master.outlook import Outlook, whereabouts
 from solo_sim.players.master.patterns import pattern
 from solo_sim.players.master.state_features import showing
 
@@ -48,10 +49,12 @@ def list_card_features(
     into[4] = feature(f.CARD_FACE, play, outlook["role"], as_trump if is_trump else as_plain)
     trumps = bit_count(hand & TRUMPS), bit_count(unseen & TRUMPS)
     into[5] = feature(f.CARD_TRUMPS, play, *trumps, is_master)
+    rival = whereabouts(outlook, public, highest_only(rivals & higher))
+    into[6] = feature(f.CARD_RIVAL, rival, outlook["declarer_at"], outlook["partner_at"], is_trump)
     for number in range(f.OTHERS):
         other = outlook["others"][number]
         shown, is_to_play = showing(other, suit, higher), other["is_to_play"]
-        into[6 + number] = feature(f.CARD_SEAT, other["profile"], shown, is_trump, is_to_play)
+        into[7 + number] = feature(f.CARD_SEAT, other["profile"], shown, is_trump, is_to_play)
 
 
 @inline

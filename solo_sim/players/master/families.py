@@ -39,6 +39,11 @@ HAND = FAMILIES.add(4, 5, 4, 4)  # plain masters and other cards, trump masters 
 TRICK = FAMILIES.add(SEATS, STANDINGS, 3, 4)  # who is winning, by what, and the rivals above it
 SUIT_LED = FAMILIES.add(7, SEATS, 2, 2)  # unseen cards, place, if the called card is out, if trumps
 
+# For the called card and the three best unseen trumps: the seats that may hold it, and how far
+# round the declarer and the partner sit.
+WHEREABOUTS = 3**OTHERS
+KEY_CARD = FAMILIES.add(4, WHEREABOUTS, SEATS, SEATS + 1)
+
 # For each plain suit.
 PLAIN_PATTERN = FAMILIES.add(PLAIN_PATTERNS, 3, 2)  # where the called card is, if the suit was led
 PLAIN_RUFFS = FAMILIES.add(3, 5, 4, 2)  # held, unseen, the sides that may ruff, if with a master
@@ -50,6 +55,9 @@ SEAT_LEADS = FAMILIES.add(PROFILES, 8, 3)  # if it has led a trump, an Ace, anot
 SEAT_BID = FAMILIES.add(OTHERS, BIDS, 3, 3)  # plain Aces and matadors played
 SEAT_CLUES = FAMILIES.add(PROFILES, 4, 3)  # called card ducked, its suit led; what it let stand
 SEAT_IN_TRICK = FAMILIES.add(PROFILES, SHOWINGS, 2, 2)  # if still to play, if it may hold a trump
+SEAT_TRUMP_SET = FAMILIES.add(STANDINGS, 1 << 8)  # the trumps that it has played
+SEAT_PLAIN = FAMILIES.add(PROFILES, 4, 7)  # suits shown out of; its best card in the called suit
+SEAT_ROOM = FAMILIES.add(PROFILES, 6, 8)  # its cards less one, the plain ones that it may hold
 
 # For the card.
 CARD_RANK = FAMILIES.add(3, 5, 5, 4)  # plain, called or trump; rivals above and below; suit held
@@ -58,10 +66,11 @@ CARD_PLAY = FAMILIES.add(PLAYS, STANDINGS, 4, SEATS)  # who is winning, threats 
 CARD_SCORE = FAMILIES.add(PLAYS, 5, 5, 2)  # our tricks and theirs, if a master
 CARD_FACE = FAMILIES.add(PLAYS, ROLES, 10)  # a plain rank, the called card or a trump's height
 CARD_TRUMPS = FAMILIES.add(PLAYS, 4, 6, 2)  # trumps in the hand and unseen, if a master
+CARD_RIVAL = FAMILIES.add(WHEREABOUTS, SEATS, SEATS + 1, 2)  # its best rival above; if a trump
 CARD_SEAT = FAMILIES.add(PROFILES, SHOWINGS, 2, 2)  # for each other seat: if a trump, if to play
 
-STATE_FEATURES = 10 + 2 * 3 + 6 * OTHERS
-CARD_FEATURES = 6 + OTHERS
+STATE_FEATURES = 14 + 2 * 3 + 9 * OTHERS
+CARD_FEATURES = 7 + OTHERS
 
 # By the place in the trick, the role, and whether the card is a trump. The lead to a Tou has a
 # place of its own, and scores the logarithm of the odds that the Tou is made.

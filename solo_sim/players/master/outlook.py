@@ -4,7 +4,7 @@ from typing import NewType
 
 import numpy as np
 
-from dealkit.jit.bits import bit_count
+from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Record, inline
 from solo_sim.compiled.cards import MATADORS, TRUMPS, CardSet, has
 from solo_sim.compiled.public_state import (
@@ -17,6 +17,7 @@ from solo_sim.compiled.public_state import (
     TRICKS_TO_WIN,
     PublicState,
     SeatSet,
+    as_index,
 )
 from solo_sim.players.inference import announced_trumps, possible_partners
 from solo_sim.players.master.families import (
@@ -43,7 +44,8 @@ _OTHER = np.dtype(
         ("is_to_play", np.int64),
         ("played", np.int64),
         ("void", np.int64),
-        ("likely", np.int64),  # the unseen cards that it has neither shown out of nor ducked
+        ("possible", np.int64),  # the unseen cards that nothing in its play denies
+        ("likely", np.int64),  # those of them that it has not ducked with
     ]
 )
 OUTLOOK = np.dtype(
@@ -51,6 +53,8 @@ OUTLOOK = np.dtype(
         ("others", _OTHER, OTHERS),  # in playing order
         ("unseen", np.int64),
         ("role", np.int64),
+        ("declarer_at", np.int64),  # how far round the table
+        ("partner_at", np.int64),  # likewise, or SEATS if there is no known one
         ("place", np.int64),  # in the trick, which is 0 for the lead
         ("is_tou", np.int64),  # or the choice of one
         ("winning", np.int64),  # the standing of the seat with the best card so far
@@ -75,6 +79,8 @@ def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
 
     as_partner = HIDDEN_PARTNER if public["partner"] == NOBODY else KNOWN_PARTNER
     outlook["role"] = DECLARER if me == declarer else as_partner if has(partners, me) else DEFENDER
+    outlook["declarer_at"], known = as_index(declarer - me), partners ^ unsure
+    outlook["partner_at"] = as_index(lowest_bit(known) - me) if known else SEATS
     outlook["unseen"] = unseen = public["unplayed"] & ~hand
     outlook["place"] = SEATS - bit_count(public["yet_to_play"])
     outlook["is_tou"] = (public["phase"] == CHOOSING) | (public["ending"] == TOU)
@@ -83,7 +89,7 @@ def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
     announced = announced_trumps(public, ALL_SEATS)
     our_cards, their_cards = hand | public["played"][me], 0
     for number in range(OTHERS):
-        other, seat = outlook["others"][number], (me + number + 1) % SEATS
+        other, seat = outlook["others"][number], as_index(me + number + 1)
         friend, foe, is_declarer = -has(ours, seat), -has(theirs, seat), seat == declarer
         standing = ((FRIEND & friend) | (FOE & foe)) + (FOE_DECLARING - FOE) * is_declarer
         other["seat"], other["standing"] = seat, standing
@@ -93,11 +99,14 @@ def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
 
         # A seat may well duck a friend's card, but seldom another.
         allies = (ours & friend) | (theirs & foe) | ((1 << declarer) & ~(friend | foe))
-        unlikely = other["void"]
+        unlikely = 0
         for winning in range(SEATS):
             unlikely |= public["ducked"][seat, winning] & (has(allies, winning) - 1)
         shown = announced if is_declarer else 0
-        other["likely"] = unseen & (shown | ~(unlikely | announced))
+        # Of equal cards, players lead the highest and lose the lowest.
+        denied = other["void"] | announced | (public["beside"][seat] & ~public["called"])
+        other["possible"] = unseen & (shown | ~denied)
+        other["likely"] = other["possible"] & (shown | ~unlikely)
 
         outlook["threats"] |= other["likely"] & ~friend & -other["is_to_play"]
         outlook["our_tricks"] += public["taken"][seat] & friend
@@ -108,6 +117,17 @@ def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
         outlook["winning"] += standing if is_winning else UNSURE
     outlook["our_matadors"] = bit_count(our_cards & MATADORS)
     outlook["their_matadors"] = bit_count(their_cards & MATADORS)
+
+
+@inline
+def whereabouts(outlook: Outlook, public: PublicState, card: CardSet) -> int:
+    """A digit in base 3 for each other seat: the card is denied, doubtful or open there."""
+    digits = 0
+    for number in range(OTHERS):
+        other = outlook["others"][number]
+        open_cards = other["likely"] & ~public["above_winners"][as_index(other["seat"])]
+        digits = 3 * digits + ((other["possible"] & card) != 0) + ((open_cards & card) != 0)
+    return digits
 
 
 @inline

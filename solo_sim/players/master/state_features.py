@@ -15,20 +15,30 @@ from solo_sim.compiled.cards import (
     CardSet,
     above,
     beaters,
+    highest_only,
     masters,
     ranks_in,
     suit_of,
     whole_suit,
 )
-from solo_sim.compiled.public_state import ASK, KNOCK, PASS, SEATS, VERSCHEIH, PublicState, Seat
+from solo_sim.compiled.public_state import (
+    ASK,
+    KNOCK,
+    PASS,
+    SEATS,
+    TRICKS,
+    VERSCHEIH,
+    PublicState,
+    Seat,
+)
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master import families as f
-from solo_sim.players.master.outlook import Other, Outlook, may_hold_a_trump
+from solo_sim.players.master.outlook import Other, Outlook, may_hold_a_trump, whereabouts
 from solo_sim.players.master.patterns import pattern
 
 _ACES = SEVENS << ACE
-_FIRST_FOR_SUITS, _PER_SUIT = 10, 2
-_FIRST_FOR_SEATS, _PER_SEAT = _FIRST_FOR_SUITS + _PER_SUIT * (SUITS - 1), 6
+_FIRST_FOR_SUITS, _PER_SUIT = 14, 2
+_FIRST_FOR_SEATS, _PER_SEAT = _FIRST_FOR_SUITS + _PER_SUIT * (SUITS - 1), 9
 
 
 @inline
@@ -39,6 +49,7 @@ def list_state_features(
     _list_table(outlook, public, into)
     _list_hand(outlook, public, hand, tops, into[5:])
     _list_trick(outlook, public, into[8:])
+    _list_key_cards(outlook, public, into[10:])
     for number in range(SUITS - 1):
         suit, at = number + (number >= public["trumps"]), _FIRST_FOR_SUITS + _PER_SUIT * number
         _list_plain_suit(outlook, public, hand, tops, suit, into[at:])
@@ -101,6 +112,18 @@ def _list_trick(outlook: Outlook, public: PublicState, into: Integers) -> None:
 
 
 @inline
+def _list_key_cards(outlook: Outlook, public: PublicState, into: Integers) -> None:
+    card, trumps = public["called"], outlook["unseen"] & TRUMPS
+    for number in range(f.KEY_CARD.a):
+        seats = whereabouts(outlook, public, card)
+        into[number] = feature(
+            f.KEY_CARD, number, seats, outlook["declarer_at"], outlook["partner_at"]
+        )
+        card = highest_only(trumps)
+        trumps ^= card
+
+
+@inline
 def _list_plain_suit(
     outlook: Outlook, public: PublicState, hand: CardSet, tops: CardSet, suit: int, into: Integers
 ) -> None:
@@ -144,6 +167,14 @@ def _list_seat(outlook: Outlook, public: PublicState, number: int, into: Integer
     led = public["led"]
     shown = showing(other, led, beaters(public["best_card"]))
     into[5] = feature(f.SEAT_IN_TRICK, profile, shown, other["is_to_play"], likely)
+
+    into[6] = feature(f.SEAT_TRUMP_SET, other["standing"], played >> CARDS)
+    called = lowest_bit(public["called"] | TRUMPS)
+    in_called_suit = (played & PLAIN & suit_of(called)) >> lowest_bit(suit_of(called))
+    voids = bit_count(other["void"] & SEVENS)
+    into[7] = feature(f.SEAT_PLAIN, profile, voids, highest_bit(in_called_suit) + 1)
+    held = max(TRICKS - bit_count(played), 1)
+    into[8] = feature(f.SEAT_ROOM, profile, held - 1, bit_count(other["likely"] & PLAIN))
 
 
 @inline

@@ -199,13 +199,16 @@ def checks(decisions: pd.DataFrame) -> str:
     by_master, by_book = (
         endings[name] != endings["best_in_every_deal"] for name in ("move", "book")
     )
-    gain = format_estimate(mean(*moments(topping["gain"].to_numpy())))
+    only_master = endings[by_master & ~by_book]
+    gain, by_missing = (
+        format_estimate(mean(*moments(some["gain"].to_numpy()))) for some in (topping, only_master)
+    )
     return (
         f"Sure Tous: {len(sure):,}, of which master declined {(sure['move'] != GO_TOU).sum():,}.\n"
         f"Last to play, it took {len(topping):,} of a friend's tricks, for {gain} cents each.\n"
         f"Endings in which one card is best in every deal that fits: {len(endings):,}."
         f" master missed it in {by_master.sum():,}, and book in {by_book.sum():,}."
-        f" Only master missed it in {(by_master & ~by_book).sum():,}."
+        f" Only master missed it in {len(only_master):,}, for {by_missing} cents each."
     )
 
 

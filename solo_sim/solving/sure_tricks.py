@@ -43,10 +43,12 @@ def verdict_at_sight(position: Position) -> Verdict:
         return YES if needed <= 0 else NO
     if position.left == 1:
         return _last_trick(position)
-    trumps = all_cards(hands) & TRUMPS
+    # The ranks of the trumps matter only while both sides have some.
+    trumps, our_trumps = all_cards(hands) & TRUMPS, cards_of(hands, position.side) & TRUMPS
+    contested = trumps if (our_trumps != 0) & (our_trumps != trumps) else 0
     least, lost = trump_tricks(hands, position.side)
     if least >= needed or position.left - lost < needed:
-        return (YES if least >= needed else NO) | trumps
+        return (YES if least >= needed else NO) | contested
     # The leader's trumps keep their sure tricks, since it plays none on the plain ones.
     own_trumps = _unbeaten(hand_at(hands, 0), cards_of(hands, ~position.side))
     cashed = _cashable(hands)

@@ -15,7 +15,7 @@ from solo_sim.solving.winning_ranks import UNDECIDED, Verdict
 
 Transpositions = NewType("Transpositions", Records)
 
-_BITS = 10
+_BITS = 12
 _ENTRY = np.dtype([(name, np.int64) for name in ("near", "far", "question", "verdict")])
 
 

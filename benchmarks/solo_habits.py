@@ -17,7 +17,7 @@ from dealkit.stats.formatting import format_estimate, format_percent, format_tab
 from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import moments
 from dealkit.system.threads import Stop
-from solo_sim.compiled.cards import CARDS, TRUMPS, Card, beaters, has, masters
+from solo_sim.compiled.cards import CARDS, Card, beaters, has
 from solo_sim.compiled.game import GAME, Game, deal_cards, declarers_won, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import (
@@ -33,6 +33,7 @@ from solo_sim.compiled.public_state import (
 from solo_sim.compiled.records import copy_record
 from solo_sim.compiled.rules import PackedRules, pack_rules
 from solo_sim.players.inference import is_declaring, known_friends
+from solo_sim.players.master.stakes import is_sure_tou
 from solo_sim.players.names import parse_player
 from solo_sim.players.policies import Policies, choose_by_policy, pack_policies, roll_out
 from solo_sim.players.rollouts import SAMPLED, Rollouts, new_rollouts
@@ -112,12 +113,8 @@ def _describe(bench: Bench, game: Game, row: Record) -> None:
     row["role"] = 0 if seat == public["declarer"] else 1 if is_declaring(public, hand) else 2
     if row["book"] != move:
         row["gain"] = _pay_after(bench, move) - _pay_after(bench, row["book"])
-    unseen = public["unplayed"] & ~hand
     if public["phase"] == CHOOSING:
-        tops, trumps_out = masters(hand, unseen), bit_count(unseen & TRUMPS)
-        draws_them = trumps_out == 0 or (trumps_out == 1 and tops & TRUMPS != 0)
-        has_no_loser = (tops | (hand & TRUMPS)) == hand
-        row["is_sure_tou"] = (draws_them and has_no_loser) or tops & TRUMPS == hand
+        row["is_sure_tou"] = is_sure_tou(hand, public["unplayed"] & ~hand)
     elif public["yet_to_play"] == 1 << seat:
         winners = beaters(public["best_card"])
         is_a_friends = has(known_friends(public, hand), public["best_seat"])

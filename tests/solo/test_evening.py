@@ -110,7 +110,7 @@ def test_the_review_shows_every_hand_and_agrees_with_the_advice():
     before, review = evening(f"{WHOLE_GAME}r\n", *FROM_SEAT_2).split("East   defender")
     assert "North  declarer  Q♠ A♥ J♥ 10♥ | Q♦ J♦" in review
     assert "Q♠ A♥" not in before
-    advice = run_json("solo", "advise", "7H KD TC KS 7S AS", "--seat", 2, "--history", "pass")
+    advice = run_json("solo", "advise", "7H KD TC KS 7S AS", *FROM_SEAT_2, "--history", "pass")
     cost = next(move["behind"]["value"] for move in advice["moves"] if move["move"] == "pass")
     assert f"Your bid: pass cost {cost:.2f} cents (" in review
     assert "; question was best." in review

@@ -17,6 +17,7 @@ from solo_sim.compiled.records import on_stack
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.families import CARD_FEATURES, DEFENDER, SHAPE, STATE_FEATURES
 from solo_sim.players.master.outlook import OUTLOOK, Outlook, fill_outlook
+from solo_sim.players.master.stakes import CERTAIN, is_sure_tou
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.styles import Style
 
@@ -40,9 +41,12 @@ def choose_by_network(
     verdict = on_stack(VERDICT)
     score_cards(network, public, hand, cards, verdict)
     best: Move = verdict["best"]
+    outlook, odds = verdict["outlook"], verdict["scores"][best]
+    if outlook["is_tou"] and not public["led"] and is_sure_tou(hand, outlook["unseen"]):
+        best, odds = highest_bit(hand), CERTAIN  # the network can be in doubt of a rare one
     if is_choice:
-        odds_needed = _odds_needed(style, public, verdict["outlook"])
-        return GO_TOU if verdict["scores"][best] > odds_needed else STOP
+        needed = _odds_needed(style, public, outlook)
+        return GO_TOU if min(odds, CERTAIN) > needed else STOP
     return best
 
 

@@ -5,12 +5,14 @@ from math import log
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.bits import bit_count
+from dealkit.jit.kernel import Integers, inline
+from solo_sim.compiled.cards import TRUMPS, CardSet, masters
 from solo_sim.plain.settlement import GAMES, Outcome, Tariff, settle
 from solo_sim.players.master.families import UNIT_BITS
 
 STAKES = (len(GAMES), 2, 2)  # the game, if in hearts, if with matadors
-_NEVER = np.iinfo(np.int16).max
+CERTAIN = (1 << 15) - 1  # the highest odds. A Tou that must beat them is never played.
 
 
 def odds_for_tou(tariff: Tariff) -> Integers:
@@ -20,6 +22,15 @@ def odds_for_tou(tariff: Tariff) -> Integers:
         outcome = Outcome(GAMES[game], "CH"[in_hearts], 1, 2, True, "first", bool(matadors))
         first, tou = (settle(outcome._replace(ending=e), tariff).value for e in ("first", "tou"))
         lost, gained = tou + first, tou - first
-        needed = round(log(lost / gained) * (1 << UNIT_BITS)) if gained > 0 else _NEVER
+        needed = round(log(lost / gained) * (1 << UNIT_BITS)) if gained > 0 else CERTAIN
         odds[game, in_hearts, matadors] = needed
     return odds
+
+
+@inline
+def is_sure_tou(hand: CardSet, unseen: CardSet) -> bool:
+    """Whether the last two cards take both tricks however the others lie, the higher led first."""
+    tops, trumps_out = masters(hand, unseen), bit_count(unseen & TRUMPS)
+    draws_them = trumps_out == 0 or (trumps_out == 1 and tops & TRUMPS != 0)
+    has_no_loser = (tops | (hand & TRUMPS)) == hand
+    return (draws_them and has_no_loser) or tops & TRUMPS == hand

@@ -114,7 +114,7 @@ def test_a_single_what_if_game_can_be_replayed(tmp_path):
 
 
 def test_advice_on_unknown_cards_agrees_with_simulating_them():
-    advice = run_json("solo", "advise", QUEENS, "--seat", 1, "--effort", 4000)
+    advice = run_json("solo", "advise", QUEENS, "--seat", 1, "--effort", 4000, "--players", "book")
     assert advice["hand"] == ["QC", "QS"]
     for option in advice["moves"][:3]:
         what_if = ["--hand", QUEENS, "--history", option["move"], "--players", "book"]

@@ -19,6 +19,10 @@ from dealkit.learning.network import layer_names, shape_of
 Floats = NDArray[np.float32]
 
 MOMENTUM, SMOOTHING = np.float32(0.9), np.float32(0.995)
+FLOOR = np.float32(0.3)  # a gradient that is mostly smaller than this takes smaller steps
+TINY = np.float32(1e-12)  # keeps idle sums clear of subnormal numbers, which are slow
+# A feature's own term learns more slowly than the shared ones, and fades unless it is needed.
+OWN_PACE, DECAY = 0.5, 0.1
 
 
 class Terms(NamedTuple):
@@ -46,11 +50,11 @@ class Optimiser:
         terms = self.terms["first"]
         terms.values[terms.shared[family.first, 0] :][: family.a] += change
 
-    def step(self, rate: float, own: float, later: float, floor: float, decay: float) -> None:
+    def step(self, rate: float) -> None:
+        """The gradient is cleared."""
         for name, terms in self.terms.items():
             rows, gradient = _rows(self.model, name), _rows(self.gradient, name)
-            r = rate if name == "first" else rate * later
-            _step(terms, rows, gradient, r, r * own, floor, decay * r if name == "first" else 0.0)
+            _step(terms, rows, gradient, rate, DECAY * rate * (name == "first"))
 
 
 def _rows(model: Model, name: str) -> Floats:
@@ -76,29 +80,14 @@ def _new_terms(rows: Floats, families: Sequence[Family]) -> Terms:
 
 
 @kernel
-def _step(
-    terms: Terms,
-    rows: Floats,
-    gradient: Floats,
-    rate: float,
-    own_rate: float,
-    floor: float,
-    decay: float,
-) -> None:
+def _step(terms: Terms, rows: Floats, gradient: Floats, rate: float, decay: float) -> None:
     for row in range(len(rows)):
         for term in terms.shared[row]:
             _add(terms.sums[term], gradient[row])
     for term in range(len(rows), len(terms.values)):
-        _descend(terms, term, terms.sums[term], np.float32(rate), np.float32(floor), np.float32(1))
+        _descend(terms, term, terms.sums[term], np.float32(rate), np.float32(1))
     for row in range(len(rows)):
-        _descend(
-            terms,
-            row,
-            gradient[row],
-            np.float32(own_rate),
-            np.float32(floor),
-            np.float32(1 - decay),
-        )
+        _descend(terms, row, gradient[row], np.float32(OWN_PACE * rate), np.float32(1 - decay))
         total, own = rows[row], terms.values[row]
         for unit in range(len(total)):
             total[unit] = own[unit]
@@ -113,15 +102,11 @@ def _add(total: Floats, row: Floats) -> None:
 
 
 @kernel
-def _descend(
-    terms: Terms, term: int, gradient: Floats, rate: np.float32, floor: np.float32, keep: np.float32
-) -> None:
+def _descend(terms: Terms, term: int, gradient: Floats, rate: np.float32, keep: np.float32) -> None:
     """Take a step of Adam, and clear the gradient."""
     values, momenta, squares = terms.values[term], terms.momenta[term], terms.squares[term]
     for unit in range(len(values)):
         slope, gradient[unit] = gradient[unit], 0
-        momenta[unit] = slope + MOMENTUM * (momenta[unit] - slope) + np.float32(1e-12)
-        squares[unit] = (
-            slope * slope + SMOOTHING * (squares[unit] - slope * slope) + np.float32(1e-12)
-        )
-        values[unit] = keep * values[unit] - rate * momenta[unit] / (np.sqrt(squares[unit]) + floor)
+        momenta[unit] = slope + MOMENTUM * (momenta[unit] - slope) + TINY
+        squares[unit] = slope * slope + SMOOTHING * (squares[unit] - slope * slope) + TINY
+        values[unit] = keep * values[unit] - rate * momenta[unit] / (np.sqrt(squares[unit]) + FLOOR)

@@ -98,5 +98,5 @@ class Pupil:
         for samples in [self._recent[0], fresh] if is_due else [fresh]:
             for batch in np.array_split(samples, max(len(samples) // BATCH, 1)):
                 add_gradient(optimiser.model, batch, pace.imitation, optimiser.gradient)
-                optimiser.step(pace.rate, 0.5, 1.0, 0.3, 0.1)
+                optimiser.step(pace.rate)
         self._recent.append(fresh)

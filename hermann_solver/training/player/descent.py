@@ -37,7 +37,7 @@ class Descent:
         sums["units"][SHORTCUT] = sums["slopes"][SHORTCUT] = 0
         optimiser.gradient["first"] -= np.outer(sums["features"], sums["slopes"] / len(batch))
         optimiser.shift(RULES, -CENTRING * sums["units"] / len(batch))  # one of these is always on
-        optimiser.step(rate, 0.5, 1.0, 0.3, 0.1)
+        optimiser.step(rate)
 
 
 @kernel

@@ -10,8 +10,9 @@ demo: $(UV)
 	$(RUN) --no-dev hermann solve --deals 1000
 	$(RUN) --no-dev solo simulate --deals 1e7
 
-# In parts, so that make --jobs=2 halves the time.
-test: test-hermann test-solo test-shared
+# In parts, which run two at a time.
+MAKEFLAGS += --jobs=2
+test: test-shared test-hermann test-solo
 
 test-hermann test-solo: test-%: $(UV)
 	$(RUN) pytest tests/$*
@@ -19,9 +20,9 @@ test-hermann test-solo: test-%: $(UV)
 test-shared: $(UV)
 	$(RUN) pytest --ignore=tests/hermann --ignore=tests/solo
 
-# Compiled code checks no index unless it is asked to.
+# Compiled code checks no index unless it is asked to. The tests left out are slow, and add no kernel.
 test-bounds: $(UV)
-	NUMBA_BOUNDSCHECK=1 $(RUN) pytest -m kernels
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest -m kernels -k "not (mistake or saves_work or learns_something)"
 
 # The oldest releases that pyproject.toml allows. TESTS=tests/solo runs a part.
 test-lowest: $(UV)

@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -23,3 +25,8 @@ def _quick_club_books(tmp_path_factory):
         patch.setattr(club_books, "DEALS_BY_HEURISTICS", 10_000)
         patch.setattr(club_books, "DEALS_BY_NETWORK", 4_000)
         yield
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, which child processes would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)

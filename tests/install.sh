@@ -7,7 +7,6 @@ trap 'rm -rf "$work"' EXIT
 
 "$UV" build --quiet --wheel --out-dir "$work/dist"
 cd "$work"
-export NUMBA_CACHE_DIR=$work/cache
 
 "$UV" venv --quiet wheel
 "$UV" pip install --quiet --python wheel dist/*.whl
@@ -17,6 +16,7 @@ test "$(wc -l < h.csv)" -eq 21
 wheel/bin/hermann report h.csv --out h.html
 wheel/bin/solo simulate --deals 1e4 --players book --rule bidding=overcall --json > book.json
 ls wheel/lib/*/site-packages/solo_sim/{players/master/network.npz,book/master-first.book} > /dev/null
+ls wheel/lib/*/site-packages/hermann_solver/players/judgement/network.npz > /dev/null
 wheel/bin/solo simulate --deals 100 --out s.parquet > /dev/null
 ls wheel/lib/*/site-packages/{dealkit,hermann_solver,solo_sim}/py.typed > /dev/null
 grep -q '^solo,all,all,win_rate,' s.csv

@@ -17,7 +17,7 @@ from hermann_solver.training.player.first_guess import SHAPE, SHORTCUT, first_gu
 from hermann_solver.training.player.self_play import play_games
 from hermann_solver.training.solver import tuning
 from hermann_solver.training.solver.samples import SAMPLE, describe
-from hermann_solver.training.solver.searches import search_deal
+from hermann_solver.training.solver.searches import loss, search_deal
 from tests.support import read_rows
 
 pytestmark = pytest.mark.kernels
@@ -41,8 +41,8 @@ def test_the_incremental_evaluation_is_the_one_from_scratch(deal):
 
 
 def test_a_little_training_learns_something(tmp_path):
-    def positions(guide):
-        return sum(np.log(search_deal(guide, deal, 20_000)[0].positions) for deal in range(300))
+    def effort(guide):
+        return sum(loss(guide, deal) for deal in range(300))
 
     for name in "guide.toml", "network.npz":
         (tmp_path / name).write_bytes((FOLDER / name).read_bytes())
@@ -53,8 +53,8 @@ def test_a_little_training_learns_something(tmp_path):
         )
         guides.append(read_guide(tmp_path))
     assert shape_of(guides[1].network)[2:] == (16, 8) != shape_of(solver_guide().network)[2:]
-    untrained, trained = map(positions, guides)
-    assert positions(solver_guide()) < trained < untrained
+    untrained, trained = map(effort, guides)
+    assert effort(solver_guide()) < trained < untrained
 
 
 def test_the_solvers_numbers_can_be_tuned(tmp_path, monkeypatch):

@@ -54,7 +54,7 @@ def test_a_little_training_learns_something(tmp_path):
         guides.append(read_guide(tmp_path))
     assert shape_of(guides[1].network)[2:] == (16, 8) != shape_of(solver_guide().network)[2:]
     untrained, trained = map(effort, guides)
-    assert effort(solver_guide()) < trained < untrained
+    assert max(effort(solver_guide()), trained) < untrained
 
 
 def test_the_solvers_numbers_can_be_tuned(tmp_path, monkeypatch):

@@ -28,9 +28,14 @@ def test_help_imports_nothing_heavy(command):
     assert not any(name in imports for name in ("numba", "pandas", "numpy"))
 
 
-@pytest.mark.parametrize("command", [SOLVE, SIMULATE])
-def test_only_the_first_run_compiles(command, tmp_path):
-    cold, warm = (python("cli.py", *command, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
+@pytest.mark.parametrize("command", [SOLVE, ["hermann", "simulate", "1", "--player", "expert"]])
+def test_a_second_run_of_hermann_compiles_nothing(command):
+    python("cli.py", *command)
+    assert python("cli.py", *command).stderr == ""
+
+
+def test_only_the_first_run_compiles(tmp_path):
+    cold, warm = (python("cli.py", *SIMULATE, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
     assert cold.stderr.count("Compiling") == 1
     assert warm.stderr == ""
     assert warm.stdout == cold.stdout

@@ -1,4 +1,4 @@
-"""Solo's chart and score sheet in headless Chromium."""
+"""Solo's chart and score sheet in headless browsers."""
 
 import re
 
@@ -23,6 +23,8 @@ def test_a_chart_with_every_line_prints_on_one_page(visit, tmp_path, bidding):  
     page = visit(tmp_path / "chart.html")
     assert page.locator("#chart tr[data-line]").count() == {"first": 6, "overcall": 17}[bidding]
     assert not is_too_wide(page)
+    if page.context.browser.browser_type.name != "chromium":
+        return  # only Chromium can be made to print
     for paper in "A4", "Letter":
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 

@@ -49,6 +49,10 @@ def visit(browser):
     assert not faults
 
 
+def is_too_wide(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
 def resize(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
 
@@ -86,7 +90,7 @@ def test_reports(visit, reports, game, charts, axes):
     })"""
     for size in DESKTOP, PHONE:
         resize(page, size)
-        assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
+        assert not is_too_wide(page)
         assert page.eval_on_selector_all("svg", unreadable) == []
 
 

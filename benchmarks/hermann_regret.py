@@ -61,7 +61,7 @@ def decisions(deal: int) -> Iterator[tuple[str, str, float]]:
 
 
 @click.command(help=__doc__)
-@click.option("--deals", default=500, show_default=True)
+@click.option("--deals", default=600, show_default=True)
 @click.option("--jobs", type=click.IntRange(1, MOST_THREADS), default=usable_cores)
 def main(deals: int, jobs: int) -> None:
     def work(chunk: Sequence[int], _stop: Stop) -> list[tuple[str, str, float]]:

@@ -28,8 +28,9 @@ from hermann_solver.solving.solve import Method, solve
 
 BUDGET = 1_000_000  # for the solver, once every card is known
 PLANS_SCANNED = 200  # for further first moves
-# The standard error of the judgement itself, in log-odds, from `benchmarks/hint_calibration.py`.
-JUDGEMENT_ERROR = 0.3
+# An allowance for the judgement's own standard error, in log-odds.
+# benchmarks/hint_calibration.py finds none, but could miss one of this size.
+JUDGEMENT_ERROR = 0.2
 
 
 class Option(NamedTuple):

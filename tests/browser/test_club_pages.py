@@ -8,7 +8,7 @@ from dealkit.stats.intervals import Estimate
 from solo_sim.chart.counting import Chart, Needs, Points
 from solo_sim.chart.listing import list_bids
 from solo_sim.pages.chart import chart_page
-from tests.browser.test_pages import browser, is_too_wide, visit  # noqa: F401 - fixtures
+from tests.browser.test_pages import PHONE, browser, is_too_wide, visit  # noqa: F401 - fixtures
 from tests.solo.games import seated
 from tests.support import run
 
@@ -20,7 +20,7 @@ def test_a_chart_with_every_line_prints_on_one_page(visit, tmp_path, bidding):  
     chart = Chart(Points(1, 2, 1), dict.fromkeys(listing, Needs(5, 2, 7, 10)))
     html = chart_page(chart, book, listing, Estimate(0.5, 0.4, 0.6, 2_000_000))
     (tmp_path / "chart.html").write_text(html, encoding="utf-8")
-    page = visit(tmp_path / "chart.html")
+    page = visit(tmp_path / "chart.html", PHONE)
     assert page.locator("#chart tr[data-line]").count() == {"first": 6, "overcall": 17}[bidding]
     assert not is_too_wide(page)
     if page.context.browser.browser_type.name != "chromium":
@@ -34,7 +34,7 @@ def test_names_on_a_score_sheet_stay_text(visit, tmp_path):  # noqa: F811
     lines = f"<i>Mai\nplayers: {', '.join(names)}\n<b>Ost solo hearts won matadors"
     (tmp_path / "evening.txt").write_text(lines, encoding="utf-8")
     run("solo", "sheet", tmp_path / "evening.txt", "--out", tmp_path / "evening.html")
-    page = visit(tmp_path / "evening.html")
+    page = visit(tmp_path / "evening.html", PHONE)
     assert page.text_content("h1") == "<i>Mai"
     assert page.locator("thead th").all_text_contents() == ["Cents", *names]
     assert page.locator(".total td").all_text_contents() == ["+30", "-10", "-10", "-10"]

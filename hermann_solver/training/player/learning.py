@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import click
@@ -67,10 +68,9 @@ class Learner:
             self.average[name] += np.float32(AVERAGING) * (self._model[name] - self.average[name])
 
     def save(self, work: Path) -> None:
-        draft = work.with_suffix(".draft.npz")
         layers = {name: self.average[name] for name in layer_names(self.average)}
-        np.savez(draft, games=self.games, curve=self.curve, **layers)
-        draft.replace(work)
+        np.savez(contents := BytesIO(), games=self.games, curve=self.curve, **layers)
+        write_whole(work, contents.getvalue())
 
 
 def learn(games: int, work: Path, out: Path, pool: Executor) -> None:

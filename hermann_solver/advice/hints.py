@@ -1,6 +1,7 @@
 """Advice for a person, from what they can see: the expert's judgement, with more samples."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import exp, hypot, log
 from typing import NamedTuple
 
@@ -67,10 +68,10 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
     if max(race.chances()) >= SURE and (direct := direct_line(thinker, board)):
         judged.insert(0, (direct[0], _with_interval(direct[1], 0, samples)))
-    best: dict[packed.Move, Option] = {}
+    best: dict[packed.Move, tuple[list[packed.Move], Estimate]] = {}  # by the first move
     for line, chance in judged:
-        best.setdefault(line[0], _option(view, line, chance))
-    return Advice(list(best.values())[:most_options])
+        best.setdefault(line[0], (line, chance))
+    return Advice([_option(view, *entry) for entry in islice(best.values(), most_options)])
 
 
 def has_no_way_forward(position: Position) -> bool:

@@ -8,12 +8,11 @@ from dealkit.jit.kernel import Records
 from hermann_solver.players.judgement.chances import UNIT_BITS
 from hermann_solver.players.planning.graph import ROOT
 from hermann_solver.players.planning.plans import PLAN, Planner, value_of_turn
-from hermann_solver.proof.pool import LOOSE
+from hermann_solver.proof.pool import LOOSE, step_source
 
 MOST_PLANS = 5
 FOR_A_COLUMN = 3  # the most that turn the same card, or deal, so that they are not all alike
 MARGIN = 1 << (UNIT_BITS - 1)  # log-odds below the best
-SOURCE_MASK = 15  # of a step
 DEALS = LOOSE  # in place of a column
 
 
@@ -26,16 +25,17 @@ def shortlist(planner: Planner) -> Records:
     """The best plans of the last search, the best first."""
     plans = ranked_plans(planner)
     plans = plans[plans["value"] >= plans["value"][0] - MARGIN]
-    nodes, kept = planner.graph.nodes, []
-    columns = np.where(
-        nodes["turned"][plans["node"]], nodes["step"][plans["node"]] & SOURCE_MASK, DEALS
-    )
     taken: Counter[int] = Counter()
-    for number, column in enumerate(columns.tolist()):
+    kept: list[int] = []
+    for number, plan in enumerate(plans):
+        node = planner.graph.nodes[plan["node"]]
+        column = step_source(int(node["step"])) if node["turned"] else DEALS
         taken[column] += 1
         if taken[column] <= FOR_A_COLUMN:
             kept.append(number)
-    shortlisted: Records = plans[kept[:MOST_PLANS]]
+        if len(kept) == MOST_PLANS:
+            break
+    shortlisted: Records = plans[kept]
     return shortlisted
 
 

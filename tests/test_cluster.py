@@ -9,14 +9,14 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, WorkerPlugin
 
 from dealkit.batch.loop import run_job
 from dealkit.batch.store import open_store
 from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
-from tests.processes import ended, started, stored, timeless_rows, wait_until
+from tests.processes import PATIENCE, ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
 
 SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
@@ -58,13 +58,23 @@ def workers(scheduler, count, code=ROOT, memory="0"):
 
 
 def test_a_worker_killed_in_mid_run_changes_no_row(tmp_path, scheduler):
+    class Assassin(WorkerPlugin):
+        """It strikes as its victim ends a task, so the run cannot be over yet."""
+
+        def __init__(self, victim):
+            self.victim = victim
+
+        def transition(self, key, start, finish, **_):
+            if finish == "memory" and os.getpid() == self.victim:
+                os.kill(self.victim, signal.SIGKILL)
+
     run(*SOLVE, "--out", tmp_path / "threads.csv")
     options = ["--scheduler", scheduler, "--store", "s.db", "--out", "dask.csv"]
-    with workers(scheduler, 2) as [victim, _], started(*SOLVE, *options, cwd=tmp_path) as process:
-        wait_until(lambda: stored(tmp_path / "s.db") > 20, process)
-        victim.kill()
-        assert stored(tmp_path / "s.db") < 300
-        ended(process)
+    with workers(scheduler, 2) as [victim, _], Client(scheduler) as client:
+        client.register_plugin(Assassin(victim.pid))
+        with started(*SOLVE, *options, cwd=tmp_path) as process:
+            ended(process)
+        assert victim.wait(PATIENCE) == -signal.SIGKILL
     assert timeless_rows(tmp_path / "dask.csv") == timeless_rows(tmp_path / "threads.csv")
 
 

@@ -15,25 +15,26 @@ import pytest
 from tests.processes import ended, started, stored, timeless_rows, wait_until
 from tests.support import read_rows, run, run_json
 
-SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
-SIMULATE = ["solo", "simulate", "--deals", "5e6"]
+SOLVE = ["hermann", "solve", "--budget", "2e4", "--moves"]
+SIMULATE = ["solo", "simulate"]
+ENDLESS = ["--deals", "1e9"]  # so that no machine finishes before the signal comes
 HARD_DEAL = 1_002_054
 
 
 def test_killed_again_and_again_hermann_ends_with_the_same_rows(tmp_path):
-    run(*SOLVE, "--out", tmp_path / "unbroken.csv")
-    command = [*SOLVE, "--store", tmp_path / "s.db", "--out", tmp_path / "resumed.csv"]
-    kill_at_random(command, tmp_path)
+    store = tmp_path / "s.db"
+    kill_at_random([*SOLVE, *ENDLESS, "--store", store, "--out", "resumed.csv"], tmp_path)
     assert not (tmp_path / "resumed.csv").exists()
-    run(*command)
+    command = [*SOLVE, "--deals", stored(store) + 100]
+    run(*command, "--out", tmp_path / "unbroken.csv")
+    run(*command, "--store", store, "--out", tmp_path / "resumed.csv")
     assert timeless_rows(tmp_path / "resumed.csv") == timeless_rows(tmp_path / "unbroken.csv")
-    assert stored(tmp_path / "s.db") == 300
 
 
 def test_killed_again_and_again_solo_ends_with_the_same_summary(tmp_path):
-    unbroken, command = run_json(*SIMULATE), [*SIMULATE, "--store", tmp_path / "s.db"]
-    kill_at_random(command, tmp_path)
-    assert run_json(*command) == unbroken
+    store, command = ["--store", tmp_path / "s.db"], [*SIMULATE, "--deals", "2e6"]
+    kill_at_random([*SIMULATE, *ENDLESS, *store], tmp_path)
+    assert run_json(*command, *store) == run_json(*command)
 
 
 def kill_at_random(command, folder):
@@ -47,7 +48,7 @@ def kill_at_random(command, folder):
             assert process.wait() == -signal.SIGKILL
 
 
-@pytest.mark.parametrize("command", [[*SOLVE[:3], 150, "--budget", "2e4"], [*SIMULATE[:3], "2e6"]])
+@pytest.mark.parametrize("command", [[*SOLVE, "--deals", 150], [*SIMULATE, "--deals", "2e6"]])
 def test_two_runs_share_a_store(tmp_path, command):
     alone, shared = run_json(*command), [*command, "--store", tmp_path / "s.db"]
     with (
@@ -79,18 +80,30 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
 
 
 def test_a_resumed_run_can_be_interrupted_and_resumed_again(tmp_path):
-    store, command = tmp_path / "s.db", [*SOLVE[:3], 1500, "--budget", "2e4", "--jobs", 1]
-    run(*SOLVE[:3], 100, "--budget", "2e4", "--store", store)
-    run(*SOLVE[:3], 40, "--first", 1461, "--budget", "2e4", "--store", store)
-    with started(*command, "--store", store, "--out", "x.csv", "--json", cwd=tmp_path) as process:
-        wait_until(lambda: stored(store) > 140, process)
+    store = ["--store", tmp_path / "s.db"]
+    run(*SOLVE, "--deals", 100, *store)
+    options = [*ENDLESS, *store, "--jobs", 1, "--out", "x.csv", "--json"]
+    with started(*SOLVE, *options, cwd=tmp_path) as process:
+        wait_until(lambda: stored(tmp_path / "s.db") > 100, process)
         process.send_signal(signal.SIGINT)
         result, _ = ended(process, 130)
-    # The stored deals beyond those that were begun are left out: they may be the easy ones.
     deals = [int(row["deal"]) for row in read_rows(tmp_path / "x.partial.csv")]
     assert deals == list(range(1, result["deals"] + 1))
-    assert 100 < len(deals) < 1461
-    assert run_json(*command, "--store", store) == run_json(*command)
+    assert len(deals) > 100
+    command = [*SOLVE, "--deals", len(deals) + 50]
+    assert run_json(*command, *store) == run_json(*command)
+
+
+def test_ctrl_c_leaves_out_stored_deals_beyond_those_begun_which_may_be_the_easy_ones(tmp_path):
+    command = ["hermann", "solve", "--budget", "1e9", "--jobs", 1, "--store", tmp_path / "s.db"]
+    run(*command, "--first", HARD_DEAL + 3, "--deals", 1)
+    with started(
+        *command, "--first", HARD_DEAL - 2, "--deals", 6, "--json", cwd=tmp_path
+    ) as process:
+        wait_until(lambda: stored(tmp_path / "s.db") == 3, process)
+        process.send_signal(signal.SIGINT)
+        result, _ = ended(process, 130)
+    assert (result["deals"], result["unfinished"]) == (3, 1)
 
 
 def test_ctrl_c_without_a_store_keeps_one_to_go_on_from(tmp_path):
@@ -138,7 +151,7 @@ def test_a_full_disk(tmp_path, option, cause):
     path = tmp_path / "file"
     run("solo", "simulate", "--deals", 10, option, path)
     before = path.read_bytes() if option == "--out" else stored(path)
-    with started(*SIMULATE, option, path, cwd=tmp_path, preexec_fn=small_disk) as process:
+    with started(*SIMULATE, *ENDLESS, option, path, cwd=tmp_path, preexec_fn=small_disk) as process:
         assert cause in ended(process, 2)[1]
     assert path.read_bytes() == before if option == "--out" else stored(path) >= before
     assert list(tmp_path.iterdir()) == [path]
@@ -148,7 +161,8 @@ def test_a_closed_terminal_keeps_the_work(tmp_path):
     def at_a_terminal():
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
-    with started(*SOLVE, "--out", "rows.csv", cwd=tmp_path, preexec_fn=at_a_terminal) as process:
+    command = [*SOLVE, *ENDLESS, "--out", "rows.csv"]
+    with started(*command, cwd=tmp_path, preexec_fn=at_a_terminal) as process:
         wait_until(lambda: any(file.stat().st_size for file in tmp_path.iterdir()), process)
         process.send_signal(signal.SIGHUP)
         ended(process, 130)

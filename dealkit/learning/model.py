@@ -10,6 +10,7 @@ from dealkit.learning.network import WEIGHT_BITS, Network, Shape, layer_names, n
 
 Model = NewType("Model", Record)
 
+SHORTCUT = 0  # the unit that may be added to the output
 LEAK = 0.01  # lets a hidden unit that has fallen silent come back
 ONE, ZERO = np.float32(1), np.float32(0)
 
@@ -49,7 +50,6 @@ def _scales(unit_bits: int) -> dict[str, int]:
 
 @inline
 def predict(model: Model, work: Record, features: Integers, head: int) -> float:
-    """The output without the shortcut, which is `work["units"][0]` afterwards."""
     units = load(work["zeros"], work["units"])
     for number in range(len(features)):
         units = add_scaled(units, load(model["first"][features[number]], work["units"]), ONE)
@@ -63,6 +63,13 @@ def predict(model: Model, work: Record, features: Integers, head: int) -> float:
     for unit in range(len(work["hidden"])):
         result += max(work["hidden"][unit], ZERO) * model["last"][head, unit]
     return result
+
+
+@inline
+def predict_with_shortcut(model: Model, work: Record, features: Integers, head: int) -> float:
+    output = predict(model, work, features, head)
+    shortcut: float = work["units"][SHORTCUT]
+    return output + shortcut
 
 
 @inline
@@ -96,9 +103,9 @@ def back_to_units(
 def add_slopes(
     model: Model, work: Record, features: Integers, head: int, error: float, gradient: Model
 ) -> None:
-    """After `predict`, add `error` times the slopes of the output with the shortcut."""
+    """After `predict_with_shortcut`, add `error` times the slopes of that output."""
     back_to_units(model, work, head, error, gradient, 1.0)
-    work["unit_slopes"][0] += error
+    work["unit_slopes"][SHORTCUT] += error
     slopes = load(work["unit_slopes"], work["units"])
     for number in range(len(features)):
         row = gradient["first"][features[number]]

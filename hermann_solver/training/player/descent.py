@@ -1,28 +1,13 @@
-"""A step of gradient descent on the players' network.
-
-A position has some 150 features, and Adam moves each by about the same amount. Together they would
-soon push most units below zero for good. So each unit's mean is held at zero, and the part of the
-gradient that would only move that mean is left out.
-"""
+"""A step of gradient descent on the players' network."""
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, kernel, new_record
-from dealkit.learning.model import Model, add_slopes, new_work, predict
+from dealkit.jit.kernel import Integers, Record, Records, kernel
+from dealkit.learning.centring import add_to_sums, centre, new_sums
+from dealkit.learning.model import Model, add_slopes, new_work, predict_with_shortcut
 from dealkit.learning.optimiser import Optimiser
 from hermann_solver.players.judgement.families import FAMILIES, HEADS, RULES
-from hermann_solver.training.player.first_guess import SHAPE, SHORTCUT
-
-CENTRING = 0.3  # the share of a unit's mean that a step takes away
-
-# Over a batch.
-SUMS = np.dtype(
-    [
-        ("features", np.float32, SHAPE.features),
-        ("units", np.float32, SHAPE.units),
-        ("slopes", np.float32, SHAPE.units),
-    ]
-)
+from hermann_solver.training.player.first_guess import SHAPE
 
 
 class Descent:
@@ -32,11 +17,9 @@ class Descent:
         self._optimiser, self._work = Optimiser(model, FAMILIES, HEADS), new_work(SHAPE)
 
     def step(self, samples: Records, batch: Integers, rate: float) -> None:
-        optimiser, sums = self._optimiser, new_record(SUMS)
+        optimiser, sums = self._optimiser, new_sums(SHAPE)
         _add_gradient(optimiser.model, self._work, samples, batch, optimiser.gradient, sums)
-        sums["units"][SHORTCUT] = sums["slopes"][SHORTCUT] = 0
-        optimiser.gradient["first"] -= np.outer(sums["features"], sums["slopes"] / len(batch))
-        optimiser.shift(RULES, -CENTRING * sums["units"] / len(batch))  # one of these is always on
+        centre(optimiser, sums, RULES)
         optimiser.step(rate)
 
 
@@ -48,11 +31,7 @@ def _add_gradient(
     for number in batch:
         sample = samples[number]
         features = sample["features"][: sample["count"]]
-        log_odds = predict(model, work, features, sample["head"]) + work["units"][SHORTCUT]
+        log_odds = predict_with_shortcut(model, work, features, sample["head"])
         error = 1 / (1 + np.exp(-log_odds)) - sample["target"]
         add_slopes(model, work, features, sample["head"], error, gradient)
-        for feature in features:
-            sums["features"][feature] += 1
-        for unit in range(len(sums["units"])):
-            sums["units"][unit] += work["units"][unit]
-            sums["slopes"][unit] += work["unit_slopes"][unit]
+        add_to_sums(sums, work, features)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.learning.families import MOST_AXES, Family
-from dealkit.learning.model import Model, empty_model
+from dealkit.learning.model import SHORTCUT, Model, empty_model
 from dealkit.learning.network import Shape
 from hermann_solver.players.judgement.families import (
     CARD_COVER,
@@ -21,7 +21,6 @@ from hermann_solver.players.judgement.families import (
 )
 
 SHAPE = Shape(FAMILIES.features, HEAD_COUNT, units=32, hidden=16)
-SHORTCUT = 0  # the unit that is added to the output
 
 
 def first_guess(rng: np.random.Generator) -> Model:

@@ -11,14 +11,13 @@ import pandas as pd
 
 from dealkit.cli.options import Count
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.bits import bit_count
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.stats.formatting import format_estimate, format_percent, format_table
 from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import moments
-from dealkit.system.threads import Stop
-from solo_sim.compiled.cards import CARDS, Card, beaters, has
-from solo_sim.compiled.game import GAME, Game, deal_cards, declarers_won, play, start
+from solo_sim.compiled.cards import CARDS, beaters, has
+from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import (
     CHOOSING,
@@ -36,18 +35,15 @@ from solo_sim.players.inference import is_declaring, known_friends
 from solo_sim.players.master.stakes import is_sure_tou
 from solo_sim.players.names import parse_player
 from solo_sim.players.policies import Policies, choose_by_policy, pack_policies, roll_out
-from solo_sim.players.rollouts import SAMPLED, Rollouts, new_rollouts
-from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import House
-from solo_sim.solving.search import Search, most_tricks, new_search
+from solo_sim.solving.search import Search, new_search
+from solo_sim.training.endings import NO_CARD, dominant_card
 
 KINDS = ("leads plain", "leads a trump", "ducks", "overtakes", "discards", "ruffs", "stops", "Tou")
 ROLES = ("declarer", "partner", "defender")
-DRAWS = 600  # at most 90 deals fit an ending, so this misses hardly any
 _UNUSED = np.uint64(0)
 _IN_PLAY, _TRIED = range(2)
-_NO_CARD = -1
-_FACTS = ("deal", "length", "role", "gain", "is_sure_tou", "tops_a_friend", "best_in_every_deal")
+_FACTS = ("deal", "length", "role", "gain", "is_sure_tou", "tops_a_friend", "dominant")
 DECISION = np.dtype([(name, np.int64) for name in (*_FACTS, "move", "kind", "book", "books_kind")])
 
 
@@ -55,29 +51,26 @@ class Bench(NamedTuple):
     master: Policies
     book: Policies
     rules: PackedRules
-    blind: Rollouts  # its sampler draws every deal that fits as often as any other
+    payments: Integers
     search: Search
     games: Records
-    hands: Integers
 
 
-def list_decisions(deals: range, endings: int) -> pd.DataFrame:
-    """A row for each choice of a card or a Tou. Endings are solved in the first so many deals."""
+def list_decisions(deals: range) -> pd.DataFrame:
+    """A row for each choice of a card or a Tou."""
     house = House()
     master, book = (
         pack_policies([parse_player(name, house.rules, house.tariff)] * SEATS)
         for name in ("master", "book")
     )
-    blind = new_rollouts(book, house.payments, 0, Stop(), {"patience": -1})
-    room = new_search(), np.zeros(2, GAME), np.zeros(SEATS, np.int64)
-    rows = np.zeros(len(deals) * SEATS * TRICKS, DECISION)
-    bench = Bench(master, book, pack_rules(house.rules), blind, *room)
-    count = _list_decisions(bench, deals[0], deals[0] + endings, deals.stop, rows)
+    rows, games = np.zeros(len(deals) * SEATS * TRICKS, DECISION), np.zeros(2, GAME)
+    bench = Bench(master, book, pack_rules(house.rules), house.payments, new_search(), games)
+    count = _list_decisions(bench, deals.start, deals.stop, rows)
     return pd.DataFrame(rows[:count])
 
 
 @kernel
-def _list_decisions(bench: Bench, first: int, solved_until: int, end: int, rows: Records) -> int:
+def _list_decisions(bench: Bench, first: int, end: int, rows: Records) -> int:
     game, count = bench.games[_IN_PLAY], 0
     public = game["public"]
     for deal in range(first, end):
@@ -94,8 +87,9 @@ def _list_decisions(bench: Bench, first: int, solved_until: int, end: int, rows:
                 row["deal"], row["move"] = deal, move
                 _describe(bench, game, row)
                 is_ending = public["phase"] == PLAYING and bit_count(hand) == 2
-                is_solved = is_ending and deal < solved_until
-                row["best_in_every_deal"] = _dominant_card(bench, game) if is_solved else _NO_CARD
+                row["dominant"] = (
+                    dominant_card(bench.search, public, hand) if is_ending else NO_CARD
+                )
             play(game, move)
     return count
 
@@ -139,41 +133,7 @@ def _pay_after(bench: Bench, move: Move) -> int:
     copy_record(tried, game)
     play(tried, move)
     roll_out(bench.master, tried, _UNUSED)
-    return int(bench.blind.payments[cell_of(tried), game["public"]["to_move"]])
-
-
-@kernel
-def _dominant_card(bench: Bench, game: Game) -> Card:
-    """The one of the last two cards that is never worse with open hands, and sometimes better."""
-    public, blind = game["public"], bench.blind
-    hand = game["hands"][public["to_move"]]
-    low, high = lowest_bit(hand), highest_bit(hand)
-    take_view(blind.sampler, public, hand, _UNUSED)
-    least = most = 0
-    for _ in range(DRAWS):
-        draw_game(blind.sampler, blind.models, public, blind.games[SAMPLED])
-        lead = _wins(bench, blind.games[SAMPLED], high) - _wins(bench, blind.games[SAMPLED], low)
-        least, most = min(least, lead), max(most, lead)
-        if least < 0 < most:
-            break
-    return high if least == 0 < most else low if least < 0 == most else _NO_CARD
-
-
-@inline
-def _wins(bench: Bench, game: Game, card: Card) -> int:
-    public, ended = game["public"], bench.games[_TRIED]
-    seat, place = public["to_move"], SEATS - bit_count(public["yet_to_play"])
-    begun = 1 << card
-    for back in range(1, place + 1):
-        begun |= 1 << public["moves"][public["length"] - back]
-    for other in range(SEATS):
-        bench.hands[other] = game["hands"][other] | (public["played"][other] & begun)
-    declarers = (1 << public["declarer"]) | (1 << game["partner"])
-    copy_record(ended, game)
-    ended["tricks"] += most_tricks(
-        bench.search, bench.hands, (seat - place) % SEATS, declarers, begun
-    )
-    return int(declarers_won(ended) == has(declarers, seat))
+    return int(bench.payments[cell_of(tried), game["public"]["to_move"]])
 
 
 def differences(decisions: pd.DataFrame, deals: int) -> str:
@@ -192,10 +152,8 @@ def differences(decisions: pd.DataFrame, deals: int) -> str:
 
 def checks(decisions: pd.DataFrame) -> str:
     sure, topping = decisions.query("is_sure_tou == 1"), decisions.query("tops_a_friend == 1")
-    endings = decisions[decisions["best_in_every_deal"] != _NO_CARD]
-    by_master, by_book = (
-        endings[name] != endings["best_in_every_deal"] for name in ("move", "book")
-    )
+    endings = decisions[decisions["dominant"] != NO_CARD]
+    by_master, by_book = (endings[name] != endings["dominant"] for name in ("move", "book"))
     only_master = endings[by_master & ~by_book]
     gain, by_missing = (
         format_estimate(mean(*moments(some["gain"].to_numpy()))) for some in (topping, only_master)
@@ -212,7 +170,7 @@ def checks(decisions: pd.DataFrame) -> str:
 @click.command(help=__doc__)
 @click.option("--deals", type=Count(100, 10**6), default=100_000, show_default=True)
 def main(deals: int) -> None:
-    decisions = list_decisions(range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals), deals // 10)
+    decisions = list_decisions(range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals))
     click.echo(f"{differences(decisions, deals)}\n\n{checks(decisions)}")
 
 

@@ -143,8 +143,13 @@ def reply(game: Game, card: Card) -> None:
 
 @inline
 def declarers_won(game: Game) -> bool:
-    tricks: int = game["tricks"]
-    if game["public"]["ending"] == TOU:
+    return are_enough(game["tricks"], game["public"]["ending"])
+
+
+@inline
+def are_enough(tricks: int, ending: int) -> bool:
+    """Whether declarers who end with so many tricks have won."""
+    if ending == TOU:
         # Four tricks or five are the declarers' failed Tou, and one or two the defenders'.
         return tricks == TRICKS or 0 < tricks < TRICKS_TO_WIN
     return tricks >= TRICKS_TO_WIN

@@ -1,34 +1,39 @@
-"""The slope of the loss in each weight of the network, over a batch of samples."""
+"""A step of gradient descent on the network, over a batch of samples."""
 
 from math import exp
 
 import numpy as np
 
 from dealkit.jit.kernel import Record, Records, inline, kernel
-from dealkit.learning.model import Model, add_slopes, new_work, predict
+from dealkit.learning.centring import add_to_sums, centre, new_sums
+from dealkit.learning.model import Model, add_slopes, new_work, predict_with_shortcut
+from dealkit.learning.optimiser import Optimiser
 from solo_sim.compiled.public_state import TRICKS
 from solo_sim.compiled.records import on_stack
-from solo_sim.players.master.families import SHAPE
+from solo_sim.players.master.families import CONTRACT, SHAPE
 
 TOU_WEIGHT = 2.0
 _NEGLIGIBLE = 1e-3
 _BY_CARD = np.dtype([("scores", np.float64, TRICKS), ("errors", np.float64, TRICKS)])
 
 
-def add_gradient(model: Model, samples: Records, imitation: float, gradient: Model) -> None:
-    _add_gradient(model, np.zeros(TRICKS, new_work(SHAPE).dtype), samples, imitation, gradient)
+def descend(optimiser: Optimiser, samples: Records, rate: float, imitation: float) -> None:
+    works, sums = np.zeros(TRICKS, new_work(SHAPE).dtype), new_sums(SHAPE)
+    _add_gradient(optimiser.model, works, samples, imitation, optimiser.gradient, sums)
+    centre(optimiser, sums, CONTRACT)
+    optimiser.step(rate)
 
 
 @kernel
 def _add_gradient(
-    model: Model, works: Records, samples: Records, imitation: float, gradient: Model
+    model: Model, works: Records, samples: Records, imitation: float, gradient: Model, sums: Record
 ) -> None:
     cards = on_stack(_BY_CARD)
     for sample in samples:
         features, heads = sample["features"], sample["heads"]
         for card in range(sample["cards"]):
-            score = predict(model, works[card], features[card], heads[card])
-            cards["scores"][card] = score + works[card]["units"][0]
+            score = predict_with_shortcut(model, works[card], features[card], heads[card])
+            cards["scores"][card] = score
         if sample["is_tou"]:
             _errors_of_odds(sample, cards)
         else:
@@ -37,6 +42,7 @@ def _add_gradient(
             error = cards["errors"][card]
             if abs(error) > _NEGLIGIBLE:
                 add_slopes(model, works[card], features[card], heads[card], error, gradient)
+                add_to_sums(sums, works[card], features[card])
 
 
 @inline

@@ -20,7 +20,8 @@ from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.master.families import FAMILIES, HEADS, SHAPE, UNIT_BITS
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
-from solo_sim.training.gradient import add_gradient
+from solo_sim.solving.search import new_search
+from solo_sim.training.gradient import descend
 from solo_sim.training.self_play import PUPIL, SAMPLE, TABLE, Club, play_samples
 
 DEALS_IN_A_ROUND = 8192  # played with the same weights
@@ -58,7 +59,7 @@ def new_club(tables: Sequence[Table]) -> Club:
     packed = np.zeros(len(tables), TABLE)
     packed["rules"] = [pack_rules(table.rules) for table in tables]
     packed["styles"] = policies.styles.reshape(-1, SEATS)
-    return Club(policies, packed, payments(DEFAULT_TARIFF))
+    return Club(policies, packed, payments(DEFAULT_TARIFF), new_search())
 
 
 def in_each_seat(rules: Rules, player: Player, field: Player) -> list[Table]:
@@ -87,7 +88,7 @@ class Pupil:
 
     def practise(self, club: Club, deals: range, pace: Pace, jobs: int) -> None:
         """Play one round with the present weights, and then learn from it."""
-        optimiser, networks = self._optimiser, club.policies.networks
+        networks = club.policies.networks
         assert networks is not None
         networks[PUPIL] = self.network
         chunks = map_chunks(lambda some, _: play_samples(club, some), deals, len(deals), jobs)
@@ -97,6 +98,5 @@ class Pupil:
         is_due = len(self._recent) == ROUNDS_UNTIL_REPLAY
         for samples in [self._recent[0], fresh] if is_due else [fresh]:
             for batch in np.array_split(samples, max(len(samples) // BATCH, 1)):
-                add_gradient(optimiser.model, batch, pace.imitation, optimiser.gradient)
-                optimiser.step(pace.rate)
+                descend(self._optimiser, batch, *pace)
         self._recent.append(fresh)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.bits import lowest_bit
+from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stream
 from solo_sim.compiled.cards import CardSet
@@ -35,6 +35,8 @@ from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES, UNIT
 from solo_sim.players.master.outlook import OUTLOOK, fill_outlook
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.policies import STYLE, Policies, roll_out
+from solo_sim.solving.search import Search, new_search
+from solo_sim.training.endings import NO_CARD, dominant_card
 
 PUPIL = 0  # the network that is learning, in `Policies.networks`
 TABLE = np.dtype([("rules", RULES), ("styles", STYLE, SEATS)], align=True)
@@ -53,6 +55,7 @@ SAMPLE = np.dtype(
 
 # Beside the pay, so that it still plays sensibly where the game is decided.
 CENTS_FOR_A_TRICK = 1 / 16
+CENTS_FOR_A_DOMINANT_CARD = 3
 # An odd move now and then leads to views that its own play never would.
 ODD_CARD_ONE_IN, ODD_TOU_ONE_IN = 25, 3
 # A card that scores this far below the best is played out only now and then.
@@ -70,12 +73,14 @@ class Club(NamedTuple):
     policies: Policies  # its books and networks serve every table
     tables: Records
     payments: Integers
+    search: Search
 
 
 def play_samples(club: Club, deals: Sequence[int]) -> Records:
     """The decisions of these consecutive deals at which the card made a difference."""
     samples = np.empty(_MOST_SAMPLES_A_DEAL * len(deals), SAMPLE)
-    own_club = club._replace(policies=club.policies._replace(styles=np.zeros(SEATS, STYLE)))
+    policies = club.policies._replace(styles=np.zeros(SEATS, STYLE))
+    own_club = club._replace(policies=policies, search=new_search())
     count = _play_deals(own_club, np.zeros(_FORESEEN + 1, GAME), deals[0], len(deals), samples)
     return samples[:count]
 
@@ -155,6 +160,9 @@ def _try_cards(
     """Play out the cards. If their rewards differ, fill the sample and return True."""
     untried = cards = _worth_trying(club, games[_IN_PLAY], legal, ~random_state)
     seat, rewards = games[_IN_PLAY]["public"]["to_move"], sample["rewards"]
+    hand, dominant = games[_IN_PLAY]["hands"][seat], NO_CARD
+    if cards == hand and bit_count(hand) == 2:
+        dominant = dominant_card(club.search, games[_IN_PLAY]["public"], hand)
     number, do_differ = 0, False
     while untried:
         card = lowest_bit(untried)
@@ -162,6 +170,7 @@ def _try_cards(
         if place == _TRIED:
             _play_out(club, games, place, card, random_state)
         rewards[number] = _reward(club, games[place], seat)
+        rewards[number] += CENTS_FOR_A_DOMINANT_CARD * (card == dominant)
         do_differ |= rewards[number] != rewards[0]
         untried, number = untried & (untried - 1), number + 1
     if do_differ:

@@ -71,7 +71,7 @@ OUTLOOK = np.dtype(
 def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
     """`outlook` must be zeroed."""
     me, declarer = public["to_move"], public["declarer"]
-    partners = _partners(public, hand)
+    partners = partner_candidates(public, hand)
     unsure = partners if partners & (partners - 1) else 0
     declarers = (1 << declarer) | (partners ^ unsure)
     ours = declarers if has(declarers, me) else ALL_SEATS ^ declarers ^ unsure
@@ -136,7 +136,7 @@ def may_hold_a_trump(other: Other) -> bool:
 
 
 @inline
-def _partners(public: PublicState, hand: CardSet) -> SeatSet:
+def partner_candidates(public: PublicState, hand: CardSet) -> SeatSet:
     """The seats that may be the declarer's partner."""
     me: SeatSet = 1 << public["to_move"]
     if public["partner"] != NOBODY:

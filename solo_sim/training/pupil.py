@@ -21,7 +21,7 @@ from solo_sim.players.master.families import FAMILIES, HEADS, SHAPE, UNIT_BITS
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
 from solo_sim.solving.search import new_search
-from solo_sim.training.gradient import descend
+from solo_sim.training.descent import descend
 from solo_sim.training.self_play import PUPIL, SAMPLE, TABLE, Club, play_samples
 
 DEALS_IN_A_ROUND = 8192  # played with the same weights

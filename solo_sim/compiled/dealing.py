@@ -16,7 +16,7 @@ from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
 from dealkit.jit.splitmix import mix, shuffle
 from solo_sim.compiled.cards import CARDS, has
-from solo_sim.compiled.game import Game, new_game, play, start
+from solo_sim.compiled.game import Game, hand_out, new_game, play, shuffle_pack, start
 from solo_sim.compiled.notation import dealt_cards, move_number
 from solo_sim.compiled.public_state import (
     LONGEST_GAME,
@@ -117,11 +117,7 @@ def deal_to_fit(game: Game, terms: Terms, deal: int) -> bool:
 @inline
 def restart(game: Game, terms: Terms, moves: int) -> int:
     """Start over with the same pack, and play so much of the history. Return how much is legal."""
-    for seat in range(SEATS):
-        hand = 0
-        for place in range(TRICKS):
-            hand |= 1 << game["pack"][seat * TRICKS + place]
-        game["hands"][seat] = hand
+    hand_out(game)
     start(game, terms["rules"])
     public = game["public"]
     for number in range(moves):
@@ -137,6 +133,9 @@ def _deal_around(game: Game, terms: Terms, seed: int) -> None:
     """Fill the pack: for each seat its placed cards, and then the next of the shuffled others."""
     pack, placed = game["pack"], terms["placed"]
     taken = placed[0] | placed[1] | placed[2] | placed[3]
+    if not taken:
+        shuffle_pack(game, seed)
+        return
     # The others wait at the pack's end, from where they only move forward.
     waiting = end = bit_count(taken)
     for card in range(CARDS):
@@ -144,7 +143,7 @@ def _deal_around(game: Game, terms: Terms, seed: int) -> None:
             pack[end] = card
             end += 1
     shuffle(pack[waiting:], seed)
-    for seat in range(SEATS if taken else 0):
+    for seat in range(SEATS):
         cards = placed[seat]
         for place in range(seat * TRICKS, (seat + 1) * TRICKS):
             if cards:

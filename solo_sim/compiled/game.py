@@ -85,14 +85,24 @@ def new_game() -> Game:
 
 @kernel
 def deal_cards(game: Game, deal: int) -> None:
+    shuffle_pack(game, deal)
+    hand_out(game)
+
+
+@inline
+def shuffle_pack(game: Game, deal: int) -> None:
     pack = game["pack"]
     for card in range(CARDS):
         pack[card] = card
     shuffle(pack, deal)
+
+
+@inline
+def hand_out(game: Game) -> None:
     for seat in range(SEATS):
         hand = 0
         for place in range(TRICKS):
-            hand |= 1 << pack[seat * TRICKS + place]
+            hand |= 1 << game["pack"][seat * TRICKS + place]
         game["hands"][seat] = hand
 
 

@@ -71,6 +71,9 @@ def choose_reply(public: PublicState, hand: CardSet, legal: CardSet) -> Card:
         return _discard(public, hand, legal)
     friends, led = known_friends(public, hand), public["led"]
     waiting = public["yet_to_play"] ^ (1 << public["to_move"])
+    if not waiting:
+        is_ours = has(friends, public["best_seat"])
+        return _discard(public, hand, legal) if is_ours else lowest_bit(winners)
     foes_to_come = waiting & ~friends
     hostile = may_hold(public, hand, foes_to_come)
     shown_ruffs = ruffed_by(public, foes_to_come, hostile & TRUMPS)

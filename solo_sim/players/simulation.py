@@ -6,8 +6,9 @@ from typing import NewType
 import numpy as np
 
 from dealkit.jit.bits import highest_bit
-from dealkit.jit.kernel import Integers, Record, Records, kernel
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.jit.splitmix import players_stream
+from dealkit.jit.vectors import load, store
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.dealing import Terms
 from solo_sim.compiled.game import Game, new_game
@@ -86,11 +87,10 @@ def _record_all(games: Records, results: Records) -> None:
         _record(games[number], results[number])
 
 
-@kernel
+@inline
 def _record(game: Game, result: Result) -> None:
     public = game["public"]
     result["cell"], result["called"] = cell_of(game), highest_bit(public["called"])
     result["tricks"], result["trumps"] = game["tricks"], public["trumps"]
     result["length"] = public["length"]
-    for number in range(LONGEST_GAME):
-        result["moves"][number] = public["moves"][number]
+    store(result["moves"], load(public["moves"], public["moves"]))

@@ -140,7 +140,10 @@ def play(game: Game, move: Move) -> None:
 
 @inline
 def lead(game: Game, card: Card) -> None:
-    """With `reply` and `finish_trick`, a quick `play` for the rest of a game. It notes no clues."""
+    """With `reply` and `finish_trick`, a quick `play` for the rest of a game.
+
+    It notes only what the heuristics need: no clues, nor each seat's cards and tricks.
+    """
     _write_down(game["public"], card)
     _add_lead(game, card)
 
@@ -227,11 +230,13 @@ def _write_down(public: PublicState, move: Move) -> None:
 @inline
 def _play_card(game: Game, card: Card) -> None:
     note_clues(game["public"], card)
+    game["public"]["played"][as_index(game["public"]["to_move"])] |= 1 << card
     if game["public"]["led"]:
         _add_reply(game, card)
     else:
         _add_lead(game, card)
     if not game["public"]["yet_to_play"]:
+        game["public"]["taken"][as_index(game["public"]["best_seat"])] += 1
         finish_trick(game)
 
 
@@ -259,7 +264,6 @@ def _give_up(game: Game, card: Card) -> None:
     seat, bit = as_index(public["to_move"]), 1 << card
     game["hands"][seat] ^= bit
     public["unplayed"] ^= bit
-    public["played"][seat] |= bit
     public["yet_to_play"] ^= 1 << seat
     public["partner"] = seat if bit == public["called"] else public["partner"]
     public["to_move"] = as_index(seat + 1)
@@ -272,7 +276,6 @@ def finish_trick(game: Game) -> None:
     game["tricks"] += (winner == public["declarer"]) | (winner == game["partner"])
     public["tricks_played"] += 1
     public["trick_takers"] |= 1 << winner
-    public["taken"][winner] += 1
     public["to_move"], public["led"], public["yet_to_play"] = winner, 0, ALL_SEATS
     if public["tricks_played"] == TRICKS:
         public["phase"] = OVER

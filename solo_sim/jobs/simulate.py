@@ -24,6 +24,7 @@ from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import Player
 
 _CARDS = pd.CategoricalDtype(list(map(str, PACK)))
+_GAME_OF, _DECLARER_OF, *_ = np.indices(SHAPE).reshape(len(SHAPE), CELLS)  # by cell
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,12 @@ class SimulateJob(TallyJob):
 
     def _gains_over_passing(self, deals: Integers, cells: Integers, stop: Stop) -> list[Moments]:
         """Play some of the deals again, with the declarer made to pass."""
-        chosen = np.flatnonzero(deals // REPLAYED_ONE_IN * REPLAYED_ONE_IN == deals)  # beats %
-        games, declarers, *_ = np.unravel_index(cells[chosen], SHAPE)
-        passed = simulate(deals[chosen], self.seating, stop, np.ascontiguousarray(declarers))
+        chosen = np.flatnonzero(deals & (REPLAYED_ONE_IN - 1) == 0)  # far quicker than %
+        played = cells[chosen].astype(np.intp)
+        games, declarers = _GAME_OF[played], _DECLARER_OF[played]
+        passed = simulate(deals[chosen], self.seating, stop, declarers)
         pays = self.house.payments
-        gains = pays[cells[chosen], declarers] - pays[passed["cell"], declarers]
+        gains = pays[played, declarers] - pays[passed["cell"], declarers]
         return [moments(gains[games == GAMES.index(game)]) for game in BID_GAMES]
 
     @cached_property

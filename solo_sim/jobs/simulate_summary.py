@@ -16,7 +16,7 @@ from solo_sim.players.names import caveats
 from solo_sim.players.seating import Seating
 
 BID_GAMES = ("question", "solo", "large")
-REPLAYED_ONE_IN = 16
+REPLAYED_ONE_IN = 16  # a power of two
 
 _LABELS: dict[Group, str] = {
     (ALL, ALL, ALL): "All games",

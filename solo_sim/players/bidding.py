@@ -51,6 +51,7 @@ CALL_SCORE_BY_LENGTH = (2, 6, 4, 1, 0, 0, 0)
 PER_TRUMP_GIVEN_UP, FOR_MANILLE_GIVEN_UP = 3, 4
 BELOW_ANY_SCORE = -100
 
+_BY_PREFERENCE = np.array([HEARTS, CLUBS, DIAMONDS, SPADES])  # hearts pay best, so they win a tie
 FOR_NAMING_HEARTS = 2  # they pay more
 
 
@@ -76,10 +77,10 @@ _BY_ACE_AND_KING = np.array([0, PER_KING, PER_ACE, PER_ACE + PER_KING + PER_KING
 @inline
 def strength(hand: CardSet, trumps: Suit) -> int:
     """The tricks that a hand, as dealt, should take, in tenths."""
-    total = _BY_TRUMPS[np.uint8(arranged(hand, trumps) >> CARDS)]
+    for_tops = -_BY_ACE_AND_KING[ranks_in(hand, trumps) >> KING]
     for suit in range(SUITS):
-        total += _BY_ACE_AND_KING[ranks_in(hand, suit) >> KING] * (suit != trumps)
-    return int(total)
+        for_tops += _BY_ACE_AND_KING[ranks_in(hand, suit) >> KING]
+    return int(_BY_TRUMPS[np.uint8(arranged(hand, trumps) >> CARDS)] + for_tops)
 
 
 @inline
@@ -91,7 +92,8 @@ def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet)
     needed += style["solo_with_spadille"] * has_spadille
     needed += style["solo_with_both_queens"] * ((hand & BLACK_QUEENS) == BLACK_QUEENS)
     bid, best_margin = PASS, -1
-    for suit in (HEARTS, CLUBS, DIAMONDS, SPADES):  # hearts pay best, so they win a tie
+    for number in range(SUITS):
+        suit = _BY_PREFERENCE[number]
         margin = strength(hand, suit) - needed - style["solo_in_hearts"] * (suit == HEARTS)
         is_better = has(legal, BID_SOLO + suit) & (margin > best_margin)
         bid, best_margin = (

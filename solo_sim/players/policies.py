@@ -123,14 +123,23 @@ def all_play_by_heuristics(policies: Policies) -> bool:
 
 
 @kernel
-def play_trick_by_heuristics(game: Game) -> None:
-    """A whole trick is quicker than its four moves, since the processor can foresee its stages."""
+def play_tricks_by_heuristics(game: Game) -> None:
+    """Until the game is over, or there is the choice of a Tou.
+
+    A whole trick is quicker than its four moves, since the processor can foresee its stages.
+    """
     public, hands = game["public"], game["hands"]
-    hand = hands[as_index(public["to_move"])]
-    is_last = public["tricks_played"] == TRICKS - 1
-    lead(game, lowest_bit(hand) if is_last else choose_lead(public, hand))
+    while public["tricks_played"] < TRICKS - 1:
+        lead(game, choose_lead(public, hands[as_index(public["to_move"])]))
+        for _ in range(SEATS - 1):
+            hand = hands[as_index(public["to_move"])]
+            legal = legal_cards(public, hand)
+            has_choice = legal & (legal - 1)
+            reply(game, choose_reply(public, hand, legal) if has_choice else lowest_bit(legal))
+        finish_trick(game)
+        if public["phase"] == CHOOSING:
+            return
+    lead(game, lowest_bit(hands[as_index(public["to_move"])]))
     for _ in range(SEATS - 1):
-        hand = hands[as_index(public["to_move"])]
-        legal = legal_cards(public, hand)
-        reply(game, choose_reply(public, hand, legal) if legal & (legal - 1) else lowest_bit(legal))
+        reply(game, lowest_bit(hands[as_index(public["to_move"])]))
     finish_trick(game)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class House:
 
     @property
     def terms(self) -> Terms:
-        return pack_terms(self.premise.placed(), self.premise.history, self.rules)
+        return _terms(self.premise, self.rules)
 
     @property
     def payments(self) -> Integers:
@@ -61,6 +61,11 @@ class House:
             **({"effort": self.effort} if any(player.is_expert for player in players) else {}),
             "seed": self.seed,
         }
+
+
+@lru_cache(maxsize=8)
+def _terms(premise: Premise, rules: Rules) -> Terms:
+    return pack_terms(premise.placed(), premise.history, rules)
 
 
 @dataclass(frozen=True)

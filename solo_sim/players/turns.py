@@ -8,7 +8,7 @@ from solo_sim.compiled.cards import has
 from solo_sim.compiled.dealing import Terms, deal_to_fit, restart
 from solo_sim.compiled.game import Game, play
 from solo_sim.compiled.public_state import BIDDING, OVER, PASS, PLAYING, Seat, as_index
-from solo_sim.players.policies import Policies, all_play_by_heuristics, play_trick_by_heuristics
+from solo_sim.players.policies import Policies, all_play_by_heuristics, play_tricks_by_heuristics
 from solo_sim.players.rollouts import Rollouts
 from solo_sim.players.seating import choose
 
@@ -41,7 +41,7 @@ def play_on(
     while public["phase"] != OVER:
         seat = as_index(public["to_move"])
         if by_tricks and public["phase"] == PLAYING and not public["led"]:
-            play_trick_by_heuristics(game)
+            play_tricks_by_heuristics(game)
         elif seat == passer and public["phase"] == BIDDING:
             play(game, PASS)
         elif has(bots_turns, turn_bit(seat, public["phase"])):

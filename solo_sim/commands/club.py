@@ -35,8 +35,7 @@ from solo_sim.training.club_books import adapted_book
 if TYPE_CHECKING:
     import pandas as pd
 
-CHARTED_PLAYER = "book"
-CHART_DEALS = 2_000_000
+CHART_DEALS = {"book": 2_000_000, "master": 200_000}
 
 
 @click.command()
@@ -85,12 +84,20 @@ def sheet(
 @click.option(
     "--out", type=FILE, required=True, help="FILE.html, or FILE.csv for the book's every bid."
 )
+@click.option(
+    "--player",
+    "charted",
+    type=click.Choice(list(CHART_DEALS), case_sensitive=False),
+    default="book",
+    show_default=True,
+    help="Whose bids and card play the chart is to suit.",
+)
 @click.option("--book", "book_file", type=FILE, help="The club's, as made by solo book.")
 @click.option(
     "--deals",
     type=Count(2, 10**9),
-    default=CHART_DEALS,
-    help="The deals to fit the chart on; as many others measure its cost.  [default: 2e6]",
+    help="The deals to fit the chart on; as many others measure its cost."
+    "  [default: 2e6, or 2e5 for master]",
 )
 @csv_dialect_option
 @jobs_option
@@ -98,8 +105,9 @@ def sheet(
 @rule_option
 def chart(
     out: Path,
+    charted: str,
     book_file: Path | None,
-    deals: int,
+    deals: int | None,
     csv_dialect: str,
     jobs: int,
     tariff_file: Path | None,
@@ -107,9 +115,10 @@ def chart(
 ) -> None:
     """Make a bidding chart that prints on one page, for a tariff and rules."""
     rules, tariff, is_page = Rules.parse(variants), read_tariff(tariff_file), _is_page(out)
+    deals = deals or CHART_DEALS[charted]
     refuse_to_overwrite({"--out": out}, tariff_file, book_file)
     with Draft(out) as draft:
-        name = f"{CHARTED_PLAYER}:{book_file}" if book_file else CHARTED_PLAYER
+        name = f"{charted}:{book_file}" if book_file else charted
         player = as_assumed(parse_player(name, rules, tariff, partial(adapted_book, jobs=jobs)))
         assert player.book
 

@@ -107,6 +107,14 @@ def test_the_csv_has_every_hand_and_seat(tmp_path):
         assert table.loc[" ".join(map(str, hand)), f"bid_{game.to_move}"] == bid
 
 
+def test_the_chart_can_be_of_masters_bids(tmp_path):
+    run("solo", "chart", "--out", tmp_path / "bids.csv", "--player", "master")
+    table = pd.read_csv(tmp_path / "bids.csv", index_col="hand", usecols=range(2))
+    for deal, moves in lines_of(range(1, 200), seated("master")):
+        hand = sorted(deal_hands(deal)[1], key=lambda c: (c.suit, "AKQJT7".index(c.rank)))
+        assert table.loc[" ".join(map(str, hand)), "bid_1"] == moves[0]
+
+
 def test_the_chart_follows_the_tariff_and_says_what_it_costs(tmp_path, monkeypatch):
     """The shipped book stands in for the club's. At this price a weak Question is ruinous."""
     monkeypatch.setattr(fitting, "_POINTS_TRIED", [Points(1, 2, 1)])

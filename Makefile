@@ -4,11 +4,10 @@ UV := .tools/bin/uv
 RUN := $(UV) run --locked
 
 .PHONY: demo test test-hermann test-solo test-shared
-.PHONY: test-bounds test-lowest test-peers test-browser test-install lint speed results
+.PHONY: test-bounds test-lowest test-peers test-browser test-install lint speed results recheck
 
 demo: $(UV)
-	$(RUN) --no-dev hermann solve --deals 1000
-	$(RUN) --no-dev solo simulate --deals 1e7
+	$(RUN) --no-dev python examples/demo.py
 
 # In parts, which run two at a time.
 MAKEFLAGS += --jobs=2
@@ -62,6 +61,9 @@ speed: $(UV)
 
 results: $(UV)
 	$(RUN) python -m benchmarks.findings
+
+recheck: $(UV)
+	$(RUN) python -m benchmarks.recheck
 
 $(UV):
 	$(PYTHON) -m venv .tools

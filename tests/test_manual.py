@@ -6,24 +6,16 @@ The Python blocks of a page are the cells of one notebook.
 
 import re
 import shlex
-from contextlib import chdir
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.findings.__main__ import main as remake_results
 from cli import cli
 from dealkit.batch import precision
-from tests.support import ROOT, read_rows
+from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RESULTS = sorted((ROOT / "results").iterdir())
-# The columns that say what a figure is. The quick form differs in the figures, deals and budgets.
-LABELS = (
-    *("name", "other", "game", "trumps", "seat", "side", "holding", "statistic"),
-    *("rules", "tariff", "solver", "player", "field", "effort", "seed"),
-)
 FEW = {"--deals": "6", "--budget": "1e4"}
 
 
@@ -70,42 +62,3 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
-
-
-@pytest.fixture(scope="module")
-def remade(tmp_path_factory):
-    """The folder of results that the quick form makes."""
-    folder = tmp_path_factory.mktemp("quick")
-    with chdir(folder):
-        result = CliRunner().invoke(remake_results, ["--quick"], catch_exceptions=False)
-    assert result.exit_code == 0
-    [made] = folder.glob("build/*/results")
-    return made
-
-
-def outline(file):
-    """What a file of results says whatever the number of deals."""
-    text = file.read_text(encoding="utf-8")
-    if file.suffix == ".md":
-        headings_and_table_heads = re.findall(r"(?m)^#+ .*|^\|.*(?=\n\|[-: ]*-)", text)
-        return [re.sub(r"[\d,]+ deals", "N deals", line) for line in headings_and_table_heads]
-    if file.suffix == ".svg":
-        return {
-            label for label in re.findall(r">([^<>]+)</text>", text) if re.search("[a-z]{3}", label)
-        }
-    rows = read_rows(file)
-    if file.stem == "hermann_unsolved":  # its rows are whichever deals were not won
-        return {(row["solver"], row["seed"]) for row in rows}
-    return [[row[name] for name in LABELS if name in row] for row in rows]
-
-
-def test_the_quick_form_remakes_every_file_of_the_results(remade):
-    assert [file.name for file in RESULTS] == sorted(file.name for file in remade.iterdir())
-    for file in RESULTS:
-        assert file.read_text().splitlines()[0] == (remade / file.name).read_text().splitlines()[0]
-
-
-@pytest.mark.parametrize("file", RESULTS, ids=page_id)
-def test_a_remade_file_has_the_published_groups_statistics_and_headings(remade, file):
-    assert outline(file)
-    assert outline(remade / file.name) == outline(file)

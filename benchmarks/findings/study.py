@@ -1,6 +1,6 @@
 """How much to play, where to keep the work, and how a figure is cited."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,25 +11,28 @@ from dealkit.batch.frames import Results
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.files.drafts import write_whole
 from dealkit.stats.intervals import Estimate
+from solo_sim.plain.settlement import format_tariff
 
 Tables = dict[str, pd.DataFrame]
 
 
 class Sizes(NamedTuple):
-    """Counts of deals, but for the two budgets."""
+    """Counts of deals, but for the budgets."""
 
     budget: int
-    solvers_budget: int
-    default_rules: int
+    winnable: int
     variants: int
-    hidden: int
+    solvers_budget: int
+    solvers: int
+    unpruned_budget: int
+    unpruned: int
+    planner: int
+    hermann_expert: int
     solo: int
-    solo_master: int
-    solo_expert: int
     solo_variants: int
-    book: int
+    solo_expert: int
+    second_book: int
     duels: int
-    master_duels: int
     expert_duels: int
     rule_of_thumb: int
     tou: int
@@ -37,27 +40,37 @@ class Sizes(NamedTuple):
 
 FULL = Sizes(
     budget=10**7,
+    winnable=10**6,
+    variants=10_000,
     solvers_budget=10**6,
-    default_rules=10_000,
-    variants=1_000,
-    hidden=3_000,
-    solo=2 * 10**8,
-    solo_master=10**7,
-    solo_expert=10**4,
-    solo_variants=10**8,
-    book=10**8,
-    duels=10**6,
-    master_duels=200_000,
-    expert_duels=2_000,
-    rule_of_thumb=4 * 10**6,
-    tou=400_000,
+    solvers=1_000,
+    unpruned_budget=10**6,
+    unpruned=20_000,
+    planner=20_000,
+    hermann_expert=3_000,
+    solo=10**8,
+    solo_variants=10**7,
+    solo_expert=6_000,
+    second_book=8 * 10**6,
+    duels=500_000,
+    expert_duels=3_000,
+    rule_of_thumb=10**6,
+    tou=10**6,
 )
-QUICK = Sizes(500, 5_000, 8, 2, 2, 20_000, 5_000, 8, 5_000, 20_000, 40, 40, 8, 20_000, 1_000)
+QUICK = Sizes(5_000, 40, 3, 5_000, 2, 500, 40, 4, 2, 2_000, 2_000, 4, 1_000, 40, 2, 1_000, 500)
+
+
+class Findings(NamedTuple):
+    """Each goes into a file of its name."""
+
+    tables: Tables
+    charts: dict[str, str]
 
 
 class Study(NamedTuple):
     sizes: Sizes
     work: Path
+    out: Path
 
     @property
     def store(self) -> Path:
@@ -75,24 +88,43 @@ def reported(count: int) -> range:
     return range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + count)
 
 
-def cited(results: Results, count: int, table: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The summary, or some rows, with the deals and settings. Times differ by machine."""
+def finished(results: Results) -> Results:
     if results.is_interrupted:
         raise KeyboardInterrupt
-    if table is None:
-        table = results.summary[results.summary["statistic"] != "seconds"]
+    return results
+
+
+def cited(results: Results, count: int, table: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The summary, or some rows, with the deals and settings. Times differ by machine."""
+    summary = finished(results).summary
+    table = summary[summary["statistic"] != "seconds"] if table is None else table
     settings = {name: format_setting(value) for name, value in results.settings.items()}
+    if "tariff" in settings:
+        settings["tariff"] = format_tariff(results.settings["tariff"])
     return table.assign(deal_numbers=span(count), **settings)
+
+
+def tidy(rows: Iterable[Sequence[object]], *groups: str) -> pd.DataFrame:
+    """Each row is its groups, the name of a statistic, and the fields of an estimate."""
+    return pd.DataFrame(rows, columns=[*groups, "statistic", *Estimate._fields])
 
 
 def span(count: int) -> str:
     return f"{reported(count)[0]} to {reported(count)[-1]}"
 
 
-def pick(table: pd.DataFrame, statistic: str, **where: object) -> Estimate:
-    """The first row that fits. In a tidy table, the totals come first."""
+def rows_of(table: pd.DataFrame, statistic: str, **where: object) -> pd.DataFrame:
     for column, wanted in {"statistic": statistic, **where}.items():
         table = table[table[column].astype(str) == str(wanted)]
-    *figures, n = table.iloc[0][list(Estimate._fields)]
+    return table
+
+
+def row_of(table: pd.DataFrame, statistic: str, **where: object) -> "pd.Series[float]":
+    """The first that fits. In a tidy table, the totals come first."""
+    return rows_of(table, statistic, **where).iloc[0]
+
+
+def pick(table: pd.DataFrame, statistic: str, **where: object) -> Estimate:
+    *figures, n = row_of(table, statistic, **where)[list(Estimate._fields)]
     value, low, high = (None if pd.isna(figure) else figure for figure in figures)
     return Estimate(value, low, high, int(n))

@@ -1,4 +1,4 @@
-"""When a Tou pays: four `book` players meet the same deals, always stopping and never stopping."""
+"""When a Tou pays: four of `master` meet the same deals, always stopping and never stopping."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,19 +11,20 @@ from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import TRUMP, deal_hands, height, suit_of
 from solo_sim.plain.game import Game, Rules, replay
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.master.stakes import CERTAIN
 from solo_sim.players.names import parse_player
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
-from solo_sim.players.styles import STEADY
 
 HOLDINGS = (
-    "two sure tricks",
-    "the best trump and a lower one",
-    "the best trump and a suit's top card",
-    "the best trump and a low card",
-    "no trump is out, and one or no top card",
-    "the best trump is out",
+    "Two sure tricks",
+    "The best trump and a lower trump",
+    "The best trump and a suit's top card",
+    "The best trump, and a plain card that can be beaten",
+    "No trump is left, and one of your cards can be beaten",
+    "Another player, friend or not, holds the best trump",
 )
+SIDES = ("alone", "with others")
 
 
 def holding(game: Game) -> str:
@@ -52,18 +53,17 @@ def holding(game: Game) -> str:
 
 def tou_by_holding(deals: range) -> Iterator[tuple[str, str, Estimate, Estimate]]:
     """The side, the holding, how often the Tou is made, and what it gains over stopping."""
-    house, book = House(), parse_player("book", Rules(), DEFAULT_TARIFF)
-    tous, stops = (
-        simulate(deals, Seating([book._replace(thresholds={**STEADY, "tou": needed})] * 4, house))
-        for needed in (0, 101)
-    )
+    house, master = House(), parse_player("master", Rules(), DEFAULT_TARIFF)
+    always, never = (Seating([master] * 4, house) for _ in range(2))
+    always.policies.styles["tou_odds"], never.policies.styles["tou_odds"] = -CERTAIN, CERTAIN
+    tous, stops = simulate(deals, always), simulate(deals, never)
     gains = defaultdict(list)
     for number in np.flatnonzero(tous["cell"] != stops["cell"]):
         game = replay(deal_hands(deals[number]), house.rules, written_moves(stops[number])[:-1])
         gain = house.payments[tous[number]["cell"]] - house.payments[stops[number]["cell"]]
         is_alone = game.game == "solo" and game.to_move == game.declarer
-        gains["alone" if is_alone else "with others", holding(game)].append(gain[game.to_move - 1])
-    for side in ("alone", "with others"):
+        gains[SIDES[not is_alone], holding(game)].append(gain[game.to_move - 1])
+    for side in SIDES:
         for held in HOLDINGS:
             cents = np.array(gains[side, held], np.int64)
             yield side, held, rate(int((cents > 0).sum()), len(cents)), mean(*moments(cents))

@@ -1,16 +1,26 @@
-"""The runs and charts of Hermann."""
+"""Hermann with every card known: the rate, each rule's worth, and the solvers."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import pandas as pd
 
-from benchmarks.findings.study import Study, Tables, cited, pick, reported
-from dealkit.pages import charts
+from benchmarks.findings import losses
+from benchmarks.findings.study import Findings, Study, cited, finished, reported, span, tidy
+from dealkit.batch.export import open_rows_file
+from dealkit.batch.frames import Results
+from dealkit.files.drafts import Draft
+from dealkit.stats.intervals import Estimate, exact, mean
+from dealkit.stats.moments import moments
 from dealkit.variants import format_assignments
 from hermann_solver import api
 from hermann_solver.pages.charts import settled_by_budget
 from hermann_solver.pages.runs import Solved
 from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.players.names import BUILT_IN
 from hermann_solver.solving.names import SOLVERS
+
+EVERY_DEAL = "hermann_deals.parquet"
+VERDICT = ["deal", "result", "positions"]
 
 # Each combination of variants in full, by what sets it apart from the default rules.
 VARIANTS = {
@@ -18,45 +28,78 @@ VARIANTS = {
     or "default": format_assignments(rules._asdict())
     for rules in EVERY_RULES
 }
-HIDDEN_VARIANTS = ("default", "pile=runs")
 
 
-def study_hermann(study: Study) -> tuple[Tables, dict[str, str]]:
-    sizes, winnable, unsolved, players = study.sizes, [], [], []
-    for name, rules in VARIANTS.items():
-        count = sizes.default_rules if name == "default" else sizes.variants
-        run = api.solve(
-            reported(count), budget=sizes.budget, rules=rules.split(), store=study.store
-        )
-        winnable.append(cited(run, count))
-        not_won = run.rows.loc[run.rows["result"] != "won", ["deal", "result", "positions"]]
-        unsolved.append(cited(run, count, not_won))
-    for name in HIDDEN_VARIANTS:
-        rules = VARIANTS[name]
-        count = sizes.hidden if name == "default" else max(sizes.hidden // 10, 2)
-        run = api.compare(BUILT_IN, reported(count), rules=rules.split(), store=study.store)
-        players.append(cited(run, count))
-    budget = sizes.solvers_budget
+def study_winnable(study: Study) -> Findings:
+    sizes = study.sizes
+    long_run = _solved(study, sizes.winnable, VARIANTS["default"])
+    with Draft(study.out / EVERY_DEAL) as draft:
+        file = open_rows_file(draft, long_run.settings)
+        file.append(long_run.rows[VERDICT])
+        file.close()
+        draft.finish()
+
+    runs = {rules: _solved(study, sizes.variants, rules) for rules in VARIANTS.values()}
+    default = runs[VARIANTS["default"]].rows["result"]
+    variants = [
+        cited(run, sizes.variants, pd.concat([run.summary, gain_over(default, run.rows["result"])]))
+        for run in runs.values()
+    ]
     names = [name for name in SOLVERS if name != "unpruned"]  # which is a check, and no rival
-    solvers = api.compare(names, reported(sizes.variants), budget=budget, store=study.store)
+    budget = sizes.solvers_budget
+    solvers = api.compare(names, reported(sizes.solvers), budget=budget, store=study.store)
     tables = {
-        "hermann_winnable": pd.concat(winnable),
-        "hermann_unsolved": pd.concat(unsolved),
-        "hermann_players": pd.concat(players),
-        "hermann_solvers": cited(solvers, sizes.variants),
+        "hermann_winnable": cited(long_run, sizes.winnable),
+        "hermann_variants": pd.concat(variants),
+        "hermann_unsolved": pd.concat(_unknown_deals(long_run, runs)),
+        "hermann_losses": cited(long_run, sizes.winnable, losses.by_layout(long_run.rows)),
+        "hermann_unpruned": _second_opinion(study, long_run.rows[: sizes.unpruned]),
+        "hermann_solvers": cited(solvers, sizes.solvers),
     }
-    return tables, _charts(tables, solvers.rows.assign(budget=budget))
+    return Findings(tables, {"hermann_solvers": _solvers_chart(solvers.rows.assign(budget=budget))})
 
 
-def _charts(tables: Tables, searches: pd.DataFrame) -> dict[str, str]:
-    rates = {"Every card known": pick(tables["hermann_winnable"], "winnable")}
-    for player in reversed(BUILT_IN):
-        rates[f"Hidden: {player}"] = pick(tables["hermann_players"], "win_rate", name=player)
+def _solved(study: Study, count: int, rules: str) -> Results:
+    budget = study.sizes.budget
+    return finished(
+        api.solve(reported(count), budget=budget, rules=rules.split(), store=study.store)
+    )
+
+
+def gain_over(default: "pd.Series[str]", results: "pd.Series[str]") -> pd.DataFrame:
+    """A variant's, on the same deals. One that is unknown under either widens the interval."""
+    least, most = (
+        mean(*moments(np.asarray(wins, int) - np.asarray(others_wins, int)))
+        for wins, others_wins in (
+            (results == "won", default != "lost"),
+            (results != "lost", default == "won"),
+        )
+    )
+    rescued = (results == "won") & (default == "lost")
+    spoilt = (results == "lost") & (default == "won")
+    figures = {
+        "rescued": exact(rescued.sum(), len(results)),
+        "spoilt": exact(spoilt.sum(), len(results)),
+        "gain": Estimate(None, least.low, most.high, len(results)),
+    }
+    return tidy((name, *figure) for name, figure in figures.items())
+
+
+def _unknown_deals(long_run: Results, runs: dict[str, Results]) -> Iterator[pd.DataFrame]:
+    for run in (runs | {VARIANTS["default"]: long_run}).values():
+        yield cited(run, len(run.rows), run.rows.loc[run.rows["result"] == "unknown", VERDICT])
+
+
+def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
+    lost, budget = rows["deal"][rows["result"] == "lost"].tolist(), study.sizes.unpruned_budget
+    run = api.solve(lost, solver="unpruned", budget=budget, store=study.store)
+    counts = run.summary[run.summary["statistic"] != "winnable"]
+    return cited(run, len(rows), counts).assign(deal_numbers=f"those lost of {span(len(rows))}")
+
+
+def _solvers_chart(searches: pd.DataFrame) -> str:
     solvers = {
         str(name): [Solved(*row) for row in rows[list(Solved._fields)].to_numpy()]
         for name, rows in searches.groupby("name", sort=False)
     }
-    return {
-        "hermann": charts.dots(rates, "% of Hermann's deals won", 100, bars=True),
-        "hermann_solvers": settled_by_budget(solvers).svg,
-    }
+    return settled_by_budget(solvers).svg

@@ -1,0 +1,72 @@
+"""Hermann with cards hidden: the players, and what more time brings."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.findings.luck import luck
+from benchmarks.findings.study import Findings, Study, cited, finished, reported, span, tidy
+from benchmarks.findings.winnable import VARIANTS
+from dealkit.stats.intervals import Estimate, exact, mean
+from dealkit.stats.moments import moments
+from dealkit.system.threads import map_chunks, usable_cores
+from hermann_solver import api
+from hermann_solver.plain.position import Rules
+from hermann_solver.players.judgement.chances import CERTAIN
+from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT
+
+ONE_DEAL_IN = {"default": 1, "pile=runs": 3}
+THINKERS = (("planner", DEFAULT_EFFORT), *(("expert", effort) for effort in (1, 4, DEFAULT_EFFORT)))
+
+
+def study_hidden(study: Study) -> Findings:
+    *quick, expert = BUILT_IN
+    players = []
+    for variant, share in ONE_DEAL_IN.items():
+        for names, deals in (
+            (quick, study.sizes.planner),
+            ([quick[-1], expert], study.sizes.hermann_expert),
+        ):
+            count, rules = max(-(-deals // share), 2), VARIANTS[variant].split()
+            run = api.compare(names, reported(count), rules=rules, store=study.store)
+            players.append(cited(run, count))
+    tables = {"hermann_players": pd.concat(players), "hermann_effort": _by_effort(study)}
+    return Findings(tables, {})
+
+
+def _by_effort(study: Study) -> pd.DataFrame:
+    games = {
+        thinker: study.once("-".join(map(str, thinker)), partial(_games, study, *thinker))
+        for thinker in THINKERS
+    }
+    rows = (
+        (*thinker, statistic, *figure)
+        for thinker, played in games.items()
+        for statistic, figure in _figures(played, games[THINKERS[0]])
+    )
+    deal_numbers = span(study.sizes.hermann_expert)
+    return tidy(rows, "name", "effort").assign(deal_numbers=deal_numbers, rules=VARIANTS["default"])
+
+
+def _games(study: Study, player: str, effort: int) -> pd.DataFrame:
+    """A game's `score` is its win less its luck, in parts of CERTAIN."""
+    deals = reported(study.sizes.hermann_expert)
+    run = api.simulate(deals, player=player, effort=effort, moves=True, store=study.store)
+    rows = finished(run).rows
+    lines = list(zip(deals, rows["moves"], strict=True))
+    chunks = map_chunks(
+        lambda some, _: [luck(deal, Rules(), line) for deal, line in some],
+        lines,
+        50,
+        usable_cores(),
+    )
+    lucks = np.concatenate([some for _, some in chunks])
+    return rows[["deal", "seconds"]].assign(score=CERTAIN * rows["won"] - lucks)
+
+
+def _figures(games: pd.DataFrame, planners: pd.DataFrame) -> Iterator[tuple[str, Estimate]]:
+    for name, scores in ("win_rate", games["score"]), ("gain", games["score"] - planners["score"]):
+        yield name, mean(*moments(scores.to_numpy())).scaled(1 / CERTAIN)
+    yield "time", exact(games["seconds"].sum() / planners["seconds"].sum(), len(games))

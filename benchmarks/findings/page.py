@@ -1,0 +1,90 @@
+"""The page of results, from the tables alone. Each conclusion in words is tested on them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.findings import hidden, losses, solo, spread, tou, winnable
+from benchmarks.findings.study import Tables, pick, row_of, rows_of
+from dealkit.pages import charts
+from dealkit.pages.rendering import render
+from dealkit.stats.formatting import format_estimate, format_interval
+from dealkit.stats.intervals import Estimate
+from hermann_solver.players import names as hermann_names
+from solo_sim.players import names as solo_names
+
+TEMPLATE = Path(__file__).with_name("templates") / "page.jinja"
+
+
+class OutlivedError(Exception):
+    """A conclusion in words that its figures no longer bear out."""
+
+
+def results_page(folder: Path, checks_claims: bool = True) -> str:
+    """Raises OutlivedError. A few deals bear out nothing, so their page is made unchecked."""
+
+    def claim(*tests: bool, caller: Callable[[], str]) -> str:
+        if checks_claims and not all(tests):
+            raise OutlivedError(f"the figures no longer bear this out: {caller().strip()}")
+        return caller()
+
+    return render(
+        TEMPLATE,
+        **_tables(folder),
+        # Finding and testing figures.
+        pick=_comparable,
+        row_of=row_of,
+        claim=claim,
+        always_between=spread.always_between,
+        rises=lambda table, **where: _rises(rows_of(table, "lost", **where)),
+        falls=lambda table, **where: _rises(rows_of(table, "lost", **where)[::-1]),
+        # Writing them.
+        count=lambda number: f"{int(number):,}",
+        percent=lambda figure, unit="": format_estimate(_writable(figure), 100, 1, unit),
+        cents=lambda figure, digits=2: format_estimate(_writable(figure), 1, digits),
+        interval=lambda figure, *how: format_interval(_writable(figure), *how),
+        supported=spread.format_value,
+        uncertainties=spread.format_uncertainties,
+        # What the tables hold.
+        variants=winnable.VARIANTS,
+        classes=losses.CLASSES,
+        hidden=hidden,
+        default_effort=hermann_names.DEFAULT_EFFORT,
+        hermann_names=hermann_names.BUILT_IN,
+        solo_names=solo_names.BUILT_IN,
+        fields=solo.FIELDS,
+        tou=tou,
+    )
+
+
+def headline_chart(folder: Path) -> str:
+    tables = _tables(folder)
+    rates = {
+        "Every card known": pick(tables["hermann_winnable"], "winnable"),
+        "Hidden: expert": pick(
+            tables["hermann_effort"], "win_rate", name="expert", effort=hermann_names.DEFAULT_EFFORT
+        ),
+    }
+    for player in reversed(hermann_names.BUILT_IN[:-1]):
+        rates[f"Hidden: {player}"] = pick(tables["hermann_players"], "win_rate", name=player)
+    return charts.dots(rates, "% of Hermann's deals won", 100, bars=True)
+
+
+def _rises(rows: pd.DataFrame) -> bool:
+    """Whether each interval lies wholly above the one before."""
+    return bool((rows["low"].to_numpy()[1:] > rows["high"].to_numpy()[:-1]).all())
+
+
+def _tables(folder: Path) -> Tables:
+    return {file.stem: pd.read_csv(file) for file in folder.glob("*.csv")}
+
+
+def _comparable(table: pd.DataFrame, statistic: str, **where: object) -> Estimate:
+    """With NaN for what is unknown, which fails every test."""
+    return Estimate._make(row_of(table, statistic, **where)[list(Estimate._fields)])
+
+
+def _writable(figure: Estimate) -> Estimate:
+    value, low, high = (None if pd.isna(part) else part for part in figure[:3])
+    return Estimate(value, low, high, figure.n)

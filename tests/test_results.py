@@ -1,0 +1,181 @@
+"""The published results: they can be remade, their words fit their figures, and they are right."""
+
+import re
+import runpy
+import shutil
+from contextlib import chdir
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from benchmarks import recheck
+from benchmarks.findings import losses, spread, winnable
+from benchmarks.findings.__main__ import main as remake_results
+from benchmarks.findings.luck import luck
+from benchmarks.findings.page import results_page
+from dealkit import __version__
+from dealkit.deals import shuffled
+from hermann_solver import api
+from hermann_solver.plain.engine import goes_on
+from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.players.judgement.chances import CERTAIN
+from tests.support import ROOT, read_rows
+
+PUBLISHED = ROOT / "results"
+FILES = sorted(file.name for file in PUBLISHED.iterdir())
+# The columns that say what a figure is. The quick form differs in the figures, deals and budgets.
+LABELS = (
+    *("name", "other", "game", "trumps", "seat", "side", "holding", "trait", "count", "statistic"),
+    *("rules", "tariff", "solver", "player", "field", "effort", "seed"),
+)
+
+
+def invoke(command, *arguments):
+    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def remade(tmp_path_factory):
+    """The folder of results that the quick form makes."""
+    folder = tmp_path_factory.mktemp("quick")
+    with chdir(folder):
+        assert invoke(remake_results, "--quick").exit_code == 0
+    [made] = folder.glob("build/*/results")
+    return made
+
+
+def outline(file):
+    """What a file of results says whatever the number of deals."""
+    if file.suffix == ".parquet":
+        return list(pd.read_parquet(file))
+    text = file.read_text(encoding="utf-8")
+    if file.suffix == ".md":
+        return re.findall(r"(?m)^#+ .*|^\|.*(?=\n\|[-: ]*-)", text)  # headings, and those of tables
+    if file.suffix == ".svg":
+        labels = re.findall(r">([^<>]+)</text>", text)
+        return {label for label in labels if re.search("[a-z]{3}", label)}
+    # The unsolved deals are whichever were not settled.
+    rows = [] if file.stem == "hermann_unsolved" else read_rows(file)
+    return [text.splitlines()[0], *([row[name] for name in LABELS if name in row] for row in rows)]
+
+
+def test_the_quick_form_remakes_every_file(remade):
+    assert sorted(file.name for file in remade.iterdir()) == FILES
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_remade_file_has_the_published_groups_statistics_and_headings(remade, name):
+    assert outline(PUBLISHED / name)
+    assert outline(remade / name) == outline(PUBLISHED / name)
+
+
+def test_the_page_is_that_of_the_published_tables():
+    assert results_page(PUBLISHED) == (PUBLISHED / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("table", "statistic", "words"),
+    [
+        ("hermann_winnable", "winnable", "not the fault of the cards"),
+        ("hermann_effort", "gain", "More time wins more games"),
+        ("solo_findings", "pay", "has the edge"),
+    ],
+)
+def test_no_page_is_made_with_a_conclusion_that_no_longer_holds(tmp_path, table, statistic, words):
+    file = shutil.copytree(PUBLISHED, tmp_path / "results") / f"{table}.csv"
+    rows = pd.read_csv(file)
+    rows.loc[rows["statistic"] == statistic, "low"] = -1
+    rows.to_csv(file, index=False)
+    with chdir(tmp_path):
+        result = invoke(remake_results, "--only", "page")
+    assert result.exit_code == 1
+    assert words in result.stderr
+    assert (file.parent / "README.md").read_bytes() == (PUBLISHED / "README.md").read_bytes()
+
+
+def test_the_readme_repeats_only_published_figures():
+    headlines = re.findall(r"\*\*(\d[^*]*)\*\*", (ROOT / "README.md").read_text(encoding="utf-8"))
+    page = (PUBLISHED / "README.md").read_text(encoding="utf-8")
+    assert headlines
+    assert [figure for figure in headlines if f"**{figure}**" not in page] == []
+
+
+def test_the_file_of_every_deal_is_whole_and_adds_up_to_the_published_counts():
+    deals, counts = (
+        pd.read_parquet(recheck.PUBLISHED),
+        read_rows(PUBLISHED / "hermann_winnable.csv"),
+    )
+    assert recheck.PUBLISHED.stat().st_size < 10**7
+    assert (deals["deal"] == 1_000_001 + np.arange(int(counts[0]["n"]))).all()
+    published = {row["statistic"]: int(row["value"]) for row in counts[:3]}
+    assert deals["result"].value_counts().to_dict() == published
+
+
+def test_a_sample_of_the_published_deals_is_solved_alike():
+    assert "200 deals. Each agrees" in invoke(recheck.main, "--deals", 200, "--seed", 1).stdout
+
+
+@pytest.mark.parametrize(("column", "wrong"), [("result", "lost"), ("positions", 1)])
+def test_the_recheck_names_a_deal_that_differs(tmp_path, column, wrong):
+    deals = pd.read_parquet(recheck.PUBLISHED, filters=[("deal", "<", 1_000_004)])
+    deals.loc[1, column] = wrong
+    deals.to_parquet(tmp_path / "deals.parquet")
+    result = invoke(recheck.main, tmp_path / "deals.parquet")
+    assert result.exit_code == 1
+    assert re.findall(r"10000\d\d", result.stderr) == ["1000002"]
+
+
+def test_the_traits_are_those_of_the_real_cards():
+    traits = losses.traits(np.arange(1, 201))
+    for deal in range(1, 201):
+        cards = shuffled(PACK, deal)
+        face_up = [cards[column * (column + 1) // 2 - 1] for column in range(1, 11)]
+        openers = [c for c in face_up if c.rank == "A" or any(goes_on(c, b) for b in face_up)]
+        assert traits["openers"][deal - 1] == len(openers)
+        assert traits["early_kings"][deal - 1] == sum(card.rank == "K" for card in cards[55:85])
+
+
+def test_an_unknown_deal_widens_a_rules_gain_to_both_sides():
+    default = pd.Series(["won"] * 97 + ["lost", "lost", "won"])
+    sure, unsure = (
+        winnable.gain_over(default, pd.Series(["won"] * 99 + [last])).set_index("statistic")
+        for last in ("lost", "unknown")
+    )
+    assert sure["value"].tolist()[:2] == [2, 1]  # rescued and spoilt
+    assert unsure["low"]["gain"] == sure["low"]["gain"]
+    assert unsure["high"]["gain"] > sure["high"]["gain"] > 0.01 > sure["low"]["gain"]
+
+
+def test_luck_averages_zero_and_explains_most_of_a_result():
+    games = api.simulate(50, moves=True).rows
+    lucks = (
+        np.array([luck(game.deal, Rules(), game.moves) for game in games.itertuples()]) / CERTAIN
+    )
+    assert abs(lucks.mean()) < 2.5 * lucks.std() / len(lucks) ** 0.5
+    assert np.std(games["won"] - lucks) < np.std(games["won"]) / 2
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "least", "most", "written"),
+    [
+        (0.81877, 0.81903, 0.8188, 0.8191, "81.89 | 0.02 | 81.88 to 81.91"),
+        (0.81877, 0.81903, 0.8052, 0.8189, "82 | 0.02 | 80 to 82"),
+        (0.81, 0.8245, 0.8188, 0.8191, "81.9 | 0.8 | 81.8 to 82.0"),
+    ],
+)
+def test_a_finding_has_the_digits_of_its_larger_uncertainty(low, high, least, most, written):
+    row = pd.Series({"value": 0.8189, "low": low, "high": high, "least": least, "most": most})
+    assert f"{spread.format_value(row, 100)} | {spread.format_uncertainties(row, 100)}" == written
+
+
+def test_the_demo_is_a_short_summary_of_both_games(capsys):
+    runpy.run_path(ROOT / "examples" / "demo.py")["main"](hermann_deals=10, solo_deals=1000)
+    printed = capsys.readouterr().out
+    assert re.search(r"(?s)Hermann.*10 won.*Solo.*Question.*forehand", printed)
+    assert len(printed.splitlines()) < 20
+
+
+def test_the_citation_is_of_this_version():
+    assert f"\nversion: {__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")

@@ -13,6 +13,7 @@ from dealkit.cli.options import Count
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.jit.bits import bit_count
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.records import copy_record
 from dealkit.stats.formatting import format_estimate, format_percent, format_table
 from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import moments
@@ -29,7 +30,6 @@ from solo_sim.compiled.public_state import (
     Move,
     legal_moves,
 )
-from solo_sim.compiled.records import copy_record
 from solo_sim.compiled.rules import PackedRules, pack_rules
 from solo_sim.players.inference import is_declaring, known_friends
 from solo_sim.players.master.stakes import is_sure_tou

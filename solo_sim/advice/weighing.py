@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
@@ -21,7 +22,6 @@ from solo_sim.advice.sequences import (
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game
 from solo_sim.compiled.public_state import BIDDING, TRICKS, PublicState
-from solo_sim.compiled.records import copy_record
 from solo_sim.players.rollouts import (
     LENIENT,
     ROLLED_OUT,

@@ -4,6 +4,7 @@ import numpy as np
 
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Record, Records, inline, kernel
+from dealkit.jit.records import copy_record, on_stack
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import play
 from solo_sim.compiled.public_state import (
@@ -15,7 +16,6 @@ from solo_sim.compiled.public_state import (
     PublicState,
     legal_moves,
 )
-from solo_sim.compiled.records import copy_record, on_stack
 from solo_sim.players.master.choice import VERDICT, choose_by_network, distinct_cards, score_cards
 from solo_sim.players.master.families import UNIT_BITS
 from solo_sim.players.policies import Policies

@@ -5,11 +5,11 @@ from math import exp
 import numpy as np
 
 from dealkit.jit.kernel import Record, Records, inline, kernel
+from dealkit.jit.records import on_stack
 from dealkit.learning.centring import add_to_sums, centre, new_sums
 from dealkit.learning.model import Model, add_slopes, new_work, predict_with_shortcut
 from dealkit.learning.optimiser import Optimiser
 from solo_sim.compiled.public_state import TRICKS
-from solo_sim.compiled.records import on_stack
 from solo_sim.players.master.families import CONTRACT, SHAPE
 
 TOU_WEIGHT = 2.0

@@ -8,6 +8,7 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.records import on_stack
 from solo_sim.compiled.cards import Card, CardSet, has
 from solo_sim.compiled.game import are_enough
 from solo_sim.compiled.public_state import (
@@ -18,7 +19,6 @@ from solo_sim.compiled.public_state import (
     Seat,
     as_index,
 )
-from solo_sim.compiled.records import on_stack
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master.outlook import partner_candidates
 from solo_sim.solving.search import Search, most_tricks

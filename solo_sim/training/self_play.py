@@ -11,6 +11,7 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.records import copy_record, on_stack
 from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stream
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
@@ -27,7 +28,6 @@ from solo_sim.compiled.public_state import (
     Seat,
     legal_moves,
 )
-from solo_sim.compiled.records import copy_record, on_stack
 from solo_sim.compiled.rules import RULES
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards

@@ -4,6 +4,7 @@ import numpy as np
 
 from dealkit.jit.bits import highest_bit, lowest_bit
 from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.records import on_stack
 from dealkit.jit.vectors import load
 from dealkit.learning.network import (
     Network,
@@ -13,7 +14,6 @@ from dealkit.learning.network import (
 )
 from solo_sim.compiled.cards import HEARTS, SPADILLE, CardSet, above, beaters, has, suit_of
 from solo_sim.compiled.public_state import CHOOSING, GO_TOU, STOP, Move, MoveSet, PublicState
-from solo_sim.compiled.records import on_stack
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.families import CARD_FEATURES, DEFENDER, SHAPE, STATE_FEATURES
 from solo_sim.players.master.outlook import OUTLOOK, Outlook, fill_outlook

@@ -16,7 +16,7 @@ from solo_sim.pages.chart import chart_page
 from solo_sim.plain.cards import TRUMP, deal_hands, matadors, suit_of
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.refereed import RefereedGame
-from tests.solo.games import seated
+from tests.solo.games import lines_of, seated
 from tests.support import refusal, run
 
 

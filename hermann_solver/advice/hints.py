@@ -58,12 +58,12 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     thinker = Thinker(network_of(), seen)
     if not thinker.search(board):
         return Advice([], is_complete(thinker.planner.graph))
-    plans = _candidates(thinker, board, most_options)
+    plans, lines = _candidates(thinker, board, most_options)
     race = thinker.race(plans, EXPERT, seed)
     race.run(samples)
     judged = [
-        (thinker.line_of(plan, board), _with_interval(chance, error, samples))
-        for plan, chance, error in zip(plans, race.chances(), race.errors(), strict=True)
+        (line, _with_interval(chance, error, samples))
+        for line, chance, error in zip(lines, race.chances(), race.errors(), strict=True)
     ]
     judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
     if max(race.chances()) >= SURE and (direct := direct_line(thinker, board)):
@@ -85,15 +85,19 @@ def has_no_way_forward(position: Position) -> bool:
     return not thinker.search(board) and is_complete(thinker.planner.graph)
 
 
-def _candidates(thinker: Thinker, board: Board, first_moves: int) -> Records:
-    """The expert's shortlist, and the best plans for as many further first moves as are wanted."""
+def _candidates(
+    thinker: Thinker, board: Board, first_moves: int
+) -> tuple[Records, list[list[packed.Move]]]:
+    """The expert's shortlist and the best plans for further first moves, with their lines."""
     plans = list(shortlist(thinker.planner))
-    known = {thinker.line_of(plan, board)[0] for plan in plans}
+    lines = [thinker.line_of(plan, board) for plan in plans]
+    known = {line[0] for line in lines}
     for plan in *ranked_plans(thinker.planner)[:PLANS_SCANNED], *hasty_plans(thinker.planner):
-        if len(known) < first_moves and (move := thinker.line_of(plan, board)[0]) not in known:
-            known.add(move)
+        if len(known) < first_moves and (line := thinker.line_of(plan, board))[0] not in known:
+            known.add(line[0])
             plans.append(plan)
-    return np.array(plans)
+            lines.append(line)
+    return np.array(plans), lines
 
 
 def _with_interval(chance: float, sampling_error: float, samples: int) -> Estimate:

@@ -1,12 +1,12 @@
 """A player as a user names it: built in, `planner:FILE.npz`, `FILE.py:Class`, or a bot itself."""
 
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.errors import InputError
 from dealkit.files.bots import LiveBot, Source
 from dealkit.files.scripts import parse_script
+from dealkit.files.text import fingerprint
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 WITH_A_NETWORK = BUILT_IN[2:]
@@ -35,7 +35,7 @@ class Player(NamedTuple):
     def fingerprint(self) -> str | None:
         """It tells apart versions of a user's bot or network."""
         if self.network:
-            return sha256(self.network).hexdigest()[:16]
+            return fingerprint(self.network)
         return self.script.fingerprint if self.script else None
 
 

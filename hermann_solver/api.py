@@ -26,8 +26,10 @@ from hermann_solver.players.called import CalledPlayer
 from hermann_solver.players.names import (
     BUILT_IN,
     DEFAULT_EFFORT,
+    DEFAULT_HINTS,
     HINT_EFFORT,
     LARGEST_EFFORT,
+    MOST_HINTS,
     Player,
     parse_player,
 )
@@ -49,15 +51,15 @@ __all__ = [
     "solve",
 ]
 
-_MOST_HINTS = 100
 
-
-def hint(view: View, *, top: int = 4, effort: int = HINT_EFFORT, seed: int = 0) -> pd.DataFrame:
+def hint(
+    view: View, *, top: int = DEFAULT_HINTS, effort: int = HINT_EFFORT, seed: int = 0
+) -> pd.DataFrame:
     """The best first moves, best first, each with its plan and its chance of winning.
 
     There are no rows if the game is won, or if no way forward was found.
     """
-    limits = whole(top, _MOST_HINTS), whole(effort, LARGEST_EFFORT)
+    limits = whole(top, MOST_HINTS), whole(effort, LARGEST_EFFORT)
     options = advise(checked_view(view), *limits, checked_seed(seed)).options
     rows = [(str(o.plan[0]), o.words[0], format_line(o.plan), *o.chance) for o in options]
     return pd.DataFrame(rows, columns=["move", "words", "plan", "chance", "low", "high", "n"])

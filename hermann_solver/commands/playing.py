@@ -25,7 +25,14 @@ from hermann_solver.plain.position import Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import load_game
 from hermann_solver.plain.starts import load_position
-from hermann_solver.players.names import BUILT_IN, HINT_EFFORT, parse_player
+from hermann_solver.players.names import (
+    BUILT_IN,
+    DEFAULT_HINTS,
+    HINT_EFFORT,
+    LARGEST_EFFORT,
+    MOST_HINTS,
+    parse_player,
+)
 
 
 @click.command()
@@ -58,10 +65,15 @@ def simulate(
 
 @click.command()
 @click.argument("deal")
-@click.option("--top", type=Count(1, 100), default=4, help="The most moves to list.  [default: 4]")
+@click.option(
+    "--top",
+    type=Count(1, MOST_HINTS),
+    default=DEFAULT_HINTS,
+    help=f"The most moves to list.  [default: {DEFAULT_HINTS}]",
+)
 @click.option(
     "--effort",
-    type=Count(1, 1_000_000),
+    type=Count(1, LARGEST_EFFORT),
     default=HINT_EFFORT,
     help=f"The samples behind each chance of winning.  [default: {HINT_EFFORT}]",
 )

@@ -12,6 +12,7 @@ BUILT_IN = ("random", "greedy", "planner", "expert")
 WITH_A_NETWORK = BUILT_IN[2:]
 DEFAULT_EFFORT, LARGEST_EFFORT = 16, 1_000_000
 HINT_EFFORT = 128
+DEFAULT_HINTS, MOST_HINTS = 4, 100  # first moves that are listed
 LONGEST_GAME = 20_000  # moves
 
 

@@ -7,6 +7,7 @@ from dealkit.errors import InputError
 from dealkit.files.bots import LiveBot, Source
 from dealkit.files.scripts import parse_script
 from dealkit.files.text import fingerprint
+from hermann_solver.solving.names import SOLVERS
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 WITH_A_NETWORK = BUILT_IN[2:]
@@ -43,7 +44,8 @@ class Player(NamedTuple):
 def names_a_player(text: str | LiveBot) -> bool:
     if isinstance(text, LiveBot):
         return True
-    return text.partition(":")[0].strip().lower() in BUILT_IN or ".py" in text.lower()
+    kind = text.partition(":")[0].strip().lower()
+    return kind in BUILT_IN or (kind not in SOLVERS and ".py" in text.lower())
 
 
 def parse_player(text: str | LiveBot) -> Player:

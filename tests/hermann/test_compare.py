@@ -56,3 +56,9 @@ def test_the_table():
 def test_a_misspelt_weight(edited_weights):
     edited_weights.write_text("unpilled = 3")
     assert "unknown key 'unpilled'" in refusal("hermann", "compare", f"best-first:{edited_weights}")
+
+
+def test_weights_with_py_in_their_path_are_no_bot(edited_weights):
+    name = f"best-first:{edited_weights.rename(edited_weights.with_name('from.python.toml'))}"
+    result = run_json("hermann", "compare", name, "best-first", "--deals", 1, "--budget", 100)
+    assert result["settings"]["solver"] == [name, "best-first"]

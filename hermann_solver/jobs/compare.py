@@ -65,6 +65,8 @@ def compare_job(
     seed: int,
     with_moves: bool,
 ) -> CompareJob:
+    if not names:
+        raise InputError("name the solvers or players to compare")
     if len(set(map(names_a_player, names))) != 1:
         raise InputError("solvers see every card and players do not: compare one kind at a time")
     if names_a_player(names[0]):

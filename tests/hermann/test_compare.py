@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
+from dealkit.errors import InputError
+from hermann_solver import api
 from tests.support import refusal, run, run_json
 
 
@@ -62,3 +64,8 @@ def test_weights_with_py_in_their_path_are_no_bot(edited_weights):
     name = f"best-first:{edited_weights.rename(edited_weights.with_name('from.python.toml'))}"
     result = run_json("hermann", "compare", name, "best-first", "--deals", 1, "--budget", 100)
     assert result["settings"]["solver"] == [name, "best-first"]
+
+
+def test_nothing_to_compare():
+    with pytest.raises(InputError, match="name the solvers or players"):
+        api.compare([], 1)

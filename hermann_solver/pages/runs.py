@@ -105,7 +105,7 @@ class Runs:
         run, picked = tuple(f for f in facts if f[0] != "picked"), dict(facts).get("picked")
         if picked is None:
             self._unmarked[run].add(deal)
-        elif picked == "no":
+        elif picked == "no" and isinstance(deal, int):  # a position file is always picked
             self.unpicked[run].add(deal)
         return run
 

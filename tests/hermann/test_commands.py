@@ -104,3 +104,10 @@ def test_a_file_name_is_no_formula(tmp_path, monkeypatch):
     (tmp_path / "=1+1").write_text(run("hermann", "show", 1).stdout)
     assert run_json("hermann", "solve", "=1+1", 2, "--out", "rows.csv")["won"] == 2
     assert [row["deal"] for row in read_rows("rows.csv")] == ["'=1+1", "2"]
+
+
+def test_a_position_file_counts_in_no_rate_whatever_its_row_says(tmp_path):
+    rows, page = tmp_path / "rows.csv", tmp_path / "page.html"
+    rows.write_text("deal,won,piled,player,rules,picked\nmine.txt,0,5,greedy,deal=stuck,False\n")
+    run("hermann", "report", rows, "--out", page)
+    assert "Picked deals" in page.read_text(encoding="utf-8")

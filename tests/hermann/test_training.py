@@ -86,3 +86,15 @@ def test_the_players_training_learns_and_goes_on_from_where_it_was(tmp_path, mon
         dequantised(network_of(contents), chances.UNIT_BITS) for contents in (b"", out.read_bytes())
     )
     assert error(shipped) < error(trained) < error(first_guess(np.random.default_rng(0)))
+
+
+def test_a_training_that_goes_on_from_an_odd_count_is_saved_on_the_way(tmp_path, monkeypatch):
+    def play(learner, games, _pool):
+        learner.games += games
+        return 0, [1.0]
+
+    monkeypatch.setattr(learning.Learner, "play", play)
+    for games in 750, 45_000:
+        learning.learn(games, tmp_path / "work.npz", tmp_path / "mine.npz", None)
+    saves = [row["games"] for row in read_rows(tmp_path / "mine.csv")]
+    assert saves == ["750", "20250", "40250", "45000"]

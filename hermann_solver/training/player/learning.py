@@ -77,11 +77,12 @@ def learn(games: int, work: Path, out: Path, pool: Executor) -> None:
     """Train up to so many games. Only then are the network and its learning curve written."""
     learner, results = Learner(work), []
     while learner.games < games:
+        next_save = min((learner.games // GAMES_BETWEEN_SAVES + 1) * GAMES_BETWEEN_SAVES, games)
         samples, latest = learner.play(min(GAMES_IN_A_ROUND, games - learner.games), pool)
         results += latest
         learning_rate = float(np.interp(learner.games, [0, games], [FIRST_RATE, LAST_RATE]))
         learner.fit(USES_OF_A_SAMPLE * samples // BATCH, learning_rate)
-        if results and (learner.games % GAMES_BETWEEN_SAVES == 0 or learner.games == games):
+        if results and learner.games >= next_save:
             won = rate(round(sum(results)), len(results))
             learner.curve += f"{learner.games},{won.value:.4f},{won.low:.4f},{won.high:.4f}\n"
             click.echo(f"{learner.games:,} games; % won of the latest: {format_percent(won)}")

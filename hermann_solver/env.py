@@ -100,11 +100,10 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         self._actions.append(action)
         seen, before = observation.tobytes(), self._piled
         self._piled = piled = seen[_PILED]
-        is_over = not moves or seen in self._seen
+        is_over = not moves
         if self._ends_on_repeat:
+            is_over = is_over or seen in self._seen
             self._seen.add(seen)
-        else:
-            is_over = not moves
         if self.render_mode == "human":
             self.render()
         reward = piled - before if self._pays_for_cards else piled == len(PACK)

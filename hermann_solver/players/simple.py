@@ -4,8 +4,8 @@ import numpy as np
 
 from dealkit.jit.kernel import Integers, inline, kernel
 from dealkit.jit.splitmix import draw_below
-from hermann_solver.compiled.board import Board, Layout, take_run
-from hermann_solver.compiled.column import length_of, top_run, without_top_run
+from hermann_solver.compiled.board import Board, Layout
+from hermann_solver.compiled.column import height_of, length_of, top_run, without_top_run
 from hermann_solver.compiled.moves import (
     DEAL,
     PILE,
@@ -36,7 +36,7 @@ def greedy_move(board: Board, seen: Layout, moves: Integers) -> Move:
     for move in moves[: legal_moves(board, seen, moves)]:
         score = _kind(board, seen, move)
         if move != DEAL:
-            score -= _runs_in(board, seen, source_of(move))
+            score -= height_of(board["columns"][source_of(move)])
         if score > best_score:
             best, best_score = move, score
     return best
@@ -55,11 +55,3 @@ def _kind(board: Board, seen: Layout, move: Move) -> int:
     if board["columns"][target_of(move)]:
         return JOINING
     return FILLING if without_top_run(column) else POINTLESS
-
-
-@inline
-def _runs_in(board: Board, seen: Layout, index: int) -> int:
-    column, runs = board["columns"][index], 0
-    while column:
-        column, runs = take_run(seen, index, column)[1], runs + 1
-    return runs

@@ -14,9 +14,9 @@ from hermann_solver.compiled.moves import DEAL, MOST_MOVES, Move, play
 from hermann_solver.compiled.steps import THEN_PILE, as_moves, take_step
 from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.search.promising import promising_steps
 from hermann_solver.search.transpositions import enlarged_transpositions, insert, new_transpositions
 from hermann_solver.solving.guide import SolverGuide
+from hermann_solver.solving.shortening.promising import promising_steps
 
 SLACK = 25  # moves that the beam may stay in a stage after the known solution has left it
 CHILDREN_FOR_A_NODE = 16  # on average; if there are more, the last nodes go without

@@ -1,4 +1,4 @@
-"""The steps that a narrow search tries. It may skip what it likes, since it proves no loss."""
+"""The steps that the beam tries. It may skip what it likes, since it proves no loss."""
 
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Integers, kernel

@@ -26,7 +26,7 @@ from hermann_solver.search.tree import (
 )
 
 
-class Judge(NamedTuple):
+class Appraiser(NamedTuple):
     weights: Weights
     appraisals: Records
     lowest_cost: int
@@ -38,19 +38,19 @@ class BestFirst(TreeSearch):
         lowest = CARDS * sum(min(weight, 0) for weight in weights.values())
         highest = CARDS * sum(max(weight, 0) for weight in weights.values())
         super().__init__(board, layout, new_queues(STAGES, highest - lowest + 1))
-        self.judge = Judge(pack_weights(weights), np.zeros(COLUMNS, APPRAISAL), lowest)
+        self.appraiser = Appraiser(pack_weights(weights), np.zeros(COLUMNS, APPRAISAL), lowest)
 
     def _step(self, pause_at: int, budget: int) -> Status:
-        return _search(self.tree, self.layout, self.judge, pause_at, budget)
+        return _search(self.tree, self.layout, self.appraiser, pause_at, budget)
 
 
 @kernel
-def _search(tree: Tree, layout: Layout, judge: Judge, pause_at: int, budget: int) -> Status:
+def _search(tree: Tree, layout: Layout, appraiser: Appraiser, pause_at: int, budget: int) -> Status:
     status = plant(tree, class_key(tree.nodes[0]["board"], layout))
     while status == PAUSED and tree.state["positions"] < pause_at:
         if tree.state["expanded"] and not _open_next(tree, layout):
             return EXHAUSTED
-        status = _expand(tree, layout, judge, budget)
+        status = _expand(tree, layout, appraiser, budget)
     return status
 
 
@@ -64,7 +64,7 @@ def _open_next(tree: Tree, layout: Layout) -> bool:
 
 
 @inline
-def _expand(tree: Tree, layout: Layout, judge: Judge, budget: int) -> Status:
+def _expand(tree: Tree, layout: Layout, appraiser: Appraiser, budget: int) -> Status:
     node, steps = tree.state["expanded"], tree.state["steps"]
     tree.state["expanded"] += 1
     for step in steps[: sufficient_steps(tree.nodes[node]["board"], layout, steps)]:
@@ -73,6 +73,9 @@ def _expand(tree: Tree, layout: Layout, judge: Judge, budget: int) -> Status:
             status = add_entry(tree, node, step, budget)
             if status != PAUSED:
                 return status
-            cost = cost_of(child, layout, judge.weights, judge.appraisals) - judge.lowest_cost
+            cost = (
+                cost_of(child, layout, appraiser.weights, appraiser.appraisals)
+                - appraiser.lowest_cost
+            )
             push(tree.queues, tree.entries, child["stage"], tree.state["positions"] - 1, cost)
     return PAUSED

@@ -1,5 +1,6 @@
 """What Hermann's jobs share: a row for each deal and entry, every one of which is stored."""
 
+import textwrap
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -125,6 +126,13 @@ class RowJob(Job[PositionFile, RowTask]):
         # Else the gaps in an unfinished row would turn whole numbers into floats.
         dtype = object if None in rows[-1].values() else None
         return pd.DataFrame(rows, columns=columns, dtype=dtype)
+
+
+def wrapped_moves(rows: pd.DataFrame) -> list[str]:
+    """A paragraph with the moves, if the rows are of a single deal and have them."""
+    if len(rows) == 1 and "moves" in rows and (moves := rows["moves"].item()):
+        return [textwrap.fill(moves, width=80, break_on_hyphens=False)]
+    return []
 
 
 def _run_id(store: Store, entry: Entry, is_picked: bool) -> int:

@@ -17,8 +17,7 @@ from dealkit.stats.formatting import (
 from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
 from hermann_solver.compiled.board import CARDS
 from hermann_solver.compiled.column import SERIES
-from hermann_solver.jobs.rows import DealRows, RowJob
-from hermann_solver.jobs.solve import wrapped_moves
+from hermann_solver.jobs.rows import DealRows, RowJob, wrapped_moves
 
 BANDS = [range(start, min(start + SERIES, CARDS + 1)) for start in range(0, CARDS + 1, SERIES)]
 _RESULTS: dict[object, str] = {1: "won", 0: "lost", None: "unknown"}

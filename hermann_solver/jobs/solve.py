@@ -1,6 +1,5 @@
 """The batch `solve`, and its summary."""
 
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from dealkit.batch.job import Chunk, Summary, tidy_table
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_interval, format_table
 from dealkit.stats.intervals import Estimate, bracketed_rate, exact, withheld
-from hermann_solver.jobs.rows import DealRows, RowJob
+from hermann_solver.jobs.rows import DealRows, RowJob, wrapped_moves
 
 RESULTS = ("won", "lost", "unknown")
 
@@ -63,13 +62,6 @@ def _listing(rows: pd.DataFrame) -> str:
             for row in rows.itertuples()
         ),
     )
-
-
-def wrapped_moves(rows: pd.DataFrame) -> list[str]:
-    """A paragraph with the moves, if the rows are of a single deal and have them."""
-    if len(rows) == 1 and "moves" in rows and (moves := rows["moves"].item()):
-        return [textwrap.fill(moves, width=80, break_on_hyphens=False)]
-    return []
 
 
 def _rate_in_words(winnable: Estimate) -> str:

@@ -154,9 +154,8 @@ class _Reader:
         if not names or self.position.has_unseen_cards:
             return ""
         more = len(names) - MOST_CARDS_NAMED
-        return f". Missing: {', '.join(names[:MOST_CARDS_NAMED])}" + f" and {more} more" * (
-            more > 0
-        )
+        rest = f" and {more} more" if more > 0 else ""
+        return f". Missing: {', '.join(names[:MOST_CARDS_NAMED])}{rest}"
 
     def _take(self, content: str, may_be_unseen: bool = False) -> list[Card]:
         written = card_phrases(content)

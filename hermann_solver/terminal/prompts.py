@@ -74,10 +74,8 @@ class Prompts:
 
     def save(self, name: str) -> Dialogue[None]:
         name = name or (yield from self.ask("File, or Enter for none"))
-        if (
-            len(name) > 2 and name[0] == name[-1] and name[0] in "\"'"
-        ):  # as a file manager pastes it
-            name = name[1:-1]
+        if len(name) > 2 and name[0] == name[-1] and name[0] in "\"'":
+            name = name[1:-1]  # a file manager pastes it in quotes
         path = Path(os.path.expanduser(name))  # noqa: PTH111, which raises on ~nobody
         if not name or not (yield from self._may_write(path)):
             return

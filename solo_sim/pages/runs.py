@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -116,7 +116,7 @@ class _Rows:
 
     def runs(self) -> Iterator[Run]:
         for (command, facts), entries in self._columns.items():
-            names = sorted(entries, key=f",{dict(facts)['players']},".find)
+            names = _in_order(entries, dict(facts)["players"])
             deals, numbers = zip(*(_once_each(*entries[name]) for name in names), strict=True)
             if not all(np.array_equal(some, deals[0]) for some in deals):
                 raise InputError("the entries of a comparison do not have the same deals")
@@ -125,6 +125,12 @@ class _Rows:
                 yield Run(command, facts, duplicate_tally(numbers), span, names)
             else:
                 yield Run(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
+
+
+def _in_order(names: Iterable[str], players: str) -> list[str]:
+    """As the setting lists them, since a spreadsheet may have sorted the rows."""
+    listed = ",".join(map(as_setting, players.split(",")))
+    return sorted(names, key=lambda name: f",{listed},".find(f",{name},"))
 
 
 def _once_each(deals: Sequence[int], numbers: Sequence[int]) -> tuple[Integers, Integers]:

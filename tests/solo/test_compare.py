@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from solo_sim.pages.runs import read_runs
 from solo_sim.plain.cards import SEATS
 from tests.solo.games import BOT, THRESHOLDS
 from tests.support import refusal, run, run_json
@@ -44,6 +45,15 @@ def test_the_deal_is_the_unit_of_the_intervals(tmp_path):
             ours.to_numpy().tolist()
             == pd.read_csv(single)[[f"pay_{seat}", "moves"]].to_numpy().tolist()
         )
+
+
+def test_a_report_keeps_the_order_of_entries_whose_names_overlap(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bolder.toml").write_text("tou = 10")
+    names = ["bolder.toml", "timid", "bold"]
+    run("solo", "compare", *names, "--deals", 10, "--out", "rows.csv")
+    [found] = read_runs([tmp_path / "rows.csv"])
+    assert found.names == names
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class Bots:
             except (Exception, SystemExit) as error:
                 source = self._players[view.seat].script
                 raise blamed(error, source.code_file if source else None, _place(view)) from error
-            return answer if answer in legal else _respelled(answer, legal, _place(view))
+            return answer if answer in legal else _respelled(answer, legal, view)
         except InputError:
             with located(f"player {self._players[view.seat].name}"):
                 raise
@@ -44,9 +44,10 @@ def _place(view: View) -> str:
     return f"move {len(view.moves) + 1}"
 
 
-def _respelled(answer: str, legal: Sequence[Move], place: str) -> Move:
+def _respelled(answer: str, legal: Sequence[Move], view: View) -> Move:
+    place = _place(view)
     with located(place):
-        move = parse_move(answer)
+        move = parse_move(answer, view.trumps)
     if move not in legal:
         raise InputError(f"{place}, {answer!r}, is illegal: choose from {' '.join(legal)}")
     return move

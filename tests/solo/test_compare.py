@@ -56,6 +56,15 @@ def test_a_report_keeps_the_order_of_entries_whose_names_overlap(tmp_path, monke
     assert found.names == names
 
 
+def test_a_bot_may_name_the_manille(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n"
+        "  def choose(self, view, legal):\n"
+        "    return 'Manille' if f'7{view.trumps}' in legal else legal[0]\n"
+    )
+    assert run_json("solo", "compare", f"{tmp_path}/bot.py:Bot", "--deals", 5)["deals"] == 5
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [

@@ -1,7 +1,6 @@
 """Keeping the work of a run that ends early and was given no store."""
 
 import os
-import shlex
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from time import monotonic
 
 from dealkit.batch.store import Store
 from dealkit.cli.options import BatchOptions
+from dealkit.cli.program import quoted
 from dealkit.errors import InputError
 from dealkit.files.drafts import is_special
 from dealkit.system.notes import note
@@ -45,6 +45,6 @@ def how_to_go_on(command: str, store: Store, options: BatchOptions) -> str:
         else:
             return (
                 f"The finished deals are in {path}."
-                f" To go on, add --store {shlex.quote(str(path))} to the same command."
+                f" To go on, add --store {quoted(path)} to the same command."
             )
     return "There is nowhere to keep the finished deals."

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from dealkit.cards import SUITS
 from dealkit.jit.kernel import Integers, Records
-from solo_sim.chart.listing import Situation, card_set
+from solo_sim.chart.listing import Situation
 from solo_sim.compiled.cards import BLACK_QUEENS
+from solo_sim.compiled.notation import dealt_cards
 from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS
 from solo_sim.plain.cards import PACK, TRUMP, matadors, suit_of
 
@@ -21,9 +22,9 @@ _SOLOS = np.array([BID_SOLO + SUITS.index(suit) for suit in PREFERENCE])
 _CARDS_THAT_COUNT = np.array(
     [
         [
-            card_set(card for card in PACK if suit_of(card, suit) == TRUMP),
-            card_set(matadors(suit)),
-            card_set(card for card in PACK if card.rank == "A" and card.suit != suit),
+            dealt_cards(card for card in PACK if suit_of(card, suit) == TRUMP),
+            dealt_cards(matadors(suit)),
+            dealt_cards(card for card in PACK if card.rank == "A" and card.suit != suit),
         ]
         for suit in PREFERENCE
     ]

@@ -1,13 +1,11 @@
 """Every hand in every situation of the bidding: what it may bid, and what the book bids."""
 
-from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dealkit.cards import Card
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Integers, Records, kernel
 from solo_sim.book.entries import entry_of, look_up
@@ -35,10 +33,6 @@ class Situation(NamedTuple):
 
 
 Listing = dict[Situation, Records]  # of LISTED, for each hand that can be held there
-
-
-def card_set(cards: Iterable[Card]) -> int:
-    return sum(1 << PACK.index(card) for card in cards)
 
 
 def list_bids(book: Book) -> Listing:

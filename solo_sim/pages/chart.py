@@ -11,8 +11,8 @@ from dealkit.stats.formatting import counted, format_interval
 from dealkit.stats.intervals import Estimate
 from solo_sim.book.file import Book
 from solo_sim.chart.counting import PREFERENCE, Chart, Line, bids, count, first_line, holdings
-from solo_sim.chart.listing import Listing, Situation, card_set
-from solo_sim.compiled.notation import move_names
+from solo_sim.chart.listing import Listing, Situation
+from solo_sim.compiled.notation import dealt_cards, move_names
 from solo_sim.plain.cards import SEATS, parse_hand
 from solo_sim.plain.words import card_with_symbol, move_with_symbol
 
@@ -75,7 +75,7 @@ def _column(chart: Chart, listing: Listing, situation: Situation) -> dict[Line, 
 
 def _worked_counts(chart: Chart) -> Iterator[tuple[str, list[int], int]]:
     """For each suit as trumps: the trumps, matadors and plain Aces, and the count."""
-    [by_suit] = holdings(np.array([card_set(WORKED_HAND)]))
+    [by_suit] = holdings(np.array([dealt_cards(WORKED_HAND)]))
     for suit, held in zip(PREFERENCE, by_suit, strict=True):
         yield move_with_symbol(suit), held.tolist(), int(held @ np.array(chart.points))
 
@@ -83,7 +83,7 @@ def _worked_counts(chart: Chart) -> Iterator[tuple[str, list[int], int]]:
 def _worked_bid(chart: Chart, listing: Listing, seat: int) -> tuple[int, str, str]:
     """The line that fits, its bid, and the book's."""
     rows, needs = listing[Situation(seat)], chart.needs[Situation(seat)]
-    row = rows[rows["hand"] == card_set(WORKED_HAND)]
+    row = rows[rows["hand"] == dealt_cards(WORKED_HAND)]
     hand = count(row, chart.points)
     line = first_line(hand, needs)
     by_chart, by_book = (

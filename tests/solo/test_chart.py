@@ -10,8 +10,8 @@ from dealkit.system.threads import Stop
 from solo_sim.book.file import encode_book
 from solo_sim.chart import fitting
 from solo_sim.chart.counting import Chart, Needs, Points, bids, count, first_line
-from solo_sim.chart.listing import card_set, list_bids
-from solo_sim.compiled.notation import move_names
+from solo_sim.chart.listing import list_bids
+from solo_sim.compiled.notation import dealt_cards, move_names
 from solo_sim.pages.chart import chart_page
 from solo_sim.plain.cards import TRUMP, deal_hands, matadors, suit_of
 from solo_sim.plain.settlement import DEFAULT_TARIFF
@@ -82,7 +82,7 @@ def test_the_printed_chart_bids_as_the_one_that_is_measured():
     seen = set()
     for game, standing, _ in auctions("overcall", range(1, 150)):
         rows = listing[game.to_move, standing]
-        hand = count(rows[rows["hand"] == card_set(game.hands[game.to_move])], chart.points)
+        hand = count(rows[rows["hand"] == dealt_cards(game.hands[game.to_move])], chart.points)
         [line] = lines = first_line(hand, needs[game.to_move, standing])
         measured = move_names(0)[bids(hand, lines)[0]]
         assert as_a_reader_would_bid(game, tables[standing], chart.points) == measured
@@ -94,7 +94,7 @@ def test_the_listing_has_the_bids_that_the_book_makes_at_the_table():
     _, listing = book_and_listing("overcall")
     for game, standing, bid in auctions("overcall", range(1, 100)):
         rows = listing[game.to_move, standing]
-        at = np.searchsorted(rows["hand"], card_set(game.hands[game.to_move]))
+        at = np.searchsorted(rows["hand"], dealt_cards(game.hands[game.to_move]))
         assert move_names(0)[rows["bid"][at]] == bid
 
 

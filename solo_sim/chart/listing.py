@@ -11,20 +11,17 @@ from dealkit.jit.kernel import Integers, Records, kernel
 from solo_sim.book.entries import entry_of, look_up
 from solo_sim.book.file import Book
 from solo_sim.compiled.cards import BLACK_QUEENS
-from solo_sim.compiled.game import new_game, start
-from solo_sim.compiled.notation import move_names, play_written
-from solo_sim.compiled.public_state import PublicState, legal_moves
-from solo_sim.compiled.rules import pack_rules
+from solo_sim.compiled.notation import move_names
+from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS, PublicState, legal_moves
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
-from solo_sim.plain.game import Rules
-from solo_sim.training.contents import every_hand
+from solo_sim.training.contents import every_hand, state_before_bid
 
 LISTED = np.dtype(
     [(name, np.int64) for name in ("hand", "entry", "legal", "bid")] + [("is_mirrored", np.bool_)],
     align=True,
 )
 # A book knows which game stands, but not its suit. Nothing tops a Solo in hearts.
-_BID_FOR = {"pass": "pass", "question": "question", "knock": "knock", "solo": "solo:C"}
+_BID_FOR = {"pass": PASS, "question": ASK, "knock": KNOCK, "solo": BID_SOLO}
 
 
 class Situation(NamedTuple):
@@ -42,18 +39,9 @@ def list_bids(book: Book) -> Listing:
             held = hands[(hands & BLACK_QUEENS) == 0] if standing == "knock" else hands
             situation, rows = Situation(seat, standing), np.zeros(len(held), LISTED)
             rows["hand"] = held
-            _look_up_all(slots, _public_state(situation, book.rules), rows)
+            _look_up_all(slots, state_before_bid(book.rules, seat - 1, _BID_FOR[standing]), rows)
             listing[situation] = rows
     return listing
-
-
-def _public_state(situation: Situation, rules: Rules) -> PublicState:
-    game = new_game()
-    start(game, pack_rules(rules))
-    for bid in [_BID_FOR[situation.standing], "pass", "pass"][: situation.seat - 1]:
-        play_written(game, bid)
-    public: PublicState = game["public"]
-    return public
 
 
 @kernel

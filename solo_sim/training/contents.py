@@ -37,7 +37,9 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TRICKS,
     VERSCHEIH,
+    Move,
     PublicState,
+    Seat,
     legal_moves,
 )
 from solo_sim.compiled.rules import pack_rules
@@ -64,6 +66,16 @@ def every_hand() -> Integers:
     return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
 
 
+def state_before_bid(rules: Rules, seat: Seat, opening: Move) -> PublicState:
+    """At this seat's turn, from 0, when forehand has said `opening` and the others have passed."""
+    game = new_game()
+    start(game, pack_rules(rules))
+    for bid in [opening, PASS, PASS][:seat]:
+        play(game, bid)
+    public: PublicState = game["public"]
+    return public
+
+
 def list_contents(policies: Policies, rules: Rules) -> Contents:
     contents = Contents(
         legal_slots=np.zeros(ENTRIES, np.int8),
@@ -85,11 +97,7 @@ def _situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
     """Each public state of the auction, the cards that its mover must hold, and those it cannot."""
     for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
         if opening == PASS or (rules.may_overcall and seat > 0):
-            game = new_game()
-            start(game, pack_rules(rules))
-            for bid in [opening, PASS, PASS][:seat]:
-                play(game, bid)
-            yield game["public"], 0, BLACK_QUEENS * (opening == KNOCK)
+            yield state_before_bid(rules, seat, opening), 0, BLACK_QUEENS * (opening == KNOCK)
     for seat in range(SEATS):
         for kind, held in (QUESTION, 0), (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
             yield _public_state(CALLING, kind, seat, seat, 0), held, 0

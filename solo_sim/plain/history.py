@@ -1,23 +1,16 @@
 """What follows from a game's moves alone."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from dealkit.cards import Card
 from solo_sim.plain.cards import CARDS_BY_NAME, SEATS, winning_card
-from solo_sim.plain.moves import Move
+from solo_sim.plain.moves import Move, next_trumps
 
 
 def trumps_after(moves: Sequence[Move]) -> str | None:
     """The trumps of the highest bid so far, or None while they are still to be named."""
-    trumps = None
-    for move in moves:
-        if move == "question":
-            trumps = "H"
-        elif move == "knock":
-            trumps = None
-        elif move.startswith(("solo:", "trumps:")):
-            trumps = move[-1]
-    return trumps
+    return reduce(next_trumps, moves, None)
 
 
 def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:

@@ -64,8 +64,12 @@ def parse_line(text: str) -> list[Move]:
     for number, phrase in enumerate(phrases(words(without_numbering(text)), parse_move), 1):
         with located(f"move {number}"):
             moves.append(move := parse_move(phrase, trumps))
-        if move == "question":
-            trumps = "H"
-        elif move.startswith(("solo:", "trumps:")):
-            trumps = move[-1]
+        trumps = next_trumps(trumps, move)
     return moves
+
+
+def next_trumps(trumps: str | None, move: Move) -> str | None:
+    """The trumps after one more move, or None while they are still to be named."""
+    if move.startswith(("solo:", "trumps:")):
+        return move[-1]
+    return {"question": "H", "knock": None}.get(move, trumps)

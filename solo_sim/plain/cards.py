@@ -73,7 +73,7 @@ def parse_hands(text: str, trumps: str | None = None) -> Hands:
     for seat, hand in zip(SEATS, written, strict=True):
         with located(f"seat {seat}"):
             hands[seat] = parse_hand(hand, trumps)
-    _check_once_each([card for hand in hands.values() for card in hand])
+    check_once_each([card for hand in hands.values() for card in hand])
     return hands
 
 
@@ -81,14 +81,14 @@ def parse_hand(text: str, trumps: str | None = None) -> list[Card]:
     hand = parse_cards(text, trumps)
     if len(hand) != HAND_SIZE:
         raise InputError(f"a hand has {HAND_SIZE} cards, not {len(hand)}")
-    _check_once_each(hand)
+    check_once_each(hand)
     return hand
 
 
-def _check_once_each(cards: Sequence[Card]) -> None:
-    [(card, copies)] = Counter(cards).most_common(1)
-    if copies > 1:
-        raise InputError(f"{card} is dealt more than once")
+def check_once_each(cards: Sequence[Card]) -> None:
+    for card, copies in Counter(cards).items():
+        if copies > 1:
+            raise InputError(f"{card} is dealt more than once")
 
 
 def matadors(trumps: str) -> list[Card]:

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from dealkit.cards import Card
 from dealkit.errors import InputError, located
-from solo_sim.plain.cards import BASTA, HAND_SIZE, PACK, SEATS, SPADILLE, Hands, parse_cards
+from solo_sim.plain.cards import (
+    BASTA,
+    HAND_SIZE,
+    PACK,
+    SEATS,
+    SPADILLE,
+    Hands,
+    check_once_each,
+    parse_cards,
+)
 from solo_sim.plain.history import cards_played_by, trumps_after
 from solo_sim.plain.moves import Move, parse_line
 
@@ -86,7 +95,5 @@ def parse_partial_hand(text: str, trumps: str | None = None) -> list[Card]:
         raise InputError(
             f"a hand has {HAND_SIZE} cards, not {len(cards) + unknown}: write ?? for any card"
         )
-    for card in cards:
-        if cards.count(card) > 1:
-            raise InputError(f"{card} is dealt more than once")
+    check_once_each(cards)
     return cards

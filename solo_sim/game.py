@@ -16,7 +16,7 @@ from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, deal_hands, format_hands, parse_hands
 from solo_sim.plain.game import DUTIES, Rules
 from solo_sim.plain.moves import Move, parse_line, parse_move
-from solo_sim.plain.record import tricks_of
+from solo_sim.plain.record import cards_played
 from solo_sim.plain.settlement import (
     DEFAULT_TARIFF,
     Tariff,
@@ -136,7 +136,7 @@ class Game:
         if not state.trumps:
             raise InputError("a game can be solved only once its trumps are known")
         seats = state.declarers if side is None else [whole(s, len(SEATS)) for s in several(side)]
-        played = [card for trick in tricks_of(state) for _, card in trick]
+        played = cards_played(state)
         tricks, leads, line = analyse(state.dealt, state.trumps, set(seats), played)
         cards = [str(card) for trick in line for card in trick.cards]
         return Solution(tricks, {str(c): n for c, n in leads.items()}, cards[len(played) :])

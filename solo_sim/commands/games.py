@@ -19,7 +19,7 @@ from solo_sim.plain.cards import SEATS, Hands, format_hands, parse_hands
 from solo_sim.plain.history import trumps_after
 from solo_sim.plain.moves import parse_game, parse_line, parse_move
 from solo_sim.plain.receipt import describe_play, format_receipt, game_row
-from solo_sim.plain.record import tricks_of
+from solo_sim.plain.record import cards_played
 from solo_sim.plain.settlement import (
     ENDINGS,
     GAMES,
@@ -194,7 +194,7 @@ def _position(
     if suit and suit != game.trumps:
         raise InputError(f"--trumps {suit} contradicts --history, whose trumps are {game.trumps}")
     seats = sorted(game.declarers) if side is None else _parse_side(side)
-    return hands, game.trumps, seats, [card for trick in tricks_of(game) for _, card in trick]
+    return hands, game.trumps, seats, cards_played(game)
 
 
 def _parse_side(text: str) -> list[int]:

@@ -18,6 +18,10 @@ def tricks_of(game: Game) -> list[Trick]:
     return [cards[start : start + len(SEATS)] for start in range(0, len(cards), len(SEATS))]
 
 
+def cards_played(game: Game) -> list[Card]:
+    return [card for trick in tricks_of(game) for _, card in trick]
+
+
 def format_record(game: Game, deal: int, names: Mapping[int, str], tariff: Tariff) -> str:
     hands = [f"# Seat {s}, {names[s]}: {' '.join(map(str, game.dealt[s]))}" for s in SEATS]
     said = [move for _, move in game.moves if move not in CARDS_BY_NAME]

@@ -62,9 +62,9 @@ def read_rows(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow],
 
 def _settings_among(names: Sequence[str], columns: Columns) -> list[str]:
     """Those that we know, and any strange column among them, which a later release may write."""
-    known = [at for at, name in enumerate(names) if _unnumbered(name) in columns.settings]
+    known = [at for at, name in enumerate(names) if unnumbered(name) in columns.settings]
     between = names[known[0] : known[-1] + 1]
-    return [name for name in between if name and _unnumbered(name) not in columns.results]
+    return [name for name in between if name and unnumbered(name) not in columns.results]
 
 
 def one_of(row: CsvRow, column: str, choices: Sequence[str]) -> str:
@@ -112,7 +112,7 @@ def describe_span(count: int, lowest: int, highest: int) -> str:
     )
 
 
-def _unnumbered(name: str) -> str:
+def unnumbered(name: str) -> str:
     """`weights` for `weights_2`, which a comparison writes for its second entry."""
     return re.sub(r"_\d+$", "", name)
 
@@ -122,13 +122,13 @@ def _facts(
     cells: Facts, known: tuple[str, ...], numbers: tuple[str, ...], switches: tuple[str, ...]
 ) -> Facts:
     def place(cell: tuple[str, str]) -> tuple[int, str]:
-        name = _unnumbered(cell[0])
+        name = unnumbered(cell[0])
         return known.index(name) if name in known else len(known), cell[0]
 
     facts = []
     for name, text in sorted(cells, key=place):
         with located(name):
-            if not text and _unnumbered(name) in known:
+            if not text and unnumbered(name) in known:
                 raise InputError("it is empty")
             if name in numbers:  # a seed is a name, and no amount
                 text = format(parse_whole_cell(text), "" if name == "seed" else ",")

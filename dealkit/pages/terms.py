@@ -1,9 +1,8 @@
 """A few words on each name and setting that a report has."""
 
-import re
 from collections.abc import Iterable, Mapping
 
-from dealkit.pages.runs import Facts
+from dealkit.pages.runs import Facts, unnumbered
 
 _NAMING = ("solver", "player", "players", "field")
 SHARED_TERMS = {
@@ -20,7 +19,7 @@ def explained(runs: Iterable[Facts], terms: Mapping[str, str]) -> dict[str, str]
     """Those of the terms that the runs have, after any players of the user's own."""
     used, own = set(), {}
     for setting, text in (fact for facts in runs for fact in facts):
-        used |= {re.sub(r"_\d+$", "", setting), *(text.split() if setting == "rules" else ())}
+        used |= {unnumbered(setting), *(text.split() if setting == "rules" else ())}
         for name in text.split(",") if setting in _NAMING else ():
             kind, _, file = name.partition(":")
             used.add(kind)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dealkit.batch.csv_file import CsvFile
 from dealkit.files.drafts import Draft
-from dealkit.files.formats import GZIP, PARQUET, format_for
+from dealkit.files.formats import GERMAN, GZIP, PARQUET, PLAIN, format_for
 from dealkit.variants import format_assignments
 
 USERS_TEXT = ("deal", "name", "other")  # the columns that may hold the name of a file
@@ -31,7 +31,7 @@ def format_setting(value: object) -> str:
 def open_rows_file(
     draft: Draft,
     settings: Mapping[str, object],
-    dialect: str = "plain",
+    dialect: str = PLAIN,
     users_text: Sequence[str] = USERS_TEXT,
 ) -> RowsFile:
     """Raises InputError if the draft's name has an ending that we do not write."""
@@ -44,4 +44,4 @@ def open_rows_file(
         from dealkit.batch.parquet_file import ParquetFile  # slow to import
 
         return ParquetFile(draft, cells, users_text)
-    return CsvFile(draft, cells, users_text, dialect == "excel-de", format_ == GZIP)
+    return CsvFile(draft, cells, users_text, dialect == GERMAN, format_ == GZIP)

@@ -19,6 +19,7 @@ from dealkit.deals import LAST_DEAL, deal_range, describe_deals, in_deal_order
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import read_deal_list
 from dealkit.files.drafts import refuse_to_overwrite
+from dealkit.files.formats import DIALECTS, PLAIN
 from dealkit.files.script_needs import UNKNOWN_MARK
 from dealkit.system.threads import MOST_THREADS, usable_cores
 from dealkit.variants import Choices
@@ -96,7 +97,7 @@ class Batch:
                 kept.append(rows)
 
         with ExitStack() as stack:
-            dialect = options.get("csv_dialect") or "plain"
+            dialect = options.get("csv_dialect") or PLAIN
             outputs = Outputs(stack, out, tidy, dialect, job.written_settings, deals)
             opened = stack.enter_context(open_store(store))
             with start_workers(job, min(threads, len(deals)), options.get("scheduler")) as workers:
@@ -130,8 +131,8 @@ def _check(deals: Deals, given: dict[str, Any]) -> None:
         raise InputError("give only one of deals, deals_from and precision")
     if "first" in given and (_is_a_list(deals) or "deals_from" in given):
         raise InputError("first goes with a count of deals, and not with their numbers")
-    if given.get("csv_dialect", "plain") not in ("plain", "excel-de"):
-        raise InputError("csv_dialect is plain or excel-de")
+    if given.get("csv_dialect", PLAIN) not in DIALECTS:
+        raise InputError(f"csv_dialect is {' or '.join(DIALECTS)}")
     precision = given.get("precision", 1)
     if not isinstance(precision, int | float) or not 1e-7 <= precision <= 1e6:
         raise InputError(f"precision: {precision!r} is not a half-width such as 0.001")

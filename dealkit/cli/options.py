@@ -13,6 +13,7 @@ from dealkit.deals import LARGEST_SEED, LAST_DEAL, deal_range, parse_count
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import DealList, read_deal_list
 from dealkit.files.drafts import refuse_to_overwrite
+from dealkit.files.formats import DIALECTS, PLAIN
 from dealkit.system.threads import MOST_THREADS, usable_cores
 from dealkit.variants import Choices
 
@@ -109,8 +110,8 @@ jobs_option = click.option(
 )
 csv_dialect_option = click.option(
     "--csv-dialect",
-    type=click.Choice(["plain", "excel-de"], case_sensitive=False),
-    default="plain",
+    type=click.Choice(DIALECTS, case_sensitive=False),
+    default=PLAIN,
     help="excel-de suits a German spreadsheet.",
 )
 

@@ -6,6 +6,7 @@ from dealkit.errors import InputError
 from dealkit.files.drafts import is_special
 
 CSV, GZIP, PARQUET = ".csv", ".csv.gz", ".parquet"
+DIALECTS = PLAIN, GERMAN = "plain", "excel-de"  # of CSV
 
 
 def format_for(path: Path) -> str:

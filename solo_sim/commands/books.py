@@ -65,10 +65,9 @@ def book(
     first = _first_deal(seed) + before
 
     with Draft(out) as draft:
-        from dealkit.system.memory import threads_that_fit
-        from solo_sim.training.learning import MEMORY, Learner
+        from solo_sim.training.learning import Learner, check_memory
 
-        threads_that_fit(1, MEMORY)
+        check_memory()
         learner = Learner(rules, tariff, bidder)
         try:
             with progress_bar(deals) as progress:

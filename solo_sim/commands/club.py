@@ -122,15 +122,14 @@ def chart(
         player = as_assumed(parse_player(name, rules, tariff, partial(adapted_book, jobs=jobs)))
         assert player.book
 
-        from dealkit.system.memory import threads_that_fit
         from solo_sim.chart.fitting import cost_against_the_book, fit_chart
         from solo_sim.chart.listing import list_bids, listing_as_table
         from solo_sim.pages.chart import chart_page, describe_cost
-        from solo_sim.training.learning import MEMORY
+        from solo_sim.training.learning import check_memory
 
         listing = list_bids(player.book)
         if is_page:
-            threads_that_fit(1, MEMORY)
+            check_memory()
             with progress_bar(deals) as progress:
                 fitted = fit_chart(player, listing, deals, jobs, progress.update)
                 cost = cost_against_the_book(fitted, player, listing, deals, jobs)

@@ -31,10 +31,9 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     with suppress(InputError):  # one that is missing or damaged is made again
         return read_book(file)
 
-    from dealkit.system.memory import threads_that_fit
-    from solo_sim.training.learning import MEMORY, Learner  # late, to keep help quick
+    from solo_sim.training.learning import Learner, check_memory  # late, to keep help quick
 
-    threads_that_fit(1, MEMORY)
+    check_memory()
     note("Adapting the bidding to this tariff. This happens once, and takes up to a minute.")
     with progress_bar(deals) as progress:
         learner = Learner(rules, tariff, player)

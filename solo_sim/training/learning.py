@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from dealkit.system.memory import threads_that_fit
 from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book
 from solo_sim.compiled.outcomes import payments
@@ -30,7 +31,12 @@ GROWTH = 0.3
 # Old trials fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875
 LARGEST_CHUNK = 5_000
-MEMORY = 400_000_000
+_MEMORY = 400_000_000
+
+
+def check_memory() -> None:
+    """Raises InputError unless there is room for the evidence on every entry of a book."""
+    threads_that_fit(1, _MEMORY)
 
 
 class Learner:

@@ -16,6 +16,7 @@ from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
+from dealkit.stats.moments import moments
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import STEADY, STEADY_FILE, Player, Thresholds
@@ -43,8 +44,7 @@ class Field:
             cells = self._play([changed if at == seat else self.thresholds for at in range(4)])
             differs = cells != self.cells
             gains.append(PAYMENTS[cells[differs], seat] - PAYMENTS[self.cells[differs], seat])
-        gain = np.concatenate(gains)
-        return mean(int(gain.sum()), int(gain @ gain), len(gain))
+        return mean(*moments(np.concatenate(gains)))
 
     def nearest_change(self, name: str, direction: int) -> tuple[int, Estimate]:
         """The smallest step that changes enough deals to judge, and its gain."""

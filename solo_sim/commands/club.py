@@ -25,7 +25,7 @@ from dealkit.system.notes import progress_bar
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import format_tariff, read_tariff
-from solo_sim.players.names import as_assumed, parse_player
+from solo_sim.players.names import parse_player
 from solo_sim.sheet.export import NAME_COLUMNS, score_as_json, score_as_table
 from solo_sim.sheet.file import parse_sheet
 from solo_sim.sheet.text import format_score
@@ -119,7 +119,7 @@ def chart(
     refuse_to_overwrite({"--out": out}, tariff_file, book_file)
     with Draft(out) as draft:
         name = f"{charted}:{book_file}" if book_file else charted
-        player = as_assumed(parse_player(name, rules, tariff, partial(adapted_book, jobs=jobs)))
+        player = parse_player(name, rules, tariff, partial(adapted_book, jobs=jobs))
         assert player.book
 
         from solo_sim.chart.fitting import cost_against_the_book, fit_chart

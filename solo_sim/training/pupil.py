@@ -44,9 +44,9 @@ def pace_at(progress: float, rate: float) -> Pace:
     return Pace(rate * (1 - progress), imitation=0.03 + 0.17 * (1 - progress) ** 3)
 
 
-def random_model(seed: int = 0) -> Model:
+def random_model() -> Model:
     """Its heads start alike."""
-    model, rng = empty_model(SHAPE), np.random.default_rng(seed)
+    model, rng = empty_model(SHAPE), np.random.default_rng(0)
     model["first"] = rng.normal(0, 0.05, model["first"].shape)
     model["second"] = rng.normal(0, SHAPE.units**-0.5, model["second"].shape[1:])
     model["last"] = rng.normal(0, SHAPE.hidden**-0.5, SHAPE.hidden)

@@ -29,7 +29,7 @@ from solo_sim.players.rollouts import Rollouts
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.turns import begin, play_on, turn_bit
 
-Question = tuple[View, Sequence[Move]]  # with the legal moves
+Turn = tuple[View, Sequence[Move]]  # with the legal moves
 
 _NO_ANSWER = -1
 _CARDS = np.fromiter(PACK, object)
@@ -41,23 +41,23 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
     house, bots, rollouts = seating.house, Bots(seating.players), seating.rollouts(stop)
     games, states = np.zeros(len(deals), GAME), np.empty(len(deals), np.uint64)
     answers, legal = np.full(len(deals), _NO_ANSWER), np.empty(len(deals), np.int64)
-    turns = sum(
+    bots_turns = sum(
         1 << turn_bit(seat, PHASES.index(phase))
         for seat, player in enumerate(seating.players)
         for phase in player.phases
     )
     _begin_all(games, house.terms, deals, passing, house.seed, states)
-    questions, public = _Questions(games, house), games["public"]
+    turns, public = _Turns(games, house), games["public"]
     while not stop.is_set():
-        _advance(games, answers, seating.policies, rollouts, states, passing, turns, legal)
+        _advance(games, answers, seating.policies, rollouts, states, passing, bots_turns, legal)
         answers[:] = _NO_ANSWER
         bidding = np.flatnonzero(public["phase"] == BIDDING)
         later = np.flatnonzero((public["phase"] != BIDDING) & (public["phase"] != OVER))
         if not (len(bidding) or len(later) or stop.is_set()):
             return games
         for waiting, asked in (
-            (bidding, questions.bids(bidding, legal)),
-            (later, questions.of(later)),
+            (bidding, turns.bids(bidding, legal)),
+            (later, turns.after_bids(later)),
         ):
             moves: list[Move] = []
             try:
@@ -72,12 +72,12 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
     raise StoppedError
 
 
-class _Questions:
+class _Turns:
     def __init__(self, games: Records, house: House) -> None:
         self._games, self._house = games, house
         self._plain: dict[int, Game] = {}
 
-    def of(self, numbers: Integers) -> Iterator[Question]:
+    def after_bids(self, numbers: Integers) -> Iterator[Turn]:
         """From the plain engine, which follows each of these games."""
         for number in numbers.tolist():
             compiled = self._games[number]
@@ -88,7 +88,7 @@ class _Questions:
                 game.play(move)
             yield view_of(game, game.to_move, self._house.tariff), game.legal_moves()
 
-    def bids(self, numbers: Integers, legal: Integers) -> Iterator[Question]:
+    def bids(self, numbers: Integers, legal: Integers) -> Iterator[Turn]:
         """The same for the bidding, far more quickly: a view then has just a hand and the bids."""
         public, rules, tariff = self._games["public"], self._house.rules, dict(self._house.tariff)
         seats = public["to_move"][numbers]

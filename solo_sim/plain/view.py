@@ -25,14 +25,14 @@ class View(NamedTuple):
 
 
 def view_of(game: Game, seat: int, tariff: Tariff) -> View:
-    is_bid = game.phase != "bid"
+    is_bidding_over = game.phase != "bid"
     return View(
         seat,
         tuple(game.hands[seat]),
         game.phase,
         tuple(game.moves),
-        game.game if is_bid else None,
-        game.declarer if is_bid else None,
+        game.game if is_bidding_over else None,
+        game.declarer if is_bidding_over else None,
         game.partner if game.knows_partner(seat) else None,
         game.called,
         game.trumps or None,

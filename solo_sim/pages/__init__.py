@@ -1,1 +1,1 @@
-"""The report."""
+"""The HTML pages: the report, the bidding chart and the score sheet."""

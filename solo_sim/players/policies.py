@@ -1,4 +1,4 @@
-"""Policies: players that decide without search, at random, by heuristics or from a book."""
+"""Policies: players that decide without search, at random or by heuristics, book or network."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The four players of a game, and the one way to ask a built-in player for its move."""
+"""A game's settings and four players, and the one way to ask a built-in player for its move."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -25,7 +25,7 @@ class Player(NamedTuple):
     book: Book | None = None
     network: bytes | None = None  # it plays its cards by this, and otherwise by heuristics
     is_expert: bool = False
-    script: Source | None = None
+    script: Source | None = None  # a user's bot, from a file or in memory
     file: Path | None = None  # a user's, with a digest of its contents
     fingerprint: str = ""
     phases: frozenset[str] = frozenset()  # in which the script decides, and not the fields above

@@ -46,7 +46,7 @@ class Evening:
     deal: int
 
     def __init__(self, opponents: Sequence[Player], house: House, first_seat: int = 1) -> None:
-        # Advice takes you to go on as the book would, where there is one.
+        # Advice takes you to go on like the first opponent with a book, or else like steady.
         you = next(
             (player for player in opponents if player.book and not player.script), Player("steady")
         )

@@ -1,1 +1,1 @@
-"""Makes the shipped books and thresholds."""
+"""Makes the shipped network, books and thresholds, and adapts a book to a tariff."""

@@ -68,7 +68,7 @@ _NO_MOVE = -1
 
 
 class Club(NamedTuple):
-    """Where the pupil practises. The deals go round the tables."""
+    """The tables at which the pupil practises. The deals go round them."""
 
     policies: Policies  # its books and networks serve every table
     tables: Records

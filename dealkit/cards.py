@@ -133,3 +133,7 @@ def phrases(items: Sequence[str], parse: Callable[[str], object]) -> Iterator[st
 def card_phrases(text: str) -> list[str]:
     """What stands for each card in a list of cards."""
     return list(phrases(words(text), parse_card))
+
+
+def card_with_symbol(card: Card) -> str:
+    return card.rank.replace("T", "10") + SUIT_SYMBOLS[card.suit][0]

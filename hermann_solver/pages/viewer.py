@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from dealkit.cards import card_with_symbol
 from dealkit.errors import InputError
 from dealkit.pages.rendering import render
 from dealkit.variants import format_assignments
@@ -10,7 +11,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.happenings import Happening, cards_moved, happenings
 from hermann_solver.plain.moves import DEAL, PILE, Move, Shift
 from hermann_solver.plain.position import PACK, Position
-from hermann_solver.plain.words import card_in_words, happening_in_words, move_in_words
+from hermann_solver.plain.words import happening_in_words, move_in_words
 
 MOST_MOVES_IN_A_PAGE = 20_000
 
@@ -52,10 +53,10 @@ def viewer_page(name: str, start: Position, line: Sequence[Move]) -> str:
 def _first_step(start: Position) -> dict[str, object]:
     sentences, marks = [], {}
     if len(start.pile) == 1:
-        sentences.append(f"The {card_in_words(start.pile[0])} has started the pile.")
+        sentences.append(f"The {card_with_symbol(start.pile[0])} has started the pile.")
         marks["pile"] = [BY_ITSELF]
     if start.aces:
-        sentences.append(f"In the reserve: {' '.join(map(card_in_words, start.aces))}.")
+        sentences.append(f"In the reserve: {' '.join(map(card_with_symbol, start.aces))}.")
         marks["aces"] = [BY_ITSELF] * len(start.aces)
     told = {"words": "The start.", "happenings": " ".join(sentences), "marks": marks}
     return _drawing(None, start) | told

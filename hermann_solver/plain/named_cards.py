@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from dealkit.cards import Card
+from dealkit.cards import Card, card_with_symbol
 from dealkit.errors import InputError
 from hermann_solver.plain.happenings import cards_moved
 from hermann_solver.plain.moves import Move, Shift
 from hermann_solver.plain.position import COLUMNS, PACK, UNSEEN, Position
 from hermann_solver.plain.position_file import format_position, parse_layout
 from hermann_solver.plain.record import Playback, Record, Spot, heaps
-from hermann_solver.plain.words import card_in_words, refusal_in_words, with_symbols
+from hermann_solver.plain.words import refusal_in_words, with_symbols
 
 _COPIES = Counter(PACK)
 
 
 class ThirdCopyError(InputError):
     def __init__(self, card: Card) -> None:
-        super().__init__(f"both {card_in_words(card)} have been seen already")
+        super().__init__(f"both {card_with_symbol(card)} have been seen already")
 
 
 def with_cards(start: Position, cards: Mapping[Spot, Card]) -> Position:

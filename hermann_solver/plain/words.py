@@ -2,20 +2,18 @@
 
 import re
 
-from dealkit.cards import RANKS, SUIT_SYMBOLS, SUITS, Card
+from dealkit.cards import RANKS, SUITS, Card, card_with_symbol
 from hermann_solver.plain.engine import owed_moves, refusal, whole_run
 from hermann_solver.plain.happenings import Happening
 from hermann_solver.plain.moves import PILE, Move, Shift
 from hermann_solver.plain.position import Position
 
 
-def card_in_words(card: Card) -> str:
-    return card.rank.replace("T", "10") + SUIT_SYMBOLS[card.suit][0]
-
-
 def with_symbols(text: str) -> str:
     """The text with 10♥ for TH, and so on."""
-    return re.sub(rf"\b([{RANKS}])([{SUITS}])\b", lambda m: card_in_words(Card(*m.groups())), text)
+    return re.sub(
+        rf"\b([{RANKS}])([{SUITS}])\b", lambda m: card_with_symbol(Card(*m.groups())), text
+    )
 
 
 def move_in_words(position: Position, move: Move) -> str:
@@ -23,13 +21,13 @@ def move_in_words(position: Position, move: Move) -> str:
     if not isinstance(move, Shift):
         return "deal from the stock"
     run = whole_run(position.columns[move.source])
-    cards = f"the {card_in_words(move.card)}"
+    cards = f"the {card_with_symbol(move.card)}"
     if move.card != run[-1]:
-        cards = f"the run from {card_in_words(move.card)} to {card_in_words(run[-1])}"
+        cards = f"the run from {card_with_symbol(move.card)} to {card_with_symbol(run[-1])}"
     if move.target == PILE:
         place = "onto the pile"
     elif below := position.columns[move.target].up[-1:]:
-        place = f"onto the {card_in_words(below[0])} in column {move.target + 1}"
+        place = f"onto the {card_with_symbol(below[0])} in column {move.target + 1}"
     else:
         place = f"into the empty column {move.target + 1}"
     return f"move {cards} from column {move.source + 1} {place}"
@@ -45,7 +43,7 @@ def refusal_in_words(position: Position, move: Move) -> str | None:
 
 
 def happening_in_words(happening: Happening) -> str:
-    card = card_in_words(happening.card)
+    card = card_with_symbol(happening.card)
     if happening.column is None:
         return f"The {card} goes from the reserve onto the pile."
     column = f"column {happening.column + 1}"

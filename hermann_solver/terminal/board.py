@@ -2,10 +2,9 @@
 
 from itertools import zip_longest
 
-from dealkit.cards import Card
+from dealkit.cards import Card, card_with_symbol
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import COLUMNS, PACK, Column, Position
-from hermann_solver.plain.words import card_in_words
 
 CELL = 7  # the width of a column, which has room for 10♠-2♠
 FACE_DOWN = "##"
@@ -14,11 +13,11 @@ FACE_DOWN = "##"
 def draw(position: Position, rows: int) -> list[str]:
     """Columns that are too long are folded. No game makes one that needs over seven rows."""
     pile = (
-        f"{card_in_words(position.pile[-1])} ({len(position.pile)} of {len(PACK)})"
+        f"{card_with_symbol(position.pile[-1])} ({len(position.pile)} of {len(PACK)})"
         if position.pile
         else "empty"
     )
-    aces = " ".join(map(card_in_words, position.aces)) or "none"
+    aces = " ".join(map(card_with_symbol, position.aces)) or "none"
     head = [
         f"Pile: {pile}    Aces: {aces}    Stock: {len(position.stock)}",
         "".join(f"{number:>{CELL}}" for number in range(1, COLUMNS + 1)),
@@ -33,7 +32,7 @@ def draw(position: Position, rows: int) -> list[str]:
 
 def _cells(column: Column, rows: int) -> list[str]:
     """The face-down cards fold first, and then the runs, from the longest."""
-    runs = [list(map(card_in_words, run)) for run in _runs(column.up)]
+    runs = [list(map(card_with_symbol, run)) for run in _runs(column.up)]
     parts = [[FACE_DOWN] * len(column.down), *runs]
     folds = [f"{len(column.down)}x{FACE_DOWN}", *(f"{run[0]}-{run[-1]}" for run in runs)]
     for index in sorted(range(len(parts)), key=lambda index: (index > 0, -len(parts[index]))):

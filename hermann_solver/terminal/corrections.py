@@ -1,6 +1,6 @@
 """Putting right a real card that was mistyped, however long ago."""
 
-from dealkit.cards import Card, card_phrases, parse_card
+from dealkit.cards import Card, card_phrases, card_with_symbol, parse_card
 from dealkit.errors import InputError
 from hermann_solver.plain.named_cards import (
     ThirdCopyError,
@@ -11,7 +11,6 @@ from hermann_solver.plain.named_cards import (
 )
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.record import Record, Spot, UnnamedCardError
-from hermann_solver.plain.words import card_in_words
 from hermann_solver.terminal.dialogue import Dialogue, Say
 from hermann_solver.terminal.prompts import Prompts
 
@@ -49,19 +48,19 @@ def correct(record: Record, prompts: Prompts, text: str) -> Dialogue[None]:
         corrected.forget(corrected.position)  # the card under it has not been turned after all
     for spot, right in changes.items():
         yield Say(
-            f"The {card_in_words(spot.card(record.start))} is now the {card_in_words(right)}."
+            f"The {card_with_symbol(spot.card(record.start))} is now the {card_with_symbol(right)}."
         )
     record.start, record.moves, record.begun = corrected.start, corrected.moves, corrected.begun
 
 
 def _chosen(record: Record, prompts: Prompts, card: Card, spots: list[Spot]) -> Dialogue[Spot]:
     if not spots:
-        raise InputError(f"no {card_in_words(card)} has been named")
+        raise InputError(f"no {card_with_symbol(card)} has been named")
     if len(spots) == 1:
         return spots[0]
     places = dict(zip("12", spots, strict=True))
     note = "\n".join(f"{key}  {whereabouts(record, spot)}" for key, spot in places.items())
-    answer = yield from prompts.ask(f"Which {card_in_words(card)}, 1 or 2", note=note)
+    answer = yield from prompts.ask(f"Which {card_with_symbol(card)}, 1 or 2", note=note)
     if answer not in places:
         raise InputError(_UNCHANGED)
     return places[answer]

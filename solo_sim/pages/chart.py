@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.cards import card_with_symbol
 from dealkit.pages.rendering import render
 from dealkit.stats.formatting import counted, format_interval
 from dealkit.stats.intervals import Estimate
@@ -14,7 +15,7 @@ from solo_sim.chart.counting import PREFERENCE, Chart, Line, bids, count, first_
 from solo_sim.chart.listing import Listing, Situation
 from solo_sim.compiled.notation import dealt_cards, move_names
 from solo_sim.plain.cards import SEATS, parse_hand
-from solo_sim.plain.words import card_with_symbol, move_with_symbol
+from solo_sim.plain.words import move_with_symbol
 
 WORKED_HAND = parse_hand("QS TS AH 7H JD AC")
 NEVER = "\N{EN DASH}"

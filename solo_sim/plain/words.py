@@ -1,6 +1,6 @@
 """Cards and moves as a person says them, and as they are shown at the table."""
 
-from dealkit.cards import SUIT_NAMES, SUIT_SYMBOLS, Card, can_read, parse_card
+from dealkit.cards import SUIT_NAMES, SUIT_SYMBOLS, Card, can_read, card_with_symbol, parse_card
 from solo_sim.plain.moves import Move
 
 _RANK_NAMES = {"A": "Ace", "K": "King", "Q": "Queen", "J": "Jack", "T": "Ten", "7": "Seven"}
@@ -15,10 +15,6 @@ _DEEDS = {
 
 def card_in_words(card: Card) -> str:
     return f"{_RANK_NAMES[card.rank]} of {SUIT_NAMES[card.suit]}"
-
-
-def card_with_symbol(card: Card) -> str:
-    return card.rank.replace("T", "10") + SUIT_SYMBOLS[card.suit][0]
 
 
 def move_with_symbol(move: Move) -> str:

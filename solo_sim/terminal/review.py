@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from dealkit.cards import card_with_symbol
 from dealkit.stats.formatting import counted, format_table
 from solo_sim.advice.review import Decision
 from solo_sim.advice.text import in_cents
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Game
 from solo_sim.plain.record import tricks_of
-from solo_sim.plain.words import card_with_symbol, move_with_symbol
+from solo_sim.plain.words import move_with_symbol
 from solo_sim.terminal.screen import Names, format_hand
 
 _MOST_SHOWN = 3

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealkit.cards import SUIT_NAMES, Card
+from dealkit.cards import SUIT_NAMES, Card, card_with_symbol
 from dealkit.stats.formatting import format_table
 from solo_sim.plain.cards import SEATS, SPADILLE, TRUMP, height, suit_of
 from solo_sim.plain.game import Game
 from solo_sim.plain.moves import Move
 from solo_sim.plain.view import View
-from solo_sim.plain.words import card_with_symbol, move_with_symbol
+from solo_sim.plain.words import move_with_symbol
 
 Names = Mapping[int, str]  # by seat
 

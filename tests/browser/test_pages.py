@@ -6,10 +6,11 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from dealkit.cards import card_with_symbol
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import DEAL, parse_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.plain.words import card_in_words, move_in_words
+from hermann_solver.plain.words import move_in_words
 from tests.support import ROOT, read_rows, run
 
 OFFLINE = [
@@ -149,7 +150,7 @@ def at_steps(page, numbers, expression):
 
 
 def in_words(cards):
-    return list(map(card_in_words, cards))
+    return list(map(card_with_symbol, cards))
 
 
 def test_the_viewer_draws_says_and_marks_every_step(visit, solution):
@@ -164,7 +165,7 @@ def test_the_viewer_draws_says_and_marks_every_step(visit, solution):
         assert step["columns"] == [[""] * len(c.down) + in_words(c.up) for c in position.columns]
         shown = [step[heap] for heap in ("pile", "aces", "order")]
         assert shown == [in_words(c) for c in (position.pile[-2:], position.aces, position.stock)]
-        assert move is DEAL or step["moved"][0] == card_in_words(move.card)
+        assert move is DEAL or step["moved"][0] == card_with_symbol(move.card)
         # Each card that a sentence names is marked once, wherever it has come to lie.
         named = set(re.findall(r"The (\S+[♣♦♥♠])", step["words"]))
         assert set(step["byItself"]) == named

@@ -69,13 +69,14 @@ def _write_guide(guide: SolverGuide, folder: Path) -> None:
 @main.command()
 @click.option("--games", type=Count(1, 10**10), default=PLAYER_GAMES, show_default=True)
 @click.option("--out", type=Path, default=SHIPPED, help="In place of the shipped network.")
-@click.option("--work", type=Path, default="build/hermann_player.npz", show_default=True)
+@click.option("--work", type=Path, help="[default: build/NAME.work.npz, for --out NAME.npz]")
 @click.option("--jobs", type=Count(1, MOST_THREADS), default=usable_cores)
-def player(games: int, out: Path, work: Path, jobs: int) -> None:
+def player(games: int, out: Path, work: Path | None, jobs: int) -> None:
     """Train the players' network, and write its learning curve beside it.
 
     A run that is stopped goes on from the file --work, and so does one with more --games.
     """
+    work = work or Path("build", f"{out.stem}.work.npz")
     for file in out, work:
         file.parent.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(jobs) as pool:

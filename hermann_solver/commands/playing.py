@@ -42,7 +42,8 @@ from hermann_solver.players.names import (
     default="planner",
     show_default=True,
     metavar="NAME",
-    help=f"One of {', '.join(BUILT_IN)}, or FILE.py:Class for your own.",
+    help=f"One of {', '.join(BUILT_IN)}, or your own: planner:FILE.npz, expert:FILE.npz or"
+    " FILE.py:Class.",
 )
 @effort_option
 @rule_option

@@ -40,7 +40,7 @@ class Sizes(NamedTuple):
 
 FULL = Sizes(
     budget=10**7,
-    winnable=600_000,
+    winnable=700_000,
     variants=10_000,
     solvers_budget=10**6,
     solvers=1_000,

@@ -37,8 +37,7 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         row_of=row_of,
         claim=claim,
         always_between=spread.always_between,
-        rises=lambda table, **where: _rises(rows_of(table, "lost", **where)),
-        falls=lambda table, **where: _rises(rows_of(table, "lost", **where)[::-1]),
+        falls=_falls,
         # Writing them.
         count=lambda number: f"{int(number):,}",
         percent=lambda figure, unit="": format_estimate(_writable(figure), 100, 1, unit),
@@ -71,9 +70,10 @@ def headline_chart(folder: Path) -> str:
     return charts.dots(rates, "% of Hermann's deals won", 100, bars=True)
 
 
-def _rises(rows: pd.DataFrame) -> bool:
-    """Whether each interval lies wholly above the one before."""
-    return bool((rows["low"].to_numpy()[1:] > rows["high"].to_numpy()[:-1]).all())
+def _falls(table: pd.DataFrame, statistic: str, **where: object) -> bool:
+    """Whether each interval lies wholly below the one before."""
+    rows = rows_of(table, statistic, **where)
+    return bool((rows["high"].to_numpy()[1:] < rows["low"].to_numpy()[:-1]).all())
 
 
 def _tables(folder: Path) -> Tables:

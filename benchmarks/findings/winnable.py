@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.findings import losses
-from benchmarks.findings.study import Findings, Study, cited, finished, reported, span, tidy
+from benchmarks.findings.study import Findings, Study, cited, finished, reported, tidy
 from dealkit.batch.export import open_rows_file
 from dealkit.batch.frames import Results
 from dealkit.files.drafts import Draft
@@ -93,8 +93,7 @@ def _unknown_deals(long_run: Results, runs: dict[str, Results]) -> Iterator[pd.D
 def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     lost, budget = rows["deal"][rows["result"] == "lost"].tolist(), study.sizes.unpruned_budget
     run = api.solve(lost, solver="unpruned", budget=budget, store=study.store)
-    counts = run.summary[run.summary["statistic"] != "winnable"]
-    return cited(run, len(rows), counts).assign(deal_numbers=f"those lost of {span(len(rows))}")
+    return cited(run, len(rows), run.summary[run.summary["statistic"] != "winnable"])
 
 
 def _solvers_chart(searches: pd.DataFrame) -> str:

@@ -160,9 +160,9 @@ def test_luck_averages_zero_and_explains_most_of_a_result():
 @pytest.mark.parametrize(
     ("low", "high", "least", "most", "written"),
     [
-        (0.81877, 0.81903, 0.8188, 0.8191, "81.89 | 0.02 | 81.88 to 81.91"),
+        (0.81877, 0.81903, 0.8188, 0.81905, "81.89 | 0.02 | 81.88 to 81.91"),
         (0.81877, 0.81903, 0.8052, 0.8189, "82 | 0.02 | 80 to 82"),
-        (0.81, 0.8245, 0.8188, 0.8191, "81.9 | 0.8 | 81.8 to 82.0"),
+        (0.81, 0.8245, 0.8188, 0.81905, "81.9 | 0.8 | 81.8 to 82.0"),
     ],
 )
 def test_a_finding_has_the_digits_of_its_larger_uncertainty(low, high, least, most, written):

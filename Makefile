@@ -3,21 +3,26 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked
 
-.PHONY: demo test test-hermann test-solo test-shared
+.PHONY: demo test test-hermann test-solo test-processes test-shared
 .PHONY: test-bounds test-lowest test-peers test-browser test-install lint speed results recheck
 
 demo: $(UV)
 	$(RUN) --no-dev python examples/demo.py
 
-# In parts, which run two at a time.
+# In parts, which run two at a time. The games come first, so that each is compiled only once.
 MAKEFLAGS += --jobs=2
-test: test-shared test-hermann test-solo
+test: test-hermann test-solo test-processes test-shared
 
 test-hermann test-solo: test-%: $(UV)
 	$(RUN) pytest tests/$*
 
+IN_PROCESSES := $(addprefix tests/test_,cluster.py long_runs.py output.py processes.py)
+
+test-processes: $(UV)
+	$(RUN) pytest $(IN_PROCESSES)
+
 test-shared: $(UV)
-	$(RUN) pytest --ignore=tests/hermann --ignore=tests/solo
+	$(RUN) pytest $(addprefix --ignore=,tests/hermann tests/solo $(IN_PROCESSES))
 
 # Compiled code checks no index unless it is asked to. The tests left out are slow, and add no kernel.
 test-bounds: $(UV)

@@ -13,6 +13,7 @@ Model = NewType("Model", Record)
 SHORTCUT = 0  # the unit that may be added to the output
 LEAK = 0.01  # lets a hidden unit that has fallen silent come back
 ONE, ZERO = np.float32(1), np.float32(0)
+PER_AMOUNT = 2.0**-WEIGHT_BITS
 
 
 def empty_model(shape: Shape) -> Model:
@@ -54,6 +55,11 @@ def predict(model: Model, work: Record, features: Integers, head: int) -> float:
     for number in range(len(features)):
         units = add_scaled(units, load(model["first"][features[number]], work["units"]), ONE)
     store(work["units"], units)
+    return _from_units(model, work, head)
+
+
+@inline
+def _from_units(model: Model, work: Record, head: int) -> float:
     hidden = load(model["second_bias"][head], work["hidden"])
     for unit in range(len(work["units"])):
         weights = load(model["second"][head, unit], work["hidden"])
@@ -70,6 +76,18 @@ def predict_with_shortcut(model: Model, work: Record, features: Integers, head: 
     output = predict(model, work, features, head)
     shortcut: float = work["units"][SHORTCUT]
     return output + shortcut
+
+
+@inline
+def predict_for_amounts(model: Model, work: Record, amounts: Integers, head: int) -> float:
+    """As `output_for_amounts`."""
+    units = load(work["zeros"], work["units"])
+    for number in range(len(amounts)):
+        row = load(model["first"][number], work["units"])
+        units = add_scaled(units, row, amounts[number] * PER_AMOUNT)
+    store(work["units"], units)
+    shortcut: float = work["units"][SHORTCUT]
+    return _from_units(model, work, head) + shortcut
 
 
 @inline
@@ -110,3 +128,16 @@ def add_slopes(
     for number in range(len(features)):
         row = gradient["first"][features[number]]
         store(row, add_scaled(load(row, work["units"]), slopes, ONE))
+
+
+@inline
+def add_slopes_for_amounts(
+    model: Model, work: Record, amounts: Integers, head: int, error: float, gradient: Model
+) -> None:
+    """After `predict_for_amounts`, add `error` times the slopes of that output."""
+    back_to_units(model, work, head, error, gradient, 1.0)
+    work["unit_slopes"][SHORTCUT] += error
+    slopes = load(work["unit_slopes"], work["units"])
+    for number in range(len(amounts)):
+        row = gradient["first"][number]
+        store(row, add_scaled(load(row, work["units"]), slopes, amounts[number] * PER_AMOUNT))

@@ -6,6 +6,7 @@ The sum of the features' rows is the *accumulator*. A *head* is the later layers
 position. The output has the scale of the first layer, which each network chooses for itself.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, NewType
 
@@ -48,12 +49,25 @@ def layer_names(network: Record) -> tuple[str, ...]:
     return network.dtype.names or ()
 
 
-def read_network(file: Path | BinaryIO) -> Network:
-    with np.load(file) as layers:
-        network = new_network(shape_of(layers))
-        for name in layer_names(network):
-            network[name] = layers[name]
+def read_network(file: Path | BinaryIO, prefix: str = "") -> Network:
+    """`prefix` begins the names of its layers, in a file that has several networks."""
+    with np.load(file) as saved:
+        layers = {
+            name.removeprefix(prefix): saved[name] for name in saved if name.startswith(prefix)
+        }
+    network = new_network(shape_of(layers))
+    for name in layer_names(network):
+        network[name] = layers[name]
     return network
+
+
+def named_layers(networks: Mapping[str, Record]) -> dict[str, Any]:
+    """The layers of several networks, under names such as `judge.first`."""
+    return {
+        f"{owner}.{name}": network[name]
+        for owner, network in networks.items()
+        for name in layer_names(network)
+    }
 
 
 def write_network(network: Network, file: Path) -> None:
@@ -65,7 +79,12 @@ def activations_dtype(shape: Shape) -> np.dtype[np.void]:
     """Room to work out a network's output."""
     units, hidden = (shape.units,), (shape.hidden,)
     return np.dtype(
-        [("zeros", np.int16, units), ("units", np.int16, units), ("hidden", np.int32, hidden)]
+        [
+            ("zeros", np.int16, units),
+            ("units", np.int16, units),
+            ("sums", np.int32, units),
+            ("hidden", np.int32, hidden),
+        ]
     )
 
 
@@ -100,3 +119,18 @@ def output_with_shortcut(
     store(activations["units"], accumulator)
     shortcut: int = activations["units"][0]
     return shortcut + output(network, accumulator, head, activations)
+
+
+@inline
+def output_for_amounts(network: Network, amounts: Integers, head: int, activations: Record) -> int:
+    """With the shortcut, if each feature counts by its amount, which has the scale of a weight."""
+    units, sums = activations["units"], activations["sums"]
+    for unit in range(len(sums)):
+        sums[unit] = 0
+    total = load(sums, sums)
+    for number in range(len(amounts)):
+        total = add_scaled(total, load(network["first"][number], units), amounts[number])
+    store(sums, total)
+    for unit in range(len(sums)):
+        units[unit] = sums[unit] >> WEIGHT_BITS
+    return output_with_shortcut(network, load(units, units), head, activations)

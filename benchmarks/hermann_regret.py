@@ -22,7 +22,7 @@ from hermann_solver.compiled.moves import play
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.judgement.chances import CERTAIN
-from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.judgement.networks import networks_of
 from hermann_solver.players.planning.lookahead import EXPERT
 from hermann_solver.players.planning.plans import is_deal
 from hermann_solver.players.planning.rollouts import roll_out
@@ -50,7 +50,7 @@ def decisions(deal: int) -> Iterator[tuple[str, str, float]]:
     """Each with its regret in points, scaled up to stand for those that are not looked at."""
     start, rng = lay_out(deal, Rules()), Random(deal)
     (board, layout), (_, seen) = pack(start), pack(start.as_seen())
-    thinker = Thinker(network_of(), seen)
+    thinker = Thinker(networks_of(), seen)
     while count_unseen(board, layout, seen) and thinker.search(board):
         plans, share = shortlist(thinker.planner), SHARE_BY_STAGE[board["stage"]]
         if len(plans) > 1 and rng.random() < share:

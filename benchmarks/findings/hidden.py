@@ -18,7 +18,7 @@ from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT
 
 ONE_DEAL_IN = {"default": 1, "pile=runs": 3}
-THINKERS = (("planner", DEFAULT_EFFORT), *(("expert", effort) for effort in (1, 4, DEFAULT_EFFORT)))
+THINKERS = (("planner", DEFAULT_EFFORT), *(("expert", effort) for effort in (2, 8, DEFAULT_EFFORT)))
 
 
 def study_hidden(study: Study) -> Findings:

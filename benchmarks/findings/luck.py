@@ -19,10 +19,10 @@ from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import Shift, parse_line
 from hermann_solver.plain.position import COLUMNS, Rules
 from hermann_solver.players.judgement.chances import CERTAIN, chance_of
-from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.judgement.networks import networks_of
+from hermann_solver.players.planning.decisions import QUICK, SPARE_ROOM
 from hermann_solver.players.planning.endings import wins_quickly
 from hermann_solver.players.planning.plans import NO_PLAN, Planner, find_plans, new_planner
-from hermann_solver.players.planning.rollouts import MOST_QUICK_STATES, QUICK
 from hermann_solver.players.planning.samples import SAMPLE, draw_sample
 from hermann_solver.players.planning.states import enter_pool
 from hermann_solver.players.view import count_unseen
@@ -52,7 +52,10 @@ def luck(deal: int, rules: Rules, line: str) -> int:
     game["seen"] = pack(start.as_seen())[1]
     game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
     game["layout"] = game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
-    planner, prover = new_planner(network_of(), MOST_QUICK_STATES), own_workspace().narrow.prover
+    planner, prover = (
+        new_planner(networks_of(), SPARE_ROOM * QUICK.states),
+        own_workspace().narrow.prover,
+    )
     moves = np.fromiter(_packed(deal, rules, line), np.int64)
     return _luck(planner, prover, game, deal, moves, np.uint64(players_stream(deal, _SEED)))
 

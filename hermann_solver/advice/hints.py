@@ -18,16 +18,15 @@ from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.judgement.chances import CERTAIN
-from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.judgement.networks import networks_of
 from hermann_solver.players.planning.graph import is_complete
 from hermann_solver.players.planning.lookahead import EXPERT
-from hermann_solver.players.planning.plans import THOROUGH
 from hermann_solver.players.planning.shortlist import hasty_plans, ranked_plans, shortlist
 from hermann_solver.players.planning.thinker import Thinker
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 
-BUDGET = 1_000_000  # for the solver, once every card is known
+BUDGET, QUICK_BUDGET = 1_000_000, 10_000  # for the solver, once every card is known
 PLANS_SCANNED = 200  # for further first moves
 # An allowance for the judgement's own standard error, in log-odds.
 # benchmarks/hint_calibration.py finds none, but could miss one of this size.
@@ -55,7 +54,7 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     if not view.has_unseen_cards:
         return _solved(view, seed)
     board, seen = pack(view)
-    thinker = Thinker(network_of(), seen)
+    thinker = Thinker(networks_of(), seen)
     if not thinker.search(board):
         return Advice([], is_complete(thinker.planner.graph))
     plans, lines = _candidates(thinker, board, most_options)
@@ -80,8 +79,8 @@ def has_no_way_forward(position: Position) -> bool:
         return False
     board, seen = pack(position.as_seen())
     if not seen["unseen"].any():
-        return solve(position, Method(Solver("dfs"), THOROUGH.states)).result == "lost"
-    thinker = Thinker(network_of(), seen)
+        return solve(position, Method(Solver("dfs"), QUICK_BUDGET)).result == "lost"
+    thinker = Thinker(networks_of(), seen)
     return not thinker.search(board) and is_complete(thinker.planner.graph)
 
 
@@ -92,7 +91,10 @@ def _candidates(
     plans = list(shortlist(thinker.planner))
     lines = [thinker.line_of(plan, board) for plan in plans]
     known = {line[0] for line in lines}
-    for plan in *ranked_plans(thinker.planner)[:PLANS_SCANNED], *hasty_plans(thinker.planner):
+    for plan in (
+        *ranked_plans(thinker.planner)[:PLANS_SCANNED],
+        *hasty_plans(thinker.planner, thinker.seen),
+    ):
         if len(known) < first_moves and (line := thinker.line_of(plan, board))[0] not in known:
             known.add(line[0])
             plans.append(plan)

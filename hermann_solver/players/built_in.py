@@ -12,7 +12,7 @@ from hermann_solver.compiled.board import Board, Layout, pack
 from hermann_solver.compiled.lines import unpack_move
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
-from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.judgement.networks import networks_of
 from hermann_solver.players.names import Player
 from hermann_solver.players.planning.lookahead import EXPERT, PLANNER, PLANNER_SAMPLES
 from hermann_solver.players.planning.thinker import Thinker
@@ -43,7 +43,7 @@ def built_in_moves(
 def _chooser(player: Player, effort: int, seen: Layout, stop: Event | None) -> Chooser:
     """A player has the view `seen`, and never the true layout."""
     if player.kind in ("planner", "expert"):
-        thinker = Thinker(network_of(player.network), seen, stop)
+        thinker = Thinker(networks_of(player.network), seen, stop)
         if player.kind == "planner":  # its samples are fixed, so that it needs no seed
             return lambda board, _: thinker.next_line(board, PLANNER, PLANNER_SAMPLES, 0)
         return lambda board, random_state: thinker.next_line(board, EXPERT, effort, random_state)

@@ -11,7 +11,7 @@ from hermann_solver.solving.names import SOLVERS
 
 BUILT_IN = ("random", "greedy", "planner", "expert")
 WITH_A_NETWORK = BUILT_IN[2:]
-DEFAULT_EFFORT, LARGEST_EFFORT = 16, 1_000_000
+DEFAULT_EFFORT, LARGEST_EFFORT = 32, 1_000_000
 HINT_EFFORT = 128
 DEFAULT_HINTS, MOST_HINTS = 4, 100  # first moves that are listed
 LONGEST_GAME = 20_000  # moves

@@ -22,7 +22,7 @@ from hermann_solver.training.solver.descent import new_model
 from hermann_solver.training.solver.fitting import fit_network
 from hermann_solver.training.solver.tuning import tune_numbers
 
-PLAYER_GAMES = 760_000
+PLAYER_GAMES = 1_000_000
 
 
 @click.group(help=__doc__)
@@ -68,11 +68,11 @@ def _write_guide(guide: SolverGuide, folder: Path) -> None:
 
 @main.command()
 @click.option("--games", type=Count(1, 10**10), default=PLAYER_GAMES, show_default=True)
-@click.option("--out", type=Path, default=SHIPPED, help="In place of the shipped network.")
+@click.option("--out", type=Path, default=SHIPPED, help="In place of the shipped networks.")
 @click.option("--work", type=Path, help="[default: build/NAME.work.npz, for --out NAME.npz]")
 @click.option("--jobs", type=Count(1, MOST_THREADS), default=usable_cores)
 def player(games: int, out: Path, work: Path | None, jobs: int) -> None:
-    """Train the players' network, and write its learning curve beside it.
+    """Train the players' networks, and write their learning curve beside them.
 
     A run that is stopped goes on from the file --work, and so does one with more --games.
     """

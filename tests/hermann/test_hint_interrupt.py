@@ -20,7 +20,7 @@ cli()
 """
 
 
-@pytest.mark.parametrize("stage", ["network_of", "_candidates"])
+@pytest.mark.parametrize("stage", ["networks_of", "_candidates"])
 def test_a_long_hint_obeys_ctrl_c_at_once(stage):
     program = ("-c", PROGRAM.format(stage, stage))
     with started("hermann", "hint", 1, "--effort", 10**6, cwd=ROOT, program=program) as process:

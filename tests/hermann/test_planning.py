@@ -1,11 +1,11 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
 
 from dealkit.jit.kernel import new_record
-from dealkit.learning.model import dequantised, new_work, predict
-from dealkit.learning.network import shape_of, write_network
+from dealkit.learning.model import dequantised, new_work, predict_for_amounts, predict_with_shortcut
+from dealkit.learning.network import shape_of
 from hermann_solver import api
 from hermann_solver.advice.hints import advise
 from hermann_solver.compiled.board import pack
@@ -16,9 +16,11 @@ from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
 from hermann_solver.players.judgement.families import MOST_FEATURES, OUTLOOK
 from hermann_solver.players.judgement.judge import head_for, list_features
-from hermann_solver.players.judgement.networks import SHIPPED, network_of
+from hermann_solver.players.judgement.networks import SHIPPED, networks_of, write_networks
 from hermann_solver.players.names import Player
-from hermann_solver.players.planning.plans import carry_out
+from hermann_solver.players.planning.decisions import decide
+from hermann_solver.players.planning.plans import carry_out, take_last_step
+from hermann_solver.players.planning.prospects import NO_VALUE
 from hermann_solver.players.planning.rollouts import roll_out
 from hermann_solver.players.planning.samples import SAMPLE, draw_sample
 from hermann_solver.players.planning.shortlist import ranked_plans, shortlist
@@ -26,8 +28,10 @@ from hermann_solver.players.planning.states import enter_pool
 from hermann_solver.players.planning.thinker import Thinker
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
-from hermann_solver.proof.pool import POOL
+from hermann_solver.proof.pool import POOL, is_stuck
 from hermann_solver.solving.guide import FOLDER
+from hermann_solver.solving.workspace import own_workspace
+from hermann_solver.training.player.lessons import LESSON, describe_plan
 from tests.hermann.positions import rules_id, wander
 from tests.support import refusal, run_json
 
@@ -41,7 +45,7 @@ def searches(rules, deals, every=9):
         for number, move in enumerate(play_built_in(Player("planner"), position).line):
             if number % every == 0 and position.as_seen().has_unseen_cards:
                 board, seen = pack(position.as_seen())
-                thinker = Thinker(network_of(), seen)
+                thinker = Thinker(networks_of(), seen)
                 if thinker.search(board):
                     yield position, board, thinker
             engine.play(position, move)
@@ -68,14 +72,63 @@ def test_a_plans_moves_lead_to_the_state_that_was_judged(rules):
 
 
 def test_the_incremental_judgement_is_the_one_from_scratch():
-    model, work = dequantised(network_of(), UNIT_BITS), new_work(shape_of(network_of()))
+    judge = networks_of().judge
+    model, work = dequantised(judge, UNIT_BITS), new_work(shape_of(judge))
     features = np.empty(MOST_FEATURES, np.int16)
     for _, _, thinker in searches(Rules(), [1, 2]):
         graph, seen = thinker.planner.graph, thinker.seen
         for node in graph.nodes[: graph.state["nodes"]][-5:]:
             count = list_features(thinker.planner.judge, node["pool"], seen, features)
-            value = predict(model, work, features[:count], head_for(OUTLOOK, node["pool"], seen))
-            assert node["value"] == pytest.approx((value + work["units"][0]) * 2**UNIT_BITS, abs=8)
+            head = head_for(OUTLOOK, node["pool"], seen)
+            value = predict_with_shortcut(model, work, features[:count], head)
+            assert node["value"] == pytest.approx(value * 2**UNIT_BITS, abs=8)
+
+
+def test_a_plans_value_is_the_one_that_training_works_with():
+    judge, corrector = (dequantised(network, UNIT_BITS) for network in networks_of())
+    lesson, work, corrections = new_record(LESSON), new_work(shape_of(judge)), []
+    for _, _, thinker in searches(Rules(), [1, 2]):
+        for plan in shortlist(thinker.planner):
+            describe_plan(thinker.planner, plan, thinker.seen, lesson)
+            outlook, end = (
+                predict_with_shortcut(
+                    judge, work, state["features"][: state["count"]], state["head"]
+                )
+                for state in (lesson["outlook"], lesson["end"])
+            )
+            corrections.append(
+                predict_for_amounts(corrector, work, lesson["amounts"], lesson["head"])
+            )
+            value = (2 * outlook + end) / 3 + corrections[-1]
+            assert plan["value"] == pytest.approx(value * 2**UNIT_BITS, abs=16)
+    assert np.std(corrections) > 0.05
+
+
+def test_a_plans_prospects_are_those_of_the_states_beyond_it():
+    def beyond(node):
+        found = {node}
+        while further := {child for parent in found for child in children[parent]} - found:
+            found |= further
+        return nodes[sorted(found)]
+
+    checked = 0
+    for _, _, thinker in searches(Rules(), [1, 2]):
+        graph, children = thinker.planner.graph, defaultdict(list)
+        nodes = graph.nodes
+        for parent, child in graph.edges[: graph.state["edges"]].tolist():
+            children[parent].append(child)
+        for number in shortlist(thinker.planner)["node"].tolist():
+            prospects, states = nodes[number]["prospects"], beyond(number)
+            values, openings = states["value"], states["prospects"]["own_openings"]
+            stuck = [is_stuck(pool, thinker.seen) for pool in states["pool"]]
+            is_free = states["prospects"]["best"] == values.max()
+            assert prospects["best"] == nodes[prospects["outlook"]]["value"] == values.max()
+            assert prospects["best_stuck"] == values[stuck].max(initial=NO_VALUE)
+            assert prospects["best_unturned"] == values[states["turned"] <= 1].max()
+            assert prospects["all_openings"] == np.bitwise_or.reduce(openings)
+            assert prospects["free_openings"] == np.bitwise_or.reduce(openings[is_free])
+            checked += prospects["free_openings"] != prospects["all_openings"]
+    assert checked > 5
 
 
 @pytest.mark.parametrize("log_odds", [-20, -3.3, -0.01, 0, 1, 7.77, 20])
@@ -101,12 +154,26 @@ def test_samples_have_just_the_unseen_cards_and_turn_each_once():
     assert [turned[card] for card in range(CYCLE)] == unseen
 
 
-def test_a_plans_rollouts_are_the_same_beside_other_plans():
-    for _, _, thinker in searches(Rules(), [1], every=20):
+def test_remembered_decisions_change_no_rollout():
+    def afresh(thinker, board, plan, number):
+        player, sample = thinker.rollouts.player, thinker.rollouts.state["sample"]
+        draw_sample(sample, board, thinker.seen, number, 12, np.uint64(1))
+        pool = carry_out(thinker.planner, plan, sample["layout"])
+        for _ in range(3):
+            player.decisions["key"] = 0
+            decision = decide(player, prover, pool, sample["layout"], sample["seen"])
+            if not decision["goes_on"]:
+                break
+            take_last_step(decision["last_step"], sample["layout"], pool)
+        return decision["chance"]
+
+    prover = own_workspace().narrow.prover
+    for _, board, thinker in searches(Rules(), [1, 2], every=20):
         plans = shortlist(thinker.planner)
-        together = roll_out(thinker.rollouts, plans, 4, 6, 1)
-        alone = roll_out(thinker.rollouts, plans[-1:], 4, 6, 1)
-        assert together[:, -1:].tolist() == alone.tolist()
+        chances = roll_out(thinker.rollouts, plans, 12, 3, 1)[..., -1].tolist()
+        assert chances == [
+            [afresh(thinker, board, plan, number) for plan in plans] for number in range(12)
+        ]
 
 
 def test_hints_are_in_the_order_of_their_chances():
@@ -134,9 +201,9 @@ def test_a_sure_win_is_taken_directly(columns, direct):
 
 
 def test_a_network_of_ones_own(tmp_path):
-    network = network_of().copy()
-    network["first"] = 0
-    write_network(network, blind := tmp_path / "blind.npz")
+    judge = networks_of().judge.copy()
+    judge["first"] = 0
+    write_networks(networks_of()._replace(judge=judge), blind := tmp_path / "blind.npz")
     names = "planner", f"planner:{SHIPPED}", f"planner:{blind}"
     result = run_json("hermann", "compare", *names, "--deals", 20)
     built_in, copy, without_features = (entry["piled"]["value"] for entry in result["entries"])
@@ -148,10 +215,18 @@ def test_a_network_of_ones_own(tmp_path):
     ("player", "cause"),
     [
         ("planner:missing.npz", "No such file"),
-        (f"expert:{__file__}", "no network's .npz file"),
-        (f"planner:{FOLDER / 'network.npz'}", "not trained for this version's players"),
+        (f"expert:{__file__}", "no .npz file of the players' networks"),
+        (f"planner:{FOLDER / 'network.npz'}", "no .npz file of the players' networks"),
         (f"greedy:{SHIPPED}", "greedy takes no network"),
     ],
 )
 def test_a_wrong_network_is_refused(player, cause):
     assert cause in refusal("hermann", "simulate", 1, "--player", player)
+
+
+def test_networks_of_another_shape_are_refused(tmp_path):
+    write_networks(
+        networks_of()._replace(judge=networks_of().corrector), odd := tmp_path / "odd.npz"
+    )
+    cause = refusal("hermann", "simulate", 1, "--player", f"planner:{odd}")
+    assert "not trained for this version's players" in cause

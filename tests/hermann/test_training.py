@@ -3,18 +3,26 @@ import pytest
 from click.testing import CliRunner
 
 from dealkit.jit.kernel import new_record
-from dealkit.learning.model import dequantised, new_work, predict
+from dealkit.learning.model import (
+    dequantised,
+    new_work,
+    predict,
+    predict_for_amounts,
+    predict_with_shortcut,
+)
 from dealkit.learning.network import shape_of
 from hermann_solver.evaluation.evaluator import UNIT_BITS, WEIGHT_SHIFT, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import cost_of
 from hermann_solver.players.judgement import chances
-from hermann_solver.players.judgement.networks import network_of
+from hermann_solver.players.judgement.networks import networks_of
 from hermann_solver.solving.guide import FOLDER, read_guide, solver_guide
 from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.__main__ import main as train
 from hermann_solver.training.player import learning
-from hermann_solver.training.player.first_guess import SHAPE, SHORTCUT, first_guess
+from hermann_solver.training.player.descent import Descent
+from hermann_solver.training.player.first_guess import SHAPE, first_guess
 from hermann_solver.training.player.self_play import play_games
+from hermann_solver.training.player.trials import NO_TARGET
 from hermann_solver.training.solver import tuning
 from hermann_solver.training.solver.samples import SAMPLE, describe
 from hermann_solver.training.solver.searches import loss, search_deal
@@ -65,35 +73,64 @@ def test_the_solvers_numbers_can_be_tuned(tmp_path, monkeypatch):
     assert read_guide(tmp_path).weights != solver_guide().weights
 
 
+def expit(log_odds):
+    return 1 / (1 + np.exp(-log_odds))
+
+
+def judged(model, states):
+    work = new_work(SHAPE)
+    log_odds = [
+        predict_with_shortcut(model, work, state["features"][: state["count"]], state["head"])
+        for state in states
+    ]
+    return np.array(log_odds)
+
+
 def test_the_players_training_learns_and_goes_on_from_where_it_was(tmp_path, monkeypatch):
     def error(model):
-        work = new_work(SHAPE)
-        log_odds = [
-            predict(model, work, sample["features"][: sample["count"]], sample["head"])
-            + work["units"][SHORTCUT]
-            for sample in samples
-        ]
-        return np.mean((1 / (1 + np.exp(-np.array(log_odds))) - samples["target"]) ** 2)
+        return np.mean((expit(judged(model, lessons["outlook"])) - lessons["target"]) ** 2)
 
     monkeypatch.setattr(learning, "WARM_UP_STEPS", 1)
-    monkeypatch.setattr(learning, "GAMES_IN_A_ROUND", 50)
-    out, samples = tmp_path / "mine.npz", play_games(network_of(), 0.5, range(1, 101)).samples
+    monkeypatch.setattr(learning, "GAMES_IN_A_ROUND", 48)
+    out, lessons = tmp_path / "mine.npz", play_games(networks_of(), 0.5, range(1, 101)).lessons
     for games in "200", "400":
         arguments = ["player", "--games", games, "--out", out, "--work", tmp_path / "work.npz"]
         CliRunner().invoke(train, arguments, catch_exceptions=False)
     assert [row["games"] for row in read_rows(tmp_path / "mine.csv")] == ["200", "400"]
     shipped, trained = (
-        dequantised(network_of(contents), chances.UNIT_BITS) for contents in (b"", out.read_bytes())
+        dequantised(networks_of(contents).judge, chances.UNIT_BITS)
+        for contents in (b"", out.read_bytes())
     )
-    assert error(shipped) < error(trained) < error(first_guess(np.random.default_rng(0)))
+    assert error(shipped) < error(trained) < error(first_guess(np.random.default_rng(0)).judge)
+
+
+def test_trials_teach_both_networks_the_differences_between_plans():
+    def error(models):
+        total, work = 0, new_work(SHAPE)
+        for trial in trials:
+            plans = trial[trial["target"] != NO_TARGET]
+            outlook, end = (judged(models.judge, plans[state]) for state in ("outlook", "end"))
+            corrections = [
+                predict_for_amounts(models.corrector, work, plan["amounts"], plan["head"])
+                for plan in plans
+            ]
+            total += np.var(expit((2 * outlook + end) / 3 + corrections) - plans["target"])
+        return total
+
+    games = play_games(networks_of(), 0.5, range(1, 61))
+    before, after = (first_guess(np.random.default_rng(0)) for _ in range(2))
+    descent, trials = Descent(after), games.trials
+    for _ in range(30):
+        descent.step(games.lessons, np.arange(0), trials, np.arange(len(trials)), 1e-3)
+    assert error(after) < error(after._replace(corrector=before.corrector)) < error(before) / 2
 
 
 def test_a_training_that_goes_on_from_an_odd_count_is_saved_on_the_way(tmp_path, monkeypatch):
-    def play(learner, games, _pool):
+    def take_round(learner, games, _rate, _pool):
         learner.games += games
-        return 0, [1.0]
+        return [1.0]
 
-    monkeypatch.setattr(learning.Learner, "play", play)
+    monkeypatch.setattr(learning.Learner, "take_round", take_round)
     for games in 750, 45_000:
         learning.learn(games, tmp_path / "work.npz", tmp_path / "mine.npz", None)
     saves = [row["games"] for row in read_rows(tmp_path / "mine.csv")]

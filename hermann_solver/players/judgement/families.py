@@ -1,4 +1,4 @@
-"""The network's features and heads. The shipped network depends on their order."""
+"""The networks' features and heads. The shipped networks depend on their order."""
 
 from math import prod
 
@@ -59,3 +59,7 @@ MOST_FEATURES = 3 * COLUMNS + 5 * 60 + 3 * CYCLE + 7  # at most 60 known runs ar
 OUTLOOK, TURN, DEALING = range(3)
 HEADS = Family(0, 3, STAGES, 2)
 HEAD_COUNT = prod(HEADS.shape)
+
+# The corrector has a head for a deal and for a turn, and so many inputs.
+CORRECTOR_HEADS = Family(0, 2, STAGES, 2)
+CORRECTOR_HEAD_COUNT, AMOUNTS = prod(CORRECTOR_HEADS.shape), 19

@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import Layout
 from hermann_solver.compiled.column import UNSEEN
 from hermann_solver.players.judgement.families import OUTLOOK, TURN
 from hermann_solver.players.judgement.judge import Judge, head_for, log_odds, look_at
 from hermann_solver.players.planning.heap import pop, push
+from hermann_solver.players.planning.prospects import PROSPECTS, inherit, start_prospects
 from hermann_solver.players.planning.states import advance
 from hermann_solver.proof.pool import (
     LOOSE,
@@ -42,8 +44,8 @@ NODE = np.dtype(
         ("turned", np.int32),  # cards, on the way here
         ("value", np.int32),  # log-odds, as an outlook
         ("end_value", np.int32),  # and as the end of a plan
-        ("outlook", np.int32),
         ("ends_a_plan", np.bool_),
+        ("prospects", PROSPECTS),
     ],
     align=True,
 )
@@ -109,14 +111,14 @@ def search(graph: Graph, judge: Judge, pool: Pool, seen: Layout, states: int, en
         for step in steps[: list_steps(node["pool"], seen, steps)[0]]:
             if first_card(step) != UNSEEN:
                 _try_step(graph, judge, seen, number, step)
-    _pass_back_outlooks(graph)
+    _pass_back_prospects(graph)
 
 
 @inline
 def _try_step(graph: Graph, judge: Judge, seen: Layout, number: int, step: PoolStep) -> None:
     state, nodes, slots, source = graph.state, graph.nodes, graph.slots, step_source(step)
     parent, child = nodes[number], nodes[state["nodes"]]
-    child["pool"] = parent["pool"]
+    copy_record(child["pool"], parent["pool"])
     advance(child["pool"], seen, step)
     child["key"] = pool_key(child["pool"])[0]
     slot = int(np.int64(child["key"])) & state["slot_mask"]
@@ -142,18 +144,19 @@ def _add_node(graph: Graph, judge: Judge, seen: Layout) -> None:
     node = graph.nodes[number]
     graph.state["nodes"] += 1
     look_at(judge, node["pool"], seen)
-    node["value"], node["outlook"] = log_odds(judge, head_for(OUTLOOK, node["pool"], seen)), number
+    node["value"] = log_odds(judge, head_for(OUTLOOK, node["pool"], seen))
+    start_prospects(node["prospects"], number, node["value"], node["pool"], seen)
     if node["ends_a_plan"]:
         node["end_value"] = log_odds(judge, head_for(TURN, node["pool"], seen))
     push(graph.frontier, (np.int64(node["value"]) << NODE_BITS) | number)
 
 
 @inline
-def _pass_back_outlooks(graph: Graph) -> None:
+def _pass_back_prospects(graph: Graph) -> None:
     nodes, has_changed = graph.nodes, True
     while has_changed:
         has_changed = False
         for at in range(graph.state["edges"] - 1, -1, -1):
             parent, child = nodes[graph.edges[at]["parent"]], nodes[graph.edges[at]["child"]]
-            if nodes[child["outlook"]]["value"] > nodes[parent["outlook"]]["value"]:
-                parent["outlook"], has_changed = child["outlook"], True
+            turns_a_card = child["turned"] > parent["turned"]
+            has_changed |= inherit(parent["prospects"], child["prospects"], turns_a_card)

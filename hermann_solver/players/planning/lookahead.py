@@ -1,7 +1,7 @@
 """How far each player looks past the next unseen card, stage by stage.
 
 benchmarks/hermann_regret.py shows where that pays: most after the last deal, and least before the
-second.
+third.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 class Lookahead(NamedTuple):
     rounds: int
     weights: tuple[int, ...]  # of a rollout's chance at each decision. Later ones hold more luck.
-    trust: int  # the network's own value of a plan counts as so many samples
+    trust: int  # the networks' own value of a plan counts as so many samples
     margin: float = 1  # a plan whose chance is this far below the best is not tried
     standard_errors: float = 1.5  # a plan that is so far behind drops out
 
@@ -18,22 +18,22 @@ class Lookahead(NamedTuple):
 Schedule = tuple[Lookahead, ...]  # by stage
 
 _NONE = Lookahead(0, (1,), 1)
-_LONG, _MEDIUM = (20, 16, 13, 10, 8, 33), (30, 21, 15, 34)
+_DEEP = (8, 4, 3, 5)
 
-PLANNER_SAMPLES = 16  # in a round
+PLANNER_SAMPLES = 32  # in a round
 PLANNER: Schedule = (
     _NONE,
     _NONE,
-    Lookahead(1, (1,), trust=12, margin=0.03),
-    Lookahead(1, (1, 1), trust=12, margin=0.025),
     _NONE,
-    Lookahead(2, (10, 6, 9), trust=4, margin=0.1, standard_errors=1),
+    Lookahead(1, (1,), trust=30, margin=0.013),
+    Lookahead(1, (3, 2), trust=22, margin=0.022),
+    Lookahead(1, (1,), trust=7, margin=0.07),
 )
 EXPERT: Schedule = (
-    Lookahead(1, _LONG, trust=64, margin=0.015),
-    Lookahead(1, _LONG, trust=48, margin=0.03),
-    Lookahead(10, _MEDIUM, trust=16),
-    Lookahead(10, _MEDIUM, trust=16),
-    Lookahead(10, _MEDIUM, trust=16),
-    Lookahead(16, _MEDIUM, trust=4, standard_errors=2),
+    Lookahead(1, (1, 1), trust=160, margin=0.005),
+    Lookahead(3, _DEEP, trust=80, margin=0.02),
+    Lookahead(6, _DEEP, trust=56, margin=0.035),
+    Lookahead(8, _DEEP, trust=32, margin=0.05),
+    Lookahead(10, _DEEP, trust=26, margin=0.07),
+    Lookahead(12, _DEEP, trust=8, margin=0.15, standard_errors=2),
 )

@@ -1,7 +1,6 @@
-"""The plans that a search finds, and their values.
+"""The plans that a search finds.
 
-A plan's value is the mean of two judgements, in log-odds: of the state in which it ends, and of its
-outlook. A deal ends with every column covered, and its outlook is the state before it.
+A plan ends where a card is turned, or in a deal. A deal's outlook is the state before it.
 """
 
 from typing import NamedTuple
@@ -9,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
-from dealkit.learning.network import Network
+from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.moves import DEAL, play
 from hermann_solver.players.judgement.chances import UNIT_BITS
 from hermann_solver.players.judgement.families import DEALING
 from hermann_solver.players.judgement.judge import Judge, head_for, log_odds, look_at, new_judge
+from hermann_solver.players.judgement.networks import Networks
 from hermann_solver.players.planning.graph import Graph, is_complete, most_states, new_graph, search
 from hermann_solver.players.planning.states import advance, enter_pool
+from hermann_solver.players.planning.values import Corrector, new_corrector, plan_value
 from hermann_solver.proof.arrangements import ARRANGEMENT, first_arrangement, next_tails
 from hermann_solver.proof.pool import POOL, Pool, is_stuck
 
@@ -24,7 +25,12 @@ NO_PLAN = -1
 
 # A deal is made from its node, in the arrangement of that number.
 PLAN = np.dtype([(name, np.int32) for name in ("node", "arrangement", "value")])
-STATE = np.dtype([("plans", np.int64), ("end", POOL), ("arrangement", ARRANGEMENT)], align=True)
+# All that is needed to finish a plan without its search. For a deal, only the board is filled in.
+LAST_STEP = np.dtype([("pool", POOL), ("step", np.int32), ("deals", np.bool_)], align=True)
+STATE = np.dtype(
+    [("plans", np.int64), ("last_step", LAST_STEP), ("end", POOL), ("arrangement", ARRANGEMENT)],
+    align=True,
+)
 
 
 class Breadth(NamedTuple):
@@ -35,21 +41,23 @@ class Breadth(NamedTuple):
     enough: int  # the value of an outlook that ends the search
 
 
-THOROUGH = Breadth(10_000, 200, 7 << UNIT_BITS)
+THOROUGH = Breadth(20_000, 200, 7 << UNIT_BITS)
 
 
 class Planner(NamedTuple):
     """Working memory, for the views of one game."""
 
     judge: Judge
+    corrector: Corrector
     graph: Graph
     plans: Records
     state: Record
 
 
-def new_planner(network: Network, most_states: int) -> Planner:
+def new_planner(networks: Networks, most_states: int) -> Planner:
+    judge, corrector = new_judge(networks.judge), new_corrector(networks.corrector)
     graph = new_graph(most_states)
-    return Planner(new_judge(network), graph, np.empty(len(graph.nodes), PLAN), new_record(STATE))
+    return Planner(judge, corrector, graph, np.empty(len(graph.nodes), PLAN), new_record(STATE))
 
 
 @kernel
@@ -77,9 +85,9 @@ def is_deal(planner: Planner, plan: Record) -> bool:
 
 
 @inline
-def value_of_turn(planner: Planner, node: int) -> int:
+def value_of_turn(planner: Planner, node: int, seen: Layout) -> int:
     nodes = planner.graph.nodes
-    return int(nodes[node]["end_value"] + nodes[nodes[node]["outlook"]]["value"]) >> 1
+    return plan_value(planner.corrector, nodes, node, int(nodes[node]["end_value"]), seen)
 
 
 @kernel
@@ -93,17 +101,32 @@ def board_to_deal_on(planner: Planner, plan: Record) -> Board:
 
 
 @kernel
+def find_last_step(planner: Planner, plan: Record, last_step: Record) -> None:
+    nodes = planner.graph.nodes
+    last_step["deals"], last_step["step"] = is_deal(planner, plan), nodes[plan["node"]]["step"]
+    if last_step["deals"]:
+        last_step["pool"]["board"] = board_to_deal_on(planner, plan)
+    else:
+        copy_record(last_step["pool"], nodes[nodes[plan["node"]]["parent"]]["pool"])
+
+
+@kernel
+def take_last_step(last_step: Record, layout: Layout, end: Pool) -> None:
+    """Make `end` the state to which the step leads if the cards lie as in `layout`."""
+    copy_record(end, last_step["pool"])
+    if last_step["deals"]:
+        play(end["board"], layout, DEAL)
+        enter_pool(end, end["board"], layout)
+    else:
+        advance(end, layout, last_step["step"])
+
+
+@kernel
 def carry_out(planner: Planner, plan: Record, layout: Layout) -> Pool:
     """The state to which a plan leads if the cards lie as in `layout`, until the next call."""
-    nodes, state = planner.graph.nodes, planner.state
-    if is_deal(planner, plan):
-        board = board_to_deal_on(planner, plan)
-        play(board, layout, DEAL)
-        enter_pool(state["end"], board, layout)
-    else:
-        state["end"] = nodes[nodes[plan["node"]]["parent"]]["pool"]
-        advance(state["end"], layout, nodes[plan["node"]]["step"])
-    end: Pool = state["end"]
+    end: Pool = planner.state["end"]
+    find_last_step(planner, plan, planner.state["last_step"])
+    take_last_step(planner.state["last_step"], layout, end)
     return end
 
 
@@ -114,7 +137,7 @@ def _list_plans(planner: Planner, seen: Layout) -> None:
         node, plan = nodes[number], planner.plans[count]
         plan["node"], plan["arrangement"] = number, 0
         if node["ends_a_plan"]:
-            plan["value"] = value_of_turn(planner, number)
+            plan["value"] = value_of_turn(planner, number, seen)
             count += 1
         elif not node["turned"] and _may_deal(node["pool"], seen):
             _value_deal(planner, plan, seen, 1)
@@ -133,15 +156,17 @@ def _value_deal(planner: Planner, plan: Record, seen: Layout, arrangements: int)
     node, judge = planner.graph.nodes[plan["node"]], planner.judge
     arrangement, end = planner.state["arrangement"], planner.state["end"]
     first_arrangement(arrangement, node["pool"], False)
+    best = 0
     for number in range(arrangements):
         play(arrangement["board"], seen, DEAL)
         enter_pool(end, arrangement["board"], seen)
         look_at(judge, end, seen)
-        value = (log_odds(judge, head_for(DEALING, end, seen)) + node["value"]) >> 1
-        if number == 0 or value > plan["value"]:
-            plan["arrangement"], plan["value"] = number, value
-        if not next_tails(arrangement, node["pool"]):
-            return
+        value = log_odds(judge, head_for(DEALING, end, seen))
+        if number == 0 or value > best:
+            plan["arrangement"], best = number, value
+        if number + 1 == arrangements or not next_tails(arrangement, node["pool"]):
+            break
+    plan["value"] = plan_value(planner.corrector, planner.graph.nodes, plan["node"], best, seen)
 
 
 @inline

@@ -14,7 +14,7 @@ from hermann_solver.players.planning.rollouts import Rollouts, roll_out
 
 WORTHWHILE = 0.003  # a plan stays in only while it may be this much better than the leader
 OPEN = 7 << (UNIT_BITS - 1)  # log-odds beyond which little is at stake
-SAMPLES_AT_ONCE = 64
+SAMPLES_AT_ONCE = 128
 
 
 class Race:
@@ -33,7 +33,7 @@ class Race:
         self._keep(self._values >= self._values[0] - self._lookahead.margin * CERTAIN)
         for _ in range(self._lookahead.rounds * is_open):
             if len(self._plans) > 1:
-                self.run(samples_in_a_round)
+                self.run(self._evenly(samples_in_a_round))
                 self._drop_the_worse()
         plan: Record = self._plans[np.argmax(self.chances())]
         return plan
@@ -66,6 +66,11 @@ class Race:
     @property
     def _count(self) -> int:
         return len(self._outcomes) + self._lookahead.trust
+
+    def _evenly(self, samples: int) -> int:
+        """A near number with which every unseen card is turned equally often, if there is one."""
+        unseen = max(int(self._rollouts.seen["unseen"].sum()), 1)
+        return samples if 2 * unseen > 3 * samples else round(samples / unseen) * unseen
 
     def _drop_the_worse(self) -> None:
         chances = np.array(self.chances())

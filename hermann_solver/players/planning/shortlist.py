@@ -1,13 +1,12 @@
 """The few plans that deserve a closer look."""
 
-from collections import Counter
-
 import numpy as np
 
-from dealkit.jit.kernel import Records
+from dealkit.jit.kernel import Record, Records, inline, kernel
+from hermann_solver.compiled.board import Layout
 from hermann_solver.players.judgement.chances import UNIT_BITS
 from hermann_solver.players.planning.graph import ROOT
-from hermann_solver.players.planning.plans import PLAN, Planner, value_of_turn
+from hermann_solver.players.planning.plans import NO_PLAN, PLAN, Planner, value_of_turn
 from hermann_solver.proof.pool import LOOSE, step_source
 
 MOST_PLANS = 5
@@ -23,28 +22,51 @@ def ranked_plans(planner: Planner) -> Records:
 
 def shortlist(planner: Planner) -> Records:
     """The best plans of the last search, the best first."""
-    plans = ranked_plans(planner)
-    plans = plans[plans["value"] >= plans["value"][0] - MARGIN]
-    taken: Counter[int] = Counter()
-    kept: list[int] = []
-    for number, plan in enumerate(plans):
-        node = planner.graph.nodes[plan["node"]]
-        column = step_source(int(node["step"])) if node["turned"] else DEALS
-        taken[column] += 1
-        if taken[column] <= FOR_A_COLUMN:
-            kept.append(number)
-        if len(kept) == MOST_PLANS:
-            break
-    shortlisted: Records = plans[kept]
-    return shortlisted
+    plans = np.empty(MOST_PLANS, PLAN)
+    return plans[: fill_shortlist(planner, plans)]
 
 
-def hasty_plans(planner: Planner) -> Records:
+@kernel
+def fill_shortlist(planner: Planner, plans: Records) -> int:
+    """`shortlist`, for kernels. Return the number of plans."""
+    for count in range(MOST_PLANS):
+        best = NO_PLAN
+        for number in range(planner.state["plans"]):
+            plan = planner.plans[number]
+            is_better = best == NO_PLAN or plan["value"] > planner.plans[best]["value"]
+            if is_better and _may_join(planner, plan, plans[:count]):
+                best = number
+        if best == NO_PLAN:
+            return count
+        plans[count] = planner.plans[best]
+    return MOST_PLANS
+
+
+@inline
+def _may_join(planner: Planner, plan: Record, listed: Records) -> bool:
+    alike = 0
+    for other in listed:
+        if other["node"] == plan["node"] or plan["value"] < other["value"] - MARGIN:
+            return False
+        alike += _column_of(planner, other) == _column_of(planner, plan)
+    return alike < FOR_A_COLUMN
+
+
+@inline
+def _column_of(planner: Planner, plan: Record) -> int:
+    node = planner.graph.nodes[plan["node"]]
+    return step_source(node["step"]) if node["turned"] else DEALS
+
+
+def hasty_plans(planner: Planner, seen: Layout) -> Records:
     """The single steps that turn a card, but are no plans since another way keeps more open."""
     nodes = planner.graph.nodes[: planner.graph.state["nodes"]]
     hasty = np.flatnonzero(
         (nodes["parent"] == ROOT) & (nodes["turned"] > 0) & ~nodes["ends_a_plan"]
     )
     plans = np.zeros(len(hasty), PLAN)
-    plans["node"], plans["value"] = hasty, [value_of_turn(planner, node) for node in hasty.tolist()]
+    plans["node"], plans["value"] = (
+        hasty,
+        [value_of_turn(planner, node, seen) for node in hasty.tolist()],
+    )
     return plans

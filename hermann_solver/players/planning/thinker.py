@@ -3,9 +3,10 @@
 from threading import Event
 
 from dealkit.jit.kernel import Record, Records, new_record
-from dealkit.learning.network import Network
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.moves import Move
+from hermann_solver.players.judgement.networks import Networks
+from hermann_solver.players.planning.decisions import QUICK
 from hermann_solver.players.planning.lines import furthest_line, line_of_plan, winning_line
 from hermann_solver.players.planning.lookahead import Schedule
 from hermann_solver.players.planning.plans import (
@@ -26,9 +27,10 @@ MOST_STATES = 160_000  # of a search that finds no plan
 class Thinker:
     """For the views of one game. `seen` must have the present counts of unseen cards."""
 
-    def __init__(self, network: Network, seen: Layout, stop: Event | None = None) -> None:
-        self.planner, self.seen = new_planner(network, MOST_STATES), seen
-        self.rollouts, self._pool = new_rollouts(self.planner, seen), Pool(new_record(POOL))
+    def __init__(self, networks: Networks, seen: Layout, stop: Event | None = None) -> None:
+        self.planner, self.seen = new_planner(networks, MOST_STATES), seen
+        self.rollouts = new_rollouts(self.planner, seen, QUICK)
+        self._pool = Pool(new_record(POOL))
         self._stop = stop or Event()
 
     def next_line(self, board: Board, schedule: Schedule, samples: int, seed: int) -> list[Move]:

@@ -1,6 +1,7 @@
-"""The network before its first game. From mere noise it would hardly ever see a win."""
+"""The networks before their first game. From mere noise they would hardly ever see a win."""
 
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,10 @@ from dealkit.learning.families import MOST_AXES, Family
 from dealkit.learning.model import SHORTCUT, Model, empty_model
 from dealkit.learning.network import Shape
 from hermann_solver.players.judgement.families import (
+    AMOUNTS,
     CARD_COVER,
     COLUMN,
+    CORRECTOR_HEAD_COUNT,
     DEALING,
     FAMILIES,
     HEAD_COUNT,
@@ -21,9 +24,31 @@ from hermann_solver.players.judgement.families import (
 )
 
 SHAPE = Shape(FAMILIES.features, HEAD_COUNT, units=32, hidden=16)
+CORRECTOR_SHAPE = Shape(AMOUNTS, CORRECTOR_HEAD_COUNT, units=32, hidden=16)
 
 
-def first_guess(rng: np.random.Generator) -> Model:
+class Models(NamedTuple):
+    """The players' networks, in floating point."""
+
+    judge: Model
+    corrector: Model
+
+
+def first_guess(rng: np.random.Generator) -> Models:
+    return Models(_first_judge(rng), _first_corrector(rng))
+
+
+def _first_corrector(rng: np.random.Generator) -> Model:
+    """It corrects nothing yet."""
+    model = empty_model(shape := CORRECTOR_SHAPE)
+    model["first"] = rng.normal(0, 0.3 * AMOUNTS**-0.5, (AMOUNTS, shape.units))
+    model["second"] = rng.normal(0, shape.units**-0.5, (shape.units, shape.hidden))
+    model["second_bias"] = 0.1
+    model["first"][:, SHORTCUT] = 0
+    return model
+
+
+def _first_judge(rng: np.random.Generator) -> Model:
     """Rough log-odds in the shortcut, and small random weights elsewhere."""
     model = empty_model(SHAPE)
     for family in FAMILIES:

@@ -79,7 +79,8 @@ def check_list_length(count: int) -> None:
 
 
 def describe_deals(deals: Sequence[object]) -> str:
-    return f"{deals[0]} to {deals[-1]}" if isinstance(deals, range) else f"{len(deals)} listed"
+    is_range = isinstance(deals, range) or (len(deals) == 1 and isinstance(deals[0], int))
+    return f"{deals[0]} to {deals[-1]}" if is_range else f"{len(deals)} listed"
 
 
 def shuffled(pack: Sequence[T], deal: int) -> list[T]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dealkit.cards import can_read, words
+from dealkit.deals import looks_like_number, parse_deal_number
 from dealkit.errors import InputError
 
 _SIGN_OF_PRINTOUT = re.compile(r"^(-+( +-+)+ *$|version: )", re.MULTILINE)
@@ -18,6 +19,20 @@ class MovesFile(NamedTuple):
     def assignments(self, setting: str) -> list[str]:
         """The parts of a setting such as `rules: deal=stuck pile=runs`, if the file has it."""
         return words(self.settings.get(setting, ""))
+
+    @property
+    def deal(self) -> str | None:
+        """The number of the deal that the file says it is of."""
+        said = self.settings.get("deal") or self.settings.get("deals", "")
+        first, _, last = said.strip().partition(" to ")
+        return first if looks_like_number(first) and last in ("", first) else None
+
+    def check_deal(self, given: str) -> None:
+        """Raises InputError if `given` is the number of another deal."""
+        if not (self.deal and looks_like_number(given)):
+            return
+        if parse_deal_number(given) != parse_deal_number(self.deal):
+            raise InputError(f"these are the moves of deal {self.deal}, and not of deal {given}")
 
 
 def split_printout(text: str, parse_move: Callable[[str], object]) -> MovesFile:

@@ -42,6 +42,7 @@ def read_line(deal: str, moves_file: Path | None, variants: Sequence[str]) -> Li
         return line
     with located(moves_file):
         written = split_printout(text, parse_move)
+        written.check_deal(deal)
         printed_rules = written.assignments("rules")
         Rules.parse(printed_rules)  # so that a fault in them is said to be in this file
     start = load_position(deal, [*variants, *printed_rules])

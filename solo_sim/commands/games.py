@@ -53,7 +53,7 @@ def replay(
     """Check a game and itemise its payments. An illegal move gives exit status 1.
 
     MOVES_FILE may be what `simulate --moves` printed or `play` saved, whose rules and tariff then
-    hold. A game saved by `play` needs no DEAL.
+    hold. Such a file needs no DEAL.
     """
     if not deals and looks_like_number(str(moves_file)) and not moves_file.exists():
         raise InputError("give a MOVES_FILE after the DEAL")
@@ -64,6 +64,7 @@ def replay(
     deal = _deal_of(deals, written)
     hands = parse_hands(written.settings.get("hands", deal))
     with located(moves_file):
+        written.check_deal(deal)
         rules = plain.Rules.parse([*variants, *written.assignments("rules")])
         tariff = tariff if tariff_file else parse_tariff(written.settings.get("tariff", ""))
         game = plain.replay(hands, rules, parse_line(written.moves))
@@ -78,7 +79,7 @@ def replay(
 
 
 def _deal_of(given: Sequence[str], written: MovesFile) -> str:
-    deals = given or written.assignments("deal") or [*filter(None, [written.settings.get("hands")])]
+    deals = given or [*filter(None, [written.deal or written.settings.get("hands")])]
     if len(deals) != 1:
         raise InputError("give one DEAL before the file: a number, or four hands in quotes")
     return deals[0]

@@ -46,6 +46,7 @@ def test_replay_reads_what_is_printed_and_follows_its_rules(tmp_path, command):
     [row] = run_json(*arguments, "--moves")["results"]
     result = run_json("hermann", "replay", 7, printed)
     assert (result["length"], result["settings"]["rules"]["pile"]) == (row["length"], "runs")
+    assert "moves of deal 7, and not of deal 8" in refusal("hermann", "replay", 8, printed)
     assert "contradicts" in refusal("hermann", "replay", 7, printed, "--rule", "pile=cards")
     printed.write_text(printed.read_text().replace(row["moves"].split()[0], "oops", 1))
     assert "move 1: 'oops' is not a move" in refusal("hermann", "replay", 7, printed)

@@ -109,6 +109,8 @@ def test_replay_reads_what_simulate_prints(tmp_path):
     simulate = ["solo", "simulate", "--first", 2, "--deals", 1, *house]
     printed.write_text(run(*simulate, "--moves").stdout + "code: 0123456789abcdef\n")
     result = run_json("solo", "replay", 2, printed)
+    assert result == run_json("solo", "replay", printed)
+    assert "moves of deal 2, and not of deal 3" in refusal("solo", "replay", 3, printed)
     assert "contradicts" in refusal("solo", "replay", 2, printed, "--rule", "bidding=first")
     printed.write_text(run_json(*simulate, "--moves")["moves"])
     assert result == run_json("solo", "replay", 2, printed, *house)

@@ -54,7 +54,7 @@ def judgement_error(rows: pd.DataFrame) -> float:
 
 @click.command(help=__doc__)
 @click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
-@click.option("--deals", default=300, show_default=True)
+@click.option("--deals", default=900, show_default=True)
 @click.option("--jobs", type=click.IntRange(1, MOST_THREADS), default=usable_cores)
 def main(first: int, deals: int, jobs: int) -> None:
     def work(chunk: Sequence[int], _stop: Stop) -> pd.DataFrame:

@@ -29,7 +29,7 @@ from hermann_solver.solving.solve import Method, solve
 BUDGET, QUICK_BUDGET = 1_000_000, 10_000  # for the solver, once every card is known
 PLANS_SCANNED = 200  # for further first moves
 # An allowance for the judgement's own standard error, in log-odds.
-# benchmarks/hint_calibration.py finds none, but could miss one of this size.
+# benchmarks/hint_calibration.py finds about as much.
 JUDGEMENT_ERROR = 0.2
 
 

@@ -1,7 +1,6 @@
 """How far each player looks past the next unseen card, stage by stage.
 
-benchmarks/hermann_regret.py shows where that pays: most after the last deal, and least before the
-third.
+benchmarks/hermann_regret.py shows where that pays: most after the last deal.
 """
 
 from typing import NamedTuple

@@ -79,7 +79,7 @@ def test_the_page_is_that_of_the_published_tables():
     ("table", "statistic", "words"),
     [
         ("hermann_winnable", "winnable", "not the fault of the cards"),
-        ("hermann_effort", "gain", "More time wins more games"),
+        ("hermann_effort", "gain", "More effort wins the expert more games"),
         ("solo_findings", "pay", "has the edge"),
     ],
 )

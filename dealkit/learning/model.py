@@ -5,7 +5,7 @@ from typing import NewType
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, inline, new_record
-from dealkit.jit.vectors import add_scaled, load, store
+from dealkit.jit.vectors import Vector, add_scaled, load, store
 from dealkit.learning.network import WEIGHT_BITS, Network, Shape, layer_names, new_network, shape_of
 
 Model = NewType("Model", Record)
@@ -122,9 +122,7 @@ def add_slopes(
     model: Model, work: Record, features: Integers, head: int, error: float, gradient: Model
 ) -> None:
     """After `predict_with_shortcut`, add `error` times the slopes of that output."""
-    back_to_units(model, work, head, error, gradient, 1.0)
-    work["unit_slopes"][SHORTCUT] += error
-    slopes = load(work["unit_slopes"], work["units"])
+    slopes = _back_with_shortcut(model, work, head, error, gradient)
     for number in range(len(features)):
         row = gradient["first"][features[number]]
         store(row, add_scaled(load(row, work["units"]), slopes, ONE))
@@ -135,9 +133,17 @@ def add_slopes_for_amounts(
     model: Model, work: Record, amounts: Integers, head: int, error: float, gradient: Model
 ) -> None:
     """After `predict_for_amounts`, add `error` times the slopes of that output."""
-    back_to_units(model, work, head, error, gradient, 1.0)
-    work["unit_slopes"][SHORTCUT] += error
-    slopes = load(work["unit_slopes"], work["units"])
+    slopes = _back_with_shortcut(model, work, head, error, gradient)
     for number in range(len(amounts)):
         row = gradient["first"][number]
         store(row, add_scaled(load(row, work["units"]), slopes, amounts[number] * PER_AMOUNT))
+
+
+@inline
+def _back_with_shortcut(
+    model: Model, work: Record, head: int, error: float, gradient: Model
+) -> Vector:
+    """Add the head's part of the gradient, and return the slope in each unit."""
+    back_to_units(model, work, head, error, gradient, 1.0)
+    work["unit_slopes"][SHORTCUT] += error
+    return load(work["unit_slopes"], work["units"])

@@ -18,11 +18,9 @@ from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import Shift, parse_line
 from hermann_solver.plain.position import COLUMNS, Rules
-from hermann_solver.players.judgement.chances import CERTAIN, chance_of
+from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.judgement.networks import networks_of
-from hermann_solver.players.planning.decisions import QUICK, SPARE_ROOM
-from hermann_solver.players.planning.endings import wins_quickly
-from hermann_solver.players.planning.plans import NO_PLAN, Planner, find_plans, new_planner
+from hermann_solver.players.planning.decisions import QUICK, QuickPlayer, decide, new_quick_player
 from hermann_solver.players.planning.samples import SAMPLE, draw_sample
 from hermann_solver.players.planning.states import enter_pool
 from hermann_solver.players.view import count_unseen
@@ -52,12 +50,9 @@ def luck(deal: int, rules: Rules, line: str) -> int:
     game["seen"] = pack(start.as_seen())[1]
     game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
     game["layout"] = game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
-    planner, prover = (
-        new_planner(networks_of(), SPARE_ROOM * QUICK.states),
-        own_workspace().narrow.prover,
-    )
+    player, prover = new_quick_player(networks_of(), QUICK), own_workspace().narrow.prover
     moves = np.fromiter(_packed(deal, rules, line), np.int64)
-    return _luck(planner, prover, game, deal, moves, np.uint64(players_stream(deal, _SEED)))
+    return _luck(player, prover, game, deal, moves, np.uint64(players_stream(deal, _SEED)))
 
 
 def _packed(deal: int, rules: Rules, line: str) -> Iterator[packed.Move]:
@@ -73,41 +68,38 @@ def _packed(deal: int, rules: Rules, line: str) -> Iterator[packed.Move]:
 
 @kernel
 def _luck(
-    planner: Planner, prover: Prover, game: Record, deal: int, moves: Integers, state: np.uint64
+    player: QuickPlayer, prover: Prover, game: Record, deal: int, moves: Integers, state: np.uint64
 ) -> int:
     board, layout, sample, tried = game["board"], game["layout"], game["sample"], game["tried"]
     others = 0
     for _ in range(SAMPLES):
         state = mix(state)
         lay_out_deal(tried, sample["layout"], int(np.int64(state)), sample["cards"])
-        others += _chance(planner, prover, game, sample["layout"])
+        others += _chance(player, prover, game, sample["layout"])
     lay_out_deal(board, layout, deal, sample["cards"])
     game["tried"] = board
-    total = SAMPLES * _chance(planner, prover, game, layout) - others
+    total = SAMPLES * _chance(player, prover, game, layout) - others
 
     for move in moves:
         unseen, state = count_unseen(board, layout, game["seen"]), mix(state)
         game["tried"] = board
         packed.play(tried, layout, move)
         if count_unseen(tried, layout, sample["seen"]) < unseen:
-            total += SAMPLES * _chance(planner, prover, game, layout)
+            total += SAMPLES * _chance(player, prover, game, layout)
             for number in range(SAMPLES):
                 draw_sample(sample, board, game["seen"], number, SAMPLES, state)
                 game["tried"] = board
                 packed.play(tried, sample["layout"], move)
-                total -= _chance(planner, prover, game, sample["layout"])
+                total -= _chance(player, prover, game, sample["layout"])
         packed.play(board, layout, move)
     return total // SAMPLES
 
 
 @kernel
-def _chance(planner: Planner, prover: Prover, game: Record, layout: Layout) -> int:
+def _chance(player: QuickPlayer, prover: Prover, game: Record, layout: Layout) -> int:
     """Of winning from the board that is being tried."""
     board, pool, seen = game["tried"], game["pool"], game["sample"]["seen"]
     if board["piled"] == CARDS:
         return CERTAIN
     enter_pool(pool, board, layout)
-    if not count_unseen(board, layout, seen):
-        return CERTAIN * wins_quickly(prover, pool, layout, planner.state["arrangement"])
-    best = find_plans(planner, pool, seen, QUICK)
-    return 0 if best == NO_PLAN else chance_of(planner.plans[best]["value"])
+    return int(decide(player, prover, pool, layout, seen)["chance"])

@@ -47,11 +47,9 @@ class QuickPlayer(NamedTuple):
     decisions: Records
 
 
-def new_quick_player(planner: Planner, breadth: Breadth) -> QuickPlayer:
-    """It has that planner's networks, and shares its judge's cache."""
-    networks = Networks(planner.judge.network, planner.corrector.network)
-    quick = new_planner(networks, SPARE_ROOM * breadth.states)._replace(judge=planner.judge)
-    return QuickPlayer(quick, breadth, np.zeros(1 << CACHE_BITS, DECISION))
+def new_quick_player(networks: Networks, breadth: Breadth) -> QuickPlayer:
+    planner = new_planner(networks, SPARE_ROOM * breadth.states)
+    return QuickPlayer(planner, breadth, np.zeros(1 << CACHE_BITS, DECISION))
 
 
 @kernel

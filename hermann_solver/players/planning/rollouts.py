@@ -10,6 +10,7 @@ import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, kernel, new_record
 from hermann_solver.compiled.board import Layout
+from hermann_solver.players.judgement.networks import Networks
 from hermann_solver.players.planning.decisions import QuickPlayer, decide, new_quick_player
 from hermann_solver.players.planning.graph import ROOT
 from hermann_solver.players.planning.plans import (
@@ -39,7 +40,8 @@ class Rollouts(NamedTuple):
 def new_rollouts(planner: Planner, seen: Layout, breadth: Breadth) -> Rollouts:
     state = new_record(STATE)
     state["sample"]["layout"] = state["sample"]["seen"] = seen
-    return Rollouts(planner, seen, new_quick_player(planner, breadth), state)
+    networks = Networks(planner.judge.network, planner.corrector.network)
+    return Rollouts(planner, seen, new_quick_player(networks, breadth), state)
 
 
 def roll_out(rollouts: Rollouts, plans: Records, samples: int, depth: int, seed: int) -> Integers:

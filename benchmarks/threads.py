@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from dealkit.batch.frames import Batch
+from dealkit.batch.frames import results_of
 from dealkit.batch.job import Job
+from dealkit.batch.options import Options
 from hermann_solver.jobs.solve import SolveJob
 from hermann_solver.jobs.solver_entry import SolverEntry
 from hermann_solver.plain import position
@@ -22,7 +23,7 @@ ROUNDS = 3
 
 def seconds(job: Job[Any, Any], deals: range, jobs: int) -> float:
     began = perf_counter()
-    Batch(deals, (), {}, {"jobs": jobs}).run(job, len(deals))
+    results_of(job, deals, Options(jobs=jobs))
     return perf_counter() - began
 
 

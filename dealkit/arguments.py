@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from dealkit.deals import LARGEST_SEED, parse_count
@@ -24,6 +25,25 @@ def whole(number: object, highest: int, lowest: int = 1) -> int:
         return number
     is_round = isinstance(number, float) and number.is_integer()
     return parse_count(f"{number:.0f}" if is_round else str(number), lowest, highest)
+
+
+def as_path(name: object) -> Path:
+    if not isinstance(name, str | PathLike) or not str(name) or "\0" in str(name):
+        raise InputError(f"{name!r} is not the name of a file")
+    return Path(name)
+
+
+def as_text(text: object, example: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"{text!r} is not a text such as {example!r}")
+    return text
+
+
+def switch(value: object) -> bool:
+    """Any text would count as true, even "no"."""
+    if isinstance(value, Iterable) or value not in (True, False):
+        raise InputError(f"{value!r} is neither True nor False")
+    return bool(value)
 
 
 def checked_seed(seed: object) -> int:

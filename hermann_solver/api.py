@@ -8,20 +8,22 @@ from typing import Unpack
 
 import pandas as pd
 
-from dealkit.arguments import checked_seed, several, whole
-from dealkit.batch.frames import Batch, Deals, Options, Results
+from dealkit.arguments import assignments, checked_seed, several, switch, whole
+from dealkit.batch.frames import Deals, Keywords, Results, deal_numbers, options_of, results_of
+from dealkit.batch.options import Options
 from dealkit.errors import InputError
-from dealkit.files.bots import Bot, Named, live_bots, new_bot
+from dealkit.files.bots import Bot, Named, with_sources
 from hermann_solver.advice.hints import advise
 from hermann_solver.game import Game, Verdict, View, checked_view, parse_view
 from hermann_solver.jobs.compare import compare_job
+from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.jobs.player_entry import PlayerEntry
 from hermann_solver.jobs.simulate import SimulateJob
 from hermann_solver.jobs.solve import SolveJob
 from hermann_solver.jobs.solver_entry import SolverEntry
 from hermann_solver.plain.moves import format_line
-from hermann_solver.plain.position import VARIANTS, Rules
-from hermann_solver.plain.starts import DEFAULT_DEALS
+from hermann_solver.plain.position import Rules
+from hermann_solver.plain.starts import Start, files_of
 from hermann_solver.players.called import CalledPlayer
 from hermann_solver.players.names import (
     BUILT_IN,
@@ -69,7 +71,7 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     """Any player that `simulate` takes, to ask for moves with `choose(view, legal)`."""
     chosen, seed = _player(name), checked_seed(seed)
     if chosen.script:
-        bot: Bot = new_bot(chosen.script, seed)
+        bot: Bot = chosen.script.new_bot(seed)
         return bot
     return CalledPlayer(chosen, whole(effort, LARGEST_EFFORT), seed)
 
@@ -83,15 +85,15 @@ def solve(
     rules: Sequence[str] = (),
     seed: int = 0,
     moves: bool = False,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Results:
     """Settle deals with every card known. `deals` is a count, or their numbers."""
-    batch = Batch(deals, rules, VARIANTS, options)
+    options, starts, variants = _prepared(deals, rules, keywords)
     method = Method(
-        parse_solver(solver), whole(budget, LARGEST_BUDGET), checked_seed(seed), shorten
+        parse_solver(solver), whole(budget, LARGEST_BUDGET), checked_seed(seed), switch(shorten)
     )
-    entry = SolverEntry(Rules.parse(batch.variants), method)
-    return batch.run(SolveJob([entry], moves), DEFAULT_DEALS)
+    entry = SolverEntry(variants, method)
+    return results_of(SolveJob([entry], switch(moves)), starts, options, files_of(starts))
 
 
 def simulate(
@@ -102,17 +104,17 @@ def simulate(
     rules: Sequence[str] = (),
     seed: int = 0,
     moves: bool = False,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Results:
     """Play deals with cards hidden. `player` is a name, or a bot's class or instance."""
-    batch = Batch(deals, rules, VARIANTS, options)
+    options, starts, variants = _prepared(deals, rules, keywords)
     entry = PlayerEntry(
-        Rules.parse(batch.variants),
+        variants,
         _player(player),
         whole(effort, LARGEST_EFFORT),
         checked_seed(seed),
     )
-    return batch.run(SimulateJob([entry], moves), DEFAULT_DEALS)
+    return results_of(SimulateJob([entry], switch(moves)), starts, options, files_of(starts))
 
 
 def compare(
@@ -125,17 +127,25 @@ def compare(
     rules: Sequence[str] = (),
     seed: int = 0,
     moves: bool = False,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Results:
     """Run solvers, or players, on the same deals, and test their differences."""
-    batch = Batch(deals, rules, VARIANTS, options)
-    entries = live_bots(several(names), BUILT_IN)
+    options, starts, variants = _prepared(deals, rules, keywords)
+    entries = with_sources(several(names), BUILT_IN)
     limits = whole(budget, LARGEST_BUDGET), whole(effort, LARGEST_EFFORT)
     job = compare_job(
-        entries, Rules.parse(batch.variants), *limits, shorten, checked_seed(seed), moves
+        entries, variants, *limits, switch(shorten), checked_seed(seed), switch(moves)
     )
-    return batch.run(job, DEFAULT_DEALS)
+    return results_of(job, starts, options, files_of(starts))
 
 
 def _player(name: Named) -> Player:
-    return parse_player(live_bots([name], BUILT_IN)[0])
+    return parse_player(with_sources([name], BUILT_IN)[0])
+
+
+def _prepared(
+    deals: Deals, rules: Sequence[str], keywords: Keywords
+) -> tuple[Options, Sequence[Start], Rules]:
+    options, named = options_of(deals, keywords)
+    starts = () if named is None else deal_numbers(named)
+    return options, *deals_and_rules(options, starts, assignments(rules))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from dealkit.arguments import Rng, assignments, checked_seed, seed_from, whole
+from dealkit.arguments import Rng, assignments, checked_seed, seed_from, switch, whole
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.pages.notebook import with_red_cards
@@ -110,7 +110,7 @@ class Game:
     ) -> Verdict:
         """Whether the game can be won with every card known, within a budget of positions."""
         limit = whole(budget, LARGEST_BUDGET)
-        method = Method(parse_solver(solver), limit, checked_seed(seed), shorten)
+        method = Method(parse_solver(solver), limit, checked_seed(seed), switch(shorten))
         found = solve(self._position(), method)
         return Verdict(found.result, found.moves.split(), found.positions)
 

@@ -4,15 +4,18 @@
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
 
-from dealkit.arguments import checked_seed, several, whole
-from dealkit.batch.frames import Batch, Deals, Options, Results
+from dealkit.arguments import as_text, assignments, checked_seed, several, switch, whole
+from dealkit.batch.frames import Deals, Keywords, Results, deal_numbers, options_of, results_of
+from dealkit.batch.options import Options
 from dealkit.errors import InputError
-from dealkit.files.bots import Bot, Named, live_bots, new_bot
+from dealkit.files.bots import Bot, Named, with_sources
 from solo_sim.advice import weighing
 from solo_sim.advice.text import UNEXPLAINED
 from solo_sim.game import Game, Prices, Solution, tariff_from
@@ -79,14 +82,14 @@ def advise(
 def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     """Any player that `simulate` takes, to ask for moves with `choose(view, legal)`."""
     [named], effort, seed = (
-        live_bots([name], BUILT_IN),
+        with_sources([name], BUILT_IN),
         whole(effort, LARGEST_EFFORT),
         checked_seed(seed),
     )
     if source := source_of(named):
         phases, otherwise = division_of_labour(source)
         others = CalledPlayer(otherwise, effort, seed, adapted_book)
-        return SharedPlayer(new_bot(source, seed), phases, others)
+        return SharedPlayer(source.new_bot(seed), phases, others)
     assert isinstance(named, str)
     if named not in BUILT_IN and ":" not in named:
         parse_player(named, Rules(), DEFAULT_TARIFF)  # refuses an unknown one at once
@@ -107,13 +110,18 @@ def simulate(
     rows: bool = True,
     moves: bool = False,
     hands: bool = False,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Results:
     """Play deals with one player in all seats, or four. With `rows=False`, memory stays flat."""
-    batch, house = _prepared(deals, hand, seat, history, effort, rules, tariff, seed, options)
+    options, named = options_of(deals, keywords)
+    listed, house = _prepared(options, named, hand, seat, history, effort, rules, tariff, seed)
     seated = _seated(players, house)
-    job = SimulateJob(seated, house, rows or batch.writes_rows, moves, hands)
-    return batch.run(job, default_deals(seated), rows)
+    job = SimulateJob(
+        seated, house, switch(rows) or bool(options.out), switch(moves), switch(hands)
+    )
+    return results_of(
+        job, listed or options.consecutive(default_deals(seated)), options, _files(tariff), rows
+    )
 
 
 def compare(
@@ -131,23 +139,37 @@ def compare(
     rows: bool = True,
     moves: bool = False,
     hands: bool = False,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Results:
     """Put each player in every seat of the same deals, against three of the field."""
-    batch, house = _prepared(deals, hand, seat, history, effort, rules, tariff, seed, options)
+    options, named = options_of(deals, keywords)
+    listed, house = _prepared(options, named, hand, seat, history, effort, rules, tariff, seed)
     given: list[Named] = several(names)
-    named = live_bots([*given, field], BUILT_IN)
     *entries, others = (
-        parse_player(name, house.rules, house.tariff, adapted_book) for name in named
+        parse_player(name, house.rules, house.tariff, adapted_book)
+        for name in with_sources([*given, field], BUILT_IN)
     )
     if not entries:
         raise InputError("there is no player to compare")
-    job = CompareJob(entries, others, house, rows or batch.writes_rows, moves, hands)
-    return batch.run(job, default_deals(job.everyone), rows)
+    job = CompareJob(
+        entries, others, house, switch(rows) or bool(options.out), switch(moves), switch(hands)
+    )
+    return results_of(
+        job,
+        listed or options.consecutive(default_deals(job.everyone)),
+        options,
+        _files(tariff),
+        rows,
+    )
+
+
+def _files(tariff: Prices) -> list[Path]:
+    return [Path(tariff)] if isinstance(tariff, str | PathLike) else []
 
 
 def _prepared(
-    deals: Deals,
+    options: Options,
+    named: Iterable[object] | None,
     hand: str | None,
     seat: int | None,
     history: str | Sequence[str],
@@ -155,16 +177,19 @@ def _prepared(
     rules: Sequence[str],
     tariff: Prices,
     seed: int,
-    options: Options,
-) -> tuple[Batch, House]:
+) -> tuple[Sequence[int], House]:
+    """The deals that are named or listed, if any, and the house."""
     cards = None if hand is None else " ".join(map(str, several(hand)))
-    premise = parse_premise(cards, None if seat is None else whole(seat, len(SEATS)), history)
-    batch = Batch(deals, rules, VARIANTS, options, premise.lacking)
+    told: list[object] = several(history)
+    moves = " ".join(as_text(move, "pass") for move in told)
+    premise = parse_premise(cards, None if seat is None else whole(seat, len(SEATS)), moves)
+    listed, variants = options.listed(assignments(rules), VARIANTS, premise.question)
     limits = whole(effort, LARGEST_EFFORT), checked_seed(seed)
-    return batch, House(Rules.parse(batch.variants), tariff_from(tariff), *limits, premise)
+    house = House(Rules.parse(variants), tariff_from(tariff), *limits, premise)
+    return listed if named is None else deal_numbers(named), house
 
 
 def _seated(players: Named | Sequence[Named], house: House) -> Sequence[Player]:
     return parse_players(
-        live_bots(several(players), BUILT_IN), house.rules, house.tariff, adapted_book
+        with_sources(several(players), BUILT_IN), house.rules, house.tariff, adapted_book
     )

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import pandas as pd
@@ -86,6 +87,11 @@ class Job(ABC, Generic[Deal, SomeTask]):
     @abstractmethod
     def uses_seed(self) -> bool:
         """Whether another seed could change the figures as another sample would."""
+
+    @property
+    @abstractmethod
+    def files(self) -> Iterable[Path]:
+        """The user's files that its solvers or players come from."""
 
     @property
     def settings(self) -> Settings:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from threading import Event
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -21,19 +20,17 @@ SECONDS_TO_END_A_TASK = 0.3
 Attempt = Future[Chunk | None]  # a task that was never begun has no chunk
 
 
-class Outcome(NamedTuple):
-    total: Chunk
-    is_interrupted: bool
-
-
 def run_job(
     job: Job[Deal, SomeTask],
     deals: Sequence[int | Deal],
     workers: Workers[SomeTask],
     store: Store,
     take_rows: Callable[[pd.DataFrame], None],
-) -> Outcome:
-    """After Ctrl-C, the total has every deal that was begun, so that slow ones are not left out."""
+) -> tuple[Chunk, bool]:
+    """The total, and whether the run was interrupted.
+
+    After Ctrl-C, the total has every deal that was begun, so that slow ones are not left out.
+    """
     total, interrupt = Chunk(job.empty_tally), Event()
     tasks = job.tasks(deals, chunk_size(len(deals), job.largest_chunk, workers.threads), store)
     with (
@@ -48,7 +45,7 @@ def run_job(
                 take_rows(chunk.rows)
             progress.update(chunk.finished)
         store.commit()
-    return Outcome(total, total.finished < len(deals))
+    return total, total.finished < len(deals)
 
 
 def _chunks_in_order(

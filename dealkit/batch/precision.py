@@ -43,10 +43,11 @@ def deals_for(half_width: float, job: Job[Deal, SomeTask], workers: Workers[Some
     return max(FEWEST_DEALS, ceil((Z * deviation / (half_width - gap / 2)) ** 2))
 
 
-def shortfall(half_width: float, summary: Summary) -> str | None:
+def shortfall(half_width: float, summary: Summary) -> str:
+    """Why a run has missed the half-width, or nothing if it has not."""
     reached = _widest(summary.headline)
     if reached <= half_width:
-        return None
+        return ""
     cause = "too many deals stayed unknown; give a larger --budget"
     return f"The half-width is {reached:.2g}, not {half_width:g}: " + (
         f"{cause}." if summary.unknown_share else "the deals varied more than the pilot's did."

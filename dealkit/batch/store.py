@@ -11,8 +11,10 @@ from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from dealkit.errors import InputError
+from dealkit.files.bots import has_unversioned_bot
 from dealkit.system.notes import note
 from dealkit.system.signals import handling, stop_signals
 
@@ -102,6 +104,9 @@ class Store:
             self._committed_at = monotonic()
 
     def run_id(self, command: str, settings: Mapping[str, object]) -> int:
+        """A run with an unversioned bot is a new one every time."""
+        if has_unversioned_bot(settings):
+            settings = {**settings, "run": uuid4().hex[:8]}
         key = command, json.dumps(settings)
         query = "SELECT id FROM runs WHERE command = ? AND settings = ?"
         while not (found := self._ask(query, *key)):

@@ -1,7 +1,7 @@
 """The options that the commands of both games share."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -9,13 +9,12 @@ from typing import Any
 
 import click
 
-from dealkit.deals import LARGEST_SEED, LAST_DEAL, deal_range, parse_count
+from dealkit.batch.options import Options
+from dealkit.cli.program import quoted
+from dealkit.deals import LARGEST_SEED, LAST_DEAL, parse_count
 from dealkit.errors import InputError
-from dealkit.files.deal_lists import DealList, read_deal_list
-from dealkit.files.drafts import refuse_to_overwrite
 from dealkit.files.formats import DIALECTS, PLAIN
 from dealkit.system.threads import MOST_THREADS, usable_cores
-from dealkit.variants import Choices
 
 Command = Callable[..., None]
 
@@ -53,46 +52,13 @@ class HalfWidth(click.ParamType):  # type: ignore[type-arg]  # older clicks take
 
 
 @dataclass(frozen=True)
-class BatchOptions:
-    count: int | None
-    first: int | None
-    deals_from: Path | None
-    precision: float | None
-    seed: int
-    jobs: int
-    out: Path | None
-    summary: Path | None
-    csv_dialect: str
-    moves: bool
-    as_json: bool
-    store: Path | None
-    scheduler: str | None
+class BatchOptions(Options):
+    seed: int = 0
+    moves: bool = False
+    as_json: bool = False
 
-    def __post_init__(self) -> None:
-        if sum(map(bool, (self.count, self.deals_from, self.precision))) > 1:
-            raise InputError("give only one of --deals, --deals-from and --precision")
-        if self.first and self.deals_from:
-            raise InputError("--first does not go with --deals-from")
-
-    @property
-    def chooses_deals(self) -> bool:
-        return any((self.count, self.first, self.deals_from, self.precision))
-
-    def listed(
-        self, variants: Sequence[str], choices: Choices, lacking: Sequence[str] = ()
-    ) -> DealList:
-        """The deals of `--deals-from`, which may be none, and the variants for the run."""
-        if self.deals_from:
-            return read_deal_list(self.deals_from, variants, choices, lacking)
-        return DealList([], variants)
-
-    def consecutive(self, default_count: int) -> range:
-        return deal_range(self.first or 1, self.count or default_count)
-
-    def protect(self, *inputs: Path | None) -> None:
-        """Refuse to write over a file that the run reads, or two things to one file."""
-        outputs = {"--store": self.store, "--out": self.out, "--summary": self.summary}
-        refuse_to_overwrite(outputs, self.deals_from, *inputs)
+    def spelled(self, option: str, file: Path | None = None) -> str:
+        return f"--{option.replace('_', '-')}" + (f" {quoted(file)}" if file else "")
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -145,7 +111,7 @@ def batch_options(command: Command) -> Command:
 
     @wraps(command)
     def gather(**given: Any) -> None:
-        options = BatchOptions(*(given.pop(field.name) for field in fields(BatchOptions)))
+        options = BatchOptions(**{f.name: given.pop(f.name) for f in fields(BatchOptions)})
         command(options, **given)
 
     decorated: Command = gather

@@ -1,12 +1,20 @@
 """A user's own player, or *bot*: naming one, making one for each game, and blaming its errors."""
 
-from collections.abc import Callable, Iterable, Sequence
+import inspect
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import redirect_stdout, suppress
 from copy import deepcopy
+from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
-from dealkit.errors import InputError
-from dealkit.files.scripts import Script, blamed
+from dealkit.errors import InputError, located
+from dealkit.files.scripts import Script, blamed, run_script
+from dealkit.files.text import fingerprint
+
+UNVERSIONED = "unversioned-"
 
 
 class Bot(Protocol):
@@ -16,44 +24,73 @@ class Bot(Protocol):
 Named = str | Bot | type[Bot]  # a player as the Python functions take it
 
 
-class LiveBot(NamedTuple):
-    """A class or an instance that was handed to a function, as from a notebook."""
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What the bot of each game is made from: a class, or an instance to copy."""
 
     name: str
     given: Any
-    fingerprint: str
+    script: Script | None = None  # if it was named as FILE.py:Class
+    fingerprint: str = ""  # of its version and its own file
 
     @property
-    def file(self) -> None:
-        return None
+    def files(self) -> list[Path]:
+        script = self.script
+        return [script.file, *(script.file.parent / p for p in script.helpers)] if script else []
 
     @property
     def code_file(self) -> str | None:
+        """In which the line of an error is looked for."""
+        if self.script:
+            return str(self.script.file)
         return getattr(getattr(self.given.choose, "__code__", None), "co_filename", None)
 
-    def load(self) -> Any:
-        return self.given
+    def new_bot(self, random_state: int) -> Any:
+        """An instance for one game, with a seeded generator as its `rng`."""
+        try:
+            bot = self.given() if isinstance(self.given, type) else deepcopy(self.given)
+        except (Exception, SystemExit) as error:
+            raise blamed(error, self.code_file, "before move 1") from error
+        if not hasattr(bot, "rng"):
+            try:  # noqa: SIM105 - suppress takes as long as all the rest
+                bot.rng = _UnseededRandom(random_state)
+            except AttributeError:  # a frozen class does without
+                pass
+        return bot
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A file travels as its text, since a pickle cannot hold all that a module may have."""
+        if self.script:
+            return _source_on_worker, (self.name, self.script, self.fingerprint)
+        return Source, (self.name, self.given, None, self.fingerprint)
 
 
-Source = Script | LiveBot
+def source_in_file(text: str) -> Source | None:
+    """The bot that is named as `FILE.py:Class`, or None if the text has another form."""
+    file, _, class_name = text.rpartition(":")
+    if not file.lower().endswith(".py") or not class_name.isidentifier():
+        return None
+    with located(f"player {text}"):
+        module, script = run_script(Path(file))
+        if not hasattr(given := getattr(module, class_name, None), "choose"):
+            raise InputError(f"{file} has no class {class_name} with a method choose")
+    return _with_fingerprint(Source(text, given, script), script.code.encode())
 
 
-def live_bots(players: Sequence[Named], taken: Iterable[str]) -> list[str | LiveBot]:
+def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | Source]:
     """The players, with each class or instance under a name that no other has or is `taken`."""
     names = {name.lower() for name in (*taken, *players) if isinstance(name, str)}
-    found: dict[int, LiveBot] = {}
+    found: dict[int, Source] = {}
     for given in players:
         if isinstance(given, str) or id(given) in found:
             continue
-        from dealkit.files.object_needs import fingerprint_of_object  # late, to keep help quick
-
         name = plain_name = _name_of(given)
         number = 1
         while name.lower() in names:
             number += 1
             name = f"{plain_name}#{number}"
         names.add(name.lower())
-        found[id(given)] = LiveBot(name, given, fingerprint_of_object(given))
+        found[id(given)] = _with_fingerprint(Source(name, given), _own_file(given))
     return [given if isinstance(given, str) else found[id(given)] for given in players]
 
 
@@ -68,29 +105,27 @@ def _name_of(given: object) -> str:
     return " ".join(name.replace(",", " ").split())  # commas part the names of a run's players
 
 
-def new_bot(source: Source, random_state: int) -> Any:
-    """An instance for one game, with a seeded generator as its `rng`."""
-    return bot_maker(source)(random_state)
+def _own_file(given: object) -> bytes:
+    """The contents of the file that defines its class. A notebook's class has none."""
+    with suppress(OSError, TypeError):
+        return Path(inspect.getfile(given if isinstance(given, type) else type(given))).read_bytes()
+    return b""
 
 
-def bot_maker(source: Source) -> Callable[[int], Any]:
-    """`new_bot` for many games. An instance is copied, so that no game affects another."""
-    given: Any = source.load()
-    is_class = isinstance(given, type)
+def _with_fingerprint(source: Source, code: bytes) -> Source:
+    with located(f"player {source.name}"), redirect_stdout(sys.stderr):
+        version = getattr(source.new_bot(0), "version", None)
+    mark = fingerprint(ascii((str(version), code)).encode())
+    return replace(source, fingerprint=UNVERSIONED * (version is None) + mark)
 
-    def make(random_state: int) -> Any:
-        try:
-            bot = given() if is_class else deepcopy(given)
-        except (Exception, SystemExit) as error:
-            raise blamed(error, source.code_file, "before move 1") from error
-        if not hasattr(bot, "rng"):
-            try:  # noqa: SIM105 - suppress takes as long as all the rest
-                bot.rng = _UnseededRandom(random_state)
-            except AttributeError:  # a frozen class does without
-                pass
-        return bot
 
-    return make
+def has_unversioned_bot(settings: Mapping[str, object]) -> bool:
+    """Whether two runs with these settings may have had different players all the same."""
+    return any(UNVERSIONED in str(settings[name]) for name in settings if "contents" in name)
+
+
+def _source_on_worker(name: str, script: Script, mark: str) -> Source:
+    return Source(name, getattr(script.run_on_worker(), name.rpartition(":")[2]), script, mark)
 
 
 class _UnseededRandom(Random):

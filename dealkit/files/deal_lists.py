@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.cards import words
+from dealkit.cards import fold, words
 from dealkit.deals import (
     LAST_DEAL,
     RANGE_MARK,
@@ -29,22 +29,17 @@ class DealList(NamedTuple):
 
 
 def read_deal_list(
-    path: Path, variants: Sequence[str], choices: Choices, lacking: Sequence[str] = ()
+    path: Path, variants: Sequence[str], choices: Choices, question: Mapping[str, str] | None = None
 ) -> DealList:
     """The deals, with the variants to run them under: those given, or those of a `rules` column.
 
     Raises InputError if the two disagree, or if the variants do not choose among several.
-    It also refuses the columns in `lacking`: settings that change the cards, and this run lacks.
+    `question` has the run's settings that change a deal's cards. Every row must agree with those.
     """
     wanted = frozenset(parse_variants(variants, choices).items())
     table = open_table(path)
     with located(path):
-        for name in filter(table.names.__contains__, lacking):
-            raise InputError(
-                f"its column {name} says that these numbers stood for other cards."
-                " Ask the same what-if question, or delete that column"
-            )
-        by_rules = _deals_by_rules(table)
+        by_rules = _deals_by_rules(table, question or {})
         if set(by_rules) <= {""}:
             return DealList(in_deal_order(by_rules[""]), variants)
         found = defaultdict[Assignments, set[int]](set)
@@ -80,7 +75,7 @@ def _written(rules: Assignments, separator: str = " ") -> str:
     return format_assignments(dict(sorted(rules))).replace(" ", separator)
 
 
-def _deals_by_rules(table: Table) -> dict[str, set[int]]:
+def _deals_by_rules(table: Table, question: Mapping[str, str]) -> dict[str, set[int]]:
     if not table.names:
         if not isinstance(table, Sheet):
             raise InputError("it has no column named deal")
@@ -89,6 +84,12 @@ def _deals_by_rules(table: Table) -> dict[str, set[int]]:
     for number, row in table.rows():
         with located(f"{table.unit} {number}"):
             deal = whole(row, "deal", range(1, LAST_DEAL + 1))
+            for name in filter(row.__contains__, question):
+                if fold(row[name]) != fold(question[name]):
+                    raise InputError(
+                        f"its column {name} says that these numbers stood for other cards."
+                        " Ask the same what-if question, or delete that column"
+                    )
         rules = row.get("rules", "")
         deals[rules].add(deal)
         check_list_length(len(deals[rules]))

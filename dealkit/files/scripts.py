@@ -1,60 +1,48 @@
-"""A user's own player: a class in a Python file, named as `FILE.py:Class`."""
+"""Running a user's Python file, which may import *helpers*: the modules beside it."""
 
-import builtins
+import importlib
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from importlib.util import resolve_name
+from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout
 from pathlib import Path
+from tempfile import mkdtemp
 from threading import RLock
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from uuid import uuid4
 
 from dealkit.errors import InputError
-from dealkit.files.script_needs import Helper, Needs, new_mark
-from dealkit.files.text import fingerprint, read_text
-from dealkit.system.notes import note
+from dealkit.files.text import read_text
+from dealkit.jit.digests import OUR_PACKAGES
 
 _loading = RLock()
+_folders: set[Path] = set()  # of the scripts that this process has run
 
 
 class Script(NamedTuple):
+    """A file with the helpers that it has imported, which is all that a worker needs to run it."""
+
     file: Path
-    class_name: str
     code: str
-    helpers: tuple[Helper, ...]  # the modules beside it that it imports
-    fingerprint: str  # of all that it depends on, or new each time if that is not known
+    helpers: Mapping[Path, bytes]  # by their paths within the file's folder
 
-    @property
-    def code_file(self) -> str:
-        return str(self.file)
+    def run_on_worker(self) -> ModuleType:
+        """In the same folder if this machine has it, so that data files are found too."""
+        folder = self.file.resolve().parent
+        if not all(_has(folder / path, code) for path, code in self.helpers.items()):
+            folder = Path(mkdtemp(prefix="hermann-solo-"))
+            for path, code in self.helpers.items():
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_bytes(code)
+        return _run(self.file, self.code, folder)[0]
 
-    def load(self) -> Callable[[], Any]:
-        """The class. The file is run once."""
-        with _loading:
-            return _load_class(self)
 
-
-def parse_script(text: str) -> Script | None:
-    name, _, class_name = text.rpartition(":")
-    if not name.lower().endswith(".py") or not class_name.isidentifier():
-        return None
-    file = Path(name)
+def run_script(file: Path) -> tuple[ModuleType, Script]:
+    """Run the file and its helpers afresh. Raises InputError if that fails."""
     code = read_text(file)
-    needs = Needs(file, code)
-    helpers = tuple(sorted(needs.helpers.values()))
-    contents = code, [(helper.name, helper.code) for helper in helpers], sorted(needs.releases)
-    mark = fingerprint(ascii(contents).encode())
-    if needs.doubts:
-        _say_not_reused(file, needs.doubts[0])
-        mark = new_mark()
-    return Script(file, class_name, code, helpers, mark)
-
-
-@cache  # a command may read a player twice
-def _say_not_reused(file: Path, doubt: str) -> None:
-    note(f"Stored work of {file} is never reused, as what it depends on is not known: {doubt}.")
+    module, helpers = _run(file, code, file.resolve().parent)
+    return module, Script(file, code, helpers)
 
 
 def blamed(error: BaseException, file: str | None, place: str) -> InputError:
@@ -65,66 +53,55 @@ def blamed(error: BaseException, file: str | None, place: str) -> InputError:
     return InputError(f"{place}: {type(error).__name__}{where}: {error}")
 
 
-@cache
-def _load_class(script: Script) -> Callable[[], Any]:
-    module = ModuleType(f"player_{script.fingerprint}")
-    vars(module).update(__file__=str(script.file), __builtins__=_Importer(script.helpers).builtins)
-    sys.modules[module.__name__] = module  # dataclasses look for it there
-    sys.path.append(str(script.file.resolve().parent))  # for what no import statement names
-    try:
-        exec(compile(script.code, script.file, "exec"), module.__dict__)
-    except (Exception, SystemExit) as error:
-        raise blamed(error, script.code_file, f"{script.file} cannot be loaded") from error
-    player_class: Any = getattr(module, script.class_name, None)
-    if not hasattr(player_class, "choose"):
-        raise InputError(f"{script.file} has no class {script.class_name} with a method choose")
-    return player_class  # type: ignore[no-any-return]
+def _run(file: Path, code: str, folder: Path) -> tuple[ModuleType, dict[Path, bytes]]:
+    module = ModuleType(f"bot_{uuid4().hex}")
+    module.__file__ = str(file)
+    with _loading, redirect_stdout(sys.stderr):
+        # Python has one module of each name, so two folders with a `helper.py` must take turns.
+        own_names = _module_names(folder) - {file.stem}
+        rivals = {other for other in _folders - {folder} if own_names & _module_names(other)}
+        for each in folder, *rivals:
+            _forget(each)
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+            _folders.add(folder)
+        sys.modules[module.__name__] = module  # dataclasses look for it there
+        # Cached bytecode would miss an edit that is made within a second.
+        writes_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        try:
+            exec(compile(code, file, "exec"), vars(module))
+            return module, {p.relative_to(folder): p.read_bytes() for _, p in _helpers(folder) if p}
+        except (Exception, SystemExit) as error:
+            raise blamed(error, str(file), f"{file} cannot be loaded") from error
+        finally:
+            sys.dont_write_bytecode = writes_no_bytecode
+            if rivals:  # a later import must fail rather than find the other bot's helper
+                _forget(folder)
 
 
-class _Importer:
-    """Gives one script its own helpers, from the very code that its fingerprint covers."""
+def _forget(folder: Path) -> None:
+    for name, _ in list(_helpers(folder)):
+        del sys.modules[name]
+    if folder in _folders and str(folder) in sys.path:
+        sys.path.remove(str(folder))
+    importlib.invalidate_caches()
 
-    def __init__(self, helpers: Sequence[Helper]) -> None:
-        self._helpers = {helper.name: helper for helper in helpers}
-        self._modules: dict[str, ModuleType] = {}
-        self.builtins = vars(builtins) | {"__import__": self._import}
 
-    def _import(
-        self,
-        name: str,
-        globals: Mapping[str, Any] | None = None,
-        locals: Mapping[str, Any] | None = None,
-        fromlist: Sequence[str] | None = (),
-        level: int = 0,
-    ) -> ModuleType:
-        name = resolve_name("." * level + name, (globals or {}).get("__package__"))
-        if name not in self._helpers:
-            return __import__(name, fromlist=fromlist or ())
-        with _loading:
-            module = self._load(name)
-            if not fromlist:
-                return self._load(name.partition(".")[0])
-            for part in getattr(module, "__all__", ()) if "*" in fromlist else fromlist:
-                if f"{name}.{part}" in self._helpers and not hasattr(module, part):
-                    self._load(f"{name}.{part}")
-            return module
+def _helpers(folder: Path) -> Iterator[tuple[str, Path | None]]:
+    """The modules that were imported from the folder, each with its file if it has one."""
+    names = _module_names(folder) - OUR_PACKAGES
+    for name, module in list(sys.modules.items()):
+        if (package := name.partition(".")[0]) in names and module:
+            file = getattr(module, "__file__", None)
+            place = Path(file or next(iter(getattr(module, "__path__", ())), "")).resolve()
+            if place == folder / f"{package}.py" or place.is_relative_to(folder / package):
+                yield name, place if file else None
 
-    def _load(self, name: str) -> ModuleType:
-        parent_name, _, last = name.rpartition(".")
-        parent = self._load(parent_name) if parent_name else None
-        if name not in self._modules:
-            helper, module = self._helpers[name], ModuleType(name)
-            vars(module).update(
-                __file__=helper.file, __package__=helper.package, __builtins__=self.builtins
-            )
-            if helper.folders:
-                module.__path__ = list(helper.folders)
-            self._modules[name] = sys.modules[name] = module  # pickle looks for it there
-            try:
-                exec(compile(helper.code, helper.file, "exec"), vars(module))
-            except BaseException:
-                del self._modules[name], sys.modules[name]
-                raise
-            if parent:
-                setattr(parent, last, module)
-        return self._modules[name]
+
+def _module_names(folder: Path) -> set[str]:
+    paths = (path for path in folder.glob("*") if path.suffix == ".py" or path.is_dir())
+    return {path.stem for path in paths if not path.name.startswith(("__", "."))}
+
+
+def _has(path: Path, contents: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == contents

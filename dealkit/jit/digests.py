@@ -10,7 +10,7 @@ from pathlib import Path
 
 _DATA = (".toml", ".npz", ".book")
 _TEXT = (".py", ".toml")
-_OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
+OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
 _IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*|.*)", re.MULTILINE)
 
 
@@ -40,7 +40,7 @@ def _digest(files: Iterable[Path]) -> str:
 
 
 def _files_behind(module: str) -> list[Path]:
-    packages = _OUR_PACKAGES | {module.partition(".")[0]}
+    packages = OUR_PACKAGES | {module.partition(".")[0]}
     files, waiting = {module: Path(str(import_module(module).__file__))}, [module]
     while waiting:
         for name in _names_imported(files[waiting.pop()]):

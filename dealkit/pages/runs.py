@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
+from dealkit.files.bots import has_unversioned_bot
 from dealkit.files.spreadsheets import Sheet, parse_whole_cell
 from dealkit.files.tables import open_table
 
@@ -48,9 +49,12 @@ def read_rows(path: Path, columns: Columns, take: Callable[[str, Facts, CsvRow],
             if sheet.names.count(name) != 1:
                 raise InputError(f"it needs exactly one column named {name}")
         settings, line = _settings_among(sheet.names, columns), 0
+        has_bots = "contents" in map(unnumbered, settings)
         for line, row in sheet.rows():
             with located(f"{sheet.unit} {line}"):
                 cells = tuple((name, row[name]) for name in settings)
+                if has_bots and has_unversioned_bot(row):
+                    cells += (("file", str(path)),)
                 take(
                     command, _facts(cells, columns.settings, columns.numbers, columns.switches), row
                 )

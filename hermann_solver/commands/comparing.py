@@ -9,12 +9,11 @@ from dealkit.cli.options import BatchOptions, batch_options, rule_option
 from dealkit.cli.report import report_command
 from hermann_solver.commands.shared import (
     budget_option,
-    deals_and_rules,
     effort_option,
     shorten_option,
 )
-from hermann_solver.players.names import names_a_player, parse_player
-from hermann_solver.solving.names import parse_solver
+from hermann_solver.jobs.deals import deals_and_rules
+from hermann_solver.plain.starts import files_of
 
 
 @click.command()
@@ -37,15 +36,12 @@ def compare(
     A NAME is what `solve --solver` or `simulate --player` takes.
     """
     starts, rules = deals_and_rules(options, (), variants)
-    players = [parse_player(name) for name in names if names_a_player(name)]
-    solvers = [parse_solver(name) for name in names if not names_a_player(name)]
-    options.protect(*(solver.weights_file for solver in solvers), *(p.file for p in players))
 
-    from dealkit.cli.batch import run_batch
+    from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.compare import compare_job
 
     job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
-    run_batch(job, starts, options)
+    run_and_print(job, starts, options, files_of(starts))
 
 
 @report_command

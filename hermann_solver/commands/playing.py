@@ -17,14 +17,14 @@ from dealkit.cli.program import echo_json
 from dealkit.deals import LARGEST_SEED, RANDOM_DEALS
 from dealkit.errors import IllegalMoveError, InputError
 from hermann_solver.commands.shared import (
-    deals_and_rules,
     effort_option,
 )
+from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import load_game
-from hermann_solver.plain.starts import load_position
+from hermann_solver.plain.starts import files_of, load_position, parse_starts
 from hermann_solver.players.names import (
     BUILT_IN,
     DEFAULT_HINTS,
@@ -52,16 +52,15 @@ def simulate(
     options: BatchOptions, deals: Sequence[str], player: str, effort: int, variants: Sequence[str]
 ) -> None:
     """Play deals without seeing hidden cards: those named, or else the first 200."""
-    starts, rules = deals_and_rules(options, deals, variants)
+    starts, rules = deals_and_rules(options, parse_starts(deals, variants), variants)
     chosen = parse_player(player)
-    options.protect(chosen.file)
 
-    from dealkit.cli.batch import run_batch
+    from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.player_entry import PlayerEntry
     from hermann_solver.jobs.simulate import SimulateJob
 
     job = SimulateJob([PlayerEntry(rules, chosen, effort, options.seed)], options.moves)
-    run_batch(job, starts, options, listed=bool(deals) or len(starts) == 1)
+    run_and_print(job, starts, options, files_of(starts), listed=bool(deals) or len(starts) == 1)
 
 
 @click.command()

@@ -9,10 +9,11 @@ from dealkit.cli.options import BatchOptions, batch_options, rule_option
 from dealkit.stats.formatting import format_table
 from hermann_solver.commands.shared import (
     budget_option,
-    deals_and_rules,
     shorten_option,
 )
 from hermann_solver.evaluation.weights import WEIGHTS_TEXT
+from hermann_solver.jobs.deals import deals_and_rules
+from hermann_solver.plain.starts import files_of, parse_starts
 from hermann_solver.solving.names import SOLVERS, parse_solver
 
 
@@ -38,15 +39,14 @@ def solve(
     variants: Sequence[str],
 ) -> None:
     """Settle deals with every card known: those named, or else the first 200."""
-    starts, rules = deals_and_rules(options, deals, variants)
+    starts, rules = deals_and_rules(options, parse_starts(deals, variants), variants)
     chosen = parse_solver(solver)
-    options.protect(chosen.weights_file)
     is_single = len(starts) == 1
     stream = sys.stderr if options.as_json else sys.stdout
 
     from tqdm import tqdm
 
-    from dealkit.cli.batch import run_batch
+    from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.solve import SolveJob
     from hermann_solver.jobs.solver_entry import SolverEntry
     from hermann_solver.solving.solve import Method, Verdict
@@ -59,7 +59,7 @@ def solve(
     method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
     entry = SolverEntry(rules, method, announce if is_single and not options.scheduler else None)
     job = SolveJob([entry], options.moves)
-    run_batch(job, starts, options, listed=bool(deals) or is_single)
+    run_and_print(job, starts, options, files_of(starts), listed=bool(deals) or is_single)
 
 
 @click.command()

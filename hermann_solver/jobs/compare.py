@@ -8,7 +8,7 @@ import pandas as pd
 from dealkit.arguments import as_unicode
 from dealkit.batch.job import Chunk, Summary
 from dealkit.errors import InputError
-from dealkit.files.bots import LiveBot
+from dealkit.files.bots import Source
 from dealkit.jit.kernel import Integers
 from hermann_solver.jobs.compare_summary import summarise
 from hermann_solver.jobs.compare_tally import Tally, tally_of
@@ -57,7 +57,7 @@ class CompareJob(RowJob):
 
 
 def compare_job(
-    names: Sequence[str | LiveBot],
+    names: Sequence[str | Source],
     rules: Rules,
     budget: int,
     effort: int,

@@ -1,6 +1,7 @@
 """An *entry* is a solver or a player with its settings. It turns a deal into a row."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import ClassVar
 
 from dealkit.batch.job import Settings
@@ -19,6 +20,15 @@ class Entry(ABC):
     @property
     @abstractmethod
     def choices(self) -> Settings: ...
+
+    @property
+    @abstractmethod
+    def unkeyed(self) -> set[str]:
+        """The choices that a store leaves out of a run's settings."""
+
+    @property
+    @abstractmethod
+    def files(self) -> list[Path]: ...
 
     @property
     def engine(self) -> str:

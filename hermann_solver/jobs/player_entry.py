@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from time import thread_time
 
 from dealkit.batch.store import Row
@@ -13,7 +14,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, label, starting_position
-from hermann_solver.players.names import Player
+from hermann_solver.players.names import Player, ignored_by
 from hermann_solver.players.referee import play_bot, play_built_in
 
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
@@ -44,8 +45,16 @@ class PlayerEntry(Entry):
         }
 
     @property
+    def unkeyed(self) -> set[str]:
+        return ignored_by(self.name)
+
+    @property
+    def files(self) -> list[Path]:
+        return self.player.files
+
+    @property
     def uses_seed(self) -> bool:
-        return self.player.kind not in ("greedy", "planner")
+        return "seed" not in self.unkeyed
 
     @property
     def budget(self) -> int:

@@ -4,6 +4,7 @@ import textwrap
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pandas as pd
 
@@ -49,6 +50,10 @@ class RowJob(Job[PositionFile, RowTask]):
     @property
     def engine(self) -> str:
         return self.entries[0].engine  # they are all solvers or all players
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for entry in self.entries for file in entry.files]
 
     @property
     def uses_seed(self) -> bool:
@@ -136,9 +141,9 @@ def wrapped_moves(rows: pd.DataFrame) -> list[str]:
 
 
 def _run_id(store: Store, entry: Entry, is_picked: bool) -> int:
-    """Every budget shares one run, and a comparison shares the runs of its entries.
+    """A comparison shares the runs of its entries.
 
     Picked deals have a twin run, so that a report can tell them from the others.
     """
-    choices = {name: value for name, value in entry.choices.items() if name != "budget"}
+    choices = {name: value for name, value in entry.choices.items() if name not in entry.unkeyed}
     return store.run_id(entry.command, full_settings(choices, is_picked, entry.engine))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from dealkit.batch.store import Row, StoredRow
 from dealkit.system.threads import Stop
@@ -37,8 +38,17 @@ class SolverEntry(Entry):
         }
 
     @property
+    def unkeyed(self) -> set[str]:
+        is_shaken = self.method.solver.kind in ("portfolio", "narrow")
+        return {"budget"} if is_shaken else {"budget", "seed"}
+
+    @property
+    def files(self) -> list[Path]:
+        return list(filter(None, [self.method.solver.weights_file]))
+
+    @property
     def uses_seed(self) -> bool:
-        return False  # it may change how soon a deal is settled, but not which way
+        return False  # it may change whether a budget settles a deal, but never which way
 
     @property
     def budget(self) -> int:

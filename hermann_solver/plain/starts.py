@@ -11,8 +11,6 @@ from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.position_file import format_position, read_position
 
-DEFAULT_DEALS = 200  # of a batch
-
 
 class PositionFile(NamedTuple):
     path: Path
@@ -41,7 +39,8 @@ def parse_starts(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Star
         return parts[0]
     check_list_length(sum(map(len, parts)))
     starts = list({label(start): start for part in parts for start in part}.values())
-    span = range(starts[0], starts[0] + len(starts)) if isinstance(starts[0], int) else ()
+    first = starts[0] if starts else None
+    span = range(first, first + len(starts)) if isinstance(first, int) else ()
     return span if len(starts) > 1 and list(span) == starts else starts
 
 
@@ -69,3 +68,7 @@ def store_key(start: Start) -> int | str:
 
 def label(start: Start) -> int | str:
     return start if isinstance(start, int) else as_unicode(start.path)
+
+
+def files_of(starts: Sequence[Start]) -> list[Path]:
+    return [] if isinstance(starts, range) else [s.path for s in starts if not isinstance(s, int)]

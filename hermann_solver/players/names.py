@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.errors import InputError
-from dealkit.files.bots import LiveBot, Source
-from dealkit.files.scripts import parse_script
+from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint
 from hermann_solver.solving.names import SOLVERS
 
@@ -28,10 +27,10 @@ class Player(NamedTuple):
         return self.name.partition(":")[0]
 
     @property
-    def file(self) -> Path | None:
+    def files(self) -> list[Path]:
         if self.network:
-            return Path(self.name.partition(":")[2])
-        return self.script.file if self.script else None
+            return [Path(self.name.partition(":")[2])]
+        return self.script.files if self.script else []
 
     @property
     def fingerprint(self) -> str | None:
@@ -41,21 +40,27 @@ class Player(NamedTuple):
         return self.script.fingerprint if self.script else None
 
 
-def names_a_player(text: str | LiveBot) -> bool:
-    if isinstance(text, LiveBot):
+def ignored_by(name: str) -> set[str]:
+    """The settings that make no difference to a player's games."""
+    kind = name.partition(":")[0]
+    return {*["effort"] * (kind != "expert"), *["seed"] * (kind in ("greedy", "planner"))}
+
+
+def names_a_player(text: str | Source) -> bool:
+    if isinstance(text, Source):
         return True
     kind = text.partition(":")[0].strip().lower()
     return kind in BUILT_IN or (kind not in SOLVERS and ".py" in text.lower())
 
 
-def parse_player(text: str | LiveBot) -> Player:
-    if isinstance(text, LiveBot):
+def parse_player(text: str | Source) -> Player:
+    if isinstance(text, Source):
         return Player(text.name, text)
     kind, colon, file = text.partition(":")
     kind = kind.strip().lower()
     if kind in BUILT_IN:
         return _with_network(kind, Path(file)) if colon else Player(kind)
-    script = parse_script(text)
+    script = source_in_file(text)
     if script is None:
         raise InputError(f"unknown player {text!r}: use {', '.join(BUILT_IN)} or FILE.py:Class")
     return Player(text, script)

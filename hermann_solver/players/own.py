@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from dealkit.errors import InputError
-from dealkit.files.bots import Source, new_bot
+from dealkit.files.bots import Source
 from dealkit.files.scripts import blamed
 from hermann_solver.game import Game
 from hermann_solver.plain import engine
@@ -19,7 +19,7 @@ def bot_moves(source: Source, random_state: int, position: Position) -> Iterator
     Raises InputError, with the move's number, if the bot fails or its answer is no legal move.
     """
     forget_plans()
-    bot, game = new_bot(source, random_state), Game(position)
+    bot, game = source.new_bot(random_state), Game(position)
     for number in count(1):
         if not (legal := game.legal()):
             return

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from dealkit.arguments import as_text
 from dealkit.errors import InputError
 from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS, read_weights
 
@@ -23,7 +24,7 @@ class Solver(NamedTuple):
 
 
 def parse_solver(text: str) -> Solver:
-    kind, colon, file = text.partition(":")
+    kind, colon, file = as_text(text, SOLVERS[0]).partition(":")
     kind = kind.strip().lower()
     if kind not in SOLVERS:
         raise InputError(f"unknown solver {kind!r}: the solvers are {', '.join(SOLVERS)}")

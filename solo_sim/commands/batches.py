@@ -42,20 +42,19 @@ def simulate(
 
     By default it plays a million deals, or 2,000 with an expert or a player in Python.
     """
-    listed, variants = options.listed(variants, VARIANTS, premise.lacking)
+    listed, variants = options.listed(variants, VARIANTS, premise.question)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     seated = parse_players(players, rules, tariff, partial(adapted_book, jobs=options.jobs))
-    options.protect(tariff_file, *(player.file for player in seated))
     deals = listed or options.consecutive(default_deals(seated))
 
-    from dealkit.cli.batch import run_batch
+    from dealkit.cli.batch import run_and_print
     from solo_sim.jobs.simulate import SimulateJob
     from solo_sim.players.seating import House
 
     house, is_single = House(rules, tariff, effort, options.seed, premise), len(deals) == 1
     hands |= is_single and bool(premise.settings)  # its number alone does not give its cards
     job = SimulateJob(seated, house, options.out is not None or is_single, options.moves, hands)
-    run_batch(job, deals, options, listed=is_single)
+    run_and_print(job, deals, options, [tariff_file], listed=is_single)
 
 
 @click.command()
@@ -83,21 +82,20 @@ def compare(
     A NAME is what `simulate --players` takes. By default it plays a million deals, or 2,000 with an
     expert or a player in Python.
     """
-    listed, variants = options.listed(variants, VARIANTS, premise.lacking)
+    listed, variants = options.listed(variants, VARIANTS, premise.question)
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     adapt = partial(adapted_book, jobs=options.jobs)
     players = [parse_player(name, rules, tariff, adapt) for name in (*names, field)]
-    options.protect(tariff_file, *(player.file for player in players))
     deals = listed or options.consecutive(default_deals(players))
 
-    from dealkit.cli.batch import run_batch
+    from dealkit.cli.batch import run_and_print
     from solo_sim.jobs.compare import CompareJob
     from solo_sim.players.seating import House
 
     house = House(rules, tariff, effort, options.seed, premise)
     columns = options.out is not None, options.moves, hands
     job = CompareJob(players[:-1], players[-1], house, *columns)
-    run_batch(job, deals, options)
+    run_and_print(job, deals, options, [tariff_file])
 
 
 @report_command

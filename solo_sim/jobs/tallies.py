@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,10 @@ class TallyJob(Job[int, TallyTask]):
         return type(self).__module__
 
     @property
+    def files(self) -> list[Path]:
+        return [file for player in self.everyone for file in player.files]
+
+    @property
     def uses_seed(self) -> bool:
         return any(player.plays_by_chance for player in self.everyone)
 
@@ -89,7 +94,8 @@ class TallyJob(Job[int, TallyTask]):
         return MEMORY
 
     def tasks(self, deals: Sequence[int], size: int, store: Store) -> Iterator[TallyTask]:
-        run = store.run_id(self.command, self.settings)
+        seed = self.house.seed * self.uses_seed  # one that changes nothing parts no runs
+        run = store.run_id(self.command, {**self.settings, "seed": seed})
         if isinstance(deals, range):
             parts = _parts_of_range(deals, size, store, run)
         else:

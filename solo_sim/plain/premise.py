@@ -1,7 +1,6 @@
 """The *premise* of a what-if question: cards that a seat holds, and moves that start every game."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from dealkit.cards import Card
@@ -35,8 +34,9 @@ class Premise(NamedTuple):
         return {name: text for name, text in texts.items() if text}
 
     @property
-    def lacking(self) -> list[str]:
-        return [name for name in ("held", "history") if name not in self.settings]
+    def question(self) -> dict[str, str]:
+        """The same settings, with an empty text for each that it lacks."""
+        return {"held": "", "history": ""} | self.settings
 
     def placed(self) -> Hands:
         """The cards whose seat is certain. Raises InputError if they cannot all be there."""
@@ -75,9 +75,9 @@ class Premise(NamedTuple):
         return notes
 
 
-def parse_premise(hand: str | None, seat: int | None, history: str | Sequence[str]) -> Premise:
+def parse_premise(hand: str | None, seat: int | None, history: str) -> Premise:
     with located("history"):
-        moves = parse_line(history if isinstance(history, str) else " ".join(history))
+        moves = parse_line(history)
     if hand is None:
         if seat:
             raise InputError("a seat goes with a hand: give that too, or leave the seat out")

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from dealkit.arguments import several
 from dealkit.errors import InputError, located
-from dealkit.files.bots import LiveBot, Source, new_bot
-from dealkit.files.scripts import parse_script
+from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
 from solo_sim.book.file import Book, read_book, shipped_file
 from solo_sim.plain.cards import SEATS
@@ -27,12 +26,11 @@ Adapt = Callable[[Player, Tariff], Book]  # fits a shipped book to another tarif
 
 
 def parse_player(
-    text: str | LiveBot, rules: Rules, tariff: Tariff, adapt: Adapt | None = None
+    text: str | Source, rules: Rules, tariff: Tariff, adapt: Adapt | None = None
 ) -> Player:
     """The player of this name. Raises InputError if there is none for these rules and tariff."""
     if source := source_of(text):
-        name = text.strip() if isinstance(text, str) else text.name
-        return _with_bot(name, source, rules, tariff, adapt)
+        return _with_bot(source, rules, tariff, adapt)
     text = str(text).strip()
     kind, _, file = text.partition(":")
     kind = kind.lower()
@@ -53,14 +51,14 @@ def parse_player(
 
 
 def parse_players(
-    given: str | Sequence[str | LiveBot],
+    given: str | Sequence[str | Source],
     rules: Rules,
     tariff: Tariff,
     adapt: Adapt | None = None,
     seats: int = len(SEATS),
 ) -> Sequence[Player]:
     """A player for each seat. One name fills them all."""
-    names: list[str | LiveBot] = []
+    names: list[str | Source] = []
     for item in [given] if isinstance(given, str) else given:
         names += _names_in(item) if isinstance(item, str) else [item]
     keys = [name if isinstance(name, str) else name.name for name in names]
@@ -77,15 +75,15 @@ def _names_in(text: str) -> list[str]:
     return [name for p in parts for name in ([p] if re.search("[.:]", p) else p.split())]
 
 
-def source_of(name: str | LiveBot) -> Source | None:
+def source_of(name: str | Source) -> Source | None:
     """None unless the player is a bot."""
-    return parse_script(name.strip()) if isinstance(name, str) else name
+    return source_in_file(name.strip()) if isinstance(name, str) else name
 
 
 def division_of_labour(source: Source) -> tuple[frozenset[str], str]:
     """The phases in which a bot decides, and the name of the player that does in the others."""
     with redirect_stdout(sys.stderr):
-        bot = new_bot(source, 0)
+        bot = source.new_bot(0)
     given, otherwise = getattr(bot, "phases", DUTIES), getattr(bot, "otherwise", "steady")
     phases = list(map(str, several(given)))
     if unknown := [phase for phase in phases if phase not in DUTIES]:
@@ -95,15 +93,17 @@ def division_of_labour(source: Source) -> tuple[frozenset[str], str]:
     return frozenset(phases), otherwise
 
 
-def _with_bot(
-    name: str, source: Source, rules: Rules, tariff: Tariff, adapt: Adapt | None
-) -> Player:
-    with located(f"player {name}"):
+def _with_bot(source: Source, rules: Rules, tariff: Tariff, adapt: Adapt | None) -> Player:
+    with located(f"player {source.name}"):
         phases, otherwise = division_of_labour(source)
         player = parse_player(otherwise, rules, tariff, adapt)
     mark = "+".join(filter(None, [source.fingerprint, player.fingerprint]))
     return player._replace(
-        name=name, script=source, file=source.file, fingerprint=mark, phases=phases
+        name=source.name,
+        script=source,
+        files=(*source.files, *player.files),
+        fingerprint=mark,
+        phases=phases,
     )
 
 
@@ -142,7 +142,9 @@ def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str
 
 def _with_thresholds(name: str, kind: str, file: Path) -> Player:
     thresholds = read_overrides(file, HEURISTICS[kind], _THRESHOLDS)
-    return Player(name, thresholds, file=file, fingerprint=fingerprint(repr(thresholds).encode()))
+    return Player(
+        name, thresholds, files=(file,), fingerprint=fingerprint(repr(thresholds).encode())
+    )
 
 
 def player_with(kind: str, book: Book) -> Player:
@@ -160,7 +162,7 @@ def _with_book(
     book = read_book(file or shipped_file(rules, of_master=kind != "book"))
     player = player_with(kind, book)
     if file:
-        player = player._replace(name=f"{kind}:{file}", file=file)
+        player = player._replace(name=f"{kind}:{file}", files=(file,))
     elif adapt and book.tariff != tariff:
         book = adapt(player, tariff)
     if (book.rules, book.tariff) != (rules, tariff):

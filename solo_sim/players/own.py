@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from dealkit.errors import InputError, located
-from dealkit.files.bots import bot_maker
 from dealkit.files.scripts import blamed
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.moves import Move, parse_move
@@ -17,7 +16,7 @@ class Bots:
 
     def __init__(self, players: Sequence[Player]) -> None:
         self._players = dict(zip(SEATS, players, strict=True))
-        self._makers = {s: bot_maker(p.script) for s, p in self._players.items() if p.script}
+        self._makers = {s: p.script.new_bot for s, p in self._players.items() if p.script}
         self._made: dict[int, Any] = {}
 
     def move(self, view: View, legal: Sequence[Move], first_random_state: int) -> Move:

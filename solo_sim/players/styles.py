@@ -26,7 +26,7 @@ class Player(NamedTuple):
     network: bytes | None = None  # it plays its cards by this, and otherwise by heuristics
     is_expert: bool = False
     script: Source | None = None  # a user's bot, from a file or in memory
-    file: Path | None = None  # a user's, with a digest of its contents
+    files: tuple[Path, ...] = ()  # the user's, with a digest of their contents
     fingerprint: str = ""
     phases: frozenset[str] = frozenset()  # in which the script decides, and not the fields above
 

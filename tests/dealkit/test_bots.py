@@ -7,9 +7,7 @@ from random import Random
 import pytest
 
 from dealkit.errors import InputError
-from dealkit.files.bots import live_bots, new_bot
-from dealkit.files.object_needs import fingerprint_of_object
-from dealkit.files.scripts import parse_script
+from dealkit.files.bots import with_sources
 from solo_sim.api import Game, compare, player, simulate
 
 CELL = """
@@ -45,51 +43,6 @@ def defined(cell=CELL, name="<cell 1>"):
     return notebook["Bot"]
 
 
-def test_a_cell_that_is_run_again_gives_the_same_bot():
-    mark = fingerprint_of_object(defined())
-    assert mark == fingerprint_of_object(defined("\n\n" + CELL, "<cell 2>"))
-    assert not mark.startswith("unknown")
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("WEIGHTS = 0,", "WEIGHTS = 1,"),
-        ("np.zeros", "np.ones"),
-        ("by=0", "by=1"),
-        ("return by", "return by + 1"),
-        ("closed(0)", "closed(1)"),
-        ("step: int = 0", "step: int = 1"),
-        ("PLACE + shift", "PLACE - shift"),
-        ('"call", ', ""),
-    ],
-)
-def test_any_edit_gives_another_bot(old, new):
-    assert old in CELL
-    assert fingerprint_of_object(defined(CELL.replace(old, new))) != fingerprint_of_object(
-        defined()
-    )
-
-
-@pytest.mark.parametrize(
-    "use",
-    [
-        "open('n.txt')",
-        "np.load('w.npy')",
-        "globals()['N']",
-        "player('book:club.book')",
-        "helper.N",
-        "lock",
-    ],
-)
-def test_what_a_pickle_cannot_hold_is_never_the_same_bot(tmp_path, monkeypatch, use):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "club.book").touch()
-    head = "import threading, types\nlock, helper = threading.Lock(), __import__('tests.support')"
-    bot = defined(head + CELL.replace("return by", f"return {use}"))
-    assert fingerprint_of_object(bot) != fingerprint_of_object(bot)
-
-
 def test_a_store_tells_bots_of_one_name_apart(tmp_path):
     def pays(bot, **options):
         return simulate(40, players=bot, rows=False, jobs=1, **options).summary["value"].dropna()
@@ -100,19 +53,12 @@ def test_a_store_tells_bots_of_one_name_apart(tmp_path):
     assert stored[-1] == pays(bots[-1]).tolist()
 
 
-def test_a_file_that_calls_our_code_depends_on_it(tmp_path, monkeypatch):
-    (tmp_path / "bot.py").write_text("from solo_sim.api import player")
-    before = parse_script(f"{tmp_path}/bot.py:Bot").fingerprint
-    monkeypatch.setattr("dealkit.files.script_needs.digest_of_code_and_data", lambda _: "edited")
-    assert parse_script(f"{tmp_path}/bot.py:Bot").fingerprint != before
-
-
 def test_namesakes_are_numbered():
     class Book:
         def choose(self, view, legal): ...
 
     bot = defined()
-    named = live_bots([bot, bot(1), "steady", bot, Book], ["book"])
+    named = with_sources([bot, bot(1), "steady", bot, Book], ["book"])
     assert [getattr(n, "name", n) for n in named] == ["Bot", "Bot#2", "steady", "Bot", "Book#2"]
 
 
@@ -138,8 +84,8 @@ def test_each_game_gets_a_copy_of_an_instance():
     "draw", [lambda r: r.random(), lambda r: r.choice(range(99)), lambda r: r.gauss(0, 1)]
 )
 def test_a_bots_generator_is_an_ordinary_one(use, draw):
-    [source] = live_bots([defined()], [])
-    rng, expected = use(new_bot(source, 5).rng), Random(5)
+    [source] = with_sources([defined()], [])
+    rng, expected = use(source.new_bot(5).rng), Random(5)
     kept = rng.getrandbits
     assert [draw(rng) for _ in range(3)] == [draw(expected) for _ in range(3)]
     assert kept(30) == expected.getrandbits(30)
@@ -180,3 +126,21 @@ def test_a_bot_that_asks_the_book_in_some_phases_is_the_book(bidding, taken):
 def test_a_faulty_bot_is_named(old, new, cause):
     with pytest.raises(InputError, match=cause):
         compare([defined(CELL.replace(old, new))], 3, jobs=1)
+
+
+@pytest.mark.parametrize(
+    ("versions", "plays_again"), [("11", False), ("12", True), ([None] * 2, True)]
+)
+def test_a_store_reuses_games_only_under_the_same_version(tmp_path, capsys, versions, plays_again):
+    asked = []
+
+    class Bot:
+        def choose(self, view, legal):
+            asked.append(view)
+            return legal[0]
+
+    for Bot.version in versions:
+        asked.clear()
+        simulate(5, players=Bot, rows=False, jobs=1, store=tmp_path / "s.db")
+    assert bool(asked) == plays_again
+    assert ('version = "1"' in capsys.readouterr().err) == (Bot.version is None)

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from dealkit.batch import run as rescue
 from dealkit.batch.store import open_store
-from dealkit.cli import rescue
 from hermann_solver.jobs.solver_entry import SolverEntry
 from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows

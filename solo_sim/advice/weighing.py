@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.kernel import Integers, Records, kernel
 from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.intervals import Estimate, mean
@@ -34,8 +34,12 @@ from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
 
 # No deal is kept in which the named players would have bid, called or named trumps otherwise.
-_STRICT = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "odd_card": 0, "patience": 256}
+_STRICT = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "patience": 256}
+# A seat most likely plays as the named player. One that has played a single odd card is probably a
+# person, whose other cards then say far less.
+_READING_CARDS = {"odd_card": 3, "odd_player": 5, "patience": 1000}
 _PILOT = 20
+_MOST_TRIES = 2_000_000  # where few deals fit the play, this gives fewer samples than the effort
 _FEWEST_TO_PICK_ON = 1000
 _SAMPLES_BETWEEN_POLLS = 200
 
@@ -64,17 +68,17 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
 
     For a bid, the hand may lack cards. They are then sampled too.
     """
-    rollouts, pilot = _rollouts_for(public, hand, seating, _STRICT), np.zeros(_PILOT, GAME)
-    is_explained = not any(
-        draw_game(rollouts.sampler, rollouts.models, public, game) for game in map(Game, pilot)
-    )
-    if is_explained:
-        rollouts.sampler["patience"], rollouts.sampler["forgiven"] = -1, 0
-    else:
-        rollouts = _rollouts_for(public, hand, seating, LENIENT)
-        for game in map(Game, pilot):
-            draw_game(rollouts.sampler, rollouts.models, public, game)
-
+    # 1. See whether the named players could have made the auction's moves.
+    pilot = np.zeros(_PILOT, GAME)
+    is_explained = not _draw_pilot(_rollouts_for(public, hand, seating, _STRICT), public, pilot)
+    # 2. A second pilot finds how much surprise must be forgiven, which then holds for every sample.
+    surprises = {**(_STRICT if is_explained else LENIENT), **_READING_CARDS}
+    rollouts = _rollouts_for(public, hand, seating, surprises)
+    _draw_pilot(rollouts, public, pilot)
+    rollouts.sampler["patience"] = -1
+    affordable = max(_MOST_TRIES * _PILOT // int(rollouts.sampler["tries"]), _FEWEST_TO_PICK_ON)
+    rollouts = rollouts._replace(effort=min(rollouts.effort, affordable))
+    # 3. Play every move out.
     sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
     has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
     for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
@@ -100,6 +104,11 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
         for at in order
     ]
     return Advice(options, is_explained)
+
+
+def _draw_pilot(rollouts: Rollouts, public: PublicState, games: Records) -> int:
+    """Fill the games, and return the surprise of them all."""
+    return sum(draw_game(rollouts.sampler, rollouts.models, public, Game(game)) for game in games)
 
 
 def _best_for_each_move(sequences: Sequence[MoveSequence], totals: Integers) -> list[MoveSequence]:

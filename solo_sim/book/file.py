@@ -2,6 +2,8 @@
 
 import json
 import lzma
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +30,18 @@ def shipped_file(rules: Rules, of_master: bool = False) -> Path:
     return Path(__file__).with_name(f"{'master-' * of_master}{rules.bidding}.book")
 
 
+def shipped_book(rules: Rules, of_master: bool = False) -> Book:
+    return _read_once(shipped_file(rules, of_master))
+
+
+@cache
+def _read_once(path: Path) -> Book:
+    return read_book(path)
+
+
 def encode_book(book: Book) -> bytes:
     header = {"kind": _KIND, "format": FORMAT, "rules": book.rules._asdict()}
-    header |= {"tariff": book.tariff, "deals": book.deals}
+    header |= {"tariff": dict(book.tariff), "deals": book.deals}
     return lzma.compress(json.dumps(header).encode() + b"\n" + book.slots)
 
 
@@ -49,3 +60,9 @@ def read_book(path: Path) -> Book:
     except (lzma.LZMAError, EOFError, ValueError, KeyError, TypeError):
         pass
     raise InputError(f"{path}: not a book, or a damaged one; solo book --out FILE makes one")
+
+
+def is_book(path: Path) -> bool:
+    with suppress(OSError, lzma.LZMAError, EOFError), lzma.open(path) as file:
+        return _KIND.encode() in file.readline(_LARGEST)
+    return False

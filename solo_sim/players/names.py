@@ -10,7 +10,7 @@ from dealkit.arguments import several
 from dealkit.errors import InputError, located
 from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
-from solo_sim.book.file import Book, read_book, shipped_file
+from solo_sim.book.file import Book, read_book, shipped_book
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import DUTIES, Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
@@ -159,7 +159,7 @@ def player_with(kind: str, book: Book) -> Player:
 def _with_book(
     kind: str, file: Path | None, rules: Rules, tariff: Tariff, adapt: Adapt | None
 ) -> Player:
-    book = read_book(file or shipped_file(rules, of_master=kind != "book"))
+    book = read_book(file) if file else shipped_book(rules, of_master=kind != "book")
     player = player_with(kind, book)
     if file:
         player = player._replace(name=f"{kind}:{file}", files=(file,))

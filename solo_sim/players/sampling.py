@@ -52,10 +52,12 @@ SAMPLER = np.dtype(
         ("odd_pass", np.int64),
         ("odd_bid", np.int64),
         ("odd_contract", np.int64),  # a call, or a choice of trumps
-        ("odd_card", np.int64),
+        ("odd_card", np.int64),  # or choice of a Tou
+        ("odd_player", np.int64),  # besides, for the first odd card of each seat
         # After so many surprising deals in a row, a point more is forgiven from then on.
         ("patience", np.int64),
         ("forgiven", np.int64),
+        ("tries", np.int64),  # the deals that have been looked at
         ("random_state", np.uint64),
         ("known", np.int64, SEATS),  # cards as dealt
         ("barred", np.int64, SEATS),
@@ -99,6 +101,7 @@ def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Gam
     """Fill `game` with a random deal, played up to the public state. Return its surprise."""
     failures = 0
     while True:
+        sampler["tries"] += 1
         if not _deal_unseen(sampler, game):
             continue
         sampler["random_state"] += GOLDEN
@@ -139,13 +142,16 @@ def _replay(
 ) -> int:
     """The surprise of the moves so far on this deal. It stops counting beyond `allowed`."""
     start(game, public["rules"])
-    replayed, surprise = game["public"], 0
+    replayed, surprise, odd_players = game["public"], 0, 0
     for move in public["moves"][: public["length"]]:
         seat = replayed["to_move"]
         if not has(legal_moves(replayed, game["hands"][seat]), move):
             return _IMPOSSIBLE
         if seat != public["to_move"] and not models.styles[seat]["is_random"]:
-            surprise += _surprise(sampler, models, replayed, game["hands"][seat], move)
+            points = _surprise(sampler, models, replayed, game["hands"][seat], move)
+            if points and replayed["phase"] >= PLAYING and not has(odd_players, seat):
+                points, odd_players = points + sampler["odd_player"], odd_players | (1 << seat)
+            surprise += points
             if surprise > allowed:
                 return surprise
         play(game, move)

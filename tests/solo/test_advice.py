@@ -1,6 +1,7 @@
 import random
 import re
 import shlex
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
+from solo_sim import api
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.text import advice_in_a_sentence
 from solo_sim.advice.weighing import Advice, Option, advise
@@ -53,8 +55,7 @@ def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
         )
         if refereed.players_move() == "pass":
             for bid, earned in pays.items():
-                refereed.plain.moves[:] = [(1, "pass"), (2, bid)]
-                game = compiled_game(refereed.plain)
+                game = compiled_game(refereed.game.play("pass").play(bid).state)
                 roll_out(seating.policies, game, np.uint64(0))
                 earned.append(seating.house.payments[cell_of(game), 1])
     options, _ = advice(
@@ -83,7 +84,7 @@ def test_equivalent_cards_are_all_listed_and_too_close_to_call():
 
 @pytest.mark.kernels
 def test_a_bid_that_the_model_would_never_make():
-    history = ["--seat", 2, "--history", "solo:H JH", "--effort", 200]
+    history = ["--seat", 2, "--history", "solo:H JH", "--effort", 2000]
     options, result = advice("QC 7H QS AH KH 7C", *history)
     assert not result["explained"]
     assert len(options) == 5
@@ -250,3 +251,35 @@ def test_there_is_no_manille_before_trumps_are_known():
     assert "7 of trumps" in refusal("solo", "advise", hand, "--seat", 1)
     outbid = ["--history", "question knock", "--rule", "bidding=overcall"]
     assert "7 of trumps" in refusal("solo", "advise", hand, "--seat", 3, *outbid)
+
+
+@pytest.mark.parametrize("odd_cards", [0, 0.3], ids=["among masters", "beside an odd player"])
+def test_the_figures_come_true_in_every_phase(odd_cards):
+    master, rng, errors = api.player("master"), random.Random(1), defaultdict(list)
+    for deal in range(1, 241):
+        game, expected = api.Game.deal(deal), {}
+        while not game.is_over:
+            move = master.choose(view := game.view(), game.legal())
+            phase = "tou" if "tou" in game.moves else f"{view.phase} {len(view.trick_winners) // 2}"
+            if view.seat == 2 and view.phase == "card" and rng.random() < odd_cards:
+                move = rng.choice(game.legal())
+            elif view.seat != 2 and phase not in expected and (deal % 3 == 0 or phase == "tou"):
+                row = api.advise(view, effort=40).set_index("move").loc[move]
+                if not isinstance(row["then"], str) or view.phase == "call":
+                    expected[phase] = view.seat, row["pay"]
+            game = game.play(move)
+        for phase, (seat, pay) in expected.items():
+            # From the declarers' side, since the errors of the two sides would cancel.
+            errors[phase].append((game.pay[seat - 1] - pay) * (1 if seat in game.declarers else -1))
+    assert len(errors["tou"]) > 30
+    for phase, gaps in errors.items():
+        assert abs(np.mean(gaps)) <= 3 * np.std(gaps) / len(gaps) ** 0.5 + 0.3 + 5 * odd_cards, (
+            phase
+        )
+    assert np.mean(np.abs(errors["tou"])) < 1 + 10 * odd_cards
+
+
+def test_advice_allows_for_the_other_sides_choice_of_a_tou():
+    history = "question call:AD TC AC JC 7D QC TH KH QD AH JH 7H 7C QS TD QH KC tou AS 7S JS"
+    advice = run_json("solo", "advise", "KD JH KC JC AD TH", "--seat", 3, "--history", history)
+    assert advice["moves"][0]["pay"]["value"] < -20

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from dealkit.cards import words
@@ -17,25 +18,27 @@ ENDINGS = ("plain", "first", "tou")
 Tariff = Mapping[str, int]
 PRICES = range(100_001)
 
-DEFAULT_TARIFF: Tariff = {
-    "question": 4,
-    "solo": 2,
-    "solo_hearts": 4,
-    "verscheih": 4,
-    "verscheih_hearts": 6,
-    "large": 4,
-    "large_hearts": 8,
-    "matadors": 3,
-    "matadors_hearts": 6,
-    "first": 2,
-    "tou": 8,
-    "tou_hearts_factor": 2,
-    "knock": 2,
-}
+DEFAULT_TARIFF: Tariff = MappingProxyType(
+    {
+        "question": 4,
+        "solo": 2,
+        "solo_hearts": 4,
+        "verscheih": 4,
+        "verscheih_hearts": 6,
+        "large": 4,
+        "large_hearts": 8,
+        "matadors": 3,
+        "matadors_hearts": 6,
+        "first": 2,
+        "tou": 8,
+        "tou_hearts_factor": 2,
+        "knock": 2,
+    }
+)
 
 
 def read_tariff(path: Path | None) -> Tariff:
-    return read_overrides(path, DEFAULT_TARIFF, PRICES) if path else DEFAULT_TARIFF
+    return read_overrides(path, DEFAULT_TARIFF, PRICES) if path else dict(DEFAULT_TARIFF)
 
 
 def format_tariff(tariff: Tariff) -> str:
@@ -79,6 +82,11 @@ class Outcome(NamedTuple):
             raise InputError("a Solo has no partner")
         if self.game != "solo" and self.partner in (None, self.declarer):
             raise InputError(f"a {self.game.title()} needs a partner, in another seat")
+        if self.game == "solo" and self.matadors and self.ending == "first" and not self.won:
+            raise InputError(
+                "the defenders cannot have the first: a soloist with the matadors takes one of the"
+                " first four tricks"
+            )
 
 
 class Settlement(NamedTuple):

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from dealkit.errors import InputError, located
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import Outcome, Tariff
-from solo_sim.sheet.game_line import parse_game_line, plain_words, tells_a_result
+from solo_sim.sheet.game_line import is_a_game, parse_game_line, plain_words, tells_a_result
 from solo_sim.sheet.score import Score, Table
 
 _SEPARATORS = "\t;,|"
 _PLAYERS = re.compile(rf"(?:players|spieler(?:innen)?)\s*[:{_SEPARATORS}](.*)", re.IGNORECASE)
 _EXAMPLE = "players: Nord, Ost, Süd, West"
 _MOST_FAULTS_NAMED = 5
+_NUMBER_AFTER_A_HASH = re.compile(r'^[\s"]*#\s*[0-9]+[.):]?')  # "#1 Ost solo" is no note
 
 
 class Sheet(NamedTuple):
@@ -31,13 +32,14 @@ class Sheet(NamedTuple):
 
 def parse_sheet(text: str) -> Sheet:
     """Raises InputError, which names the lines that are wrong."""
-    titles: list[str] = []
+    titles: dict[int, str] = {}  # by line
     names: dict[str, str] = {}  # each as first written, by its plain words
     table: Table = []
     games, faults = [], []
     for number, written in enumerate(text.split("\n"), 1):
         with located(f"line {number}"):
-            line = _as_typed(written)
+            numbered = _NUMBER_AFTER_A_HASH.sub("", written)
+            line = _as_typed(numbered if is_a_game(numbered, table) else written)
             if players := _PLAYERS.fullmatch(line):
                 table = [names.setdefault(_key(name), name) for name in _parse_names(players[1])]
             elif not table and tells_a_result(line):
@@ -47,18 +49,21 @@ def parse_sheet(text: str) -> Sheet:
         if players or not line.strip("-=_*"):
             continue
         if not table:
-            titles.append(line)
+            titles[number] = line
             continue
         try:
             games.append((table, parse_game_line(line, table)))
         except InputError as error:
             faults.append(f"line {number} ({shorten(line, 60, placeholder=' …')}): {error}")
+    for number, title in titles.items():
+        if is_a_game(title, list(names.values())):
+            faults.append(f"line {number}: a game needs the players' line above it")
     if faults:
         more = [f"and {len(faults) - _MOST_FAULTS_NAMED} more"] * (len(faults) > _MOST_FAULTS_NAMED)
         raise InputError("; ".join(faults[:_MOST_FAULTS_NAMED] + more))
     if not table:
         raise InputError(f"it names no players: start with a line such as {_EXAMPLE}")
-    return Sheet(" ".join(titles), list(names.values()), games)
+    return Sheet(" ".join(titles.values()), list(names.values()), games)
 
 
 def _as_typed(line: str) -> str:

@@ -24,6 +24,11 @@ _BEFORE_A_PARTNER = ("with", "mit", "and", "und", "partner", "&", "+")
 _FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf")
 _PUNCTUATION = ".:!()\"'-\u2013"
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s")
+_VERBS = ("wins", "loses", "gewinnt", "verliert")
+_DASHES = "-\u2013\u2014"
+_BONUS = r"\b(?:matador\w*|tout?|first|erste\w?)\b"
+_LEFT_BLANK = re.compile(rf"{_BONUS} *: *[{_DASHES}]+(?!\w)")  # as on a form: "matadors: -"
+_PERHAPS_STRUCK = re.compile(rf"{_BONUS} *[{_DASHES}:]+ *$|(?<![^ ,;])[{_DASHES}]{_BONUS}")
 
 
 def plain_words(text: str) -> list[str]:
@@ -38,14 +43,37 @@ def tells_a_result(text: str) -> bool:
 
 def parse_game_line(text: str, table: Table) -> Outcome:
     """The declarer's name comes first, and the other words in any order."""
-    words = plain_words(_NUMBERING.sub("", text))
+    text = _LEFT_BLANK.sub(" ", fold(_NUMBERING.sub("", text)))
+    if struck := _PERHAPS_STRUCK.search(text):
+        raise InputError(f"{struck[0]!r} is ambiguous: write the word alone, or leave it out")
+    words = plain_words(text)
     if words and words[0].isdecimal() and not _name_at_start(words, table):
         words = words[1:]  # the game's number
     declarer = _name_at_start(words, table)
     if not declarer:
         raise InputError(f"a game starts with its declarer, one of {', '.join(table)}")
     facts = _read_facts(words[len(plain_words(declarer)) :], table)
+    if "partner" in facts:
+        _refuse_a_possible_opponent(facts["partner"], text)
     return _outcome(declarer, facts, table)
+
+
+def is_a_game(text: str, table: Table) -> bool:
+    """Whether a line that may be a title or a note starts with a player, and names a game."""
+    words = plain_words(text)
+    return bool(_name_at_start(words, table)) and any("game" in _meaning(word) for word in words)
+
+
+def _refuse_a_possible_opponent(name: str, text: str) -> None:
+    """In `Ost Frage - Nord gewinnt`, Nord may be the partner or the one who beat Ost."""
+    for found in re.finditer(rf"(\S+) {re.escape(fold(name))} (\w+)", text):
+        before, after = found.groups()
+        starts_a_clause = after in _VERBS or before[-1] in _DASHES + ",:"
+        if before not in _BEFORE_A_PARTNER and starts_a_clause and "result" in _meaning(after):
+            raise InputError(
+                f"'{name} {after}' is ambiguous: write with {name} for a partner, and won or lost"
+                " as it went for the declarer"
+            )
 
 
 def _name_at_start(words: list[str], table: Table) -> str | None:

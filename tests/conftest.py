@@ -27,6 +27,12 @@ def _quick_club_books(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path_factory, monkeypatch):
+    """A game or a run that ends early leaves a file in the current folder."""
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+
+
 def pytest_configure():
     # A shell starts a background job with Ctrl-C ignored, which child processes would inherit.
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -139,7 +139,7 @@ def play(
     elif not record:
         number = 1 + int(Random(seed).random() * RANDOM_DEALS)  # the same in every Python
         record = Record.of_deal(first_winnable(number, rules) if winnable else number, rules)
-    run_in_terminal(Game(record, has_real_cards, seed or 0).dialogue())
+    run_in_terminal(Game(record, has_real_cards, seed or 0))
 
 
 def _resumed(deal: str, has_real_cards: bool, variants: Sequence[str]) -> Record:

@@ -2,17 +2,30 @@
 
 import os
 import shutil
+import signal
 
 import click
 
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
+from dealkit.system.signals import handling, stop_signals
 from hermann_solver.plain.position import Position
 from hermann_solver.terminal.dialogue import Ask, Dialogue, Exists, Request, Say, Write
+from hermann_solver.terminal.game import Game
 from hermann_solver.terminal.screen import coloured, screenful
 
 
-def run_in_terminal(dialogue: Dialogue[None]) -> None:
+def run_in_terminal(game: Game) -> None:
+    """However the game ends, by Ctrl-C or a closed terminal too, it is not lost."""
+    try:
+        with handling(stop_signals(), signal.default_int_handler):
+            _run(game.dialogue())
+    finally:
+        with handling(stop_signals(), signal.SIG_IGN):
+            _run(game.prompts.keep())
+
+
+def _run(dialogue: Dialogue[None]) -> None:
     """Answer its requests until it ends, or the input does."""
     said: list[Say] = []  # held back, as the board gets the rows that these leave
     try:

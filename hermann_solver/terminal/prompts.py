@@ -1,6 +1,7 @@
 """Asking the player, who may save or quit at any question."""
 
 import os
+from itertools import count
 from pathlib import Path
 
 from dealkit.cli.program import quoted
@@ -29,6 +30,7 @@ class Prompts:
         self.record, self.has_real_cards = record, has_real_cards
         self.first_text = format_game(record)
         self.saved: dict[Path, str] = {}
+        self.is_discarded = False  # the player has said that they want no file
 
     @property
     def is_saved(self) -> bool:
@@ -64,6 +66,7 @@ class Prompts:
             line = (yield Ask("File to keep the game in, or Enter for none")).strip()
             match split_command(line):
                 case "", "":
+                    self.is_discarded = True
                     return
                 case "q" | "quit", "":
                     yield from self._quit()
@@ -72,13 +75,27 @@ class Prompts:
                 case _:
                     yield from self.save(line)
 
+    def keep(self) -> Dialogue[None]:
+        """Save a game that would otherwise be lost, under a name that no file has."""
+        if self.record.begun and not self.record.unnamed():  # Ctrl-C came in the middle of a move
+            self.record.moves, self.record.begun = self.record.line, None
+        for folder in Path(), Path.home():
+            for number in count(1):
+                path = folder / f"hermann-{self.record.deal or 'game'}-{number}.txt"
+                if not (yield Exists(path)):
+                    break
+            if not (self.is_saved or self.is_discarded):
+                yield from self._write(path)
+
     def save(self, name: str) -> Dialogue[None]:
         name = name or (yield from self.ask("File, or Enter for none"))
         if len(name) > 2 and name[0] == name[-1] and name[0] in "\"'":
             name = name[1:-1]  # a file manager pastes it in quotes
         path = Path(os.path.expanduser(name))  # noqa: PTH111, which raises on ~nobody
-        if not name or not (yield from self._may_write(path)):
-            return
+        if name and (yield from self._may_write(path)):
+            yield from self._write(path)
+
+    def _write(self, path: Path) -> Dialogue[None]:
         text = format_game(self.record)
         try:
             yield Write(path, text)
@@ -104,6 +121,7 @@ class Prompts:
                 case "s" | "save", name:
                     yield from self.save(name)
                 case answer, "" if _ANSWERS.get(answer) or answer in ("q", "quit"):
+                    self.is_discarded = True
                     break
                 case _:
                     return

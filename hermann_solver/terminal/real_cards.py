@@ -1,6 +1,6 @@
 """Following a game with real cards, by asking for each card as it is turned or dealt."""
 
-from dealkit.cards import card_phrases, parse_card
+from dealkit.cards import card_phrases, card_with_symbol, parse_card
 from dealkit.errors import InputError
 from hermann_solver.plain.named_cards import ThirdCopyError, last_named, with_cards
 from hermann_solver.plain.position import UNSEEN
@@ -24,7 +24,10 @@ def name_cards(record: Record, prompts: Prompts) -> Dialogue[None]:
             elif (word := typed.pop(0)).lower() in ("u", "undo"):
                 yield from go_back(record)
             else:
-                record.start = with_cards(record.start, {unnamed.spot: parse_card(word)})
+                record.start = with_cards(record.start, {unnamed.spot: (card := parse_card(word))})
+                if (following := record.unnamed()) and following.how == unnamed.how:
+                    fate = "goes to the reserve" if card.rank == "A" else "starts the pile"
+                    yield Say(f"The {card_with_symbol(card)} {fate}. Turn up the card under it.")
         except ThirdCopyError as error:
             yield Say(f"No: {error}. If one of them was mistyped, c corrects it.")
             typed = []

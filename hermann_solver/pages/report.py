@@ -84,6 +84,6 @@ def _groups(
 
 def _described(deals: Sequence[Deal], is_picked: bool) -> str:
     if is_picked:
-        return f"{len(deals):,}, which may have been picked by result, and count in no rate"
+        return f"{len(deals):,}, which were picked or have gaps, and so count in no rate"
     numbers = [deal for deal in deals if isinstance(deal, int)]
     return describe_span(len(numbers), min(numbers), max(numbers))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.batch.store import open_store
-from dealkit.deals import LAST_DEAL, in_deal_order
+from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.spreadsheets import whole
@@ -23,6 +23,7 @@ from dealkit.pages.runs import (
 )
 from hermann_solver.jobs.solve import RESULTS
 from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.players.names import ignored_by
 from hermann_solver.solving.names import LARGEST_BUDGET
 
 _COLUMNS = Columns(
@@ -82,31 +83,39 @@ class Runs:
     def __init__(self, paths: Sequence[Path]) -> None:
         self.solvers: dict[Facts, dict[Deal, Solved]] = defaultdict(dict)
         self.players: dict[Facts, dict[Deal, Piled]] = defaultdict(dict)
-        self.unpicked: dict[Facts, set[Deal]] = defaultdict(set)
+        self.unpicked: dict[Facts, set[int]] = defaultdict(set)
         self.budgets: dict[Facts, set[int]] = defaultdict(set)  # all that a solver was given
-        self._unmarked: dict[Facts, set[Deal]] = defaultdict(set)  # of the file being read
+        self._unproven: list[tuple[Facts, set[int]]] = []  # from files that a user may have cut
+        self._interrupted: set[tuple[Facts, Deal]] = set()
         for path in paths:
-            if is_sqlite(path):
+            self._of_file: dict[Facts, set[int]] = defaultdict(set)  # not marked as picked
+            self._is_store = is_sqlite(path)
+            if self._is_store:
                 self._read_store(path)
             else:
                 read_rows(path, _COLUMNS, self._take_row)
-            self._judge_unmarked()
+            self._unproven += self._of_file.items()
+        for run, deals in self._unproven:
+            if self._has_no_gap(run, deals):
+                self.unpicked[run] |= deals
 
-    def _judge_unmarked(self) -> None:
-        """A file that does not say whether its deals were picked is trusted if none is missing."""
-        for facts, deals in self._unmarked.items():
-            numbers = [deal for deal in deals if isinstance(deal, int)]
-            if numbers and isinstance(in_deal_order(numbers), range):
-                self.unpicked[facts].update(numbers)
-        self._unmarked.clear()
+    def _has_no_gap(self, run: Facts, deals: set[int]) -> bool:
+        """Rows may have been deleted for their result. Only Ctrl-C leaves a gap of its own."""
+        known = self.unpicked[run].union(*(some for of, some in self._unproven if of == run))
+        first, last = min(deals), max(deals)
+        before_gaps = (deal for deal in known if deal + 1 not in known and first <= deal < last)
+        return all((run, deal) in self._interrupted for deal in before_gaps)
 
-    def _run_of(self, facts: Facts, deal: Deal) -> Facts:
-        """The settings without `picked`, which is noted for the deal."""
-        run, picked = tuple(f for f in facts if f[0] != "picked"), dict(facts).get("picked")
-        if picked is None:
-            self._unmarked[run].add(deal)
-        elif picked == "no" and isinstance(deal, int):  # a position file is always picked
-            self.unpicked[run].add(deal)
+    def _run_of(self, facts: Facts, deal: Deal, is_interrupted: bool) -> Facts:
+        """The settings that tell runs apart. Whether the deal was picked is noted for it."""
+        settings = dict(facts)
+        ignored = {"picked", *(ignored_by(settings["player"]) if "player" in settings else ())}
+        run = tuple(fact for fact in facts if fact[0] not in ignored)
+        if settings.get("picked") != "yes" and isinstance(deal, int):  # a position is always picked
+            is_trusted = self._is_store and "picked" in settings  # nobody filters a store
+            (self.unpicked if is_trusted else self._of_file)[run].add(deal)
+        if is_interrupted:
+            self._interrupted.add((run, deal))
         return run
 
     def _read_store(self, path: Path) -> None:
@@ -150,7 +159,7 @@ class Runs:
             self._add_piled(facts, deal, piled)
 
     def _add_solved(self, facts: Facts, deal: Deal, solved: Solved) -> None:
-        facts = self._run_of(facts, deal)
+        facts = self._run_of(facts, deal, solved.result == "unknown" and not solved.ran_out)
         self.budgets[facts].add(solved.budget)
         known = self.solvers[facts].setdefault(deal, solved)
         if "unknown" not in (known.result, solved.result) and known[:3] != solved[:3]:
@@ -158,7 +167,7 @@ class Runs:
         self.solvers[facts][deal] = max(known, solved, key=lambda row: row.worth)
 
     def _add_piled(self, facts: Facts, deal: Deal, piled: Piled) -> None:
-        games = self.players[self._run_of(facts, deal)]
+        games = self.players[self._run_of(facts, deal, piled is None)]
         if games.get(deal) is None:
             games[deal] = piled
         elif piled not in (None, games[deal]):

@@ -77,7 +77,9 @@ def _facts(runs: Mapping[str, Run]) -> dict[str, dict[str, str]]:
     for label, run in runs.items():
         described[label] = facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
         if facts.get("picked") == "yes":
-            facts["deals"] = f"{run.deals[0]:,} picked ones. The figures speak of them alone."
+            facts["deals"] = (
+                f"{run.deals[0]:,} that were picked, or have gaps. The figures speak of them alone."
+            )
         if "held" in facts or "history" in facts:
             facts["deals"] += ". They answer a what-if question, and give no rate of the game."
         if not run.is_whole:

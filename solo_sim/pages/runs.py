@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
     rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
     for path in paths:
         if not is_sqlite(path):
-            read_rows(path, _COLUMNS, rows.take)
+            read_rows(path, _COLUMNS, partial(rows.take, path))
             continue
         with open_store(path) as store, located(path):
             found = [(run, list(store.every_tally(run.id))) for run in store.runs()]
@@ -101,14 +101,17 @@ def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[Sto
 class _Rows:
     def __init__(self) -> None:
         # By run and entry: the deals, and for each its cell or else the pay over four seats.
+        self._spans = defaultdict[tuple[str, Facts], dict[Path, tuple[int, int]]](dict)  # by file
         self._columns: dict[tuple[str, Facts], dict[str, tuple[array[int], array[int]]]] = {}
 
-    def take(self, command: str, facts: Facts, row: CsvRow) -> None:
+    def take(self, path: Path, command: str, facts: Facts, row: CsvRow) -> None:
         facts = _in_one_form(command, facts)
         entries = self._columns.setdefault((command, facts), {})
         name = as_setting(row["name"]) if command == COMPARE else ""
         deals, numbers = entries.get(name) or entries.setdefault(name, (array("q"), array("q")))
-        deals.append(whole(row, "deal", _DEALS))
+        deals.append(deal := whole(row, "deal", _DEALS))
+        first, last = (spans := self._spans[command, facts]).get(path, (deal, deal))
+        spans[path] = min(first, deal), max(last, deal)
         if command == COMPARE:
             numbers.append(sum(whole(row, column, _CENTS) for column in PAY_COLUMNS))
         else:
@@ -121,10 +124,18 @@ class _Rows:
             if not all(np.array_equal(some, deals[0]) for some in deals):
                 raise InputError("the entries of a comparison do not have the same deals")
             span = len(deals[0]), int(deals[0][0]), int(deals[0][-1])
+            if not _has_no_gap(self._spans[command, facts], deals[0]):
+                facts = tuple((dict(facts) | {"picked": "yes"}).items())
             if command == COMPARE:
                 yield Run(command, facts, duplicate_tally(numbers), span, names)
             else:
                 yield Run(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
+
+
+def _has_no_gap(spans: dict[Path, tuple[int, int]], deals: Integers) -> bool:
+    """Whether each file's span is among the deals. Rows may have been deleted for their result."""
+    places = np.searchsorted(deals, list(spans.values()))
+    return bool((np.diff(places) == np.diff(list(spans.values()))).all())
 
 
 def _in_order(names: Iterable[str], players: str) -> list[str]:

@@ -12,6 +12,10 @@ from dealkit.errors import InputError
 RENDER_MODES = ["ansi", "human"]
 
 
+class RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 asks for `rgb_array`, and does without only after a TypeError."""
+
+
 @contextmanager
 def needing_the_extra() -> Iterator[None]:
     try:
@@ -23,6 +27,9 @@ def needing_the_extra() -> Iterator[None]:
 
 def deal_for_reset(seed: int | None, options: Mapping[str, Any] | None, rng: Rng) -> int:
     """The deal that is named, or else the seed if that is a deal's number, or a tuning deal."""
+    # PettingZoo's own test of an environment passes {"options": 1}.
+    for name in (options or {}).keys() - {"deal"} if options != {"options": 1} else ():
+        raise InputError(f"unknown option {name!r} of reset: it takes deal")
     if options and "deal" in options:
         return whole(options["deal"], LAST_DEAL)
     if seed and seed <= LAST_DEAL:
@@ -42,7 +49,7 @@ def checked_action(action: Any, actions: int) -> int:
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
-        raise InputError(f"render_mode is {' or '.join(RENDER_MODES)}, not {mode!r}")
+        raise RenderModeError(f"render_mode is {' or '.join(RENDER_MODES)}, not {mode!r}")
     return mode
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.arguments import assignments
+from dealkit.arguments import assignments, switch, whole
 from dealkit.episodes import (
     RENDER_MODES,
     checked_action,
@@ -31,6 +31,7 @@ from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import format_position
+from hermann_solver.players.names import LONGEST_GAME
 
 with needing_the_extra():
     import gymnasium
@@ -47,7 +48,8 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
     """`info["action_mask"]` has the legal actions. Any other action resigns the game.
 
     `reward` is `piled`, for the cards that a move piles, or `won`, for 1 at a win. With
-    `ends_on_repeat`, a game ends when a position comes again, as it does in `simulate`.
+    `ends_on_repeat`, a game ends when a position comes again, as it does in `simulate`. After
+    `max_steps` moves it is truncated.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
@@ -58,6 +60,7 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         *,
         reward: str = "piled",
         ends_on_repeat: bool = True,
+        max_steps: int = LONGEST_GAME,
         render_mode: str | None = None,
     ) -> None:
         if reward not in ("piled", "won"):
@@ -70,9 +73,11 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         )
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
         self.deal = 0  # it gives away every card, and so is in no observation or info
-        self._pays_for_cards, self._ends_on_repeat = reward == "piled", ends_on_repeat
+        self._pays_for_cards, self._ends_on_repeat = reward == "piled", switch(ends_on_repeat)
+        self._max_steps = whole(max_steps, 10**9)
         self._turn, self._piled = new_turn(self.rules), 0
         self._actions: list[int] = []
+        self._has_ended = True
         self._seen: set[bytes] = set()
 
     def reset(
@@ -85,17 +90,19 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         observe(self._turn, start_deal(self._turn, self.deal), observation, mask)
         seen = observation.tobytes()
         self._actions, self._seen, self._piled = [], {seen}, seen[_PILED]
+        self._has_ended = False
         if self.render_mode == "human":
             self.render()
-        return observation, {"action_mask": mask}
+        return observation, {"action_mask": mask, "is_illegal": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         action = checked_action(action, ACTIONS)
-        if not self.deal:
-            raise InputError("call reset before step")
+        if self._has_ended:
+            raise InputError("no game is in progress: call reset before step")
         observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
         moves = act(self._turn, action, observation, mask)
         if moves == ILLEGAL:
+            self._has_ended = True
             return observation, 0.0, True, False, {"action_mask": mask, "is_illegal": True}
         self._actions.append(action)
         seen, before = observation.tobytes(), self._piled
@@ -107,7 +114,10 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         if self.render_mode == "human":
             self.render()
         reward = piled - before if self._pays_for_cards else piled == len(PACK)
-        return observation, float(reward), is_over, False, {"action_mask": mask}
+        is_cut_off = not is_over and len(self._actions) >= self._max_steps
+        self._has_ended = is_over or is_cut_off
+        info = {"action_mask": mask, "is_illegal": False}
+        return observation, float(reward), is_over, is_cut_off, info
 
     def moves(self) -> dict[int, str]:
         """Each legal action, with its move as it is written."""

@@ -103,8 +103,8 @@ def _last_combinations(rows: pd.DataFrame) -> tuple[int, NDArray[np.int64]]:
             values = column.array.codes
         elif isinstance(column.dtype, np.dtype) and column.dtype.kind == "i":
             values = column.to_numpy()
-        elif column.dtype == "Int8":
-            values = column.to_numpy(np.int16, na_value=np.iinfo(np.int8).min - 1)
+        elif column.dtype == "Int64" and column.notna().any():
+            values = column.to_numpy(np.int64, na_value=column.min() - 1)
         else:
             break
         span = int(values.max()) - int(values.min()) + 1

@@ -78,13 +78,14 @@ def _constant(value: object, count: int) -> pa.Array:
 
 def _new_writer(sink: BytesIO, schema: pa.Schema) -> parquet.ParquetWriter:
     counts_up = schema.field("deal").type == pa.int64() if "deal" in schema.names else False
-    rising = ["deal"] * counts_up
+    rising = ["deal"] * counts_up  # written plain, since fastparquet misreads the delta encoding
     return parquet.ParquetWriter(
         sink,
         schema,
         compression="zstd",
         use_dictionary=[name for name in schema.names if name not in rising],
-        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+        write_page_checksum=True,
+        data_page_version="1.0",  # fastparquet crashes on the later one
         write_statistics=rising,  # those of the other columns would cost time, and skip no group
         write_batch_size=1 << 14,
     )

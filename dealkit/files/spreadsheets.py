@@ -54,6 +54,7 @@ class Sheet:
                 raise InputError(f"line {line} has more cells than the header")
             if self._separator == ",":  # then a comma is no decimal mark
                 cells = [_without_thousands(cell) if "," in cell else cell for cell in cells]
+            cells = ["" if cell == "NA" else cell for cell in cells]  # R's empty cell
             row = dict(zip(self.names, cells + [""] * len(self.names), strict=False))
             if any(cells) and row["deal"].lower() != "deal":
                 yield line, row

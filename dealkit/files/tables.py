@@ -1,10 +1,10 @@
 """Opening a table of deals. Its first bytes tell its format, whatever its name."""
 
 import gzip
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from dealkit.errors import InputError, located
 from dealkit.files.spreadsheets import Sheet, column_name
@@ -20,25 +20,47 @@ class ParquetTable:
     unit = "row"
 
     def __init__(self, path: Path) -> None:
-        from pyarrow import parquet, types  # late, to keep help quick
+        from pyarrow import parquet  # late, to keep help quick
 
         with _explained("Parquet"):
-            self._file = parquet.ParquetFile(path)
+            self._file = parquet.ParquetFile(
+                path, pre_buffer=False, page_checksum_verification=True
+            )
             schema = self._file.schema_arrow
-        self._columns = [field.name for field in schema if not types.is_nested(field.type)]
-        names = list(map(column_name, self._columns))
+            # pandas keeps an index of consecutive numbers among its notes, and not as a column.
+            indexes = (schema.pandas_metadata or {}).get("index_columns", [])
+            self._ranges = {
+                index["name"]: range(index["start"], index["stop"], index["step"])
+                for index in indexes
+                if isinstance(index, dict) and index["name"] and index["name"] not in schema.names
+            }
+        names = list(map(column_name, [*schema.names, *self._ranges]))
         if names.count("deal") > 1:
             raise InputError("two columns are named deal")
         self.names = names if "deal" in names else []
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        return enumerate((dict(zip(self.names, row, strict=True)) for row in self._cells()), 1)
+        with _explained("Parquet"):
+            for number, cells in enumerate(self._cells()):
+                indexes = [str(index[number]) for index in self._ranges.values()]
+                yield number + 1, dict(zip(self.names, [*cells, *indexes], strict=True))
 
     def _cells(self) -> Iterator[tuple[str, ...]]:
-        with _explained("Parquet"):
-            for batch in self._file.iter_batches(_ROWS_AT_ONCE, columns=self._columns):
-                texts = (column.cast("string").fill_null("") for column in batch.columns)
-                yield from zip(*(text.to_numpy(False).tolist() for text in texts), strict=True)
+        for batch in self._file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+            yield from zip(*map(_as_texts, batch.columns), strict=True)
+
+
+def _as_texts(column: Any) -> list[str]:
+    import pyarrow as pa
+
+    if pa.types.is_float64(column.type):
+        with suppress(pa.ArrowInvalid):  # else 10^15 would be written with an exponent
+            column = column.cast("int64")
+    try:
+        texts: list[str] = column.cast("string").fill_null("").to_numpy(False).tolist()
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # a list, or bytes that are no text
+        return list(map(str, column.to_pylist()))
+    return texts
 
 
 Table = Sheet | ParquetTable
@@ -72,5 +94,7 @@ def _first_bytes(path: Path) -> bytes:
 def _explained(format_: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, ValueError, NotImplementedError, zlib.error) as error:
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # a damaged file can fail in any way
         raise InputError(f"it is damaged, or not {format_}: {error}") from None

@@ -24,7 +24,7 @@ def read_text(path: Path, megabytes: int | None = 1) -> str:
             raise InputError(error.strerror) from None
         if megabytes and len(data) > megabytes * MEGABYTE:
             raise InputError(f"larger than {megabytes} MB")
-        decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        decoded = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
         if decoded is None:
             raise InputError("this is not text; save it as UTF-8")
         return re.sub(r"\r\n?", "\n", str(decoded))

@@ -67,7 +67,7 @@ def describe_cells(cells: Iterable[int], tariff: Tariff) -> pd.DataFrame:
             row["ending_by"] = None
         pay = settle(Outcome(*(row[field] for field in Outcome._fields)), tariff).pay
         rows[cell] = row | dict(zip(PAY_COLUMNS, pay, strict=True))
-    return pd.DataFrame.from_dict(rows, orient="index").astype({"partner": "Int8"})
+    return pd.DataFrame.from_dict(rows, orient="index").astype({"partner": "Int64"})
 
 
 def payments(tariff: Tariff) -> Integers:

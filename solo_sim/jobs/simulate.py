@@ -93,7 +93,7 @@ class SimulateJob(TallyJob):
             columns[str(name)] = by_cell.array.take(cells)
             if name == "trumps":
                 columns["called"] = pd.Categorical.from_codes(results["called"], dtype=_CARDS)
-                columns["tricks"] = results["tricks"].copy()
+                columns["tricks"] = results["tricks"].astype(np.int64)
         if self.with_hands:
             columns |= hand_columns(deals, self.house)
         if self.with_moves:

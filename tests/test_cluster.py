@@ -11,8 +11,10 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
+from dealkit.batch import cluster
 from dealkit.batch.loop import run_job
 from dealkit.batch.store import open_store
+from dealkit.errors import InputError
 from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
@@ -200,3 +202,10 @@ def test_workers_that_join_late_get_their_share_of_tasks(tmp_path, scheduler):
         assert client.run_on_scheduler(tasks_under_way) <= 3
         with workers(scheduler, 2):
             wait_until(lambda: client.run_on_scheduler(tasks_under_way) > 6, process)
+
+
+def test_a_worker_with_another_python_is_refused():
+    run = cluster._Run("", (), (), 0, "3.11.7")
+    cluster._check_python("tcp://w", "3.11.2.final.0", run)
+    with pytest.raises(InputError, match=r"tcp://w has Python 3\.12, and this run 3\.11"):
+        cluster._check_python("tcp://w", "3.12.1", run)

@@ -2,7 +2,9 @@
 
 import logging
 import pickle
+import platform
 import signal
+import sys
 import uuid
 import zlib
 from collections.abc import Iterator, Sequence
@@ -11,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from math import inf
 from time import monotonic
+from types import ModuleType
 from typing import NamedTuple
 
 import cloudpickle
@@ -40,13 +43,16 @@ class _Run(NamedTuple):
     modules: Sequence[str]
     digests: Sequence[str]
     memory: int
+    python: str
 
 
 class _Cluster:
     def __init__(self, client: Client, job: Job[Deal, SomeTask]) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
         modules = type(job).__module__, job.engine
-        self._run = _Run(uuid.uuid4().hex, modules, _digests(modules), job.memory)
+        self._run = _Run(
+            uuid.uuid4().hex, modules, _digests(modules), job.memory, platform.python_version()
+        )
         self._job = _packed(job)
         self._threads: dict[str, int] = {}
         self._counted = -inf
@@ -86,6 +92,8 @@ class _Cluster:
         self._threads, self._counted = self._client.nthreads(), monotonic()
 
     def check_workers(self) -> None:
+        for worker, versions in self._client.get_versions()["workers"].items():
+            _check_python(worker, versions["packages"]["python"], self._run)
         for worker, error in self._client.run(_check, self._run, on_error="return").items():
             if isinstance(error, InputError):
                 raise error
@@ -97,6 +105,7 @@ class _Cluster:
 def join_cluster(job: Job[Deal, SomeTask], address: str, jobs: int) -> Iterator[_Cluster]:
     with ExitStack() as stack:
         if address.lower() == "local":
+            stack.enter_context(_without_main_module())
             address = stack.enter_context(_local_cluster(job, jobs)).scheduler_address
         stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # it logs its tracebacks
         client = stack.enter_context(_connect(address))
@@ -127,6 +136,16 @@ def _connect(address: str) -> Client:
         raise InputError(f"no scheduler answers at {address}: {error}") from None
 
 
+@contextmanager
+def _without_main_module() -> Iterator[None]:
+    """Else each new process would run the user's script again, and start a cluster of its own."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
 def _local_cluster(job: Job[Deal, SomeTask], jobs: int) -> LocalCluster:
     workers = threads_that_fit(jobs, job.memory + 2 * HEADROOM)  # each is a process
     # The workers inherit this, so that Ctrl-C at the terminal does not kill them with their deals.
@@ -154,12 +173,26 @@ def _digests(modules: Sequence[str]) -> list[str]:
     return list(map(digest_of_code_and_data, modules))
 
 
+def _check_python(worker: str, version: str, run: _Run) -> None:
+    """A notebook's bot travels as bytecode, which means something else to another Python."""
+    if _minor(version) != _minor(run.python):
+        raise InputError(
+            f"worker {worker} has Python {_minor(version)}, and this run {_minor(run.python)}:"
+            " use the same on every machine"
+        )
+
+
+def _minor(version: str) -> str:
+    return ".".join(version.split(".")[:2])
+
+
 # The rest runs on the workers.
 
 
 def _check(run: _Run, dask_worker: Worker) -> None:
     if run.name in _checked:  # the run itself then uses up the memory
         return
+    _check_python(dask_worker.address, platform.python_version(), run)
     if _digests(run.modules) != run.digests:
         raise InputError(f"worker {dask_worker.address} {_OTHER_VERSION}")
     threads = dask_worker.state.nthreads

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from copy import deepcopy
 from typing import NamedTuple, Self
 
-from dealkit.arguments import File, Rng, assignments, seed_from, several, whole
+from dealkit.arguments import File, Rng, as_path, assignments, seed_from, several, whole
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError, located
 from dealkit.pages.notebook import with_red_cards
@@ -42,11 +42,10 @@ class Solution(NamedTuple):
 class Game:
     """A deal with its moves so far. It never changes: `play` returns the next one."""
 
-    __slots__ = ("state", "tariff")
+    __slots__ = ("_state", "_tariff")
 
     def __init__(self, state: plain.Game, tariff: Tariff = DEFAULT_TARIFF) -> None:
-        self.state = state  # the plain engine's, which is only to be read
-        self.tariff = tariff
+        self._state, self._tariff = state, dict(tariff)
 
     @classmethod
     def deal(cls, number: float, rules: str | Sequence[str] = (), tariff: Prices = None) -> Self:
@@ -76,63 +75,78 @@ class Game:
         return cls(plain.replay(hands, view.rules, (m for _, m in view.moves)), dict(view.tariff))
 
     @property
+    def tariff(self) -> dict[str, int]:
+        """A copy of the prices."""
+        return self._tariff.copy()
+
+    @property
+    def state(self) -> plain.Game:
+        """A copy of the plain engine's game."""
+        return deepcopy(self._state)
+
+    @property
     def seat(self) -> int:
         """Whose turn it is, from 1 to 4."""
-        return self.state.to_move
+        return self._state.to_move
 
     @property
     def phase(self) -> str:
         """`bid`, `call`, `trumps`, `card`, `choice` or `over`."""
-        return self.state.phase
+        return self._state.phase
 
     @property
     def is_over(self) -> bool:
-        return self.state.phase == "over"
+        return self._state.phase == "over"
 
     @property
     def moves(self) -> list[Move]:
-        return [move for _, move in self.state.moves]
+        return [move for _, move in self._state.moves]
 
     @property
     def hands(self) -> dict[int, list[str]]:
         """The cards that each seat still holds."""
-        return {seat: list(map(str, hand)) for seat, hand in self.state.hands.items()}
+        return {seat: list(map(str, hand)) for seat, hand in self._state.hands.items()}
 
     @property
     def declarers(self) -> list[int]:
         """The declarer and any partner, as far as the game has come. A view may not know them."""
-        return [] if self.phase == "bid" else self.state.declarers
+        return [] if self.phase == "bid" else self._state.declarers
 
     @property
     def pay(self) -> list[int] | None:
         """The cents of seats 1 to 4, or None until the game is over."""
-        return settle(self.state.outcome(), self.tariff).pay if self.is_over else None
+        return settle(self._state.outcome(), self._tariff).pay if self.is_over else None
 
     def legal(self) -> list[Move]:
         """Every legal move, such as `pass`, `call:AS`, `7H` or `tou`."""
-        return self.state.legal_moves()
+        return self._state.legal_moves()
 
     def play(self, move: Move) -> Self:
         """The game after a move. Raises InputError, with the reason, if it is not legal."""
-        state = self.state.copy()
+        state = self._state.copy()
         try:
             state.play(move)
         except IllegalMoveError:
             move = parse_move(str(move), state.trumps or None)
         else:
-            return type(self)(state, self.tariff)
+            return self._with(state)
         with located(f"{move} is illegal"):
             state.play(move)
-        return type(self)(state, self.tariff)
+        return self._with(state)
+
+    def _with(self, state: plain.Game) -> Self:
+        after = object.__new__(type(self))
+        after._state, after._tariff = state, self._tariff
+        return after
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows, by default the one to move. It is what a bot's `choose` gets."""
         viewer = self.seat if seat is None else whole(seat, len(SEATS))
-        return view_of(self.state, viewer, self.tariff)
+        return view_of(self._state, viewer, self._tariff)
 
     def solve(self, side: int | Iterable[int] | None = None) -> Solution:
         """The declarers' tricks, or those of `side`, with all cards open and nobody stopping."""
-        state = self.state
+        state = self._state
         if not state.trumps:
             raise InputError("a game can be solved only once its trumps are known")
         seats = state.declarers if side is None else [whole(s, len(SEATS)) for s in several(side)]
@@ -142,9 +156,9 @@ class Game:
         return Solution(tricks, {str(c): n for c, n in leads.items()}, cards[len(played) :])
 
     def __str__(self) -> str:
-        state, lines = self.state, [format_hands(self.state.dealt)]
+        state, lines = self._state, [format_hands(self._state.dealt)]
         lines += [f"rules: {format_assignments(state.rules._asdict())}"] * (state.rules != Rules())
-        lines += [f"tariff: {format_tariff(self.tariff)}"] * (self.tariff != DEFAULT_TARIFF)
+        lines += [f"tariff: {format_tariff(self._tariff)}"] * (self._tariff != DEFAULT_TARIFF)
         lines += [f"moves: {' '.join(self.moves)}"] * bool(state.moves)
         return "\n".join(lines)
 
@@ -170,7 +184,9 @@ class Game:
 def tariff_from(prices: Prices) -> Tariff:
     if isinstance(prices, Mapping):
         return parse_tariff(format_assignments(prices))
-    return read_tariff(Path(prices) if prices else None)
+    with located("tariff"):
+        file = None if prices is None else as_path(prices)
+    return read_tariff(file)
 
 
 def checked_view(view: object) -> View:

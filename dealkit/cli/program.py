@@ -17,6 +17,7 @@ import click
 from dealkit import __version__
 from dealkit.cards import SUIT_SYMBOLS
 from dealkit.errors import InputError, InterruptedRunError
+from dealkit.system.memory import HEADROOM, available_memory
 from dealkit.system.notes import note
 
 INTERRUPTED = 130
@@ -45,6 +46,14 @@ class Program(click.Group):
         with _leaving_at_a_closed_pipe():
             return super().invoke(ctx)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(command, rest)
+        return name, command, rest
+
     def _main(self, *args: Any, **kwargs: Any) -> NoReturn:
         kwargs["standalone_mode"] = False
         try:
@@ -56,8 +65,11 @@ class Program(click.Group):
             _fail(error.format_message(), error.exit_code)
         except InputError as error:
             _fail(str(error), error.exit_status)
-        except MemoryError:
-            _fail("out of memory: give a smaller --budget or fewer --jobs", InputError.exit_status)
+        except (MemoryError, ImportError, RuntimeError) as error:
+            # Without memory, a library cannot be loaded either, nor a thread started.
+            if not isinstance(error, MemoryError) and available_memory() > HEADROOM:
+                raise
+            _fail("out of memory: free some, or give fewer --jobs", InputError.exit_status)
         except OSError as error:  # standard output may be on a full disk too
             place = f"{error.filename}: " if error.filename else ""
             _fail(f"{place}{error.strerror or error}", InputError.exit_status)
@@ -69,6 +81,15 @@ class Program(click.Group):
 
 def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> None:
     click.echo(json.dumps({**result, "settings": {**settings, "version": __version__}}, indent=2))
+
+
+def _refuse_repeats(command: click.Command, args: list[str]) -> None:
+    """Click would keep the last value of an option, and drop the others."""
+    given = command.make_parser(click.Context(command)).parse_args(list(args))[2]
+    for option in given:
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and given.count(option) > 1:
+            raise InputError(f"{option.opts[0]} is given more than once")
 
 
 def _stand_ins(error: UnicodeError) -> tuple[str, int]:

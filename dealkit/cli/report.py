@@ -7,6 +7,10 @@ import click
 
 from dealkit.cli.options import FILE
 from dealkit.files.drafts import Draft, refuse_to_overwrite
+from dealkit.files.formats import check_page_name
+from dealkit.system.memory import threads_that_fit
+
+_MEMORY = 250_000_000
 
 
 def report_command(page_of: Callable[[Sequence[Path]], str]) -> click.Command:
@@ -17,6 +21,8 @@ def report_command(page_of: Callable[[Sequence[Path]], str]) -> click.Command:
     @click.option("--out", type=FILE, required=True, help="The HTML file to write.")
     def report(files: Sequence[Path], out: Path) -> None:
         refuse_to_overwrite({"--out": out}, *files)
+        check_page_name(out)
+        threads_that_fit(1, _MEMORY)  # without it, loading SciPy can hang
         with Draft(out) as draft:
             draft.write(page_of(files))
             draft.finish()

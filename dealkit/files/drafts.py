@@ -36,12 +36,20 @@ def is_sqlite(path: Path) -> bool:
 
 def refuse_to_overwrite(outputs: dict[str, Path | None], *inputs: Path | None) -> None:
     """`outputs` are by their options."""
-    taken = {os.path.realpath(path): "an input of this run" for path in inputs if path}
+    taken = {_identity(path): "an input of this run" for path in inputs if path}
     for option, path in outputs.items():
-        if path and (other := taken.get(os.path.realpath(path))):
+        if path and (other := taken.get(_identity(path))):
             raise InputError(f"{option} {path} is {other}, and would be overwritten")
         if path:
-            taken[os.path.realpath(path)] = f"the same file as {option}"
+            taken[_identity(path)] = f"the same file as {option}"
+
+
+def _identity(path: Path) -> object:
+    """The same for all names of a file, also on a disk that ignores letter case."""
+    with suppress(OSError):
+        if (status := path.stat()).st_ino and not is_special(path):
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path)
 
 
 class Draft:

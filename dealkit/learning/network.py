@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NamedTuple, NewType
 
 import numpy as np
 
+from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers, Record, inline, new_record
 from dealkit.jit.vectors import Vector, add, add_scaled, greatest, load, store
 
@@ -55,9 +56,21 @@ def read_network(file: Path | BinaryIO, prefix: str = "") -> Network:
         layers = {
             name.removeprefix(prefix): saved[name] for name in saved if name.startswith(prefix)
         }
+    return network_of(layers)
+
+
+def network_of(layers: Mapping[str, Any]) -> Network:
+    """Raises InputError unless each layer has its shape, and whole numbers that fit its type."""
     network = new_network(shape_of(layers))
     for name in layer_names(network):
-        network[name] = layers[name]
+        given, limits = np.asarray(layers[name]), np.iinfo(network[name].dtype)
+        if given.dtype.kind not in "iu":
+            raise InputError(f"layer {name} has {given.dtype} in place of whole numbers")
+        if given.shape != network[name].shape or not given.size:
+            raise InputError(f"layer {name} has the shape {given.shape}, which fits no network")
+        if given.min() < limits.min or given.max() > limits.max:
+            raise InputError(f"layer {name} has a weight outside {limits.min} to {limits.max}")
+        network[name] = given
     return network
 
 

@@ -8,6 +8,7 @@ import click
 from dealkit.cli.options import FILE, json_option, rule_option
 from dealkit.cli.program import echo_json
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
+from dealkit.files.formats import check_page_name
 from dealkit.stats.formatting import counted
 from hermann_solver.plain.position import PACK
 from hermann_solver.plain.position_file import NOT_WON, format_position
@@ -40,6 +41,8 @@ def replay(
     A game that `play` has saved needs none: it is replayed from its start.
     """
     refuse_to_overwrite({"--html": html}, moves_file, Path(deal))
+    if html:
+        check_page_name(html)
     name, start, line, end = read_line(deal, moves_file, variants)
     if html:
         from hermann_solver.pages.viewer import viewer_page

@@ -5,6 +5,7 @@ one. 0 is no card.
 """
 
 from itertools import accumulate, pairwise
+from types import MappingProxyType
 
 from dealkit.jit.kernel import Integers, inline, kernel
 from hermann_solver.compiled.board import CARDS, STAGES
@@ -42,7 +43,9 @@ PARTS = {
 }
 _EDGES = [0, *accumulate(size for size, _ in PARTS.values())]
 _UP, _DOWN, _UNSEEN, _TOP, _PILED, _ACES, _STOCK, _RULES, SIZE = _EDGES
-SLICES = {name: slice(*edges) for name, edges in zip(PARTS, pairwise(_EDGES), strict=True)}
+SLICES = MappingProxyType(
+    {name: slice(*edges) for name, edges in zip(PARTS, pairwise(_EDGES), strict=True)}
+)
 
 
 @inline

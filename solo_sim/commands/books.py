@@ -9,9 +9,9 @@ from dealkit.cli.options import FILE, Count, jobs_option, rule_option
 from dealkit.cli.program import quoted
 from dealkit.deals import FIRST_TUNING_DEAL, LARGEST_SEED, LAST_DEAL
 from dealkit.errors import InputError, InterruptedRunError
-from dealkit.files.drafts import Draft, refuse_to_overwrite
+from dealkit.files.drafts import Draft, is_special, refuse_to_overwrite
 from dealkit.system.notes import progress_bar
-from solo_sim.book.file import encode_book, read_book, shipped_file
+from solo_sim.book.file import encode_book, is_book, read_book, shipped_file
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import read_tariff
@@ -60,6 +60,8 @@ def book(
     """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     refuse_to_overwrite({"--out": out}, tariff_file, start)
+    if out.is_file() and not is_special(out) and out.stat().st_size and not is_book(out):
+        raise InputError(f"{out} is not a book, and is not overwritten")
     bidder, deals = _first_bidder(player, start, rules), deals or DEFAULT_DEALS[player]
     before = bidder.book.deals if start and bidder.book and bidder.book.tariff == tariff else 0
     first = _first_deal(seed) + before

@@ -18,6 +18,7 @@ from dealkit.cli.options import (
 )
 from dealkit.cli.program import echo_json
 from dealkit.errors import InputError, located
+from dealkit.files import formats
 from dealkit.files.drafts import Draft, refuse_to_overwrite
 from dealkit.files.formats import CSV, GZIP, PARQUET
 from dealkit.files.text import read_text
@@ -65,6 +66,8 @@ def sheet(
     score = written.score(tariff)
     if out:
         is_page = _is_page(out)
+        if out.suffix.lower() == CSV:  # it may be another evening's sheet
+            formats.refuse_to_replace_other_text(out)
         with Draft(out) as draft:
             if is_page:
                 from solo_sim.pages.sheet import sheet_page
@@ -145,10 +148,9 @@ def chart(
 
 
 def _is_page(out: Path) -> bool:
-    is_page = out.suffix.lower() in (".html", ".htm")
-    if not is_page and not out.name.lower().endswith((CSV, GZIP, PARQUET)):
+    if not formats.is_page(out) and not out.name.lower().endswith((CSV, GZIP, PARQUET)):
         raise InputError(f"--out {out}: the name must end in .html or {CSV}, {GZIP} or {PARQUET}")
-    return is_page
+    return formats.is_page(out)
 
 
 def _write_table(

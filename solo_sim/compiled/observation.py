@@ -4,6 +4,7 @@ Cards are in the order of the pack. Seats count from the observer's own, in play
 """
 
 from itertools import accumulate, pairwise
+from types import MappingProxyType
 
 import numpy as np
 
@@ -65,7 +66,9 @@ PARTS = {
 _EDGES = [0, *accumulate(PARTS.values())]
 _HAND, _SEAT, _PHASE, _TO_MOVE, _BID, _DECLARER, _PARTNER, _CALLED = _EDGES[:8]
 _TRUMPS, _LEADERS, _TRICKS, _TOU, _OVERCALL, SIZE = _EDGES[8:]
-SLICES = {name: slice(*edges) for name, edges in zip(PARTS, pairwise(_EDGES), strict=True)}
+SLICES = MappingProxyType(
+    {name: slice(*edges) for name, edges in zip(PARTS, pairwise(_EDGES), strict=True)}
+)
 
 
 def as_bytes(record: np.void) -> Integers:

@@ -29,7 +29,7 @@ class House:
     """The settings that every game of a run shares."""
 
     rules: Rules = field(default_factory=Rules)
-    tariff: Tariff = field(default_factory=lambda: DEFAULT_TARIFF)
+    tariff: Tariff = field(default_factory=lambda: dict(DEFAULT_TARIFF))
     effort: int = DEFAULT_EFFORT
     seed: int = 0
     premise: Premise = field(default_factory=Premise)
@@ -54,7 +54,7 @@ class House:
         contents = [player.fingerprint for player in players if player.fingerprint]
         return {
             "rules": self.rules._asdict(),
-            "tariff": self.tariff,
+            "tariff": dict(self.tariff),
             **names,
             **self.premise.settings,
             **({"contents": contents} if contents else {}),

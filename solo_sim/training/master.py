@@ -87,7 +87,7 @@ def take_lesson(progress: Progress, course: tuple[Lesson, ...], jobs: int) -> No
     first = FIRST_TUNING_DEAL + sum(earlier.deals for earlier in before)
     deals = range(first, first + lesson.deals)
     if rules := lesson.book_for:
-        learner = Learner(rules, DEFAULT_TARIFF, progress.player(rules))
+        learner = Learner(rules, dict(DEFAULT_TARIFF), progress.player(rules))
         learner.study(deals, jobs)
         progress.books[rules] = learner.book()
     else:

@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from dealkit.errors import InputError
+from dealkit.errors import InputError, located
 from dealkit.learning.network import Network, named_layers, read_network, shape_of
 from hermann_solver.players.judgement.families import (
     AMOUNTS,
@@ -46,7 +46,8 @@ def checked_contents(file: Path) -> bytes:
     """Raises InputError unless the file has networks for these players."""
     try:
         contents = file.read_bytes()
-        shapes = [shape_of(network)[:2] for network in _read_networks(contents)]
+        with located(file):
+            shapes = [shape_of(network)[:2] for network in _read_networks(contents)]
     except OSError as error:
         raise InputError(f"{file}: {error.strerror or error}") from error
     except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:

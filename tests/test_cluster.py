@@ -145,7 +145,7 @@ def test_the_tasks_under_way_follow_the_number_of_threads():
 
     job, cluster = SimulateJob([Player("steady")] * 4, House()), GrowingCluster()
     with open_store(None) as store:
-        assert run_job(job, range(1, 10**9), cluster, store, print).is_interrupted
+        assert run_job(job, range(1, 10**9), cluster, store, print)[1]
     assert cluster.counts == [0, 0, job.chunks_ahead, 5 * job.chunks_ahead]
 
 

@@ -42,7 +42,7 @@ def test_picked_deals_are_in_no_rate(tmp_path):
     assert [row["statistic"] for row in read_rows(files[-1]) if row["value"]] == ["won"]
     for text in page(store), page(tmp_path / "all.csv", picked):
         assert re.findall(r"Won: [^<]*", text) == [rate]
-        assert "3, which may have been picked" in text
+        assert "3, which were picked" in text
     run(*batch, "--deals", 45)
     assert "45, from 1 to 45" in page(store)
     assert "picked" not in page(store)

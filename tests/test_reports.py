@@ -219,7 +219,7 @@ def test_overlapping_chunks_in_a_store_count_once(tmp_path):
     (tmp_path / "deals.txt").write_text("7 5000")
     run("solo", "simulate", "--deals-from", tmp_path / "deals.txt", "--store", store)
     assert "4,000, from 1 to 4,000" in page("solo", store)
-    assert "2 picked ones" in page("solo", store)
+    assert "2 that were picked" in page("solo", store)
 
 
 def test_the_curve_ends_at_the_budget_that_every_deal_has_had(tmp_path):
@@ -273,8 +273,8 @@ def test_a_damaged_csv_is_refused_with_the_cause(runs, tmp_path, command, old, n
 
 def test_the_other_games_files_are_refused(runs, tmp_path):
     out, store, _ = runs["solo simulate"]
-    assert "not the rows of" in refusal("hermann", "report", out, "--out", tmp_path / "x")
-    assert "no deal of Hermann" in refusal("hermann", "report", store, "--out", tmp_path / "x")
+    assert "not the rows of" in refusal("hermann", "report", out, "--out", tmp_path / "x.html")
+    assert "no deal of Hermann" in refusal("hermann", "report", store, "--out", tmp_path / "x.html")
     assert "overwritten" in refusal("solo", "report", store, "--out", store)
 
 

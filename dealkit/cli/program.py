@@ -65,11 +65,6 @@ class Program(click.Group):
             _fail(error.format_message(), error.exit_code)
         except InputError as error:
             _fail(str(error), error.exit_status)
-        except (MemoryError, ImportError, RuntimeError) as error:
-            # Without memory, a library cannot be loaded either, nor a thread started.
-            if not isinstance(error, MemoryError) and available_memory() > HEADROOM:
-                raise
-            _fail("out of memory: free some, or give fewer --jobs", InputError.exit_status)
         except OSError as error:  # standard output may be on a full disk too
             place = f"{error.filename}: " if error.filename else ""
             _fail(f"{place}{error.strerror or error}", InputError.exit_status)
@@ -77,6 +72,11 @@ class Program(click.Group):
             _leave_at_once("Interrupted.")
         except InterruptedRunError as error:
             _leave_at_once(f"Interrupted. {error}")
+        except (MemoryError, ImportError, RuntimeError) as error:
+            # Without memory, a library cannot be loaded either, nor a thread started.
+            if not isinstance(error, MemoryError) and available_memory() > HEADROOM:
+                raise
+            _fail("out of memory: free some, or give fewer --jobs", InputError.exit_status)
 
 
 def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> None:

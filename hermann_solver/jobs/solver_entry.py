@@ -39,8 +39,7 @@ class SolverEntry(Entry):
 
     @property
     def unkeyed(self) -> set[str]:
-        is_shaken = self.method.solver.kind in ("portfolio", "narrow")
-        return {"budget"} if is_shaken else {"budget", "seed"}
+        return {"budget"}
 
     @property
     def files(self) -> list[Path]:

@@ -94,8 +94,7 @@ class TallyJob(Job[int, TallyTask]):
         return MEMORY
 
     def tasks(self, deals: Sequence[int], size: int, store: Store) -> Iterator[TallyTask]:
-        seed = self.house.seed * self.uses_seed  # one that changes nothing parts no runs
-        run = store.run_id(self.command, {**self.settings, "seed": seed})
+        run = store.run_id(self.command, self.settings)
         if isinstance(deals, range):
             parts = _parts_of_range(deals, size, store, run)
         else:

@@ -51,7 +51,7 @@ def test_parquet_has_types_and_a_csv_row_is_short(tmp_path):
     for name in "rows.parquet", "rows.csv":
         solo.simulate(2000, first=1_000_001, rows=False, out=tmp_path / name)
     types = pd.read_parquet(tmp_path / "rows.parquet").dtypes.astype(str)
-    expected = ["int64", "category", "Int8", "int64", "category", "int64", "bool"]
+    expected = ["int64", "category", "Int64", "int64", "category", "int64", "bool"]
     assert (
         types[["deal", "game", "partner", "pay_1", "tariff", "seed", "picked"]].tolist() == expected
     )

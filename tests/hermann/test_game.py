@@ -80,7 +80,7 @@ def test_a_sample_fits_the_view_and_favours_no_card():
         (lambda game: Game.deal(1, rules=["pile=heap"]), "the rule pile is"),
         (lambda game: Game.parse(7), "not the text"),
         (lambda game: player(object), "is no player"),
-        (lambda game: simulate([1, 5], first=3), "first goes with a count"),
+        (lambda game: simulate([1, 5], first=3), "but not both"),
         (lambda game: simulate(1, frist=3), "unknown option"),
     ],
 )

@@ -22,12 +22,12 @@ from hermann_solver.compiled.moves import play
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.judgement.chances import CERTAIN
-from hermann_solver.players.judgement.networks import networks_of
+from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planning.lookahead import EXPERT
-from hermann_solver.players.planning.plans import is_deal
-from hermann_solver.players.planning.rollouts import roll_out
+from hermann_solver.players.planner.plans import is_deal
+from hermann_solver.players.planner.rollouts import roll_out
 from hermann_solver.players.planning.shortlist import shortlist
-from hermann_solver.players.planning.thinker import Thinker
+from hermann_solver.players.planner.planner import Thinker
 from hermann_solver.players.view import count_unseen
 
 SHARE_BY_STAGE = (0.02, 0.05, 0.08, 0.12, 0.2, 0.25)  # of the decisions that are looked at

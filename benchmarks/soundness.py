@@ -21,10 +21,10 @@ from hermann_solver.plain.position import EVERY_RULES, Position
 from hermann_solver.proof.gridlock import is_gridlocked
 from hermann_solver.proof.grounds import GROUNDS
 from hermann_solver.proof.patterns import matches_pattern, nodes_in_use
-from hermann_solver.proof.pool import fill_pool
+from hermann_solver.pool.states import fill_pool
 from hermann_solver.proof.prover import Prover, begin, prove
 from hermann_solver.proof.refuted import slot_and_check
-from hermann_solver.search.base import EXHAUSTED
+from hermann_solver.search import EXHAUSTED
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, NumberedDeal, solve
 from hermann_solver.solving.workspace import own_workspace

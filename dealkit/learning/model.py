@@ -6,7 +6,7 @@ import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, inline, new_record
 from dealkit.jit.vectors import Vector, add_scaled, load, store
-from dealkit.learning.network import WEIGHT_BITS, Network, Shape, layer_names, new_network, shape_of
+from dealkit.nn.network import WEIGHT_BITS, Network, Shape, layer_names, new_network, shape_of
 
 Model = NewType("Model", Record)
 

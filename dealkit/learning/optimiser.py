@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, kernel
-from dealkit.learning.families import MOST_AXES, Family
+from dealkit.nn.features import MOST_AXES, Family
 from dealkit.learning.model import Model, empty_model
-from dealkit.learning.network import layer_names, shape_of
+from dealkit.nn.network import layer_names, shape_of
 
 Floats = NDArray[np.float32]
 

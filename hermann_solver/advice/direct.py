@@ -22,8 +22,8 @@ from hermann_solver.players.judgement.families import TURN
 from hermann_solver.players.judgement.judge import head_for, log_odds, look_at
 from hermann_solver.players.planning.shortlist import ranked_plans
 from hermann_solver.players.planning.states import enter_pool
-from hermann_solver.players.planning.thinker import Thinker
-from hermann_solver.proof.pool import POOL, Pool
+from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.pool.states import POOL, Pool
 
 SURE = 0.99  # chances above this are too close to tell apart
 

@@ -18,11 +18,11 @@ from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.judgement.chances import CERTAIN
-from hermann_solver.players.judgement.networks import networks_of
-from hermann_solver.players.planning.graph import is_complete
+from hermann_solver.players.networks import networks_of
+from hermann_solver.players.planner.search import is_complete
 from hermann_solver.players.planning.lookahead import EXPERT
 from hermann_solver.players.planning.shortlist import hasty_plans, ranked_plans, shortlist
-from hermann_solver.players.planning.thinker import Thinker
+from hermann_solver.players.planner.planner import Thinker
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 

@@ -12,7 +12,7 @@ import numpy as np
 from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.jit.vectors import add, load, store
-from dealkit.learning.network import (
+from dealkit.nn.network import (
     Network,
     Shape,
     activations_dtype,
@@ -24,7 +24,7 @@ from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import Card
 from hermann_solver.evaluation.features.column import OUTLINE, column_features
 from hermann_solver.evaluation.features.families import MOST_FEATURES
-from hermann_solver.evaluation.features.origin import origin_of
+from hermann_solver.evaluation.origin import origin_of
 from hermann_solver.evaluation.features.shared import SURVEY, shared_features
 from hermann_solver.evaluation.handmade import APPRAISAL, Weights, appraise_column, total_cost
 from hermann_solver.plain.position import COLUMNS

@@ -67,7 +67,7 @@ def parse_player(text: str | Source) -> Player:
 
 
 def _with_network(kind: str, file: Path) -> Player:
-    from hermann_solver.players.judgement.networks import checked_contents  # late, for quick help
+    from hermann_solver.players.networks import checked_contents  # late, for quick help
 
     if kind not in WITH_A_NETWORK:
         raise InputError(f"{kind} takes no network: use {' or '.join(WITH_A_NETWORK)}")

@@ -8,7 +8,7 @@ from dealkit.jit.kernel import Record, inline
 from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.column import CardSet, is_ace
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.proof.pool import COLUMN_LANES, Pool
+from hermann_solver.pool.states import COLUMN_LANES, Pool
 
 Grounds = NewType("Grounds", Record)
 

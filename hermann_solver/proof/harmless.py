@@ -8,7 +8,7 @@ docs/proofs.md has the proof.
 from dealkit.jit.kernel import inline
 from hermann_solver.compiled.board import ROWS, Layout
 from hermann_solver.compiled.column import CardSet, is_king
-from hermann_solver.proof.pool import (
+from hermann_solver.pool.states import (
     LOOSE,
     Pool,
     PoolStep,

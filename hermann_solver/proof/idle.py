@@ -17,7 +17,7 @@ from hermann_solver.compiled.column import (
     without_top_run,
 )
 from hermann_solver.compiled.moves import wanted_cards
-from hermann_solver.proof.pool import Pool, PoolStep, first_card, is_piling, step_source
+from hermann_solver.pool.states import Pool, PoolStep, first_card, is_piling, step_source
 
 NOT_IDLE = 0
 

@@ -1,7 +1,7 @@
 """The order in which the prover tries steps. It changes no verdict, only how soon one comes."""
 
 from dealkit.jit.kernel import Integers, inline
-from hermann_solver.proof.pool import (
+from hermann_solver.pool.states import (
     LOOSE,
     Pool,
     PoolStep,

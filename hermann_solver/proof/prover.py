@@ -13,7 +13,7 @@ from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.compiled.column import SERIES, head_of
 from hermann_solver.compiled.moves import DEAL, play
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.proof.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
+from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
 from hermann_solver.proof.grounds import GROUNDS, RESERVE, Grounds, add_grounds, start_grounds
 from hermann_solver.proof.harmless import was_harmless
 from hermann_solver.proof.idle import NOT_IDLE, run_exposed_idly
@@ -25,7 +25,7 @@ from hermann_solver.proof.patterns import (
     learn_pattern,
     matches_pattern,
 )
-from hermann_solver.proof.pool import (
+from hermann_solver.pool.states import (
     MOST_STEPS,
     POOL,
     can_be_undone,
@@ -42,7 +42,7 @@ from hermann_solver.proof.refuted import (
     remember,
     slot_and_check,
 )
-from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Status
+from hermann_solver.search import EXHAUSTED, PAUSED, WON, Status
 
 # Each card comes loose and is piled. A deal can make a base again in every cleared column.
 LONGEST_PATH = 2 * CARDS + ROWS * (1 + COLUMNS) + 2

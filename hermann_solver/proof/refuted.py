@@ -11,7 +11,7 @@ import numpy as np
 from dealkit.jit.kernel import Record, Records, inline, new_record
 from hermann_solver.compiled.board import ROWS
 from hermann_solver.proof.grounds import GROUNDS, Grounds
-from hermann_solver.proof.pool import Pool, pool_key
+from hermann_solver.pool.states import Pool, pool_key
 
 # Most states are met again soon or never, and a small table stays in the processor's cache.
 FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 18

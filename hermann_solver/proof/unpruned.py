@@ -20,7 +20,7 @@ from hermann_solver.compiled.moves import (
     target_of,
 )
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.search.base import (
+from hermann_solver.search import (
     EXHAUSTED,
     OUT_OF_BUDGET,
     PAUSED,

@@ -13,10 +13,10 @@ from hermann_solver.compiled.board import CARDS, STAGES, Board, Layout
 from hermann_solver.evaluation.handmade import APPRAISAL, Weights, cost_of, pack_weights
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.proof.reductions import class_key, sufficient_steps
-from hermann_solver.search.base import EXHAUSTED, PAUSED, Status
-from hermann_solver.search.frontier import new_queues, push
-from hermann_solver.search.transpositions import insert
-from hermann_solver.search.tree import (
+from hermann_solver.search import EXHAUSTED, PAUSED, Status
+from hermann_solver.solving.frontier import new_queues, push
+from hermann_solver.solving.transpositions import insert
+from hermann_solver.solving.tree import (
     Tree,
     TreeSearch,
     add_entry,

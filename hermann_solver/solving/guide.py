@@ -1,4 +1,4 @@
-"""The *guide* is all that is learned or tuned for the solver: network.npz and guide.toml."""
+"""The *guide* is all that is learned or tuned for the solver: guide.npz and guide.toml."""
 
 import tomllib
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.learning.network import Network, read_network
+from dealkit.nn.network import Network, read_network
 
 FOLDER = Path(__file__).parent
 
@@ -36,7 +36,7 @@ class SolverGuide:
 def read_guide(folder: Path) -> SolverGuide:
     numbers = tomllib.loads((folder / "guide.toml").read_text(encoding="utf-8"))
     parameters = NarrowParameters(**numbers["parameters"])
-    return SolverGuide(read_network(folder / "network.npz"), numbers["weights"], parameters)
+    return SolverGuide(read_network(folder / "guide.npz"), numbers["weights"], parameters)
 
 
 @cache

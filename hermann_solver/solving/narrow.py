@@ -19,10 +19,10 @@ from hermann_solver.compiled.keys import key_of
 from hermann_solver.compiled.moves import DEAL, MOST_MOVES
 from hermann_solver.evaluation.evaluator import Evaluator, evaluate, forget_columns
 from hermann_solver.proof.prover import Prover, begin, prove
-from hermann_solver.proof.real_moves import write_path
-from hermann_solver.search.base import GAVE_UP, NO_LIMIT, PAUSED, WON, Status
-from hermann_solver.search.frontier import new_queues, push, transfer
-from hermann_solver.search.tree import (
+from hermann_solver.pool.real_moves import write_path
+from hermann_solver.search import GAVE_UP, NO_LIMIT, PAUSED, WON, Status
+from hermann_solver.solving.frontier import new_queues, push, transfer
+from hermann_solver.solving.tree import (
     Tree,
     is_new,
     make_child,

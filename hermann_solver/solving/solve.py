@@ -26,14 +26,14 @@ from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.proof.prover import forget
 from hermann_solver.proof.unpruned import Unpruned
-from hermann_solver.search.base import EXHAUSTED, PAUSED, WON, Search
+from hermann_solver.search import EXHAUSTED, PAUSED, WON, Search
 from hermann_solver.solving.best_first import BestFirst
 from hermann_solver.solving.guide import NarrowParameters, solver_guide
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.narrow import search_narrowly, start_narrow, write_narrow_line
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Attempt, Portfolio, Proof
 from hermann_solver.solving.shortening import shorten
-from hermann_solver.solving.shortening.detours import without_detours
+from hermann_solver.compiled.detours import without_detours
 from hermann_solver.solving.workspace import Workspace, own_workspace
 
 POSITIONS_BETWEEN_POLLS = 200_000

@@ -13,6 +13,7 @@ from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
 
 FORMAT = 1
+MASTERS_NETWORK = Path(__file__).parents[1] / "players" / "master" / "master.npz"
 _KIND = "hermann-solo book"
 _ENTRIES_IN_FORMAT = 4_526_752
 _LARGEST = 5 * MEGABYTE
@@ -27,7 +28,14 @@ class Book(NamedTuple):
 
 def shipped_file(rules: Rules, of_master: bool = False) -> Path:
     """The path of a book that comes with the package, for the default tariff."""
-    return Path(__file__).with_name(f"{'master-' * of_master}{rules.bidding}.book")
+    if of_master:
+        return book_beside(MASTERS_NETWORK, rules)
+    return Path(__file__).with_name(f"{rules.bidding}.book")
+
+
+def book_beside(network: Path, rules: Rules) -> Path:
+    """The book that was learned together with a network."""
+    return network.with_name(f"{network.stem}-{rules.bidding}.book")
 
 
 def shipped_book(rules: Rules, of_master: bool = False) -> Book:

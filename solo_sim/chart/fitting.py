@@ -21,11 +21,11 @@ from solo_sim.compiled.rules import pack_rules
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
-from solo_sim.training.contents import list_contents
+from solo_sim.training.books.contents import list_contents
 from solo_sim.training.duplicate import duplicate_pay
-from solo_sim.training.evidence import PAY, Evidence
-from solo_sim.training.learning import LARGEST_CHUNK
-from solo_sim.training.trials import Setup, try_deals
+from solo_sim.training.books.evidence import PAY, Evidence
+from solo_sim.training.books.learning import LARGEST_CHUNK
+from solo_sim.training.books.playouts import Setup, try_deals
 
 Pays = NDArray[np.floating]  # totals, with a column for each slot
 

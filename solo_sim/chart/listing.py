@@ -14,7 +14,7 @@ from solo_sim.compiled.cards import BLACK_QUEENS
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS, PublicState, legal_moves
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
-from solo_sim.training.contents import every_hand, state_before_bid
+from solo_sim.training.books.contents import every_hand, state_before_bid
 
 LISTED = np.dtype(
     [(name, np.int64) for name in ("hand", "entry", "legal", "bid")] + [("is_mirrored", np.bool_)],

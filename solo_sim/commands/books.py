@@ -67,7 +67,7 @@ def book(
     first = _first_deal(seed) + before
 
     with Draft(out) as draft:
-        from solo_sim.training.learning import Learner, check_memory
+        from solo_sim.training.books.learning import Learner, check_memory
 
         check_memory()
         learner = Learner(rules, tariff, bidder)

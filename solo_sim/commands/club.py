@@ -128,7 +128,7 @@ def chart(
         from solo_sim.chart.fitting import cost_against_the_book, fit_chart
         from solo_sim.chart.listing import list_bids, listing_as_table
         from solo_sim.pages.chart import chart_page, describe_cost
-        from solo_sim.training.learning import check_memory
+        from solo_sim.training.books.learning import check_memory
 
         listing = list_bids(player.book)
         if is_page:

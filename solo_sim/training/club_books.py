@@ -31,7 +31,7 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     with suppress(InputError):  # one that is missing or damaged is made again
         return read_book(file)
 
-    from solo_sim.training.learning import Learner, check_memory  # late, to keep help quick
+    from solo_sim.training.books.learning import Learner, check_memory  # late, to keep help quick
 
     check_memory()
     note("Adapting the bidding to this tariff. This happens once, and takes up to a minute.")

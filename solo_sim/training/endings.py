@@ -20,7 +20,7 @@ from solo_sim.compiled.public_state import (
     as_index,
 )
 from solo_sim.players.inference import announced_trumps
-from solo_sim.players.master.outlook import partner_candidates
+from solo_sim.players.master.knowledge import partner_candidates
 from solo_sim.solving.search import Search, most_tricks
 
 NO_CARD = -1

@@ -15,7 +15,7 @@ import click
 from dealkit.cli.options import jobs_option
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import write_whole
-from dealkit.learning.network import write_network
+from dealkit.nn.network import write_network
 from dealkit.system.notes import progress_bar
 from solo_sim.book.file import Book, encode_book, read_book, shipped_file
 from solo_sim.plain.cards import SEATS
@@ -23,7 +23,7 @@ from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.master.weights import NETWORK_FILE
 from solo_sim.players.styles import HEURISTICS, Player
-from solo_sim.training.learning import Learner
+from solo_sim.training.books.learning import Learner
 from solo_sim.training.pupil import (
     DEALS_IN_A_ROUND,
     Pupil,

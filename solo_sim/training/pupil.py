@@ -9,7 +9,7 @@ import numpy as np
 
 from dealkit.jit.kernel import Records
 from dealkit.learning.model import Model, empty_model, quantised
-from dealkit.learning.network import Network
+from dealkit.nn.network import Network
 from dealkit.learning.optimiser import Optimiser
 from dealkit.system.threads import map_chunks
 from solo_sim.compiled.outcomes import payments

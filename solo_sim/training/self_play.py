@@ -32,7 +32,7 @@ from solo_sim.compiled.rules import RULES
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
 from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
-from solo_sim.players.master.outlook import OUTLOOK, fill_outlook
+from solo_sim.players.master.knowledge import OUTLOOK, fill_outlook
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.policies import STYLE, Policies, roll_out
 from solo_sim.solving.search import Search, new_search

@@ -17,7 +17,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.proof import patterns, prover
 from hermann_solver.proof.grounds import GROUNDS
-from hermann_solver.search.base import EXHAUSTED, PAUSED, WON
+from hermann_solver.search import EXHAUSTED, PAUSED, WON
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 from hermann_solver.solving.workspace import own_workspace

@@ -10,11 +10,11 @@ from dealkit.learning.model import (
     predict_for_amounts,
     predict_with_shortcut,
 )
-from dealkit.learning.network import shape_of
+from dealkit.nn.network import shape_of
 from hermann_solver.evaluation.evaluator import UNIT_BITS, WEIGHT_SHIFT, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import cost_of
 from hermann_solver.players.judgement import chances
-from hermann_solver.players.judgement.networks import networks_of
+from hermann_solver.players.networks import networks_of
 from hermann_solver.solving.guide import FOLDER, read_guide, solver_guide
 from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.__main__ import main as train

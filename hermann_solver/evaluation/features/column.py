@@ -34,7 +34,7 @@ from hermann_solver.evaluation.features.families import (
     RUN_ON_RUN,
     STAYS,
 )
-from hermann_solver.evaluation.features.origin import distance_from
+from hermann_solver.evaluation.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
 
 LANES = 32  # the cycle, rounded up to a vector

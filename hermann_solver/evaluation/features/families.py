@@ -1,6 +1,6 @@
 """The features, family by family. The shipped network depends on their order."""
 
-from dealkit.learning.families import Families
+from dealkit.nn.features import Families
 from hermann_solver.compiled.board import CARDS, STAGES
 from hermann_solver.compiled.column import (
     CYCLE,

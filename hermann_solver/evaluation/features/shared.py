@@ -30,7 +30,7 @@ from hermann_solver.evaluation.features.families import (
     TAKERS,
     TOP_RUN_TAKER,
 )
-from hermann_solver.evaluation.features.origin import distance_from
+from hermann_solver.evaluation.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
 
 # Where the shared features are worked out.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, kernel
-from dealkit.learning.families import feature
+from dealkit.nn.features import feature
 from hermann_solver.compiled.board import ROWS, Board, Layout, take_run
 from hermann_solver.compiled.column import (
     SERIES,
@@ -15,7 +15,7 @@ from hermann_solver.compiled.column import (
     tail_of,
     top_run,
 )
-from hermann_solver.evaluation.features.origin import distance_from
+from hermann_solver.evaluation.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.judgement.families import (
     ABSENT,
@@ -30,7 +30,7 @@ from hermann_solver.players.judgement.families import (
     RUN_ON_RUN,
     RUN_ORDER,
 )
-from hermann_solver.proof.pool import CARD_LANES
+from hermann_solver.pool.states import CARD_LANES
 
 DEEPEST = 6  # known runs that are described
 

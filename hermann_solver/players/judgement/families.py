@@ -2,7 +2,7 @@
 
 from math import prod
 
-from dealkit.learning.families import Families, Family
+from dealkit.nn.features import Families, Family
 from hermann_solver.compiled.board import CARDS, STAGES
 from hermann_solver.compiled.column import CYCLE, SERIES
 from hermann_solver.plain.position import COLUMNS

@@ -8,8 +8,8 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.jit.vectors import add, load, store
-from dealkit.learning.families import feature
-from dealkit.learning.network import (
+from dealkit.nn.features import feature
+from dealkit.nn.network import (
     Network,
     Shape,
     activations_dtype,
@@ -19,12 +19,12 @@ from dealkit.learning.network import (
 )
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import Card
-from hermann_solver.evaluation.features.origin import origin_of
+from hermann_solver.evaluation.origin import origin_of
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.judgement.column import OUTLINE, column_features
 from hermann_solver.players.judgement.families import HEADS, MOST_FEATURES
 from hermann_solver.players.judgement.shared import SURVEY, shared_features
-from hermann_solver.proof.pool import Pool
+from hermann_solver.pool.states import Pool
 
 CACHE_BITS = 10
 

@@ -5,7 +5,7 @@ import numpy as np
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.jit.vectors import greatest, least, load, store
-from dealkit.learning.families import feature
+from dealkit.nn.features import feature
 from hermann_solver.compiled.board import CARDS, ROWS, Layout
 from hermann_solver.compiled.column import (
     ACES,
@@ -17,7 +17,7 @@ from hermann_solver.compiled.column import (
     CardSet,
     is_king,
 )
-from hermann_solver.evaluation.features.origin import distance_from
+from hermann_solver.evaluation.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.judgement.families import (
     BASE_COVER,
@@ -41,7 +41,7 @@ from hermann_solver.players.judgement.families import (
     TAKER_BY_COVER,
     TURNING,
 )
-from hermann_solver.proof.pool import CARD_LANES, Pool, cards_above_zero
+from hermann_solver.pool.states import CARD_LANES, Pool, cards_above_zero
 
 RUNS_WITH_TAKERS = 3  # in a column
 

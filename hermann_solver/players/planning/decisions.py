@@ -13,9 +13,9 @@ from dealkit.jit.splitmix import GOLDEN, mix
 from hermann_solver.compiled.board import Layout
 from hermann_solver.compiled.column import CYCLE
 from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
-from hermann_solver.players.judgement.networks import Networks
+from hermann_solver.players.networks import Networks
 from hermann_solver.players.planning.endings import wins_quickly
-from hermann_solver.players.planning.plans import (
+from hermann_solver.players.planner.plans import (
     LAST_STEP,
     NO_PLAN,
     Breadth,
@@ -25,7 +25,7 @@ from hermann_solver.players.planning.plans import (
     new_planner,
 )
 from hermann_solver.players.view import count_unseen
-from hermann_solver.proof.pool import Pool, pool_key
+from hermann_solver.pool.states import Pool, pool_key
 from hermann_solver.proof.prover import Prover
 
 DECIDED = 4 << UNIT_BITS  # log-odds beyond which a rollout takes the networks' word

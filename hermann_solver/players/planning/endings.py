@@ -2,10 +2,10 @@
 
 from dealkit.jit.kernel import kernel
 from hermann_solver.compiled.board import Layout
-from hermann_solver.proof.arrangements import Arrangement, first_arrangement
-from hermann_solver.proof.pool import Pool
+from hermann_solver.pool.arrangements import Arrangement, first_arrangement
+from hermann_solver.pool.states import Pool
 from hermann_solver.proof.prover import Prover, begin, forget, prove
-from hermann_solver.search.base import WON
+from hermann_solver.search import WON
 
 QUICK_BUDGET = 20_000
 

@@ -6,11 +6,11 @@ from dealkit.jit.kernel import Record
 from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.moves import Move
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.players.planning.graph import ROOT
-from hermann_solver.players.planning.plans import Planner, board_to_deal_on, is_deal
-from hermann_solver.proof.pool import Pool
+from hermann_solver.players.planner.search import ROOT
+from hermann_solver.players.planner.plans import Planner, board_to_deal_on, is_deal
+from hermann_solver.pool.states import Pool
 from hermann_solver.proof.prover import LONGEST_PATH, begin, forget, prove
-from hermann_solver.proof.real_moves import (
+from hermann_solver.pool.real_moves import (
     Mover,
     arrange_and_deal,
     head_at,
@@ -19,8 +19,8 @@ from hermann_solver.proof.real_moves import (
     place_homeless,
     write_path,
 )
-from hermann_solver.search.base import WON
-from hermann_solver.solving.shortening.detours import without_detours
+from hermann_solver.search import WON
+from hermann_solver.compiled.detours import without_detours
 from hermann_solver.solving.workspace import own_workspace
 
 LONGEST_LINE = 4 * COLUMNS * LONGEST_PATH

@@ -14,7 +14,7 @@ from hermann_solver.compiled.board import Layout
 from hermann_solver.compiled.column import ALL_CARDS, CYCLE, UNSEEN
 from hermann_solver.compiled.moves import wanted_cards
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.proof.pool import Pool, base_of, is_stuck
+from hermann_solver.pool.states import Pool, base_of, is_stuck
 
 WOULD_TAKE, TURNING_COLUMNS = CYCLE, 2 * CYCLE  # where the parts of a set of openings begin
 NO_VALUE = -(1 << 20)

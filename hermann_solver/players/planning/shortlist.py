@@ -5,9 +5,9 @@ import numpy as np
 from dealkit.jit.kernel import Record, Records, inline, kernel
 from hermann_solver.compiled.board import Layout
 from hermann_solver.players.judgement.chances import UNIT_BITS
-from hermann_solver.players.planning.graph import ROOT
-from hermann_solver.players.planning.plans import NO_PLAN, PLAN, Planner, value_of_turn
-from hermann_solver.proof.pool import LOOSE, step_source
+from hermann_solver.players.planner.search import ROOT
+from hermann_solver.players.planner.plans import NO_PLAN, PLAN, Planner, value_of_turn
+from hermann_solver.pool.states import LOOSE, step_source
 
 MOST_PLANS = 5
 FOR_A_COLUMN = 3  # the most that turn the same card, or deal, so that they are not all alike

@@ -7,7 +7,7 @@ from dealkit.jit.kernel import kernel
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import UNSEEN
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.proof.pool import (
+from hermann_solver.pool.states import (
     LOOSE,
     Pool,
     PoolStep,

@@ -11,15 +11,15 @@ import numpy as np
 
 from dealkit.jit.bits import bit_count, has_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
-from dealkit.learning.families import feature
-from dealkit.learning.network import Network, activations_dtype, output_for_amounts, shape_of
+from dealkit.nn.features import feature
+from dealkit.nn.network import Network, activations_dtype, output_for_amounts, shape_of
 from hermann_solver.compiled.board import Layout
 from hermann_solver.compiled.column import CYCLE
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.judgement.chances import UNIT_BITS
 from hermann_solver.players.judgement.families import AMOUNTS, CORRECTOR_HEADS
 from hermann_solver.players.planning.prospects import TURNING_COLUMNS, WOULD_TAKE
-from hermann_solver.proof.pool import step_source
+from hermann_solver.pool.states import step_source
 
 OUTLOOK_WEIGHT, END_WEIGHT = 2, 1
 ONE = 1 << UNIT_BITS

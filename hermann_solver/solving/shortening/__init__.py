@@ -6,7 +6,7 @@ from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.moves import Move
 from hermann_solver.solving.guide import SolverGuide
 from hermann_solver.solving.shortening.beam import beam_around
-from hermann_solver.solving.shortening.detours import without_detours
+from hermann_solver.compiled.detours import without_detours
 
 # The nodes that each pass may expand. A count and not a time, so that the result is repeatable.
 PASSES = (5_000, 20_000, 80_000)

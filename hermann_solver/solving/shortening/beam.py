@@ -14,7 +14,7 @@ from hermann_solver.compiled.moves import DEAL, MOST_MOVES, Move, play
 from hermann_solver.compiled.steps import THEN_PILE, as_moves, take_step
 from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.search.transpositions import enlarged_transpositions, insert, new_transpositions
+from hermann_solver.solving.transpositions import enlarged_transpositions, insert, new_transpositions
 from hermann_solver.solving.guide import SolverGuide
 from hermann_solver.solving.shortening.promising import promising_steps
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.learning.centring import add_to_sums, centre, new_sums
-from dealkit.learning.families import Family
+from dealkit.nn.features import Family
 from dealkit.learning.model import (
     Model,
     add_slopes,
@@ -16,7 +16,7 @@ from dealkit.learning.model import (
     predict_for_amounts,
     predict_with_shortcut,
 )
-from dealkit.learning.network import shape_of
+from dealkit.nn.network import shape_of
 from dealkit.learning.optimiser import Optimiser
 from hermann_solver.players.judgement.families import (
     AMOUNTS,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.learning.families import MOST_AXES, Family
+from dealkit.nn.features import MOST_AXES, Family
 from dealkit.learning.model import SHORTCUT, Model, empty_model
-from dealkit.learning.network import Shape
+from dealkit.nn.network import Shape
 from hermann_solver.players.judgement.families import (
     AMOUNTS,
     CARD_COVER,

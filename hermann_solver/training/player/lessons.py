@@ -18,9 +18,9 @@ from hermann_solver.players.judgement.judge import (
     log_odds,
     look_at,
 )
-from hermann_solver.players.planning.plans import Planner, carry_out, is_deal
+from hermann_solver.players.planner.plans import Planner, carry_out, is_deal
 from hermann_solver.players.planning.values import corrector_head, plan_value
-from hermann_solver.proof.pool import Pool
+from hermann_solver.pool.states import Pool
 
 STATE = np.dtype([("head", np.int16), ("count", np.int16), ("features", np.int16, MOST_FEATURES)])
 LESSON = np.dtype(

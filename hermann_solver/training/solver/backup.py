@@ -15,7 +15,7 @@ from hermann_solver.compiled.moves import DEAL
 from hermann_solver.compiled.steps import moves_in, take_step
 from hermann_solver.evaluation.evaluator import MOVE_COST, WEIGHT_SHIFT, Evaluator
 from hermann_solver.evaluation.handmade import cost_of
-from hermann_solver.search.tree import Tree
+from hermann_solver.solving.tree import Tree
 from hermann_solver.solving.narrow import Narrow
 from hermann_solver.solving.narrow_steps import narrow_steps
 

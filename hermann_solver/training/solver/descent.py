@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from dealkit.jit.kernel import Integers, Record, Records, kernel
 from dealkit.jit.vectors import add_scaled, load, store
 from dealkit.learning.model import Model, back_to_units, empty_model, predict
-from dealkit.learning.network import Shape
+from dealkit.nn.network import Shape
 from hermann_solver.compiled.board import STAGES
 from hermann_solver.evaluation.features.families import FEATURES, RULES
 

@@ -2,7 +2,7 @@
 
 from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Integers, inline
-from dealkit.learning.families import feature
+from dealkit.nn.features import feature
 from solo_sim.compiled.cards import (
     BASTA,
     CARDS,
@@ -18,7 +18,7 @@ from solo_sim.compiled.cards import (
 )
 from solo_sim.compiled.public_state import PublicState
 from solo_sim.players.master import families as f
-from solo_sim.players.master.outlook import Outlook, whereabouts
+from solo_sim.players.master.knowledge import Outlook, whereabouts
 from solo_sim.players.master.patterns import pattern
 from solo_sim.players.master.state_features import showing
 

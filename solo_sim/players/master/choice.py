@@ -6,7 +6,7 @@ from dealkit.jit.bits import highest_bit, lowest_bit
 from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.records import on_stack
 from dealkit.jit.vectors import load
-from dealkit.learning.network import (
+from dealkit.nn.network import (
     Network,
     activations_dtype,
     output_with_shortcut,
@@ -16,7 +16,7 @@ from solo_sim.compiled.cards import HEARTS, SPADILLE, CardSet, above, beaters, h
 from solo_sim.compiled.public_state import CHOOSING, GO_TOU, STOP, Move, MoveSet, PublicState
 from solo_sim.players.master.card_features import head_for, list_card_features
 from solo_sim.players.master.families import CARD_FEATURES, DEFENDER, SHAPE, STATE_FEATURES
-from solo_sim.players.master.outlook import OUTLOOK, Outlook, fill_outlook
+from solo_sim.players.master.knowledge import OUTLOOK, Outlook, fill_outlook
 from solo_sim.players.master.stakes import CERTAIN, is_sure_tou
 from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.styles import Style

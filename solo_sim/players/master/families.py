@@ -4,8 +4,8 @@ Cards are ranked among those still out, so no feature names a plain suit. A *riv
 card of the same suit, and a *master* is a card with no rival above it.
 """
 
-from dealkit.learning.families import Families, Family
-from dealkit.learning.network import Shape
+from dealkit.nn.features import Families, Family
+from dealkit.nn.network import Shape
 from solo_sim.compiled.public_state import SEATS
 
 GAMES = 4

@@ -2,7 +2,7 @@
 
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, inline
-from dealkit.learning.families import feature
+from dealkit.nn.features import feature
 from solo_sim.compiled.cards import (
     ACE,
     CARDS,
@@ -33,7 +33,7 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master import families as f
-from solo_sim.players.master.outlook import Other, Outlook, may_hold_a_trump, whereabouts
+from solo_sim.players.master.knowledge import Other, Outlook, may_hold_a_trump, whereabouts
 from solo_sim.players.master.patterns import pattern
 
 _ACES = SEVENS << ACE

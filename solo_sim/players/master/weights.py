@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from dealkit.jit.kernel import Records
-from dealkit.learning.network import new_network, read_network
+from dealkit.nn.network import new_network, read_network
 from solo_sim.players.master.families import SHAPE
 
-NETWORK_FILE = Path(__file__).with_name("network.npz")
+NETWORK_FILE = Path(__file__).with_name("master.npz")
 _CACHE_LINE = 64
 
 

@@ -25,7 +25,7 @@ from hermann_solver.compiled.column import (
     with_run,
 )
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.proof.pool import CARD_LANES, Pool, cards_above_zero
+from hermann_solver.pool.states import CARD_LANES, Pool, cards_above_zero
 
 Arrangement = NewType("Arrangement", Record)
 

@@ -14,12 +14,12 @@ from hermann_solver.compiled.moves import DEAL, play
 from hermann_solver.players.judgement.chances import UNIT_BITS
 from hermann_solver.players.judgement.families import DEALING
 from hermann_solver.players.judgement.judge import Judge, head_for, log_odds, look_at, new_judge
-from hermann_solver.players.judgement.networks import Networks
-from hermann_solver.players.planning.graph import Graph, is_complete, most_states, new_graph, search
+from hermann_solver.players.networks import Networks
+from hermann_solver.players.planner.search import Graph, is_complete, most_states, new_graph, search
 from hermann_solver.players.planning.states import advance, enter_pool
 from hermann_solver.players.planning.values import Corrector, new_corrector, plan_value
-from hermann_solver.proof.arrangements import ARRANGEMENT, first_arrangement, next_tails
-from hermann_solver.proof.pool import POOL, Pool, is_stuck
+from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_tails
+from hermann_solver.pool.states import POOL, Pool, is_stuck
 
 NO_PLAN = -1
 

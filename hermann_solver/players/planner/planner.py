@@ -5,21 +5,21 @@ from threading import Event
 from dealkit.jit.kernel import Record, Records, new_record
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.moves import Move
-from hermann_solver.players.judgement.networks import Networks
+from hermann_solver.players.networks import Networks
 from hermann_solver.players.planning.decisions import QUICK
 from hermann_solver.players.planning.lines import furthest_line, line_of_plan, winning_line
 from hermann_solver.players.planning.lookahead import Schedule
-from hermann_solver.players.planning.plans import (
+from hermann_solver.players.planner.plans import (
     NO_PLAN,
     THOROUGH,
     find_plans,
     new_planner,
 )
-from hermann_solver.players.planning.race import Race
-from hermann_solver.players.planning.rollouts import new_rollouts
+from hermann_solver.players.planner.race import Race
+from hermann_solver.players.planner.rollouts import new_rollouts
 from hermann_solver.players.planning.shortlist import shortlist
 from hermann_solver.players.planning.states import enter_pool
-from hermann_solver.proof.pool import POOL, Pool
+from hermann_solver.pool.states import POOL, Pool
 
 MOST_STATES = 160_000  # of a search that finds no plan
 

@@ -14,9 +14,9 @@ from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
-from solo_sim.training.contents import list_contents
-from solo_sim.training.evidence import Evidence, Prior
-from solo_sim.training.trials import Setup, try_deals
+from solo_sim.training.books.contents import list_contents
+from solo_sim.training.books.evidence import Evidence, Prior
+from solo_sim.training.books.playouts import Setup, try_deals
 
 
 class Method(NamedTuple):

@@ -10,10 +10,10 @@ import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, kernel, new_record
 from hermann_solver.compiled.board import Layout
-from hermann_solver.players.judgement.networks import Networks
+from hermann_solver.players.networks import Networks
 from hermann_solver.players.planning.decisions import QuickPlayer, decide, new_quick_player
-from hermann_solver.players.planning.graph import ROOT
-from hermann_solver.players.planning.plans import (
+from hermann_solver.players.planner.search import ROOT
+from hermann_solver.players.planner.plans import (
     LAST_STEP,
     Breadth,
     Planner,
@@ -21,7 +21,7 @@ from hermann_solver.players.planning.plans import (
     take_last_step,
 )
 from hermann_solver.players.planning.samples import SAMPLE, draw_sample
-from hermann_solver.proof.pool import POOL
+from hermann_solver.pool.states import POOL
 from hermann_solver.proof.prover import Prover
 from hermann_solver.solving.workspace import own_workspace
 

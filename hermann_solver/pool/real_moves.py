@@ -21,7 +21,7 @@ from hermann_solver.compiled.column import (
 )
 from hermann_solver.compiled.moves import DEAL, PILE, make_move, play
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.proof.pool import (
+from hermann_solver.pool.states import (
     LOOSE,
     Pool,
     PoolStep,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from solo_sim.book.entries import ENTRIES, SLOTS
-from solo_sim.training.contents import MERITS, OCCASIONS, Contents
+from solo_sim.training.books.contents import MERITS, OCCASIONS, Contents
 
 Sums = NDArray[np.float32]
 PAY, TRIALS = range(2)

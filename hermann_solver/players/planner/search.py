@@ -17,7 +17,7 @@ from hermann_solver.players.judgement.judge import Judge, head_for, log_odds, lo
 from hermann_solver.players.planning.heap import pop, push
 from hermann_solver.players.planning.prospects import PROSPECTS, inherit, start_prospects
 from hermann_solver.players.planning.states import advance
-from hermann_solver.proof.pool import (
+from hermann_solver.pool.states import (
     LOOSE,
     MOST_STEPS,
     POOL,

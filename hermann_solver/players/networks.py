@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from dealkit.errors import InputError, located
-from dealkit.learning.network import Network, named_layers, read_network, shape_of
+from dealkit.nn.network import Network, named_layers, read_network, shape_of
 from hermann_solver.players.judgement.families import (
     AMOUNTS,
     CORRECTOR_HEAD_COUNT,
@@ -18,7 +18,7 @@ from hermann_solver.players.judgement.families import (
     HEAD_COUNT,
 )
 
-SHIPPED = Path(__file__).with_name("network.npz")
+SHIPPED = Path(__file__).with_name("networks.npz")
 
 
 class Networks(NamedTuple):

@@ -9,9 +9,9 @@ from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
 from hermann_solver.compiled.keys import Key
 from hermann_solver.compiled.moves import MOST_MOVES
 from hermann_solver.compiled.steps import Step, take_step, write_moves
-from hermann_solver.search.base import OUT_OF_BUDGET, PAUSED, WON, GrowingSearch, Status, enlarged
-from hermann_solver.search.frontier import ENTRY, NO_ENTRY, Queues, pop
-from hermann_solver.search.transpositions import (
+from hermann_solver.search import OUT_OF_BUDGET, PAUSED, WON, GrowingSearch, Status, enlarged
+from hermann_solver.solving.frontier import ENTRY, NO_ENTRY, Queues, pop
+from hermann_solver.solving.transpositions import (
     BYTES_FOR_A_KEY,
     enlarged_transpositions,
     insert,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dealkit.jit.kernel import Record, Records
 from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
 from hermann_solver.players.planning.lookahead import Lookahead
-from hermann_solver.players.planning.rollouts import Rollouts, roll_out
+from hermann_solver.players.planner.rollouts import Rollouts, roll_out
 
 WORTHWHILE = 0.003  # a plan stays in only while it may be this much better than the leader
 OPEN = 7 << (UNIT_BITS - 1)  # log-odds beyond which little is at stake

@@ -1,0 +1,1 @@
+"""The pool: one state for all the positions that reversible moves connect."""

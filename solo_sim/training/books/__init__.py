@@ -1,0 +1,1 @@
+"""Learning a bidding book, by playing out every bid on the same deals."""

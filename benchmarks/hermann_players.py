@@ -10,7 +10,7 @@ from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_percent, format_table
 from dealkit.stats.intervals import rate
 from dealkit.system.threads import Stop, map_chunks, usable_cores
-from hermann_solver.jobs.player_entry import PlayerEntry
+from hermann_solver.jobs.simulate import PlayerEntry
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT, Player
 

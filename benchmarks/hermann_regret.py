@@ -19,15 +19,14 @@ from dealkit.stats.intervals import Z
 from dealkit.system.threads import MOST_THREADS, Stop, map_chunks, usable_cores
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.moves import play
+from hermann_solver.evaluation.player_value import CERTAIN
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
-from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.networks import networks_of
-from hermann_solver.players.planning.lookahead import EXPERT
-from hermann_solver.players.planner.plans import is_deal
-from hermann_solver.players.planner.rollouts import roll_out
-from hermann_solver.players.planning.shortlist import shortlist
 from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.players.planner.plans import is_deal, shortlist
+from hermann_solver.players.planner.race import EXPERT
+from hermann_solver.players.planner.rollouts import roll_out
 from hermann_solver.players.view import count_unseen
 
 SHARE_BY_STAGE = (0.02, 0.05, 0.08, 0.12, 0.2, 0.25)  # of the decisions that are looked at

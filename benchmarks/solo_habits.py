@@ -28,16 +28,17 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TRICKS,
     Move,
+    PackedRules,
     legal_moves,
+    pack_rules,
 )
-from solo_sim.compiled.rules import PackedRules, pack_rules
 from solo_sim.players.inference import is_declaring, known_friends
-from solo_sim.players.master.stakes import is_sure_tou
+from solo_sim.players.master.choice import is_sure_tou
 from solo_sim.players.names import parse_player
 from solo_sim.players.policies import Policies, choose_by_policy, pack_policies, roll_out
 from solo_sim.players.seating import House
 from solo_sim.solving.search import Search, new_search
-from solo_sim.training.endings import NO_CARD, dominant_card
+from solo_sim.training.self_play import NO_CARD, dominant_card
 
 KINDS = ("leads plain", "leads a trump", "ducks", "overtakes", "discards", "ruffs", "stops", "Tou")
 ROLES = ("declarer", "partner", "defender")

@@ -18,12 +18,11 @@ from hermann_solver.compiled.moves import DEAL, make_move, play
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, Shift
 from hermann_solver.plain.position import EVERY_RULES, Position
-from hermann_solver.proof.gridlock import is_gridlocked
-from hermann_solver.proof.grounds import GROUNDS
-from hermann_solver.proof.patterns import matches_pattern, nodes_in_use
 from hermann_solver.pool.states import fill_pool
+from hermann_solver.proof.gridlock import is_gridlocked
+from hermann_solver.proof.patterns import matches_pattern, nodes_in_use
 from hermann_solver.proof.prover import Prover, begin, prove
-from hermann_solver.proof.refuted import slot_and_check
+from hermann_solver.proof.refutations import GROUNDS, slot_and_check
 from hermann_solver.search import EXHAUSTED
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, NumberedDeal, solve

@@ -9,8 +9,7 @@ import click
 from dealkit.batch.frames import results_of
 from dealkit.batch.job import Job
 from dealkit.batch.options import Options
-from hermann_solver.jobs.solve import SolveJob
-from hermann_solver.jobs.solver_entry import SolverEntry
+from hermann_solver.jobs.solve import SolveJob, SolverEntry
 from hermann_solver.plain import position
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method

@@ -17,10 +17,8 @@ from hermann_solver.advice.hints import advise
 from hermann_solver.game import Game, Verdict, View, checked_view, parse_view
 from hermann_solver.jobs.compare import compare_job
 from hermann_solver.jobs.deals import deals_and_rules
-from hermann_solver.jobs.player_entry import PlayerEntry
-from hermann_solver.jobs.simulate import SimulateJob
-from hermann_solver.jobs.solve import SolveJob
-from hermann_solver.jobs.solver_entry import SolverEntry
+from hermann_solver.jobs.simulate import PlayerEntry, SimulateJob
+from hermann_solver.jobs.solve import SolveJob, SolverEntry
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, files_of

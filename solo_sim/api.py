@@ -22,10 +22,9 @@ from solo_sim.game import Game, Prices, Solution, tariff_from
 from solo_sim.jobs.compare import CompareJob
 from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.game import VARIANTS, Rules
+from solo_sim.plain.game import VARIANTS, Rules, View
 from solo_sim.plain.premise import parse_premise
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.plain.view import View
 from solo_sim.players.called import CalledPlayer, SharedPlayer, game_to_move_in
 from solo_sim.players.names import (
     ADVICE_EFFORT,

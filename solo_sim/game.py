@@ -14,7 +14,7 @@ from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.notation import hands_in
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, deal_hands, format_hands, parse_hands
-from solo_sim.plain.game import DUTIES, Rules
+from solo_sim.plain.game import DUTIES, Rules, View, view_of
 from solo_sim.plain.moves import Move, parse_line, parse_move
 from solo_sim.plain.record import cards_played
 from solo_sim.plain.settlement import (
@@ -25,7 +25,6 @@ from solo_sim.plain.settlement import (
     read_tariff,
     settle,
 )
-from solo_sim.plain.view import View, view_of
 from solo_sim.solving.analysis import analyse
 
 Prices = File | Mapping[str, int] | None  # a tariff's file, or the prices that differ

@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 
-from hermann_solver.pages import terms as hermann_terms
+from hermann_solver.pages import report as hermann_terms
 from hermann_solver.plain.position import VARIANTS
 from hermann_solver.players import names as hermann_players
 from hermann_solver.solving.names import SOLVERS
-from solo_sim.pages import terms as solo_terms
+from solo_sim.pages import report as solo_terms
 from solo_sim.players import names as solo_players
 from tests.support import ROOT, read_rows, refusal, run, run_json
 

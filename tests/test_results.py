@@ -18,9 +18,9 @@ from benchmarks.findings.page import results_page
 from dealkit import __version__
 from dealkit.deals import shuffled
 from hermann_solver import api
+from hermann_solver.evaluation.player_value import CERTAIN
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import PACK, Rules
-from hermann_solver.players.judgement.chances import CERTAIN
 from tests.support import ROOT, read_rows
 
 PUBLISHED = ROOT / "results"

@@ -13,8 +13,8 @@ from dealkit.stats.intervals import Estimate, exact, mean
 from dealkit.stats.moments import moments
 from dealkit.system.threads import map_chunks, usable_cores
 from hermann_solver import api
+from hermann_solver.evaluation.player_value import CERTAIN
 from hermann_solver.plain.position import Rules
-from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT
 
 ONE_DEAL_IN = {"default": 1, "pile=runs": 3}

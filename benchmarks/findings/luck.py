@@ -15,16 +15,21 @@ from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, CARDS, CODES, LAYOUT, Layout, pack
 from hermann_solver.compiled.column import UNSEEN, make_run, tail_of, top_run
 from hermann_solver.compiled.dealing import lay_out_deal
+from hermann_solver.evaluation.player_value import CERTAIN
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import Shift, parse_line
 from hermann_solver.plain.position import COLUMNS, Rules
-from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.networks import networks_of
-from hermann_solver.players.planning.decisions import QUICK, QuickPlayer, decide, new_quick_player
-from hermann_solver.players.planning.samples import SAMPLE, draw_sample
-from hermann_solver.players.planning.states import enter_pool
+from hermann_solver.players.planner.rollouts import (
+    QUICK,
+    SAMPLE,
+    QuickPlayer,
+    decide,
+    draw_sample,
+    new_quick_player,
+)
 from hermann_solver.players.view import count_unseen
-from hermann_solver.pool.states import POOL
+from hermann_solver.pool.states import POOL, enter_pool
 from hermann_solver.proof.prover import Prover
 from hermann_solver.solving.workspace import own_workspace
 

@@ -11,7 +11,7 @@ from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import TRUMP, deal_hands, height, suit_of
 from solo_sim.plain.game import Game, Rules, replay
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.players.master.stakes import CERTAIN
+from solo_sim.players.master.choice import CERTAIN
 from solo_sim.players.names import parse_player
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate

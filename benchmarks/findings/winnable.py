@@ -14,7 +14,7 @@ from dealkit.stats.intervals import Estimate, exact, mean
 from dealkit.stats.moments import moments
 from dealkit.variants import format_assignments
 from hermann_solver import api
-from hermann_solver.pages.charts import settled_by_budget
+from hermann_solver.pages.figures import settled_by_budget
 from hermann_solver.pages.runs import Solved
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS

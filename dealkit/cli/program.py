@@ -8,9 +8,10 @@ import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import click
 
@@ -19,6 +20,7 @@ from dealkit.cards import SUIT_SYMBOLS
 from dealkit.errors import InputError, InterruptedRunError
 from dealkit.system.memory import HEADROOM, available_memory
 from dealkit.system.notes import note
+from dealkit.system.threads import SECONDS_BETWEEN_POLLS
 
 INTERRUPTED = 130
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
@@ -123,3 +125,19 @@ def quoted(path: str | os.PathLike[str]) -> str:
     """A file's name as it must be typed in this system's shell."""
     name = os.fspath(path)
     return subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
+
+
+Result = TypeVar("Result")
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Do it on another thread, since a kernel or the compiler would hold up a signal on this one.
+
+    The work goes on after an interrupt, so this is for a command that then ends.
+    """
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    while not future.done():
+        wait([future], SECONDS_BETWEEN_POLLS)  # on Windows, Ctrl-C does not end a wait
+    return future.result()

@@ -8,10 +8,10 @@ gradient that would only move that mean is left out.
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, inline, new_record
-from dealkit.nn.features import Family
 from dealkit.learning.model import SHORTCUT
-from dealkit.nn.network import Shape
 from dealkit.learning.optimiser import Optimiser
+from dealkit.nn.features import Family
+from dealkit.nn.network import Shape
 
 PULL = 0.3  # the share of a unit's mean that a step takes away
 

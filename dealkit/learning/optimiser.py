@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, kernel
-from dealkit.nn.features import MOST_AXES, Family
 from dealkit.learning.model import Model, empty_model
+from dealkit.nn.features import MOST_AXES, Family
 from dealkit.nn.network import layer_names, shape_of
 
 Floats = NDArray[np.float32]

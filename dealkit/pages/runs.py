@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -142,3 +142,31 @@ def _facts(
         if text:
             facts.append((name, _BITS.get(text, text) if name in switches else text))
     return tuple(facts)
+
+
+_NAMING = ("solver", "player", "players", "field")
+SHARED_TERMS = {
+    "rules": "the variants in force",
+    "contents": "a fingerprint of your own players' files",
+    "seed": "fixes the random choices of players and solvers, and never changes the deals",
+    "picked": "whether the deals were chosen one by one, and so may be untypical",
+    "code": "a fingerprint of the program and the data behind the result",
+    "version": "the release of the program",
+}
+
+
+def explained(runs: Iterable[Facts], terms: Mapping[str, str]) -> dict[str, str]:
+    """Those of the terms that the runs have, after any players of the user's own."""
+    used, own = set(), {}
+    for setting, text in (fact for facts in runs for fact in facts):
+        used |= {unnumbered(setting), *(text.split() if setting == "rules" else ())}
+        for name in text.split(",") if setting in _NAMING else ():
+            kind, _, file = name.partition(":")
+            used.add(kind)
+            if ".py:" in name.lower():
+                own[name] = "a player of your own, in Python"
+            elif kind in terms and file:
+                own[name] = f"{kind}, with a file of your own"
+            elif name.lower().endswith(".toml"):
+                own[name] = "a player with thresholds of your own"
+    return own | {term: words for term, words in terms.items() if term in used}

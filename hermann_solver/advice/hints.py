@@ -7,22 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Records
+from dealkit.jit.kernel import Records, new_record
 from dealkit.stats.intervals import Estimate, Z
-from hermann_solver.advice.direct import SURE, direct_line
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import Board, pack
+from hermann_solver.compiled.column import UNSEEN, tail_of, top_run
 from hermann_solver.compiled.lines import replayed, unpack_move
+from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, play, source_of, target_of
+from hermann_solver.evaluation.player_features import TURN
+from hermann_solver.evaluation.player_value import CERTAIN, chance_of, head_for, log_odds, look_at
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
-from hermann_solver.players.judgement.chances import CERTAIN
 from hermann_solver.players.networks import networks_of
-from hermann_solver.players.planner.search import is_complete
-from hermann_solver.players.planning.lookahead import EXPERT
-from hermann_solver.players.planning.shortlist import hasty_plans, ranked_plans, shortlist
 from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.players.planner.plans import hasty_plans, ranked_plans, shortlist
+from hermann_solver.players.planner.race import EXPERT
+from hermann_solver.players.planner.search import is_complete
+from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 
@@ -130,3 +133,40 @@ def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
         words.append(move_in_words(position, move))
         engine.play(position, move)
     return [*words, move_in_words(position, plan[-1])]
+
+
+# When a win is all but sure, the cards go straight to the pile.
+#
+# The planner would rather move a card aside, and pile it only after seeing the card beneath.
+
+SURE = 0.99  # chances above this are too close to tell apart
+
+
+def direct_line(thinker: Thinker, board: Board) -> tuple[list[packed.Move], float] | None:
+    """A plan that piles for as long as that keeps the win sure, and its chance.
+
+    There is none if no card can be piled so. It replaces the thinker's last search.
+    """
+    moves = np.empty(MOST_MOVES, np.int16)
+    for move in moves[: legal_moves(board, thinker.seen, moves)].tolist():
+        if target_of(move) != PILE:
+            continue
+        play(after := board.copy(), thinker.seen, move)
+        rest, chance = _best_from(thinker, after, source_of(move))
+        if chance >= SURE:
+            rest, chance = (rest and direct_line(thinker, after)) or (rest, chance)
+            return [move, *rest], chance
+    return None
+
+
+def _best_from(thinker: Thinker, board: Board, last_source: int) -> tuple[list[packed.Move], float]:
+    """The rest of a plan, which is nothing if the last move has turned a card, and its chance."""
+    if tail_of(top_run(board["columns"][last_source])) == UNSEEN:
+        pool, judge = Pool(new_record(POOL)), thinker.planner.judge
+        enter_pool(pool, board, thinker.seen)
+        look_at(judge, pool, thinker.seen)
+        return [], chance_of(log_odds(judge, head_for(TURN, pool, thinker.seen))) / CERTAIN
+    if not thinker.search(board):
+        return [], 0
+    plan = ranked_plans(thinker.planner)[0]
+    return thinker.line_of(plan, board), chance_of(int(plan["value"])) / CERTAIN

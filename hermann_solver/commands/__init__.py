@@ -4,10 +4,8 @@ import click
 
 from dealkit import __version__
 from dealkit.cli.program import Program
-from hermann_solver.commands.comparing import compare, report
-from hermann_solver.commands.playing import hint, play, simulate
-from hermann_solver.commands.positions import replay, show
-from hermann_solver.commands.solving import bench, solve, weights
+from hermann_solver.commands.batches import bench, compare, report, solve, weights
+from hermann_solver.commands.games import hint, play, replay, show, simulate
 
 
 @click.group(

@@ -1,24 +1,62 @@
 """Running every entry on the same deals."""
 
 from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dealkit.arguments import as_unicode
-from dealkit.batch.job import Chunk, Summary
+from dealkit.batch.job import Chunk, Summary, tidy_table
+from dealkit.batch.store import Row
 from dealkit.errors import InputError
 from dealkit.files.bots import Source
 from dealkit.jit.kernel import Integers
-from hermann_solver.jobs.compare_summary import summarise
-from hermann_solver.jobs.compare_tally import Tally, tally_of
-from hermann_solver.jobs.player_entry import PlayerEntry
+from dealkit.stats.formatting import counted, format_estimate, format_table
+from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, withheld
+from dealkit.stats.significance import holm, mcnemar
 from hermann_solver.jobs.rows import DealRows, RowJob
-from hermann_solver.jobs.solver_entry import SolverEntry
-from hermann_solver.plain.position import Rules
+from hermann_solver.jobs.simulate import PlayerEntry
+from hermann_solver.jobs.solve import SolverEntry
+from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.names import names_a_player, parse_player
 from hermann_solver.solving.names import parse_solver
 from hermann_solver.solving.solve import Method
+
+MICROSECONDS = 10**6
+
+
+class Tally(NamedTuple):
+    """Of one entry, beside one rival."""
+
+    deals: int
+    won: int
+    lost: int  # by proof
+    amount: int  # a solver's positions, or a player's cards piled
+    amount_squared: int
+    microseconds: int
+    microseconds_squared: int
+    both_won: int
+    length: int  # this and the next two are over the deals that both won
+    length_squared: int
+    length_gap_squared: int
+
+
+def tally_of(row: Row, rival: Row) -> Tally:
+    both_won = _is_won(row) and _is_won(rival)
+    amount = row["positions"] if "positions" in row else row["piled"]
+    microseconds = round(row["seconds"] * MICROSECONDS)
+    length, gap = row["length"] * both_won, (row["length"] - rival["length"]) * both_won
+    return Tally(
+        *(1, int(_is_won(row)), int(row.get("result") == "lost")),
+        *(amount, amount**2, microseconds, microseconds**2),
+        *(int(both_won), length, length**2, gap**2),
+    )
+
+
+def _is_won(row: Row) -> bool:
+    return row.get("result") == "won" or row.get("won") == 1
 
 
 class CompareJob(RowJob):
@@ -74,3 +112,122 @@ def compare_job(
         return CompareJob(players, with_moves)
     methods = [Method(parse_solver(str(name)), budget, seed, shorten) for name in names]
     return CompareJob([SolverEntry(rules, method) for method in methods], with_moves)
+
+
+Figures = dict[str, Estimate]
+
+_PAIR_NOTE = (
+    "p is from an exact McNemar test on the deals that only one of the two won, with Holm's\n"
+    "correction for the number of pairs. Lengths are compared on the deals that both won."
+)
+
+
+# The figures that the table of entries shows: heading, scale and digits.
+_COLUMNS = {
+    "win_rate": ("% won", 100, 1),
+    "settled": ("% settled", 100, 1),
+    "positions": ("Positions a deal", 1, 0),
+    "piled": ("Cards piled", 1, 1),
+    "seconds": ("ms a deal", 1000, 1),
+    "length": ("Moves a win", 1, 0),
+}
+
+
+def _entry_figures(own: Tally, unfinished: int, is_player: bool) -> Figures:
+    amount, begun = mean(own.amount, own.amount_squared, own.deals), own.deals + unfinished
+    figures = {"won": exact(own.won, begun)}
+    if is_player:
+        figures["win_rate"] = bracketed_rate(own.won, unfinished, begun)
+        figures["piled"] = amount.within(0, len(PACK))
+    else:
+        unknown = begun - own.won - own.lost
+        figures |= {
+            "lost": exact(own.lost, begun),
+            "unknown": exact(unknown, begun),
+            "settled": bracketed_rate(own.won + own.lost, unfinished, begun),
+            "winnable": bracketed_rate(own.won, unknown, begun),
+            "positions": amount.within(0),
+        }
+    microseconds = mean(own.microseconds, own.microseconds_squared, own.deals)
+    return figures | {
+        "seconds": microseconds.scaled(1 / MICROSECONDS).within(0),
+        "length": mean(own.length, own.length_squared, own.won).within(0),
+    }
+
+
+def _pair_figures(a: Tally, b: Tally) -> Figures:
+    only_a, only_b = a.won - a.both_won, b.won - b.both_won
+    return {
+        "only_a": exact(only_a, a.deals),
+        "only_b": exact(only_b, a.deals),
+        "both": exact(a.both_won, a.deals),
+        "p_uncorrected": exact(mcnemar(only_a, only_b), only_a + only_b),
+        "length_difference": mean(a.length - b.length, a.length_gap_squared, a.both_won),
+    }
+
+
+def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: bool) -> Summary:
+    tallies = total.tally
+    entries = [
+        (name, _entry_figures(Tally(*tallies[at, at]), total.unfinished, of_players))
+        for at, name in enumerate(names)
+    ]
+    if is_picked:
+        for _, figures in entries:
+            for key in ("win_rate", "piled") if of_players else ("winnable",):
+                figures[key] = withheld(figures[key])
+    pairs = [
+        (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
+        for a, b in combinations(range(len(names)), 2)
+    ]
+    uncorrected = [figures["p_uncorrected"] for _, _, figures in pairs]
+    for (_, _, figures), p in zip(pairs, holm([p.value or 0 for p in uncorrected]), strict=True):
+        figures["p"] = figures["p_uncorrected"]._replace(value=p)
+
+    deals = total.finished + total.unfinished
+    json: dict[str, object] = {
+        "deals": deals,
+        "entries": [{"name": name, **as_json(figures)} for name, figures in entries],
+        "pairs": [{"a": a, "b": b, **as_json(figures)} for a, b, figures in pairs],
+    }
+    groups = [(name, None, figures) for name, figures in entries] + pairs
+    tidy = ((a, b, name, *figure) for a, b, figures in groups for name, figure in figures.items())
+    heading = f"Hermann, {counted(deals, 'deal')}. Brackets hold 95% intervals."
+    text = [heading, _entry_table(entries)]
+    if pairs:
+        text += [_pair_table(pairs), _PAIR_NOTE]
+    rates = [figures["win_rate" if of_players else "winnable"] for _, figures in entries]
+    unknown = 0 if of_players else max(figures["unknown"].value or 0 for _, figures in entries)
+    table = tidy_table(["name", "other"], tidy)
+    return Summary("\n\n".join(text), json, table, rates, unknown / max(deals, 1))
+
+
+def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:
+    counts = [key for key in ("won", "lost") if key in entries[0][1]]
+    columns = {key: column for key, column in _COLUMNS.items() if key in entries[0][1]}
+    rows = (
+        (
+            name,
+            *(figures[key].value for key in counts),
+            *(
+                format_estimate(figures[key], scale, digits)
+                for key, (_, scale, digits) in columns.items()
+            ),
+        )
+        for name, figures in entries
+    )
+    header = ["Entry", *map(str.title, counts), *(heading for heading, *_ in columns.values())]
+    return format_table(header, rows)
+
+
+def _pair_table(pairs: Sequence[tuple[str, str, Figures]]) -> str:
+    rows = (
+        (
+            f"{a} against {b}",
+            *(figures[name].value for name in ("only_a", "only_b", "both")),
+            f"{figures['p'].value:.2g}",
+            format_estimate(figures["length_difference"], digits=1),
+        )
+        for a, b, figures in pairs
+    )
+    return format_table(["A against B", "Only A", "Only B", "Both", "p", "Moves, A - B"], rows)

@@ -1,10 +1,11 @@
 """What Hermann's jobs share: a row for each deal and entry, every one of which is stored."""
 
 import textwrap
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 import pandas as pd
 
@@ -12,8 +13,63 @@ from dealkit.batch.job import Chunk, Job, Settings, full_settings
 from dealkit.batch.store import Row, Store, StoredRow
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop
-from hermann_solver.jobs.entry import Entry
 from hermann_solver.plain.starts import PositionFile, Start, label, store_key
+
+
+class Entry(ABC):
+    command: ClassVar[str]  # whose rows these are, in a comparison too
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def choices(self) -> Settings: ...
+
+    @property
+    @abstractmethod
+    def unkeyed(self) -> set[str]:
+        """The choices that a store leaves out of a run's settings."""
+
+    @property
+    @abstractmethod
+    def files(self) -> list[Path]: ...
+
+    @property
+    def engine(self) -> str:
+        return type(self).__module__
+
+    @property
+    @abstractmethod
+    def uses_seed(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def budget(self) -> int:
+        """0 for a player."""
+
+    @property
+    @abstractmethod
+    def memory(self) -> int: ...
+
+    @property
+    def largest_chunk(self) -> int:
+        """Of deals. A chunk is stored only when it is finished, so it must not take long."""
+        return 64
+
+    @abstractmethod
+    def row(self, start: Start, stop: Stop) -> Row:
+        """The row, with its moves. If the stop has come by the end, it is not to be trusted."""
+
+    @abstractmethod
+    def unfinished_row(self, start: Start) -> Row:
+        """The row of an interrupted deal, so that a report does not see the quick ones alone."""
+
+    def can_reuse(self, stored: StoredRow) -> bool:
+        """Whether a row of the same settings, but for the budget, is the one that it would make."""
+        return stored.budget == self.budget
+
 
 LARGEST_PILOT = 2000
 UNFINISHED = -1  # in a store, the budget of a deal that was interrupted

@@ -8,10 +8,15 @@ from dealkit.errors import InputError
 from dealkit.pages.rendering import render
 from dealkit.variants import format_assignments
 from hermann_solver.plain import engine
-from hermann_solver.plain.happenings import Happening, cards_moved, happenings
 from hermann_solver.plain.moves import DEAL, PILE, Move, Shift
 from hermann_solver.plain.position import PACK, Position
-from hermann_solver.plain.words import happening_in_words, move_in_words
+from hermann_solver.plain.words import (
+    Happening,
+    cards_moved,
+    happening_in_words,
+    happenings,
+    move_in_words,
+)
 
 MOST_MOVES_IN_A_PAGE = 20_000
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from dealkit.cards import Card, card_with_symbol
 from dealkit.errors import InputError
-from hermann_solver.plain.happenings import cards_moved
 from hermann_solver.plain.moves import Move, Shift
 from hermann_solver.plain.position import COLUMNS, PACK, UNSEEN, Position
 from hermann_solver.plain.position_file import format_position, parse_layout
 from hermann_solver.plain.record import Playback, Record, Spot, heaps
-from hermann_solver.plain.words import refusal_in_words, with_symbols
+from hermann_solver.plain.words import cards_moved, refusal_in_words, with_symbols
 
 _COPIES = Counter(PACK)
 

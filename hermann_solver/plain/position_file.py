@@ -11,8 +11,7 @@ from dealkit.errors import InputError, located
 from dealkit.files.text import read_text
 from dealkit.variants import format_assignments
 from hermann_solver.plain.engine import UnseenCardError, settle
-from hermann_solver.plain.missing import missing_cards
-from hermann_solver.plain.pile import rebuild_pile
+from hermann_solver.plain.pile import missing_cards, rebuild_pile
 from hermann_solver.plain.position import (
     COLUMNS,
     PACK,

@@ -12,10 +12,10 @@ from hermann_solver.compiled.board import Board, Layout, pack
 from hermann_solver.compiled.lines import unpack_move
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
-from hermann_solver.players.networks import networks_of
 from hermann_solver.players.names import Player
-from hermann_solver.players.planning.lookahead import EXPERT, PLANNER, PLANNER_SAMPLES
+from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.players.planner.race import EXPERT, PLANNER, PLANNER_SAMPLES
 from hermann_solver.players.simple import RESIGN, greedy_move, random_move
 from hermann_solver.players.view import count_unseen
 

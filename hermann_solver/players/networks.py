@@ -11,7 +11,7 @@ import numpy as np
 
 from dealkit.errors import InputError, located
 from dealkit.nn.network import Network, named_layers, read_network, shape_of
-from hermann_solver.players.judgement.families import (
+from hermann_solver.evaluation.player_features import (
     AMOUNTS,
     CORRECTOR_HEAD_COUNT,
     FAMILIES,

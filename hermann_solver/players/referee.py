@@ -6,19 +6,22 @@ in Hermann, so two positions that differ only in cards of the same rank and colo
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from threading import Event
 from typing import NamedTuple
 
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.bots import Source
+from dealkit.files.scripts import blamed
 from hermann_solver.compiled.board import CODES
 from hermann_solver.compiled.lines import RefereeError
+from hermann_solver.game import Game
 from hermann_solver.plain import engine
-from hermann_solver.plain.moves import PILE, Move, Shift
+from hermann_solver.plain.moves import PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import Column, Position
 from hermann_solver.players.built_in import built_in_moves
+from hermann_solver.players.called import forget_plans
 from hermann_solver.players.names import LONGEST_GAME, Player
-from hermann_solver.players.own import bot_moves
 
 # A seat stands between the true position and a player, to whom it shows only a view. It yields
 # the player's moves, and stops to resign. Each move is made in the position before the next is due.
@@ -91,3 +94,29 @@ class _History:
 
 def _without_suits(column: Column) -> bytes:
     return bytes([len(column.down), *map(CODES.__getitem__, column.up)])
+
+
+def bot_moves(source: Source, random_state: int, position: Position) -> Iterator[Move]:
+    """The bot's moves, until it resigns or has none. The caller makes each one in `position`.
+
+    Raises InputError, with the move's number, if the bot fails or its answer is no legal move.
+    """
+    forget_plans()
+    bot, game = source.new_bot(random_state), Game(position)
+    for number in count(1):
+        if not (legal := game.legal()):
+            return
+        try:
+            answer = bot.choose(position.as_seen(), legal)
+        except (Exception, SystemExit) as error:
+            raise blamed(error, source.code_file, f"move {number}") from error
+        if answer is None:
+            return
+        try:
+            move = parse_move(str(answer))
+            if reason := engine.refusal(position, move):
+                raise InputError(reason)
+        except InputError as error:
+            raise InputError(f"move {number}, {answer!r}, is illegal: {error}") from None
+        game = game.play(str(move))
+        yield move

@@ -24,6 +24,7 @@ from hermann_solver.compiled.board import BOARD, Board, Layout
 from hermann_solver.compiled.column import (
     TAIL_BITS,
     TAIL_MASK,
+    UNSEEN,
     Card,
     CardSet,
     Column,
@@ -263,3 +264,28 @@ def _set_places(pool: Pool, card: Card, places: int) -> None:
 def _hashes(word: int, place: int) -> tuple[np.uint64, np.uint64]:
     salt = np.uint64(place + 1) * GOLDEN
     return mix(np.uint64(word) + salt), mix(np.uint64(word) ^ mix(salt))
+
+
+# States of the pool, in which a column's lowest run always counts as loose.
+#
+# It can move away and back, so this loses nothing. A position then has one state, however it arose.
+
+
+@kernel
+def enter_pool(pool: Pool, board: Board, layout: Layout) -> None:
+    fill_pool(pool, board, layout)
+    for index in range(COLUMNS):
+        _loosen_lowest(pool, layout, index)
+
+
+@kernel
+def advance(pool: Pool, layout: Layout, step: PoolStep) -> None:
+    take_pool_step(pool, layout, step)
+    if step_source(step) != LOOSE:
+        _loosen_lowest(pool, layout, step_source(step))
+
+
+@kernel
+def _loosen_lowest(pool: Pool, layout: Layout, index: int) -> None:
+    if pool["heights"][index] == 1 and base_of(pool, index) != UNSEEN:
+        take_pool_step(pool, layout, loosening(index, base_of(pool, index)))

@@ -9,7 +9,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from hermann_solver.compiled.board import CARDS, Board, Layout, take_run
 from hermann_solver.compiled.column import CYCLE, Column, height_of
-from hermann_solver.proof.grounds import RESERVE, Grounds
+from hermann_solver.proof.refutations import RESERVE, Grounds
 
 # A node's children are a linked list. The root has no sibling, so its field counts the nodes.
 NODE = np.dtype([("child", np.int32), ("sibling", np.int32), ("label", np.int16)])

@@ -8,16 +8,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.compiled.column import SERIES, head_of
 from hermann_solver.compiled.moves import DEAL, play
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
-from hermann_solver.proof.grounds import GROUNDS, RESERVE, Grounds, add_grounds, start_grounds
-from hermann_solver.proof.harmless import was_harmless
-from hermann_solver.proof.idle import NOT_IDLE, run_exposed_idly
-from hermann_solver.proof.ordering import sort_steps
+from hermann_solver.pool.states import (
+    LOOSE,
+    MOST_STEPS,
+    POOL,
+    Pool,
+    PoolStep,
+    can_be_undone,
+    fill_pool,
+    first_card,
+    is_piling,
+    is_stuck,
+    last_card,
+    list_steps,
+    step_source,
+    take_pool_step,
+)
 from hermann_solver.proof.patterns import (
     CURSOR,
     NODE,
@@ -25,22 +37,18 @@ from hermann_solver.proof.patterns import (
     learn_pattern,
     matches_pattern,
 )
-from hermann_solver.pool.states import (
-    MOST_STEPS,
-    POOL,
-    can_be_undone,
-    fill_pool,
-    is_stuck,
-    list_steps,
-    step_source,
-    take_pool_step,
-)
-from hermann_solver.proof.refuted import (
+from hermann_solver.proof.pruning import NOT_IDLE, run_exposed_idly, was_harmless
+from hermann_solver.proof.refutations import (
+    GROUNDS,
+    RESERVE,
+    Grounds,
     Refuted,
+    add_grounds,
     forget_refuted,
     new_refuted,
     remember,
     slot_and_check,
+    start_grounds,
 )
 from hermann_solver.search import EXHAUSTED, PAUSED, WON, Status
 
@@ -210,3 +218,41 @@ def _bring_forward_a_step(frame: Record, layout: Layout) -> None:
         if was_harmless(frame["pool"], layout, steps[at], frame["grounds"]["lacking"]):
             steps[first], steps[at] = steps[at], steps[first]
             return
+
+
+_STEP_BITS = 16
+
+# The step with the least cost is first.
+PILING = -1000
+PILING_A_BASE = 100
+FOR_EACH_CARD_PILED = -50
+FOR_EACH_PLACE = -40  # of a base: with places to spare, the step is likely to be harmless
+FOR_EACH_LOOSE_COPY = -20  # and so it is if few copies are left to want a place
+FILLING_A_SPACE = 60
+
+
+@inline
+def sort_steps(pool: Pool, steps: Integers) -> None:
+    for end in range(len(steps)):
+        ranked, at = (_cost(pool, steps[end]) << _STEP_BITS) | steps[end], end
+        while at and steps[at - 1] > ranked:
+            steps[at] = steps[at - 1]
+            at -= 1
+        steps[at] = ranked
+    for at in range(len(steps)):
+        steps[at] &= (1 << _STEP_BITS) - 1
+
+
+@inline
+def _cost(pool: Pool, step: PoolStep) -> int:
+    """Among equals, the shortest column comes first."""
+    source, card = step_source(step), first_card(step)
+    cost: int = 0 if source == LOOSE else pool["heights"][source]
+    if is_piling(step):
+        cost += PILING + PILING_A_BASE * (source != LOOSE)
+        cost += FOR_EACH_CARD_PILED * (last_card(step) - card)
+    elif pool["places"][card] <= 0:
+        cost += FILLING_A_SPACE
+    else:
+        cost += FOR_EACH_PLACE * pool["places"][card] + FOR_EACH_LOOSE_COPY * pool["loose"][card]
+    return int(cost)

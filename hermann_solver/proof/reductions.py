@@ -8,8 +8,7 @@ the stock is gone. A complete search takes `sufficient_steps`, and stores positi
 from dealkit.jit.kernel import Integers, inline, kernel
 from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.keys import Key, key_of, key_without_tails
-from hermann_solver.compiled.moves import legal_moves
-from hermann_solver.compiled.steps import THEN_PILE
+from hermann_solver.compiled.moves import THEN_PILE, legal_moves
 from hermann_solver.proof.column_order import first_empty_column, only_reorders_columns
 from hermann_solver.proof.gridlock import is_gridlocked
 from hermann_solver.proof.swaps import is_swap, swaps_are_free, uncovers_a_wanted_card

@@ -14,15 +14,16 @@ from hermann_solver.evaluation.handmade import APPRAISAL, Weights, cost_of, pack
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.proof.reductions import class_key, sufficient_steps
 from hermann_solver.search import EXHAUSTED, PAUSED, Status
-from hermann_solver.solving.frontier import new_queues, push
 from hermann_solver.solving.transpositions import insert
 from hermann_solver.solving.tree import (
     Tree,
     TreeSearch,
     add_entry,
     make_child,
+    new_queues,
     open_cheapest,
     plant,
+    push,
 )
 
 

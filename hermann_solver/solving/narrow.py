@@ -13,27 +13,41 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
 from hermann_solver.compiled.board import ROWS, STAGES, Board, Layout
+from hermann_solver.compiled.column import head_of, tail_of, top_run, without_top_run
 from hermann_solver.compiled.keys import key_of
-from hermann_solver.compiled.moves import DEAL, MOST_MOVES
-from hermann_solver.evaluation.evaluator import Evaluator, evaluate, forget_columns
-from hermann_solver.proof.prover import Prover, begin, prove
+from hermann_solver.compiled.moves import (
+    DEAL,
+    MOST_MOVES,
+    PILE,
+    THEN_PILE,
+    count_of,
+    legal_moves,
+    source_of,
+    target_of,
+    wanted_cards,
+)
+from hermann_solver.evaluation.solver_value import Evaluator, evaluate, forget_columns
+from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.real_moves import write_path
+from hermann_solver.proof.prover import Prover, begin, prove
 from hermann_solver.search import GAVE_UP, NO_LIMIT, PAUSED, WON, Status
-from hermann_solver.solving.frontier import new_queues, push, transfer
+from hermann_solver.solving.guide import NarrowParameters
 from hermann_solver.solving.tree import (
     Tree,
     is_new,
     make_child,
+    new_queues,
     new_tree,
     open_cheapest,
+    push,
     record_entry,
     replant,
+    transfer,
     write_line,
 )
-from hermann_solver.solving.guide import NarrowParameters
-from hermann_solver.solving.narrow_steps import narrow_steps
 
 # The queues. The first two kinds have one for each stage.
 ARRIVALS, LEFTOVERS, CURRENT = 0, STAGES, 2 * STAGES
@@ -188,3 +202,53 @@ def _try_step(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowPara
     )
     if cost < progress["best"][has_dealt] - parameters.margin:
         progress["best"][has_dealt], progress["improved_at"] = cost, progress["positions"]
+
+
+# The steps that the narrow search tries. It may skip what it likes, since it proves no loss.
+#
+# They follow the steps of the pool. Where the loose cards lie matters only to a deal, so they are
+# rearranged only when the deal is allowed.
+
+
+@kernel
+def narrow_steps(board: Board, layout: Layout, steps: Integers) -> int:
+    """Write the steps into `steps`, and return how many there are."""
+    columns = board["columns"]
+    empty = placeable = 0
+    for index in range(COLUMNS):
+        if columns[index]:
+            placeable |= 2 << tail_of(top_run(columns[index]))
+        else:
+            empty |= 1 << index
+    wanted, count = wanted_cards(board, layout), legal_moves(board, layout, steps)
+    # With room to spare, it hardly matters what the deal covers.
+    rearranges = count > 0 and steps[count - 1] == DEAL and not without_lowest_bit(empty)
+
+    kept = moved = uncovered = 0  # the last two are sets of columns
+    for move in steps[:count]:
+        step, source, target = int(move), source_of(move), target_of(move)
+        if move != DEAL and target != PILE:
+            run, to_empty = top_run(columns[source]), not columns[target]
+            is_whole_column = not without_top_run(columns[source])
+            card = tail_of(run) - count_of(move) + 1
+            if to_empty and (target != lowest_bit(empty) or has_bit(placeable, card)):
+                continue
+            if card != head_of(run):  # part of a run
+                if has_bit(wanted, card - 1) and not has_bit(uncovered, source):
+                    uncovered |= 1 << source
+                    step |= THEN_PILE
+                elif to_empty or not rearranges:
+                    continue
+            elif to_empty:
+                if is_whole_column and not rearranges:
+                    continue
+            elif is_whole_column:  # it can move back, so nothing is lost
+                steps[0] = step
+                return 1
+            elif has_bit(moved, source):
+                continue
+            else:
+                moved |= 1 << source
+        steps[kept] = step
+        kept += 1
+    return kept

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from random import Random
 
 from dealkit.jit.kernel import Integers
-from hermann_solver.evaluation.evaluator import new_evaluator
 from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.proof.prover import begin, colleague, prove
+from hermann_solver.evaluation.solver_value import new_evaluator
 from hermann_solver.pool.real_moves import write_path
+from hermann_solver.proof.prover import begin, colleague, prove
 from hermann_solver.search import GAVE_UP, NO_LIMIT, OUT_OF_BUDGET, PAUSED, Search, Status
 from hermann_solver.solving.guide import NarrowParameters, SolverGuide
 from hermann_solver.solving.narrow import search_narrowly, start_narrow, write_narrow_line

@@ -12,7 +12,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, kernel
 from hermann_solver.compiled.board import pack, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
-from hermann_solver.compiled.lines import RefereeError
+from hermann_solver.compiled.lines import RefereeError, without_detours
 from hermann_solver.compiled.moves import DEAL
 from hermann_solver.compiled.replay import (
     MOST_LETTERS,
@@ -33,7 +33,6 @@ from hermann_solver.solving.names import Solver
 from hermann_solver.solving.narrow import search_narrowly, start_narrow, write_narrow_line
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Attempt, Portfolio, Proof
 from hermann_solver.solving.shortening import shorten
-from hermann_solver.compiled.detours import without_detours
 from hermann_solver.solving.workspace import Workspace, own_workspace
 
 POSITIONS_BETWEEN_POLLS = 200_000

@@ -8,8 +8,8 @@ import numpy as np
 from dealkit.jit.kernel import Integers, new_record
 from hermann_solver.compiled.board import BOARD, LAYOUT, Board, Layout
 from hermann_solver.compiled.replay import MOST_LETTERS, REAL_POSITION, RealPosition, Text
-from hermann_solver.evaluation.evaluator import new_evaluator
 from hermann_solver.evaluation.handmade import pack_weights
+from hermann_solver.evaluation.solver_value import new_evaluator
 from hermann_solver.proof.prover import new_prover
 from hermann_solver.solving.guide import solver_guide
 from hermann_solver.solving.narrow import Narrow, new_narrow

@@ -1,4 +1,4 @@
-"""The game that a person plays by typing. It does no input or output: see dialogue.py."""
+"""The game that a person plays by typing. It does no input or output: see prompts.py."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +8,18 @@ from dealkit.errors import InputError
 from dealkit.stats.formatting import counted
 from hermann_solver.advice.hindsight import can_it_be_won, post_mortem
 from hermann_solver.advice.hints import Advice, advise, has_no_way_forward
-from hermann_solver.plain.happenings import happenings
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.record import Record
-from hermann_solver.plain.words import happening_in_words, move_in_words, refusal_in_words
+from hermann_solver.plain.words import (
+    happening_in_words,
+    happenings,
+    move_in_words,
+    refusal_in_words,
+)
 from hermann_solver.players.names import HINT_EFFORT
-from hermann_solver.terminal import corrections, real_cards
+from hermann_solver.terminal import real_cards
 from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
-from hermann_solver.terminal.dialogue import Dialogue, Say
-from hermann_solver.terminal.prompts import Leaving, Prompts, split_command
+from hermann_solver.terminal.prompts import Dialogue, Leaving, Prompts, Say, split_command
 from hermann_solver.terminal.shorthand import parse_typed_move
 
 HELP = """\
@@ -87,8 +90,8 @@ class Game:
             case "r" | "resign", "":
                 if not (yield from self._offer_a_post_mortem()):
                     raise Leaving
-            case command, cards if command in corrections.COMMANDS and self.has_real_cards:
-                yield from corrections.correct(self.record, self.prompts, cards)
+            case command, cards if command in real_cards.CORRECTING and self.has_real_cards:
+                yield from real_cards.correct(self.record, self.prompts, cards)
                 yield from real_cards.name_cards(self.record, self.prompts)
                 self._look_ahead()
             case _:

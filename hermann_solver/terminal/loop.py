@@ -10,8 +10,8 @@ from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
 from dealkit.system.signals import handling, stop_signals
 from hermann_solver.plain.position import Position
-from hermann_solver.terminal.dialogue import Ask, Dialogue, Exists, Request, Say, Write
 from hermann_solver.terminal.game import Game
+from hermann_solver.terminal.prompts import Ask, Dialogue, Exists, Request, Say, Write
 from hermann_solver.terminal.screen import coloured, screenful
 
 

@@ -1,8 +1,10 @@
 """Asking the player, who may save or quit at any question."""
 
 import os
+from collections.abc import Generator
 from itertools import count
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from dealkit.cli.program import quoted
 from dealkit.deals import looks_like_number
@@ -10,7 +12,45 @@ from dealkit.errors import InputError
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
-from hermann_solver.terminal.dialogue import Ask, Dialogue, Exists, Say, Write
+
+# What a game asks of whoever runs it, since it does no input or output itself.
+#
+# A dialogue is a generator. It yields a request, and is sent the answer:
+#
+#     name = yield Ask("File")
+
+
+class Say(NamedTuple):
+    """Show a text with the next question. There is no answer."""
+
+    text: str
+    may_wrap: bool = True  # a command that is to be copied may not
+
+
+class Ask(NamedTuple):
+    """The answer is a line. With a position, its board is on the screen meanwhile."""
+
+    question: str
+    position: Position | None = None
+
+
+class Exists(NamedTuple):
+    """The answer is whether a file or folder has this name."""
+
+    path: Path
+
+
+class Write(NamedTuple):
+    """Write a file. If that fails, the InputError is thrown into the dialogue."""
+
+    path: Path
+    text: str
+
+
+Request = Say | Ask | Exists | Write
+Result = TypeVar("Result")
+Dialogue = Generator[Request, Any, Result]
+
 
 _ANSWERS = {"y": True, "yes": True, "j": True, "ja": True, "n": False, "no": False, "nein": False}
 

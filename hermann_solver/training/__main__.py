@@ -14,7 +14,7 @@ from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.learning.model import quantised
 from dealkit.nn.network import shape_of, write_network
 from dealkit.system.threads import MOST_THREADS, usable_cores
-from hermann_solver.evaluation.evaluator import UNIT_BITS
+from hermann_solver.evaluation.solver_value import UNIT_BITS
 from hermann_solver.players.networks import SHIPPED
 from hermann_solver.solving.guide import FOLDER, SolverGuide, read_guide
 from hermann_solver.training.player.learning import learn

@@ -1,27 +1,24 @@
 """Playing out every legal move on the same sampled deals, against named players."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.cards import Card
+from dealkit.jit.kernel import Integers, Records, inline, kernel
 from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
-from solo_sim.advice.sequences import (
-    MoveSequence,
-    bids_for,
-    follow_sequence,
-    pack_sequences,
-    sequences_for,
-)
-from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.game import GAME, Game
-from solo_sim.compiled.public_state import BIDDING, TRICKS, PublicState
+from solo_sim.compiled.cards import CLUBS, CardSet, has
+from solo_sim.compiled.game import GAME, Game, play
+from solo_sim.compiled.notation import compiled_game, dealt_cards, move_names
+from solo_sim.compiled.public_state import BIDDING, OVER, TRICKS, Move, PublicState, legal_moves
+from solo_sim.plain import game as plain
 from solo_sim.players.rollouts import (
     LENIENT,
     ROLLED_OUT,
@@ -32,6 +29,66 @@ from solo_sim.players.rollouts import (
 )
 from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
+
+_NO_MOVE = -1
+
+
+class MoveSequence(NamedTuple):
+    moves: tuple[Move, ...]
+    first: str
+    then: str  # the other moves, as they are shown
+
+    def __str__(self) -> str:
+        return f"{self.first} {self.then}".strip()
+
+
+def sequences_for(games: Records) -> Iterator[MoveSequence]:
+    """Every sequence of the seat to move, in games that look the same to it."""
+    public = games[0]["public"]
+    seat = public["to_move"]
+    legal = legal_moves(public, games[0]["hands"][seat])
+    for move, name in enumerate(move_names(int(public["trumps"]))):
+        if not (legal >> move) & 1:
+            continue
+        after = games.copy()
+        for game in after:
+            play(game, move)
+        phases = after["public"]["phase"]
+        again = (after["public"]["to_move"] == seat) & (phases != OVER)
+        # With a hidden partner, the fourth trick may or may not bring the choice of a Tou. A
+        # sequence then has a branch for each. The plain lead comes first, as the choice skips it.
+        branches = (sequences_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
+        for rest in product(*branches):
+            later = (later for branch in rest for later in branch.moves)
+            yield MoveSequence((move, *later), name, ", or ".join(map(str, rest)))
+
+
+def bids_for(public: PublicState, known: CardSet) -> Iterator[MoveSequence]:
+    """For a hand of which only some cards are known. What follows a bid depends on the others."""
+    legal = legal_moves(public, known)
+    for move, name in enumerate(move_names(CLUBS)):
+        if (legal >> move) & 1:
+            yield MoveSequence((move,), name, "")
+
+
+def pack_sequences(sequences: Sequence[MoveSequence]) -> Integers:
+    rows = np.full((len(sequences), max(len(sequence.moves) for sequence in sequences)), _NO_MOVE)
+    for row, sequence in zip(rows, sequences, strict=True):
+        row[: len(sequence.moves)] = sequence.moves
+    return rows
+
+
+@inline
+def follow_sequence(game: Game, moves: Integers) -> None:
+    """Make each move of a packed sequence that is legal, until it is another seat's turn."""
+    public = game["public"]
+    seat = public["to_move"]
+    for move in moves:
+        if move == _NO_MOVE or public["to_move"] != seat:
+            break
+        if has(legal_moves(public, game["hands"][seat]), move):
+            play(game, move)
+
 
 # No deal is kept in which the named players would have bid, called or named trumps otherwise.
 _STRICT = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "patience": 256}
@@ -160,3 +217,34 @@ def _sample(rollouts: Rollouts, public: PublicState, sequences: Integers, pays: 
             copy_record(games[ROLLED_OUT], games[SAMPLED])
             follow_sequence(games[ROLLED_OUT], sequences[sequence])
             pays[sample, sequence] = rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])
+
+
+class Decision(NamedTuple):
+    phase: str
+    trick: int  # from 1
+    made: Option  # its `behind` is what it cost
+    best: Option
+
+
+def advice_for(game: plain.Game, seating: Seating, known: Sequence[Card] | None = None) -> Advice:
+    """The advice for the seat to move, which is given no hand but its own.
+
+    For a bid, it may be given just the `known` cards of that hand.
+    """
+    compiled = compiled_game(game)
+    hand = compiled["hands"][game.to_move - 1]
+    if known is not None and game.phase == "bid":
+        hand = dealt_cards(known)
+    return advise(compiled["public"], hand, seating)
+
+
+def judge_decisions(played: plain.Game, seat: int, seating: Seating) -> list[Decision]:
+    """Each move at which the seat had a choice, the costliest first."""
+    game, decisions = plain.Game(played.dealt, played.rules), []
+    for mover, move in played.moves:
+        if mover == seat and len(game.legal_moves()) > 1:
+            options = advice_for(game, seating).options
+            made = next(option for option in options if option.move == move)
+            decisions.append(Decision(game.phase, len(game.trick_winners) + 1, made, options[0]))
+        game.play(move)
+    return sorted(decisions, key=lambda decision: -(decision.made.behind.value or 0))

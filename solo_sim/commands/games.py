@@ -16,10 +16,8 @@ from dealkit.stats.formatting import counted, format_table
 from solo_sim.commands.shared import SEAT, tariff_option
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, Hands, format_hands, parse_hands
-from solo_sim.plain.history import trumps_after
-from solo_sim.plain.moves import parse_game, parse_line, parse_move
-from solo_sim.plain.receipt import describe_play, format_receipt, game_row
-from solo_sim.plain.record import cards_played
+from solo_sim.plain.moves import parse_game, parse_line, parse_move, trumps_after
+from solo_sim.plain.record import cards_played, describe_play, format_receipt, game_row
 from solo_sim.plain.settlement import (
     ENDINGS,
     GAMES,

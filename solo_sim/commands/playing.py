@@ -14,8 +14,7 @@ from dealkit.errors import located
 from solo_sim.advice.hand import describe_hand, notes_on_unknown_cards, parse_dealt_hand
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
 from solo_sim.plain.game import Rules
-from solo_sim.plain.history import cards_played_by, trumps_after
-from solo_sim.plain.moves import parse_line
+from solo_sim.plain.moves import cards_played_by, parse_line, trumps_after
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.names import ADVICE_EFFORT, assumed_players, caveats, parse_players
 from solo_sim.terminal.output import show
@@ -72,8 +71,8 @@ def advise(
         cards = parse_dealt_hand(" ".join(hand), played, trumps_after(moves))
 
     from solo_sim.advice.history import Told, imagine_game
-    from solo_sim.advice.review import advice_for
     from solo_sim.advice.text import advice_in_a_sentence, format_advice
+    from solo_sim.advice.weighing import advice_for
     from solo_sim.players.seating import House, Seating
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))

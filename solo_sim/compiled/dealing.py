@@ -21,17 +21,16 @@ from solo_sim.compiled.notation import dealt_cards, move_number
 from solo_sim.compiled.public_state import (
     LONGEST_GAME,
     PHASES,
+    RULES,
     SEATS,
     TRICKS,
     legal_moves,
+    pack_rules,
 )
-from solo_sim.compiled.rules import RULES, pack_rules
 from solo_sim.plain.cards import SPADILLE, Hands
-from solo_sim.plain.game import Rules
-from solo_sim.plain.history import trumps_after
-from solo_sim.plain.moves import Move
+from solo_sim.plain.game import Rules, View
+from solo_sim.plain.moves import Move, trumps_after
 from solo_sim.plain.premise import Premise
-from solo_sim.plain.view import View
 
 Terms = NewType("Terms", Record)
 

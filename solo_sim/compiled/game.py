@@ -15,15 +15,17 @@ from solo_sim.compiled.cards import (
     MATADORS,
     PLAIN,
     RANKS,
+    TRUMPS,
     Card,
     CardSet,
     Suit,
     arranged,
     beaters,
     has,
+    next_above,
+    next_below,
     suit_of,
 )
-from solo_sim.compiled.clues import forget_clues, note_clues
 from solo_sim.compiled.public_state import (
     ALL_SEATS,
     ALL_SUITS,
@@ -53,12 +55,12 @@ from solo_sim.compiled.public_state import (
     TRICKS_TO_WIN,
     VERSCHEIH,
     Move,
+    PackedRules,
     PublicState,
     Seat,
     as_index,
     called_suit,
 )
-from solo_sim.compiled.rules import PackedRules
 
 Game = NewType("Game", Record)
 
@@ -281,3 +283,28 @@ def finish_trick(game: Game) -> None:
         public["phase"] = OVER
     elif public["tricks_played"] == TRICKS_TO_WIN and game["tricks"] % TRICKS_TO_WIN == 0:
         public["phase"] = CHOOSING
+
+
+@inline
+def forget_clues(public: PublicState) -> None:
+    public["leads"] = 0
+    for seat in range(SEATS):
+        public["beside"][seat] = public["above_winners"][seat] = 0
+        for winning in range(SEATS):
+            public["ducked"][seat, winning] = 0
+
+
+@inline
+def note_clues(public: PublicState, card: Card) -> None:
+    """Before the card is played."""
+    seat, led, unplayed = as_index(public["to_move"]), public["led"], public["unplayed"]
+    if not led:
+        public["leads"] |= 1 << card
+        public["beside"][seat] |= next_above(card, unplayed)
+        return
+    winners = beaters(public["best_card"])
+    takes_over = -has(winners, card)  # as a mask, which spares a branch
+    playable = led if has(led, card) else TRUMPS
+    public["ducked"][seat, as_index(public["best_seat"])] |= winners & playable & ~takes_over
+    public["beside"][seat] |= next_below(card, unplayed) & ~takes_over
+    public["above_winners"][seat] |= next_above(card, unplayed) & takes_over

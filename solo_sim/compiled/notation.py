@@ -7,7 +7,7 @@ from dealkit.cards import SUITS, Card
 from dealkit.jit.kernel import Integers, Record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import Game, new_game, play, start
-from solo_sim.compiled.rules import pack_rules
+from solo_sim.compiled.public_state import pack_rules
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, Hands
 

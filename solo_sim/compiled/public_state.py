@@ -9,7 +9,7 @@ from typing import NewType
 import numpy as np
 
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Record, inline
+from dealkit.jit.kernel import Record, inline, new_record
 from solo_sim.compiled.cards import (
     ACE,
     BLACK_QUEENS,
@@ -21,7 +21,20 @@ from solo_sim.compiled.cards import (
     Suit,
     has,
 )
-from solo_sim.compiled.rules import RULES
+from solo_sim.plain.game import Rules
+
+PackedRules = NewType("PackedRules", Record)
+
+# Each field is named after the attribute of `Rules` that fills it.
+RULES = np.dtype([("may_overcall", np.int64)], align=True)
+
+
+def pack_rules(rules: Rules) -> PackedRules:
+    packed = new_record(RULES)
+    for name in RULES.names or ():
+        packed[name] = getattr(rules, name)
+    return PackedRules(packed)
+
 
 PublicState = NewType("PublicState", Record)
 Move = int

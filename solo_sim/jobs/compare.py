@@ -18,9 +18,8 @@ from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import PAY_COLUMNS, gain_range, pay_range
-from solo_sim.jobs.hands import hand_columns
-from solo_sim.jobs.simulate_summary import paragraph
-from solo_sim.jobs.tallies import TallyJob
+from solo_sim.jobs.simulate import paragraph
+from solo_sim.jobs.tallies import TallyJob, hand_columns
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import Tariff
 from solo_sim.players.names import caveats

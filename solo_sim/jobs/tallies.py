@@ -13,6 +13,9 @@ from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
+from solo_sim.compiled.dealing import deal_packs
+from solo_sim.compiled.game import new_game
+from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
 from solo_sim.plain.settlement import format_tariff
 from solo_sim.players.names import default_deals
 from solo_sim.players.seating import House
@@ -147,3 +150,16 @@ def _parts_of_list(deals: Sequence[int], size: int, store: Store, run: int) -> P
 def _key(deals: Sequence[int]) -> tuple[str, int, int]:
     list_ = _CONSECUTIVE if isinstance(deals, range) else fingerprint(repr(list(deals)).encode())
     return list_, deals[0], deals[-1]
+
+
+HAND_COLUMNS = [f"hand_{seat}" for seat in SEATS]
+
+_NAMES = np.array([f"{card} " for card in PACK], "U3")
+
+
+def hand_columns(deals: Integers, house: House) -> dict[str, list[str]]:
+    """Each seat's cards as dealt, as `solo show` writes them."""
+    packs = np.empty((len(deals), len(PACK)), np.int8)
+    deal_packs(new_game(), house.terms, deals, packs)
+    hands = _NAMES[packs].view(f"U{3 * HAND_SIZE}").astype(f"U{3 * HAND_SIZE - 1}")
+    return dict(zip(HAND_COLUMNS, hands.T.tolist(), strict=True))

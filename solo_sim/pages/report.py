@@ -9,17 +9,41 @@ from dealkit.cards import SUIT_NAMES
 from dealkit.pages import charts
 from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
-from dealkit.pages.runs import Facts, describe_span, labels
-from dealkit.pages.terms import explained
+from dealkit.pages.runs import SHARED_TERMS, Facts, describe_span, explained, labels
 from dealkit.stats.formatting import format_percent
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.system.notes import note
 from solo_sim.jobs.compare import duplicate_figures
 from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
 from solo_sim.pages.runs import COMPARE, SIMULATE, Run
-from solo_sim.pages.terms import GAME_TERMS, TERMS
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
+
+GAME_TERMS = {
+    "Question": "hearts are trumps, and the holder of a called card is the secret partner",
+    "Solo": "the declarer names the trumps, and plays alone",
+    "Verscheih": "the game when all pass: a called partner names the trumps",
+    "Large": "the game of one with both black queens: a called partner names the trumps",
+}
+TERMS = {
+    "players": "who sits in seats 1 to 4, or the entries of a comparison",
+    "field": "the three players against whom an entry is measured",
+    "random": "makes any legal move",
+    "steady": "bids and plays by rules of thumb",
+    "timid": "like steady, but bids only with a better hand",
+    "bold": "like steady, but bids with a worse hand too",
+    "book": "bids from a learned table, and plays its cards like steady",
+    "expert": "like master, but tries each card on guesses at the other hands",
+    "master": "learned in self-play, no search",
+    "tariff": "the prices, in cents, where they differ from the default ones",
+    "held": "a what-if question: these cards are put into that seat in every deal",
+    "history": "a what-if question: every game is made to start with these moves",
+    "effort": "how many guesses at the other hands an expert tries",
+    "bidding=first": "the first bid ends the bidding",
+    "bidding=overcall": "a later seat may outbid with a higher game",
+    **SHARED_TERMS,
+}
+
 
 Groups = dict[str, dict[str, Estimate]]
 

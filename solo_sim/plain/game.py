@@ -17,7 +17,7 @@ from solo_sim.plain.cards import (
     winning_card,
 )
 from solo_sim.plain.moves import Move
-from solo_sim.plain.settlement import Outcome
+from solo_sim.plain.settlement import Outcome, Tariff
 
 VARIANTS = {"bidding": ("first", "overcall")}
 BID_HEIGHTS = {"question": 1, "knock": 2, "solo:C": 3, "solo:D": 3, "solo:S": 3, "solo:H": 4}
@@ -209,3 +209,38 @@ def replay(hands: Hands, rules: Rules, moves: Iterable[Move]) -> Game:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"move {number}, {move}, is illegal: {error}") from None
     return game
+
+
+class View(NamedTuple):
+    seat: int
+    hand: tuple[Card, ...]
+    phase: str  # bid, call, trumps, card or choice
+    moves: tuple[tuple[int, Move], ...]  # each with its seat
+    game: str | None  # this and the declarer are None until the bidding is over
+    declarer: int | None
+    partner: int | None  # once this seat knows who holds the called card
+    called: Card | None
+    trumps: str | None
+    trick: tuple[Card, ...]
+    trick_winners: tuple[int, ...]
+    rules: Rules
+    tariff: Tariff
+
+
+def view_of(game: Game, seat: int, tariff: Tariff) -> View:
+    is_bidding_over = game.phase != "bid"
+    return View(
+        seat,
+        tuple(game.hands[seat]),
+        game.phase,
+        tuple(game.moves),
+        game.game if is_bidding_over else None,
+        game.declarer if is_bidding_over else None,
+        game.partner if game.knows_partner(seat) else None,
+        game.called,
+        game.trumps or None,
+        tuple(game.trick),
+        tuple(game.trick_winners),
+        game.rules,
+        dict(tariff),
+    )

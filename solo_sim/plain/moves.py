@@ -1,11 +1,13 @@
 """Moves, which the plain engine keeps in their written form."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import reduce
 
-from dealkit.cards import SUIT_SPELLINGS, fold, parse_suit, phrases, without_numbering, words
+from dealkit.cards import SUIT_SPELLINGS, Card, fold, parse_suit, phrases, without_numbering, words
 from dealkit.errors import InputError, located
-from solo_sim.plain.cards import MATADOR_NAMES, parse_solo_card
+from solo_sim.plain.cards import CARDS_BY_NAME, MATADOR_NAMES, SEATS, parse_solo_card, winning_card
 
 Move = str
 
@@ -73,3 +75,21 @@ def next_trumps(trumps: str | None, move: Move) -> str | None:
     if move.startswith(("solo:", "trumps:")):
         return move[-1]
     return {"question": "H", "knock": None}.get(move, trumps)
+
+
+def trumps_after(moves: Sequence[Move]) -> str | None:
+    """The trumps of the highest bid so far, or None while they are still to be named."""
+    return reduce(next_trumps, moves, None)
+
+
+def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
+    """The cards that a seat has played, which follow from the moves alone."""
+    trumps = trumps_after(moves) or "H"  # cards before trumps are refused later, with a reason
+    cards = [CARDS_BY_NAME[move] for move in moves if move in CARDS_BY_NAME]
+    leader, played = SEATS[0], []
+    for start in range(0, len(cards), len(SEATS)):
+        trick = cards[start : start + len(SEATS)]
+        seats = [*SEATS[leader - 1 :], *SEATS[: leader - 1]]
+        played += [card for card, player in zip(trick, seats, strict=False) if player == seat]
+        leader = seats[trick.index(winning_card(trick, trumps))]
+    return played

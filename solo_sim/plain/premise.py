@@ -15,8 +15,7 @@ from solo_sim.plain.cards import (
     check_once_each,
     parse_cards,
 )
-from solo_sim.plain.history import cards_played_by, trumps_after
-from solo_sim.plain.moves import Move, parse_line
+from solo_sim.plain.moves import Move, cards_played_by, parse_line, trumps_after
 
 UNKNOWN_CARD = re.compile(r"\?\??")
 

@@ -14,9 +14,8 @@ from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import Game
 from solo_sim.game import checked_view
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.game import Rules
+from solo_sim.plain.game import Rules, View
 from solo_sim.plain.moves import Move
-from solo_sim.plain.view import View
 from solo_sim.players.names import Adapt, parse_player
 from solo_sim.players.seating import House, Seating, written_choice
 

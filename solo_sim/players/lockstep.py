@@ -6,11 +6,13 @@ bot, the bots are asked, and so on until all games are over.
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.errors import InputError, located
+from dealkit.files.scripts import blamed
 from dealkit.jit.kernel import Integers, Records, kernel
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop, StoppedError
@@ -20,14 +22,54 @@ from solo_sim.compiled.game import GAME, play
 from solo_sim.compiled.notation import hands_in, move_names, move_number, written_moves
 from solo_sim.compiled.public_state import BIDDING, OVER, PHASES, SEATS, TRICKS, legal_moves
 from solo_sim.plain.cards import PACK
-from solo_sim.plain.game import BID_HEIGHTS, Game
-from solo_sim.plain.moves import Move
-from solo_sim.plain.view import View, view_of
-from solo_sim.players.own import Bots
+from solo_sim.plain.game import BID_HEIGHTS, Game, View, view_of
+from solo_sim.plain.moves import Move, parse_move
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import House, Seating
-from solo_sim.players.turns import begin, play_on, turn_bit
+from solo_sim.players.seating import House, Seating, begin, play_on, turn_bit
+from solo_sim.players.styles import Player
+
+
+class Bots:
+    """Those of some games: an instance for each game and seat, made when it is first asked."""
+
+    def __init__(self, players: Sequence[Player]) -> None:
+        self._players = dict(enumerate(players, 1))
+        self._makers = {s: p.script.new_bot for s, p in self._players.items() if p.script}
+        self._made: dict[int, Any] = {}
+
+    def move(self, view: View, legal: Sequence[Move], first_random_state: int) -> Move:
+        """A game is known by its players' first random state.
+
+        Raises InputError, which names the player and the move, unless the answer is a legal move.
+        """
+        seed = first_random_state + view.seat
+        try:
+            if (bot := self._made.get(seed)) is None:
+                bot = self._made[seed] = self._makers[view.seat](seed)
+            try:
+                answer = str(bot.choose(view, list(legal)))
+            except (Exception, SystemExit) as error:
+                source = self._players[view.seat].script
+                raise blamed(error, source.code_file if source else None, _place(view)) from error
+            return answer if answer in legal else _respelled(answer, legal, view)
+        except InputError:
+            with located(f"player {self._players[view.seat].name}"):
+                raise
+
+
+def _place(view: View) -> str:
+    return f"move {len(view.moves) + 1}"
+
+
+def _respelled(answer: str, legal: Sequence[Move], view: View) -> Move:
+    place = _place(view)
+    with located(place):
+        move = parse_move(answer, view.trumps)
+    if move not in legal:
+        raise InputError(f"{place}, {answer!r}, is illegal: choose from {' '.join(legal)}")
+    return move
+
 
 Turn = tuple[View, Sequence[Move]]  # with the legal moves
 

@@ -27,12 +27,10 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
-from solo_sim.players.card_play import choose_lead, choose_reply
-from solo_sim.players.master.choice import choose_by_network
-from solo_sim.players.master.stakes import STAKES, odds_for_tou
+from solo_sim.players.card_play import choose_ending, choose_lead, choose_reply
+from solo_sim.players.master.choice import STAKES, choose_by_network, odds_for_tou
 from solo_sim.players.master.weights import pack_networks
 from solo_sim.players.styles import STEADY, Player, Style
-from solo_sim.players.tou import choose_ending
 
 NO_BOOK = NO_NETWORK = -1
 STYLE = np.dtype(

@@ -7,7 +7,7 @@ from solo_sim.game import Game
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import Hands
 from solo_sim.plain.moves import Move
-from solo_sim.players.own import Bots
+from solo_sim.players.lockstep import Bots
 from solo_sim.players.seating import Seating, written_choice
 
 

@@ -7,19 +7,35 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from dealkit.jit.kernel import Integers, inline
+from dealkit.jit.splitmix import GOLDEN
 from dealkit.system.threads import Stop
-from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.dealing import Terms, pack_terms, shuffles_for
-from solo_sim.compiled.game import Game
+from solo_sim.compiled.cards import CardSet, has
+from solo_sim.compiled.dealing import Terms, deal_to_fit, pack_terms, restart, shuffles_for
+from solo_sim.compiled.game import Game, play
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.public_state import PLAYING, Move, PublicState
+from solo_sim.compiled.public_state import (
+    BIDDING,
+    OVER,
+    PASS,
+    PLAYING,
+    Move,
+    PublicState,
+    Seat,
+    as_index,
+)
 from solo_sim.plain.game import Rules
 from solo_sim.plain.premise import Premise
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.expert import choose_expertly
 from solo_sim.players.names import DEFAULT_EFFORT
-from solo_sim.players.policies import Policies, choose_by_policy, pack_policies
+from solo_sim.players.policies import (
+    Policies,
+    all_play_by_heuristics,
+    choose_by_policy,
+    pack_policies,
+    play_tricks_by_heuristics,
+)
 from solo_sim.players.rollouts import Rollouts, new_rollouts
 from solo_sim.players.styles import Player
 
@@ -107,3 +123,41 @@ def choose(
         if policies.styles[public["to_move"]]["is_expert"] and public["phase"] >= PLAYING:
             return choose_expertly(rollouts, policies, public, hand, random_state)
     return choose_by_policy(policies, public, hand, random_state)
+
+
+@inline
+def begin(game: Game, terms: Terms, deal: int, passer: Seat) -> None:
+    """If the history has a bid of the seat that is made to pass, it ends before that bid."""
+    deal_to_fit(game, terms, deal)
+    if 0 <= passer < terms["length"] and terms["moves"][passer] != PASS:
+        restart(game, terms, passer)
+
+
+@inline
+def turn_bit(seat: Seat, phase: int) -> int:
+    """A place in a set of turns."""
+    return seat * OVER + phase
+
+
+@inline
+def play_on(
+    game: Game,
+    policies: Policies,
+    rollouts: Rollouts | None,
+    first_random_state: np.uint64,
+    passer: Seat,
+    bots_turns: int,
+) -> None:
+    """Until the game is over, or it is one of the turns that a bot takes."""
+    public, by_tricks = game["public"], not bots_turns and all_play_by_heuristics(policies)
+    while public["phase"] != OVER:
+        seat = as_index(public["to_move"])
+        if by_tricks and public["phase"] == PLAYING and not public["led"]:
+            play_tricks_by_heuristics(game)
+        elif seat == passer and public["phase"] == BIDDING:
+            play(game, PASS)
+        elif has(bots_turns, turn_bit(seat, public["phase"])):
+            return
+        else:
+            random_state = first_random_state + np.uint64(public["length"] + 1) * GOLDEN
+            play(game, choose(policies, rollouts, public, game["hands"][seat], random_state))

@@ -17,8 +17,7 @@ from solo_sim.compiled.public_state import LONGEST_GAME, NOBODY
 from solo_sim.players.lockstep import play_with_bots
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import Seating
-from solo_sim.players.turns import begin, play_on
+from solo_sim.players.seating import Seating, begin, play_on
 
 Result = NewType("Result", Record)
 

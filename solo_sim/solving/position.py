@@ -6,7 +6,18 @@ Seats go by their *place* in the trick, which is 0 for the leader. Two arranged 
 from typing import NamedTuple
 
 from dealkit.jit.kernel import inline
-from solo_sim.compiled.cards import Card, CardSet, beaters, has, suit_of
+from solo_sim.compiled.cards import (
+    ACE,
+    NOT_TOPS,
+    PLAIN,
+    SEVENS,
+    Card,
+    CardSet,
+    beaters,
+    has,
+    masters,
+    suit_of,
+)
 from solo_sim.compiled.public_state import ALL_SEATS, SEATS, SeatSet
 
 HAND_BITS = 32
@@ -108,3 +119,31 @@ def seen_from(side: SeatSet, leader: int) -> SeatSet:
 def _across(pair: int, next_pair: int) -> int:
     """The second hand of one pair, and the first of the next."""
     return ((pair >> HAND_BITS) & ONE_HAND) | (next_pair << HAND_BITS)
+
+
+_ACES = SEVENS << ACE
+
+
+@inline
+def highest_of_each(cards: CardSet) -> CardSet:
+    return masters(cards, cards)
+
+
+@inline
+def plain_suits_of(cards: CardSet) -> CardSet:
+    """Every card of the plain suits that these cards are in."""
+    low_ranks = PLAIN ^ _ACES
+    aces = (((cards & low_ranks) + low_ranks) | cards) & _ACES  # any low card carries into the Ace
+    return (aces << 1) - (aces >> ACE)
+
+
+@inline
+def distinct(hands: Hands) -> Hands:
+    """The highest card of each *run*: cards of one hand with no other hand's between them."""
+    in_suit = NOT_TOPS * IN_BOTH_HANDS
+    gaps = (((ONE_HAND ^ all_cards(hands)) * IN_BOTH_HANDS) >> 1) & in_suit
+    near, far = (hands.near >> 1) & in_suit, (hands.far >> 1) & in_suit
+    for step in 1, 2, 4:
+        near, far = near | ((near >> step) & gaps), far | ((far >> step) & gaps)
+        gaps &= gaps >> step
+    return Hands(hands.near & ~near, hands.far & ~far)

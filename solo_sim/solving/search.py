@@ -3,13 +3,15 @@
 Each search answers one question, whether the side on lead can take so many tricks, with yes or no.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
-from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Integers, inline, kernel
-from solo_sim.compiled.cards import Card, CardSet, has
+import numpy as np
+
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.splitmix import GOLDEN
+from solo_sim.compiled.cards import PLAIN, TRUMPS, Card, CardSet, beaters, has
 from solo_sim.compiled.public_state import ALL_SEATS, SEATS, Seat, SeatSet
-from solo_sim.solving.ordering import likely_leads, likely_replies
 from solo_sim.solving.position import (
     HAND_BITS,
     ONE_HAND,
@@ -18,14 +20,18 @@ from solo_sim.solving.position import (
     Trick,
     after_trick,
     all_cards,
+    cards_of,
+    distinct,
     hand_at,
+    highest_of_each,
+    mask_if_in,
     opened_with,
+    plain_suits_of,
     seen_from,
+    side_of,
     with_card,
 )
-from solo_sim.solving.suits import distinct, highest_of_each
 from solo_sim.solving.sure_tricks import trump_tricks, verdict_at_sight
-from solo_sim.solving.transpositions import Transpositions, new_transpositions, recall, remember
 from solo_sim.solving.winning_ranks import (
     UNDECIDED,
     YES,
@@ -34,6 +40,48 @@ from solo_sim.solving.winning_ranks import (
     with_whole_run,
     won_by_rank,
 )
+
+# The transposition table: the verdicts on positions at the start of a trick.
+#
+# Keys are whole positions, so a hit is never false. A new entry simply replaces an old one.
+
+Transpositions = NewType("Transpositions", Records)
+
+_BITS = 12
+_ENTRY = np.dtype([(name, np.int64) for name in ("near", "far", "question", "verdict")])
+
+
+def new_transpositions() -> Transpositions:
+    return Transpositions(np.zeros(1 << _BITS, _ENTRY))
+
+
+@inline
+def recall(transpositions: Transpositions, position: Position) -> Verdict:
+    """UNDECIDED if the table does not have the position."""
+    entry, hands = _entry_for(transpositions, position), position.hands
+    has_the_hands = (entry["near"] == hands.near) & (entry["far"] == hands.far)
+    verdict: Verdict = entry["verdict"]
+    return verdict if has_the_hands & (entry["question"] == _question(position)) else UNDECIDED
+
+
+@inline
+def remember(transpositions: Transpositions, position: Position, verdict: Verdict) -> None:
+    entry = _entry_for(transpositions, position)
+    entry["near"], entry["far"] = position.hands
+    entry["question"], entry["verdict"] = _question(position), verdict
+
+
+@inline
+def _question(position: Position) -> int:
+    return (((position.needed << SEATS) | position.side) << HAND_BITS) | position.begun
+
+
+@inline
+def _entry_for(transpositions: Transpositions, position: Position) -> Record:
+    near, far = position.hands
+    mixed = ((np.uint64(near + position.needed) * GOLDEN) ^ np.uint64(far)) * GOLDEN
+    entry: Record = transpositions[mixed >> np.uint64(64 - _BITS)]
+    return entry
 
 
 class Search(NamedTuple):
@@ -167,3 +215,40 @@ def _learn(position: Position, place: int, turn: _Turn, trick: Trick, verdict: V
     untried = turn.untried & ~failing_alike(card, verdict)
     verdict = with_whole_run(verdict, card, hand_at(hands, place), all_cards(hands))
     return _Turn(untried, turn.likely, turn.verdict | verdict)
+
+
+@inline
+def likely_leads(position: Position, tops: CardSet, cards: CardSet) -> CardSet:
+    """The cards to lead first: those of the suits in which the side can win the trick."""
+    our_ruffs = their_ruffs = 0
+    for place in range(1, SEATS):
+        hand, is_friend = hand_at(position.hands, place), mask_if_in(position.side, place)
+        ruffs = PLAIN & ~plain_suits_of(hand) if hand & TRUMPS else 0
+        our_ruffs, their_ruffs = our_ruffs | (ruffs & is_friend), their_ruffs | (ruffs & ~is_friend)
+    unruffed, our_tops = cards & ~their_ruffs, cards_of(position.hands, position.side) & tops
+    if unruffed & our_ruffs:
+        return unruffed & our_ruffs
+    if cards & tops & TRUMPS and cards_of(position.hands, ~position.side) & TRUMPS:
+        return cards & tops & TRUMPS
+    if unruffed & tops:
+        return unruffed & tops
+    winning = unruffed & (plain_suits_of(our_tops) | (TRUMPS if our_tops & TRUMPS else 0))
+    return winning if winning else unruffed & PLAIN
+
+
+@inline
+def likely_replies(
+    position: Position, trick: Trick, place: int, tops: CardSet, cards: CardSet
+) -> CardSet:
+    """The cards to try first: sure winners, or low cards if a friend will win the trick."""
+    friends, threats, help_ = side_of(position, place), 0, 0
+    for later in range(place + 1, SEATS):
+        hand, is_friend = hand_at(position.hands, later), mask_if_in(friends, later)
+        playable = hand & trick.led if hand & trick.led else hand & TRUMPS
+        threats, help_ = threats | (playable & ~is_friend), help_ | (playable & is_friend)
+    safe, is_ours = -1 << (highest_bit(threats) + 1), has(friends, trick.best_place)
+    winners, low_cards = beaters(trick.best_card) & safe, cards & ~TRUMPS & ~tops
+    is_won_anyway = (is_ours & has(safe, trick.best_card)) | (help_ & winners)
+    # A card that beats a foe's at least costs the other side a higher one.
+    tried = cards & (winners if (cards & winners) | is_ours else beaters(trick.best_card))
+    return tried if (tried != 0) & (is_won_anyway == 0) else low_cards

@@ -16,8 +16,16 @@ from solo_sim.compiled.cards import (
     under,
 )
 from solo_sim.compiled.public_state import SEATS, SeatSet
-from solo_sim.solving.position import Hands, Position, all_cards, cards_of, hand_at, mask_if_in
-from solo_sim.solving.suits import highest_of_each, plain_suits_of
+from solo_sim.solving.position import (
+    Hands,
+    Position,
+    all_cards,
+    cards_of,
+    hand_at,
+    highest_of_each,
+    mask_if_in,
+    plain_suits_of,
+)
 from solo_sim.solving.winning_ranks import NO, UNDECIDED, YES, Verdict
 
 

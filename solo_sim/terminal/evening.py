@@ -7,15 +7,13 @@ from dataclasses import replace
 from dealkit.cards import SUITS
 from dealkit.errors import InputError
 from dealkit.system.threads import Stop
-from solo_sim.advice.review import advice_for, judge_decisions
 from solo_sim.advice.text import advice_in_a_sentence, format_advice
+from solo_sim.advice.weighing import advice_for, judge_decisions
 from solo_sim.game import Game
 from solo_sim.plain.cards import SEATS, deal_hands
-from solo_sim.plain.game import DUTIES
+from solo_sim.plain.game import DUTIES, View
 from solo_sim.plain.moves import Move, parse_move
-from solo_sim.plain.receipt import describe_play
-from solo_sim.plain.record import format_record
-from solo_sim.plain.view import View
+from solo_sim.plain.record import describe_play, format_record
 from solo_sim.plain.words import move_with_symbol
 from solo_sim.players.names import ADVICE_EFFORT, as_assumed
 from solo_sim.players.refereed import RefereedGame
@@ -23,12 +21,12 @@ from solo_sim.players.seating import House, Seating
 from solo_sim.players.styles import Player
 from solo_sim.sheet.score import Score
 from solo_sim.sheet.text import cents_row, format_blocks, headline, payment_rows
-from solo_sim.terminal.review import format_review
 from solo_sim.terminal.screen import (
     by_suit,
     describe_last_move,
     describe_view,
     format_menu,
+    format_review,
     format_totals,
 )
 

@@ -9,12 +9,11 @@ import numpy as np
 
 from dealkit.jit.kernel import Records
 from dealkit.learning.model import Model, empty_model, quantised
-from dealkit.nn.network import Network
 from dealkit.learning.optimiser import Optimiser
+from dealkit.nn.network import Network
 from dealkit.system.threads import map_chunks
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.public_state import SEATS
-from solo_sim.compiled.rules import pack_rules
+from solo_sim.compiled.public_state import SEATS, pack_rules
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.master.families import FAMILIES, HEADS, SHAPE, UNIT_BITS

@@ -8,7 +8,7 @@ import pytest
 
 from dealkit.batch import run as rescue
 from dealkit.batch.store import open_store
-from hermann_solver.jobs.solver_entry import SolverEntry
+from hermann_solver.jobs.solve import SolverEntry
 from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows
 from tests.support import ROOT, refusal, run, run_json

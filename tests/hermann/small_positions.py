@@ -8,8 +8,7 @@ import numba
 import numpy as np
 
 from hermann_solver.compiled.board import BOARD, CARDS, pack
-from hermann_solver.compiled.moves import MOST_MOVES, legal_moves
-from hermann_solver.compiled.steps import take_step
+from hermann_solver.compiled.moves import MOST_MOVES, legal_moves, take_step
 from hermann_solver.plain.position import EVERY_RULES
 from hermann_solver.proof.gridlock import is_gridlocked
 from hermann_solver.proof.reductions import (

@@ -11,24 +11,25 @@ from hermann_solver.advice.hints import advise
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.column import CYCLE, UNSEEN, tail_of
 from hermann_solver.compiled.moves import play
+from hermann_solver.evaluation.player_features import MOST_FEATURES, OUTLOOK
+from hermann_solver.evaluation.player_value import (
+    CERTAIN,
+    UNIT_BITS,
+    chance_of,
+    head_for,
+    list_features,
+)
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
-from hermann_solver.players.judgement.families import MOST_FEATURES, OUTLOOK
-from hermann_solver.players.judgement.judge import head_for, list_features
-from hermann_solver.players.networks import SHIPPED, networks_of, write_networks
 from hermann_solver.players.names import Player
-from hermann_solver.players.planning.decisions import decide
-from hermann_solver.players.planner.plans import carry_out, take_last_step
-from hermann_solver.players.planning.prospects import NO_VALUE
-from hermann_solver.players.planner.rollouts import roll_out
-from hermann_solver.players.planning.samples import SAMPLE, draw_sample
-from hermann_solver.players.planning.shortlist import ranked_plans, shortlist
-from hermann_solver.players.planning.states import enter_pool
+from hermann_solver.players.networks import SHIPPED, networks_of, write_networks
 from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.players.planner.plans import carry_out, ranked_plans, shortlist, take_last_step
+from hermann_solver.players.planner.rollouts import SAMPLE, decide, draw_sample, roll_out
+from hermann_solver.players.planner.search import NO_VALUE
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
-from hermann_solver.pool.states import POOL, is_stuck
+from hermann_solver.pool.states import POOL, enter_pool, is_stuck
 from hermann_solver.solving.guide import FOLDER
 from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.player.lessons import LESSON, describe_plan

@@ -16,7 +16,7 @@ from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves, play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.proof import patterns, prover
-from hermann_solver.proof.grounds import GROUNDS
+from hermann_solver.proof.refutations import GROUNDS
 from hermann_solver.search import EXHAUSTED, PAUSED, WON
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve

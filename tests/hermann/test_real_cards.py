@@ -3,11 +3,11 @@
 import pytest
 
 from hermann_solver.plain import engine
-from hermann_solver.plain.happenings import happenings
 from hermann_solver.plain.moves import DEAL, parse_line
 from hermann_solver.plain.position import COLUMNS, Rules
 from hermann_solver.plain.position_file import format_position, read_position
 from hermann_solver.plain.saved_game import read_game
+from hermann_solver.plain.words import happenings
 from tests.hermann.playing import START, hinting, play, winning_line, written
 from tests.support import refusal, run_json
 

@@ -9,8 +9,7 @@ import pytest
 from hermann_solver.compiled.board import ROWS, pack
 from hermann_solver.compiled.column import head_of, top_run
 from hermann_solver.compiled.keys import key_of, key_without_tails
-from hermann_solver.compiled.moves import PILE, target_of
-from hermann_solver.compiled.steps import THEN_PILE
+from hermann_solver.compiled.moves import PILE, THEN_PILE, target_of
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import Rules
 from hermann_solver.proof.gridlock import dig_columns, first_reach, gridlock_applies, is_gridlocked

@@ -15,9 +15,8 @@ from hermann_solver.plain.position import Column, Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
 from hermann_solver.terminal.advice_text import format_hint
-from hermann_solver.terminal.board import draw
-from hermann_solver.terminal.dialogue import Say
-from hermann_solver.terminal.screen import screenful
+from hermann_solver.terminal.prompts import Say
+from hermann_solver.terminal.screen import draw, screenful
 from tests.hermann.playing import START, advice_of, winning_line
 from tests.processes import PATIENCE, started
 

@@ -16,7 +16,7 @@ from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.terminal import game
 from hermann_solver.terminal.advice_text import chance_in_words
-from hermann_solver.terminal.dialogue import Ask, Exists, Say, Write
+from hermann_solver.terminal.prompts import Ask, Exists, Say, Write
 from hermann_solver.terminal.shorthand import parse_typed_move
 from tests.hermann.playing import START, hinting, play, winning_line, written
 from tests.hermann.positions import ending

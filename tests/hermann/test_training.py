@@ -11,9 +11,9 @@ from dealkit.learning.model import (
     predict_with_shortcut,
 )
 from dealkit.nn.network import shape_of
-from hermann_solver.evaluation.evaluator import UNIT_BITS, WEIGHT_SHIFT, evaluate, new_evaluator
 from hermann_solver.evaluation.handmade import cost_of
-from hermann_solver.players.judgement import chances
+from hermann_solver.evaluation.player_features import chances
+from hermann_solver.evaluation.solver_value import UNIT_BITS, WEIGHT_SHIFT, evaluate, new_evaluator
 from hermann_solver.players.networks import networks_of
 from hermann_solver.solving.guide import FOLDER, read_guide, solver_guide
 from hermann_solver.solving.workspace import own_workspace

@@ -5,9 +5,8 @@ from functools import cache
 from dealkit.errors import IllegalMoveError
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import deal_hands
-from solo_sim.plain.game import Rules, replay
+from solo_sim.plain.game import Rules, replay, view_of
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.plain.view import view_of
 from solo_sim.players.names import parse_players
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate

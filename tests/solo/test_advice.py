@@ -16,8 +16,8 @@ from solo_sim.advice.weighing import Advice, Option, advise
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
-from solo_sim.plain.history import cards_played_by
-from solo_sim.plain.view import view_of
+from solo_sim.plain.game import view_of
+from solo_sim.plain.moves import cards_played_by
 from solo_sim.players.policies import roll_out
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import Seating

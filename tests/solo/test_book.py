@@ -17,8 +17,8 @@ from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.training import club_books
 from solo_sim.training.books.contents import list_contents
-from solo_sim.training.duplicate import duplicate_pay
 from solo_sim.training.books.evidence import Evidence
+from solo_sim.training.duplicate import duplicate_pay
 from tests.solo.games import seated
 from tests.support import refusal, run, run_json
 

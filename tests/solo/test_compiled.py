@@ -8,11 +8,10 @@ from dealkit.jit.kernel import new_record
 from solo_sim.compiled import game as compiled
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
-from solo_sim.compiled.public_state import NOBODY, legal_moves
-from solo_sim.compiled.rules import pack_rules
+from solo_sim.compiled.public_state import NOBODY, legal_moves, pack_rules
 from solo_sim.plain.cards import PACK, deal_hands
 from solo_sim.plain.game import Game, Rules
-from solo_sim.plain.receipt import game_row
+from solo_sim.plain.record import game_row
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from tests.solo.test_plain import FOUR_ACES, RICH
 from tests.support import cases, deal_numbers

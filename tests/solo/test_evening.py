@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli import cli
-from solo_sim.advice.review import judge_decisions
+from solo_sim.advice.weighing import judge_decisions
 from solo_sim.plain.cards import deal_hands
 from solo_sim.plain.game import Rules, replay
 from solo_sim.plain.record import format_record

@@ -4,7 +4,7 @@ from dealkit.errors import IllegalMoveError
 from solo_sim.plain.cards import deal_hands, parse_hands
 from solo_sim.plain.game import Game, Rules, replay
 from solo_sim.plain.moves import parse_line
-from solo_sim.plain.receipt import game_row
+from solo_sim.plain.record import game_row
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from tests.support import cases
 

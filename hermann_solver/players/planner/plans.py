@@ -7,19 +7,122 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
+from dealkit.jit.bits import bit_count, has_bit
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
+from dealkit.nn.features import feature
+from dealkit.nn.network import Network, activations_dtype, output_for_amounts, shape_of
 from hermann_solver.compiled.board import ROWS, Board, Layout
+from hermann_solver.compiled.column import CYCLE
 from hermann_solver.compiled.moves import DEAL, play
-from hermann_solver.players.judgement.chances import UNIT_BITS
-from hermann_solver.players.judgement.families import DEALING
-from hermann_solver.players.judgement.judge import Judge, head_for, log_odds, look_at, new_judge
+from hermann_solver.evaluation.player_features import AMOUNTS, CORRECTOR_HEADS, DEALING
+from hermann_solver.evaluation.player_value import (
+    UNIT_BITS,
+    Judge,
+    head_for,
+    log_odds,
+    look_at,
+    new_judge,
+)
+from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.networks import Networks
-from hermann_solver.players.planner.search import Graph, is_complete, most_states, new_graph, search
-from hermann_solver.players.planning.states import advance, enter_pool
-from hermann_solver.players.planning.values import Corrector, new_corrector, plan_value
+from hermann_solver.players.planner.search import (
+    ROOT,
+    TURNING_COLUMNS,
+    WOULD_TAKE,
+    Graph,
+    is_complete,
+    most_states,
+    new_graph,
+    search,
+)
 from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_tails
-from hermann_solver.pool.states import POOL, Pool, is_stuck
+from hermann_solver.pool.states import LOOSE, POOL, Pool, advance, enter_pool, is_stuck, step_source
+
+# A plan's value: its log-odds of winning.
+#
+# The judge rates the state in which the plan ends, and its outlook. Their weighted mean misses what
+# the turned card may be worth among the choices that are left. So a second, tiny network, the
+# *corrector*, adds to it. Its inputs are amounts, most of them from the plan's prospects.
+
+OUTLOOK_WEIGHT, END_WEIGHT = 2, 1
+ONE = 1 << UNIT_BITS
+
+
+class Corrector(NamedTuple):
+    network: Network
+    amounts: Integers  # of the plan that was valued last
+    activations: Record
+
+
+def new_corrector(network: Network) -> Corrector:
+    activations = new_record(activations_dtype(shape_of(network)))
+    return Corrector(network, np.zeros(AMOUNTS, np.int16), activations)
+
+
+@kernel
+def plan_value(corrector: Corrector, nodes: Records, number: int, end: int, seen: Layout) -> int:
+    """Of the plan that turns a card at a node or deals from it, if the judge gives its `end`."""
+    node = nodes[number]
+    _measure(node, nodes[node["prospects"]["outlook"]], end, seen, corrector.amounts)
+    head = corrector_head(node, seen)
+    weighted = OUTLOOK_WEIGHT * int(node["prospects"]["best"]) + END_WEIGHT * end
+    correction = output_for_amounts(
+        corrector.network, corrector.amounts, head, corrector.activations
+    )
+    return weighted // (OUTLOOK_WEIGHT + END_WEIGHT) + correction
+
+
+@inline
+def corrector_head(node: Record, seen: Layout) -> int:
+    stage = int(node["pool"]["board"]["stage"])
+    return feature(CORRECTOR_HEADS, int(node["turned"] > 0), stage, int(seen["pile_runs"]))
+
+
+@inline
+def _measure(node: Record, outlook: Record, end: int, seen: Layout, amounts: Integers) -> None:
+    """Each amount is shifted and scaled to lie near 0, and to vary by about ONE."""
+    prospects, pool, best = node["prospects"], node["pool"], int(outlook["value"])
+    unseen = runs_moved = 0
+    for card in range(CYCLE):
+        unseen += seen["unseen"][card]
+    for index in range(COLUMNS):
+        runs_moved += pool["heights"][index] - outlook["pool"]["heights"][index]
+    height = pool["heights"][step_source(node["step"])] if node["turned"] else 0
+    measured = (
+        ONE,
+        best // 2,
+        4 * (end - best),
+        4 * (node["value"] - best),
+        4 * (prospects["best_unturned"] - best),
+        max(2 * (prospects["best_stuck"] - best), -2 * ONE),
+        ONE * (outlook["turned"] - 2) // 2,
+        ONE * (runs_moved - 2) // 3,
+        ONE * (outlook["pool"]["board"]["piled"] - pool["board"]["piled"]) // 3,
+        ONE * pool["spaces"],
+        ONE * outlook["pool"]["spaces"],
+        ONE * (height - 3) // 3,
+        ONE * (unseen - 50) // 30,
+        *_measure_openings(prospects["free_openings"], seen, unseen),
+        *_measure_openings(prospects["all_openings"], seen, unseen),
+    )
+    for number in range(len(measured)):
+        amounts[number] = min(max(measured[number], -6 * ONE), 6 * ONE)
+
+
+@inline
+def _measure_openings(openings: int, seen: Layout, unseen: int) -> tuple[int, int, int]:
+    """The chances that the turned card can move on and can take a run, and the turning columns."""
+    moving_on = taking = 0
+    for card in range(CYCLE):
+        moving_on += seen["unseen"][card] * has_bit(openings, card)
+        taking += seen["unseen"][card] * has_bit(openings, WOULD_TAKE + card)
+    return (
+        8 * ONE * moving_on // max(unseen, 1) - 3 * ONE,
+        8 * ONE * taking // max(unseen, 1) - 2 * ONE,
+        ONE * (bit_count(openings >> TURNING_COLUMNS) - 2) // 2,
+    )
+
 
 NO_PLAN = -1
 
@@ -27,7 +130,7 @@ NO_PLAN = -1
 PLAN = np.dtype([(name, np.int32) for name in ("node", "arrangement", "value")])
 # All that is needed to finish a plan without its search. For a deal, only the board is filled in.
 LAST_STEP = np.dtype([("pool", POOL), ("step", np.int32), ("deals", np.bool_)], align=True)
-STATE = np.dtype(
+_STATE = np.dtype(
     [("plans", np.int64), ("last_step", LAST_STEP), ("end", POOL), ("arrangement", ARRANGEMENT)],
     align=True,
 )
@@ -57,7 +160,7 @@ class Planner(NamedTuple):
 def new_planner(networks: Networks, most_states: int) -> Planner:
     judge, corrector = new_judge(networks.judge), new_corrector(networks.corrector)
     graph = new_graph(most_states)
-    return Planner(judge, corrector, graph, np.empty(len(graph.nodes), PLAN), new_record(STATE))
+    return Planner(judge, corrector, graph, np.empty(len(graph.nodes), PLAN), new_record(_STATE))
 
 
 @kernel
@@ -177,3 +280,66 @@ def _best_plan(planner: Planner, among_deals: bool) -> int:
         if is_better and (not among_deals or is_deal(planner, plans[number])):
             best = number
     return best
+
+
+MOST_PLANS = 5
+FOR_A_COLUMN = 3  # the most that turn the same card, or deal, so that they are not all alike
+MARGIN = 1 << (UNIT_BITS - 1)  # log-odds below the best
+DEALS = LOOSE  # in place of a column
+
+
+def ranked_plans(planner: Planner) -> Records:
+    plans = planner.plans[: planner.state["plans"]]
+    return plans[np.argsort(-plans["value"], kind="stable")]
+
+
+def shortlist(planner: Planner) -> Records:
+    """The best plans of the last search, the best first."""
+    plans = np.empty(MOST_PLANS, PLAN)
+    return plans[: fill_shortlist(planner, plans)]
+
+
+@kernel
+def fill_shortlist(planner: Planner, plans: Records) -> int:
+    """`shortlist`, for kernels. Return the number of plans."""
+    for count in range(MOST_PLANS):
+        best = NO_PLAN
+        for number in range(planner.state["plans"]):
+            plan = planner.plans[number]
+            is_better = best == NO_PLAN or plan["value"] > planner.plans[best]["value"]
+            if is_better and _may_join(planner, plan, plans[:count]):
+                best = number
+        if best == NO_PLAN:
+            return count
+        plans[count] = planner.plans[best]
+    return MOST_PLANS
+
+
+@inline
+def _may_join(planner: Planner, plan: Record, listed: Records) -> bool:
+    alike = 0
+    for other in listed:
+        if other["node"] == plan["node"] or plan["value"] < other["value"] - MARGIN:
+            return False
+        alike += _column_of(planner, other) == _column_of(planner, plan)
+    return alike < FOR_A_COLUMN
+
+
+@inline
+def _column_of(planner: Planner, plan: Record) -> int:
+    node = planner.graph.nodes[plan["node"]]
+    return step_source(node["step"]) if node["turned"] else DEALS
+
+
+def hasty_plans(planner: Planner, seen: Layout) -> Records:
+    """The single steps that turn a card, but are no plans since another way keeps more open."""
+    nodes = planner.graph.nodes[: planner.graph.state["nodes"]]
+    hasty = np.flatnonzero(
+        (nodes["parent"] == ROOT) & (nodes["turned"] > 0) & ~nodes["ends_a_plan"]
+    )
+    plans = np.zeros(len(hasty), PLAN)
+    plans["node"], plans["value"] = (
+        hasty,
+        [value_of_turn(planner, node, seen) for node in hasty.tolist()],
+    )
+    return plans

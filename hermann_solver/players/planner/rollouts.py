@@ -8,24 +8,153 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, kernel, new_record
-from hermann_solver.compiled.board import Layout
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.splitmix import GOLDEN, mix, shuffle
+from hermann_solver.compiled.board import CARDS, LAYOUT, ROWS, Board, Layout
+from hermann_solver.compiled.column import CYCLE, UNSEEN, buried_count, make_run
+from hermann_solver.evaluation.player_value import CERTAIN, UNIT_BITS, chance_of
+from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.networks import Networks
-from hermann_solver.players.planning.decisions import QuickPlayer, decide, new_quick_player
-from hermann_solver.players.planner.search import ROOT
 from hermann_solver.players.planner.plans import (
     LAST_STEP,
+    NO_PLAN,
     Breadth,
     Planner,
     find_last_step,
+    find_plans,
+    new_planner,
     take_last_step,
 )
-from hermann_solver.players.planning.samples import SAMPLE, draw_sample
-from hermann_solver.pool.states import POOL
-from hermann_solver.proof.prover import Prover
+from hermann_solver.players.planner.search import ROOT
+from hermann_solver.players.view import count_unseen, is_hidden
+from hermann_solver.pool.arrangements import Arrangement, first_arrangement
+from hermann_solver.pool.states import POOL, Pool, pool_key
+from hermann_solver.proof.prover import Prover, begin, forget, prove
+from hermann_solver.search import WON
 from hermann_solver.solving.workspace import own_workspace
 
-STATE = np.dtype([("sample", SAMPLE), ("first", LAST_STEP), ("pool", POOL)], align=True)
+# A layout that fits a view, and the view of it as play goes on. Both begin as copies of the view.
+SAMPLE = np.dtype(
+    [("layout", LAYOUT), ("seen", LAYOUT), ("cards", np.int8, CARDS), ("order", np.int8, CARDS)],
+    align=True,
+)
+
+
+@kernel
+def draw_sample(
+    sample: Record, board: Board, seen: Layout, number: int, count: int, random_state: np.uint64
+) -> None:
+    """Make `sample` one of `count` that share a random state.
+
+    Each is a fair shuffle. Together they spread each column's next card evenly over all kinds.
+    """
+    unseen = _list_unseen(seen, sample["order"])
+    cards, turn = sample["cards"][:unseen], number * unseen // count
+    for place in range(unseen):
+        cards[place] = sample["order"][(place + turn) % unseen]
+    shuffle(cards, int(np.int64(mix(random_state))))
+    deeper = 0
+    for index in range(COLUMNS):
+        deeper += buried_count(board["columns"][index]) > 0 and is_hidden(seen, index, 0)
+    shuffle(cards[deeper:], int(np.int64(mix(mix(random_state) + np.uint64(number)))))
+
+    layout, uppermost = sample["layout"], 0
+    for index in range(COLUMNS):
+        is_uppermost = True
+        for place in range(buried_count(board["columns"][index]) - 1, -1, -1):
+            if is_hidden(seen, index, place):
+                layout["buried"][index, place] = make_run(
+                    cards[uppermost if is_uppermost else deeper], 1
+                )
+                uppermost, deeper = uppermost + is_uppermost, deeper + (not is_uppermost)
+                is_uppermost = False
+        for row in range(board["stage"], ROWS):
+            if seen["stock"][row, index] == UNSEEN:
+                layout["stock"][row, index] = cards[deeper]
+                deeper += 1
+
+
+@inline
+def _list_unseen(seen: Layout, cards: Integers) -> int:
+    count = 0
+    for card in range(CYCLE):
+        for _ in range(seen["unseen"][card]):
+            cards[count] = card
+            count += 1
+    return count
+
+
+QUICK_BUDGET = 20_000
+
+
+@kernel
+def wins_quickly(prover: Prover, pool: Pool, layout: Layout, arrangement: Arrangement) -> bool:
+    """Whether a short search wins an ending. `arrangement` is scratch space."""
+    first_arrangement(arrangement, pool, False)
+    forget(prover)
+    begin(prover, arrangement["board"])
+    return prove(prover, layout, QUICK_BUDGET) == WON
+
+
+# A quick player's decisions, remembered by the view in which they were made.
+#
+# Rollouts meet the same view often: many samples turn the same card, and plans that differ only in
+# the order of their steps meet again.
+
+DECIDED = 4 << UNIT_BITS  # log-odds beyond which a rollout takes the networks' word
+QUICK = Breadth(300, 4, DECIDED)
+SPARE_ROOM = 4  # a search that finds no plan may grow so many times as large
+CACHE_BITS = 13
+
+DECISION = np.dtype(
+    [("key", np.uint64), ("chance", np.int32), ("goes_on", np.bool_), ("last_step", LAST_STEP)],
+    align=True,
+)
+
+
+class QuickPlayer(NamedTuple):
+    """For the views of one game."""
+
+    planner: Planner
+    breadth: Breadth
+    decisions: Records
+
+
+def new_quick_player(networks: Networks, breadth: Breadth) -> QuickPlayer:
+    planner = new_planner(networks, SPARE_ROOM * breadth.states)
+    return QuickPlayer(planner, breadth, np.zeros(1 << CACHE_BITS, DECISION))
+
+
+@kernel
+def decide(player: QuickPlayer, prover: Prover, pool: Pool, layout: Layout, seen: Layout) -> Record:
+    """The decision in a state, until the next call. `seen` is brought up to date."""
+    planner, unseen = player.planner, count_unseen(pool["board"], layout, seen)
+    key = _key_of_view(pool, seen)
+    decision: Record = player.decisions[key >> np.uint64(64 - CACHE_BITS)]
+    if decision["key"] == key:
+        return decision
+    decision["key"], decision["chance"], decision["goes_on"] = key, 0, False
+    if not unseen:
+        is_won = wins_quickly(prover, pool, layout, planner.state["arrangement"])
+        decision["chance"] = CERTAIN * is_won
+        return decision
+    best = find_plans(planner, pool, seen, player.breadth)
+    if best != NO_PLAN:
+        value = planner.plans[best]["value"]
+        decision["chance"], decision["goes_on"] = chance_of(value), abs(value) < DECIDED
+        find_last_step(planner, planner.plans[best], decision["last_step"])
+    return decision
+
+
+@inline
+def _key_of_view(pool: Pool, seen: Layout) -> np.uint64:
+    key = pool_key(pool)[0]
+    for card in range(CYCLE):
+        key = key * GOLDEN + np.uint64(seen["unseen"][card])
+    return mix(key)
+
+
+_STATE = np.dtype([("sample", SAMPLE), ("first", LAST_STEP), ("pool", POOL)], align=True)
 
 
 class Rollouts(NamedTuple):
@@ -38,7 +167,7 @@ class Rollouts(NamedTuple):
 
 
 def new_rollouts(planner: Planner, seen: Layout, breadth: Breadth) -> Rollouts:
-    state = new_record(STATE)
+    state = new_record(_STATE)
     state["sample"]["layout"] = state["sample"]["seen"] = seen
     networks = Networks(planner.judge.network, planner.corrector.network)
     return Rollouts(planner, seen, new_quick_player(networks, breadth), state)

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.learning.centring import add_to_sums, centre, new_sums
-from dealkit.nn.features import Family
 from dealkit.learning.model import (
     Model,
     add_slopes,
@@ -16,17 +15,17 @@ from dealkit.learning.model import (
     predict_for_amounts,
     predict_with_shortcut,
 )
-from dealkit.nn.network import shape_of
 from dealkit.learning.optimiser import Optimiser
-from hermann_solver.players.judgement.families import (
+from dealkit.nn.features import Family
+from dealkit.nn.network import shape_of
+from hermann_solver.evaluation.player_features import (
     AMOUNTS,
     CORRECTOR_HEADS,
     FAMILIES,
     HEADS,
     RULES,
 )
-from hermann_solver.players.planning.shortlist import MOST_PLANS
-from hermann_solver.players.planning.values import END_WEIGHT, OUTLOOK_WEIGHT
+from hermann_solver.players.planner.plans import END_WEIGHT, MOST_PLANS, OUTLOOK_WEIGHT
 from hermann_solver.training.player.first_guess import Models
 from hermann_solver.training.player.trials import NO_TARGET
 

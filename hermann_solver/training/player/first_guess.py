@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.nn.features import MOST_AXES, Family
 from dealkit.learning.model import SHORTCUT, Model, empty_model
+from dealkit.nn.features import MOST_AXES, Family
 from dealkit.nn.network import Shape
-from hermann_solver.players.judgement.families import (
+from hermann_solver.evaluation.player_features import (
     AMOUNTS,
     CARD_COVER,
     COLUMN,

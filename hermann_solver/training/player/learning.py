@@ -15,9 +15,9 @@ from dealkit.learning.model import Model, quantised
 from dealkit.nn.network import layer_names, named_layers
 from dealkit.stats.formatting import format_percent
 from dealkit.stats.intervals import rate
-from hermann_solver.players.judgement.chances import UNIT_BITS
+from hermann_solver.evaluation.player_value import UNIT_BITS
 from hermann_solver.players.networks import Networks, write_networks
-from hermann_solver.players.planning.shortlist import MOST_PLANS
+from hermann_solver.players.planner.plans import MOST_PLANS
 from hermann_solver.training.player.descent import Descent
 from hermann_solver.training.player.first_guess import Models, first_guess
 from hermann_solver.training.player.lessons import LESSON

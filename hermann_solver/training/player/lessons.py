@@ -4,22 +4,27 @@ import numpy as np
 
 from dealkit.jit.kernel import Record, kernel
 from hermann_solver.compiled.board import Layout
-from hermann_solver.players.judgement.families import (
+from hermann_solver.evaluation.player_features import (
     AMOUNTS,
     DEALING,
     MOST_FEATURES,
     OUTLOOK,
     TURN,
 )
-from hermann_solver.players.judgement.judge import (
+from hermann_solver.evaluation.player_value import (
     Judge,
     head_for,
     list_features,
     log_odds,
     look_at,
 )
-from hermann_solver.players.planner.plans import Planner, carry_out, is_deal
-from hermann_solver.players.planning.values import corrector_head, plan_value
+from hermann_solver.players.planner.plans import (
+    Planner,
+    carry_out,
+    corrector_head,
+    is_deal,
+    plan_value,
+)
 from hermann_solver.pool.states import Pool
 
 STATE = np.dtype([("head", np.int16), ("count", np.int16), ("features", np.int16, MOST_FEATURES)])

@@ -9,12 +9,12 @@ from dealkit.jit.splitmix import GOLDEN, draw_below, mix
 from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, pack, set_rules
 from hermann_solver.compiled.column import UNSEEN, make_run
 from hermann_solver.compiled.dealing import lay_out_deal
+from hermann_solver.evaluation.player_value import CERTAIN, UNIT_BITS, chance_of
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import COLUMNS, Rules
-from hermann_solver.players.judgement.chances import CERTAIN, UNIT_BITS, chance_of
 from hermann_solver.players.networks import Networks
-from hermann_solver.players.planning.endings import wins_quickly
 from hermann_solver.players.planner.plans import (
+    MOST_PLANS,
     NO_PLAN,
     Breadth,
     Planner,
@@ -22,11 +22,9 @@ from hermann_solver.players.planner.plans import (
     find_plans,
     new_planner,
 )
-from hermann_solver.players.planner.rollouts import new_rollouts
-from hermann_solver.players.planning.shortlist import MOST_PLANS
-from hermann_solver.players.planning.states import enter_pool
+from hermann_solver.players.planner.rollouts import new_rollouts, wins_quickly
 from hermann_solver.players.view import count_unseen
-from hermann_solver.pool.states import POOL
+from hermann_solver.pool.states import POOL, enter_pool
 from hermann_solver.proof.prover import Prover
 from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.player.lessons import LESSON, describe_plan

@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Records, kernel
-from hermann_solver.players.judgement.chances import CERTAIN
-from hermann_solver.players.planner.plans import PLAN
+from hermann_solver.evaluation.player_value import CERTAIN
+from hermann_solver.players.planner.plans import MOST_PLANS, PLAN, fill_shortlist
 from hermann_solver.players.planner.rollouts import Rollouts, fill_chances
-from hermann_solver.players.planning.shortlist import MOST_PLANS, fill_shortlist
 from hermann_solver.proof.prover import Prover
 from hermann_solver.training.player.lessons import describe_plan
 

@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.keys import key_of
-from hermann_solver.compiled.moves import DEAL
-from hermann_solver.compiled.steps import moves_in, take_step
-from hermann_solver.evaluation.evaluator import MOVE_COST, WEIGHT_SHIFT, Evaluator
+from hermann_solver.compiled.moves import DEAL, moves_in, take_step
 from hermann_solver.evaluation.handmade import cost_of
+from hermann_solver.evaluation.solver_value import MOVE_COST, WEIGHT_SHIFT, Evaluator
+from hermann_solver.solving.narrow import Narrow, narrow_steps
 from hermann_solver.solving.tree import Tree
-from hermann_solver.solving.narrow import Narrow
-from hermann_solver.solving.narrow_steps import narrow_steps
 
 Floats = NDArray[np.float64]
 

@@ -8,7 +8,7 @@ from dealkit.jit.vectors import add_scaled, load, store
 from dealkit.learning.model import Model, back_to_units, empty_model, predict
 from dealkit.nn.network import Shape
 from hermann_solver.compiled.board import STAGES
-from hermann_solver.evaluation.features.families import FEATURES, RULES
+from hermann_solver.evaluation.solver_features import FEATURES, RULES
 
 # Every sample moves the later layers, and only a few move any one row of the first.
 LATER_LAYERS_PACE = 0.02

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from dealkit.jit.kernel import Records
 from dealkit.learning.model import dequantised, new_work, quantised
 from dealkit.nn.network import layer_names, shape_of
-from hermann_solver.evaluation.evaluator import UNIT_BITS
-from hermann_solver.evaluation.features.families import FEATURES, MOST_FEATURES
+from hermann_solver.evaluation.solver_features import FEATURES, MOST_FEATURES
+from hermann_solver.evaluation.solver_value import UNIT_BITS
 from hermann_solver.solving.guide import SolverGuide
 from hermann_solver.training.solver.descent import descend
 from hermann_solver.training.solver.samples import SAMPLE

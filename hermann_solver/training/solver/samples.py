@@ -4,11 +4,13 @@ import numpy as np
 
 from dealkit.jit.kernel import Record, inline
 from hermann_solver.compiled.board import Board, Layout
-from hermann_solver.evaluation.evaluator import Evaluator
-from hermann_solver.evaluation.features.column import column_features
-from hermann_solver.evaluation.features.families import MOST_FEATURES
 from hermann_solver.evaluation.origin import origin_of
-from hermann_solver.evaluation.features.shared import shared_features
+from hermann_solver.evaluation.solver_features import (
+    MOST_FEATURES,
+    column_features,
+    shared_features,
+)
+from hermann_solver.evaluation.solver_value import Evaluator
 from hermann_solver.plain.position import COLUMNS
 
 SAMPLE = np.dtype(

@@ -5,7 +5,7 @@ import numpy as np
 from dealkit.jit.kernel import Records, kernel
 from hermann_solver.compiled.board import ROWS, Layout, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
-from hermann_solver.evaluation.evaluator import UNIT_BITS, Evaluator
+from hermann_solver.evaluation.solver_value import UNIT_BITS, Evaluator
 from hermann_solver.proof.prover import Prover, begin, forget, prove
 from hermann_solver.search import WON
 from hermann_solver.solving.guide import SolverGuide

@@ -1,24 +1,37 @@
 """Choosing a card, or between stop and Tou, by the network."""
 
+from itertools import product
+from math import log
+
 import numpy as np
 
-from dealkit.jit.bits import highest_bit, lowest_bit
-from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
+from dealkit.jit.kernel import Integers, Record, inline, kernel
 from dealkit.jit.records import on_stack
 from dealkit.jit.vectors import load
-from dealkit.nn.network import (
-    Network,
-    activations_dtype,
-    output_with_shortcut,
-    with_features,
+from dealkit.nn.network import Network, activations_dtype, output_with_shortcut, with_features
+from solo_sim.compiled.cards import (
+    HEARTS,
+    SPADILLE,
+    TRUMPS,
+    CardSet,
+    above,
+    beaters,
+    has,
+    masters,
+    suit_of,
 )
-from solo_sim.compiled.cards import HEARTS, SPADILLE, CardSet, above, beaters, has, suit_of
 from solo_sim.compiled.public_state import CHOOSING, GO_TOU, STOP, Move, MoveSet, PublicState
-from solo_sim.players.master.card_features import head_for, list_card_features
-from solo_sim.players.master.families import CARD_FEATURES, DEFENDER, SHAPE, STATE_FEATURES
+from solo_sim.plain.settlement import GAMES, Outcome, Tariff, settle
+from solo_sim.players.master.families import (
+    CARD_FEATURES,
+    DEFENDER,
+    SHAPE,
+    STATE_FEATURES,
+    UNIT_BITS,
+)
+from solo_sim.players.master.features import head_for, list_card_features, list_state_features
 from solo_sim.players.master.knowledge import OUTLOOK, Outlook, fill_outlook
-from solo_sim.players.master.stakes import CERTAIN, is_sure_tou
-from solo_sim.players.master.state_features import list_state_features
 from solo_sim.players.styles import Style
 
 VERDICT = np.dtype([("outlook", OUTLOOK), ("best", np.int64), ("scores", np.int32, SPADILLE + 1)])
@@ -98,3 +111,28 @@ def _odds_needed(style: Style, public: PublicState, outlook: Outlook) -> int:
     matadors = outlook["their_matadors"] if outlook["role"] == DEFENDER else outlook["our_matadors"]
     in_hearts = int(public["trumps"] == HEARTS)
     return int(style["tou_odds"][public["game"], in_hearts, int(matadors == _ALL_MATADORS)])
+
+
+STAKES = (len(GAMES), 2, 2)  # the game, if in hearts, if with matadors
+CERTAIN = (1 << 15) - 1  # the highest odds. A Tou that must beat them is never played.
+
+
+def odds_for_tou(tariff: Tariff) -> Integers:
+    """By the stakes, the score at which a Tou pays as much as stopping."""
+    odds = np.zeros(STAKES, np.int16)
+    for game, in_hearts, matadors in product(*map(range, STAKES)):
+        outcome = Outcome(GAMES[game], "CH"[in_hearts], 1, 2, True, "first", bool(matadors))
+        first, tou = (settle(outcome._replace(ending=e), tariff).value for e in ("first", "tou"))
+        lost, gained = tou + first, tou - first
+        needed = round(log(lost / gained) * (1 << UNIT_BITS)) if gained > 0 else CERTAIN
+        odds[game, in_hearts, matadors] = needed
+    return odds
+
+
+@inline
+def is_sure_tou(hand: CardSet, unseen: CardSet) -> bool:
+    """Whether the last two cards take both tricks however the others lie, the higher led first."""
+    tops, trumps_out = masters(hand, unseen), bit_count(unseen & TRUMPS)
+    draws_them = trumps_out == 0 or (trumps_out == 1 and tops & TRUMPS != 0)
+    has_no_loser = (tops | (hand & TRUMPS)) == hand
+    return (draws_them and has_no_loser) or tops & TRUMPS == hand

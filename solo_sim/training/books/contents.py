@@ -41,8 +41,8 @@ from solo_sim.compiled.public_state import (
     PublicState,
     Seat,
     legal_moves,
+    pack_rules,
 )
-from solo_sim.compiled.rules import pack_rules
 from solo_sim.plain.game import Rules
 from solo_sim.players.bidding import strength
 from solo_sim.players.policies import Policies, choose_by_policy

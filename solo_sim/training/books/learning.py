@@ -8,7 +8,7 @@ from dealkit.system.memory import threads_that_fit
 from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.rules import pack_rules
+from solo_sim.compiled.public_state import pack_rules
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff

@@ -12,8 +12,7 @@ from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
 from solo_sim.compiled.cards import CARDS, SUITS, has
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, Seat, legal_moves
-from solo_sim.compiled.rules import PackedRules
+from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, PackedRules, Seat, legal_moves
 from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
 TRIAL = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])

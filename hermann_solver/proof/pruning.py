@@ -1,8 +1,4 @@
-"""Idle steps: once the stock is gone, the last space is not used up for nothing.
-
-A step is *idle* if it fills the last space and allows no step that was not allowed before. It can
-wait until it does. docs/proofs.md has the proof.
-"""
+"""x"""
 
 from dealkit.jit.bits import has_bit
 from dealkit.jit.kernel import inline
@@ -13,11 +9,38 @@ from hermann_solver.compiled.column import (
     Run,
     cards_of,
     head_of,
+    is_king,
     tail_of,
     without_top_run,
 )
 from hermann_solver.compiled.moves import wanted_cards
-from hermann_solver.pool.states import Pool, PoolStep, first_card, is_piling, step_source
+from hermann_solver.pool.states import (
+    LOOSE,
+    Pool,
+    PoolStep,
+    first_card,
+    is_piling,
+    last_card,
+    step_source,
+)
+
+
+@inline
+def was_harmless(pool: Pool, layout: Layout, step: PoolStep, lacking: CardSet) -> bool:
+    """`lacking` is from the refutation of the state that the step leads to."""
+    board, card = pool["board"], first_card(step)
+    # The step might decide what a deal covers, or which King starts the pile.
+    if board["stage"] < ROWS or board["piled"] == 0:
+        return False
+    own_place, followers_place = 1 << card, 1 << (card + 1)
+    if not is_piling(step):
+        return not lacking & own_place
+    if last_card(step) != card or (layout["any_king"] and is_king(card)):
+        return False
+    # Another copy could have been piled in place of a base, and so have left a place.
+    used = followers_place if step_source(step) == LOOSE else followers_place | own_place
+    return not lacking & used
+
 
 NOT_IDLE = 0
 

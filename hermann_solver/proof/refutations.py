@@ -1,17 +1,44 @@
-"""The prover's transposition table: states that were refuted, with their grounds.
+"""x"""
 
-A new state takes the place of whatever was in its slot, so the table never grows. A state that was
-pushed out is merely searched again.
-"""
-
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
 import numpy as np
 
 from dealkit.jit.kernel import Record, Records, inline, new_record
+from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.board import ROWS
-from hermann_solver.proof.grounds import GROUNDS, Grounds
-from hermann_solver.pool.states import Pool, pool_key
+from hermann_solver.compiled.column import CardSet, is_ace
+from hermann_solver.plain.position import COLUMNS
+from hermann_solver.pool.states import COLUMN_LANES, Pool, pool_key
+
+Grounds = NewType("Grounds", Record)
+
+RESERVE = COLUMNS  # the Aces in reserve count as one more column, of one run
+GROUNDS = np.dtype(
+    [
+        # The runs of each column that were never looked at; -1 if it was seen to be empty.
+        ("unseen", np.int8, COLUMN_LANES),
+        ("lacking", np.int64),  # the cards that at some point lacked a place
+    ],
+    align=True,
+)
+
+
+@inline
+def start_grounds(grounds: Grounds, pool: Pool, lacking: CardSet) -> None:
+    """The grounds of a state by itself, before any step."""
+    for index in range(COLUMN_LANES):
+        grounds["unseen"][index] = pool["heights"][index] - 1
+    grounds["unseen"][RESERVE] = not is_ace(pool["board"]["needed"])
+    grounds["lacking"] = lacking
+
+
+@inline
+def add_grounds(grounds: Grounds, more: Grounds) -> None:
+    unseen = grounds["unseen"]
+    store(unseen, least(load(unseen, unseen), load(more["unseen"], unseen)))
+    grounds["lacking"] |= more["lacking"]
+
 
 # Most states are met again soon or never, and a small table stays in the processor's cache.
 FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 18

@@ -1,22 +1,58 @@
-"""A beam search for a shorter solution.
+"""x"""
 
-Layer n holds, for each stage, the most promising positions that are n moves from the start. The
-known solution's own position is always among them, so the beam cannot die out, and can branch off
-from that solution anywhere.
-"""
+from threading import Event
 
 import numpy as np
 
+from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Integers, Records, kernel
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
+from hermann_solver.compiled.column import head_of, length_of, tail_of, top_run, without_top_run
 from hermann_solver.compiled.keys import key_of
-from hermann_solver.compiled.moves import DEAL, MOST_MOVES, Move, play
-from hermann_solver.compiled.steps import THEN_PILE, as_moves, take_step
-from hermann_solver.evaluation.evaluator import Evaluator, evaluate, new_evaluator
+from hermann_solver.compiled.lines import without_detours
+from hermann_solver.compiled.moves import (
+    DEAL,
+    MOST_MOVES,
+    PILE,
+    THEN_PILE,
+    Move,
+    as_moves,
+    count_of,
+    legal_moves,
+    play,
+    source_of,
+    take_step,
+    target_of,
+    wanted_cards,
+)
 from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.solving.transpositions import enlarged_transpositions, insert, new_transpositions
+from hermann_solver.evaluation.solver_value import Evaluator, evaluate, new_evaluator
+from hermann_solver.plain.position import COLUMNS
 from hermann_solver.solving.guide import SolverGuide
-from hermann_solver.solving.shortening.promising import promising_steps
+from hermann_solver.solving.transpositions import (
+    enlarged_transpositions,
+    insert,
+    new_transpositions,
+)
+
+# The nodes that each pass may expand. A count and not a time, so that the result is repeatable.
+PASSES = (5_000, 20_000, 80_000)
+
+
+def shorten(
+    board: Board,
+    layout: Layout,
+    guide: SolverGuide,
+    line: list[Move],
+    stop: Event,
+) -> list[Move]:
+    line = without_detours(board, layout, line)
+    for nodes in PASSES:
+        if line and not stop.is_set():
+            found = beam_around(board, layout, guide, line, width=nodes // len(line))
+            line = min(line, without_detours(board, layout, found), key=len)
+    return line
+
 
 SLACK = 25  # moves that the beam may stay in a stage after the known solution has left it
 CHILDREN_FOR_A_NODE = 16  # on average; if there are more, the last nodes go without
@@ -115,3 +151,39 @@ def _expand(
                 child["cost"] = cost - value * trust // 100
                 count += 1
     return count
+
+
+@kernel
+def promising_steps(board: Board, layout: Layout, steps: Integers) -> int:
+    """Write the steps worth trying into `steps`, and return how many there are."""
+    columns = board["columns"]
+    empty = heads = 0
+    for index in range(COLUMNS):
+        if columns[index]:
+            heads |= 1 << head_of(top_run(columns[index]))
+        else:
+            empty |= 1 << index
+    wanted = wanted_cards(board, layout)
+    # Where a run lies matters only to a deal, and hardly with room to spare.
+    place_matters = board["stage"] < ROWS and not empty & (empty - 1)
+
+    kept = 0
+    for move in steps[: legal_moves(board, layout, steps)]:
+        step, target = int(move), target_of(move)
+        if move != DEAL and target != PILE:
+            column, to_empty = columns[source_of(move)], not columns[target]
+            if to_empty and target != lowest_bit(empty):
+                continue
+            if count_of(move) < length_of(top_run(column)):
+                uncovered = tail_of(top_run(column)) - count_of(move)
+                # Splitting a run must make room for another.
+                is_useful = (heads >> (uncovered + 1)) & 1 or not to_empty
+                if (wanted >> uncovered) & 1:
+                    step |= THEN_PILE
+                elif not is_useful:
+                    continue
+            elif to_empty and not without_top_run(column) and not place_matters:
+                continue
+        steps[kept] = step
+        kept += 1
+    return kept

@@ -22,11 +22,15 @@ from dealkit.nn.network import (
 )
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import Card
-from hermann_solver.evaluation.features.column import OUTLINE, column_features
-from hermann_solver.evaluation.features.families import MOST_FEATURES
-from hermann_solver.evaluation.origin import origin_of
-from hermann_solver.evaluation.features.shared import SURVEY, shared_features
 from hermann_solver.evaluation.handmade import APPRAISAL, Weights, appraise_column, total_cost
+from hermann_solver.evaluation.origin import origin_of
+from hermann_solver.evaluation.solver_features import (
+    MOST_FEATURES,
+    OUTLINE,
+    SURVEY,
+    column_features,
+    shared_features,
+)
 from hermann_solver.plain.position import COLUMNS
 
 # The network gives a position's *value*: how far good play will bring the hand-made cost down.

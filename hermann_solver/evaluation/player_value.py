@@ -1,5 +1,6 @@
 """Judging states incrementally: all that a column contributes by itself is remembered."""
 
+from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
@@ -20,11 +21,33 @@ from dealkit.nn.network import (
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import Card
 from hermann_solver.evaluation.origin import origin_of
+from hermann_solver.evaluation.player_features import (
+    HEADS,
+    MOST_FEATURES,
+    OUTLINE,
+    SURVEY,
+    column_features,
+    shared_features,
+)
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.players.judgement.column import OUTLINE, column_features
-from hermann_solver.players.judgement.families import HEADS, MOST_FEATURES
-from hermann_solver.players.judgement.shared import SURVEY, shared_features
 from hermann_solver.pool.states import Pool
+
+UNIT_BITS = 10  # after the binary point of log-odds
+CERTAIN = 1 << 16  # the chance of a sure win
+
+# The table has a chance for every sixteenth of a unit. Decimals round alike on every machine.
+_STEP_BITS, _STEPS = UNIT_BITS - 4, 160
+_CHANCES = np.array(
+    [round(CERTAIN / (1 + (Decimal(-step) / 16).exp())) for step in range(-_STEPS, _STEPS + 2)]
+)
+
+
+@inline
+def chance_of(log_odds: int) -> int:
+    above_least = min(max(log_odds + (_STEPS << _STEP_BITS), 0), 2 * _STEPS << _STEP_BITS)
+    step, rest = above_least >> _STEP_BITS, above_least & ((1 << _STEP_BITS) - 1)
+    return int(_CHANCES[step] + ((_CHANCES[step + 1] - _CHANCES[step]) * rest >> _STEP_BITS))
+
 
 CACHE_BITS = 10
 

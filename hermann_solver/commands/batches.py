@@ -1,20 +1,35 @@
-"""Settling deals with every card known."""
+"""x"""
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
-from dealkit.cli.options import BatchOptions, batch_options, rule_option
+from dealkit.cli.options import BatchOptions, Count, batch_options, rule_option
+from dealkit.cli.report import report_command
 from dealkit.stats.formatting import format_table
-from hermann_solver.commands.shared import (
-    budget_option,
-    shorten_option,
-)
 from hermann_solver.evaluation.weights import WEIGHTS_TEXT
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.starts import files_of, parse_starts
-from hermann_solver.solving.names import SOLVERS, parse_solver
+from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
+from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
+
+budget_option = click.option(
+    "--budget",
+    type=Count(1, LARGEST_BUDGET),
+    default=DEFAULT_BUDGET,
+    help="The most positions to search in a deal.  [default: 1e6]",
+)
+shorten_option = click.option(
+    "--shorten", is_flag=True, help="Spend about a second on making each solution shorter."
+)
+effort_option = click.option(
+    "--effort",
+    type=Count(1, LARGEST_EFFORT),
+    default=DEFAULT_EFFORT,
+    help=f"The samples that the expert tries in a round.  [default: {DEFAULT_EFFORT}]",
+)
 
 
 @click.command()
@@ -47,8 +62,7 @@ def solve(
     from tqdm import tqdm
 
     from dealkit.cli.batch import run_and_print
-    from hermann_solver.jobs.solve import SolveJob
-    from hermann_solver.jobs.solver_entry import SolverEntry
+    from hermann_solver.jobs.solve import SolveJob, SolverEntry
     from hermann_solver.solving.solve import Method, Verdict
 
     def announce(verdict: Verdict) -> None:
@@ -78,3 +92,39 @@ def bench() -> None:
         for name, (positions, seconds) in run_bench().items()
     )
     click.echo(format_table(["Solver", "Positions", "A second"], rows))
+
+
+@click.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@budget_option
+@shorten_option
+@effort_option
+@rule_option
+@batch_options
+def compare(
+    options: BatchOptions,
+    names: Sequence[str],
+    budget: int,
+    shorten: bool,
+    effort: int,
+    variants: Sequence[str],
+) -> None:
+    """Run solvers, or players, on the same deals, and test their differences.
+
+    A NAME is what `solve --solver` or `simulate --player` takes.
+    """
+    starts, rules = deals_and_rules(options, (), variants)
+
+    from dealkit.cli.batch import run_and_print
+    from hermann_solver.jobs.compare import compare_job
+
+    job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
+    run_and_print(job, starts, options, files_of(starts))
+
+
+@report_command
+def report(files: Sequence[Path]) -> str:
+    """Make a page of charts from stores, or from the --out of solve, simulate and compare."""
+    from hermann_solver.pages import report, runs
+
+    return report.report(runs.Runs(files))

@@ -1,20 +1,26 @@
-"""The features that all the cards of a decision share. `families.py` says what each counts."""
+"""x"""
+
+import numpy as np
 
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, inline
 from dealkit.nn.features import feature
 from solo_sim.compiled.cards import (
     ACE,
+    BASTA,
     CARDS,
     HEARTS,
+    JACK,
     MATADORS,
     PLAIN,
     SEVENS,
     SUITS,
     TRUMPS,
+    Card,
     CardSet,
     above,
     beaters,
+    has,
     highest_only,
     masters,
     ranks_in,
@@ -34,7 +40,30 @@ from solo_sim.compiled.public_state import (
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master import families as f
 from solo_sim.players.master.knowledge import Other, Outlook, may_hold_a_trump, whereabouts
-from solo_sim.players.master.patterns import pattern
+
+_LONGEST_SUIT = 8
+
+
+def _list_patterns() -> Integers:
+    """By a number in base 3, whose digits are 0 for a card gone, 1 if held and 2 if unseen."""
+    numbers = np.arange(3**_LONGEST_SUIT)
+    patterns = np.ones(len(numbers), np.int16)
+    for rank in reversed(range(_LONGEST_SUIT)):
+        digits = numbers // 3**rank % 3
+        patterns[digits > 0] = (2 * patterns + (digits == 1))[digits > 0]
+    return patterns
+
+
+_PATTERNS = _list_patterns()
+_IN_BASE_3 = np.array([int(f"{ranks:b}", 3) for ranks in range(1 << _LONGEST_SUIT)], np.uint16)
+
+
+@inline
+def pattern(held: int, unseen: int) -> int:
+    """Both have a bit for each rank of one suit."""
+    digits = _IN_BASE_3[np.uint8(held)] + 2 * _IN_BASE_3[np.uint8(unseen)]
+    return int(_PATTERNS[np.uint16(digits)])
+
 
 _ACES = SEVENS << ACE
 _FIRST_FOR_SUITS, _PER_SUIT = 14, 2
@@ -204,3 +233,52 @@ def _bid_of(public: PublicState, seat: Seat) -> int:
 @inline
 def _is_friend(other: Other) -> bool:
     return bool((other["standing"] == f.FRIEND) | (other["standing"] == f.FRIEND_DECLARING))
+
+
+# Plain cards up to the Jack have face 0, and the Ace 3.
+_CALLED_FACE, _LOW_TRUMP_FACE = 4, 5
+
+
+@inline
+def list_card_features(
+    outlook: Outlook, public: PublicState, hand: CardSet, card: Card, into: Integers
+) -> None:
+    suit, is_trump, unseen = suit_of(card), card >= CARDS, outlook["unseen"]
+    bottom, higher, play = lowest_bit(suit), above(card), _kind_of_play(public, card)
+    held, rivals = hand & suit, unseen & suit
+    rivals_above = bit_count(rivals & higher)
+    is_master, rivals_below = rivals_above == 0, bit_count(rivals) - rivals_above
+
+    kind = 2 if is_trump else int((suit & public["called"] & public["unplayed"]) != 0)
+    into[0] = feature(f.CARD_RANK, kind, rivals_above, rivals_below, bit_count(held) - 1)
+    shape = pattern(held >> bottom, rivals >> bottom) + f.PLAIN_PATTERNS * is_trump
+    into[1] = feature(f.CARD_PATTERN, shape, bit_count(held & higher))
+    threats = bit_count(outlook["threats"] & suit & higher)
+    into[2] = feature(f.CARD_PLAY, play, outlook["winning"], threats, outlook["place"])
+    into[3] = feature(f.CARD_SCORE, play, outlook["our_tricks"], outlook["their_tricks"], is_master)
+
+    as_trump = _LOW_TRUMP_FACE + max(card - (BASTA - 2), 0)
+    as_plain = _CALLED_FACE if has(public["called"], card) else max(card - bottom - JACK, 0)
+    into[4] = feature(f.CARD_FACE, play, outlook["role"], as_trump if is_trump else as_plain)
+    trumps = bit_count(hand & TRUMPS), bit_count(unseen & TRUMPS)
+    into[5] = feature(f.CARD_TRUMPS, play, *trumps, is_master)
+    rival = whereabouts(outlook, public, highest_only(rivals & higher))
+    into[6] = feature(f.CARD_RIVAL, rival, outlook["declarer_at"], outlook["partner_at"], is_trump)
+    for number in range(f.OTHERS):
+        other = outlook["others"][number]
+        shown, is_to_play = showing(other, suit, higher), other["is_to_play"]
+        into[7 + number] = feature(f.CARD_SEAT, other["profile"], shown, is_trump, is_to_play)
+
+
+@inline
+def head_for(outlook: Outlook, card: Card) -> int:
+    place = f.TOU_LEAD if outlook["is_tou"] & (outlook["place"] == 0) else outlook["place"]
+    role = (outlook["role"] != f.DECLARER) + (outlook["role"] == f.DEFENDER)
+    return feature(f.HEADS, place, role, card >= CARDS)
+
+
+@inline
+def _kind_of_play(public: PublicState, card: Card) -> int:
+    wins = has(beaters(public["best_card"]), card)
+    reply = f.DUCK + wins if has(public["led"], card) else f.DISCARD - wins
+    return reply if public["led"] else f.LEAD_PLAIN + (card >= CARDS)

@@ -54,12 +54,10 @@ lint: $(UV)
 speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_speed
 	$(RUN) python -m benchmarks.hermann_players
-	$(RUN) python -m benchmarks.hermann_regret
 	$(RUN) python -m benchmarks.hint_calibration
 	$(RUN) --group peers python -m benchmarks.solo_speed
 	$(RUN) --group peers python -m benchmarks.solo_solver
 	$(RUN) --group peers python -m benchmarks.library_speed
-	$(RUN) python -m benchmarks.solo_exploit
 	$(RUN) python -m benchmarks.solo_habits
 	$(RUN) python -m benchmarks.threads
 	$(RUN) python -m benchmarks.scaling

@@ -19,10 +19,9 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, Shift
 from hermann_solver.plain.position import EVERY_RULES, Position
 from hermann_solver.pool.states import fill_pool
-from hermann_solver.proof.gridlock import is_gridlocked
 from hermann_solver.proof.patterns import matches_pattern, nodes_in_use
 from hermann_solver.proof.prover import Prover, begin, prove
-from hermann_solver.proof.refutations import GROUNDS, slot_and_check
+from hermann_solver.proof.refutations import DEPENDENCIES, slot_and_check
 from hermann_solver.search import EXHAUSTED
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, NumberedDeal, solve
@@ -48,7 +47,7 @@ def check_lines(deals: Sequence[int], stop: Stop) -> Findings:
             # It still knows all that the search for the solution has refuted.
             prover, start = own_workspace().narrow.prover, engine.lay_out(*deal)
             line = np.array(_packed(start.copy(), solution), np.int16)
-            rejected = count_rejected(prover, *pack(start), line, new_record(GROUNDS))
+            rejected = count_rejected(prover, *pack(start), line, new_record(DEPENDENCIES))
             findings += 1, len(line), nodes_in_use(prover.patterns), rejected
     return Findings(*findings.tolist())
 
@@ -70,7 +69,7 @@ def _packed(position: Position, solution: Sequence[Move]) -> list[int]:
 
 @kernel
 def count_rejected(
-    prover: Prover, board: Board, layout: Layout, line: Integers, grounds: Record
+    prover: Prover, board: Board, layout: Layout, line: Integers, dependencies: Record
 ) -> int:
     begin(prover, board)
     prove(prover, layout, prover.state["positions"] + POSITIONS_TO_LEARN)
@@ -81,8 +80,9 @@ def count_rejected(
         begin(prover, board)
         rejected += (
             prover.refuted.slots[slot]["check"] == check
-            or matches_pattern(prover.patterns, board, layout, prover.cursors, grounds["unseen"])
-            or is_gridlocked(board, layout)
+            or matches_pattern(
+                prover.patterns, board, layout, prover.cursors, dependencies["unread"]
+            )
             or prove(prover, layout, prover.state["positions"] + POSITIONS_TO_REFUTE) == EXHAUSTED
         )
         play(board, layout, move)

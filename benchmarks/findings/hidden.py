@@ -38,12 +38,12 @@ def study_hidden(study: Study) -> Findings:
 
 def _by_effort(study: Study) -> pd.DataFrame:
     games = {
-        thinker: study.once("-".join(map(str, thinker)), partial(_games, study, *thinker))
-        for thinker in THINKERS
+        planner: study.once("-".join(map(str, planner)), partial(_games, study, *planner))
+        for planner in THINKERS
     }
     rows = (
-        (*thinker, statistic, *figure)
-        for thinker, played in games.items()
+        (*planner, statistic, *figure)
+        for planner, played in games.items()
         for statistic, figure in _figures(played, games[THINKERS[0]])
     )
     deal_numbers = span(study.sizes.hermann_expert)

@@ -30,8 +30,7 @@ from hermann_solver.players.planner.rollouts import (
 )
 from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.states import POOL, enter_pool
-from hermann_solver.proof.prover import Prover
-from hermann_solver.solving.workspace import own_workspace
+from hermann_solver.proof.prover import Prover, own_prover
 
 SAMPLES = 20
 _SEED = -1  # which no player can be given, so that its samples are others
@@ -55,7 +54,7 @@ def luck(deal: int, rules: Rules, line: str) -> int:
     game["seen"] = pack(start.as_seen())[1]
     game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
     game["layout"] = game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
-    player, prover = new_quick_player(networks_of(), QUICK), own_workspace().narrow.prover
+    player, prover = new_quick_player(networks_of(), QUICK), own_prover()
     moves = np.fromiter(_packed(deal, rules, line), np.int64)
     return _luck(player, prover, game, deal, moves, np.uint64(players_stream(deal, _SEED)))
 

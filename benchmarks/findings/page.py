@@ -65,7 +65,7 @@ def headline_chart(folder: Path) -> str:
             tables["hermann_effort"], "win_rate", name="expert", effort=hermann_names.DEFAULT_EFFORT
         ),
     }
-    for player in reversed(hermann_names.BUILT_IN[:-1]):
+    for player in reversed(list(hermann_names.BUILT_IN)[:-1]):
         rates[f"Hidden: {player}"] = pick(tables["hermann_players"], "win_rate", name=player)
     return charts.dots(rates, "% of Hermann's deals won", 100, bars=True)
 

@@ -1,4 +1,4 @@
-"""Short vectors that live in SIMD registers. They work inside kernels only.
+"""Short vectors of integers that live in SIMD registers. They work inside kernels only.
 
 numba vectorises a loop over an array through memory, and only if it can rule out overlaps. A vector
 is a value, so a running sum stays in registers. LLVM fits it to whatever the processor has.
@@ -50,23 +50,71 @@ def _store(_typing: Any, array: Any, vector: Any) -> Any:
     return (types.void(array, vector), emit) if array.dtype == vector.element else None
 
 
-def _add_scaled(_typing: Any, total: Any, vector: Any, factor: Any) -> Any:
-    """`total + vector * factor`. Integers are widened to those of `total` first."""
+def _zeros(_typing: Any, model: Any) -> Any:
+    """A vector like a row of `model`, a field of a record."""
+    vector = _VectorType(model.dtype, model.shape[-1])
+    return vector(model), lambda context, *_: context.get_value_type(vector)(None)
+
+
+def _spread(builder: Any, vector: Any, lane: int, lanes: int) -> Any:
+    """One lane of a vector, in every lane of another."""
+    return builder.shuffle_vector(vector, vector, ir.VectorType(cgutils.int32_t, lanes)(lane))
+
+
+def _add_product(_typing: Any, total: Any, vector: Any, matrix: Any) -> Any:
+    """`total + vector @ matrix`, for a contiguous matrix. Its items are widened to `total`'s."""
+    row = _VectorType(matrix.dtype, total.lanes)
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        factors = args[1].type(ir.Undefined)
-        scalar = context.cast(builder, args[2], factor, vector.element)
-        factors = builder.insert_element(factors, scalar, cgutils.int32_t(0))
-        every_lane = ir.VectorType(cgutils.int32_t, vector.lanes)(None)
-        factors = builder.shuffle_vector(factors, factors, every_lane)
-        if isinstance(total.element, types.Float):
-            product = builder.fmul(args[1], factors, flags=["contract"])
-            return builder.fadd(args[0], product, flags=["contract"])
-        wide = args[0].type
-        product = builder.mul(builder.sext(args[1], wide), builder.sext(factors, wide))
-        return builder.add(args[0], product)
+        sums, rows = args[0], _address(context, builder, matrix, args[2], row)
+        items = builder.bitcast(rows, context.get_value_type(row.element).as_pointer())
+        for lane in range(vector.lanes):
+            start = builder.gep(items, [cgutils.intp_t(lane * row.lanes)])
+            weights = builder.load(builder.bitcast(start, rows.type), align=1)
+            factors = builder.sext(_spread(builder, args[1], lane, row.lanes), sums.type)
+            sums = builder.add(sums, builder.mul(builder.sext(weights, sums.type), factors))
+        return sums
 
-    return total(total, vector, factor), emit
+    return total(total, vector, matrix), emit
+
+
+def _dot(_typing: Any, left: Any, right: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        wide = ir.VectorType(ir.IntType(64), left.lanes)
+        products = builder.mul(*(builder.sext(vector, wide) for vector in args))
+        add_up = ir.FunctionType(wide.element, [wide])
+        name = f"llvm.vector.reduce.add.v{left.lanes}i64"
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, add_up, name), [products]
+        )
+
+    return types.int64(left, right), emit
+
+
+def _shifted(_typing: Any, vector: Any, bits: Any) -> Any:
+    """Each lane shifted right, by a constant."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.ashr(args[0], args[0].type(bits.literal_value))
+
+    return (vector(vector, bits), emit) if isinstance(bits, types.IntegerLiteral) else None
+
+
+def _resized(element: Any, cast: str) -> Callable[[Vector], Vector]:
+    def typed(_typing: Any, vector: Any) -> Any:
+        result = _VectorType(element, vector.lanes)
+        return result(vector), lambda context, builder, _s, args: getattr(builder, cast)(
+            args[0], context.get_value_type(result)
+        )
+
+    operation: Callable[[Vector], Vector] = intrinsic(typed)
+    return operation
+
+
+def _first_lane(_typing: Any, vector: Any) -> Any:
+    return vector.element(vector), lambda _c, builder, _s, args: builder.extract_element(
+        args[0], cgutils.int32_t(0)
+    )
 
 
 def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Callable[[Vector, Vector], Vector]:
@@ -79,9 +127,13 @@ def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Callable[[Vector, Vector]
 
 load: Callable[[Any, Any], Vector] = intrinsic(_load)
 store: Callable[[Any, Vector], None] = intrinsic(_store)
-add_scaled: Callable[[Vector, Vector, Any], Vector] = intrinsic(_add_scaled)
+zeros: Callable[[Any], Vector] = intrinsic(_zeros)
+add_product: Callable[[Vector, Vector, Any], Vector] = intrinsic(_add_product)
+dot: Callable[[Vector, Vector], int] = intrinsic(_dot)
+shifted: Callable[[Vector, int], Vector] = intrinsic(prefer_literal=True)(_shifted)
+first_lane: Callable[[Vector], int] = intrinsic(_first_lane)
+widened, narrowed = _resized(types.int32, "sext"), _resized(types.int16, "trunc")
 
-# For integers.
 add = _lanewise(lambda builder, a, b: builder.add(a, b))
 least = _lanewise(lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 greatest = _lanewise(lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))

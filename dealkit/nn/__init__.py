@@ -1,1 +1,1 @@
-"""Small networks over sparse features: in integers for play, and in floating point to learn."""
+"""Small neural networks: in integers for play, and in floating point for training."""

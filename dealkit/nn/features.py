@@ -1,18 +1,19 @@
-"""Numbering a network's features.
+"""Numbering a network's sparse features.
 
-A *family* has a feature for each combination of up to four values, such as a run's rank and depth.
+A *feature group* has one feature for each combination of up to four small numbers, such as a
+run's rank and its depth. Each of those numbers is an *axis* of the group.
 """
 
 from math import prod
 from typing import NamedTuple
 
-from dealkit.jit.kernel import inline
+from dealkit.jit.kernel import Integers, inline
 
-MOST_AXES = 4
+NO_FEATURE = -1  # pads a list of features in training
 
 
-class Family(NamedTuple):
-    """Its first feature, and the number of values on each axis."""
+class FeatureGroup(NamedTuple):
+    """The number of its first feature, and the size of each axis."""
 
     first: int
     a: int = 1
@@ -24,20 +25,31 @@ class Family(NamedTuple):
     def shape(self) -> tuple[int, ...]:
         return self[1:]
 
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
 
-class Families(list[Family]):
+
+class FeatureGroups(list[FeatureGroup]):
     @property
     def features(self) -> int:
-        return sum(prod(family.shape) for family in self)
+        return sum(group.size for group in self)
 
-    def add(self, *shape: int) -> Family:
-        self.append(Family(self.features, *shape))
+    def add(self, *shape: int) -> FeatureGroup:
+        self.append(FeatureGroup(self.features, *shape))
         return self[-1]
 
 
 @inline
-def feature(family: Family, a: int, b: int = 0, c: int = 0, d: int = 0) -> int:
-    """The feature for these values. One that is too large for its axis counts as the last."""
-    number = min(a, family.a - 1) * family.b + min(b, family.b - 1)
-    number = (number * family.c + min(c, family.c - 1)) * family.d + min(d, family.d - 1)
-    return family.first + number
+def feature(group: FeatureGroup, a: int, b: int = 0, c: int = 0, d: int = 0) -> int:
+    """The number of the feature for these values. One too large for its axis counts as the last."""
+    number = min(a, group.a - 1) * group.b + min(b, group.b - 1)
+    number = (number * group.c + min(c, group.c - 1)) * group.d + min(d, group.d - 1)
+    return group.first + number
+
+
+@inline
+def keep_features(features: Integers, example: Integers) -> None:
+    """Copy as many as there is room for, and pad the rest."""
+    for place in range(len(example)):
+        example[place] = features[place] if place < len(features) else NO_FEATURE

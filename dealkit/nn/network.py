@@ -1,20 +1,25 @@
 """A network in integers, so that it gives the same answer on every machine.
 
-    features -> units -> the hidden units of one head -> one number
+    features -> units -> the hidden units of one layer stack -> one number
 
-The sum of the features' rows is the *accumulator*. A *head* is the later layers for one kind of
-position. The output has the scale of the first layer, which each network chooses for itself.
+The first layer has a row for each feature, and the sum of a position's rows is the *accumulator*.
+A *layer stack* is a set of the later layers. There is one for each kind of position, as in
+Stockfish. The output has the scale of the first layer, which each network chooses for itself.
 """
 
+import zlib
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, NewType
+from typing import Any, NamedTuple, NewType
+from zipfile import BadZipFile
 
 import numpy as np
 
-from dealkit.errors import InputError
+from dealkit.errors import InputError, located
+from dealkit.jit import vectors
 from dealkit.jit.kernel import Integers, Record, inline, new_record
-from dealkit.jit.vectors import Vector, add, add_scaled, greatest, load, store
+from dealkit.jit.vectors import Vector, load, zeros
 
 Network = NewType("Network", Record)
 
@@ -25,7 +30,7 @@ class Shape(NamedTuple):
     """Kernels are compiled for each shape that they meet."""
 
     features: int
-    heads: int
+    stacks: int
     units: int
     hidden: int
 
@@ -33,10 +38,10 @@ class Shape(NamedTuple):
 def new_network(shape: Shape) -> Network:
     layers = [
         ("first", np.int16, (shape.features, shape.units)),
-        ("second", np.int16, (shape.heads, shape.units, shape.hidden)),
-        ("second_bias", np.int32, (shape.heads, shape.hidden)),
-        ("last", np.int16, (shape.heads, shape.hidden)),
-        ("last_bias", np.int32, (shape.heads,)),
+        ("second", np.int16, (shape.stacks, shape.units, shape.hidden)),
+        ("second_bias", np.int32, (shape.stacks, shape.hidden)),
+        ("last", np.int16, (shape.stacks, shape.hidden)),
+        ("last_bias", np.int32, (shape.stacks,)),
     ]
     return Network(new_record(np.dtype(layers)))
 
@@ -48,15 +53,6 @@ def shape_of(layers: Any) -> Shape:
 
 def layer_names(network: Record) -> tuple[str, ...]:
     return network.dtype.names or ()
-
-
-def read_network(file: Path | BinaryIO, prefix: str = "") -> Network:
-    """`prefix` begins the names of its layers, in a file that has several networks."""
-    with np.load(file) as saved:
-        layers = {
-            name.removeprefix(prefix): saved[name] for name in saved if name.startswith(prefix)
-        }
-    return network_of(layers)
 
 
 def network_of(layers: Mapping[str, Any]) -> Network:
@@ -74,31 +70,39 @@ def network_of(layers: Mapping[str, Any]) -> Network:
     return network
 
 
-def named_layers(networks: Mapping[str, Record]) -> dict[str, Any]:
-    """The layers of several networks, under names such as `judge.first`."""
-    return {
-        f"{owner}.{name}": network[name]
-        for owner, network in networks.items()
+# In a file, the layers of a network have its name as a prefix, as in `judge.first`. A file with
+# just one network needs none.
+
+
+def encode_networks(networks: Mapping[str, Network]) -> bytes:
+    layers: dict[str, Any] = {
+        prefix + name: network[name]
+        for prefix, network in networks.items()
         for name in layer_names(network)
     }
+    np.savez_compressed(contents := BytesIO(), **layers)
+    return contents.getvalue()
 
 
-def write_network(network: Network, file: Path) -> None:
-    layers: dict[str, Any] = {name: network[name] for name in layer_names(network)}
-    np.savez_compressed(file, **layers)
+def decode_network(contents: bytes, prefix: str = "") -> Network:
+    with np.load(BytesIO(contents)) as saved:
+        names = (name for name in saved if name.startswith(prefix))
+        return network_of({name.removeprefix(prefix): saved[name] for name in names})
 
 
-def activations_dtype(shape: Shape) -> np.dtype[np.void]:
-    """Room to work out a network's output."""
-    units, hidden = (shape.units,), (shape.hidden,)
-    return np.dtype(
-        [
-            ("zeros", np.int16, units),
-            ("units", np.int16, units),
-            ("sums", np.int32, units),
-            ("hidden", np.int32, hidden),
-        ]
-    )
+def read_checked(file: Path, wanted: Mapping[str, tuple[int, int]]) -> bytes:
+    """The contents of a user's file. `wanted` has each network's features and stacks, by prefix."""
+    with located(file):
+        try:
+            contents = file.read_bytes()
+            shapes = {name: shape_of(decode_network(contents, name))[:2] for name in wanted}
+        except OSError as error:
+            raise InputError(error.strerror or error) from error
+        except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
+            raise InputError("this is no .npz file of such networks, or a damaged one") from error
+        if shapes != wanted:
+            raise InputError("these networks were not trained for this version's features")
+    return contents
 
 
 @inline
@@ -106,44 +110,28 @@ def with_features(accumulator: Vector, network: Network, features: Integers, cou
     """The accumulator with the features' rows added. The first layer can be summed in parts."""
     rows = network["first"]
     for number in range(count):
-        accumulator = add(accumulator, load(rows[np.uint16(features[number])], rows))
+        accumulator = vectors.add(accumulator, load(rows[np.uint16(features[number])], rows))
     return accumulator
 
 
 @inline
-def output(network: Network, accumulator: Vector, head: int, activations: Record) -> int:
-    units, hidden = activations["units"], activations["hidden"]
-    store(units, greatest(accumulator, load(activations["zeros"], units)))
-    sums = load(network["second_bias"][head], hidden)
-    for unit in range(len(units)):
-        sums = add_scaled(sums, load(network["second"][head, unit], hidden), units[unit])
-    store(hidden, sums)
-    result: int = network["last_bias"][head]
-    for unit in range(len(hidden)):
-        result += (max(hidden[unit], 0) >> WEIGHT_BITS) * network["last"][head, unit]
-    return result >> WEIGHT_BITS
+def dense_accumulator(network: Network, inputs: Vector) -> Vector:
+    """For dense features: each row counts times its input, which has the scale of a weight."""
+    sums = vectors.add_product(vectors.widened(zeros(network["first"])), inputs, network["first"])
+    return vectors.narrowed(vectors.shifted(sums, WEIGHT_BITS))
 
 
 @inline
-def output_with_shortcut(
-    network: Network, accumulator: Vector, head: int, activations: Record
-) -> int:
-    """The output plus unit 0, which so holds a plain sum that the later layers only correct."""
-    store(activations["units"], accumulator)
-    shortcut: int = activations["units"][0]
-    return shortcut + output(network, accumulator, head, activations)
+def output(network: Network, accumulator: Vector, stack: int) -> int:
+    units = vectors.greatest(accumulator, zeros(network["first"]))
+    biases = load(network["second_bias"][stack], network["last"])
+    sums = vectors.add_product(biases, units, network["second"][stack])
+    hidden = vectors.shifted(vectors.greatest(sums, zeros(network["second_bias"])), WEIGHT_BITS)
+    total = vectors.dot(hidden, load(network["last"][stack], network["last"]))
+    return int(network["last_bias"][stack] + total) >> WEIGHT_BITS
 
 
 @inline
-def output_for_amounts(network: Network, amounts: Integers, head: int, activations: Record) -> int:
-    """With the shortcut, if each feature counts by its amount, which has the scale of a weight."""
-    units, sums = activations["units"], activations["sums"]
-    for unit in range(len(sums)):
-        sums[unit] = 0
-    total = load(sums, sums)
-    for number in range(len(amounts)):
-        total = add_scaled(total, load(network["first"][number], units), amounts[number])
-    store(sums, total)
-    for unit in range(len(sums)):
-        units[unit] = sums[unit] >> WEIGHT_BITS
-    return output_with_shortcut(network, load(units, units), head, activations)
+def output_with_skip(network: Network, accumulator: Vector, stack: int) -> int:
+    """With a skip connection: unit 0 is added to the output, and the later layers correct it."""
+    return vectors.first_lane(accumulator) + output(network, accumulator, stack)

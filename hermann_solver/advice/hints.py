@@ -15,13 +15,13 @@ from hermann_solver.compiled.column import UNSEEN, tail_of, top_run
 from hermann_solver.compiled.lines import replayed, unpack_move
 from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, play, source_of, target_of
 from hermann_solver.evaluation.player_features import TURN
-from hermann_solver.evaluation.player_value import CERTAIN, chance_of, head_for, log_odds, look_at
+from hermann_solver.evaluation.player_value import CERTAIN, chance_of, log_odds, look_at, stack_for
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.networks import networks_of
-from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import hasty_plans, ranked_plans, shortlist
 from hermann_solver.players.planner.race import EXPERT
 from hermann_solver.players.planner.search import is_complete
@@ -57,18 +57,18 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     if not view.has_unseen_cards:
         return _solved(view, seed)
     board, seen = pack(view)
-    thinker = Thinker(networks_of(), seen)
-    if not thinker.search(board):
-        return Advice([], is_complete(thinker.planner.graph))
-    plans, lines = _candidates(thinker, board, most_options)
-    race = thinker.race(plans, EXPERT, seed)
+    planner = Planner(networks_of(), seen)
+    if not planner.find_plans(board):
+        return Advice([], is_complete(planner.search.graph))
+    plans, lines = _candidates(planner, board, most_options)
+    race = planner.race(plans, EXPERT, seed)
     race.run(samples)
     judged = [
         (line, _with_interval(chance, error, samples))
         for line, chance, error in zip(lines, race.chances(), race.errors(), strict=True)
     ]
     judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
-    if max(race.chances()) >= SURE and (direct := direct_line(thinker, board)):
+    if max(race.chances()) >= SURE and (direct := direct_line(planner, board)):
         judged.insert(0, (direct[0], _with_interval(direct[1], 0, samples)))
     best: dict[packed.Move, tuple[list[packed.Move], Estimate]] = {}  # by the first move
     for line, chance in judged:
@@ -83,22 +83,22 @@ def has_no_way_forward(position: Position) -> bool:
     board, seen = pack(position.as_seen())
     if not seen["unseen"].any():
         return solve(position, Method(Solver("dfs"), QUICK_BUDGET)).result == "lost"
-    thinker = Thinker(networks_of(), seen)
-    return not thinker.search(board) and is_complete(thinker.planner.graph)
+    planner = Planner(networks_of(), seen)
+    return not planner.find_plans(board) and is_complete(planner.search.graph)
 
 
 def _candidates(
-    thinker: Thinker, board: Board, first_moves: int
+    planner: Planner, board: Board, first_moves: int
 ) -> tuple[Records, list[list[packed.Move]]]:
     """The expert's shortlist and the best plans for further first moves, with their lines."""
-    plans = list(shortlist(thinker.planner))
-    lines = [thinker.line_of(plan, board) for plan in plans]
+    plans = list(shortlist(planner.search))
+    lines = [planner.line_of(plan, board) for plan in plans]
     known = {line[0] for line in lines}
     for plan in (
-        *ranked_plans(thinker.planner)[:PLANS_SCANNED],
-        *hasty_plans(thinker.planner, thinker.seen),
+        *ranked_plans(planner.search)[:PLANS_SCANNED],
+        *hasty_plans(planner.search, planner.seen),
     ):
-        if len(known) < first_moves and (line := thinker.line_of(plan, board))[0] not in known:
+        if len(known) < first_moves and (line := planner.line_of(plan, board))[0] not in known:
             known.add(line[0])
             plans.append(plan)
             lines.append(line)
@@ -142,31 +142,31 @@ def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
 SURE = 0.99  # chances above this are too close to tell apart
 
 
-def direct_line(thinker: Thinker, board: Board) -> tuple[list[packed.Move], float] | None:
+def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], float] | None:
     """A plan that piles for as long as that keeps the win sure, and its chance.
 
-    There is none if no card can be piled so. It replaces the thinker's last search.
+    There is none if no card can be piled so. It replaces the planner's last search.
     """
     moves = np.empty(MOST_MOVES, np.int16)
-    for move in moves[: legal_moves(board, thinker.seen, moves)].tolist():
+    for move in moves[: legal_moves(board, planner.seen, moves)].tolist():
         if target_of(move) != PILE:
             continue
-        play(after := board.copy(), thinker.seen, move)
-        rest, chance = _best_from(thinker, after, source_of(move))
+        play(after := board.copy(), planner.seen, move)
+        rest, chance = _best_from(planner, after, source_of(move))
         if chance >= SURE:
-            rest, chance = (rest and direct_line(thinker, after)) or (rest, chance)
+            rest, chance = (rest and direct_line(planner, after)) or (rest, chance)
             return [move, *rest], chance
     return None
 
 
-def _best_from(thinker: Thinker, board: Board, last_source: int) -> tuple[list[packed.Move], float]:
+def _best_from(planner: Planner, board: Board, last_source: int) -> tuple[list[packed.Move], float]:
     """The rest of a plan, which is nothing if the last move has turned a card, and its chance."""
     if tail_of(top_run(board["columns"][last_source])) == UNSEEN:
-        pool, judge = Pool(new_record(POOL)), thinker.planner.judge
-        enter_pool(pool, board, thinker.seen)
-        look_at(judge, pool, thinker.seen)
-        return [], chance_of(log_odds(judge, head_for(TURN, pool, thinker.seen))) / CERTAIN
-    if not thinker.search(board):
+        pool, evaluator = Pool(new_record(POOL)), planner.search.evaluator
+        enter_pool(pool, board, planner.seen)
+        look_at(evaluator, pool, planner.seen)
+        return [], chance_of(log_odds(evaluator, stack_for(TURN, pool, planner.seen))) / CERTAIN
+    if not planner.find_plans(board):
         return [], 0
-    plan = ranked_plans(thinker.planner)[0]
-    return thinker.line_of(plan, board), chance_of(int(plan["value"])) / CERTAIN
+    plan = ranked_plans(planner.search)[0]
+    return planner.line_of(plan, board), chance_of(int(plan["value"])) / CERTAIN

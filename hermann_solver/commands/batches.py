@@ -1,4 +1,4 @@
-"""x"""
+"""The commands that run many deals, and the page that shows their results."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""x"""
+"""The commands for a single game: showing, replaying, hints and play."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -205,3 +205,10 @@ def write_moves(step: Step, line: Integers, end: int) -> int:
 
 def as_moves(step: Step) -> list[Move]:
     return [step & _MOVE, (step & _SOURCE) | _ONE_CARD_TO_PILE] if step & THEN_PILE else [step]
+
+
+@inline
+def uncovers_a_wanted_card(board: Board, layout: Layout, move: Move) -> bool:
+    """Whether a move of part of a run uncovers a card that the pile takes."""
+    uncovered = tail_of(top_run(board["columns"][source_of(move)])) - count_of(move)
+    return (wanted_cards(board, layout) & (1 << uncovered)) != 0

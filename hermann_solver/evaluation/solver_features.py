@@ -1,10 +1,15 @@
-"""x"""
+"""What the solver's network sees of a position. The shipped network depends on the order.
+
+A card is mostly described by its *distance*: how many cards later the pile needs it. A run's
+*depth* is the number of runs on top of it, not counting Aces, which leave by themselves. Its
+*taker* is the card that it could go on.
+"""
 
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.jit.vectors import greatest, least, load, store
-from dealkit.nn.features import Families
+from dealkit.nn.features import FeatureGroups
 from hermann_solver.compiled.board import CARDS, NO_CARD, ROWS, STAGES, Board, Layout, take_run
 from hermann_solver.compiled.column import (
     BLACK_KING,
@@ -19,6 +24,7 @@ from hermann_solver.compiled.column import (
     tail_of,
     top_run,
 )
+from hermann_solver.evaluation.handmade import APPRAISAL
 from hermann_solver.evaluation.origin import distance_from
 from hermann_solver.plain.position import COLUMNS
 
@@ -37,41 +43,41 @@ CLASSES = 7
 NOT_DEALT, LEAVES, KING_STAYS, MOVES_ON, STAYS = range(5)
 FATES = 5
 
-_families = Families()
+FEATURE_GROUPS = FeatureGroups()
 
 
-def _family(*shape: int) -> int:
-    return _families.add(*shape).first
+def _group(*shape: int) -> int:
+    """The number of a new group's first feature."""
+    return FEATURE_GROUPS.add(*shape).first
 
 
-RUN_BY_DISTANCE = _family(CYCLE, DEPTHS, LENGTHS)
-RUN_BY_RANK = _family(SERIES, DEPTHS, 2, 3)  # lowest in its column or not; 1, 2 or more cards
-RUN_ON_RUN = _family(CYCLE, 4, 2, 2)  # the step between them, depth, and whether each is one card
-COLUMN_HEIGHT = _family(STAGES, DEEPEST + 1, FATES, FATES)  # with its next two stock cards
-DEALT_ON_TAIL = _family(CYCLE, 3)  # the step between them, and the column's height
-DEALT_BY_DISTANCE = _family(2, CYCLE, 3)  # the next row or the one after, and the column's height
-CARD_COVER = _family(CYCLE, COVERS, 4, 2)  # of its best copy and its second, and if within reach
-TAKERS = _family(5, CLASSES, CLASSES, CLASSES)  # a column's height, and its top three runs' takers
-COLUMN_REACH = _family(2, HEIGHTS, HEIGHTS, 4)  # stock or none, height, runs in reach, empties
-TOP_RUN_TAKER = _family(CYCLE, CLASSES, 3)  # its head's distance, its taker, its length
-PROGRESS = _family(STAGES, CARDS // 4 + 1)
-SPACE = _family(STAGES, 5, 4)  # empty columns, and further ones in reach of being emptied
-PILE_RANK = _family(SERIES + 1, 3, 3)  # with the Aces in reserve for this series and the next
-RULES = _family(2, 2, 2, STAGES)
-FEATURES = _families.features
-
-MOST_FEATURES = 3 * CARDS + 4 * COLUMNS + CYCLE + 3 * COLUMNS + 4
+RUN_BY_DISTANCE = _group(CYCLE, DEPTHS, LENGTHS)
+RUN_BY_RANK = _group(SERIES, DEPTHS, 2, 3)  # lowest in its column or not; 1, 2 or more cards
+RUN_ON_RUN = _group(CYCLE, 4, 2, 2)  # the step between them, depth, and whether each is one card
+COLUMN_HEIGHT = _group(STAGES, DEEPEST + 1, FATES, FATES)  # with its next two stock cards
+DEALT_ON_TAIL = _group(CYCLE, 3)  # the step between them, and the column's height
+DEALT_BY_DISTANCE = _group(2, CYCLE, 3)  # the next row or the one after, and the column's height
+CARD_COVER = _group(CYCLE, COVERS, 4, 2)  # of its best copy and its second, and if within reach
+TAKERS = _group(5, CLASSES, CLASSES, CLASSES)  # a column's height, and its top three runs' takers
+COLUMN_REACH = _group(2, HEIGHTS, HEIGHTS, 4)  # stock or none, height, runs in reach, empties
+TOP_RUN_TAKER = _group(CYCLE, CLASSES, 3)  # its head's distance, its taker, its length
+PROGRESS = _group(STAGES, CARDS // 4 + 1)
+SPACE = _group(STAGES, 5, 4)  # empty columns, and further ones in reach of being emptied
+PILE_RANK = _group(SERIES + 1, 3, 3)  # with the Aces in reserve for this series and the next
+RULES = _group(2, 2, 2, STAGES)
 
 
 LANES = 32  # the cycle, rounded up to a vector
 OUTLINE = np.dtype(
     [
         ("cover", np.int8, LANES),
+        *APPRAISAL.descr,
         ("heads", np.int8, DEEPEST + 1),  # by depth
         ("tails", np.int8, DEEPEST + 1),
         ("height", np.int8),  # in runs
         ("top_length", np.int8),
-    ]
+    ],
+    align=True,
 )
 
 

@@ -1,4 +1,4 @@
-"""x"""
+"""The tables and charts of a report."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping

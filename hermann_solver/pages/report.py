@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from dealkit.pages.rendering import Section, report_page
 from dealkit.pages.runs import SHARED_TERMS, Facts, describe_span, explained, labels
-from hermann_solver.pages import figures as tables
+from hermann_solver.pages import figures
 from hermann_solver.pages.figures import (
     cards_piled,
     games_won,
@@ -14,6 +14,7 @@ from hermann_solver.pages.figures import (
     winnable,
 )
 from hermann_solver.pages.runs import Deal, Runs
+from hermann_solver.players.names import BUILT_IN
 
 TERMS = {
     "solver": "a program that sees every card",
@@ -23,10 +24,7 @@ TERMS = {
     "dfs": "a complete depth-first search, made to prove losses",
     "unpruned": "the reference: tries every legal move",
     "player": "a program that sees only what a person at the table would",
-    "random": "makes any legal move",
-    "greedy": "looks one move ahead, by the traditional advice",
-    "planner": "searches the moves that it can see for the plan with the best chance",
-    "expert": "the strongest and slowest player, which tries many guesses at the hidden cards",
+    **{name: kind.description for name, kind in BUILT_IN.items()},
     "budget": "the most positions that a solver may look at in one deal",
     "shorten": "whether each solution was made shorter afterwards",
     "weights": "your own weights for the hand-made evaluation",
@@ -55,7 +53,7 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
     are_alike = len(set(map(frozenset, given.values()))) == 1
     for named, searches, facts, is_picked in _groups(runs.solvers, runs.unpicked):
         budgets = {label: given[run] for label, run in named.items()}
-        counts, solvers = tables.solver_counts(searches, budgets), {}
+        counts, solvers = figures.solver_counts(searches, budgets), {}
         for label, rows in searches.items():
             facts[label]["budget"] = " and ".join(f"{n:,}" for n in sorted(budgets[label]))
             full = label if are_alike else f"{label}, budget {facts[label]['budget']}"
@@ -64,18 +62,18 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
         if is_picked:
             yield Section("Picked deals, with every card known", [counts], shown, facts)
         else:
-            listed = [counts, *tables.solver_tests(searches)]
+            listed = [counts, *figures.solver_tests(searches)]
             yield Section("With every card known", listed, [winnable(solvers), *shown], facts)
 
 
 def _player_sections(runs: Runs) -> Iterator[Section]:
     for _, games, facts, is_picked in _groups(runs.players, runs.unpicked):
-        counts = tables.player_counts(games)
+        counts = figures.player_counts(games)
         if is_picked:
             yield Section("Picked deals, with cards hidden", [counts], [], facts)
             continue
         players = {label: list(piled.values()) for label, piled in games.items()}
-        listed = [counts, *tables.player_tests(games)]
+        listed = [counts, *figures.player_tests(games)]
         yield Section(
             "With cards hidden", listed, [games_won(players), cards_piled(players)], facts
         )

@@ -44,20 +44,20 @@ def spots_of(start: Position, card: Card) -> list[Spot]:
 
 def last_named(record: Record) -> Spot | None:
     """The latest card of the move that is begun, or else of the layout."""
-    trial, last = replace(record, start=record.start.copy()), None
-    trial.forget(record.position if record.begun else record.start)
-    while (unnamed := trial.unnamed()) and unnamed.spot.card(record.start) != UNSEEN:
+    copy, last = replace(record, start=record.start.copy()), None
+    copy.forget(record.position if record.begun else record.start)
+    while (unnamed := copy.unnamed()) and unnamed.spot.card(record.start) != UNSEEN:
         last = unnamed.spot
-        last.put(trial.start, last.card(record.start))
+        last.put(copy.start, last.card(record.start))
     return last
 
 
 def whereabouts(record: Record, spot: Spot) -> str:
     """Where the card of a spot lies now."""
     traced = Card(*spot.card(record.start))  # equal to its twin, but another object
-    trial = replace(record, start=record.start.copy())
-    spot.put(trial.start, traced)
-    return next(place for card, place in _places(trial.position) if card is traced)
+    copy = replace(record, start=record.start.copy())
+    spot.put(copy.start, traced)
+    return next(place for card, place in _places(copy.position) if card is traced)
 
 
 def _places(position: Position) -> Iterator[tuple[Card, str]]:

@@ -8,8 +8,23 @@ from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint
 from hermann_solver.solving.names import SOLVERS
 
-BUILT_IN = ("random", "greedy", "planner", "expert")
-WITH_A_NETWORK = BUILT_IN[2:]
+
+class Kind(NamedTuple):
+    description: str
+    depends_on: tuple[str, ...] = ()  # of the settings `effort` and `seed`
+    has_networks: bool = False
+
+
+# choosers.py has a function of each name.
+BUILT_IN = {
+    "random": Kind("makes any legal move", ("seed",)),
+    "greedy": Kind("looks one move ahead, by the traditional advice"),
+    "planner": Kind("searches the moves in sight for the plan with the best chance", (), True),
+    "expert": Kind(
+        "the planner, with many more guesses at the hidden cards", ("effort", "seed"), True
+    ),
+}
+BOT = Kind("a player of your own, in Python", ("seed",))
 DEFAULT_EFFORT, LARGEST_EFFORT = 32, 1_000_000
 HINT_EFFORT = 128
 DEFAULT_HINTS, MOST_HINTS = 4, 100  # first moves that are listed
@@ -42,8 +57,7 @@ class Player(NamedTuple):
 
 def ignored_by(name: str) -> set[str]:
     """The settings that make no difference to a player's games."""
-    kind = name.partition(":")[0]
-    return {*["effort"] * (kind != "expert"), *["seed"] * (kind in ("greedy", "planner"))}
+    return {"effort", "seed"} - {*BUILT_IN.get(name.partition(":")[0], BOT).depends_on}
 
 
 def names_a_player(text: str | Source) -> bool:
@@ -69,6 +83,6 @@ def parse_player(text: str | Source) -> Player:
 def _with_network(kind: str, file: Path) -> Player:
     from hermann_solver.players.networks import checked_contents  # late, for quick help
 
-    if kind not in WITH_A_NETWORK:
-        raise InputError(f"{kind} takes no network: use {' or '.join(WITH_A_NETWORK)}")
+    if not BUILT_IN[kind].has_networks:
+        raise InputError(f"{kind} takes no network: use planner or expert")
     return Player(f"{kind}:{file}", network=checked_contents(file))

@@ -266,7 +266,7 @@ def _hashes(word: int, place: int) -> tuple[np.uint64, np.uint64]:
     return mix(np.uint64(word) + salt), mix(np.uint64(word) ^ mix(salt))
 
 
-# States of the pool, in which a column's lowest run always counts as loose.
+# The players' states differ in one way: a column's lowest run always counts as loose.
 #
 # It can move away and back, so this loses nothing. A position then has one state, however it arose.
 

@@ -9,7 +9,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from hermann_solver.compiled.board import CARDS, Board, Layout, take_run
 from hermann_solver.compiled.column import CYCLE, Column, height_of
-from hermann_solver.proof.refutations import RESERVE, Grounds
+from hermann_solver.proof.refutations import RESERVE, Dependencies
 
 # A node's children are a linked list. The root has no sibling, so its field counts the nodes.
 NODE = np.dtype([("child", np.int32), ("sibling", np.int32), ("label", np.int16)])
@@ -32,14 +32,14 @@ def nodes_in_use(nodes: Records) -> int:
 
 
 @kernel
-def learn_pattern(nodes: Records, board: Board, layout: Layout, grounds: Grounds) -> None:
-    """`board` is refuted on these grounds. If the trie is full, it starts again."""
+def learn_pattern(nodes: Records, board: Board, layout: Layout, dependencies: Dependencies) -> None:
+    """Add the pattern of a refuted `board`. If the trie is full, it starts again."""
     if nodes_in_use(nodes) + MOST_NODES_IN_A_PATTERN > len(nodes):
         forget_patterns(nodes)
     node = _child_or_new(nodes, ROOT, _pile_label(board))
     for index in range(RESERVE + 1):
         rest, height = _whole_column(board, index)
-        for _ in range(height - grounds["unseen"][index]):
+        for _ in range(height - dependencies["unread"][index]):
             label, rest = _next_label(board, layout, index, rest)
             node = _child_or_new(nodes, node, label)
         node = _child_or_new(nodes, node, ENOUGH)
@@ -47,9 +47,9 @@ def learn_pattern(nodes: Records, board: Board, layout: Layout, grounds: Grounds
 
 @kernel
 def matches_pattern(
-    nodes: Records, board: Board, layout: Layout, cursors: Records, unseen: Integers
+    nodes: Records, board: Board, layout: Layout, cursors: Records, unread: Integers
 ) -> bool:
-    """Whether a pattern refutes `board`. If one does, `unseen` is that of its grounds."""
+    """Whether a pattern refutes `board`. If one does, `unread` is that of its dependencies."""
     index, node = -1, _child(nodes, ROOT, _pile_label(board))
     while True:
         if node != NO_NODE:  # enough of this column agrees, so begin the next
@@ -57,14 +57,14 @@ def matches_pattern(
             if index > RESERVE:
                 return True
             cursors[index]["node"] = node
-            cursors[index]["rest"], unseen[index] = _whole_column(board, index)
+            cursors[index]["rest"], unread[index] = _whole_column(board, index)
         elif index < 0:
             return False
         else:  # look one run deeper, or else go back a column
             cursor = cursors[index]
             label, cursor["rest"] = _next_label(board, layout, index, cursor["rest"])
             cursor["node"] = _child(nodes, cursor["node"], label)
-            unseen[index] -= 1
+            unread[index] -= 1
             if cursor["node"] == NO_NODE:
                 index -= 1
                 continue

@@ -4,6 +4,7 @@ No step can be undone, so no state lies twice on a path. An *arrival* is a real 
 search starts from, or that a deal leads to.
 """
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -39,28 +40,29 @@ from hermann_solver.proof.patterns import (
 )
 from hermann_solver.proof.pruning import NOT_IDLE, run_exposed_idly, was_harmless
 from hermann_solver.proof.refutations import (
-    GROUNDS,
+    DEPENDENCIES,
     RESERVE,
-    Grounds,
+    Dependencies,
     Refuted,
-    add_grounds,
+    add_dependencies,
     forget_refuted,
     new_refuted,
     remember,
     slot_and_check,
-    start_grounds,
+    start_dependencies,
 )
 from hermann_solver.search import EXHAUSTED, PAUSED, WON, Status
 
 # Each card comes loose and is piled. A deal can make a base again in every cleared column.
 LONGEST_PATH = 2 * CARDS + ROWS * (1 + COLUMNS) + 2
+LONGEST_LINE = 4 * COLUMNS * LONGEST_PATH  # in real moves
 MOST_PATTERN_NODES = 10_000_000
 
 # A state on the path. The first frame has no state, and the start is its only child.
 FRAME = np.dtype(
     [
         ("pool", POOL),
-        ("grounds", GROUNDS),
+        ("dependencies", DEPENDENCIES),
         ("count", np.int16),  # of the steps
         ("tried", np.int16),
         ("may_deal", np.bool_),  # after the steps, from `arrangement`
@@ -87,7 +89,18 @@ def new_prover() -> Prover:
     return Prover(new_record(STATE), _new_path(), new_refuted(), patterns, cursors)
 
 
-def colleague(prover: Prover) -> Prover:
+_of_threads = threading.local()
+
+
+def own_prover() -> Prover:
+    """The calling thread's. Allocating one takes longer than most endings do."""
+    if not hasattr(_of_threads, "prover"):
+        _of_threads.prover = new_prover()
+    prover: Prover = _of_threads.prover
+    return prover
+
+
+def second_prover(prover: Prover) -> Prover:
     """Another prover, with a path of its own. Each knows what the other has refuted."""
     return prover._replace(state=new_record(STATE), path=_new_path())
 
@@ -124,11 +137,11 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
         if frame["tried"] == frame["count"] and not frame["may_deal"]:
             if state["depth"] == 0:
                 return EXHAUSTED
-            remember(prover.refuted, frame["pool"], frame["grounds"])
+            remember(prover.refuted, frame["pool"], frame["dependencies"])
             if frame["is_arrival"]:
-                learn_pattern(prover.patterns, frame["arrival"], layout, frame["grounds"])
+                learn_pattern(prover.patterns, frame["arrival"], layout, frame["dependencies"])
             state["depth"] -= 1
-            _pass_child(path[state["depth"]], layout, frame["pool"]["board"], frame["grounds"])
+            _pass_child(path[state["depth"]], layout, frame["pool"]["board"], frame["dependencies"])
             continue
 
         # 2. Make the next child by a step, or else by a deal, which a pattern may refute.
@@ -139,13 +152,13 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
         elif state["positions"] >= limit:
             return PAUSED
         else:
-            arrival, unseen = child["arrival"], child["grounds"]["unseen"]
+            arrival, unread = child["arrival"], child["dependencies"]["unread"]
             child["arrival"] = frame["arrangement"]["board"]
             if state["depth"]:
                 play(arrival, layout, DEAL)
-            if matches_pattern(prover.patterns, arrival, layout, prover.cursors, unseen):
+            if matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread):
                 state["positions"] += 1
-                _pass_child(frame, layout, arrival, child["grounds"])
+                _pass_child(frame, layout, arrival, child["dependencies"])
                 continue
             fill_pool(child["pool"], arrival, layout)
 
@@ -154,7 +167,7 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
         known = prover.refuted.slots[slot]
         if known["check"] == check:
             state["positions"] += child["is_arrival"]
-            _pass_child(frame, layout, child["pool"]["board"], known["grounds"])
+            _pass_child(frame, layout, child["pool"]["board"], known["dependencies"])
             continue
 
         # 4. It is new, so go down into it.
@@ -168,12 +181,26 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
 
 
 @inline
+def prove_within(prover: Prover, layout: Layout, progress: Record, limit: int) -> Status:
+    """Spend another search's `allowance` on an ending, and add to its count of `positions`.
+
+    The allowance is 0 afterwards, unless that count has reached `limit` first.
+    """
+    prover.state["positions"] = 0
+    status = prove(prover, layout, min(progress["allowance"], limit - progress["positions"]))
+    spent = prover.state["positions"]
+    progress["positions"] += spent
+    progress["allowance"] = progress["allowance"] - spent if status == PAUSED else 0
+    return status
+
+
+@inline
 def _open(frame: Record, layout: Layout) -> None:
-    """Give a frame the steps to try, and its first grounds."""
-    pool, steps, grounds = frame["pool"], frame["steps"], frame["grounds"]
+    """Give a frame the steps to try, and its first dependencies."""
+    pool, steps, dependencies = frame["pool"], frame["steps"], frame["dependencies"]
     count, movers = list_steps(pool, layout, steps)
     without_a_place = movers & ~pool["placeable"]
-    start_grounds(grounds, pool, 0 if pool["spaces"] else without_a_place)
+    start_dependencies(dependencies, pool, 0 if pool["spaces"] else without_a_place)
     frame["count"], frame["tried"], frame["may_deal"] = 0, 0, False
     for step in steps[:count]:
         if can_be_undone(pool, step):
@@ -185,8 +212,8 @@ def _open(frame: Record, layout: Layout) -> None:
             frame["count"] += 1
         else:
             source = step_source(step)
-            grounds["unseen"][source] = pool["heights"][source] - 2  # the base, and that run
-            grounds["lacking"] |= without_a_place | (1 << head_of(run))
+            dependencies["unread"][source] = pool["heights"][source] - 2  # the base, and that run
+            dependencies["lacking"] |= without_a_place | (1 << head_of(run))
     sort_steps(pool, steps[: frame["count"]])
     if pool["board"]["stage"] < ROWS and (layout["deal_any_time"] or is_stuck(pool, layout)):
         frame["may_deal"] = True
@@ -195,16 +222,16 @@ def _open(frame: Record, layout: Layout) -> None:
 
 
 @inline
-def _pass_child(frame: Record, layout: Layout, child: Board, grounds: Grounds) -> None:
-    """The child is refuted on these grounds. Add them to the frame's, and go on to the next."""
+def _pass_child(frame: Record, layout: Layout, child: Board, dependencies: Dependencies) -> None:
+    """Add a refuted child's dependencies to the frame's, and go on to the next child."""
     pool = frame["pool"]
-    add_grounds(frame["grounds"], grounds)
+    add_dependencies(frame["dependencies"], dependencies)
     if child["piled"] // SERIES != pool["board"]["piled"] // SERIES:  # an Ace was piled
-        frame["grounds"]["unseen"][RESERVE] = 0
+        frame["dependencies"]["unread"][RESERVE] = 0
     if frame["tried"] == frame["count"]:
         frame["may_deal"] = next_arrangement(frame["arrangement"], pool)
-    elif was_harmless(pool, layout, frame["steps"][frame["tried"]], grounds["lacking"]):
-        frame["tried"], frame["grounds"]["lacking"] = frame["count"], grounds["lacking"]
+    elif was_harmless(pool, layout, frame["steps"][frame["tried"]], dependencies["lacking"]):
+        frame["tried"], frame["dependencies"]["lacking"] = frame["count"], dependencies["lacking"]
     else:
         frame["tried"] += 1
         _bring_forward_a_step(frame, layout)
@@ -215,11 +242,12 @@ def _bring_forward_a_step(frame: Record, layout: Layout) -> None:
     """A step whose place no card has lacked so far is the likeliest to prove harmless."""
     steps, first = frame["steps"], frame["tried"]
     for at in range(first, frame["count"]):
-        if was_harmless(frame["pool"], layout, steps[at], frame["grounds"]["lacking"]):
+        if was_harmless(frame["pool"], layout, steps[at], frame["dependencies"]["lacking"]):
             steps[first], steps[at] = steps[at], steps[first]
             return
 
 
+# The order of the steps changes no verdict, only how soon one comes.
 _STEP_BITS = 16
 
 # The step with the least cost is first.

@@ -1,4 +1,11 @@
-"""x"""
+"""The prover's two pruning rules, for once the stock is gone. docs/internals/proofs.md proves them.
+
+A step is *harmless* if it used up only places that no card lacked in the refutation that followed.
+It then cost nothing, so the state's other steps need not be tried.
+
+A step is *idle* if it fills the last space, and allows no step that was not allowed before. It can
+wait until it does.
+"""
 
 from dealkit.jit.bits import has_bit
 from dealkit.jit.kernel import inline

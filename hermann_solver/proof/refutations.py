@@ -1,4 +1,9 @@
-"""x"""
+"""What the prover remembers of the states that it has refuted.
+
+The *dependencies* of a refutation are the runs that it looked at, and the cards that lacked a place
+in it. The transposition table keeps them for each refuted state. A new state takes the place of
+whatever was in its slot, so the table never grows, and one that is pushed out is searched again.
+"""
 
 from typing import NamedTuple, NewType
 
@@ -11,13 +16,13 @@ from hermann_solver.compiled.column import CardSet, is_ace
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.states import COLUMN_LANES, Pool, pool_key
 
-Grounds = NewType("Grounds", Record)
+Dependencies = NewType("Dependencies", Record)
 
 RESERVE = COLUMNS  # the Aces in reserve count as one more column, of one run
-GROUNDS = np.dtype(
+DEPENDENCIES = np.dtype(
     [
         # The runs of each column that were never looked at; -1 if it was seen to be empty.
-        ("unseen", np.int8, COLUMN_LANES),
+        ("unread", np.int8, COLUMN_LANES),
         ("lacking", np.int64),  # the cards that at some point lacked a place
     ],
     align=True,
@@ -25,26 +30,26 @@ GROUNDS = np.dtype(
 
 
 @inline
-def start_grounds(grounds: Grounds, pool: Pool, lacking: CardSet) -> None:
-    """The grounds of a state by itself, before any step."""
+def start_dependencies(dependencies: Dependencies, pool: Pool, lacking: CardSet) -> None:
+    """Set the dependencies that a state has by itself, before any step."""
     for index in range(COLUMN_LANES):
-        grounds["unseen"][index] = pool["heights"][index] - 1
-    grounds["unseen"][RESERVE] = not is_ace(pool["board"]["needed"])
-    grounds["lacking"] = lacking
+        dependencies["unread"][index] = pool["heights"][index] - 1
+    dependencies["unread"][RESERVE] = not is_ace(pool["board"]["needed"])
+    dependencies["lacking"] = lacking
 
 
 @inline
-def add_grounds(grounds: Grounds, more: Grounds) -> None:
-    unseen = grounds["unseen"]
-    store(unseen, least(load(unseen, unseen), load(more["unseen"], unseen)))
-    grounds["lacking"] |= more["lacking"]
+def add_dependencies(dependencies: Dependencies, more: Dependencies) -> None:
+    unread = dependencies["unread"]
+    store(unread, least(load(unread, unread), load(more["unread"], unread)))
+    dependencies["lacking"] |= more["lacking"]
 
 
 # Most states are met again soon or never, and a small table stays in the processor's cache.
 FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 18
 STORES_FOR_A_SLOT = 32  # after which twice as many slots are used
 
-SLOT = np.dtype([("check", np.uint64), ("grounds", GROUNDS)], align=True)
+SLOT = np.dtype([("check", np.uint64), ("dependencies", DEPENDENCIES)], align=True)
 USE = np.dtype([("slots", np.int64), ("stores", np.int64), ("deal", np.uint64)])
 
 
@@ -73,9 +78,9 @@ def slot_and_check(refuted: Refuted, pool: Pool) -> tuple[int, np.uint64]:
 
 
 @inline
-def remember(refuted: Refuted, pool: Pool, grounds: Grounds) -> None:
+def remember(refuted: Refuted, pool: Pool, dependencies: Dependencies) -> None:
     slot, check = slot_and_check(refuted, pool)
-    refuted.slots[slot]["check"], refuted.slots[slot]["grounds"] = check, grounds
+    refuted.slots[slot]["check"], refuted.slots[slot]["dependencies"] = check, dependencies
     use = refuted.use
     use["stores"] += 1
     if use["stores"] > STORES_FOR_A_SLOT * use["slots"] and use["slots"] < MOST_SLOTS:

@@ -1,5 +1,6 @@
 """The *guide* is all that is learned or tuned for the solver: guide.npz and guide.toml."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.nn.network import Network, read_network
+from dealkit.nn.network import Network, decode_network
 
-FOLDER = Path(__file__).parent
+_NUMBERS = Path(__file__).with_suffix(".toml")
 
 
 class NarrowParameters(NamedTuple):
@@ -33,12 +34,20 @@ class SolverGuide:
     parameters: NarrowParameters
 
 
-def read_guide(folder: Path) -> SolverGuide:
-    numbers = tomllib.loads((folder / "guide.toml").read_text(encoding="utf-8"))
-    parameters = NarrowParameters(**numbers["parameters"])
-    return SolverGuide(read_network(folder / "guide.npz"), numbers["weights"], parameters)
+def parse_guide(network: Network, text: str) -> SolverGuide:
+    numbers = tomllib.loads(text)
+    return SolverGuide(network, numbers["weights"], NarrowParameters(**numbers["parameters"]))
+
+
+def format_numbers(guide: SolverGuide) -> str:
+    """The text of guide.toml, with its comments, for this guide."""
+    text = _NUMBERS.read_text(encoding="utf-8")
+    for name, value in {**guide.parameters._asdict(), **guide.weights}.items():
+        text = re.sub(rf"(?m)^{name} = -?\d+", f"{name} = {value}", text)
+    return text
 
 
 @cache
 def solver_guide() -> SolverGuide:
-    return read_guide(FOLDER)
+    network = decode_network(_NUMBERS.with_suffix(".npz").read_bytes())
+    return parse_guide(network, _NUMBERS.read_text(encoding="utf-8"))

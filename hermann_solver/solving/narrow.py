@@ -29,12 +29,14 @@ from hermann_solver.compiled.moves import (
     target_of,
     wanted_cards,
 )
-from hermann_solver.evaluation.solver_value import Evaluator, evaluate, forget_columns
+from hermann_solver.evaluation.columns import Evaluator, forget_columns
+from hermann_solver.evaluation.handmade import Weights, pack_weights
+from hermann_solver.evaluation.solver_value import evaluate, new_solver_evaluator
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.real_moves import write_path
-from hermann_solver.proof.prover import Prover, begin, prove
+from hermann_solver.proof.prover import Prover, begin, prove_within
 from hermann_solver.search import GAVE_UP, NO_LIMIT, PAUSED, WON, Status
-from hermann_solver.solving.guide import NarrowParameters
+from hermann_solver.solving.guide import NarrowParameters, SolverGuide
 from hermann_solver.solving.tree import (
     Tree,
     is_new,
@@ -62,7 +64,7 @@ PROGRESS = np.dtype(
         ("improved_at", np.int64),  # as a count of positions
         ("steps", np.int64),  # of the newest node
         ("tried", np.int64),
-        ("ending_left", np.int64),  # positions for the ending that the prover is at
+        ("allowance", np.int64),  # positions for the ending that the prover is at
     ]
 )
 
@@ -73,12 +75,14 @@ class Narrow(NamedTuple):
     progress: Record
     tree: Tree
     evaluator: Evaluator
+    weights: Weights
     prover: Prover
 
 
-def new_narrow(most_positions: int, evaluator: Evaluator, prover: Prover) -> Narrow:
+def new_narrow(most_positions: int, guide: SolverGuide, prover: Prover) -> Narrow:
     tree = new_tree(most_positions + MOST_MOVES, new_queues(CURRENT + 1, COSTS))
-    return Narrow(new_record(PROGRESS), tree, evaluator, prover)
+    evaluator, weights = new_solver_evaluator(guide.network), pack_weights(guide.weights)
+    return Narrow(new_record(PROGRESS), tree, evaluator, weights, prover)
 
 
 @kernel
@@ -88,7 +92,7 @@ def start_narrow(narrow: Narrow, board: Board, most_positions: int) -> None:
     forget_columns(narrow.evaluator)
     progress["positions"], progress["visit"], progress["improved_at"] = 1, board["stage"], 0
     progress["best"][0] = progress["best"][1] = COSTS
-    progress["steps"] = progress["tried"] = progress["ending_left"] = 0
+    progress["steps"] = progress["tried"] = progress["allowance"] = 0
 
 
 @kernel
@@ -98,10 +102,10 @@ def search_narrowly(
     """Search on until a win, or until the count of positions would pass `limit`."""
     progress, tree = narrow.progress, narrow.tree
     while True:
-        if progress["ending_left"]:
-            if _play_ending(narrow, layout, limit) == WON:
+        if progress["allowance"]:
+            if prove_within(narrow.prover, layout, progress, limit) == WON:
                 return WON
-            if progress["ending_left"]:
+            if progress["allowance"]:
                 return PAUSED
         elif progress["tried"] < progress["steps"]:
             if progress["positions"] >= limit:
@@ -135,7 +139,7 @@ def _open_next(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowPar
         # If the start is an ending, there is nothing else to spend positions on.
         is_start = tree.state["expanded"] == 1
         progress["positions"] -= is_start  # the prover counts it
-        progress["ending_left"] = NO_LIMIT if is_start else parameters.ending_positions
+        progress["allowance"] = NO_LIMIT if is_start else parameters.ending_positions
     else:
         progress["steps"], progress["tried"] = narrow_steps(board, layout, tree.state["steps"]), 0
     return True
@@ -170,20 +174,6 @@ def _begin_visit(progress: Record, tree: Tree, parameters: NarrowParameters) -> 
 
 
 @inline
-def _play_ending(narrow: Narrow, layout: Layout, limit: int) -> Status:
-    progress, state = narrow.progress, narrow.prover.state
-    state["positions"] = 0
-    status = prove(
-        narrow.prover, layout, min(progress["ending_left"], limit - progress["positions"])
-    )
-    progress["positions"] += state["positions"]
-    progress["ending_left"] = (
-        progress["ending_left"] - state["positions"] if status == PAUSED else 0
-    )
-    return status
-
-
-@inline
 def _try_step(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowParameters) -> None:
     progress, node = narrow.progress, tree.state["expanded"] - 1
     step = tree.state["steps"][progress["tried"]]
@@ -193,7 +183,7 @@ def _try_step(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowPara
         return
     progress["positions"] += 1
     entry, has_dealt = record_entry(tree, node, step), int(step == DEAL)
-    cost, value = evaluate(child, layout, narrow.evaluator)
+    cost, value = evaluate(child, layout, narrow.evaluator, narrow.weights)
     tree.entries[entry]["value"] = value  # which training reads back
     trust = parameters.trust_at_deal if has_dealt else parameters.trust
     cost -= value * trust // 100 + LOWEST_COST

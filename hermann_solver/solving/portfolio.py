@@ -11,9 +11,9 @@ from random import Random
 
 from dealkit.jit.kernel import Integers
 from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.evaluation.solver_value import new_evaluator
+from hermann_solver.evaluation.solver_value import new_solver_evaluator
 from hermann_solver.pool.real_moves import write_path
-from hermann_solver.proof.prover import begin, colleague, prove
+from hermann_solver.proof.prover import begin, prove, second_prover
 from hermann_solver.search import GAVE_UP, NO_LIMIT, OUT_OF_BUDGET, PAUSED, Search, Status
 from hermann_solver.solving.guide import NarrowParameters, SolverGuide
 from hermann_solver.solving.narrow import search_narrowly, start_narrow, write_narrow_line
@@ -40,7 +40,7 @@ class Proof(_Exact):
     """The prover, from the workspace's position."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._prover = workspace, colleague(workspace.narrow.prover)
+        self._workspace, self._prover = workspace, second_prover(workspace.narrow.prover)
         begin(self._prover, workspace.board)
 
     @property
@@ -59,8 +59,8 @@ class Attempt(_Exact):
     """One narrow search. It takes over the workspace's tree from the one before."""
 
     def __init__(self, workspace: Workspace, guide: SolverGuide) -> None:
-        evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
-        self.narrow = workspace.narrow._replace(evaluator=evaluator)
+        evaluator, weights = new_solver_evaluator(guide.network), pack_weights(guide.weights)
+        self.narrow = workspace.narrow._replace(evaluator=evaluator, weights=weights)
         self._workspace, self._parameters = workspace, guide.parameters
 
     def start(self, most_positions: int) -> None:

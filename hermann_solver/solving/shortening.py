@@ -1,4 +1,9 @@
-"""x"""
+"""Making a solution shorter, by cutting its detours and by beam searches.
+
+Layer n of a beam holds, for each stage, the most promising positions that are n moves from the
+start. The known solution's own position is always among them, so the beam cannot die out, and can
+branch off from that solution anywhere.
+"""
 
 from threading import Event
 
@@ -25,8 +30,9 @@ from hermann_solver.compiled.moves import (
     target_of,
     wanted_cards,
 )
-from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.evaluation.solver_value import Evaluator, evaluate, new_evaluator
+from hermann_solver.evaluation.columns import Evaluator
+from hermann_solver.evaluation.handmade import Weights, pack_weights
+from hermann_solver.evaluation.solver_value import evaluate, new_solver_evaluator
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.solving.guide import SolverGuide
 from hermann_solver.solving.transpositions import (
@@ -99,7 +105,8 @@ class _Beam:
 
     def __init__(self, layout: Layout, guide: SolverGuide) -> None:
         self.layout, self.trust = layout, guide.parameters.trust
-        self.evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
+        self.evaluator = new_solver_evaluator(guide.network)
+        self.weights = pack_weights(guide.weights)
         self.parents: list[int] = []
         self.steps: list[int] = []
         self.transpositions, self.room, self.keys = new_transpositions(0), 0, 0
@@ -111,7 +118,14 @@ class _Beam:
             self.transpositions = enlarged_transpositions(self.transpositions, self.room)
         steps = np.empty(MOST_MOVES, np.int16)
         count = _expand(
-            layer, self.layout, self.evaluator, self.trust, self.transpositions, steps, children
+            layer,
+            self.layout,
+            self.evaluator,
+            self.weights,
+            self.trust,
+            self.transpositions,
+            steps,
+            children,
         )
         children["parent"][:count] += len(self.parents)
         self.parents += layer["parent"].tolist()
@@ -132,6 +146,7 @@ def _expand(
     layer: Records,
     layout: Layout,
     evaluator: Evaluator,
+    weights: Weights,
     trust: int,
     transpositions: Records,
     steps: Integers,
@@ -146,7 +161,7 @@ def _expand(
             child = children[count]
             take_step(child["board"], layout, step)
             if insert(transpositions, key_of(child["board"])):
-                cost, value = evaluate(child["board"], layout, evaluator)
+                cost, value = evaluate(child["board"], layout, evaluator, weights)
                 child["parent"], child["step"] = parent, step
                 child["cost"] = cost - value * trust // 100
                 count += 1

@@ -166,7 +166,9 @@ def _new_search(workspace: Workspace, method: Method) -> Search:
         case "dfs":
             return Proof(workspace)
         case "best-first":
-            return BestFirst(workspace.board, workspace.layout, method.solver.weights)
+            return BestFirst(
+                workspace.board, workspace.layout, method.solver.weights, workspace.narrow.prover
+            )
         case "unpruned":
             return Unpruned(workspace.board, workspace.layout)
     return Portfolio(workspace, solver_guide(), method.seed, method.solver.kind == "portfolio")

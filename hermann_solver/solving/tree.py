@@ -5,13 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
-from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
+from hermann_solver.compiled.board import BOARD, Board, Layout
 from hermann_solver.compiled.keys import Key
 from hermann_solver.compiled.moves import MOST_MOVES, Step, take_step, write_moves
-from hermann_solver.search import OUT_OF_BUDGET, PAUSED, WON, GrowingSearch, Status, enlarged
 from hermann_solver.solving.transpositions import (
-    BYTES_FOR_A_KEY,
-    enlarged_transpositions,
     insert,
     new_transpositions,
 )
@@ -75,7 +72,6 @@ STATE = np.dtype(
         ("positions", np.int64),
         ("expanded", np.int64),
         ("slots", np.int64),  # of the transposition table, that are in use since `replant`
-        ("turn", np.int64),  # for the search's own use
         ("steps", np.int16, MOST_MOVES),
     ]
 )
@@ -94,40 +90,6 @@ class Tree(NamedTuple):
 def new_tree(room: int, queues: Queues) -> Tree:
     entries, nodes = np.empty(room, ENTRY), np.empty(room, NODE)
     return Tree(new_record(STATE), new_transpositions(room), queues, entries, nodes)
-
-
-class TreeSearch(GrowingSearch):
-    bytes_for_a_position = NODE.itemsize + ENTRY.itemsize + BYTES_FOR_A_KEY
-
-    def __init__(self, board: Board, layout: Layout, queues: Queues) -> None:
-        super().__init__()
-        self.layout = layout
-        self.tree = new_tree(self.room, queues)
-        self.tree.nodes[0] = board, NO_ENTRY
-
-    @property
-    def positions(self) -> int:
-        return int(self.tree.state["positions"])
-
-    def line(self) -> Integers:
-        line = new_line(self.positions)
-        return line[: write_line(self.tree, self.positions - 1, line)]
-
-    def _make_room(self, positions: int) -> None:
-        tree = self.tree
-        self.tree = tree._replace(
-            transpositions=enlarged_transpositions(tree.transpositions, positions),
-            entries=enlarged(tree.entries, self.positions, positions),
-            nodes=enlarged(tree.nodes, tree.state["expanded"], positions),
-        )
-
-
-@inline
-def plant(tree: Tree, key: Key) -> Status:
-    """Store the start, if this is the first call."""
-    if tree.state["positions"] == 0:
-        tree.state["positions"] = insert(tree.transpositions, key)
-    return WON if tree.nodes[0]["board"]["piled"] == CARDS else PAUSED
 
 
 @kernel
@@ -179,20 +141,6 @@ def record_entry(tree: Tree, node: int, step: Step) -> int:
     tree.state["positions"] += 1
     tree.entries[entry]["parent"], tree.entries[entry]["step"] = node, step
     return entry
-
-
-@inline
-def add_entry(tree: Tree, node: int, step: Step, budget: int) -> Status:
-    """Store the child that `make_child` has just made, if the budget allows."""
-    if tree.state["positions"] == budget:
-        return OUT_OF_BUDGET
-    record_entry(tree, node, step)
-    return WON if tree.nodes[node + 1]["board"]["piled"] == CARDS else PAUSED
-
-
-def new_line(most_positions: int) -> Integers:
-    """Room for the longest line that a search can find."""
-    return np.empty(2 * (most_positions + MOST_MOVES), np.int16)
 
 
 @kernel

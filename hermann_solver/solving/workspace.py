@@ -8,9 +8,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, new_record
 from hermann_solver.compiled.board import BOARD, LAYOUT, Board, Layout
 from hermann_solver.compiled.replay import MOST_LETTERS, REAL_POSITION, RealPosition, Text
-from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.evaluation.solver_value import new_evaluator
-from hermann_solver.proof.prover import new_prover
+from hermann_solver.proof.prover import own_prover
 from hermann_solver.solving.guide import solver_guide
 from hermann_solver.solving.narrow import Narrow, new_narrow
 
@@ -34,13 +32,11 @@ _of_threads = threading.local()
 def own_workspace() -> Workspace:
     """The calling thread's. Allocating it takes longer than most deals do."""
     if not hasattr(_of_threads, "workspace"):
-        guide = solver_guide()
-        evaluator = new_evaluator(guide.network, pack_weights(guide.weights))
         _of_threads.workspace = Workspace(
             Board(new_record(BOARD)),
             Layout(new_record(LAYOUT)),
             RealPosition(new_record(REAL_POSITION)),
-            new_narrow(LONGEST_ATTEMPT, evaluator, new_prover()),
+            new_narrow(LONGEST_ATTEMPT, solver_guide(), own_prover()),
             np.empty(LONGEST_LINE, np.int16),
             np.empty(LONGEST_LINE * MOST_LETTERS, np.uint8),
         )

@@ -3,11 +3,12 @@
 import json
 import lzma
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.errors import InputError
+from dealkit.errors import InputError, located
 from dealkit.files.text import MEGABYTE
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
@@ -50,24 +51,32 @@ def _read_once(path: Path) -> Book:
 def encode_book(book: Book) -> bytes:
     header = {"kind": _KIND, "format": FORMAT, "rules": book.rules._asdict()}
     header |= {"tariff": dict(book.tariff), "deals": book.deals}
-    return lzma.compress(json.dumps(header).encode() + b"\n" + book.slots)
+    return _compressed(json.dumps(header).encode() + b"\n" + book.slots)
+
+
+_compressed = lru_cache(maxsize=2)(lzma.compress)  # a training saves the same books again and again
 
 
 def read_book(path: Path) -> Book:
-    """The book in a file. Raises InputError if it is unreadable, damaged or too new."""
-    try:
-        with lzma.open(path) as file:
+    with located(path):
+        try:
+            with path.open("rb") as file:
+                return decode_book(file.read(_LARGEST))
+        except OSError as error:
+            raise InputError(error.strerror) from None
+
+
+def decode_book(contents: bytes) -> Book:
+    """Raises InputError if it is damaged or too new."""
+    with suppress(lzma.LZMAError, EOFError, ValueError, KeyError, TypeError):
+        with lzma.open(BytesIO(contents)) as file:
             line, _, slots = file.read(_LARGEST).partition(b"\n")
         header = json.loads(line)
         if header["kind"] == _KIND and header["format"] > FORMAT:
-            raise InputError(f"{path}: this book is from a newer release; upgrade to read it")
+            raise InputError("this book is from a newer release; upgrade to read it")
         if header["kind"] == _KIND and len(slots) == _ENTRIES_IN_FORMAT:
             return Book(Rules(**header["rules"]), dict(header["tariff"]), header["deals"], slots)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (lzma.LZMAError, EOFError, ValueError, KeyError, TypeError):
-        pass
-    raise InputError(f"{path}: not a book, or a damaged one; solo book --out FILE makes one")
+    raise InputError("not a book, or a damaged one; solo book --out FILE makes one")
 
 
 def is_book(path: Path) -> bool:

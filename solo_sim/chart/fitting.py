@@ -17,6 +17,7 @@ from solo_sim.chart.listing import Listing
 from solo_sim.compiled.cards import SUITS
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import CALL_ACE, PASS, SEATS, pack_rules
+from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
@@ -24,7 +25,6 @@ from solo_sim.training.books.contents import list_contents
 from solo_sim.training.books.evidence import PAY, Evidence
 from solo_sim.training.books.learning import LARGEST_CHUNK
 from solo_sim.training.books.playouts import Setup, try_deals
-from solo_sim.training.duplicate import duplicate_pay
 
 Pays = NDArray[np.floating]  # totals, with a column for each slot
 
@@ -88,8 +88,8 @@ def _pay_of_every_bid(
     evidence = Evidence(contents)
     chunks = map_chunks(lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, jobs)
     with closing(chunks):
-        for done, trials in chunks:
-            evidence.add(trials)
+        for done, playouts in chunks:
+            evidence.add(playouts)
             report(done)
     return evidence.sums[..., PAY]
 

@@ -15,11 +15,11 @@ from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments, moments
-from dealkit.system.threads import Stop
+from dealkit.system.threads import Stop, map_chunks, usable_cores
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import PAY_COLUMNS, gain_range, pay_range
 from solo_sim.jobs.simulate import paragraph
-from solo_sim.jobs.tallies import TallyJob, hand_columns
+from solo_sim.jobs.tallies import TallyJob, TallyTask, hand_columns
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import Tariff
 from solo_sim.players.names import caveats
@@ -132,3 +132,17 @@ class CompareJob(TallyJob):
 def _table(heading: str, figures: Sequence[tuple[str, Estimate]]) -> str:
     rows = ((label, format_estimate(figure, digits=3)) for label, figure in figures)
     return format_table([heading, "Cents a deal"], rows)
+
+
+def duplicate_pay(
+    player: Player, field: Player, deals: range, house: House | None = None, jobs: int | None = None
+) -> Estimate:
+    """The player's cents a deal. The field's own are 0, so this is also its gain over them."""
+    job = CompareJob([player], field, house or House())
+    chunks = map_chunks(
+        lambda some, stop: job.perform(TallyTask(some), stop),
+        deals,
+        job.largest_chunk,
+        jobs or usable_cores(),
+    )
+    return mean(*np.sum([chunk.tally[0] for _, chunk in chunks], axis=0)).scaled(1 / len(SEATS))

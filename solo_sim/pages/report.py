@@ -18,6 +18,7 @@ from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
 from solo_sim.pages.runs import COMPARE, SIMULATE, Run
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
+from solo_sim.players.names import BUILT_IN
 
 GAME_TERMS = {
     "Question": "hearts are trumps, and the holder of a called card is the secret partner",
@@ -28,13 +29,7 @@ GAME_TERMS = {
 TERMS = {
     "players": "who sits in seats 1 to 4, or the entries of a comparison",
     "field": "the three players against whom an entry is measured",
-    "random": "makes any legal move",
-    "steady": "bids and plays by rules of thumb",
-    "timid": "like steady, but bids only with a better hand",
-    "bold": "like steady, but bids with a worse hand too",
-    "book": "bids from a learned table, and plays its cards like steady",
-    "expert": "like master, but tries each card on guesses at the other hands",
-    "master": "learned in self-play, no search",
+    **{name: kind.description for name, kind in BUILT_IN.items()},
     "tariff": "the prices, in cents, where they differ from the default ones",
     "held": "a what-if question: these cards are put into that seat in every deal",
     "history": "a what-if question: every game is made to start with these moves",

@@ -17,7 +17,7 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.master.choice import VERDICT, choose_by_network, distinct_cards, score_cards
-from solo_sim.players.master.families import UNIT_BITS
+from solo_sim.players.master.groups import UNIT_BITS
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import ROLLED_OUT, SAMPLED, Rollouts, rollout_pay
 from solo_sim.players.sampling import draw_game, take_view

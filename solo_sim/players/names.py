@@ -5,19 +5,38 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import NamedTuple
 
 from dealkit.arguments import several
 from dealkit.errors import InputError, located
 from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
-from solo_sim.book.file import Book, read_book, shipped_book
+from solo_sim.book.file import Book, book_beside, read_book, shipped_book
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import DUTIES, Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
-from solo_sim.players.styles import HEURISTICS, Player
+from solo_sim.players.styles import STEADY, Player, Thresholds, more_careful
 
-WITH_A_BOOK = ("book", "master", "expert")
-BUILT_IN = ("random", *HEURISTICS, *WITH_A_BOOK)
+
+class Kind(NamedTuple):
+    description: str
+    thresholds: Thresholds | None = STEADY  # without them it moves at random
+    has_book: bool = False
+    has_network: bool = False
+    is_expert: bool = False
+
+
+BUILT_IN = {
+    "random": Kind("makes any legal move", None),
+    "timid": Kind("like steady, but bids only with a better hand", more_careful(6, tou=30)),
+    "steady": Kind("bids and plays by rules of thumb"),
+    "bold": Kind("like steady, but bids with a worse hand too", more_careful(-6, tou=-30)),
+    "book": Kind("bids from a learned table, and plays its cards like steady", STEADY, True),
+    "master": Kind("learned in self-play, no search", STEADY, True, True),
+    "expert": Kind(
+        "like master, but tries each card on guesses at the other hands", STEADY, True, True, True
+    ),
+}
 DEFAULT_EFFORT, LARGEST_EFFORT = 128, 1_000_000
 ADVICE_EFFORT = 20_000
 _THRESHOLDS = range(-200, 201)
@@ -36,14 +55,12 @@ def parse_player(
     kind = kind.lower()
     if kind not in BUILT_IN and text.lower().endswith(".toml"):
         return _with_thresholds(text, "steady", Path(text))
-    if kind in HEURISTICS:
-        if file:
-            return _with_thresholds(f"{kind}:{file}", kind, Path(file))
-        return Player(kind, HEURISTICS[kind])
-    if kind in WITH_A_BOOK:
+    if kind in BUILT_IN and BUILT_IN[kind].has_book:
         return _with_book(kind, Path(file) if file else None, rules, tariff, adapt)
-    if text.lower() == "random":
-        return Player(kind, None)
+    if kind in BUILT_IN and not file:
+        return Player(kind, BUILT_IN[kind].thresholds)
+    if kind in BUILT_IN and BUILT_IN[kind].thresholds:
+        return _with_thresholds(f"{kind}:{file}", kind, Path(file))
     raise InputError(
         f"unknown player {text!r}: the players are {', '.join(BUILT_IN)},"
         " steady:FILE.toml, book:FILE, master:FILE, expert:FILE and FILE.py:Class"
@@ -141,29 +158,36 @@ def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str
 
 
 def _with_thresholds(name: str, kind: str, file: Path) -> Player:
-    thresholds = read_overrides(file, HEURISTICS[kind], _THRESHOLDS)
+    thresholds = read_overrides(file, BUILT_IN[kind].thresholds or {}, _THRESHOLDS)
     return Player(
         name, thresholds, files=(file,), fingerprint=fingerprint(repr(thresholds).encode())
     )
 
 
-def player_with(kind: str, book: Book) -> Player:
-    """One of WITH_A_BOOK, bidding from this book."""
-    if kind == "book":
+def player_with(kind: str, book: Book, network_file: Path | None = None) -> Player:
+    """A kind of player that has a book, bidding from this one."""
+    if not BUILT_IN[kind].has_network:
         return Player(kind, book=book)
-    from solo_sim.players.master.weights import shipped_network  # late, to keep help quick
+    from solo_sim.players.master.weights import network_in  # late, to keep help quick
 
-    return Player(kind, book=book, network=shipped_network(), is_expert=kind == "expert")
+    return Player(
+        kind, book=book, network=network_in(network_file), is_expert=BUILT_IN[kind].is_expert
+    )
 
 
 def _with_book(
     kind: str, file: Path | None, rules: Rules, tariff: Tariff, adapt: Adapt | None
 ) -> Player:
-    book = read_book(file) if file else shipped_book(rules, of_master=kind != "book")
-    player = player_with(kind, book)
+    """`file` is a book, or else a network, which has its own books if they lie beside it."""
+    has_network = BUILT_IN[kind].has_network
+    network_file = file if file and file.suffix.lower() == ".npz" and has_network else None
+    book_file = book_beside(network_file, rules) if network_file else file
+    book_file = None if network_file and book_file and not book_file.exists() else book_file
+    book = read_book(book_file) if book_file else shipped_book(rules, has_network)
+    player = player_with(kind, book, network_file)
     if file:
-        player = player._replace(name=f"{kind}:{file}", files=(file,))
-    elif adapt and book.tariff != tariff:
+        player = player._replace(name=f"{kind}:{file}", files=(file, book_file or file))
+    if adapt and book.tariff != tariff and (network_file or not file):
         book = adapt(player, tariff)
     if (book.rules, book.tariff) != (rules, tariff):
         raise InputError(
@@ -171,8 +195,9 @@ def _with_book(
             f" Give {_options_wanted(book, rules, tariff)}, or build another with solo book."
             f" The player {kind} needs no file."
         )
+    contents = book.slots + (player.network if network_file else b"")
     is_shipped = not file and tariff == DEFAULT_TARIFF
-    return player._replace(book=book, fingerprint="" if is_shipped else fingerprint(book.slots))
+    return player._replace(book=book, fingerprint="" if is_shipped else fingerprint(contents))
 
 
 def _difference(book: Book, rules: Rules, tariff: Tariff) -> str:

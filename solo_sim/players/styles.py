@@ -23,7 +23,7 @@ class Player(NamedTuple):
     name: str
     thresholds: Thresholds | None = STEADY  # without them it moves at random
     book: Book | None = None
-    network: bytes | None = None  # it plays its cards by this, and otherwise by heuristics
+    network: bytes = b""  # a file's contents. Without one, it plays its cards by heuristics.
     is_expert: bool = False
     script: Source | None = None  # a user's bot, from a file or in memory
     files: tuple[Path, ...] = ()  # the user's, with a digest of their contents
@@ -35,13 +35,7 @@ class Player(NamedTuple):
         return self.thresholds is None or self.is_expert or self.script is not None
 
 
-def _more_careful(strength: int, tou: int) -> Thresholds:
+def more_careful(strength: int, tou: int) -> Thresholds:
+    """Those of `steady`, with so much added to what a bid and a Tou need."""
     bids = [f"{game}_{seat}" for game in ("solo", "question") for seat in SEATS]
     return {**STEADY, **{bid: STEADY[bid] + strength for bid in bids}, "tou": STEADY["tou"] + tou}
-
-
-HEURISTICS: dict[str, Thresholds] = {
-    "timid": _more_careful(strength=6, tou=30),
-    "steady": STEADY,
-    "bold": _more_careful(strength=-6, tou=-30),
-}

@@ -26,7 +26,13 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     assert player.book
     rules, deals = player.book.rules, DEALS_BY_NETWORK if player.network else DEALS_BY_HEURISTICS
     deals //= 2 if rules.may_overcall else 1  # every seat bids in every deal
-    recipe = digest_of_code_and_data(__name__), bool(player.network), deals, rules, dict(tariff)
+    recipe = (
+        digest_of_code_and_data(__name__),
+        fingerprint(player.network + player.book.slots),
+        deals,
+        rules,
+        dict(tariff),
+    )
     file = books_folder() / f"{fingerprint(repr(recipe).encode())}.book"
     with suppress(InputError):  # one that is missing or damaged is made again
         return read_book(file)

@@ -1,134 +1,151 @@
-"""Remake the network and the books of `master`, from deals above 10^12.
+"""The recipe for `master`. Card play and books are learned in turn, as each needs the other."""
 
-Card play and bidding are learned in turn, since each depends on the other. The work is kept under
-build/, so after a stop the same command goes on.
-"""
+from collections.abc import Mapping, Sequence
+from threading import Lock
 
-import pickle
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+import jax
+import jax.numpy as jnp
+import numpy as np
+from optax import sigmoid_binary_cross_entropy
 
-import click
-
-from dealkit.cli.options import jobs_option
 from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.files.drafts import write_whole
-from dealkit.nn.network import write_network
-from dealkit.system.notes import progress_bar
-from solo_sim.book.file import Book, encode_book, read_book, shipped_file
-from solo_sim.plain.cards import SEATS
+from dealkit.nn.model import Architecture, Layers, Model
+from dealkit.nn.network import encode_networks
+from dealkit.nn.trainer import (
+    POINTS_ON_A_CURVE,
+    Batch,
+    Examples,
+    Networks,
+    Played,
+    Recipe,
+    Schedule,
+)
+from dealkit.stats.intervals import Estimate
+from solo_sim.book.file import decode_book, encode_book, shipped_book
+from solo_sim.compiled.outcomes import payments
+from solo_sim.compiled.public_state import SEATS, TRICKS, pack_rules
+from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.players.master.weights import NETWORK_FILE
-from solo_sim.players.styles import HEURISTICS, Player
+from solo_sim.players.master.groups import CONTRACT, FEATURE_GROUPS, STACKS, UNIT_BITS
+from solo_sim.players.names import BUILT_IN
+from solo_sim.players.policies import pack_policies
+from solo_sim.players.styles import Player
+from solo_sim.solving.search import new_search
 from solo_sim.training.books.learning import Learner
-from solo_sim.training.pupil import (
-    DEALS_IN_A_ROUND,
-    Pupil,
-    Table,
-    in_each_seat,
-    new_club,
-    pace_at,
-    random_model,
-)
+from solo_sim.training.self_play import EXAMPLE, LEARNER, TABLE, Tables, play_examples
 
 FIRST, OVERCALL = Rules("first"), Rules("overcall")
-RATE = 2e-3
+# At these points of the curve a book is learned, from so large a share of the training's games.
+BOOKS = {14: [(FIRST, 0.055)], POINTS_ON_A_CURVE: [(FIRST, 0.2), (OVERCALL, 0.055)]}
+FIRST_DEAL_FOR_BOOKS, FIRST_DEAL_FOR_SCORES = 2 * FIRST_TUNING_DEAL, 3 * FIRST_TUNING_DEAL
+GAMES_FOR_A_SCORED_DEAL = 1000
+TOU_WEIGHT = 2.0
+CARDS_IN_A_DECISION = 3.4  # a little over their mean. A batch has no room for more.
 
 
-class Lesson(NamedTuple):
-    """A piece of the training, after which the work is saved."""
+class MasterRecipe(Recipe):
+    """Its books start from those of the player `book`."""
 
-    deals: int
-    book_for: Rules | None = None  # or else it is card play that is learned
+    schedule = Schedule(8192, 1024, steps_in_a_round=16, rate=1.2e-3, averaging=0.5)
+
+    def __init__(self) -> None:
+        self.architectures = {"": Architecture(FEATURE_GROUPS, STACKS, UNIT_BITS, CONTRACT)}
+        self.examples = {"decisions": Examples(EXAMPLE, 2048, 500_000)}
+        self._books = {rules: shipped_book(rules) for rules in (FIRST, OVERCALL)}
+        self._tables: Tables | None = None
+        self._networks: Networks = {}
+        self._games, self._lock = 0, Lock()
+
+    def first_layers(self, rng: np.random.Generator, units: int) -> dict[str, Layers]:
+        return {"": self.architectures[""].random_layers(rng, units)}
+
+    def play(self, networks: Networks, games_before: int, deals: range) -> Played:
+        with self._lock:  # the first task of a round seats the learner for all
+            self._tables = tables = self._tables or self._seated(networks)
+            assert tables.policies.networks is not None
+            if networks is not self._networks:
+                tables.policies.networks[LEARNER], self._networks = networks[""], networks
+        return Played({"decisions": play_examples(tables, deals)})
+
+    def loss(self, models: Mapping[str, Model], batch: Batch, progress: jax.Array) -> jax.Array:
+        """For the lead to a Tou, the cross-entropy of its being made. For a card, a blend of two.
+
+        The policy gradient raises the expected reward, and so attends to the close decisions.
+        But it never recovers a card that it has ruled out. The cross-entropy does: it imitates each
+        card by as much as that card beat the worst.
+        """
+        decisions = batch["decisions"]
+        rewards, (scores, is_card) = decisions["rewards"], _scores(models[""], decisions)
+        of_tou = TOU_WEIGHT * sigmoid_binary_cross_entropy(scores, rewards)
+        leads = rewards - rewards.min(1, keepdims=True, where=is_card, initial=1e3)
+        logs = jax.nn.log_softmax(jnp.where(is_card, scores, -1e3))
+        imitation = 0.03 + 0.17 * (1 - progress) ** 3
+        of_card = -leads * ((1 - imitation) * jnp.exp(logs) + imitation * logs)
+        return jnp.sum(jnp.where(decisions["is_tou"][:, None], of_tou, of_card), where=is_card)
+
+    def score(self, networks: Networks, wins: Sequence[float]) -> Estimate:
+        """Its cents a deal among three of `book`."""
+        deals = range(
+            FIRST_DEAL_FOR_SCORES,
+            FIRST_DEAL_FOR_SCORES + 2 + self._games // GAMES_FOR_A_SCORED_DEAL,
+        )
+        return duplicate_pay(
+            self._master(networks, FIRST), Player("book", book=shipped_book(FIRST)), deals
+        )
+
+    def improve_companions(self, networks: Networks, point: int, games: int, jobs: int) -> None:
+        self._games = games
+        for rules, share in BOOKS.get(point, ()):
+            learner = Learner(rules, dict(DEFAULT_TARIFF), self._master(networks, rules))
+            first = FIRST_DEAL_FOR_BOOKS + point * games
+            learner.study(range(first, first + 1 + round(share * games)), jobs)
+            self._books[rules], self._tables, self._networks = learner.book(), None, {}
+
+    @property
+    def companions(self) -> dict[str, bytes]:
+        return {f"-{rules.bidding}.book": encode_book(book) for rules, book in self._books.items()}
+
+    def restore_companions(self, companions: Mapping[str, bytes]) -> None:
+        self._books = {book.rules: book for book in map(decode_book, companions.values())}
+
+    def _master(self, networks: Networks, rules: Rules) -> Player:
+        return Player("master", book=self._books[rules], network=encode_networks(networks))
+
+    def _seated(self, networks: Networks) -> Tables:
+        """It makes half of its decisions among its own kind.
+
+        The rest are among others, so that it does not count on their playing as it would.
+        """
+        master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
+        bold, odd = Player("bold", BUILT_IN["bold"].thresholds), Player("random", None)
+        seated = [
+            *[(FIRST, [master] * SEATS)] * 9,
+            *[(OVERCALL, [master._replace(book=self._books[OVERCALL])] * SEATS)] * 2,
+            *_in_each_seat(master, book) * 9,
+            *_in_each_seat(master, Player("steady")),
+            (FIRST, [master, bold, master, odd]),
+        ]
+        policies = pack_policies([player for _, players in seated for player in players])
+        seats = np.zeros(len(seated), TABLE)
+        seats["rules"] = [pack_rules(rules) for rules, _ in seated]
+        seats["styles"] = policies.styles.reshape(-1, SEATS)
+        return Tables(policies, seats, payments(DEFAULT_TARIFF), new_search())
 
 
-_CARDS = Lesson(100 * DEALS_IN_A_ROUND)
-COURSE = (
-    *[_CARDS] * 12,
-    Lesson(2_000_000, FIRST),
-    *[_CARDS] * 32,
-    Lesson(7_000_000, FIRST),
-    Lesson(2_000_000, OVERCALL),
-)
-
-
-@dataclass
-class Progress:
-    pupil: Pupil
-    books: dict[Rules, Book]
-    lessons: int = 0  # that are finished
-
-    def player(self, rules: Rules) -> Player:
-        return Player("master", book=self.books[rules], network=self.pupil.network.tobytes())
-
-
-def tables(progress: Progress) -> list[Table]:
-    """It makes half of its decisions among its own kind.
-
-    The rest are among others, so that it does not count on their playing as it would.
-    """
-    master, overcaller = progress.player(FIRST), progress.player(OVERCALL)
-    book = Player("book", book=read_book(shipped_file(FIRST)))
+def _in_each_seat(player: Player, field: Player) -> list[tuple[Rules, list[Player]]]:
     return [
-        *[Table(FIRST, [master] * len(SEATS))] * 9,
-        *[Table(OVERCALL, [overcaller] * len(SEATS))] * 2,
-        *in_each_seat(FIRST, master, book) * 9,
-        *in_each_seat(FIRST, master, Player("steady")),
-        Table(FIRST, [master, Player("bold", HEURISTICS["bold"]), master, Player("random", None)]),
+        (FIRST, [player if at == seat else field for at in range(SEATS)]) for seat in range(SEATS)
     ]
 
 
-def take_lesson(progress: Progress, course: tuple[Lesson, ...], jobs: int) -> None:
-    """The next one of the course."""
-    lesson, before = course[progress.lessons], course[: progress.lessons]
-    first = FIRST_TUNING_DEAL + sum(earlier.deals for earlier in before)
-    deals = range(first, first + lesson.deals)
-    if rules := lesson.book_for:
-        learner = Learner(rules, dict(DEFAULT_TARIFF), progress.player(rules))
-        learner.study(deals, jobs)
-        progress.books[rules] = learner.book()
-    else:
-        club = new_club(tables(progress))
-        for done in range(0, len(deals), DEALS_IN_A_ROUND):
-            pace = pace_at((_card_deals(before) + done) / _card_deals(course), RATE)
-            progress.pupil.practise(club, deals[done : done + DEALS_IN_A_ROUND], pace, jobs)
-    progress.lessons += 1
-
-
-def _card_deals(lessons: tuple[Lesson, ...]) -> int:
-    return sum(lesson.deals for lesson in lessons if not lesson.book_for)
-
-
-def train(course: tuple[Lesson, ...], saved: Path, jobs: int) -> Iterator[Progress]:
-    """The progress at the start, which is the saved one if there is any, and after each lesson."""
-    if saved.exists():
-        progress = pickle.loads(saved.read_bytes())
-    else:
-        books = {rules: read_book(shipped_file(rules)) for rules in (FIRST, OVERCALL)}
-        progress = Progress(Pupil(random_model()), books)
-    yield progress
-    while progress.lessons < len(course):
-        take_lesson(progress, course, jobs)
-        write_whole(saved, pickle.dumps(progress))
-        yield progress
-
-
-@click.command(help=__doc__)
-@jobs_option
-def main(jobs: int) -> None:
-    saved = Path("build", "master.pickle")
-    saved.parent.mkdir(exist_ok=True)
-    with progress_bar(sum(lesson.deals for lesson in COURSE)) as bar:
-        for progress in train(COURSE, saved, jobs):
-            bar.update(sum(lesson.deals for lesson in COURSE[: progress.lessons]) - bar.n)
-    write_network(progress.pupil.network, NETWORK_FILE)
-    for rules, book in progress.books.items():
-        write_whole(shipped_file(rules, of_master=True), encode_book(book))
-    click.echo(f"Wrote the network and the books. To learn them afresh, delete {saved}.")
-
-
-if __name__ == "__main__":
-    main()
+def _scores(model: Model, decisions: Mapping[str, jax.Array]) -> tuple[jax.Array, jax.Array]:
+    """A score for each place of each decision, and which places have a card."""
+    room = round(CARDS_IN_A_DECISION * len(decisions["cards"]))
+    counts = jnp.where(jnp.cumsum(decisions["cards"]) <= room, decisions["cards"], 0)
+    is_card = jnp.arange(TRICKS) < counts[:, None]
+    places = jnp.nonzero(is_card, size=room, fill_value=(0, TRICKS - 1))
+    accumulators = model.accumulator(decisions["of_state"])[places[0]]
+    accumulators += model.accumulator(decisions["of_cards"][places])
+    scores = model.output(accumulators, decisions["stacks"][places])
+    return jnp.zeros(is_card.shape).at[places].set(scores), is_card

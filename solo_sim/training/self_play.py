@@ -1,6 +1,6 @@
-"""Games to learn card play from. At each of the pupil's choices, every card is played out.
+"""Games to learn card play from. At each of the learner's choices, every card is played out.
 
-The true deal is a fair sample of those that fit the pupil's view, so the cards' pays on it are an
+The true deal is a fair sample of those that fit the learner's view, so the cards' pays on it are an
 unbiased comparison, and no deal needs to be sampled.
 """
 
@@ -34,23 +34,24 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
-from solo_sim.players.master.families import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
-from solo_sim.players.master.features import head_for, list_card_features, list_state_features
-from solo_sim.players.master.knowledge import OUTLOOK, fill_outlook, partner_candidates
+from solo_sim.players.master.features import list_card_features, list_state_features, stack_for
+from solo_sim.players.master.groups import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
+from solo_sim.players.master.knowledge import KNOWLEDGE, fill_knowledge, partner_candidates
 from solo_sim.players.policies import STYLE, Policies, roll_out
 from solo_sim.solving.search import Search, most_tricks, new_search
 
-PUPIL = 0  # the network that is learning, in `Policies.networks`
+LEARNER = 0  # the network that is learning, in `Policies.networks`
 TABLE = np.dtype([("rules", RULES), ("styles", STYLE, SEATS)], align=True)
 
 # One decision. For the lead to a Tou, a card's reward is 1 if the Tou is made, and otherwise 0.
-SAMPLE = np.dtype(
+EXAMPLE = np.dtype(
     [
         ("cards", np.int64),
         ("is_tou", np.int64),
         ("rewards", np.float32, TRICKS),
-        ("heads", np.int16, TRICKS),
-        ("features", np.int16, (TRICKS, STATE_FEATURES + CARD_FEATURES)),
+        ("stacks", np.int16, TRICKS),
+        ("of_state", np.int16, STATE_FEATURES),
+        ("of_cards", np.int16, (TRICKS, CARD_FEATURES)),
     ],
     align=True,
 )
@@ -63,85 +64,87 @@ ODD_CARD_ONE_IN, ODD_TOU_ONE_IN = 25, 3
 # A card that scores this far below the best is played out only now and then.
 HOPELESS_SCORE_GAP, ALL_CARDS_ONE_IN = 5 << (UNIT_BITS - 1), 5
 
-_MOST_SAMPLES_A_DEAL = SEATS * (TRICKS - 1)
+_MOST_EXAMPLES_A_DEAL = SEATS * (TRICKS - 1)
 # The places in `games`. The foreseen game is how it ends if nobody strays from their policy.
 _IN_PLAY, _TRIED, _FORESEEN = range(3)
 _NO_MOVE = -1
 
 
-class Club(NamedTuple):
-    """The tables at which the pupil practises. The deals go round them."""
+class Tables(NamedTuple):
+    """The tables at which the learner practises. The deals go round them."""
 
     policies: Policies  # its books and networks serve every table
-    tables: Records
+    seats: Records  # of TABLE
     payments: Integers
     search: Search
 
 
-def play_samples(club: Club, deals: Sequence[int]) -> Records:
+def play_examples(tables: Tables, deals: Sequence[int]) -> Records:
     """The decisions of these consecutive deals at which the card made a difference."""
-    samples = np.empty(_MOST_SAMPLES_A_DEAL * len(deals), SAMPLE)
-    policies = club.policies._replace(styles=np.zeros(SEATS, STYLE))
-    own_club = club._replace(policies=policies, search=new_search())
-    count = _play_deals(own_club, np.zeros(_FORESEEN + 1, GAME), deals[0], len(deals), samples)
-    return samples[:count]
+    examples = np.zeros(_MOST_EXAMPLES_A_DEAL * len(deals), EXAMPLE)
+    policies = tables.policies._replace(styles=np.zeros(SEATS, STYLE))
+    own = tables._replace(policies=policies, search=new_search())
+    count = _play_deals(own, np.zeros(_FORESEEN + 1, GAME), deals[0], len(deals), examples)
+    return examples[:count]
 
 
 @kernel
-def _play_deals(club: Club, games: Records, first: int, deals: int, samples: Records) -> int:
+def _play_deals(tables: Tables, games: Records, first: int, deals: int, examples: Records) -> int:
     count = 0
     for deal in range(first, first + deals):
-        table = club.tables[deal % len(club.tables)]
+        table = tables.seats[deal % len(tables.seats)]
         for seat in range(SEATS):
-            copy_record(club.policies.styles[seat], table["styles"][seat])
+            copy_record(tables.policies.styles[seat], table["styles"][seat])
         deal_cards(games[_IN_PLAY], deal)
         start(games[_IN_PLAY], table["rules"])
-        count += _play_game(club, games, players_stream(deal, 0), samples[count:])
+        count += _play_game(tables, games, players_stream(deal, 0), examples[count:])
     return count
 
 
 @inline
-def _play_game(club: Club, games: Records, random_state: np.uint64, samples: Records) -> int:
+def _play_game(tables: Tables, games: Records, random_state: np.uint64, examples: Records) -> int:
     game, count = games[_IN_PLAY], 0
     public = game["public"]
-    _play_out(club, games, _FORESEEN, _NO_MOVE, random_state)
+    _play_out(tables, games, _FORESEEN, _NO_MOVE, random_state)
     while public["phase"] != OVER:
         random_state = mix(random_state)
         seat, phase, move = public["to_move"], public["phase"], _foreseen_move(games)
-        if phase >= PLAYING and club.policies.styles[seat]["network"] == PUPIL:
+        if phase >= PLAYING and tables.policies.styles[seat]["network"] == LEARNER:
             legal = legal_moves(public, game["hands"][seat])
             if phase == CHOOSING:
-                _try_tou(club, games, random_state, samples[count])
+                _try_tou(tables, games, random_state, examples[count])
                 count += 1
             elif public["ending"] != TOU or public["led"]:  # the lead to a Tou has been tried
                 legal = distinct_cards(public, legal)
-                count += _try_cards(club, games, legal, random_state, samples[count])
+                count += _try_cards(tables, games, legal, random_state, examples[count])
             odd_one_in = ODD_TOU_ONE_IN if phase == CHOOSING else ODD_CARD_ONE_IN
             odd_move = draw_bit(random_state + GOLDEN, legal)
             if odd_move != move and not draw_below(random_state - GOLDEN, odd_one_in):
                 move = odd_move
-                _play_out(club, games, _FORESEEN, move, random_state)
+                _play_out(tables, games, _FORESEEN, move, random_state)
         play(game, move)
     return count
 
 
 @kernel
-def _play_out(club: Club, games: Records, place: int, move: Move, random_state: np.uint64) -> None:
+def _play_out(
+    tables: Tables, games: Records, place: int, move: Move, random_state: np.uint64
+) -> None:
     """Put the end of the game after this move at a place in `games`."""
     copy_record(games[place], games[_IN_PLAY])
     if move != _NO_MOVE:
         play(games[place], move)
-    roll_out(club.policies, games[place], random_state)
+    roll_out(tables.policies, games[place], random_state)
 
 
 @kernel
-def _worth_trying(club: Club, game: Game, cards: CardSet, random_state: np.uint64) -> CardSet:
+def _worth_trying(tables: Tables, game: Game, cards: CardSet, random_state: np.uint64) -> CardSet:
     """The cards that score nearly as well as the best. Now and then it is all of them."""
     if not (cards & (cards - 1) and draw_below(random_state, ALL_CARDS_ONE_IN)):
         return cards
-    public, verdict, networks = game["public"], on_stack(VERDICT), club.policies.networks
+    public, verdict, networks = game["public"], on_stack(VERDICT), tables.policies.networks
     assert networks is not None
-    score_cards(networks[PUPIL], public, game["hands"][public["to_move"]], cards, verdict)
+    score_cards(networks[LEARNER], public, game["hands"][public["to_move"]], cards, verdict)
     scores, close = verdict["scores"], 0
     while cards:
         card = lowest_bit(cards)
@@ -157,31 +160,31 @@ def _foreseen_move(games: Records) -> Move:
 
 @inline
 def _try_cards(
-    club: Club, games: Records, legal: CardSet, random_state: np.uint64, sample: Record
+    tables: Tables, games: Records, legal: CardSet, random_state: np.uint64, example: Record
 ) -> bool:
-    """Play out the cards. If their rewards differ, fill the sample and return True."""
-    untried = cards = _worth_trying(club, games[_IN_PLAY], legal, ~random_state)
-    seat, rewards = games[_IN_PLAY]["public"]["to_move"], sample["rewards"]
+    """Play out the cards. If their rewards differ, fill the example and return True."""
+    untried = cards = _worth_trying(tables, games[_IN_PLAY], legal, ~random_state)
+    seat, rewards = games[_IN_PLAY]["public"]["to_move"], example["rewards"]
     hand, dominant = games[_IN_PLAY]["hands"][seat], NO_CARD
     if cards == hand and bit_count(hand) == 2:
-        dominant = dominant_card(club.search, games[_IN_PLAY]["public"], hand)
+        dominant = dominant_card(tables.search, games[_IN_PLAY]["public"], hand)
     number, do_differ = 0, False
     while untried:
         card = lowest_bit(untried)
         place = _FORESEEN if card == _foreseen_move(games) else _TRIED
         if place == _TRIED:
-            _play_out(club, games, place, card, random_state)
-        rewards[number] = _reward(club, games[place], seat)
+            _play_out(tables, games, place, card, random_state)
+        rewards[number] = _reward(tables, games[place], seat)
         rewards[number] += CENTS_FOR_A_DOMINANT_CARD * (card == dominant)
         do_differ |= rewards[number] != rewards[0]
         untried, number = untried & (untried - 1), number + 1
     if do_differ:
-        _describe(games[_IN_PLAY], cards, sample)
+        _describe(games[_IN_PLAY], cards, example)
     return do_differ
 
 
 @inline
-def _try_tou(club: Club, games: Records, random_state: np.uint64, sample: Record) -> None:
+def _try_tou(tables: Tables, games: Records, random_state: np.uint64, example: Record) -> None:
     game, tried = games[_IN_PLAY], games[_TRIED]
     untried = cards = distinct_cards(game["public"], game["hands"][game["public"]["to_move"]])
     number = 0
@@ -189,39 +192,37 @@ def _try_tou(club: Club, games: Records, random_state: np.uint64, sample: Record
         copy_record(tried, game)
         for move in GO_TOU, lowest_bit(untried):
             play(tried, move)
-        roll_out(club.policies, tried, random_state)
-        sample["rewards"][number] = tried["tricks"] % TRICKS == 0
+        roll_out(tables.policies, tried, random_state)
+        example["rewards"][number] = tried["tricks"] % TRICKS == 0
         untried, number = untried & (untried - 1), number + 1
-    _describe(game, cards, sample)
+    _describe(game, cards, example)
 
 
 @inline
-def _reward(club: Club, ended: Game, seat: Seat) -> float:
+def _reward(tables: Tables, ended: Game, seat: Seat) -> float:
     is_declarer = seat in (ended["public"]["declarer"], ended["partner"])
     tricks = ended["tricks"] if is_declarer else -ended["tricks"]
-    return float(club.payments[cell_of(ended), seat] + CENTS_FOR_A_TRICK * tricks)
+    return float(tables.payments[cell_of(ended), seat] + CENTS_FOR_A_TRICK * tricks)
 
 
 @kernel
-def _describe(game: Game, cards: CardSet, sample: Record) -> None:
-    public, outlook, features = game["public"], on_stack(OUTLOOK), sample["features"]
+def _describe(game: Game, cards: CardSet, example: Record) -> None:
+    public, knowledge = game["public"], on_stack(KNOWLEDGE)
     hand, number = game["hands"][public["to_move"]], 0
-    fill_outlook(outlook, public, hand)
-    list_state_features(outlook, public, hand, features[0])
+    fill_knowledge(knowledge, public, hand)
+    list_state_features(knowledge, public, hand, example["of_state"])
     while cards:
         card = lowest_bit(cards)
-        for place in range(STATE_FEATURES):
-            features[number, place] = features[0, place]
-        list_card_features(outlook, public, hand, card, features[number, STATE_FEATURES:])
-        sample["heads"][number] = head_for(outlook, card)
+        list_card_features(knowledge, public, hand, card, example["of_cards"][number])
+        example["stacks"][number] = stack_for(knowledge, card)
         cards, number = cards & (cards - 1), number + 1
-    sample["cards"], sample["is_tou"] = number, public["phase"] == CHOOSING
+    example["cards"], example["is_tou"] = number, public["phase"] == CHOOSING
 
 
 # The last two tricks, in every deal that fits a view.
 #
 # Where one card wins just one deal in ninety more than the other, self-play would take very long
-# to notice. So the pupil is told.
+# to notice. So the learner is told.
 
 NO_CARD = -1
 _HANDS = np.dtype([("hands", np.int64, SEATS)])

@@ -2,7 +2,7 @@
 
 One player moves one threshold by a step, in a field of the current `steady`, on the same deals.
 The deals that then go differently are its marginal ones. A step that pays is adopted by the whole
-field, until none does.
+field, until none does. The result is printed, as a file for steady:FILE.toml.
 """
 
 import re
@@ -17,6 +17,7 @@ from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
+from dealkit.system.notes import note
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import STEADY, STEADY_FILE, Player, Thresholds
@@ -77,25 +78,21 @@ def sweep(field: Field) -> tuple[Field, list[list[object]]]:
     return field, rows
 
 
-def write(thresholds: Mapping[str, int]) -> None:
-    """Put the values into steady.toml, keeping its comments."""
+def as_file(thresholds: Mapping[str, int]) -> str:
+    """The text of steady.toml, with its comments, for these values."""
     text = STEADY_FILE.read_text(encoding="utf-8")
     for name, value in thresholds.items():
         text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
-    STEADY_FILE.write_text(text, encoding="utf-8")
+    return text
 
 
 @click.command(help=__doc__)
 @click.option("--deals", type=Count(1, 10**8), default=200_000, show_default=True)
-def main(deals: int) -> None:
+def thresholds(deals: int) -> None:
     field = Field(STEADY, range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals))
     for _ in range(MOST_SWEEPS):
         before, (field, rows) = field, sweep(field)
-        click.echo(format_table(["Threshold", "Value", "Gain if lower", "Gain if higher"], rows))
+        note(format_table(["Threshold", "Value", "Gain if lower", "Gain if higher"], rows))
         if field is before:
             break
-    write(field.thresholds)
-
-
-if __name__ == "__main__":
-    main()
+    click.echo(as_file(field.thresholds), nl=False)

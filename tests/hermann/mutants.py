@@ -4,6 +4,7 @@ Each mistake changes one expression of the source. They are compiled together, a
 `layout["unseen"][0]`, which only a player's view uses, says which one is made.
 """
 
+import re
 import sys
 from importlib import import_module
 
@@ -12,17 +13,17 @@ from tests.support import ROOT
 # By name: the file, an expression in it, and what takes its place.
 MISTAKES = {
     "a space takes no base": (
-        "pool",
+        "states",
         "has_bit(may_move, base)",
         'has_bit(pool["placeable"], base)',
     ),
     "a space uncovers no card for the pile": (
-        "pool",
+        "states",
         "has_bit(may_move, last + 1)",
         'has_bit(pool["placeable"], last + 1)',
     ),
-    "no run is piled": ("pool", '(layout["pile_runs"] and pool["loose"][last])', "False"),
-    "the homeless want no place": ("pool", 'movers | pool["homeless"]', "movers"),
+    "no run is piled": ("states", '(layout["pile_runs"] and pool["loose"][last])', "False"),
+    "the homeless want no place": ("states", 'movers | pool["homeless"]', "movers"),
     "no deal onto a space": (
         "prover",
         "is_stuck(pool, layout)",
@@ -35,18 +36,30 @@ MISTAKES = {
         "False",
     ),
     "no run is left split": ("prover", 'layout["deal_any_time"] and pool["spaces"] > 0', "False"),
-    "every loosening is harmless": ("harmless", "lacking & own_place", "0"),
-    "a step is harmless before a deal": ("harmless", 'board["stage"] < ROWS', "False"),
-    "either copy can be piled": ("harmless", "followers_place | own_place", "followers_place"),
-    "either King can be piled": ("harmless", 'layout["any_king"]', "False"),
+    "every loosening is harmless": ("pruning", "lacking & own_place", "0"),
+    "a step is harmless before a deal": (
+        "pruning",
+        'board["stage"] < ROWS or board["piled"] == 0',
+        'board["piled"] == 0',
+    ),
+    "either copy can be piled": ("pruning", "followers_place | own_place", "followers_place"),
+    "either King can be piled": ("pruning", 'layout["any_king"]', "False"),
     "a step that gives a place is idle": (
-        "idle",
+        "pruning",
         "has_bit(movers & ~placeable, tail_of(run) + 1)",
         "False",
     ),
-    "a step whose base can move on is idle": ("idle", "has_bit(placeable, head_of(run))", "False"),
-    "a step for the pile is idle": ("idle", "wanted_cards(board, layout)", "0"),
-    "a step is idle before a deal": ("idle", 'board["stage"] < ROWS', "False"),
+    "a step whose base can move on is idle": (
+        "pruning",
+        "has_bit(placeable, head_of(run))",
+        "False",
+    ),
+    "a step for the pile is idle": ("pruning", "wanted_cards(board, layout)", "0"),
+    "a step is idle before a deal": (
+        "pruning",
+        'board["stage"] < ROWS or pool["spaces"] != 1',
+        'pool["spaces"] != 1',
+    ),
     "an idle step lacks nothing": ("prover", "without_a_place | (1 << head_of(run))", "0"),
     "an idle step looks at nothing": (
         "prover",
@@ -55,14 +68,31 @@ MISTAKES = {
     ),
     "a pattern leaves out its deepest runs": (
         "patterns",
-        'height - grounds["unseen"][index]',
-        '(max(height - grounds["unseen"][index] - 1, 1))',
+        'height - dependencies["unread"][index]',
+        '(max(height - dependencies["unread"][index] - 1, 1))',
     ),
     "a pattern leaves out the reserve": (
         "patterns",
         '(board["aces"][0] << 4) | board["aces"][1]',
         "1",
     ),
+    "a pattern forgets a piled Ace": (
+        "prover",
+        'child["piled"] // SERIES != pool["board"]["piled"] // SERIES',
+        "False",
+    ),
+    "a pattern forgets a column's bottom": (
+        "patterns",
+        'height - dependencies["unread"][index]',
+        'min(height - dependencies["unread"][index], height)',
+    ),
+    "an idle step ignores followers": ("pruning", 'movers if layout["pile_runs"] else 0', "0"),
+    "an idle step lacks only its base": (
+        "prover",
+        "without_a_place | (1 << head_of(run))",
+        "1 << head_of(run)",
+    ),
+    "piling several cards is harmless": ("pruning", "last_card(step) != card", "False"),
     "a pattern leaves out the pile": ("patterns", "_pile_label(board)", 'board["stage"]'),
 }
 
@@ -70,13 +100,13 @@ MISTAKES = {
 SWITCHES = {
     "no harmless steps": (
         "prover",
-        'was_harmless(pool, layout, frame["steps"][frame["tried"]], grounds["lacking"])',
+        'was_harmless(pool, layout, frame["steps"][frame["tried"]], dependencies["lacking"])',
         "False",
     ),
     "no idle steps": ("prover", "run_exposed_idly(pool, layout, step, movers)", "NOT_IDLE"),
     "no patterns": (
         "prover",
-        "matches_pattern(prover.patterns, arrival, layout, prover.cursors, unseen)",
+        "matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread)",
         "False",
     ),
 }
@@ -85,7 +115,11 @@ NUMBERS = {name: number for number, name in enumerate(MISTAKES | SWITCHES, 1)}
 
 def import_mutants(folder):
     """The modules `prover` and `patterns`."""
-    sources = {file.stem: file.read_text() for file in (ROOT / "hermann_solver/proof").glob("*.py")}
+    files = [
+        *(ROOT / "hermann_solver").glob("proof/*.py"),
+        *(ROOT / "hermann_solver").glob("pool/*.py"),
+    ]
+    sources = {file.stem: file.read_text() for file in files}
     for name, (module, right, wrong) in (MISTAKES | SWITCHES).items():
         assert right in sources[module], name
         mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else {right})'
@@ -93,7 +127,7 @@ def import_mutants(folder):
     (folder / "mutants").mkdir()
     for module, text in sources.items():
         (folder / f"mutants/{module}.py").write_text(
-            text.replace("hermann_solver.proof", "mutants")
+            re.sub(r"hermann_solver\.(proof|pool)", "mutants", text)
         )
     sys.path.append(str(folder))
     return import_module("mutants.prover"), import_module("mutants.patterns")

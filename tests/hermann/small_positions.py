@@ -10,10 +10,6 @@ import numpy as np
 from hermann_solver.compiled.board import BOARD, CARDS, pack
 from hermann_solver.compiled.moves import MOST_MOVES, legal_moves, take_step
 from hermann_solver.plain.position import EVERY_RULES
-from hermann_solver.proof.gridlock import is_gridlocked
-from hermann_solver.proof.reductions import (
-    class_key,
-)
 from tests.hermann.positions import ending
 
 WON, LOST, TOO_LARGE = range(3)
@@ -57,16 +53,6 @@ def search(start, layout, steps_of, key, room, trial):
     return LOST, boards[: len(seen)]
 
 
-@numba.njit
-def live_classes(boards, layout):
-    """The classes of these positions, without those that are gridlocked."""
-    keys = set()
-    for board in boards:
-        if not is_gridlocked(board, layout):
-            keys.add(class_key(board, layout)[0])
-    return np.array(sorted(keys))
-
-
 @cache
 def settled_positions():
     """Cramped endings, often won by a hair, with their verdicts from the unpruned search."""
@@ -75,7 +61,7 @@ def settled_positions():
         rules, stock = EVERY_RULES[seed % 8], 9 if seed // 8 % 3 else 0
         position = ending(seed, rules, rng.randint(34, 56) + 2 * stock, stock)
         board, layout = pack(position)
-        verdict, reached = search(board, layout, every_move, every_bit, ROOM, None)
+        verdict, _ = search(board, layout, every_move, every_bit, ROOM, None)
         if verdict != TOO_LARGE:
-            settled.append((board, layout, verdict, live_classes(reached, layout)))
+            settled.append((board, layout, verdict))
     return settled

@@ -1,39 +1,38 @@
 from collections import Counter, defaultdict
 
+import jax.numpy as jnp
 import numpy as np
 import pytest
 
 from dealkit.jit.kernel import new_record
-from dealkit.learning.model import dequantised, new_work, predict_for_amounts, predict_with_shortcut
-from dealkit.nn.network import shape_of
+from dealkit.nn.network import encode_networks
 from hermann_solver import api
 from hermann_solver.advice.hints import advise
 from hermann_solver.compiled.board import pack
 from hermann_solver.compiled.column import CYCLE, UNSEEN, tail_of
 from hermann_solver.compiled.moves import play
-from hermann_solver.evaluation.player_features import MOST_FEATURES, OUTLOOK
 from hermann_solver.evaluation.player_value import (
     CERTAIN,
     UNIT_BITS,
     chance_of,
-    head_for,
-    list_features,
 )
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.names import Player
-from hermann_solver.players.networks import SHIPPED, networks_of, write_networks
-from hermann_solver.players.planner.planner import Thinker
+from hermann_solver.players.networks import RESIDUAL, SHIPPED, VALUE, networks_of
+from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import carry_out, ranked_plans, shortlist, take_last_step
 from hermann_solver.players.planner.rollouts import SAMPLE, decide, draw_sample, roll_out
 from hermann_solver.players.planner.search import NO_VALUE
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.states import POOL, enter_pool, is_stuck
-from hermann_solver.solving.guide import FOLDER
+from hermann_solver.solving.guide import __file__ as guide_file
 from hermann_solver.solving.workspace import own_workspace
-from hermann_solver.training.player.lessons import LESSON, describe_plan
+from hermann_solver.training.player import PlayerRecipe
+from hermann_solver.training.self_play import EXAMPLE, _describe_plan
 from tests.hermann.positions import rules_id, wander
+from tests.networks import as_model
 from tests.support import refusal, run_json
 
 pytestmark = pytest.mark.kernels
@@ -46,9 +45,9 @@ def searches(rules, deals, every=9):
         for number, move in enumerate(play_built_in(Player("planner"), position).line):
             if number % every == 0 and position.as_seen().has_unseen_cards:
                 board, seen = pack(position.as_seen())
-                thinker = Thinker(networks_of(), seen)
-                if thinker.search(board):
-                    yield position, board, thinker
+                planner = Planner(networks_of(), seen)
+                if planner.find_plans(board):
+                    yield position, board, planner
             engine.play(position, move)
 
 
@@ -58,51 +57,18 @@ def test_a_plans_moves_lead_to_the_state_that_was_judged(rules):
         return sorted(pool["board"]["columns"].tolist()), pool["loose"].tolist()
 
     reached, checked = new_record(POOL), 0
-    for _, board, thinker in searches(rules, [1, 2, 3]):
-        for plan in ranked_plans(thinker.planner)[:6]:
-            pool = thinker.planner.graph.nodes[plan["node"]]["pool"]
+    for _, board, planner in searches(rules, [1, 2, 3]):
+        for plan in ranked_plans(planner.search)[:6]:
+            pool = planner.search.graph.nodes[plan["node"]]["pool"]
             if pool["board"]["stage"] == 4 and not (pool["spaces"] or pool["heights"][9]):
                 continue  # the state does not say which homeless run escapes the last deal
             after = board.copy()
-            for move in thinker.line_of(plan, board):
-                play(after, thinker.seen, move)
-            enter_pool(reached, after, thinker.seen)
-            assert contents(reached) == contents(carry_out(thinker.planner, plan, thinker.seen))
+            for move in planner.line_of(plan, board):
+                play(after, planner.seen, move)
+            enter_pool(reached, after, planner.seen)
+            assert contents(reached) == contents(carry_out(planner.search, plan, planner.seen))
             checked += 1
     assert checked > 30
-
-
-def test_the_incremental_judgement_is_the_one_from_scratch():
-    judge = networks_of().judge
-    model, work = dequantised(judge, UNIT_BITS), new_work(shape_of(judge))
-    features = np.empty(MOST_FEATURES, np.int16)
-    for _, _, thinker in searches(Rules(), [1, 2]):
-        graph, seen = thinker.planner.graph, thinker.seen
-        for node in graph.nodes[: graph.state["nodes"]][-5:]:
-            count = list_features(thinker.planner.judge, node["pool"], seen, features)
-            head = head_for(OUTLOOK, node["pool"], seen)
-            value = predict_with_shortcut(model, work, features[:count], head)
-            assert node["value"] == pytest.approx(value * 2**UNIT_BITS, abs=8)
-
-
-def test_a_plans_value_is_the_one_that_training_works_with():
-    judge, corrector = (dequantised(network, UNIT_BITS) for network in networks_of())
-    lesson, work, corrections = new_record(LESSON), new_work(shape_of(judge)), []
-    for _, _, thinker in searches(Rules(), [1, 2]):
-        for plan in shortlist(thinker.planner):
-            describe_plan(thinker.planner, plan, thinker.seen, lesson)
-            outlook, end = (
-                predict_with_shortcut(
-                    judge, work, state["features"][: state["count"]], state["head"]
-                )
-                for state in (lesson["outlook"], lesson["end"])
-            )
-            corrections.append(
-                predict_for_amounts(corrector, work, lesson["amounts"], lesson["head"])
-            )
-            value = (2 * outlook + end) / 3 + corrections[-1]
-            assert plan["value"] == pytest.approx(value * 2**UNIT_BITS, abs=16)
-    assert np.std(corrections) > 0.05
 
 
 def test_a_plans_prospects_are_those_of_the_states_beyond_it():
@@ -113,22 +79,22 @@ def test_a_plans_prospects_are_those_of_the_states_beyond_it():
         return nodes[sorted(found)]
 
     checked = 0
-    for _, _, thinker in searches(Rules(), [1, 2]):
-        graph, children = thinker.planner.graph, defaultdict(list)
+    for _, _, planner in searches(Rules(), [1, 2]):
+        graph, children = planner.search.graph, defaultdict(list)
         nodes = graph.nodes
         for parent, child in graph.edges[: graph.state["edges"]].tolist():
             children[parent].append(child)
-        for number in shortlist(thinker.planner)["node"].tolist():
-            prospects, states = nodes[number]["prospects"], beyond(number)
-            values, openings = states["value"], states["prospects"]["own_openings"]
-            stuck = [is_stuck(pool, thinker.seen) for pool in states["pool"]]
-            is_free = states["prospects"]["best"] == values.max()
-            assert prospects["best"] == nodes[prospects["outlook"]]["value"] == values.max()
-            assert prospects["best_stuck"] == values[stuck].max(initial=NO_VALUE)
-            assert prospects["best_unturned"] == values[states["turned"] <= 1].max()
-            assert prospects["all_openings"] == np.bitwise_or.reduce(openings)
-            assert prospects["free_openings"] == np.bitwise_or.reduce(openings[is_free])
-            checked += prospects["free_openings"] != prospects["all_openings"]
+        for number in shortlist(planner.search)["node"].tolist():
+            subtree, states = nodes[number]["subtree"], beyond(number)
+            values, outs = states["value"], states["subtree"]["own_outs"]
+            stuck = [is_stuck(pool, planner.seen) for pool in states["pool"]]
+            is_free = states["subtree"]["best"] == values.max()
+            assert subtree["best"] == nodes[subtree["successor"]]["value"] == values.max()
+            assert subtree["best_stuck"] == values[stuck].max(initial=NO_VALUE)
+            assert subtree["best_unturned"] == values[states["turned"] <= 1].max()
+            assert subtree["all_outs"] == np.bitwise_or.reduce(outs)
+            assert subtree["free_outs"] == np.bitwise_or.reduce(outs[is_free])
+            checked += subtree["free_outs"] != subtree["all_outs"]
     assert checked > 5
 
 
@@ -156,10 +122,10 @@ def test_samples_have_just_the_unseen_cards_and_turn_each_once():
 
 
 def test_remembered_decisions_change_no_rollout():
-    def afresh(thinker, board, plan, number):
-        player, sample = thinker.rollouts.player, thinker.rollouts.state["sample"]
-        draw_sample(sample, board, thinker.seen, number, 12, np.uint64(1))
-        pool = carry_out(thinker.planner, plan, sample["layout"])
+    def afresh(planner, board, plan, number):
+        player, sample = planner.rollouts.player, planner.rollouts.state["sample"]
+        draw_sample(sample, board, planner.seen, number, 12, np.uint64(1))
+        pool = carry_out(planner.search, plan, sample["layout"])
         for _ in range(3):
             player.decisions["key"] = 0
             decision = decide(player, prover, pool, sample["layout"], sample["seen"])
@@ -169,11 +135,11 @@ def test_remembered_decisions_change_no_rollout():
         return decision["chance"]
 
     prover = own_workspace().narrow.prover
-    for _, board, thinker in searches(Rules(), [1, 2], every=20):
-        plans = shortlist(thinker.planner)
-        chances = roll_out(thinker.rollouts, plans, 12, 3, 1)[..., -1].tolist()
+    for _, board, planner in searches(Rules(), [1, 2], every=20):
+        plans = shortlist(planner.search)
+        chances = roll_out(planner.rollouts, plans, 12, 3, 1)[..., -1].tolist()
         assert chances == [
-            [afresh(thinker, board, plan, number) for plan in plans] for number in range(12)
+            [afresh(planner, board, plan, number) for plan in plans] for number in range(12)
         ]
 
 
@@ -201,10 +167,14 @@ def test_a_sure_win_is_taken_directly(columns, direct):
     assert api.hint(view, effort=8)["plan"][0] == direct
 
 
+def write_networks(networks, file):
+    file.write_bytes(encode_networks({VALUE: networks.value, RESIDUAL: networks.residual}))
+
+
 def test_a_network_of_ones_own(tmp_path):
-    judge = networks_of().judge.copy()
+    judge = networks_of().value.copy()
     judge["first"] = 0
-    write_networks(networks_of()._replace(judge=judge), blind := tmp_path / "blind.npz")
+    write_networks(networks_of()._replace(value=judge), blind := tmp_path / "blind.npz")
     names = "planner", f"planner:{SHIPPED}", f"planner:{blind}"
     result = run_json("hermann", "compare", *names, "--deals", 20)
     built_in, copy, without_features = (entry["piled"]["value"] for entry in result["entries"])
@@ -216,8 +186,8 @@ def test_a_network_of_ones_own(tmp_path):
     ("player", "cause"),
     [
         ("planner:missing.npz", "No such file"),
-        (f"expert:{__file__}", "no .npz file of the players' networks"),
-        (f"planner:{FOLDER / 'network.npz'}", "no .npz file of the players' networks"),
+        (f"expert:{__file__}", "no .npz file of such networks"),
+        (f"planner:{guide_file.removesuffix('py')}npz", "no .npz file of such networks"),
         (f"greedy:{SHIPPED}", "greedy takes no network"),
     ],
 )
@@ -227,7 +197,27 @@ def test_a_wrong_network_is_refused(player, cause):
 
 def test_networks_of_another_shape_are_refused(tmp_path):
     write_networks(
-        networks_of()._replace(judge=networks_of().corrector), odd := tmp_path / "odd.npz"
+        networks_of()._replace(value=networks_of().residual), odd := tmp_path / "odd.npz"
     )
     cause = refusal("hermann", "simulate", 1, "--player", f"planner:{odd}")
-    assert "not trained for this version's players" in cause
+    assert "not trained for this version's features" in cause
+
+
+def test_a_plans_value_is_the_one_that_training_works_with():
+    architectures = PlayerRecipe().architectures.values()
+    value, residual = map(as_model, architectures, networks_of())
+    examples, values = [], []
+    for _, _, planner in searches(Rules(), [1, 2]):
+        for plan in shortlist(planner.search):
+            examples.append(new_record(EXAMPLE))
+            _describe_plan(planner.search, plan, planner.seen, examples[-1])
+            values.append(plan["value"])
+    plans = {name: jnp.array(np.array(examples)[name]) for name in EXAMPLE.names}
+    states = value.accumulator(plans["features"].reshape(2 * len(values), -1))
+    successor, end = value.output(states, plans["stacks"].ravel()).reshape(-1, 2).T
+    corrections = residual.output(
+        residual.dense_accumulator(plans["inputs"]), plans["residual_stack"]
+    )
+    expected = np.array((2 * successor + end) / 3 + corrections) * 2**UNIT_BITS
+    assert values == pytest.approx(expected, abs=16)
+    assert np.std(corrections) > 0.05

@@ -12,22 +12,27 @@ from benchmarks.soundness import check_lines, count_rejected
 from dealkit.jit.kernel import new_record
 from dealkit.system.threads import Stop
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, pack
+from hermann_solver.compiled.keys import key_of
 from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves, play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.plain.position_file import parse_position
 from hermann_solver.proof import patterns, prover
-from hermann_solver.proof.refutations import GROUNDS
+from hermann_solver.proof.refutations import DEPENDENCIES
 from hermann_solver.search import EXHAUSTED, PAUSED, WON
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 from hermann_solver.solving.workspace import own_workspace
+from tests.hermann import small_positions as small_search
 from tests.hermann.mutants import MISTAKES, NUMBERS, SWITCHES, import_mutants
 from tests.hermann.positions import ending
-from tests.hermann.small_positions import LOST, settled_positions
+from tests.hermann.small_positions import LOST, every_move, search, settled_positions
+from tests.support import cases
 
 pytestmark = pytest.mark.kernels
 
 BUDGET = 10_000
+BORDERLINE = cases("hermann_borderline")
 
 
 @pytest.fixture(scope="module")
@@ -144,8 +149,18 @@ def losses_before_a_deal():
     return pairs
 
 
+@cache
+def packed(written):
+    return pack(parse_position(written.replace(";", "\n")))
+
+
+def made_for_a_mistake():
+    """Wins that a rare mistake rejects, each after a loss from which a pattern is learned."""
+    return [(packed(row["lost"]), [packed(row["won"])]) for row in cases("hermann_mistakes")]
+
+
 def faults(prover_module, patterns_module, mistake=None):
-    searcher, unseen = prover_of(prover_module), new_record(GROUNDS)["unseen"]
+    searcher, unseen = prover_of(prover_module), new_record(DEPENDENCIES)["unread"]
 
     def matches(board, layout):
         nodes, cursors = searcher.patterns, searcher.cursors
@@ -156,7 +171,7 @@ def faults(prover_module, patterns_module, mistake=None):
         prover_module.begin(searcher, board)
         return prover_module.prove(searcher, layout, searcher.state["positions"] + 1) == EXHAUSTED
 
-    for lost, wins in near_misses():
+    for lost, wins in made_for_a_mistake() + near_misses():
         verdict(*lost, prover_module, mistake)
         for board, layout in wins:
             layout["unseen"][0] = lost[1]["unseen"][0]
@@ -167,7 +182,8 @@ def faults(prover_module, patterns_module, mistake=None):
         if is_lost and not all(is_known(board, lost[1]) for board in arrivals):
             yield "a way to deal is overlooked"
     small = (found[:2] for found in settled_positions() if found[2] != LOST)
-    for start in (*larger_wins(), *small):
+    borderline = (packed(row["position"]) for row in BORDERLINE if row["result"] == "won")
+    for start in (*(won for _, [won] in made_for_a_mistake()), *larger_wins(), *small, *borderline):
         if verdict(*start, prover_module, mistake)[0] == EXHAUSTED:
             yield "a win is called lost"
 
@@ -217,4 +233,31 @@ def test_a_path_has_room_for_cards_that_come_loose_again_after_each_deal():
 def test_that_check_rejects_a_lost_position():
     prover.forget(searcher := prover_of(prover))
     start, line = pack(engine.lay_out(21, Rules())), np.array([DEAL], np.int16)
-    assert count_rejected(searcher, *start, line, new_record(GROUNDS)) == 1
+    assert count_rejected(searcher, *start, line, new_record(DEPENDENCIES)) == 1
+
+
+@pytest.mark.parametrize("kind", [small_search.WON, LOST])
+@pytest.mark.parametrize("has_stock", [False, True])
+def test_there_are_enough_positions_of_each_kind(kind, has_stock):
+    kinds = [(found, board["stage"] < ROWS) for board, _, found in settled_positions()]
+    assert kinds.count((kind, has_stock)) > 400
+
+
+@numba.njit
+def ignoring_column_order(board, _layout, _trial):
+    return key_of(board)
+
+
+def test_unpruned_the_engine_finds_as_many_positions_as_the_yardstick():
+    for case in cases("hermann_yardstick"):
+        if case["result"] == "lost" and int(case["positions"]) < 10**6:
+            start = pack(engine.lay_out(int(case["deal"]), Rules()))
+            verdict, reached = search(*start, every_move, ignoring_column_order, 10**6, None)
+            assert (verdict, len(reached)) == (LOST, int(case["positions"]))
+
+
+@pytest.mark.parametrize("solver", ["dfs", "portfolio", "best-first"])
+def test_borderline_positions(solver):
+    for row in BORDERLINE:
+        position = parse_position(row["position"].replace(";", "\n"))
+        assert solve(position, Method(Solver(solver), 10**7)).result == row["result"], row

@@ -5,12 +5,12 @@ from itertools import count
 import numpy as np
 import pytest
 
-from benchmarks.solo_exploit import with_best_bids
 from dealkit.cli.program import quoted
 from dealkit.system.threads import Stop
 from solo_sim.book.entries import ENTRIES, slot_of
 from solo_sim.book.file import read_book, shipped_file
 from solo_sim.compiled.public_state import PASS
+from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
@@ -18,7 +18,7 @@ from solo_sim.players.refereed import RefereedGame
 from solo_sim.training import club_books
 from solo_sim.training.books.contents import list_contents
 from solo_sim.training.books.evidence import Evidence
-from solo_sim.training.duplicate import duplicate_pay
+from solo_sim.training.books.learning import Learner
 from tests.solo.games import seated
 from tests.support import refusal, run, run_json
 
@@ -125,7 +125,9 @@ def test_the_fitter_exploits_a_damaged_book():
     slots = bytearray(player.book.slots)
     slots[::20] = [slot_of(PASS)] * len(slots[::20])
     damaged = player._replace(book=player.book._replace(slots=bytes(slots)))
-    responder = with_best_bids(damaged, 1_000_000, 50_000, jobs=2)
+    learner = Learner(Rules(), player.book.tariff, damaged, as_response=True)
+    learner.study(range(10**12 + 1, 10**12 + 1_000_001), jobs=2)
+    responder = damaged._replace(book=learner.book())
     assert duplicate_pay(responder, damaged, range(1_000_001, 1_100_001)).low > 0.015
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from benchmarks.findings.tou import HOLDINGS, holding
 from solo_sim.compiled.notation import arranged_cards, compiled_game, written_moves
+from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import deal_hands, parse_cards
 from solo_sim.plain.game import Rules, replay
 from solo_sim.plain.moves import parse_line
@@ -10,8 +11,6 @@ from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import Player
-from solo_sim.training.duplicate import duplicate_pay
-from solo_sim.training.master import Lesson, train
 from tests.solo.games import lines_of, seated
 
 [MASTER], [BOOK] = (seated(name).players[:1] for name in ("master", "book"))
@@ -41,22 +40,6 @@ def test_the_tariff_decides_how_often_master_goes_for_tou():
         return sum("tou" in written_moves(game) for game in games)
 
     assert 0 == tous(tou=2, tou_hearts_factor=1) < tous(first=7) < tous() < tous(tou=200)
-
-
-def test_training_learns_and_goes_on_exactly_after_a_stop(tmp_path):
-    def players(saved, jobs, stop_after=None):
-        for progress in train(course, tmp_path / saved, jobs):
-            yield progress.player(Rules())
-            if progress.lessons == stop_after:
-                return
-
-    course = (Lesson(6000), Lesson(500, Rules()), Lesson(6000))
-    untrained, *_, trained = players("at once", jobs=1)
-    stopped = list(players("in two goes", jobs=2, stop_after=1))
-    resumed = list(players("in two goes", jobs=2))
-    assert (len(stopped), len(resumed)) == (2, 3)
-    assert resumed[-1] == trained
-    assert duplicate_pay(trained, untrained, REPORTED[:2000]).low > 0
 
 
 @pytest.mark.kernels

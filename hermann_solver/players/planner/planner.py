@@ -13,11 +13,11 @@ from hermann_solver.players.networks import Networks
 from hermann_solver.players.planner.plans import (
     NO_PLAN,
     THOROUGH,
-    Planner,
+    PlanSearch,
     board_to_deal_on,
     find_plans,
     is_deal,
-    new_planner,
+    new_plan_search,
     shortlist,
 )
 from hermann_solver.players.planner.race import Race, Schedule
@@ -33,19 +33,18 @@ from hermann_solver.pool.real_moves import (
     write_path,
 )
 from hermann_solver.pool.states import POOL, Pool, enter_pool
-from hermann_solver.proof.prover import LONGEST_PATH, begin, forget, prove
+from hermann_solver.proof.prover import LONGEST_LINE, begin, forget, own_prover, prove
 from hermann_solver.search import WON
-from hermann_solver.solving.workspace import own_workspace
 
 MOST_STATES = 160_000  # of a search that finds no plan
 
 
-class Thinker:
+class Planner:
     """For the views of one game. `seen` must have the present counts of unseen cards."""
 
     def __init__(self, networks: Networks, seen: Layout, stop: Event | None = None) -> None:
-        self.planner, self.seen = new_planner(networks, MOST_STATES), seen
-        self.rollouts = new_rollouts(self.planner, seen, QUICK)
+        self.search, self.seen = new_plan_search(networks, MOST_STATES), seen
+        self.rollouts = new_rollouts(self.search, seen, QUICK)
         self._pool = Pool(new_record(POOL))
         self._stop = stop or Event()
 
@@ -53,45 +52,44 @@ class Thinker:
         """The moves of the best plan, or none to resign."""
         if not self.seen["unseen"].any() and (line := winning_line(board, self.seen)):
             return line
-        if not self.search(board):
-            return furthest_line(self.planner, board, self.seen)
-        race = self.race(shortlist(self.planner), schedule, seed)
+        if not self.find_plans(board):
+            return furthest_line(self.search, board, self.seen)
+        race = self.race(shortlist(self.search), schedule, seed)
         return self.line_of(race.winner(samples), board)
 
-    def search(self, board: Board) -> bool:
+    def find_plans(self, board: Board) -> bool:
         """List the plans from a position, and tell whether there is one."""
         enter_pool(self._pool, board, self.seen)
-        return find_plans(self.planner, self._pool, self.seen, THOROUGH) != NO_PLAN
+        return find_plans(self.search, self._pool, self.seen, THOROUGH) != NO_PLAN
 
     def race(self, plans: Records, schedule: Schedule, seed: int) -> Race:
         return Race(self.rollouts, plans, schedule[self._pool["board"]["stage"]], seed, self._stop)
 
     def line_of(self, plan: Record, board: Board) -> list[Move]:
-        return line_of_plan(self.planner, plan, board, self.seen)
+        return line_of_plan(self.search, plan, board, self.seen)
 
 
-LONGEST_LINE = 4 * COLUMNS * LONGEST_PATH
 ENDING_BUDGET = 1_000_000
 
 
-def line_of_plan(planner: Planner, plan: Record, board: Board, seen: Layout) -> list[Move]:
+def line_of_plan(search: PlanSearch, plan: Record, board: Board, seen: Layout) -> list[Move]:
     """The moves from `board`, where the search began. Only the last one turns a card or deals."""
-    mover = _moved_to(planner, plan["node"], board, seen)
-    if is_deal(planner, plan):
-        _deal(mover, planner.graph.nodes[plan["node"]]["pool"], board_to_deal_on(planner, plan))
+    mover = _moved_to(search, plan["node"], board, seen)
+    if is_deal(search, plan):
+        _deal(mover, search.graph.nodes[plan["node"]]["pool"], board_to_deal_on(search, plan))
     return without_detours(board, seen, mover.line[: mover.length[0]])
 
 
-def furthest_line(planner: Planner, board: Board, seen: Layout) -> list[Move]:
+def furthest_line(search: PlanSearch, board: Board, seen: Layout) -> list[Move]:
     """The line that piles the most cards, which is what a player with no plan goes for."""
-    piled = planner.graph.nodes["pool"]["board"]["piled"][: planner.graph.state["nodes"]]
-    mover = _moved_to(planner, int(np.argmax(piled)), board, seen)
+    piled = search.graph.nodes["pool"]["board"]["piled"][: search.graph.state["nodes"]]
+    mover = _moved_to(search, int(np.argmax(piled)), board, seen)
     return without_detours(board, seen, mover.line[: mover.length[0]])
 
 
 def winning_line(board: Board, seen: Layout) -> list[Move]:
     """The prover's solution of a position with no unseen card, or no move if it finds none."""
-    prover, line = own_workspace().narrow.prover, np.empty(LONGEST_LINE, np.int16)
+    prover, line = own_prover(), np.empty(LONGEST_LINE, np.int16)
     forget(prover)
     begin(prover, board)
     if prove(prover, seen, ENDING_BUDGET) != WON:
@@ -100,8 +98,8 @@ def winning_line(board: Board, seen: Layout) -> list[Move]:
     return without_detours(board, seen, line[:length])
 
 
-def _moved_to(planner: Planner, node: int, board: Board, seen: Layout) -> Mover:
-    nodes, path = planner.graph.nodes, []
+def _moved_to(search: PlanSearch, node: int, board: Board, seen: Layout) -> Mover:
+    nodes, path = search.graph.nodes, []
     while node != ROOT:
         path.append(node)
         node = nodes[node]["parent"]

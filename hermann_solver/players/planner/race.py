@@ -14,7 +14,7 @@ from hermann_solver.players.planner.rollouts import Rollouts, roll_out
 
 # How far each player looks past the next unseen card, stage by stage.
 #
-# benchmarks/hermann_regret.py shows where that pays: most after the last deal.
+# That pays most after the last deal.
 
 
 class Lookahead(NamedTuple):

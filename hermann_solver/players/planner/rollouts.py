@@ -19,19 +19,18 @@ from hermann_solver.players.planner.plans import (
     LAST_STEP,
     NO_PLAN,
     Breadth,
-    Planner,
+    PlanSearch,
     find_last_step,
     find_plans,
-    new_planner,
+    new_plan_search,
     take_last_step,
 )
 from hermann_solver.players.planner.search import ROOT
 from hermann_solver.players.view import count_unseen, is_hidden
 from hermann_solver.pool.arrangements import Arrangement, first_arrangement
 from hermann_solver.pool.states import POOL, Pool, pool_key
-from hermann_solver.proof.prover import Prover, begin, forget, prove
+from hermann_solver.proof.prover import Prover, begin, forget, own_prover, prove
 from hermann_solver.search import WON
-from hermann_solver.solving.workspace import own_workspace
 
 # A layout that fits a view, and the view of it as play goes on. Both begin as copies of the view.
 SAMPLE = np.dtype(
@@ -115,34 +114,34 @@ DECISION = np.dtype(
 class QuickPlayer(NamedTuple):
     """For the views of one game."""
 
-    planner: Planner
+    search: PlanSearch
     breadth: Breadth
     decisions: Records
 
 
 def new_quick_player(networks: Networks, breadth: Breadth) -> QuickPlayer:
-    planner = new_planner(networks, SPARE_ROOM * breadth.states)
-    return QuickPlayer(planner, breadth, np.zeros(1 << CACHE_BITS, DECISION))
+    search = new_plan_search(networks, SPARE_ROOM * breadth.states)
+    return QuickPlayer(search, breadth, np.zeros(1 << CACHE_BITS, DECISION))
 
 
 @kernel
 def decide(player: QuickPlayer, prover: Prover, pool: Pool, layout: Layout, seen: Layout) -> Record:
     """The decision in a state, until the next call. `seen` is brought up to date."""
-    planner, unseen = player.planner, count_unseen(pool["board"], layout, seen)
+    search, unseen = player.search, count_unseen(pool["board"], layout, seen)
     key = _key_of_view(pool, seen)
     decision: Record = player.decisions[key >> np.uint64(64 - CACHE_BITS)]
     if decision["key"] == key:
         return decision
     decision["key"], decision["chance"], decision["goes_on"] = key, 0, False
     if not unseen:
-        is_won = wins_quickly(prover, pool, layout, planner.state["arrangement"])
+        is_won = wins_quickly(prover, pool, layout, search.state["arrangement"])
         decision["chance"] = CERTAIN * is_won
         return decision
-    best = find_plans(planner, pool, seen, player.breadth)
+    best = find_plans(search, pool, seen, player.breadth)
     if best != NO_PLAN:
-        value = planner.plans[best]["value"]
+        value = search.plans[best]["value"]
         decision["chance"], decision["goes_on"] = chance_of(value), abs(value) < DECIDED
-        find_last_step(planner, planner.plans[best], decision["last_step"])
+        find_last_step(search, search.plans[best], decision["last_step"])
     return decision
 
 
@@ -160,23 +159,23 @@ _STATE = np.dtype([("sample", SAMPLE), ("first", LAST_STEP), ("pool", POOL)], al
 class Rollouts(NamedTuple):
     """Working memory, for one game."""
 
-    planner: Planner  # whose plans are tried
+    search: PlanSearch  # whose plans are tried
     seen: Layout  # the view that it has searched
     player: QuickPlayer  # who plays on
     state: Record
 
 
-def new_rollouts(planner: Planner, seen: Layout, breadth: Breadth) -> Rollouts:
+def new_rollouts(search: PlanSearch, seen: Layout, breadth: Breadth) -> Rollouts:
     state = new_record(_STATE)
     state["sample"]["layout"] = state["sample"]["seen"] = seen
-    networks = Networks(planner.judge.network, planner.corrector.network)
-    return Rollouts(planner, seen, new_quick_player(networks, breadth), state)
+    networks = Networks(search.evaluator.network, search.residual.network)
+    return Rollouts(search, seen, new_quick_player(networks, breadth), state)
 
 
 def roll_out(rollouts: Rollouts, plans: Records, samples: int, depth: int, seed: int) -> Integers:
     """For each sample and each of the planner's plans, the chance at the next `depth` decisions."""
     chances = np.empty((samples, len(plans), depth), np.int64)
-    fill_chances(rollouts, own_workspace().narrow.prover, plans, np.uint64(seed), chances)
+    fill_chances(rollouts, own_prover(), plans, np.uint64(seed), chances)
     return chances
 
 
@@ -184,11 +183,11 @@ def roll_out(rollouts: Rollouts, plans: Records, samples: int, depth: int, seed:
 def fill_chances(
     rollouts: Rollouts, prover: Prover, plans: Records, random_state: np.uint64, chances: Integers
 ) -> None:
-    """`roll_out`, for kernels."""
-    planner, state = rollouts.planner, rollouts.state
-    board, samples = planner.graph.nodes[ROOT]["pool"]["board"], len(chances)
+    """Fill `chances`, which has the shape of `roll_out`'s result."""
+    search, state = rollouts.search, rollouts.state
+    board, samples = search.graph.nodes[ROOT]["pool"]["board"], len(chances)
     for at in range(len(plans)):
-        find_last_step(planner, plans[at], state["first"])
+        find_last_step(search, plans[at], state["first"])
         for number in range(samples):
             draw_sample(state["sample"], board, rollouts.seen, number, samples, random_state)
             _play_on(rollouts.player, prover, state, chances[number, at])

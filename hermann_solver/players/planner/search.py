@@ -1,7 +1,16 @@
-"""A best-first search of the states that a player can reach with what it sees.
+"""A best-first search of the states that a player can reach with the cards in sight.
 
-It goes on past a turned card as if that card were of no use, but never past a deal. The best state
-that it finds beyond a node is that node's *outlook*.
+It goes on past a turned card as if that card were of no use, but never past a deal. Each node then
+gets a summary of its *subtree*, which is all that the search found beyond it:
+
+- its *best successor*: the best state that can be reached whatever the turned card is;
+- its *outs*: the ways in which a turned card could be of use. It could move on or be piled, or a
+  run could go on it. Another column in which a card can be turned is an out too.
+
+A set of outs is one word:
+
+    61       52 51         26 25            0
+    | columns  | would take  | could move on |
 """
 
 from typing import NamedTuple
@@ -13,8 +22,9 @@ from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import Layout
 from hermann_solver.compiled.column import ALL_CARDS, CYCLE, UNSEEN
 from hermann_solver.compiled.moves import wanted_cards
-from hermann_solver.evaluation.player_features import OUTLOOK, TURN
-from hermann_solver.evaluation.player_value import Judge, head_for, log_odds, look_at
+from hermann_solver.evaluation.columns import Evaluator
+from hermann_solver.evaluation.player_features import SUCCESSOR, TURN
+from hermann_solver.evaluation.player_value import log_odds, look_at, stack_for
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.states import (
     LOOSE,
@@ -30,6 +40,8 @@ from hermann_solver.pool.states import (
     pool_key,
     step_source,
 )
+
+# A binary heap of integers, with the greatest first. Item 0 is its size.
 
 
 @inline
@@ -56,64 +68,56 @@ def pop(heap: Integers) -> int:
     return int(greatest)
 
 
-# What a search has found beyond a node: its outlook, and how much a turned card could change.
-#
-# An *opening* is a use for the card that is being turned: it can move on or be piled, or a run can
-# go on it. Another card that can be turned is an opening too. A set of openings is one word:
-#
-#     61       52 51         26 25            0
-#     | columns  | would take  | could move on |
-
-WOULD_TAKE, TURNING_COLUMNS = CYCLE, 2 * CYCLE  # where the parts of a set of openings begin
+WOULD_TAKE, TURNING_COLUMNS = CYCLE, 2 * CYCLE  # where the parts of a set of outs begin
 NO_VALUE = -(1 << 20)
 
-PROSPECTS = np.dtype(
+SUBTREE = np.dtype(
     [
-        ("outlook", np.int32),  # the best node
+        ("successor", np.int32),  # the best node
         ("best", np.int32),  # its value
         ("best_unturned", np.int32),  # the best value with no further card turned
         ("best_stuck", np.int32),  # and with no move owed
-        ("own_openings", np.int64),
-        ("free_openings", np.int64),  # on the ways to the outlook, so they cost nothing
-        ("all_openings", np.int64),
+        ("own_outs", np.int64),
+        ("free_outs", np.int64),  # on the ways to the successor, so they cost nothing
+        ("all_outs", np.int64),
     ],
     align=True,
 )
 
 
 @inline
-def start_prospects(prospects: Record, node: int, value: int, pool: Pool, seen: Layout) -> None:
-    """Those of a node with nothing beyond it."""
-    prospects["outlook"], prospects["best"], prospects["best_unturned"] = node, value, value
-    prospects["best_stuck"] = value if is_stuck(pool, seen) else NO_VALUE
-    openings = _openings(pool, seen)
-    prospects["own_openings"] = prospects["free_openings"] = prospects["all_openings"] = openings
+def start_subtree(subtree: Record, node: int, value: int, pool: Pool, seen: Layout) -> None:
+    """The summary for a node with nothing beyond it."""
+    subtree["successor"], subtree["best"], subtree["best_unturned"] = node, value, value
+    subtree["best_stuck"] = value if is_stuck(pool, seen) else NO_VALUE
+    outs = _outs(pool, seen)
+    subtree["own_outs"] = subtree["free_outs"] = subtree["all_outs"] = outs
 
 
 @inline
 def inherit(parent: Record, child: Record, turns_a_card: bool) -> bool:
-    """Add a child's prospects to its parent's, and tell whether that changed anything."""
+    """Add a child's summary to its parent's, and tell whether that changed anything."""
     before = _summary(parent)
     if child["best"] > parent["best"]:
-        parent["outlook"], parent["best"] = child["outlook"], child["best"]
-        parent["free_openings"] = parent["own_openings"]
+        parent["successor"], parent["best"] = child["successor"], child["best"]
+        parent["free_outs"] = parent["own_outs"]
     if child["best"] == parent["best"]:
-        parent["free_openings"] |= child["free_openings"]
+        parent["free_outs"] |= child["free_outs"]
     if not turns_a_card:
         parent["best_unturned"] = max(parent["best_unturned"], child["best_unturned"])
     parent["best_stuck"] = max(parent["best_stuck"], child["best_stuck"])
-    parent["all_openings"] |= child["all_openings"]
+    parent["all_outs"] |= child["all_outs"]
     return _summary(parent) != before
 
 
 @inline
-def _summary(prospects: Record) -> tuple[int, int, int]:
-    values = prospects["best"] + prospects["best_unturned"] + prospects["best_stuck"]  # each grows
-    return values, prospects["free_openings"], prospects["all_openings"]
+def _summary(subtree: Record) -> tuple[int, int, int]:
+    values = subtree["best"] + subtree["best_unturned"] + subtree["best_stuck"]  # each grows
+    return values, subtree["free_outs"], subtree["all_outs"]
 
 
 @inline
-def _openings(pool: Pool, seen: Layout) -> int:
+def _outs(pool: Pool, seen: Layout) -> int:
     bases = turning = 0
     for index in range(COLUMNS):
         base, has_runs = base_of(pool, index), pool["heights"][index] > 0
@@ -136,10 +140,10 @@ NODE = np.dtype(
         ("parent", np.int32),
         ("step", np.int32),
         ("turned", np.int32),  # cards, on the way here
-        ("value", np.int32),  # log-odds, as an outlook
+        ("value", np.int32),  # log-odds, as a successor
         ("end_value", np.int32),  # and as the end of a plan
         ("ends_a_plan", np.bool_),
-        ("prospects", PROSPECTS),
+        ("subtree", SUBTREE),
     ],
     align=True,
 )
@@ -185,8 +189,10 @@ def is_complete(graph: Graph) -> bool:
 
 
 @kernel
-def search(graph: Graph, judge: Judge, pool: Pool, seen: Layout, states: int, enough: int) -> None:
-    """Search about so many states, or until a turned card has an outlook worth `enough`."""
+def grow_graph(
+    graph: Graph, evaluator: Evaluator, pool: Pool, seen: Layout, states: int, enough: int
+) -> None:
+    """Search about so many states, or until a turned card has a successor worth `enough`."""
     state, nodes, steps = graph.state, graph.nodes, graph.state["steps"]
     state["slot_mask"] = FEWEST_SLOTS - 1
     while state["slot_mask"] < 2 * (states + MOST_STEPS):
@@ -195,7 +201,7 @@ def search(graph: Graph, judge: Judge, pool: Pool, seen: Layout, states: int, en
         graph.slots[slot] = FREE_SLOT
     state["nodes"] = state["edges"] = graph.frontier[0] = 0
     nodes[ROOT]["pool"], nodes[ROOT]["turned"], nodes[ROOT]["ends_a_plan"] = pool, 0, False
-    _add_node(graph, judge, seen)
+    _add_node(graph, evaluator, seen)
 
     while not is_complete(graph) and state["nodes"] < states:
         number = pop(graph.frontier) & ((1 << NODE_BITS) - 1)
@@ -204,12 +210,14 @@ def search(graph: Graph, judge: Judge, pool: Pool, seen: Layout, states: int, en
             break
         for step in steps[: list_steps(node["pool"], seen, steps)[0]]:
             if first_card(step) != UNSEEN:
-                _try_step(graph, judge, seen, number, step)
-    _pass_back_prospects(graph)
+                _try_step(graph, evaluator, seen, number, step)
+    _back_up_subtrees(graph)
 
 
 @inline
-def _try_step(graph: Graph, judge: Judge, seen: Layout, number: int, step: PoolStep) -> None:
+def _try_step(
+    graph: Graph, evaluator: Evaluator, seen: Layout, number: int, step: PoolStep
+) -> None:
     state, nodes, slots, source = graph.state, graph.nodes, graph.slots, step_source(step)
     parent, child = nodes[number], nodes[state["nodes"]]
     copy_record(child["pool"], parent["pool"])
@@ -222,7 +230,7 @@ def _try_step(graph: Graph, judge: Judge, seen: Layout, number: int, step: PoolS
         turns = source != LOOSE and base_of(child["pool"], source) == UNSEEN
         child["parent"], child["step"], child["turned"] = number, step, parent["turned"] + turns
         child["ends_a_plan"], slots[slot] = turns and not parent["turned"], state["nodes"]
-        _add_node(graph, judge, seen)
+        _add_node(graph, evaluator, seen)
     if parent["turned"]:
         # It is better to turn the card first, and to take the other steps knowing it.
         nodes[slots[slot]]["ends_a_plan"] = False
@@ -233,24 +241,24 @@ def _try_step(graph: Graph, judge: Judge, seen: Layout, number: int, step: PoolS
 
 
 @inline
-def _add_node(graph: Graph, judge: Judge, seen: Layout) -> None:
+def _add_node(graph: Graph, evaluator: Evaluator, seen: Layout) -> None:
     number = graph.state["nodes"]
     node = graph.nodes[number]
     graph.state["nodes"] += 1
-    look_at(judge, node["pool"], seen)
-    node["value"] = log_odds(judge, head_for(OUTLOOK, node["pool"], seen))
-    start_prospects(node["prospects"], number, node["value"], node["pool"], seen)
+    look_at(evaluator, node["pool"], seen)
+    node["value"] = log_odds(evaluator, stack_for(SUCCESSOR, node["pool"], seen))
+    start_subtree(node["subtree"], number, node["value"], node["pool"], seen)
     if node["ends_a_plan"]:
-        node["end_value"] = log_odds(judge, head_for(TURN, node["pool"], seen))
+        node["end_value"] = log_odds(evaluator, stack_for(TURN, node["pool"], seen))
     push(graph.frontier, (np.int64(node["value"]) << NODE_BITS) | number)
 
 
 @inline
-def _pass_back_prospects(graph: Graph) -> None:
+def _back_up_subtrees(graph: Graph) -> None:
     nodes, has_changed = graph.nodes, True
     while has_changed:
         has_changed = False
         for at in range(graph.state["edges"] - 1, -1, -1):
             parent, child = nodes[graph.edges[at]["parent"]], nodes[graph.edges[at]["child"]]
             turns_a_card = child["turned"] > parent["turned"]
-            has_changed |= inherit(parent["prospects"], child["prospects"], turns_a_card)
+            has_changed |= inherit(parent["subtree"], child["subtree"], turns_a_card)

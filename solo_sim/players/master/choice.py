@@ -8,8 +8,8 @@ import numpy as np
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel
 from dealkit.jit.records import on_stack
-from dealkit.jit.vectors import load
-from dealkit.nn.network import Network, activations_dtype, output_with_shortcut, with_features
+from dealkit.jit.vectors import zeros
+from dealkit.nn.network import Network, output_with_skip, with_features
 from solo_sim.compiled.cards import (
     HEARTS,
     SPADILLE,
@@ -23,20 +23,20 @@ from solo_sim.compiled.cards import (
 )
 from solo_sim.compiled.public_state import CHOOSING, GO_TOU, STOP, Move, MoveSet, PublicState
 from solo_sim.plain.settlement import GAMES, Outcome, Tariff, settle
-from solo_sim.players.master.families import (
+from solo_sim.players.master.features import list_card_features, list_state_features, stack_for
+from solo_sim.players.master.groups import (
     CARD_FEATURES,
     DEFENDER,
-    SHAPE,
     STATE_FEATURES,
     UNIT_BITS,
 )
-from solo_sim.players.master.features import head_for, list_card_features, list_state_features
-from solo_sim.players.master.knowledge import OUTLOOK, Outlook, fill_outlook
+from solo_sim.players.master.knowledge import KNOWLEDGE, Knowledge, fill_knowledge
 from solo_sim.players.styles import Style
 
-VERDICT = np.dtype([("outlook", OUTLOOK), ("best", np.int64), ("scores", np.int32, SPADILLE + 1)])
+VERDICT = np.dtype(
+    [("knowledge", KNOWLEDGE), ("best", np.int64), ("scores", np.int32, SPADILLE + 1)]
+)
 _FEATURES = np.dtype([("state", np.uint16, STATE_FEATURES), ("card", np.uint16, CARD_FEATURES)])
-_ACTIVATIONS = activations_dtype(SHAPE)
 _BELOW_ANY_SCORE = -(1 << 40)
 _ALL_MATADORS = 3
 
@@ -54,11 +54,11 @@ def choose_by_network(
     verdict = on_stack(VERDICT)
     score_cards(network, public, hand, cards, verdict)
     best: Move = verdict["best"]
-    outlook, odds = verdict["outlook"], verdict["scores"][best]
-    if outlook["is_tou"] and not public["led"] and is_sure_tou(hand, outlook["unseen"]):
+    knowledge, odds = verdict["knowledge"], verdict["scores"][best]
+    if knowledge["is_tou"] and not public["led"] and is_sure_tou(hand, knowledge["unseen"]):
         best, odds = highest_bit(hand), CERTAIN  # the network can be in doubt of a rare one
     if is_choice:
-        needed = _odds_needed(style, public, outlook)
+        needed = _odds_needed(style, public, knowledge)
         return GO_TOU if min(odds, CERTAIN) > needed else STOP
     return best
 
@@ -68,19 +68,18 @@ def score_cards(
     network: Network, public: PublicState, hand: CardSet, cards: CardSet, verdict: Record
 ) -> None:
     """Fill a zeroed verdict."""
-    outlook, features, activations = verdict["outlook"], on_stack(_FEATURES), on_stack(_ACTIVATIONS)
-    fill_outlook(outlook, public, hand)
-    list_state_features(outlook, public, hand, features["state"])
-    nothing = load(activations["zeros"], activations["zeros"])
-    state = with_features(nothing, network, features["state"], STATE_FEATURES)
+    knowledge, features = verdict["knowledge"], on_stack(_FEATURES)
+    fill_knowledge(knowledge, public, hand)
+    list_state_features(knowledge, public, hand, features["state"])
+    state = with_features(zeros(network["first"]), network, features["state"], STATE_FEATURES)
 
     best, best_score = 0, _BELOW_ANY_SCORE
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        list_card_features(outlook, public, hand, card, features["card"])
+        list_card_features(knowledge, public, hand, card, features["card"])
         accumulator = with_features(state, network, features["card"], CARD_FEATURES)
-        score = output_with_shortcut(network, accumulator, head_for(outlook, card), activations)
+        score = output_with_skip(network, accumulator, stack_for(knowledge, card))
         verdict["scores"][card] = score
         best, best_score = card if score > best_score else best, max(score, best_score)
     verdict["best"] = best
@@ -107,8 +106,10 @@ def distinct_cards(public: PublicState, legal: CardSet) -> CardSet:
 
 
 @inline
-def _odds_needed(style: Style, public: PublicState, outlook: Outlook) -> int:
-    matadors = outlook["their_matadors"] if outlook["role"] == DEFENDER else outlook["our_matadors"]
+def _odds_needed(style: Style, public: PublicState, knowledge: Knowledge) -> int:
+    matadors = (
+        knowledge["their_matadors"] if knowledge["role"] == DEFENDER else knowledge["our_matadors"]
+    )
     in_hearts = int(public["trumps"] == HEARTS)
     return int(style["tou_odds"][public["game"], in_hearts, int(matadors == _ALL_MATADORS)])
 

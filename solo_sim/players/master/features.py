@@ -1,4 +1,4 @@
-"""x"""
+"""Listing the features of a decision, and of each card. groups.py says what each one counts."""
 
 import numpy as np
 
@@ -38,8 +38,8 @@ from solo_sim.compiled.public_state import (
     Seat,
 )
 from solo_sim.players.inference import announced_trumps
-from solo_sim.players.master import families as f
-from solo_sim.players.master.knowledge import Other, Outlook, may_hold_a_trump, whereabouts
+from solo_sim.players.master import groups as f
+from solo_sim.players.master.knowledge import Knowledge, Other, may_hold_a_trump, whereabouts
 
 _LONGEST_SUIT = 8
 
@@ -72,18 +72,18 @@ _FIRST_FOR_SEATS, _PER_SEAT = _FIRST_FOR_SUITS + _PER_SUIT * (SUITS - 1), 9
 
 @inline
 def list_state_features(
-    outlook: Outlook, public: PublicState, hand: CardSet, into: Integers
+    knowledge: Knowledge, public: PublicState, hand: CardSet, into: Integers
 ) -> None:
-    tops = masters(hand, outlook["unseen"])
-    _list_table(outlook, public, into)
-    _list_hand(outlook, public, hand, tops, into[5:])
-    _list_trick(outlook, public, into[8:])
-    _list_key_cards(outlook, public, into[10:])
+    tops = masters(hand, knowledge["unseen"])
+    _list_table(knowledge, public, into)
+    _list_hand(knowledge, public, hand, tops, into[5:])
+    _list_trick(knowledge, public, into[8:])
+    _list_key_cards(knowledge, public, into[10:])
     for number in range(SUITS - 1):
         suit, at = number + (number >= public["trumps"]), _FIRST_FOR_SUITS + _PER_SUIT * number
-        _list_plain_suit(outlook, public, hand, tops, suit, into[at:])
+        _list_plain_suit(knowledge, public, hand, tops, suit, into[at:])
     for number in range(f.OTHERS):
-        _list_seat(outlook, public, number, into[_FIRST_FOR_SEATS + _PER_SEAT * number :])
+        _list_seat(knowledge, public, number, into[_FIRST_FOR_SEATS + _PER_SEAT * number :])
 
 
 @inline
@@ -96,27 +96,27 @@ def showing(other: Other, suit: CardSet, high_cards: CardSet) -> int:
 
 
 @inline
-def _list_table(outlook: Outlook, public: PublicState, into: Integers) -> None:
-    game, others, role = public["game"], outlook["others"], outlook["role"]
+def _list_table(knowledge: Knowledge, public: PublicState, into: Integers) -> None:
+    game, others, role = public["game"], knowledge["others"], knowledge["role"]
     in_hearts, overcalls = public["trumps"] == HEARTS, public["rules"]["may_overcall"]
-    declares, ours, theirs = role != f.DEFENDER, outlook["our_tricks"], outlook["their_tricks"]
+    declares, ours, theirs = role != f.DEFENDER, knowledge["our_tricks"], knowledge["their_tricks"]
     standings = others[0]["standing"], others[1]["standing"], others[2]["standing"]
     unsure = public["tricks_played"] - ours - theirs
     into[0] = feature(f.CONTRACT, game, role, in_hearts, overcalls)
     into[1] = feature(f.SEATING, public["to_move"], public["declarer"], game, overcalls)
-    into[2] = feature(f.SIDES, *standings, outlook["place"])
-    into[3] = feature(f.SCORE, ours, theirs, unsure, 2 * declares + outlook["is_tou"])
-    matadors = outlook["our_matadors"], outlook["their_matadors"]
+    into[2] = feature(f.SIDES, *standings, knowledge["place"])
+    into[3] = feature(f.SCORE, ours, theirs, unsure, 2 * declares + knowledge["is_tou"])
+    matadors = knowledge["our_matadors"], knowledge["their_matadors"]
     into[4] = feature(f.STAKE, *matadors, in_hearts, declares)
 
 
 @inline
 def _list_hand(
-    outlook: Outlook, public: PublicState, hand: CardSet, tops: CardSet, into: Integers
+    knowledge: Knowledge, public: PublicState, hand: CardSet, tops: CardSet, into: Integers
 ) -> None:
-    unseen, foes_with_trumps = outlook["unseen"], 0
+    unseen, foes_with_trumps = knowledge["unseen"], 0
     for number in range(f.OTHERS):
-        other = outlook["others"][number]
+        other = knowledge["others"][number]
         foes_with_trumps += may_hold_a_trump(other) & ~_is_friend(other)
     trumps, top_trumps = bit_count(hand & TRUMPS), bit_count(tops & TRUMPS)
     plain, top_plain = bit_count(hand & PLAIN), bit_count(tops & PLAIN)
@@ -127,26 +127,26 @@ def _list_hand(
 
 
 @inline
-def _list_trick(outlook: Outlook, public: PublicState, into: Integers) -> None:
-    led, unseen = public["led"], outlook["unseen"]
+def _list_trick(knowledge: Knowledge, public: PublicState, into: Integers) -> None:
+    led, unseen = public["led"], knowledge["unseen"]
     best = public["best_card"] if led else 0
     winner = (public["best_seat"] - public["to_move"]) % SEATS if led else 0
     by_what = (best >= CARDS) + (led == TRUMPS)
     rivals_above = bit_count(unseen & suit_of(best) & above(best)) if led else 0
     is_called = (led & public["called"] & unseen) != 0
-    into[0] = feature(f.TRICK, winner, outlook["winning"], by_what, rivals_above)
+    into[0] = feature(f.TRICK, winner, knowledge["winning"], by_what, rivals_above)
     into[1] = feature(
-        f.SUIT_LED, bit_count(unseen & led), outlook["place"], is_called, led == TRUMPS
+        f.SUIT_LED, bit_count(unseen & led), knowledge["place"], is_called, led == TRUMPS
     )
 
 
 @inline
-def _list_key_cards(outlook: Outlook, public: PublicState, into: Integers) -> None:
-    card, trumps = public["called"], outlook["unseen"] & TRUMPS
+def _list_key_cards(knowledge: Knowledge, public: PublicState, into: Integers) -> None:
+    card, trumps = public["called"], knowledge["unseen"] & TRUMPS
     for number in range(f.KEY_CARD.a):
-        seats = whereabouts(outlook, public, card)
+        seats = whereabouts(knowledge, public, card)
         into[number] = feature(
-            f.KEY_CARD, number, seats, outlook["declarer_at"], outlook["partner_at"]
+            f.KEY_CARD, number, seats, knowledge["declarer_at"], knowledge["partner_at"]
         )
         card = highest_only(trumps)
         trumps ^= card
@@ -154,13 +154,18 @@ def _list_key_cards(outlook: Outlook, public: PublicState, into: Integers) -> No
 
 @inline
 def _list_plain_suit(
-    outlook: Outlook, public: PublicState, hand: CardSet, tops: CardSet, suit: int, into: Integers
+    knowledge: Knowledge,
+    public: PublicState,
+    hand: CardSet,
+    tops: CardSet,
+    suit: int,
+    into: Integers,
 ) -> None:
-    cards, unseen = whole_suit(suit), outlook["unseen"]
+    cards, unseen = whole_suit(suit), knowledge["unseen"]
     held, out, called = ranks_in(hand, suit), ranks_in(unseen, suit), public["called"] & cards
     ruffers = 0
     for number in range(f.OTHERS):
-        other = outlook["others"][number]
+        other = knowledge["others"][number]
         may_ruff = ((other["void"] & cards) != 0) & may_hold_a_trump(other)
         ruffers |= may_ruff << _is_friend(other)
     where_called = ((called & unseen) != 0) + 2 * ((called & hand) != 0)
@@ -169,8 +174,8 @@ def _list_plain_suit(
 
 
 @inline
-def _list_seat(outlook: Outlook, public: PublicState, number: int, into: Integers) -> None:
-    other, unseen = outlook["others"][number], outlook["unseen"]
+def _list_seat(knowledge: Knowledge, public: PublicState, number: int, into: Integers) -> None:
+    other, unseen = knowledge["others"][number], knowledge["unseen"]
     seat, profile, played = other["seat"], other["profile"], other["played"]
     trumps_played, trumps_out = played & TRUMPS, unseen & TRUMPS
 
@@ -241,9 +246,9 @@ _CALLED_FACE, _LOW_TRUMP_FACE = 4, 5
 
 @inline
 def list_card_features(
-    outlook: Outlook, public: PublicState, hand: CardSet, card: Card, into: Integers
+    knowledge: Knowledge, public: PublicState, hand: CardSet, card: Card, into: Integers
 ) -> None:
-    suit, is_trump, unseen = suit_of(card), card >= CARDS, outlook["unseen"]
+    suit, is_trump, unseen = suit_of(card), card >= CARDS, knowledge["unseen"]
     bottom, higher, play = lowest_bit(suit), above(card), _kind_of_play(public, card)
     held, rivals = hand & suit, unseen & suit
     rivals_above = bit_count(rivals & higher)
@@ -253,28 +258,32 @@ def list_card_features(
     into[0] = feature(f.CARD_RANK, kind, rivals_above, rivals_below, bit_count(held) - 1)
     shape = pattern(held >> bottom, rivals >> bottom) + f.PLAIN_PATTERNS * is_trump
     into[1] = feature(f.CARD_PATTERN, shape, bit_count(held & higher))
-    threats = bit_count(outlook["threats"] & suit & higher)
-    into[2] = feature(f.CARD_PLAY, play, outlook["winning"], threats, outlook["place"])
-    into[3] = feature(f.CARD_SCORE, play, outlook["our_tricks"], outlook["their_tricks"], is_master)
+    threats = bit_count(knowledge["threats"] & suit & higher)
+    into[2] = feature(f.CARD_PLAY, play, knowledge["winning"], threats, knowledge["place"])
+    into[3] = feature(
+        f.CARD_SCORE, play, knowledge["our_tricks"], knowledge["their_tricks"], is_master
+    )
 
     as_trump = _LOW_TRUMP_FACE + max(card - (BASTA - 2), 0)
     as_plain = _CALLED_FACE if has(public["called"], card) else max(card - bottom - JACK, 0)
-    into[4] = feature(f.CARD_FACE, play, outlook["role"], as_trump if is_trump else as_plain)
+    into[4] = feature(f.CARD_FACE, play, knowledge["role"], as_trump if is_trump else as_plain)
     trumps = bit_count(hand & TRUMPS), bit_count(unseen & TRUMPS)
     into[5] = feature(f.CARD_TRUMPS, play, *trumps, is_master)
-    rival = whereabouts(outlook, public, highest_only(rivals & higher))
-    into[6] = feature(f.CARD_RIVAL, rival, outlook["declarer_at"], outlook["partner_at"], is_trump)
+    rival = whereabouts(knowledge, public, highest_only(rivals & higher))
+    into[6] = feature(
+        f.CARD_RIVAL, rival, knowledge["declarer_at"], knowledge["partner_at"], is_trump
+    )
     for number in range(f.OTHERS):
-        other = outlook["others"][number]
+        other = knowledge["others"][number]
         shown, is_to_play = showing(other, suit, higher), other["is_to_play"]
         into[7 + number] = feature(f.CARD_SEAT, other["profile"], shown, is_trump, is_to_play)
 
 
 @inline
-def head_for(outlook: Outlook, card: Card) -> int:
-    place = f.TOU_LEAD if outlook["is_tou"] & (outlook["place"] == 0) else outlook["place"]
-    role = (outlook["role"] != f.DECLARER) + (outlook["role"] == f.DEFENDER)
-    return feature(f.HEADS, place, role, card >= CARDS)
+def stack_for(knowledge: Knowledge, card: Card) -> int:
+    place = f.TOU_LEAD if knowledge["is_tou"] & (knowledge["place"] == 0) else knowledge["place"]
+    role = (knowledge["role"] != f.DECLARER) + (knowledge["role"] == f.DEFENDER)
+    return feature(f.STACKS, place, role, card >= CARDS)
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The outlook: what the seat to move can tell of the sides and the other hands."""
+"""What the seat to move can tell of the sides and the other hands."""
 
 from typing import NewType
 
@@ -20,7 +20,7 @@ from solo_sim.compiled.public_state import (
     as_index,
 )
 from solo_sim.players.inference import announced_trumps, possible_partners
-from solo_sim.players.master.families import (
+from solo_sim.players.master.groups import (
     DECLARER,
     DEFENDER,
     FOE,
@@ -33,7 +33,7 @@ from solo_sim.players.master.families import (
     UNSURE,
 )
 
-Outlook = NewType("Outlook", Record)
+Knowledge = NewType("Knowledge", Record)
 Other = NewType("Other", Record)
 
 _OTHER = np.dtype(
@@ -48,7 +48,7 @@ _OTHER = np.dtype(
         ("likely", np.int64),  # those of them that it has not ducked with
     ]
 )
-OUTLOOK = np.dtype(
+KNOWLEDGE = np.dtype(
     [
         ("others", _OTHER, OTHERS),  # in playing order
         ("unseen", np.int64),
@@ -68,8 +68,8 @@ OUTLOOK = np.dtype(
 
 
 @inline
-def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
-    """`outlook` must be zeroed."""
+def fill_knowledge(knowledge: Knowledge, public: PublicState, hand: CardSet) -> None:
+    """`knowledge` must be zeroed."""
     me, declarer = public["to_move"], public["declarer"]
     partners = partner_candidates(public, hand)
     unsure = partners if partners & (partners - 1) else 0
@@ -78,18 +78,20 @@ def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
     theirs = ALL_SEATS ^ ours ^ unsure
 
     as_partner = HIDDEN_PARTNER if public["partner"] == NOBODY else KNOWN_PARTNER
-    outlook["role"] = DECLARER if me == declarer else as_partner if has(partners, me) else DEFENDER
-    outlook["declarer_at"], known = as_index(declarer - me), partners ^ unsure
-    outlook["partner_at"] = as_index(lowest_bit(known) - me) if known else SEATS
-    outlook["unseen"] = unseen = public["unplayed"] & ~hand
-    outlook["place"] = SEATS - bit_count(public["yet_to_play"])
-    outlook["is_tou"] = (public["phase"] == CHOOSING) | (public["ending"] == TOU)
-    outlook["our_tricks"] = public["taken"][me]
+    knowledge["role"] = (
+        DECLARER if me == declarer else as_partner if has(partners, me) else DEFENDER
+    )
+    knowledge["declarer_at"], known = as_index(declarer - me), partners ^ unsure
+    knowledge["partner_at"] = as_index(lowest_bit(known) - me) if known else SEATS
+    knowledge["unseen"] = unseen = public["unplayed"] & ~hand
+    knowledge["place"] = SEATS - bit_count(public["yet_to_play"])
+    knowledge["is_tou"] = (public["phase"] == CHOOSING) | (public["ending"] == TOU)
+    knowledge["our_tricks"] = public["taken"][me]
 
     announced = announced_trumps(public, ALL_SEATS)
     our_cards, their_cards = hand | public["played"][me], 0
     for number in range(OTHERS):
-        other, seat = outlook["others"][number], as_index(me + number + 1)
+        other, seat = knowledge["others"][number], as_index(me + number + 1)
         friend, foe, is_declarer = -has(ours, seat), -has(theirs, seat), seat == declarer
         standing = ((FRIEND & friend) | (FOE & foe)) + (FOE_DECLARING - FOE) * is_declarer
         other["seat"], other["standing"] = seat, standing
@@ -108,23 +110,23 @@ def fill_outlook(outlook: Outlook, public: PublicState, hand: CardSet) -> None:
         other["possible"] = unseen & (shown | ~denied)
         other["likely"] = other["possible"] & (shown | ~unlikely)
 
-        outlook["threats"] |= other["likely"] & ~friend & -other["is_to_play"]
-        outlook["our_tricks"] += public["taken"][seat] & friend
-        outlook["their_tricks"] += public["taken"][seat] & foe
+        knowledge["threats"] |= other["likely"] & ~friend & -other["is_to_play"]
+        knowledge["our_tricks"] += public["taken"][seat] & friend
+        knowledge["their_tricks"] += public["taken"][seat] & foe
         our_cards |= (other["played"] | shown) & friend
         their_cards |= (other["played"] | shown) & foe
         is_winning = (seat == public["best_seat"]) & (public["led"] != 0)
-        outlook["winning"] += standing if is_winning else UNSURE
-    outlook["our_matadors"] = bit_count(our_cards & MATADORS)
-    outlook["their_matadors"] = bit_count(their_cards & MATADORS)
+        knowledge["winning"] += standing if is_winning else UNSURE
+    knowledge["our_matadors"] = bit_count(our_cards & MATADORS)
+    knowledge["their_matadors"] = bit_count(their_cards & MATADORS)
 
 
 @inline
-def whereabouts(outlook: Outlook, public: PublicState, card: CardSet) -> int:
+def whereabouts(knowledge: Knowledge, public: PublicState, card: CardSet) -> int:
     """A digit in base 3 for each other seat: the card is denied, doubtful or open there."""
     digits = 0
     for number in range(OTHERS):
-        other = outlook["others"][number]
+        other = knowledge["others"][number]
         open_cards = other["likely"] & ~public["above_winners"][as_index(other["seat"])]
         digits = 3 * digits + ((other["possible"] & card) != 0) + ((open_cards & card) != 0)
     return digits

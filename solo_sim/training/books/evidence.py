@@ -1,4 +1,4 @@
-"""What the trials say of each slot, and which slot that makes the best."""
+"""What the playouts say of each slot, and which slot that makes the best."""
 
 from math import inf, sqrt
 from typing import NamedTuple
@@ -11,11 +11,11 @@ from solo_sim.book.entries import ENTRIES, SLOTS
 from solo_sim.training.books.contents import MERITS, OCCASIONS, Contents
 
 Sums = NDArray[np.float32]
-PAY, TRIALS = range(2)
+PAY, PLAYOUTS = range(2)
 
 # A slot is tried no more while it trails by this many standard errors.
 _HOPELESS = 2.0
-_FEWEST_TRIALS = 6
+_FEWEST_PLAYOUTS = 6
 
 # A *switch* is from an entry's baseline slot to another. Switches are of one kind if they agree in
 # the occasion, the two slots, and the hand's merit for each.
@@ -23,28 +23,28 @@ _KINDS_OF_SWITCH = OCCASIONS * (SLOTS * MERITS) ** 2
 
 
 class Prior(NamedTuple):
-    """What is assumed of an entry until it has many trials of its own."""
+    """What is assumed of an entry until it has many playouts of its own."""
 
-    family_trials: float  # the most trials that the rest of its family counts for
+    family_playouts: float  # the most playouts that the rest of its family counts for
     baseline_bonus: float  # added to the total pay of its baseline slot, in typical payments
-    switch_trials: float = 0.0  # the most that all the switches of a kind count for
+    switch_playouts: float = 0.0  # the most that all the switches of a kind count for
 
 
 class Evidence:
-    """The total pay and the number of trials of every slot of every entry."""
+    """The total pay and the number of playouts of every slot of every entry."""
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.sums: Sums = np.zeros((ENTRIES, SLOTS, 2), np.float32)
-        self._squares, self._trials = 0.0, 0
+        self._squares, self._playouts = 0.0, 0
         entries = np.flatnonzero(contents.legal_slots)
         self._by_family = entries[np.argsort(contents.family[entries], kind="stable")]
         families = contents.family[self._by_family]
         self._family_ends = np.flatnonzero(np.diff(families, append=-1)) + 1
 
-    def add(self, trials: Records) -> None:
-        self._squares = _add(self.sums, trials, self._squares)
-        self._trials += len(trials)
+    def add(self, playouts: Records) -> None:
+        self._squares = _add(self.sums, playouts, self._squares)
+        self._playouts += len(playouts)
 
     def fade(self, share_kept: float) -> None:
         _scale(self.sums, self._by_family, share_kept)
@@ -52,10 +52,10 @@ class Evidence:
     def decide(self, prior: Prior, book: Integers, open_slots: Integers) -> None:
         """Write the best slot of each entry, and the slots that may yet prove better."""
         switches = np.zeros((_KINDS_OF_SWITCH, 2))
-        if prior.switch_trials:
+        if prior.switch_playouts:
             _add_up_switches(self.sums, self.contents, self._by_family, switches)
         decisions = _Decisions(book, open_slots, switches, *np.zeros((3, SLOTS, 2)))
-        typical_pay = sqrt(self._squares / self._trials)
+        typical_pay = sqrt(self._squares / self._playouts)
         families = self._by_family, self._family_ends
         _decide(self.sums, self.contents, *families, prior, typical_pay, decisions)
 
@@ -63,18 +63,18 @@ class Evidence:
 class _Decisions(NamedTuple):
     book: Integers
     open_slots: Integers
-    switches: NDArray[np.float64]  # by kind, the total gain and the trials
+    switches: NDArray[np.float64]  # by kind, the total gain and the playouts
     expected: NDArray[np.float64]  # by slot, the mean gain of such a switch, and what it counts for
     family: NDArray[np.float64]  # the sums of one family
     blended: NDArray[np.float64]  # those of one entry, with its share of the family's
 
 
 @kernel
-def _add(sums: Sums, trials: Records, squares: float) -> float:
-    for trial in trials:
-        sums[trial["entry"], trial["slot"], PAY] += trial["pay"]
-        sums[trial["entry"], trial["slot"], TRIALS] += 1
-        squares += float(trial["pay"]) ** 2
+def _add(sums: Sums, playouts: Records, squares: float) -> float:
+    for playout in playouts:
+        sums[playout["entry"], playout["slot"], PAY] += playout["pay"]
+        sums[playout["entry"], playout["slot"], PLAYOUTS] += 1
+        squares += float(playout["pay"]) ** 2
     return squares
 
 
@@ -83,7 +83,7 @@ def _scale(sums: Sums, entries: Integers, factor: float) -> None:
     for entry in entries:
         for slot in range(SLOTS):
             sums[entry, slot, PAY] *= factor
-            sums[entry, slot, TRIALS] *= factor
+            sums[entry, slot, PLAYOUTS] *= factor
 
 
 @kernel
@@ -94,12 +94,12 @@ def _add_up_switches(
         stay = sums[entry, contents.baseline[entry]]
         for slot in range(SLOTS):
             switch = sums[entry, slot]
-            trials = min(stay[TRIALS], switch[TRIALS])
-            if trials:
+            playouts = min(stay[PLAYOUTS], switch[PLAYOUTS])
+            if playouts:
                 kind = _kind_of_switch(contents, entry, slot)
-                gain = switch[PAY] / switch[TRIALS] - stay[PAY] / stay[TRIALS]
-                switches[kind, PAY] += trials * gain
-                switches[kind, TRIALS] += trials
+                gain = switch[PAY] / switch[PLAYOUTS] - stay[PAY] / stay[PLAYOUTS]
+                switches[kind, PAY] += playouts * gain
+                switches[kind, PLAYOUTS] += playouts
 
 
 @inline
@@ -126,16 +126,18 @@ def _decide(
         for entry in by_family[begin:end]:
             for slot in range(SLOTS):
                 family[slot, PAY] += sums[entry, slot, PAY]
-                family[slot, TRIALS] += sums[entry, slot, TRIALS]
+                family[slot, PLAYOUTS] += sums[entry, slot, PLAYOUTS]
         for entry in by_family[begin:end]:
             for slot in range(SLOTS):
-                others = family[slot, TRIALS] - sums[entry, slot, TRIALS]
-                share = prior.family_trials / (prior.family_trials + others) if others > 0 else 0.0
-                for part in (PAY, TRIALS):
+                others = family[slot, PLAYOUTS] - sums[entry, slot, PLAYOUTS]
+                share = (
+                    prior.family_playouts / (prior.family_playouts + others) if others > 0 else 0.0
+                )
+                for part in (PAY, PLAYOUTS):
                     own = sums[entry, slot, part]
                     blended[slot, part] = own + share * (family[slot, part] - own)
-            if prior.switch_trials:
-                _blend_in_switches(contents, entry, prior.switch_trials, decisions)
+            if prior.switch_playouts:
+                _blend_in_switches(contents, entry, prior.switch_playouts, decisions)
             legal, baseline = contents.legal_slots[entry], contents.baseline[entry]
             best = _best_slot(blended, legal, baseline, prior.baseline_bonus * typical_pay)
             decisions.book[entry] = best
@@ -145,32 +147,32 @@ def _decide(
 
 @inline
 def _blend_in_switches(contents: Contents, entry: int, most: float, decisions: _Decisions) -> None:
-    """Add made-up trials to each slot, which differ from the baseline's as such switches do."""
+    """Add made-up playouts to each slot, which differ from the baseline's as such switches do."""
     blended, expected = decisions.blended, decisions.expected
-    pay = trials = 0.0
+    pay = playouts = 0.0
     for slot in range(SLOTS):
         kind = decisions.switches[_kind_of_switch(contents, entry, slot)]
-        expected[slot, PAY] = kind[PAY] / kind[TRIALS] if kind[TRIALS] else 0.0
-        expected[slot, TRIALS] = most * kind[TRIALS] / (most + kind[TRIALS])
-        pay += blended[slot, PAY] - blended[slot, TRIALS] * expected[slot, PAY]
-        trials += blended[slot, TRIALS]
-    baseline_pay = pay / trials if trials else 0.0
+        expected[slot, PAY] = kind[PAY] / kind[PLAYOUTS] if kind[PLAYOUTS] else 0.0
+        expected[slot, PLAYOUTS] = most * kind[PLAYOUTS] / (most + kind[PLAYOUTS])
+        pay += blended[slot, PAY] - blended[slot, PLAYOUTS] * expected[slot, PAY]
+        playouts += blended[slot, PLAYOUTS]
+    baseline_pay = pay / playouts if playouts else 0.0
     for slot in range(SLOTS):
-        blended[slot, PAY] += expected[slot, TRIALS] * (baseline_pay + expected[slot, PAY])
-        blended[slot, TRIALS] += expected[slot, TRIALS]
+        blended[slot, PAY] += expected[slot, PLAYOUTS] * (baseline_pay + expected[slot, PAY])
+        blended[slot, PLAYOUTS] += expected[slot, PLAYOUTS]
 
 
 @inline
 def _best_slot(sums: NDArray[np.float64], legal: int, baseline: int, bonus: float) -> int:
     """The legal slot with the best mean pay, once the baseline has had its bonus."""
-    if not sums[baseline, TRIALS]:
+    if not sums[baseline, PLAYOUTS]:
         return baseline
     best, most = baseline, -inf
     for slot in range(SLOTS):
-        if (legal >> slot) & 1 and sums[slot, TRIALS]:
-            trials = min(sums[slot, TRIALS], sums[baseline, TRIALS])
-            handicap = bonus / trials if slot != baseline else 0.0
-            value = sums[slot, PAY] / sums[slot, TRIALS] - handicap
+        if (legal >> slot) & 1 and sums[slot, PLAYOUTS]:
+            playouts = min(sums[slot, PLAYOUTS], sums[baseline, PLAYOUTS])
+            handicap = bonus / playouts if slot != baseline else 0.0
+            value = sums[slot, PAY] / sums[slot, PLAYOUTS] - handicap
             if value > most:
                 best, most = slot, value
     return best
@@ -181,9 +183,9 @@ def _contenders(sums: NDArray[np.float64], best: int, typical_pay: float) -> int
     """A bit for each slot that is not yet shown to be worse than the best."""
     slots = 0
     for slot in range(SLOTS):
-        if min(sums[slot, TRIALS], sums[best, TRIALS]) >= _FEWEST_TRIALS:
-            lead = sums[best, PAY] / sums[best, TRIALS] - sums[slot, PAY] / sums[slot, TRIALS]
-            error = typical_pay * sqrt(1 / sums[slot, TRIALS] + 1 / sums[best, TRIALS])
+        if min(sums[slot, PLAYOUTS], sums[best, PLAYOUTS]) >= _FEWEST_PLAYOUTS:
+            lead = sums[best, PAY] / sums[best, PLAYOUTS] - sums[slot, PAY] / sums[slot, PLAYOUTS]
+            error = typical_pay * sqrt(1 / sums[slot, PLAYOUTS] + 1 / sums[best, PLAYOUTS])
             if lead > _HOPELESS * error:
                 continue
         slots |= 1 << slot

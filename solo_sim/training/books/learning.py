@@ -24,11 +24,13 @@ class Method(NamedTuple):
     first_round: int
 
 
-FROM_HEURISTICS = Method(Prior(family_trials=3000.0, baseline_bonus=1.0), 250_000)
-# A book's bids are nearly right, so far fewer trials show which of them are not.
-FROM_A_BOOK = Method(Prior(family_trials=1000.0, baseline_bonus=8.0, switch_trials=200.0), 20_000)
+FROM_HEURISTICS = Method(Prior(family_playouts=3000.0, baseline_bonus=1.0), 250_000)
+# A book's bids are nearly right, so far fewer playouts show which of them are not.
+FROM_A_BOOK = Method(
+    Prior(family_playouts=1000.0, baseline_bonus=8.0, switch_playouts=200.0), 20_000
+)
 GROWTH = 0.3
-# Old trials fade, since they were against older books, and so a hopeless move gets another try.
+# Old playouts fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875
 LARGEST_CHUNK = 5_000
 _MEMORY = 400_000_000
@@ -70,8 +72,8 @@ class Learner:
             self._evidence.fade(SHARE_KEPT)
             chunks = map_chunks(lambda some, _: try_deals(setup, some), part, LARGEST_CHUNK, jobs)
             with closing(chunks):
-                for count, trials in chunks:
-                    self._evidence.add(trials)
+                for count, playouts in chunks:
+                    self._evidence.add(playouts)
                     self.deals += count
                     report(count)
             self._evidence.decide(self.method.prior, setup.book, setup.open_slots)

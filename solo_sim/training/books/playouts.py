@@ -15,8 +15,8 @@ from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, PackedRules, Seat, legal_moves
 from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
-TRIAL = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
-_MOST_TRIALS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
+PLAYOUT = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
+_MOST_PLAYOUTS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
 _CONTRACTS = 4 * SEATS * SUITS * (CARDS + 1)
 _UNUSED_RANDOM_STATE = np.uint64(0)
 _DEALT, _AT_BID, _AT_CONTRACT, _ROLLED_OUT = range(4)
@@ -24,7 +24,7 @@ _Progress = NewType("_Progress", Record)
 _PROGRESS = np.dtype(
     [
         ("deal", np.int64),
-        ("trials", np.int64),
+        ("playouts", np.int64),
         # Many auctions end in the same contract, which is played only once in a deal.
         ("played_in", np.int64, _CONTRACTS),
         ("cells", np.int64, _CONTRACTS),
@@ -45,17 +45,17 @@ class Setup(NamedTuple):
 class _Workspace(NamedTuple):
     games: Records
     progress: _Progress
-    trials: Records
+    playouts: Records
 
 
 def try_deals(setup: Setup, deals: Sequence[int]) -> Records:
-    """The trials of a bidder who sits in each seat of these consecutive deals."""
-    trials = np.empty(_MOST_TRIALS_A_DEAL * len(deals), TRIAL)
+    """The playouts of a bidder who sits in each seat of these consecutive deals."""
+    playouts = np.empty(_MOST_PLAYOUTS_A_DEAL * len(deals), PLAYOUT)
     workspace = _Workspace(
-        np.zeros(_ROLLED_OUT + 1, GAME), _Progress(new_record(_PROGRESS)), trials
+        np.zeros(_ROLLED_OUT + 1, GAME), _Progress(new_record(_PROGRESS)), playouts
     )
     _try_deals(setup, workspace, deals[0], len(deals))
-    return trials[: workspace.progress["trials"]].copy()
+    return playouts[: workspace.progress["playouts"]].copy()
 
 
 @kernel
@@ -88,7 +88,7 @@ def _try_bids(setup: Setup, workspace: _Workspace, seat: Seat) -> None:
             _run_auction_until(setup.field, games[_AT_CONTRACT], seat)
             pay = _try_contracts(setup, workspace, seat)
             if legal_moves(public, hand) != bid:
-                _record_trial(workspace, entry, slot, pay)
+                _record_playout(workspace, entry, slot, pay)
 
 
 @kernel
@@ -106,7 +106,7 @@ def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
             move = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
             play(games[_ROLLED_OUT], lowest_bit(move))
             pay = _pay(setup, workspace, games[_ROLLED_OUT], seat)
-            _record_trial(workspace, entry, slot, pay)
+            _record_playout(workspace, entry, slot, pay)
             by_the_book = pay if slot == setup.book[entry] else by_the_book
     return by_the_book
 
@@ -137,7 +137,7 @@ def _pay(setup: Setup, workspace: _Workspace, game: Game, seat: Seat) -> int:
 
 
 @inline
-def _record_trial(workspace: _Workspace, entry: int, slot: int, pay: int) -> None:
-    trial = workspace.trials[workspace.progress["trials"]]
-    trial["entry"], trial["slot"], trial["pay"] = entry, slot, pay
-    workspace.progress["trials"] += 1
+def _record_playout(workspace: _Workspace, entry: int, slot: int, pay: int) -> None:
+    playout = workspace.playouts[workspace.progress["playouts"]]
+    playout["entry"], playout["slot"], playout["pay"] = entry, slot, pay
+    workspace.progress["playouts"] += 1

@@ -1,4 +1,8 @@
-"""The two players that do not search."""
+"""A function for each built-in player, which makes it ready for one game."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +12,56 @@ from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import height_of, length_of, top_run, without_top_run
 from hermann_solver.compiled.moves import (
     DEAL,
+    MOST_MOVES,
     PILE,
     Move,
     count_of,
     legal_moves,
     source_of,
     target_of,
+    uncovers_a_wanted_card,
 )
-from hermann_solver.proof.swaps import uncovers_a_wanted_card
+from hermann_solver.players.names import Player
+from hermann_solver.players.networks import networks_of
+from hermann_solver.players.planner.planner import Planner
+from hermann_solver.players.planner.race import EXPERT, PLANNER, PLANNER_SAMPLES
+
+# It gets the board and a random state, and returns its next moves, or none to resign. Only the last
+# of them can turn a card.
+Chooser = Callable[[Board, int], list[Move]]
+
+
+class Seat(NamedTuple):
+    player: Player
+    effort: int
+    seen: Layout  # a player has this view, and never the true layout
+    stop: Event | None
+
+
+def random(seat: Seat) -> Chooser:
+    moves = np.empty(MOST_MOVES, np.int16)
+    return lambda board, state: _as_line(random_move(board, seat.seen, moves, np.uint64(state)))
+
+
+def greedy(seat: Seat) -> Chooser:
+    moves = np.empty(MOST_MOVES, np.int16)
+    return lambda board, _: _as_line(greedy_move(board, seat.seen, moves))
+
+
+def planner(seat: Seat) -> Chooser:
+    """Its samples are fixed, so that it needs no seed."""
+    player = Planner(networks_of(seat.player.network), seat.seen, seat.stop)
+    return lambda board, _: player.next_line(board, PLANNER, PLANNER_SAMPLES, 0)
+
+
+def expert(seat: Seat) -> Chooser:
+    player = Planner(networks_of(seat.player.network), seat.seen, seat.stop)
+    return lambda board, state: player.next_line(board, EXPERT, seat.effort, state)
+
+
+def _as_line(move: Move) -> list[Move]:
+    return [] if move == RESIGN else [move]
+
 
 RESIGN = -1
 

@@ -1,0 +1,252 @@
+"""The one trainer: rounds of playing games and of learning from the latest ones.
+
+A game gives it a `Recipe`, which makes the training examples and has the loss.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import BadZipFile
+
+import jax
+import numpy as np
+import optax
+
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.errors import InputError
+from dealkit.files.drafts import Draft, finish_all, refuse_to_overwrite, write_whole
+from dealkit.jit.kernel import Records
+from dealkit.nn.model import Architecture, Layers, Model, Terms
+from dealkit.nn.network import Network, encode_networks
+from dealkit.stats.formatting import format_estimate
+from dealkit.stats.intervals import Estimate, rate
+from dealkit.system.notes import note, progress_bar
+
+Networks = Mapping[str, Network]  # by the prefixes that they have in a file
+Batch = Mapping[str, Mapping[str, jax.Array]]  # by the kind of example, and then by its field
+
+CURVE_HEADER = "games,score,low,high,loss\n"
+POINTS_ON_A_CURVE = 50
+WARM_UP_STEPS = 100
+LAST_RATE_SHARE = 0.015
+# A gradient that is mostly smaller than ADAM_FLOOR takes smaller steps. A loss is a sum, no mean.
+ADAM_SMOOTHING, ADAM_FLOOR = 0.995, 0.3
+# A row's own term learns more slowly than the shared ones, and fades unless it is needed.
+OWN_PACE, OWN_DECAY = 0.5, 0.1
+RECENTRING = 0.3  # the share of a unit's mean that a step takes away
+
+
+class Schedule(NamedTuple):
+    games_in_a_round: int  # played by the same networks
+    games_in_a_task: int
+    steps_in_a_round: int
+    rate: float  # at the start. It falls in a straight line.
+    averaging: float  # games use a running average of the weights, which moves by this in a round
+
+
+class Examples(NamedTuple):
+    """One kind of training example."""
+
+    dtype: np.dtype[np.void]  # of a record, or of a fixed number of records
+    in_a_batch: int
+    in_memory: int
+
+
+class Played(NamedTuple):
+    examples: Mapping[str, Records]
+    wins: Sequence[float] = ()  # for the learning curve
+
+
+class Recipe(ABC):
+    architectures: Mapping[str, Architecture]
+    examples: Mapping[str, Examples]
+    schedule: Schedule
+
+    @abstractmethod
+    def first_layers(self, rng: np.random.Generator, units: int) -> Mapping[str, Layers]: ...
+
+    @abstractmethod
+    def play(self, networks: Networks, games_before: int, deals: range) -> Played:
+        """It is called on several threads at once."""
+
+    @abstractmethod
+    def loss(self, models: Mapping[str, Model], batch: Batch, progress: jax.Array) -> jax.Array:
+        """`progress` goes from 0 to 1 over the training."""
+
+    def score(self, networks: Networks, wins: Sequence[float]) -> Estimate:
+        """The next point of the learning curve."""
+        return rate(round(sum(wins)), len(wins))
+
+    def improve_companions(self, networks: Networks, point: int, games: int, jobs: int) -> None:  # noqa: B027
+        """At a point of the curve, of a training with so many games: learn what is no network."""
+
+    @property
+    def companions(self) -> dict[str, bytes]:
+        """The files that go with the networks, by what follows the stem of their name."""
+        return {}
+
+    def restore_companions(self, companions: Mapping[str, bytes]) -> None:  # noqa: B027
+        """The reverse of `companions`."""
+
+
+class ReplayMemory:
+    """The latest examples of one kind."""
+
+    def __init__(self, kind: Examples) -> None:
+        self._kind, self.added = kind, 0
+        self._rows = np.zeros(kind.in_memory, (np.void, kind.dtype.itemsize))  # bytes copy fastest
+
+    def add(self, examples: Records) -> None:
+        places = np.arange(self.added, self.added + len(examples)) % len(self._rows)
+        self._rows[places] = np.frombuffer(examples.data, self._rows.dtype)
+        self.added += len(examples)
+
+    def draw(self, rng: np.random.Generator) -> dict[str, Any]:
+        places = rng.integers(min(self.added, len(self._rows)), size=self._kind.in_a_batch)
+        batch = np.frombuffer(self._rows[places].data, self._kind.dtype)
+        return {name: np.ascontiguousarray(batch[name]) for name in batch.dtype.names or ()}
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, units: int) -> None:
+        self.recipe, self.games, self.curve = recipe, 0, CURVE_HEADER
+        first = recipe.first_layers(np.random.default_rng(0), units)
+        self.terms = {name: a.factorised(first[name]) for name, a in recipe.architectures.items()}
+        self.average = dict(first)
+        self.memories = {name: ReplayMemory(kind) for name, kind in recipe.examples.items()}
+        self._adam = optax.scale_by_adam(b2=ADAM_SMOOTHING, eps=ADAM_FLOOR)
+        self._moments = self._adam.init(self.terms)
+        self._step = jax.jit(self._gradient_step, donate_argnums=(0, 1))
+        self._layers = {name: jax.jit(a.layers) for name, a in recipe.architectures.items()}
+
+    @property
+    def networks(self) -> Networks:
+        return {n: a.quantised(self.average[n]) for n, a in self.recipe.architectures.items()}
+
+    def take_round(
+        self, last_game: int, progress: float, pool: Executor
+    ) -> tuple[list[float], float]:
+        """Play the next deals, and learn from earlier ones meanwhile. Return wins and loss."""
+        schedule, play = self.recipe.schedule, partial(self.recipe.play, self.networks, self.games)
+        deals = range(FIRST_TUNING_DEAL + self.games, FIRST_TUNING_DEAL + last_game)
+        starts = range(0, len(deals), schedule.games_in_a_task)
+        steps = -(-schedule.steps_in_a_round * len(deals) // schedule.games_in_a_round)
+        fitting = pool.submit(self.fit, steps, progress)
+        tasks = list(pool.map(play, (deals[at : at + starts.step] for at in starts)))
+        loss, self.games = fitting.result(), last_game
+        for played in tasks:
+            for name, examples in played.examples.items():
+                self.memories[name].add(examples)
+        return [win for played in tasks for win in played.wins], loss
+
+    def fit(self, steps: int, progress: float) -> float:
+        """Take so many gradient steps, and return their mean loss."""
+        if not all(memory.added for memory in self.memories.values()):
+            return np.nan
+        rng, losses = np.random.default_rng(int(self._moments.count)), []
+        for _ in range(steps):
+            batch = {name: memory.draw(rng) for name, memory in self.memories.items()}
+            self.terms, self._moments, loss = self._step(self.terms, self._moments, batch, progress)
+            losses.append(float(loss))
+        for name, average in self.average.items():
+            for layer, weights in self._layers[name](self.terms[name]).items():
+                average[layer] += self.recipe.schedule.averaging * (
+                    np.asarray(weights) - average[layer]
+                )
+        return float(np.mean(losses))
+
+    def _gradient_step(
+        self, terms: dict[str, Terms], moments: Any, batch: Batch, progress: jax.Array
+    ) -> tuple[dict[str, Terms], Any, jax.Array]:
+        def loss_and_means(terms: dict[str, Terms]) -> tuple[jax.Array, dict[str, jax.Array]]:
+            models = {n: Model(a, terms[n]) for n, a in self.recipe.architectures.items()}
+            loss = self.recipe.loss(models, batch, progress)
+            return loss, {name: model.mean_units for name, model in models.items()}
+
+        (loss, means), gradient = jax.value_and_grad(loss_and_means, has_aux=True)(terms)
+        steps, moments = self._adam.update(gradient, moments)
+        learning_rate = self.recipe.schedule.rate * (1 - (1 - LAST_RATE_SHARE) * progress)
+        learning_rate *= jax.numpy.minimum(moments.count / WARM_UP_STEPS, 1)
+        for name, architecture in self.recipe.architectures.items():
+            step, pace = steps[name], -learning_rate * architecture.pace
+            step["own"] = optax.tree_utils.tree_scale(OWN_PACE, step["own"])
+            step["own"]["first"] += OWN_DECAY * terms[name]["own"]["first"]
+            steps[name] = optax.tree_utils.tree_scale(pace, step) | {
+                "centre": -RECENTRING * means[name]
+            }
+        return optax.apply_updates(terms, steps), moments, loss
+
+    def save(self, work: Path) -> None:
+        """All but the replay memories, which fill again within some rounds."""
+        companions = {end: np.frombuffer(c, np.uint8) for end, c in self.recipe.companions.items()}
+        named: dict[str, Any] = {"games": self.games, "curve": self.curve, **companions}
+        np.savez(contents := BytesIO(), *jax.tree.leaves(self._state), **named)
+        write_whole(work, contents.getvalue())
+
+    def resume(self, work: Path) -> None:
+        arrays, structure = jax.tree.flatten(self._state)
+        try:
+            with np.load(work) as saved:
+                loaded = [saved[f"arr_{number}"] for number in range(len(arrays))]
+                self.games, self.curve = int(saved["games"]), str(saved["curve"])
+                self.recipe.restore_companions(
+                    {e: saved[e].tobytes() for e in self.recipe.companions}
+                )
+        except (OSError, BadZipFile, EOFError, LookupError, TypeError, ValueError):
+            loaded = []
+        if [array.shape for array in loaded] != [array.shape for array in arrays]:
+            raise InputError(f"{work} is the work of another training or width")
+        self.terms, self._moments, self.average = jax.tree.unflatten(structure, loaded)
+
+    @property
+    def _state(self) -> tuple[Any, ...]:
+        return self.terms, self._moments, self.average
+
+
+def train(recipe: Recipe, games: int, units: int, out: Path, work: Path | None, jobs: int) -> None:
+    """Go on from the work file if there is one. Nothing else is written until the end."""
+    trainer, work = Trainer(recipe, units), work or out.with_suffix(".work")
+    files = {
+        end: out.with_name(out.stem + end) for end in (".npz", ".curve.csv", *recipe.companions)
+    }
+    refuse_to_overwrite({"--work": work}, *files.values())
+    for path in files.values():
+        if path.exists() and not out.exists():
+            raise InputError(f"{path} belongs to something else, and is not overwritten")
+    if work.exists():
+        trainer.resume(work)
+    with ExitStack() as stack:
+        drafts = {end: stack.enter_context(Draft(path)) for end, path in files.items()}
+        pool = stack.enter_context(ThreadPoolExecutor(jobs))
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        _run_rounds(trainer, games, work, pool, jobs)
+        made = {".npz": encode_networks(trainer.networks), ".curve.csv": trainer.curve.encode()}
+        for end, contents in (made | recipe.companions).items():
+            drafts[end].write(contents)
+        note(f"Wrote {', '.join(map(str, finish_all(list(drafts.values()), True)))}.")
+
+
+def _run_rounds(trainer: Trainer, games: int, work: Path, pool: Executor, jobs: int) -> None:
+    recipe, wins = trainer.recipe, []
+    with progress_bar(games) as bar:
+        while trainer.games < games:
+            bar.update(trainer.games - bar.n)
+            point_before = POINTS_ON_A_CURVE * trainer.games // games
+            last_game = min(trainer.games + recipe.schedule.games_in_a_round, games)
+            won, loss = trainer.take_round(last_game, trainer.games / games, pool)
+            wins += won
+            points = range(point_before + 1, POINTS_ON_A_CURVE * trainer.games // games + 1)
+            for point in points:
+                recipe.improve_companions(trainer.networks, point, games, jobs)
+            if points:
+                score = recipe.score(trainer.networks, wins)
+                figures = (f"{figure or 0:.4f}" for figure in (*score[:3], loss))
+                trainer.curve += f"{trainer.games},{','.join(figures)}\n"
+                note(f"After {trainer.games:,} games: {format_estimate(score, digits=3)}")
+                trainer.save(work)
+                wins = []

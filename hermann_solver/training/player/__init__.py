@@ -1,1 +1,0 @@
-"""Training the players' network on the planner's own games."""

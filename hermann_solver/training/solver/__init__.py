@@ -1,1 +1,0 @@
-"""Training the solver's guide: its network, and the numbers in guide.toml."""

@@ -15,12 +15,12 @@ from cli import cli
 from dealkit.batch import precision
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FEW = {"--deals": "6", "--budget": "1e4"}
 
 
 def page_id(page):
-    return page.name
+    return str(page.relative_to(ROOT))
 
 
 def run_example(line):

@@ -1,6 +1,6 @@
 """The pool: one state for all the positions that reversible moves connect.
 
-docs/proofs.md has the pictures and the proof. The head of each column's top run is that column's
+docs/internals/proofs.md has the pictures and the proof. The head of each column's top run is that column's
 *base*. The cards on the bases are *loose*, as are all cards in a *cleared* column, which is one
 that has lost all its own runs. A state counts the loose cards, and forgets which lies where.
 

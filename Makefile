@@ -31,7 +31,7 @@ test-bounds: $(UV)
 # The oldest releases that pyproject.toml allows. TESTS=tests/solo runs a part.
 test-lowest: $(UV)
 	$(UV) venv --quiet --clear --python 3.11 build/lowest
-	$(UV) pip install --python build/lowest --resolution lowest-direct -r pyproject.toml --extra dask --extra rl
+	$(UV) pip install --python build/lowest --resolution lowest-direct -r pyproject.toml --all-extras
 	$(UV) pip install --python build/lowest hypothesis pytest
 	build/lowest/bin/python -m pytest $(TESTS)
 

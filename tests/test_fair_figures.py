@@ -90,11 +90,11 @@ def test_an_interrupted_game_is_unknown_in_a_report(tmp_path):
 @pytest.mark.parametrize(
     ("command", "file"),
     [
-        ("hermann solve", "network.npz"),
+        ("hermann solve", "guide.npz"),
         ("hermann solve", "weights.toml"),
         ("hermann simulate", "guide.toml"),
         ("solo simulate", "first.book"),
-        ("solo simulate", "network.npz"),
+        ("solo simulate", "master.npz"),
         ("solo simulate", "steady.toml"),
         ("solo simulate", "settlement.py"),
     ],

@@ -1,8 +1,8 @@
 """The pool: one state for all the positions that reversible moves connect.
 
-docs/internals/proofs.md has the pictures and the proof. The head of each column's top run is that column's
-*base*. The cards on the bases are *loose*, as are all cards in a *cleared* column, which is one
-that has lost all its own runs. A state counts the loose cards, and forgets which lies where.
+docs/internals/proofs.md has the pictures and the proof. The head of each column's top run is that
+column's *base*. The cards on the bases are *loose*, as are all cards in a *cleared* column, which
+is one that has lost all its own runs. A state counts the loose cards, and forgets which lies where.
 
 A loose card lies on the card before it if one is free. If none is, it is *homeless*, and takes up
 a cleared column. The cleared columns that are left over are the *spaces*.

@@ -61,7 +61,7 @@ def run_exposed_idly(pool: Pool, layout: Layout, step: PoolStep, movers: CardSet
     if has_bit(placeable, first_card(step)) or pool["heights"][source] == 1:
         return NOT_IDLE
     run, _ = take_run(layout, source, without_top_run(board["columns"][source]))
-    for_the_pile = ACES | wanted_cards(board, layout) | (movers if layout["pile_runs"] else 0)
+    for_the_pile = ACES | wanted_cards(board, layout)
     helps_the_pile = (cards_of(run) | (1 << first_card(step))) & for_the_pile
     gives_a_place = has_bit(movers & ~placeable, tail_of(run) + 1)
     can_move_on = has_bit(placeable, head_of(run))

@@ -86,13 +86,16 @@ MISTAKES = {
         'height - dependencies["unread"][index]',
         'min(height - dependencies["unread"][index], height)',
     ),
-    "an idle step ignores followers": ("pruning", 'movers if layout["pile_runs"] else 0', "0"),
     "an idle step lacks only its base": (
         "prover",
         "without_a_place | (1 << head_of(run))",
         "1 << head_of(run)",
     ),
-    "piling several cards is harmless": ("pruning", "last_card(step) != card", "False"),
+    "piling several cards is harmless": (
+        "prover",
+        'was_harmless(pool, layout, frame["steps"][frame["tried"]], dependencies["lacking"])',
+        '(pool["board"]["stage"] == ROWS and child["piled"] > pool["board"]["piled"] + 2)',
+    ),
     "a pattern leaves out the pile": ("patterns", "_pile_label(board)", 'board["stage"]'),
 }
 

@@ -135,7 +135,7 @@ def test_bench():
     assert {name: positions for name, (positions, _) in run_bench().items()} == {
         "portfolio": 37_418,
         "narrow": 98_389,
-        "best-first": 763_716,
-        "dfs": 435_839,
+        "best-first": 736_840,
+        "dfs": 435_791,
         "unpruned": 2_213_554,
     }

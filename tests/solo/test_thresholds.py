@@ -15,6 +15,6 @@ def test_tuning_mends_a_bad_threshold_and_keeps_the_comments(tmp_path, monkeypat
     monkeypatch.setattr(thresholds, "STEADY_FILE", file)
     monkeypatch.setattr(thresholds, "STEADY", {**STEADY, "solo_1": 25})
     monkeypatch.setattr(thresholds, "MOST_SWEEPS", 2)
-    CliRunner().invoke(thresholds.main, ["--deals", "5000"], catch_exceptions=False)
+    CliRunner().invoke(thresholds.thresholds, ["--deals", "5000"], catch_exceptions=False)
     assert 25 < tomllib.loads(file.read_text())["solo_1"] < STEADY["solo_1"]
     assert comments(file.read_text()) == comments(shipped)

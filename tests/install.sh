@@ -15,8 +15,8 @@ wheel/bin/solo simulate --deals 1e6 --summary s.csv | tail -n 12
 test "$(wc -l < h.csv)" -eq 21
 wheel/bin/hermann report h.csv --out h.html
 wheel/bin/solo simulate --deals 1e4 --players book --rule bidding=overcall --json > book.json
-ls wheel/lib/*/site-packages/solo_sim/{players/master/network.npz,book/master-first.book} > /dev/null
-ls wheel/lib/*/site-packages/hermann_solver/players/judgement/network.npz > /dev/null
+ls wheel/lib/*/site-packages/solo_sim/players/master/{master.npz,master-first.book} > /dev/null
+ls wheel/lib/*/site-packages/hermann_solver/players/networks.npz > /dev/null
 wheel/bin/solo simulate --deals 100 --out s.parquet > /dev/null
 ls wheel/lib/*/site-packages/{dealkit,hermann_solver,solo_sim}/py.typed > /dev/null
 grep -q '^solo,all,all,win_rate,' s.csv

@@ -40,10 +40,11 @@ def wait_until(condition, process):
 
 
 def stored(path):
-    """How many rows and tallies a store has."""
+    """How many rows and tallies a store has, those in blocks included."""
     if path.exists():
         with closing(sqlite3.connect(path)) as store, suppress(sqlite3.OperationalError):
             query = "SELECT (SELECT count(*) FROM rows) + (SELECT count(*) FROM tallies)"
+            query += " + (SELECT coalesce(sum(last - first + 1), 0) FROM blocks)"
             return store.execute(query).fetchone()[0]
     return 0
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 import pandas as pd
 
 from dealkit import __version__
-from dealkit.batch.store import Store, StoredRow, StoredTally
+from dealkit.batch.store import Store, Stored
 from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.jit.kernel import Integers
 from dealkit.stats.intervals import Estimate
@@ -36,7 +36,7 @@ class Chunk(NamedTuple):
     rows: pd.DataFrame | None = None
     finished: int = 0
     unfinished: int = 0  # begun, but cut short by a stop, and so not in the tally
-    to_store: Sequence[StoredRow | StoredTally] = ()
+    to_store: Sequence[Stored] = ()
 
 
 class Summary(NamedTuple):
@@ -66,7 +66,7 @@ class Job(ABC, Generic[Deal, SomeTask]):
 
     command: ClassVar[str]
     measures_a_rate: ClassVar[bool]
-    chunks_ahead: ClassVar[int] = CHUNKS_AHEAD_PER_THREAD
+    chunks_ahead: ClassVar[int] = CHUNKS_AHEAD_PER_THREAD  # of a slow one, for each thread
 
     # Picked deals may have been chosen for their result, and so give no rate of the game.
     is_picked: bool = field(default=False, kw_only=True)
@@ -133,6 +133,10 @@ class Job(ABC, Generic[Deal, SomeTask]):
 
     @abstractmethod
     def perform(self, task: SomeTask, stop: Stop) -> Chunk: ...
+
+    def take_finished(self, task: SomeTask) -> Sequence[Stored]:
+        """What a task at work has to store so far. Its chunk need not bring that again."""
+        return ()
 
     @abstractmethod
     def cut_short(self, task: SomeTask) -> Chunk:

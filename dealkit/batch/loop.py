@@ -13,7 +13,7 @@ from dealkit.batch.store import Store
 from dealkit.batch.workers import Workers
 from dealkit.system.notes import progress_bar
 from dealkit.system.signals import handling, stop_signals
-from dealkit.system.threads import SECONDS_BETWEEN_POLLS, Stop, chunk_size
+from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, SECONDS_BETWEEN_POLLS, Stop, chunk_size
 
 SECONDS_TO_END_A_TASK = 0.3
 
@@ -37,13 +37,12 @@ def run_job(
         handling(stop_signals(), lambda *_: interrupt.set()),
         progress_bar(len(deals)) as progress,
     ):
-        for chunk in _chunks_in_order(job, tasks, workers, store, interrupt):
+        for chunk in _chunks_in_order(job, tasks, workers, store, interrupt, progress.update):
             finished = total.finished + chunk.finished
             unfinished = total.unfinished + chunk.unfinished
             total = Chunk(total.tally + chunk.tally, None, finished, unfinished)
             if chunk.rows is not None:
                 take_rows(chunk.rows)
-            progress.update(chunk.finished)
         store.commit()
     return total, total.finished < len(deals)
 
@@ -54,24 +53,32 @@ def _chunks_in_order(
     workers: Workers[SomeTask],
     store: Store,
     interrupt: Event,
+    count_finished: Callable[[int], object],
 ) -> Iterator[Chunk]:
     pending: deque[tuple[SomeTask, Attempt]] = deque()
-    unstored: set[Attempt] = set()
+    unstored: dict[Attempt, SomeTask] = {}
     while not interrupt.is_set():
         # 1. Keep some tasks ahead of each thread. Workers may have joined or left.
-        for task in islice(tasks, max(job.chunks_ahead * workers.threads - len(pending), 0)):
+        room = min(
+            job.chunks_ahead * workers.threads - len(pending),
+            CHUNKS_AHEAD_PER_THREAD * workers.threads - len(unstored),
+        )
+        for task in islice(tasks, max(room, 0)):
             attempt = workers.submit(task) if task.needs_work else _done(job.perform(task, Stop()))
             pending.append((task, attempt))
-            unstored.add(attempt)
+            unstored[attempt] = task
         if not pending:
             return
 
-        # 2. Store each chunk as it ends, whatever the order.
-        done, unstored = wait(unstored, SECONDS_BETWEEN_POLLS, FIRST_COMPLETED)
-        for attempt in done:
+        # 2. Store each chunk as it ends, whatever the order, and what the others have so far.
+        for attempt in wait(unstored, SECONDS_BETWEEN_POLLS, FIRST_COMPLETED).done:
+            del unstored[attempt]
             if not attempt.exception() and (chunk := attempt.result()):
                 store.add(chunk.to_store)
-        store.commit_if_due()
+                count_finished(chunk.finished)
+        if store.is_commit_due:
+            store.add(record for task in unstored.values() for record in job.take_finished(task))
+            store.commit()
 
         # 3. Hand on those whose turn has come. A task's error is raised in its turn too.
         while pending and pending[0][1] not in unstored and not interrupt.is_set():

@@ -18,7 +18,8 @@ from dealkit.files.bots import has_unversioned_bot
 from dealkit.system.notes import note
 from dealkit.system.signals import handling, stop_signals
 
-FORMAT = 1
+FORMAT = 2
+LARGEST_BLOCK = 1024  # deals
 SECONDS_BETWEEN_COMMITS = 1
 _APPLICATION = int.from_bytes(b"HeSo")
 _NOT_A_STORE = "is not a store of hermann-solo, and is left as it is"
@@ -43,10 +44,16 @@ CREATE TABLE IF NOT EXISTS tallies (
     first INTEGER NOT NULL, last INTEGER NOT NULL, tally BLOB NOT NULL,
     PRIMARY KEY (run, list, first, last)
 );
+CREATE TABLE IF NOT EXISTS blocks (
+    run INTEGER NOT NULL REFERENCES runs, first INTEGER NOT NULL, last INTEGER NOT NULL,
+    budget INTEGER NOT NULL, columns BLOB NOT NULL,
+    PRIMARY KEY (run, first, last, budget)
+);
 COMMIT;
 """
 
 Row = dict[str, Any]
+Columns = dict[str, list[Any]]
 
 
 class Run(NamedTuple):
@@ -62,12 +69,25 @@ class StoredRow(NamedTuple):
     row: Row
 
 
+class StoredBlock(NamedTuple):
+    """The rows of consecutive deals, where one record for each would cost more than the work."""
+
+    run: int
+    first: int
+    last: int
+    budget: int
+    columns: Columns  # all but the deal
+
+
 class StoredTally(NamedTuple):
     run: int
     list: str  # empty for consecutive deals, and else a digest of their numbers
     first: int
     last: int
     tally: Sequence[object]  # whole numbers, or lists of them
+
+
+Stored = StoredRow | StoredBlock | StoredTally
 
 
 class Store:
@@ -78,18 +98,22 @@ class Store:
         self._waiting: dict[str, list[tuple[object, ...]]] = defaultdict(list)
         self._committed_at = -inf
         # SQLite must read the header: closing a descriptor of our own would drop its locks.
-        [(application, format_, size)] = self._ask(_HEADER)
+        [(application, self._format, size)] = self._ask(_HEADER)
         if application == _APPLICATION:
-            if format_ > FORMAT:
+            if self._format > FORMAT:
                 raise InputError(f"{path} is a store of a newer release; upgrade to use it")
         elif size or (path and path.stat().st_size == 1):  # SQLite takes one byte for none
             raise InputError(f"{path} {_NOT_A_STORE}")
         else:
-            self._transact(lambda: connection.executescript(_SCHEMA))
+            self._add_tables()
 
-    def commit_if_due(self) -> None:
-        if monotonic() - self._committed_at >= SECONDS_BETWEEN_COMMITS:
-            self.commit()
+    def _add_tables(self) -> None:
+        self._transact(lambda: self._connection.executescript(_SCHEMA))
+        self._format = FORMAT
+
+    @property
+    def is_commit_due(self) -> bool:
+        return monotonic() - self._committed_at >= SECONDS_BETWEEN_COMMITS
 
     def commit(self) -> None:
         def insert() -> sqlite3.Cursor:
@@ -105,6 +129,8 @@ class Store:
 
     def run_id(self, command: str, settings: Mapping[str, object]) -> int:
         """A run with an unversioned bot is a new one every time."""
+        if self._format < FORMAT:  # only now, so that a report leaves an older store as it is
+            self._add_tables()
         if has_unversioned_bot(settings):
             settings = {**settings, "run": uuid4().hex[:8]}
         key = command, json.dumps(settings)
@@ -118,23 +144,39 @@ class Store:
         return [Run(run, command, json.loads(settings)) for run, command, settings in found]
 
     def rows_of(self, run: int, deals: Sequence[int | str]) -> Iterator[StoredRow]:
-        query = "SELECT deal, budget, row FROM rows WHERE run = ? AND deal IN ({})"
-        for deal, budget, row in self._ask(query.format(",".join("?" * len(deals))), run, *deals):
+        values: list[int | str]
+        if isinstance(deals, range):
+            spans = [(deals[0], deals[-1])]
+            test, values = "BETWEEN ? AND ?", [*spans[0]]
+        else:
+            spans = [(deal, deal) for deal in deals if isinstance(deal, int)]
+            test, values = f"IN ({','.join('?' * len(deals))})", [*deals]
+        query = f"SELECT deal, budget, row FROM rows WHERE run = ? AND deal {test}"
+        for deal, budget, row in self._ask(query, run, *values):
             yield StoredRow(run, deal, budget, json.loads(row))
+        query = f"""SELECT * FROM blocks
+            WHERE run = ?1 AND first BETWEEN ?2 - {LARGEST_BLOCK} AND ?3 AND last >= ?2"""
+        for block in sorted({block for span in spans for block in self._ask(query, run, *span)}):
+            yield from (row for row in _rows_in(block) if row.deal in deals)
 
     def every_row(self, run: int) -> Iterator[StoredRow]:
         query = "SELECT deal, budget, row FROM rows WHERE run = ? ORDER BY deal, budget"
         for deal, budget, row in self._ask(query, run):
             yield StoredRow(run, deal, budget, json.loads(row))
+        if self._format > 1:
+            for block in self._ask("SELECT * FROM blocks WHERE run = ? ORDER BY first", run):
+                yield from _rows_in(block)
 
-    def add(self, records: Iterable[StoredRow | StoredTally]) -> None:
+    def add(self, records: Iterable[Stored]) -> None:
         for record in records:
             *key, contents = record
+            text = json.dumps(contents)
             if isinstance(record, StoredRow):
-                self._waiting["rows VALUES (?, ?, ?, ?)"].append((*key, json.dumps(contents)))
+                self._waiting["rows VALUES (?, ?, ?, ?)"].append((*key, text))
             else:
-                packed = zlib.compress(json.dumps(contents).encode())
-                self._waiting["tallies VALUES (?, ?, ?, ?, ?)"].append((*key, packed))
+                table = "blocks" if isinstance(record, StoredBlock) else "tallies"
+                packed = zlib.compress(text.encode(), level=1)
+                self._waiting[f"{table} VALUES (?, ?, ?, ?, ?)"].append((*key, packed))
 
     def longest_tally(self, run: int, list_: str, first: int, last: int) -> StoredTally | None:
         """Of those that begin at `first` and do not go beyond `last`."""
@@ -155,7 +197,7 @@ class Store:
 
     def has_work(self) -> bool:
         self.commit()
-        finished = "SELECT 1 FROM rows WHERE budget >= 0"
+        finished = "SELECT 1 FROM rows WHERE budget >= 0 UNION ALL SELECT 1 FROM blocks"
         return bool(self._ask(f"{finished} UNION ALL SELECT 1 FROM tallies LIMIT 1"))
 
     def copy_to(self, path: Path) -> None:
@@ -203,3 +245,12 @@ def open_store(path: Path | None) -> Iterator[Store]:
 
 def _decoded(found: tuple[int, str, int, int, bytes]) -> StoredTally:
     return StoredTally(*found[:-1], json.loads(zlib.decompress(found[-1])))
+
+
+def _rows_in(block: tuple[int, int, int, int, bytes]) -> Iterator[StoredRow]:
+    run, first, _, budget, packed = block
+    columns = json.loads(zlib.decompress(packed))
+    for deal, cells in enumerate(zip(*columns.values(), strict=True), first):
+        yield StoredRow(
+            run, deal, budget, dict(zip(["deal", *columns], [deal, *cells], strict=True))
+        )

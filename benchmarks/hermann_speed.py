@@ -1,7 +1,11 @@
-"""Hermann's solvers beside the yardstick, on one core. It takes about ten minutes."""
+"""Hermann's solvers beside the yardstick and release 0.3.0, on one core, in about 20 minutes."""
 
+import io
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 from statistics import median
 from time import process_time
 from typing import NamedTuple
@@ -12,24 +16,31 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
-from dealkit.jit.kernel import kernel
+from dealkit.jit.kernel import Records, kernel
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import rate
 from hermann_solver import api
+from hermann_solver.evaluation.handmade import Weights
 from hermann_solver.solving import solve
-from hermann_solver.solving.guide import NarrowParameters
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT
 from hermann_solver.solving.workspace import Workspace
 
-FIRST_DEAL, DEALS = 2_000_001, 20_000
+FIRST_DEAL, DEALS = 2_000_001, 100_000
 BUDGET, LARGE_BUDGET = 10**6, 10**7
-# With this the portfolio settles 89% of the tuning deals, a little more than the yardstick does.
-MATCHING_BUDGET = 6_600
-DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 200, 10
-DEALS_SHORTENED = 100
-OPEN_DEALS = (1_002_054, 1_009_669)  # neither solver settles these within the large budget
-PEER = "yardstick, 1e6"
-USUAL_LETTERS, _LETTER = 2000, ord("x")
+# With this the portfolio settles 91% of the tuning deals, a little more than the yardstick does.
+MATCHING_BUDGET = 3_000
+DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 5_000, 50
+DEALS_SHORTENED = 50
+HARD_DEAL = 1_002_054  # neither solver settles it within the large budget
+PEER, RELEASE, DEFAULT = "yardstick, 1e6", "a816e36", "portfolio, default"
+_RELEASES_RUN = """
+import sys, time
+from hermann_solver import api
+api.solve(50, budget=1e5, jobs=1)
+began = time.process_time()
+rows = api.solve(range(*map(int, sys.argv[1:])), budget=1e8, jobs=1).rows
+rows.assign(seconds=time.process_time() - began).to_csv(sys.stdout)
+"""
 
 
 class Run(NamedTuple):
@@ -44,7 +55,7 @@ class Run(NamedTuple):
         return self.rows["deal"][self.rows["result"] == result].tolist()
 
 
-def ours(deals: Sequence[int], solver: str, budget: int, shortens: bool = False) -> Run:
+def ours(deals: Sequence[int], solver: str, budget: int | None, shortens: bool = False) -> Run:
     """The time is all that the process spends: dealing, searching, replaying and tabulating."""
     began = process_time()
     rows = api.solve(deals, solver=solver, budget=budget, shorten=shortens, jobs=1).rows
@@ -54,6 +65,21 @@ def ours(deals: Sequence[int], solver: str, budget: int, shortens: bool = False)
 def theirs(deals: range) -> Run:
     rows = yardstick.run_yardstick(deals, BUDGET)
     return Run(rows, rows["seconds"].sum())
+
+
+@cache
+def releases_folder() -> Path:
+    folder = yardstick.program().parent / RELEASE
+    folder.mkdir(exist_ok=True)
+    archive = subprocess.check_output(["git", "archive", RELEASE])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def released(deals: range) -> Run:
+    command = [sys.executable, "-c", _RELEASES_RUN, str(deals.start), str(deals.stop)]
+    rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=releases_folder())))
+    return Run(rows, rows["seconds"].iloc[0])
 
 
 def in_turns(deals: range, runners: dict[str, Callable[[range], Run]]) -> dict[str, Run]:
@@ -77,8 +103,8 @@ def speed_table(runs: dict[str, Run]) -> str:
             unknown,
             format_estimate(rate(unknown, len(rows)), 100, 3),
             (in_sample["result"] != "unknown").sum(),
-            f"{1000 * run.seconds_a_deal:.2f}",
-            f"{run.seconds_a_deal / runs[PEER].seconds_a_deal:.4f}",
+            f"{1000 * run.seconds_a_deal:.3f}",
+            f"1/{runs[PEER].seconds_a_deal / run.seconds_a_deal:.1f}",
             f"{1e6 * run.seconds / rows['positions'].sum():.2f}",
             f"{rows['length'][rows['result'] == 'won'].median():.0f}",
         )
@@ -88,21 +114,24 @@ def speed_table(runs: dict[str, Run]) -> str:
 
 
 @kernel
-def _instant_win(
-    workspace: Workspace, _number: int, _parameters: NarrowParameters, _limit: int
-) -> tuple[int, int, int]:
-    """It stands in for the search, with the positions, moves and letters of a usual win."""
-    for at in range(USUAL_LETTERS):
-        workspace.text[at] = _LETTER
-    return 3000, 250, USUAL_LETTERS
+def _instant_wins(
+    _workspace: Workspace, first: int, _guide: Weights, _budget: int, counts: Records
+) -> int:
+    """It stands in for the searches, with the positions and moves of usual wins."""
+    for at, count in enumerate(counts):
+        count["positions"], count["length"] = (
+            300 + (first + at) ** 2 % 3001,
+            200 + (first + at) % 127,
+        )
+    return len(counts)
 
 
-def serial_share(easy_deals: Sequence[int]) -> float:
-    """The share of the time that is spent outside the search, where the GIL may be held."""
-    whole = ours(easy_deals, "portfolio", BUDGET).seconds
-    with patch.object(solve, "_first_attempt", _instant_win):
-        ours(easy_deals[:1], "portfolio", BUDGET)  # compiles
-        return ours(range(1, 1 + len(easy_deals)), "portfolio", BUDGET).seconds / whole
+def serial_share(easy: pd.DataFrame) -> float:
+    """The share of the time that is spent outside the kernel, where the GIL may be held."""
+    with patch.object(solve, "_win_in_a_row", _instant_wins):
+        ours(range(1, 2), "portfolio", BUDGET)  # compiles
+        outside = ours(range(1, 1 + len(easy)), "portfolio", BUDGET).seconds
+    return float(outside / (outside + easy["seconds"].sum()))
 
 
 def memory_table(deals: Sequence[int]) -> str:
@@ -133,21 +162,24 @@ def main(first: int, count: int) -> None:
         PEER: lambda turn: theirs(turn[:SAMPLED_IN_A_TURN]),
         "best-first, 1e6": lambda turn: ours(turn[:SAMPLED_IN_A_TURN], "best-first", BUDGET),
         f"portfolio, {MATCHING_BUDGET}": lambda turn: ours(turn, "portfolio", MATCHING_BUDGET),
-        "portfolio, 1e7": lambda turn: ours(turn, "portfolio", LARGE_BUDGET),
+        DEFAULT: lambda turn: ours(turn, "portfolio", None),
+        f"{RELEASE}, 1e8": released,
     }
     runs = in_turns(range(first, first + count), runners)
-    large, times = runs["portfolio, 1e7"], runs[PEER].rows["seconds"].to_numpy()
+    large, times = runs[DEFAULT], runs[PEER].rows["seconds"].to_numpy()
     click.echo(speed_table(runs))
     error = 1.96 * times.std() / len(times) ** 0.5 / times.mean()
     click.echo(f"The mean time of the yardstick is known to ± {error:.0%}.")
     click.echo(f"Unknown: {large.deals('unknown')}")
+    verdicts = pd.concat(run.rows for run in runs.values()).query("result != 'unknown'")
+    click.echo(f"Deals with two verdicts: {sum(verdicts.groupby('deal')['result'].nunique() > 1)}")
 
     won = large.rows[large.rows["result"] == "won"]
-    easy = won["deal"][won["positions"] <= FIRST_ATTEMPT].tolist()
-    click.echo(f"Serial share on {len(easy):,} easy deals: {serial_share(easy):.1%}")
+    easy = won[won["positions"] <= FIRST_ATTEMPT]
+    click.echo(f"Serial share on {len(easy):,} easy deals: {serial_share(easy):.2%}")
     short = ours(large.deals("won")[:DEALS_SHORTENED], "portfolio", LARGE_BUDGET, True).rows
     click.echo(f"Shortened: {median(short['length'])} moves in {median(short['seconds']):.2f} s")
-    click.echo(memory_table(OPEN_DEALS))
+    click.echo(memory_table([HARD_DEAL]))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Solve a random sample of the published deals again, and compare verdicts and positions."""
+"""Solve a random sample of the published deals again, and compare the verdicts.
+
+The counts of positions are compared too, if the solver's code is the one that made the file.
+"""
 
 from pathlib import Path
 
@@ -10,7 +13,6 @@ from dealkit.stats.formatting import counted
 from hermann_solver import api
 
 PUBLISHED = Path(__file__).parents[1] / "results" / "hermann_deals.parquet"
-_COMPARED = ["result", "positions"]
 
 
 @click.command(help=__doc__)
@@ -30,8 +32,11 @@ def main(file: Path, deals: int, seed: int | None) -> None:
     )
     if run.is_interrupted:
         raise KeyboardInterrupt
-    again = run.rows.set_index("deal")[_COMPARED]
-    differences = sample[_COMPARED].compare(again, result_names=("published", "now"))
+    again, compared = run.rows.set_index("deal"), ["result", "positions"]
+    if run.settings["code"] != settings["code"]:
+        is_settled = (sample["result"] != "unknown") & (again["result"] != "unknown")
+        sample, again, compared = sample[is_settled], again[is_settled], ["result"]
+    differences = sample[compared].compare(again[compared], result_names=("published", "now"))
     if len(differences):
         raise click.ClickException(f"these deals differ:\n{differences.to_string()}")
     click.echo(f"Solved again: {counted(len(sample), 'deal')}. Each agrees with the file.")

@@ -11,7 +11,7 @@ import click
 import numpy as np
 
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.jit.kernel import Integers, Record, kernel, new_record
+from dealkit.jit.kernel import Integers, kernel
 from dealkit.system.threads import Stop, map_chunks, usable_cores
 from hermann_solver.compiled.board import Board, Layout, pack
 from hermann_solver.compiled.moves import DEAL, make_move, play
@@ -19,9 +19,9 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, Shift
 from hermann_solver.plain.position import EVERY_RULES, Position
 from hermann_solver.pool.states import fill_pool
-from hermann_solver.proof.patterns import matches_pattern, nodes_in_use
-from hermann_solver.proof.prover import Prover, begin, prove
-from hermann_solver.proof.refutations import DEPENDENCIES, slot_and_check
+from hermann_solver.proof.patterns import nodes_in_use
+from hermann_solver.proof.prover import Prover, begin, is_refuted_by_pattern, prove
+from hermann_solver.proof.refutations import is_refuted, slot_and_check
 from hermann_solver.search import EXHAUSTED
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, NumberedDeal, solve
@@ -47,7 +47,7 @@ def check_lines(deals: Sequence[int], stop: Stop) -> Findings:
             # It still knows all that the search for the solution has refuted.
             prover, start = own_workspace().narrow.prover, engine.lay_out(*deal)
             line = np.array(_packed(start.copy(), solution), np.int16)
-            rejected = count_rejected(prover, *pack(start), line, new_record(DEPENDENCIES))
+            rejected = count_rejected(prover, *pack(start), line)
             findings += 1, len(line), nodes_in_use(prover.patterns), rejected
     return Findings(*findings.tolist())
 
@@ -68,9 +68,7 @@ def _packed(position: Position, solution: Sequence[Move]) -> list[int]:
 
 
 @kernel
-def count_rejected(
-    prover: Prover, board: Board, layout: Layout, line: Integers, dependencies: Record
-) -> int:
+def count_rejected(prover: Prover, board: Board, layout: Layout, line: Integers) -> int:
     begin(prover, board)
     prove(prover, layout, prover.state["positions"] + POSITIONS_TO_LEARN)
     rejected, pool = 0, prover.path[1]["pool"]
@@ -79,10 +77,8 @@ def count_rejected(
         slot, check = slot_and_check(prover.refuted, pool)
         begin(prover, board)
         rejected += (
-            prover.refuted.slots[slot]["check"] == check
-            or matches_pattern(
-                prover.patterns, board, layout, prover.cursors, dependencies["unread"]
-            )
+            is_refuted(prover.refuted, slot, check)
+            or is_refuted_by_pattern(prover, board, layout)
             or prove(prover, layout, prover.state["positions"] + POSITIONS_TO_REFUTE) == EXHAUSTED
         )
         play(board, layout, move)

@@ -33,8 +33,8 @@ from hermann_solver.players.names import (
     Player,
     parse_player,
 )
-from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
-from hermann_solver.solving.solve import Method
+from hermann_solver.solving.names import SOLVERS, checked_budget
+from hermann_solver.solving.solve import checked_method
 
 __all__ = [
     "Bot",
@@ -78,7 +78,7 @@ def solve(
     deals: Deals = None,
     *,
     solver: str = SOLVERS[0],
-    budget: float = DEFAULT_BUDGET,
+    budget: float | None = None,
     shorten: bool = False,
     rules: Sequence[str] = (),
     seed: int = 0,
@@ -87,10 +87,7 @@ def solve(
 ) -> Results:
     """Settle deals with every card known. `deals` is a count, or their numbers."""
     options, starts, variants = _prepared(deals, rules, keywords)
-    method = Method(
-        parse_solver(solver), whole(budget, LARGEST_BUDGET), checked_seed(seed), switch(shorten)
-    )
-    entry = SolverEntry(variants, method)
+    entry = SolverEntry(variants, checked_method(solver, budget, seed, shorten))
     return results_of(SolveJob([entry], switch(moves)), starts, options, files_of(starts))
 
 
@@ -119,7 +116,7 @@ def compare(
     names: Sequence[Named],
     deals: Deals = None,
     *,
-    budget: float = DEFAULT_BUDGET,
+    budget: float | None = None,
     shorten: bool = False,
     effort: int = DEFAULT_EFFORT,
     rules: Sequence[str] = (),
@@ -130,7 +127,7 @@ def compare(
     """Run solvers, or players, on the same deals, and test their differences."""
     options, starts, variants = _prepared(deals, rules, keywords)
     entries = with_sources(several(names), BUILT_IN)
-    limits = whole(budget, LARGEST_BUDGET), whole(effort, LARGEST_EFFORT)
+    limits = checked_budget(budget), whole(effort, LARGEST_EFFORT)
     job = compare_job(
         entries, variants, *limits, switch(shorten), checked_seed(seed), switch(moves)
     )

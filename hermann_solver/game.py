@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from dealkit.arguments import Rng, assignments, checked_seed, seed_from, switch, whole
+from dealkit.arguments import Rng, assignments, seed_from, whole
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.pages.notebook import with_red_cards
@@ -13,8 +13,8 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_move
 from hermann_solver.plain.position import PACK, UNSEEN, Position, Rules
 from hermann_solver.plain.position_file import format_position, parse_position
-from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
-from hermann_solver.solving.solve import Method, solve
+from hermann_solver.solving.names import SOLVERS
+from hermann_solver.solving.solve import checked_method, solve
 
 View = Position  # with `??` for every hidden card
 
@@ -102,16 +102,14 @@ class Game:
 
     def solve(
         self,
-        budget: float = DEFAULT_BUDGET,
+        budget: float | None = None,
         *,
         solver: str = SOLVERS[0],
         shorten: bool = False,
         seed: int = 0,
     ) -> Verdict:
         """Whether the game can be won with every card known, within a budget of positions."""
-        limit = whole(budget, LARGEST_BUDGET)
-        method = Method(parse_solver(solver), limit, checked_seed(seed), switch(shorten))
-        found = solve(self._position(), method)
+        found = solve(self._position(), checked_method(solver, budget, seed, shorten))
         return Verdict(found.result, found.moves.split(), found.positions)
 
     def __str__(self) -> str:

@@ -12,6 +12,7 @@ from contextlib import closing
 
 import pytest
 
+from dealkit.system.threads import chunk_size
 from tests.processes import ended, started, stored, timeless_rows, wait_until
 from tests.support import read_rows, run, run_json
 
@@ -77,6 +78,13 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
     for kept in store, tmp_path / "rows.partial.csv":
         run("hermann", "report", kept, "--out", tmp_path / "page.html")
         assert "end of the curve: 83.3%" in (tmp_path / "page.html").read_text()
+
+
+def test_a_long_deal_holds_up_no_thread_and_a_kill_loses_no_deal_before_it(tmp_path):
+    store = tmp_path / "s.db"
+    command = ["hermann", "solve", "--first", HARD_DEAL - 9, "--deals", 2000, "--budget", "1e12"]
+    with started(*command, "--jobs", 2, "--store", store, cwd=tmp_path) as process:
+        wait_until(lambda: stored(store) == 9 + 2000 - chunk_size(2000, 1024, 2), process)
 
 
 def test_a_resumed_run_can_be_interrupted_and_resumed_again(tmp_path):

@@ -32,7 +32,6 @@ class Architecture(NamedTuple):
     stacks: FeatureGroup
     unit_bits: int  # after the binary point of the first layer, once it is quantised
     always_on: FeatureGroup | None  # each example has one of these. Dense features have none.
-    has_skip: bool = True
     pace: float = 1  # of its learning, beside the other networks of a training
 
     def zero_layers(self, units: int) -> Layers:
@@ -49,8 +48,7 @@ class Architecture(NamedTuple):
         layers["second"][:] = rng.normal(0, units**-0.5, (units, HIDDEN))
         layers["second_bias"][:] = 0.2
         layers["last"][:] = np.resize([0.5, -0.5], HIDDEN) * HIDDEN**-0.5
-        if self.has_skip:
-            layers["first"][:, SKIP] = layers["second"][:, SKIP] = 0
+        layers["first"][:, SKIP] = layers["second"][:, SKIP] = 0
         return layers
 
     def factorised(self, layers: Layers) -> Terms:
@@ -139,7 +137,7 @@ class Model:
         sums += layers["second_bias"][stacks]
         hidden = jnp.where(sums > 0, sums, LEAK * (sums - stop_gradient(sums)))
         result: Array = (hidden * layers["last"][stacks]).sum(-1) + layers["last_bias"][stacks]
-        return result + units[:, SKIP] * self._architecture.has_skip
+        return result + units[:, SKIP]
 
     def _recentred(self, units: Array) -> Array:
         """The same values, but without the gradient that would only move a unit's mean.
@@ -147,7 +145,7 @@ class Model:
         Adam moves each of an example's many features by about the same amount, which would soon
         push most units below zero for good. So the trainer holds each unit's mean at zero.
         """
-        mean = units.mean(0).at[SKIP].multiply(not self._architecture.has_skip)
+        mean = units.mean(0).at[SKIP].set(0)
         self.mean_units = stop_gradient(mean)
         return units - mean + self.mean_units
 

@@ -123,15 +123,12 @@ def dense_accumulator(network: Network, inputs: Vector) -> Vector:
 
 @inline
 def output(network: Network, accumulator: Vector, stack: int) -> int:
+    """With a skip connection: unit 0 is added to the output, and the later layers correct it."""
     units = vectors.greatest(accumulator, zeros(network["first"]))
     biases = load(network["second_bias"][stack], network["last"])
     sums = vectors.add_product(biases, units, network["second"][stack])
     hidden = vectors.shifted(vectors.greatest(sums, zeros(network["second_bias"])), WEIGHT_BITS)
     total = vectors.dot(hidden, load(network["last"][stack], network["last"]))
-    return int(network["last_bias"][stack] + total) >> WEIGHT_BITS
-
-
-@inline
-def output_with_skip(network: Network, accumulator: Vector, stack: int) -> int:
-    """With a skip connection: unit 0 is added to the output, and the later layers correct it."""
-    return vectors.first_lane(accumulator) + output(network, accumulator, stack)
+    return vectors.first_lane(accumulator) + (
+        int(network["last_bias"][stack] + total) >> WEIGHT_BITS
+    )

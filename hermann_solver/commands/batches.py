@@ -13,13 +13,12 @@ from hermann_solver.evaluation.weights import WEIGHTS_TEXT
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.starts import files_of, parse_starts
 from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
-from hermann_solver.solving.names import DEFAULT_BUDGET, LARGEST_BUDGET, SOLVERS, parse_solver
+from hermann_solver.solving.names import LARGEST_BUDGET, SOLVERS, parse_solver
 
 budget_option = click.option(
     "--budget",
     type=Count(1, LARGEST_BUDGET),
-    default=DEFAULT_BUDGET,
-    help="The most positions to search in a deal.  [default: 1e6]",
+    help="The most positions to search in a deal.  [default: 1e9 for portfolio alone, else 1e6]",
 )
 shorten_option = click.option(
     "--shorten", is_flag=True, help="Spend about a second on making each solution shorter."
@@ -49,7 +48,7 @@ def solve(
     options: BatchOptions,
     deals: Sequence[str],
     solver: str,
-    budget: int,
+    budget: int | None,
     shorten: bool,
     variants: Sequence[str],
 ) -> None:
@@ -70,6 +69,7 @@ def solve(
         tqdm.write(message, file=stream)
         stream.flush()
 
+    budget = budget or chosen.default_budget
     method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
     entry = SolverEntry(rules, method, announce if is_single and not options.scheduler else None)
     job = SolveJob([entry], options.moves)
@@ -104,7 +104,7 @@ def bench() -> None:
 def compare(
     options: BatchOptions,
     names: Sequence[str],
-    budget: int,
+    budget: int | None,
     shorten: bool,
     effort: int,
     variants: Sequence[str],

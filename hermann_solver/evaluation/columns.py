@@ -1,4 +1,4 @@
-"""The column cache, which both of Hermann's networks use.
+"""The column cache of the players' value network.
 
 Most features belong to one column. So the cache keeps the sum of a column's rows, and a move costs
 only the columns that it turns into something new. It also keeps the column's *outline*: what the
@@ -15,11 +15,11 @@ from dealkit.jit.splitmix import GOLDEN
 from dealkit.jit.vectors import store, zeros
 from dealkit.nn.network import Network, shape_of, with_features
 from hermann_solver.compiled.column import Column
+from hermann_solver.evaluation.player_features import OUTLINE, SURVEY
 from hermann_solver.plain.position import COLUMNS
 
 CACHE_BITS = 10
-MOST_FEATURES = 416  # of a position, for either network
-Type = np.dtype[np.void]
+MOST_FEATURES = 416  # of a position
 
 
 class Evaluator(NamedTuple):
@@ -31,18 +31,17 @@ class Evaluator(NamedTuple):
     scratch: Record
 
 
-def new_evaluator(network: Network, outline: Type, survey: Type) -> Evaluator:
-    """`survey` is room for what the outlines add up to."""
-    column, scratch = _types(shape_of(network).units, outline, survey)
-    columns, outlines = np.zeros(1 << CACHE_BITS, column), np.zeros(COLUMNS, outline)
+def new_evaluator(network: Network) -> Evaluator:
+    column, scratch = _types(shape_of(network).units)
+    columns, outlines = np.zeros(1 << CACHE_BITS, column), np.zeros(COLUMNS, OUTLINE)
     return Evaluator(network, columns, outlines, new_record(scratch))
 
 
 @cache
-def _types(units: int, outline: Type, survey: Type) -> tuple[Type, Type]:
+def _types(units: int) -> tuple[np.dtype[np.void], np.dtype[np.void]]:
     accumulator = ("accumulator", np.int16, (units,))
-    column = [accumulator, ("outline", outline), ("column", np.int64), ("context", np.int64)]
-    scratch = [accumulator, ("features", np.int16, (MOST_FEATURES,)), ("survey", survey)]
+    column = [accumulator, ("outline", OUTLINE), ("column", np.int64), ("context", np.int64)]
+    scratch = [accumulator, ("features", np.int16, (MOST_FEATURES,)), ("survey", SURVEY)]
     return np.dtype(column, align=True), np.dtype(scratch, align=True)
 
 

@@ -1,22 +1,27 @@
-"""The hand-made evaluation: a weighted sum of the terms that weights.toml describes."""
+"""The hand-made evaluation: a weighted sum of the terms that weights.toml describes.
+
+Most terms belong to one column. Their sum is the column's *appraisal*, and is kept in a cache.
+"""
 
 from collections.abc import Mapping
 from typing import NewType
 
 import numpy as np
 
-from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Record, Records, inline, kernel
+from dealkit.jit.bits import bit_count
+from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
+from dealkit.jit.splitmix import GOLDEN
+from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.board import CARDS, Board, Layout, take_run
 from hermann_solver.compiled.column import (
-    ALL_CARDS,
     BLACK_ACE,
     CYCLE,
+    KINGS,
     RED_ACE,
     SERIES,
     CardSet,
+    Column,
     buried_count,
-    cards_of,
     head_of,
     is_ace,
     is_king,
@@ -24,57 +29,120 @@ from hermann_solver.compiled.column import (
     tail_of,
     top_run,
 )
-from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS
 from hermann_solver.plain.position import COLUMNS
+from hermann_solver.pool.states import CARD_LANES, Pool, base_of
 
 Weights = NewType("Weights", Record)
+Appraiser = NewType("Appraiser", Record)
 
-WEIGHTS = np.dtype([(name, np.int64) for name in DEFAULT_WEIGHTS])
+DEEPEST_COVER = 7
+LONGEST_COLUMN = 9  # longer ones count as this long
+CACHE_BITS = 8
 
-# What one column contributes. Bit `8 * cover + n` of `covered` is set if the card that the pile
-# needs n cards from now lies under `cover` runs.
 APPRAISAL = np.dtype(
     [
-        ("covered", np.int64),
+        ("cover", np.int8, CARD_LANES),  # the runs that lie on each card's best-placed copy
+        ("column", np.int64),
+        ("era", np.int64),
         ("cost", np.int32),
-        ("tail", np.int32),  # of the top run, as a set of cards
-        ("head", np.int32),
         ("runs", np.int32),
     ]
 )
-
-LOOKAHEAD = 8  # cards of the pile
-DEEPEST_COVER = 7
-LONGEST_COLUMN = 9  # longer ones count as this long
-EVERY_BYTE = 0x0101010101010101
+APPRAISER = np.dtype(
+    [
+        ("appraisals", APPRAISAL, (COLUMNS, 1 << CACHE_BITS)),
+        ("cover", np.int8, CARD_LANES),  # as in an appraisal, for the position at hand
+        ("era", np.int64),  # the appraisals of earlier eras are out of date
+    ]
+)
 
 
 def pack_weights(weights: Mapping[str, int]) -> Weights:
-    values = tuple(weights.get(name, 0) for name in DEFAULT_WEIGHTS)
-    return Weights(np.array([values], WEIGHTS)[0])
+    return Weights(np.array([tuple(weights.values())], [(name, np.int64) for name in weights])[0])
 
 
-@kernel
-def cost_of(board: Board, layout: Layout, weights: Weights, appraisals: Records) -> int:
-    for index in range(COLUMNS):
-        appraise_column(board, layout, weights, index, appraisals[index])
-    return total_cost(board, layout, weights, appraisals)
+def new_appraiser() -> Appraiser:
+    """It serves for one deal and one set of weights, and for others after `forget_appraisals`."""
+    appraiser = Appraiser(new_record(APPRAISER))
+    appraiser["era"] = 1
+    return appraiser
 
 
 @inline
-def appraise_column(
-    board: Board, layout: Layout, weights: Weights, index: int, appraisal: Record
+def forget_appraisals(appraiser: Appraiser) -> None:
+    appraiser["era"] += 1
+
+
+@kernel
+def cost_of(board: Board, layout: Layout, weights: Weights, appraiser: Appraiser) -> int:
+    cover = appraiser["cover"]
+    for card in range(CARD_LANES):
+        cover[card] = DEEPEST_COVER
+    cost = tails = heads = empty = 0
+    shortest = second_shortest = LONGEST_COLUMN
+    for index in range(COLUMNS):
+        column = board["columns"][index]
+        appraisal = _appraise(appraiser, layout, weights, index, column)
+        cost += appraisal["cost"]
+        if column:
+            tails |= 1 << tail_of(top_run(column))
+            heads |= 1 << head_of(top_run(column))
+        empty += appraisal["runs"] == 0
+        second_shortest = min(second_shortest, max(shortest, appraisal["runs"]))
+        shortest = min(shortest, appraisal["runs"])
+    cost += weights["second_shortest"] * second_shortest * (empty == 0)
+    cost += _room_cost(weights, tails << 1, heads, empty)
+    return int(cost + _pile_cost(board, layout, weights, cover))
+
+
+@inline
+def cost_of_pool(pool: Pool, layout: Layout, weights: Weights, appraiser: Appraiser) -> int:
+    """The same sum for a state of the pool, with the terms that only guide.toml has."""
+    board, cover = pool["board"], appraiser["cover"]
+    loose = 0
+    for card in range(CARD_LANES):
+        cover[card] = DEEPEST_COVER * (pool["loose"][card] == 0)
+        loose += pool["loose"][card]
+    cost, bases = weights["loose"] * loose, 0
+    for index in range(COLUMNS):
+        if pool["heights"][index]:
+            appraisal = _appraise(appraiser, layout, weights, index, board["columns"][index])
+            cost += appraisal["cost"] + (weights["squared_runs"] * appraisal["runs"] ** 2 >> 3)
+            bases |= 1 << base_of(pool, index)
+        else:
+            cost += weights["cleared"]
+    cost += weights["homeless_king"] * bit_count(pool["homeless"] & KINGS)
+    cost += _room_cost(weights, pool["placeable"], bases, pool["spaces"])
+    return int(cost + _pile_cost(board, layout, weights, cover))
+
+
+@inline
+def _appraise(
+    appraiser: Appraiser, layout: Layout, weights: Weights, index: int, column: Column
+) -> Record:
+    """Return the column's appraisal, and lower the position's `cover` to the column's."""
+    slot = (np.uint64(column) * GOLDEN) >> np.uint64(64 - CACHE_BITS)
+    appraisal: Record = appraiser["appraisals"][index, slot]
+    if appraisal["column"] != column or appraisal["era"] != appraiser["era"]:
+        appraisal["column"], appraisal["era"] = column, appraiser["era"]
+        _fill_appraisal(appraisal, layout, weights, index, column)
+    cover = appraiser["cover"]
+    store(cover, least(load(cover, cover), load(appraisal["cover"], cover)))
+    return appraisal
+
+
+@kernel
+def _fill_appraisal(
+    appraisal: Record, layout: Layout, weights: Weights, index: int, column: Column
 ) -> None:
-    column = board["columns"][index]
-    appraisal["tail"] = 1 << tail_of(top_run(column)) if column else 0
-    appraisal["head"] = 1 << head_of(top_run(column)) if column else 0
-    cost = weights["buried"] * buried_count(column)
-    runs = covered = 0
-    above = -1
+    cover = appraisal["cover"]
+    for card in range(CARD_LANES):
+        cover[card] = DEEPEST_COVER
+    cost, runs, above = weights["buried"] * buried_count(column), 0, -1
     while column:
         run, column = take_run(layout, index, column)
         tail = tail_of(run)
-        covered |= _upcoming(board, layout, 1 << tail, runs)
+        cover[tail] = min(cover[tail], runs)
         if is_ace(tail):  # it will leave by itself
             continue
         if above == tail + 1:  # face down, but in sequence
@@ -84,50 +152,26 @@ def appraise_column(
                 cost += weights["blocker"] + weights["king_blocker"] * is_king(above)
             runs += 1
         cost += weights["link"] * (length_of(run) - 1)
-        covered |= _upcoming(board, layout, cards_of(run), runs)
         above = head_of(run)
-    appraisal["runs"], appraisal["cost"], appraisal["covered"] = runs, cost, covered
+        for card in range(above, tail):
+            cover[card] = min(cover[card], runs)
+    appraisal["runs"], appraisal["cost"] = runs, cost
 
 
 @inline
-def total_cost(board: Board, layout: Layout, weights: Weights, appraisals: Records) -> int:
-    cost = weights["unpiled"] * (CARDS - board["piled"])
-    tails = heads = empty = 0
-    shortest = second_shortest = LONGEST_COLUMN
-    reserve = ((board["aces"][0] > 0) << RED_ACE) | ((board["aces"][1] > 0) << BLACK_ACE)
-    covered = _upcoming(board, layout, reserve, 0)
-    for index in range(COLUMNS):
-        appraisal = appraisals[index]
-        cost += appraisal["cost"]
-        covered |= appraisal["covered"]
-        tails |= appraisal["tail"]
-        heads |= appraisal["head"]
-        empty += appraisal["runs"] == 0
-        second_shortest = min(second_shortest, max(shortest, appraisal["runs"]))
-        shortest = min(shortest, appraisal["runs"])
-
-    cost += weights["joinable"] * bit_count((tails << 1) & heads)
-    cost += weights["variety"] * bit_count(tails)
-    cost += weights["second_shortest"] * second_shortest * (empty == 0)
+def _room_cost(weights: Weights, placeable: CardSet, heads: CardSet, empty: int) -> int:
+    cost = weights["joinable"] * bit_count(placeable & heads)
+    cost += weights["variety"] * bit_count(placeable)
     cost += weights["one_empty"] * (empty == 1)
     cost += weights["two_empty"] * (empty == 2)
     cost += weights["three_empty"] * (empty >= 3)
-    return int(cost + _cover_cost(board, weights, covered))
+    return int(cost)
 
 
 @inline
-def _upcoming(board: Board, layout: Layout, cards: CardSet, cover: int) -> int:
-    """The bits of `covered` for these cards."""
-    needed: int = board["needed"]
-    cycles = (cards & ALL_CARDS) * (1 | (1 << CYCLE))
-    ahead = cycles >> needed
-    if layout["any_king"]:  # from the next King on, either series will do
-        ahead |= (cycles >> (needed + SERIES)) & (-1 << (-needed % SERIES))
-    return (ahead & ((1 << LOOKAHEAD) - 1)) << (LOOKAHEAD * min(cover, DEEPEST_COVER))
-
-
-@inline
-def _cover_cost(board: Board, weights: Weights, covered: int) -> int:
+def _pile_cost(board: Board, layout: Layout, weights: Weights, cover: Integers) -> int:
+    cover[RED_ACE] *= board["aces"][0] == 0
+    cover[BLACK_ACE] *= board["aces"][1] == 0
     by_distance = (
         weights["cover_1"],
         weights["cover_2"],
@@ -138,8 +182,14 @@ def _cover_cost(board: Board, weights: Weights, covered: int) -> int:
         weights["cover_7"],
         weights["cover_8"],
     )
-    cost = 0
-    for distance in range(LOOKAHEAD):
-        cover = min(lowest_bit((covered >> distance) & EVERY_BYTE) // LOOKAHEAD, DEEPEST_COVER)
-        cost += by_distance[distance] * cover * (board["piled"] + distance < CARDS)
-    return cost
+    unpiled, card, is_either_series = CARDS - board["piled"], int(board["needed"]), False
+    cost = weights["unpiled"] * unpiled
+    for distance in range(len(by_distance)):
+        depth = cover[card]
+        if layout["any_king"]:
+            is_either_series |= is_king(card)
+            if is_either_series:
+                depth = min(depth, cover[(card + SERIES) % CYCLE])
+        cost += by_distance[distance] * depth * (distance < unpiled)
+        card = 0 if card == CYCLE - 1 else card + 1
+    return int(cost)

@@ -8,17 +8,14 @@ from dealkit.jit.kernel import Integers, inline, kernel
 from dealkit.jit.vectors import add, load, store, zeros
 from dealkit.nn.features import feature
 from dealkit.nn.network import (
-    Network,
-    output_with_skip,
+    output,
     with_features,
 )
 from hermann_solver.compiled.board import Layout
-from hermann_solver.evaluation.columns import Evaluator, claim, entry_for, fill, new_evaluator
+from hermann_solver.evaluation.columns import Evaluator, claim, entry_for, fill
 from hermann_solver.evaluation.origin import origin_of
 from hermann_solver.evaluation.player_features import (
-    OUTLINE,
     STACKS,
-    SURVEY,
     column_features,
     shared_features,
 )
@@ -40,10 +37,6 @@ def chance_of(log_odds: int) -> int:
     above_least = min(max(log_odds + (_STEPS << _STEP_BITS), 0), 2 * _STEPS << _STEP_BITS)
     step, rest = above_least >> _STEP_BITS, above_least & ((1 << _STEP_BITS) - 1)
     return int(_CHANCES[step] + ((_CHANCES[step + 1] - _CHANCES[step]) * rest >> _STEP_BITS))
-
-
-def new_player_evaluator(network: Network) -> Evaluator:
-    return new_evaluator(network, OUTLINE, SURVEY)
 
 
 @kernel
@@ -77,7 +70,7 @@ def look_at(evaluator: Evaluator, pool: Pool, seen: Layout) -> None:
 def log_odds(evaluator: Evaluator, stack: int) -> int:
     """The log-odds of winning from the state that was looked at last."""
     accumulator = load(evaluator.scratch["accumulator"], evaluator.network["first"])
-    return output_with_skip(evaluator.network, accumulator, stack)
+    return output(evaluator.network, accumulator, stack)
 
 
 @inline

@@ -5,11 +5,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from dealkit.arguments import as_unicode
 from dealkit.batch.job import Chunk, Summary, tidy_table
-from dealkit.batch.store import Row
+from dealkit.batch.store import Columns, Row
 from dealkit.errors import InputError
 from dealkit.files.bots import Source
 from dealkit.jit.kernel import Integers
@@ -85,10 +84,9 @@ class CompareJob(RowJob):
             total += np.array([[tally_of(row, rival) for rival in rows] for row in rows], object)
         return total
 
-    def frame(self, deals: Sequence[DealRows]) -> pd.DataFrame:
-        frame = super().frame(deals)
-        frame.insert(1, "name", self.names * len(deals))
-        return frame
+    def columns(self, rows: DealRows) -> Columns:
+        columns = super().columns(rows)
+        return {"deal": columns["deal"], "name": self.names} | columns
 
     def summarise(self, total: Chunk) -> Summary:
         return summarise(self.names, total, self.of_players, self.is_picked)
@@ -97,7 +95,7 @@ class CompareJob(RowJob):
 def compare_job(
     names: Sequence[str | Source],
     rules: Rules,
-    budget: int,
+    budget: int | None,
     effort: int,
     shorten: bool,
     seed: int,
@@ -110,7 +108,9 @@ def compare_job(
     if names_a_player(names[0]):
         players = [PlayerEntry(rules, parse_player(name), effort, seed) for name in names]
         return CompareJob(players, with_moves)
-    methods = [Method(parse_solver(str(name)), budget, seed, shorten) for name in names]
+    solvers = [parse_solver(str(name)) for name in names]
+    budget = budget or min(solver.default_budget for solver in solvers)
+    methods = [Method(solver, budget, seed, shorten) for solver in solvers]
     return CompareJob([SolverEntry(rules, method) for method in methods], with_moves)
 
 

@@ -4,13 +4,14 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import pandas as pd
 
 from dealkit.batch.job import Chunk, Job, Settings, full_settings
-from dealkit.batch.store import Row, Store, StoredRow
+from dealkit.batch.store import Columns, Row, Store, Stored, StoredRow
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop
 from hermann_solver.plain.starts import PositionFile, Start, label, store_key
@@ -55,7 +56,7 @@ class Entry(ABC):
 
     @property
     def largest_chunk(self) -> int:
-        """Of deals. A chunk is stored only when it is finished, so it must not take long."""
+        """Of deals. A cluster stores a chunk only when it is finished, so it must not take long."""
         return 64
 
     @abstractmethod
@@ -77,12 +78,22 @@ UNFINISHED = -1  # in a store, the budget of a deal that was interrupted
 DealRows = Sequence[Row]  # one for each entry
 
 
+class Piece(NamedTuple):
+    """One finished deal, or several in a row."""
+
+    deals: int
+    tally: Integers
+    columns: Columns
+    to_store: Sequence[Stored]
+
+
 @dataclass
 class RowTask:
     starts: Sequence[Start]
     runs: Sequence[int]  # each entry's, in the store
     stored: Sequence[dict[int | str, StoredRow]]  # for each entry, by `store_key`
-    finished: list[DealRows] = field(default_factory=list)  # grows while the task runs
+    pieces: list[Piece] = field(default_factory=list)  # grows while the task runs
+    pieces_stored: int = 0
 
     @property
     def needs_work(self) -> bool:
@@ -92,6 +103,7 @@ class RowTask:
 @dataclass(frozen=True)
 class RowJob(Job[PositionFile, RowTask]):
     measures_a_rate = True
+    chunks_ahead = 256  # one deal can take as long as a hundred chunks
 
     entries: Sequence[Entry]
     with_moves: bool = False
@@ -136,57 +148,70 @@ class RowJob(Job[PositionFile, RowTask]):
         twins = [_run_id(store, entry, not self.is_picked) for entry in self.entries]
         for first in range(0, len(deals), size):
             starts = deals[first : first + size]
-            keys = list(map(store_key, starts))
+            keys = starts if isinstance(starts, range) else list(map(store_key, starts))
             stored = [
                 {
                     kept.deal: kept
                     for either in (twin, run)
                     for kept in store.rows_of(either, keys)
-                    if entry.can_reuse(kept)
+                    if entry.can_reuse(kept) and ("moves" in kept.row or not self.with_moves)
                 }
                 for entry, run, twin in zip(self.entries, runs, twins, strict=True)
             ]
             yield RowTask(starts, runs, stored)
 
     def perform(self, task: RowTask, stop: Stop) -> Chunk:
+        for piece in self.pieces(task, stop):
+            task.pieces.append(piece)
+        return self.cut_short(task)
+
+    def pieces(self, task: RowTask, stop: Stop) -> Iterator[Piece]:
+        """They end early at the stop."""
         for start in task.starts:
             rows = []
             for entry, stored in zip(self.entries, task.stored, strict=True):
                 kept = stored.get(store_key(start))
                 rows.append(kept.row | {"deal": label(start)} if kept else entry.row(start, stop))
                 if not kept and stop.is_set():
-                    return self.cut_short(task)
-            task.finished.append(rows)
-        return self._chunk(task)
+                    return
+            yield self.piece_of(task, start, rows)
 
-    def cut_short(self, task: RowTask) -> Chunk:
-        return self._chunk(task)
-
-    def _chunk(self, task: RowTask) -> Chunk:
-        finished = list(task.finished)  # its thread may still be adding to them
+    def piece_of(self, task: RowTask, start: Start, rows: DealRows) -> Piece:
+        key = store_key(start)
         to_store = [
             StoredRow(run, key, entry.budget, row)
-            for key, rows in zip(map(store_key, task.starts), finished, strict=False)
             for entry, run, stored, row in zip(
                 self.entries, task.runs, task.stored, rows, strict=True
             )
             if key not in stored or stored[key].run != run
         ]
-        if len(finished) == len(task.starts):
-            return Chunk(self.tally(finished), self.frame(finished), len(finished), 0, to_store)
-        start = task.starts[len(finished)]
-        stand_ins = [entry.unfinished_row(start) for entry in self.entries]
-        for run, row in zip(task.runs, stand_ins, strict=True):
-            to_store.append(StoredRow(run, store_key(start), UNFINISHED, row))
-        frame = self.frame([*finished, stand_ins])
-        return Chunk(self.tally(finished), frame, len(finished), 1, to_store)
+        return Piece(1, self.tally([rows]), self.columns(rows), to_store)
 
-    def frame(self, deals: Sequence[DealRows]) -> pd.DataFrame:
-        rows = [row for rows in deals for row in rows]
-        columns = [name for name in rows[0] if name != "moves" or self.with_moves]
+    def columns(self, rows: DealRows) -> Columns:
+        names = (name for name in rows[0] if name != "moves" or self.with_moves)
+        return {name: [row[name] for row in rows] for name in names}
+
+    def take_finished(self, task: RowTask) -> Sequence[Stored]:
+        pieces = task.pieces[task.pieces_stored :]
+        task.pieces_stored += len(pieces)
+        return [record for piece in pieces for record in piece.to_store]
+
+    def cut_short(self, task: RowTask) -> Chunk:
+        pieces = list(task.pieces)  # its thread may still be adding to them
+        finished, parts = sum(piece.deals for piece in pieces), [piece.columns for piece in pieces]
+        to_store = [record for piece in pieces[task.pieces_stored :] for record in piece.to_store]
+        if is_unfinished := finished < len(task.starts):
+            start = task.starts[finished]
+            stand_ins = [entry.unfinished_row(start) for entry in self.entries]
+            for run, row in zip(task.runs, stand_ins, strict=True):
+                to_store.append(StoredRow(run, store_key(start), UNFINISHED, row))
+            parts.append(self.columns(stand_ins))
+        columns = {name: [*chain.from_iterable(p[name] for p in parts)] for name in parts[0]}
         # Else the gaps in an unfinished row would turn whole numbers into floats.
-        dtype = object if None in rows[-1].values() else None
-        return pd.DataFrame(rows, columns=columns, dtype=dtype)
+        has_gaps = any(cells[-1] is None for cells in columns.values())
+        frame = pd.DataFrame(columns, dtype=object if has_gaps else None)
+        tally = sum((piece.tally for piece in pieces), self.empty_tally)
+        return Chunk(tally, frame, finished, int(is_unfinished), to_store)
 
 
 def wrapped_moves(rows: pd.DataFrame) -> list[str]:

@@ -1,6 +1,6 @@
 """The batch `solve`, and its summary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,16 +8,25 @@ import numpy as np
 import pandas as pd
 
 from dealkit.batch.job import Chunk, Summary, tidy_table
-from dealkit.batch.store import Row, StoredRow
+from dealkit.batch.store import LARGEST_BLOCK, Row, StoredBlock, StoredRow
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_interval, format_table
 from dealkit.stats.intervals import Estimate, bracketed_rate, exact, withheld
 from dealkit.system.threads import Stop
-from hermann_solver.jobs.rows import DealRows, Entry, RowJob, wrapped_moves
+from hermann_solver.jobs.rows import DealRows, Entry, Piece, RowJob, RowTask, wrapped_moves
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, label
 from hermann_solver.solving import workspace
-from hermann_solver.solving.solve import Method, NumberedDeal, Verdict, solve
+from hermann_solver.solving.solve import (
+    EasyWins,
+    Method,
+    NumberedDeal,
+    Verdict,
+    solve,
+    solve_in_a_row,
+)
+
+SECONDS_DIGITS = 5
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,7 @@ class SolverEntry(Entry):
     @property
     def largest_chunk(self) -> int:
         is_quick = self.method.solver.kind == "portfolio" and not self.method.shortens
-        return super().largest_chunk * (4 if is_quick else 1)
+        return LARGEST_BLOCK if is_quick else super().largest_chunk
 
     def row(self, start: Start, stop: Stop) -> Row:
         position = NumberedDeal(start, self.rules) if isinstance(start, int) else start.position
@@ -89,7 +98,7 @@ def _row(start: Start, verdict: Verdict) -> Row:
         "result": verdict.result,
         "positions": verdict.positions,
         "length": verdict.length,
-        "seconds": round(verdict.seconds, 4),
+        "seconds": round(verdict.seconds, SECONDS_DIGITS),
         "moves": verdict.moves,
     }
 
@@ -103,8 +112,38 @@ class SolveJob(RowJob):
     def tally(self, deals: Sequence[DealRows]) -> Integers:
         return np.array([sum(row["result"] == result for [row] in deals) for result in RESULTS])
 
+    def pieces(self, task: RowTask, stop: Stop) -> Iterator[Piece]:
+        """Easy deals are handled in bulk where they can be, or Python would hold up the threads."""
+        [entry], [run], deals = self.entries, task.runs, task.starts
+        assert isinstance(entry, SolverEntry)
+        if (
+            not isinstance(deals, range)
+            or any(task.stored)
+            or self.with_moves
+            or entry.method.shortens
+        ):
+            yield from super().pieces(task, stop)
+            return
+        for found in solve_in_a_row(deals, entry.rules, entry.method, stop):
+            if isinstance(found, EasyWins):
+                yield _piece_of_wins(found, run, entry.budget)
+            else:
+                yield self.piece_of(task, found[0], [_row(*found)])
+
     def summarise(self, total: Chunk) -> Summary:
         return _summary(total, self.is_picked)
+
+
+def _piece_of_wins(wins: EasyWins, run: int, budget: int) -> Piece:
+    count = len(wins.deals)
+    columns = {
+        "result": ["won"] * count,
+        "positions": wins.positions.tolist(),
+        "length": wins.lengths.tolist(),
+        "seconds": wins.seconds.round(SECONDS_DIGITS).tolist(),
+    }
+    block = StoredBlock(run, wins.deals[0], wins.deals[-1], budget, columns)
+    return Piece(count, np.array([count, 0, 0]), {"deal": [*wins.deals], **columns}, [block])
 
 
 def _summary(total: Chunk, is_picked: bool) -> Summary:

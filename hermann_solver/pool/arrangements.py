@@ -11,6 +11,7 @@ import numpy as np
 
 from dealkit.jit.bits import highest_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.splitmix import GOLDEN, draw_bit
 from hermann_solver.compiled.board import BOARD
 from hermann_solver.compiled.column import (
     CYCLE,
@@ -39,6 +40,7 @@ ARRANGEMENT = np.dtype(
         ("places", np.int8, CARD_LANES),  # as in the pool, for the cards not given out yet
         ("joined", np.int8, CARD_LANES),  # the loose cards that still lie on a card
         ("may_split", np.bool_),
+        ("dice", np.uint64),  # unless 0, the state of a generator that makes the choices
     ],
     align=True,
 )
@@ -47,7 +49,14 @@ ARRANGEMENT = np.dtype(
 @inline
 def first_arrangement(arrangement: Arrangement, pool: Pool, may_split: bool) -> None:
     """`may_split` lets part of a run lie in a space, as it may if one need not be stuck to deal."""
-    arrangement["may_split"] = may_split
+    random_arrangement(arrangement, pool, may_split, np.uint64(0))
+
+
+@inline
+def random_arrangement(
+    arrangement: Arrangement, pool: Pool, may_split: bool, dice: np.uint64
+) -> None:
+    arrangement["may_split"], arrangement["dice"] = may_split, dice
     _arrange(arrangement, pool, 0)
 
 
@@ -130,6 +139,9 @@ def _give_tails(arrangement: Arrangement, kept: int) -> None:
 
 @inline
 def _choose(arrangement: Arrangement, cards: CardSet, kept: int) -> Card:
+    if arrangement["dice"] and without_lowest_bit(cards):
+        arrangement["dice"] += GOLDEN
+        return draw_bit(arrangement["dice"], cards)
     at = arrangement["count"]
     arrangement["count"] += 1
     if at >= kept:

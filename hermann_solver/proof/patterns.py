@@ -1,48 +1,70 @@
 """Patterns: a refutation holds for every position that agrees as far as it looked.
 
 They are kept in a trie. A path spells the stage and the pile's next card, and then for each column
-the runs that were looked at, from the top, closed by ENOUGH. The reserve is the last column.
+the runs that were looked at, from the top. The reserve is the last column.
 """
 
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Records, inline, kernel
-from hermann_solver.compiled.board import CARDS, Board, Layout, take_run
+from hermann_solver.compiled.board import CARDS, ROWS, Board, Layout, take_run
 from hermann_solver.compiled.column import CYCLE, Column, height_of
 from hermann_solver.proof.refutations import RESERVE, Dependencies
 
-# A node's children are a linked list. The root has no sibling, so its field counts the nodes.
-NODE = np.dtype([("child", np.int32), ("sibling", np.int32), ("label", np.int16)])
-ROOT = NO_NODE = 0
-ENOUGH, BOTTOM = -1, 0  # labels besides the runs
+# A node's children are a linked list. A root has no sibling, so its field counts its nodes.
+NODE = np.dtype(
+    [
+        ("enough", np.int32),  # where the next column begins, if a pattern looks no deeper here
+        ("labels", np.int32),  # a bit for each child, which saves most walks through the list
+        ("child", np.int32),
+        ("sibling", np.int32),
+        ("label", np.int32),
+    ]
+)
+NO_NODE = 0
+BOTTOM = 0  # a label besides the runs
 MOST_NODES_IN_A_PATTERN = CARDS + 3 * (RESERVE + 1)
+
+# The last stage has a trie of its own. Its patterns are many and cheap to learn again, and a long
+# search through them would cost more than it saves. A trie that is full starts again.
+MOST_NODES, MOST_NODES_OF_ENDINGS = 3_000_000, 150_000
 
 # For each column, how far a match has got: the node, and the runs that are left.
 CURSOR = np.dtype([("node", np.int64), ("rest", np.int64)])
 
 
+def new_patterns() -> Records:
+    return np.empty(MOST_NODES_OF_ENDINGS + MOST_NODES, NODE)
+
+
 @inline
 def forget_patterns(nodes: Records) -> None:
-    nodes[ROOT]["child"], nodes[ROOT]["sibling"] = NO_NODE, 1
+    _empty(nodes, _root_for(0))
+    _empty(nodes, _root_for(ROWS))
 
 
 @inline
 def nodes_in_use(nodes: Records) -> int:
-    return int(nodes[ROOT]["sibling"])
+    return int(nodes[0]["sibling"] + nodes[MOST_NODES_OF_ENDINGS]["sibling"])
 
 
 @kernel
 def learn_pattern(nodes: Records, board: Board, layout: Layout, dependencies: Dependencies) -> None:
-    """Add the pattern of a refuted `board`. If the trie is full, it starts again."""
-    if nodes_in_use(nodes) + MOST_NODES_IN_A_PATTERN > len(nodes):
-        forget_patterns(nodes)
-    node = _child_or_new(nodes, ROOT, _pile_label(board))
+    """Add the pattern of a refuted `board`."""
+    root = _root_for(board["stage"])
+    if nodes[root]["sibling"] + MOST_NODES_IN_A_PATTERN > (
+        MOST_NODES if root else MOST_NODES_OF_ENDINGS
+    ):
+        _empty(nodes, root)
+    node = _child_or_new(nodes, root, root, _pile_label(board))
     for index in range(RESERVE + 1):
         rest, height = _whole_column(board, index)
         for _ in range(height - dependencies["unread"][index]):
             label, rest = _next_label(board, layout, index, rest)
-            node = _child_or_new(nodes, node, label)
-        node = _child_or_new(nodes, node, ENOUGH)
+            node = _child_or_new(nodes, root, node, label)
+        if nodes[node]["enough"] == NO_NODE:
+            nodes[node]["enough"] = _new_node(nodes, root)
+        node = nodes[node]["enough"]
 
 
 @kernel
@@ -50,7 +72,7 @@ def matches_pattern(
     nodes: Records, board: Board, layout: Layout, cursors: Records, unread: Integers
 ) -> bool:
     """Whether a pattern refutes `board`. If one does, `unread` is that of its dependencies."""
-    index, node = -1, _child(nodes, ROOT, _pile_label(board))
+    index, node = -1, _child(nodes, _root_for(board["stage"]), _pile_label(board))
     while True:
         if node != NO_NODE:  # enough of this column agrees, so begin the next
             index += 1
@@ -68,7 +90,18 @@ def matches_pattern(
             if cursor["node"] == NO_NODE:
                 index -= 1
                 continue
-        node = _child(nodes, cursors[index]["node"], ENOUGH)
+        node = nodes[cursors[index]["node"]]["enough"]
+
+
+@inline
+def _root_for(stage: int) -> int:
+    return 0 if stage == ROWS else MOST_NODES_OF_ENDINGS
+
+
+@inline
+def _empty(nodes: Records, root: int) -> None:
+    nodes[root]["sibling"] = 0
+    _new_node(nodes, root)
 
 
 @inline
@@ -94,18 +127,38 @@ def _next_label(board: Board, layout: Layout, index: int, rest: Column) -> tuple
 
 @inline
 def _child(nodes: Records, node: int, label: int) -> int:
-    child: int = nodes[node]["child"]
+    """It is moved to the front of the list, since the next position is mostly much alike."""
+    if not nodes[node]["labels"] & _bit_of(label):
+        return NO_NODE
+    first: int = nodes[node]["child"]
+    before, child = NO_NODE, first
     while child != NO_NODE and nodes[child]["label"] != label:
-        child = nodes[child]["sibling"]
+        before, child = child, nodes[child]["sibling"]
+    if child != NO_NODE and before != NO_NODE:
+        nodes[before]["sibling"] = nodes[child]["sibling"]
+        nodes[child]["sibling"], nodes[node]["child"] = first, child
     return child
 
 
 @inline
-def _child_or_new(nodes: Records, node: int, label: int) -> int:
+def _child_or_new(nodes: Records, root: int, node: int, label: int) -> int:
     child = _child(nodes, node, label)
     if child == NO_NODE:
-        child = nodes_in_use(nodes)
-        nodes[ROOT]["sibling"] += 1
-        nodes[child]["child"], nodes[child]["sibling"] = NO_NODE, nodes[node]["child"]
-        nodes[child]["label"], nodes[node]["child"] = label, child
+        child = _new_node(nodes, root)
+        nodes[child]["label"], nodes[child]["sibling"] = label, nodes[node]["child"]
+        nodes[node]["child"] = child
+        nodes[node]["labels"] |= _bit_of(label)
     return child
+
+
+@inline
+def _new_node(nodes: Records, root: int) -> int:
+    number: int = root + nodes[root]["sibling"]
+    nodes[root]["sibling"] += 1
+    nodes[number]["enough"] = nodes[number]["labels"] = nodes[number]["child"] = NO_NODE
+    return number
+
+
+@inline
+def _bit_of(label: int) -> int:
+    return 1 << ((label + 7 * (label >> 5)) & 31)

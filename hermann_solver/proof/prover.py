@@ -33,10 +33,10 @@ from hermann_solver.pool.states import (
 )
 from hermann_solver.proof.patterns import (
     CURSOR,
-    NODE,
     forget_patterns,
     learn_pattern,
     matches_pattern,
+    new_patterns,
 )
 from hermann_solver.proof.pruning import NOT_IDLE, run_exposed_idly, was_harmless
 from hermann_solver.proof.refutations import (
@@ -46,6 +46,7 @@ from hermann_solver.proof.refutations import (
     Refuted,
     add_dependencies,
     forget_refuted,
+    is_refuted,
     new_refuted,
     remember,
     slot_and_check,
@@ -56,7 +57,6 @@ from hermann_solver.search import EXHAUSTED, PAUSED, WON, Status
 # Each card comes loose and is piled. A deal can make a base again in every cleared column.
 LONGEST_PATH = 2 * CARDS + ROWS * (1 + COLUMNS) + 2
 LONGEST_LINE = 4 * COLUMNS * LONGEST_PATH  # in real moves
-MOST_PATTERN_NODES = 10_000_000
 
 # A state on the path. The first frame has no state, and the start is its only child.
 FRAME = np.dtype(
@@ -85,8 +85,8 @@ class Prover(NamedTuple):
 
 
 def new_prover() -> Prover:
-    patterns, cursors = np.empty(MOST_PATTERN_NODES, NODE), np.zeros(RESERVE + 1, CURSOR)
-    return Prover(new_record(STATE), _new_path(), new_refuted(), patterns, cursors)
+    patterns, cursors = new_patterns(), np.zeros(RESERVE + 1, CURSOR)
+    return Prover(new_record(STATE), new_path(), new_refuted(), patterns, cursors)
 
 
 _of_threads = threading.local()
@@ -102,10 +102,10 @@ def own_prover() -> Prover:
 
 def second_prover(prover: Prover) -> Prover:
     """Another prover, with a path of its own. Each knows what the other has refuted."""
-    return prover._replace(state=new_record(STATE), path=_new_path())
+    return prover._replace(state=new_record(STATE), path=new_path())
 
 
-def _new_path() -> Records:
+def new_path() -> Records:
     return np.zeros(LONGEST_PATH + 1, FRAME)
 
 
@@ -164,8 +164,8 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
 
         # 3. The child's state may have been refuted before.
         slot, check = slot_and_check(prover.refuted, child["pool"])
-        known = prover.refuted.slots[slot]
-        if known["check"] == check:
+        if is_refuted(prover.refuted, slot, check):
+            known = prover.refuted.slots[slot]
             state["positions"] += child["is_arrival"]
             _pass_child(frame, layout, child["pool"]["board"], known["dependencies"])
             continue
@@ -181,17 +181,9 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
 
 
 @inline
-def prove_within(prover: Prover, layout: Layout, progress: Record, limit: int) -> Status:
-    """Spend another search's `allowance` on an ending, and add to its count of `positions`.
-
-    The allowance is 0 afterwards, unless that count has reached `limit` first.
-    """
-    prover.state["positions"] = 0
-    status = prove(prover, layout, min(progress["allowance"], limit - progress["positions"]))
-    spent = prover.state["positions"]
-    progress["positions"] += spent
-    progress["allowance"] = progress["allowance"] - spent if status == PAUSED else 0
-    return status
+def is_refuted_by_pattern(prover: Prover, board: Board, layout: Layout) -> bool:
+    unused = prover.path[0]["dependencies"]["unread"]
+    return matches_pattern(prover.patterns, board, layout, prover.cursors, unused)
 
 
 @inline

@@ -9,7 +9,7 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
-from dealkit.jit.kernel import Record, Records, inline, new_record
+from dealkit.jit.kernel import Integers, Record, Records, inline, new_record
 from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.board import ROWS
 from hermann_solver.compiled.column import CardSet, is_ace
@@ -56,10 +56,15 @@ USE = np.dtype([("slots", np.int64), ("stores", np.int64), ("deal", np.uint64)])
 class Refuted(NamedTuple):
     use: Record
     slots: Records  # the last stage has its own, or it would push out all the others
+    tags: (
+        Integers  # a byte of each slot's check. They fit the cache, and spare most looks at a slot.
+    )
 
 
 def new_refuted() -> Refuted:
-    return Refuted(new_record(USE), np.zeros(2 * MOST_SLOTS, SLOT))
+    return Refuted(
+        new_record(USE), np.zeros(2 * MOST_SLOTS, SLOT), np.zeros(2 * MOST_SLOTS, np.int8)
+    )
 
 
 @inline
@@ -78,10 +83,15 @@ def slot_and_check(refuted: Refuted, pool: Pool) -> tuple[int, np.uint64]:
 
 
 @inline
+def is_refuted(refuted: Refuted, slot: int, check: np.uint64) -> bool:
+    return bool(refuted.tags[slot] == np.int8(check) and refuted.slots[slot]["check"] == check)
+
+
+@inline
 def remember(refuted: Refuted, pool: Pool, dependencies: Dependencies) -> None:
     slot, check = slot_and_check(refuted, pool)
     refuted.slots[slot]["check"], refuted.slots[slot]["dependencies"] = check, dependencies
-    use = refuted.use
+    use, refuted.tags[slot] = refuted.use, np.int8(check)
     use["stores"] += 1
     if use["stores"] > STORES_FOR_A_SLOT * use["slots"] and use["slots"] < MOST_SLOTS:
         use["slots"] *= 2

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.arguments import as_text
+from dealkit.arguments import as_text, whole
 from dealkit.errors import InputError
 from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS, read_weights
 
 SOLVERS = ("portfolio", "narrow", "best-first", "dfs", "unpruned")
-DEFAULT_BUDGET = 1_000_000
-LARGEST_BUDGET = 2_000_000_000  # positions are numbered in 32 bits
+DEFAULT_BUDGET, OTHER_SOLVERS_BUDGET = 10**9, 10**6
+LARGEST_BUDGET = 10**12
+MOST_KEPT_POSITIONS = 2 * 10**9  # they are numbered in 32 bits
 
 
 class Solver(NamedTuple):
@@ -21,6 +22,18 @@ class Solver(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.kind}:{self.weights_file}" if self.weights_file else self.kind
+
+    @property
+    def default_budget(self) -> int:
+        return DEFAULT_BUDGET if self.kind == SOLVERS[0] else OTHER_SOLVERS_BUDGET
+
+    @property
+    def keeps_positions(self) -> bool:
+        return self.kind in ("best-first", "unpruned")
+
+
+def checked_budget(budget: float | None) -> int | None:
+    return None if budget is None else whole(budget, LARGEST_BUDGET)
 
 
 def parse_solver(text: str) -> Solver:

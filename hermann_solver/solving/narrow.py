@@ -1,244 +1,341 @@
-"""The narrow search. It finds wins, and proves nothing.
+"""The narrow search over the pool. It finds wins, and proves nothing.
 
-It visits the stages in rounds. A visit starts from the best *arrivals*, the positions that a deal
-has led into the stage, and searches best first until it stops improving. What it leaves unexpanded
-is set aside, so that a line which got far and then died cannot hold up fresh ones. Now and then a
-visit takes up those *leftovers*.
+It visits the stages in rounds. A visit starts from one *arrival*: the best state of the stage
+before that may deal, a *dealer*, is arranged at random and deals. The visit searches best first
+until it stops improving. What it leaves unexpanded is set aside, so that a line which got far and
+then died cannot hold up fresh ones. Now and then a visit takes up those *leftovers* instead.
 
-Once the stock is gone the prover is far quicker, so the visit to the last stage hands it the best
-arrivals, the *endings*, for a few positions each.
+An arrival in the last stage is an *ending*. The prover gets it, for a few positions.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
-from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
-from hermann_solver.compiled.board import ROWS, STAGES, Board, Layout
-from hermann_solver.compiled.column import head_of, tail_of, top_run, without_top_run
-from hermann_solver.compiled.keys import key_of
-from hermann_solver.compiled.moves import (
-    DEAL,
-    MOST_MOVES,
-    PILE,
-    THEN_PILE,
-    count_of,
-    legal_moves,
-    source_of,
-    target_of,
-    wanted_cards,
+from dealkit.jit.bits import bit_count
+from dealkit.jit.heap import pop, push
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.records import copy_record
+from dealkit.jit.splitmix import GOLDEN, draw_below, mix
+from hermann_solver.compiled.board import ROWS, Board, Layout
+from hermann_solver.compiled.moves import DEAL, play
+from hermann_solver.evaluation.handmade import (
+    Appraiser,
+    Weights,
+    cost_of_pool,
+    forget_appraisals,
+    new_appraiser,
 )
-from hermann_solver.evaluation.columns import Evaluator, forget_columns
-from hermann_solver.evaluation.handmade import Weights, pack_weights
-from hermann_solver.evaluation.solver_value import evaluate, new_solver_evaluator
-from hermann_solver.plain.position import COLUMNS
+from hermann_solver.pool.arrangements import ARRANGEMENT, Arrangement, random_arrangement
 from hermann_solver.pool.real_moves import write_path
-from hermann_solver.proof.prover import Prover, begin, prove_within
-from hermann_solver.search import GAVE_UP, NO_LIMIT, PAUSED, WON, Status
-from hermann_solver.solving.guide import NarrowParameters, SolverGuide
-from hermann_solver.solving.tree import (
-    Tree,
-    is_new,
-    make_child,
-    new_queues,
-    new_tree,
-    open_cheapest,
-    push,
-    record_entry,
-    replant,
-    transfer,
-    write_line,
+from hermann_solver.pool.states import (
+    LOOSE,
+    MOST_STEPS,
+    POOL,
+    Pool,
+    PoolStep,
+    base_of,
+    can_be_undone,
+    fill_pool,
+    first_card,
+    is_piling,
+    is_stuck,
+    last_card,
+    list_steps,
+    loosening,
+    pool_key,
+    step_source,
+    take_pool_step,
 )
+from hermann_solver.proof.prover import Prover, begin, is_refuted_by_pattern, new_path, prove
+from hermann_solver.search import EXHAUSTED, GAVE_UP, PAUSED, WON, Status
 
-# The queues. The first two kinds have one for each stage.
-ARRIVALS, LEFTOVERS, CURRENT = 0, STAGES, 2 * STAGES
-COSTS = 1 << 14
-LOWEST_COST = -2048
+# The queues are heaps of costs, each with its node. The first two kinds have one for each stage.
+DEALERS, LEFTOVERS, CURRENT = 0, ROWS, 2 * ROWS
+NODE_BITS = 24
+NO_NODE = NO_STEP = -1
+FEWEST_SLOTS = 1 << 12
 
-PROGRESS = np.dtype(
+NODE = np.dtype(
     [
-        ("positions", np.int64),  # the tree's and the prover's
-        ("visit", np.int64),  # the round times STAGES, plus the stage
-        ("best", np.int64, 2),  # the visit's lowest cost: within the stage, and after its deal
-        ("improved_at", np.int64),  # as a count of positions
-        ("steps", np.int64),  # of the newest node
-        ("tried", np.int64),
-        ("allowance", np.int64),  # positions for the ending that the prover is at
-    ]
+        ("pool", POOL),
+        ("parent", np.int32),
+        ("step", np.int32),  # or, for an arrival, which of its parent's deals it is
+        ("cost", np.int32),
+        ("deals", np.int32),  # that it has made as a dealer
+        ("repeats", np.int32),  # its latest deals in a row that led to known arrivals
+        ("is_half_expanded", np.bool_),
+    ],
+    align=True,
+)
+STATE = np.dtype(
+    [
+        ("positions", np.int64),  # its own and the prover's
+        ("nodes", np.int64),
+        ("slot_mask", np.int64),
+        ("search", np.uint64),  # each has other keys, so that the slots need not be cleared
+        ("seed", np.uint64),
+        ("arrangement", ARRANGEMENT),
+        ("steps", np.int32, MOST_STEPS + 1),
+    ],
+    align=True,
 )
 
 
 class Narrow(NamedTuple):
     """Its memory serves for one search after another."""
 
-    progress: Record
-    tree: Tree
-    evaluator: Evaluator
-    weights: Weights
+    state: Record
+    nodes: Records
+    queues: Integers
+    slots: Integers  # the keys of the states seen; a new one pushes out an old one
+    appraiser: Appraiser
+    path: Records  # for writing the moves of a win
     prover: Prover
 
 
-def new_narrow(most_positions: int, guide: SolverGuide, prover: Prover) -> Narrow:
-    tree = new_tree(most_positions + MOST_MOVES, new_queues(CURRENT + 1, COSTS))
-    evaluator, weights = new_solver_evaluator(guide.network), pack_weights(guide.weights)
-    return Narrow(new_record(PROGRESS), tree, evaluator, weights, prover)
-
-
-@kernel
-def start_narrow(narrow: Narrow, board: Board, most_positions: int) -> None:
-    progress = narrow.progress
-    replant(narrow.tree, board, key_of(board), most_positions)
-    forget_columns(narrow.evaluator)
-    progress["positions"], progress["visit"], progress["improved_at"] = 1, board["stage"], 0
-    progress["best"][0] = progress["best"][1] = COSTS
-    progress["steps"] = progress["tried"] = progress["allowance"] = 0
+def new_narrow(most_positions: int, prover: Prover) -> Narrow:
+    room = most_positions + 2 * MOST_STEPS
+    return Narrow(
+        new_record(STATE),
+        np.empty(2 * room, NODE),
+        np.empty((CURRENT + 1, room), np.int64),
+        np.zeros(max(2 * room, FEWEST_SLOTS), np.int64),
+        new_appraiser(),
+        new_path(),
+        prover,
+    )
 
 
 @kernel
 def search_narrowly(
-    narrow: Narrow, layout: Layout, parameters: NarrowParameters, limit: int
+    narrow: Narrow, start: Board, layout: Layout, guide: Weights, seed: int, length: int, limit: int
 ) -> Status:
-    """Search on until a win, or until the count of positions would pass `limit`."""
-    progress, tree = narrow.progress, narrow.tree
-    while True:
-        if progress["allowance"]:
-            if prove_within(narrow.prover, layout, progress, limit) == WON:
-                return WON
-            if progress["allowance"]:
-                return PAUSED
-        elif progress["tried"] < progress["steps"]:
-            if progress["positions"] >= limit:
-                return PAUSED
-            _try_step(narrow, tree, layout, parameters)
-        elif not _open_next(narrow, tree, layout, parameters):
+    """Search for about `length` positions, but for little more than `limit`."""
+    state, queues, limit = narrow.state, narrow.queues, min(length, limit)
+    _clear(narrow, seed, length)
+    root = narrow.nodes[0]
+    root["parent"] = NO_NODE
+    if start["stage"] == ROWS:
+        status = _play_ending(narrow, start, layout, limit)
+        return GAVE_UP if status == EXHAUSTED else status
+    fill_pool(root["pool"], start, layout)
+    _add_node(narrow, layout, guide, 0, LEFTOVERS + start["stage"])
+
+    round_ = 0
+    while state["positions"] < limit:
+        if _is_out_of_states(queues):
             return GAVE_UP
-
-
-@kernel
-def write_narrow_line(narrow: Narrow, layout: Layout, line: Integers) -> int:
-    """Write the moves of the win into `line`, and return how many there are."""
-    tree, prover = narrow.tree, narrow.prover
-    count = write_line(tree, tree.nodes[tree.state["expanded"] - 1]["entry"], line)
-    return write_path(prover.path, prover.state["depth"], layout, line, count)
-
-
-@inline
-def _open_next(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowParameters) -> bool:
-    """Make the next node, with its steps or as an ending. False if none is left."""
-    progress = narrow.progress
-    if tree.state["expanded"]:
-        if _is_visit_over(progress, tree, parameters):
-            _begin_visit(progress, tree, parameters)
-        if not open_cheapest(tree, layout, CURRENT):
-            return False
-    board = tree.nodes[tree.state["expanded"]]["board"]
-    tree.state["expanded"] += 1
-    if board["stage"] == ROWS:
-        begin(narrow.prover, board)
-        # If the start is an ending, there is nothing else to spend positions on.
-        is_start = tree.state["expanded"] == 1
-        progress["positions"] -= is_start  # the prover counts it
-        progress["allowance"] = NO_LIMIT if is_start else parameters.ending_positions
-    else:
-        progress["steps"], progress["tried"] = narrow_steps(board, layout, tree.state["steps"]), 0
-    return True
-
-
-@inline
-def _is_visit_over(progress: Record, tree: Tree, parameters: NarrowParameters) -> bool:
-    is_idle: bool = progress["positions"] - progress["improved_at"] >= parameters.patience
-    return not tree.queues.sizes[CURRENT] or (is_idle and progress["visit"] % STAGES < ROWS)
-
-
-@kernel
-def _begin_visit(progress: Record, tree: Tree, parameters: NarrowParameters) -> None:
-    """Go on to the next stage that has anything to search."""
-    queues, entries = tree.queues, tree.entries
-    transfer(
-        queues, entries, CURRENT, LEFTOVERS + progress["visit"] % STAGES, queues.sizes[CURRENT]
-    )
-    progress["best"][0] = progress["best"][1] = COSTS
-    progress["improved_at"] = progress["positions"]
-    for _ in range(STAGES):
-        progress["visit"] += 1
-        round_, stage = divmod(progress["visit"], STAGES)
-        is_due = (round_ + stage + 1) % parameters.rounds_to_leftovers == 0
-        if queues.sizes[LEFTOVERS + stage] and (is_due or not queues.sizes[ARRIVALS + stage]):
-            transfer(queues, entries, LEFTOVERS + stage, CURRENT, parameters.leftovers)
-        else:
-            most = parameters.endings if stage == ROWS else parameters.arrivals
-            transfer(queues, entries, ARRIVALS + stage, CURRENT, most)
-        if queues.sizes[CURRENT]:
-            return
-
-
-@inline
-def _try_step(narrow: Narrow, tree: Tree, layout: Layout, parameters: NarrowParameters) -> None:
-    progress, node = narrow.progress, tree.state["expanded"] - 1
-    step = tree.state["steps"][progress["tried"]]
-    progress["tried"] += 1
-    child = make_child(tree, layout, node, step)
-    if not is_new(tree, key_of(child)):
-        return
-    progress["positions"] += 1
-    entry, has_dealt = record_entry(tree, node, step), int(step == DEAL)
-    cost, value = evaluate(child, layout, narrow.evaluator, narrow.weights)
-    tree.entries[entry]["value"] = value  # which training reads back
-    trust = parameters.trust_at_deal if has_dealt else parameters.trust
-    cost -= value * trust // 100 + LOWEST_COST
-    push(
-        tree.queues, tree.entries, ARRIVALS + child["stage"] if has_dealt else CURRENT, entry, cost
-    )
-    if cost < progress["best"][has_dealt] - parameters.margin:
-        progress["best"][has_dealt], progress["improved_at"] = cost, progress["positions"]
-
-
-# The steps that the narrow search tries. It may skip what it likes, since it proves no loss.
-#
-# They follow the steps of the pool. Where the loose cards lie matters only to a deal, so they are
-# rearranged only when the deal is allowed.
-
-
-@kernel
-def narrow_steps(board: Board, layout: Layout, steps: Integers) -> int:
-    """Write the steps into `steps`, and return how many there are."""
-    columns = board["columns"]
-    empty = placeable = 0
-    for index in range(COLUMNS):
-        if columns[index]:
-            placeable |= 2 << tail_of(top_run(columns[index]))
-        else:
-            empty |= 1 << index
-    wanted, count = wanted_cards(board, layout), legal_moves(board, layout, steps)
-    # With room to spare, it hardly matters what the deal covers.
-    rearranges = count > 0 and steps[count - 1] == DEAL and not without_lowest_bit(empty)
-
-    kept = moved = uncovered = 0  # the last two are sets of columns
-    for move in steps[:count]:
-        step, source, target = int(move), source_of(move), target_of(move)
-        if move != DEAL and target != PILE:
-            run, to_empty = top_run(columns[source]), not columns[target]
-            is_whole_column = not without_top_run(columns[source])
-            card = tail_of(run) - count_of(move) + 1
-            if to_empty and (target != lowest_bit(empty) or has_bit(placeable, card)):
-                continue
-            if card != head_of(run):  # part of a run
-                if has_bit(wanted, card - 1) and not has_bit(uncovered, source):
-                    uncovered |= 1 << source
-                    step |= THEN_PILE
-                elif to_empty or not rearranges:
-                    continue
-            elif to_empty:
-                if is_whole_column and not rearranges:
-                    continue
-            elif is_whole_column:  # it can move back, so nothing is lost
-                steps[0] = step
-                return 1
-            elif has_bit(moved, source):
-                continue
+        for stage in range(start["stage"], ROWS):
+            # 1. A visit starts from a new arrival, or else from leftovers.
+            is_due = (round_ + stage + 1) % guide["rounds_to_leftovers"] == 0
+            takes_leftovers = stage == 0 or (is_due and queues[LEFTOVERS + stage, 0] > 0)
+            if not takes_leftovers and _deal(narrow, layout, guide, stage - 1):
+                _add_node(narrow, layout, guide, state["nodes"], CURRENT)
             else:
-                moved |= 1 << source
-        steps[kept] = step
-        kept += 1
-    return kept
+                _transfer(queues[LEFTOVERS + stage], queues[CURRENT], guide["leftovers"])
+
+            # 2. It goes on while it improves. The first one goes on until it has a dealer.
+            best, idle = np.int64(1 << 30), 0
+            while queues[CURRENT, 0] and state["positions"] < limit:
+                if idle >= guide["patience"] and (round_ or queues[DEALERS + stage, 0]):
+                    break
+                number = _node_of(pop(queues[CURRENT]))
+                cost, idle = narrow.nodes[number]["cost"], idle + 1
+                if cost < best - guide["margin"]:
+                    best, idle = cost, 0
+                _expand(narrow, layout, guide, number)
+            _transfer(queues[CURRENT], queues[LEFTOVERS + stage], queues[CURRENT, 0])
+
+        # 3. The round ends with an ending. One that a pattern refutes at once does not count.
+        while state["positions"] < limit and _deal(narrow, layout, guide, ROWS - 1):
+            ending = state["arrangement"]["board"]
+            if _play_ending(narrow, ending, layout, guide["ending_positions"]) == WON:
+                return WON
+            if narrow.prover.state["positions"] > 1:
+                break
+        round_ += 1
+    return PAUSED
+
+
+@inline
+def _clear(narrow: Narrow, seed: int, length: int) -> None:
+    state = narrow.state
+    state["positions"] = state["nodes"] = 0
+    state["seed"], state["search"] = mix(np.uint64(seed)), state["search"] + GOLDEN
+    state["slot_mask"] = FEWEST_SLOTS - 1  # a short search keeps to slots that stay in the cache
+    while 2 * state["slot_mask"] < length:
+        state["slot_mask"] += state["slot_mask"] + 1
+    for queue in range(CURRENT + 1):
+        narrow.queues[queue, 0] = 0
+    forget_appraisals(narrow.appraiser)
+
+
+@inline
+def _is_out_of_states(queues: Integers) -> bool:
+    waiting = 0
+    for queue in range(CURRENT):
+        waiting += queues[queue, 0]
+    return waiting == 0
+
+
+@inline
+def _play_ending(narrow: Narrow, ending: Board, layout: Layout, allowance: int) -> Status:
+    prover = narrow.prover
+    prover.state["positions"] = 0
+    begin(prover, ending)
+    status = prove(prover, layout, allowance)
+    narrow.state["positions"] += prover.state["positions"]
+    return status
+
+
+@inline
+def _expand(narrow: Narrow, layout: Layout, guide: Weights, number: int) -> None:
+    """At first only a step that costs nothing is taken, and the node waits for the others."""
+    node, steps, queues = narrow.nodes[number], narrow.state["steps"], narrow.queues
+    pool = node["pool"]
+    count = list_steps(pool, layout, steps)[0]
+    if not node["is_half_expanded"]:
+        node["is_half_expanded"], step = True, _best_free_step(pool, steps, count)
+        is_forced = step != NO_STEP and can_be_undone(pool, step)
+        if not is_forced and (layout["deal_any_time"] or is_stuck(pool, layout)):
+            cost = node["cost"] + guide["dealers_variety"] * bit_count(pool["placeable"])
+            cost += _noise(narrow, -number, guide["dealers_noise"])
+            _enqueue(queues[DEALERS + pool["board"]["stage"]], cost, number)
+        if step != NO_STEP:
+            if count > 1 and not is_forced:
+                _enqueue(queues[CURRENT], node["cost"] + guide["other_steps"], number)
+            steps[0], count = step, 1
+    for at in range(count):
+        child = _take_step(narrow, layout, number, narrow.state["nodes"], steps[at])
+        reached, source = narrow.nodes[child]["pool"], step_source(steps[at])
+        if source != LOOSE and reached["heights"][source] == 1:
+            base = base_of(reached, source)
+            if reached["spaces"] or reached["places"][base] > 0:  # it can be undone
+                child = _take_step(narrow, layout, child, child + 1, loosening(source, base))
+        if _is_new(narrow, narrow.nodes[child]["pool"]):
+            narrow.state["positions"] += 1
+            _add_node(narrow, layout, guide, child, CURRENT)
+
+
+@inline
+def _best_free_step(pool: Pool, steps: Integers, count: int) -> PoolStep:
+    """Of those that fill no space: a piling, or else the base with the most places."""
+    best, best_rank = NO_STEP, 0
+    for at in range(count):
+        step = int(steps[at])
+        if can_be_undone(pool, step):
+            return step
+        source = step_source(step)
+        if is_piling(step):
+            rank = (pool["places"][last_card(step) + 1] > 0) * (1000 + (source != LOOSE))
+        else:
+            rank = 128 * pool["places"][first_card(step)] - pool["heights"][source]
+        if rank > best_rank:
+            best, best_rank = step, rank
+    return best
+
+
+@kernel
+def _take_step(narrow: Narrow, layout: Layout, parent: int, number: int, step: PoolStep) -> int:
+    child = narrow.nodes[number]
+    copy_record(child["pool"], narrow.nodes[parent]["pool"])
+    take_pool_step(child["pool"], layout, step)
+    child["parent"], child["step"] = parent, step
+    return number
+
+
+@kernel
+def _deal(narrow: Narrow, layout: Layout, guide: Weights, stage: int) -> bool:
+    """Put a new arrival from this stage into the first free node, and tell whether there is one."""
+    state, dealers = narrow.state, narrow.queues[DEALERS + stage]
+    arrival = narrow.nodes[state["nodes"]]
+    while dealers[0]:
+        item = pop(dealers)
+        dealer = narrow.nodes[_node_of(item)]
+        arrival["parent"], arrival["step"] = _node_of(item), dealer["deals"]
+        dealer["deals"] += 1
+        _arrange_for(narrow, layout, arrival, state["arrangement"])
+        play(state["arrangement"]["board"], layout, DEAL)
+        fill_pool(arrival["pool"], state["arrangement"]["board"], layout)
+        state["positions"] += 1
+        is_new = _is_new(narrow, arrival["pool"])
+        if is_new and stage + 1 < ROWS:  # the prover tests an ending itself
+            is_new = not is_refuted_by_pattern(narrow.prover, state["arrangement"]["board"], layout)
+        dealer["repeats"] = 0 if is_new else dealer["repeats"] + 1
+        if dealer["repeats"] < guide["repeats"]:
+            push(dealers, item - (guide["dealing_again"] << NODE_BITS))
+        if is_new:
+            return True
+    return False
+
+
+@inline
+def _arrange_for(narrow: Narrow, layout: Layout, arrival: Record, arrangement: Arrangement) -> None:
+    """The arrangement follows from the arrival's numbers, so a node need not keep it."""
+    pool, deals = narrow.nodes[arrival["parent"]]["pool"], arrival["step"]
+    dice = mix(narrow.state["seed"] + np.uint64((deals << NODE_BITS) | arrival["parent"]))
+    may_split = layout["deal_any_time"] and pool["spaces"] > 0 and deals % 2 == 1
+    random_arrangement(arrangement, pool, may_split, dice)
+
+
+@inline
+def _is_new(narrow: Narrow, pool: Pool) -> bool:
+    key = pool_key(pool)[0]
+    slot, check = np.int64(key) & narrow.state["slot_mask"], np.int64(key + narrow.state["search"])
+    is_new: bool = narrow.slots[slot] != check
+    narrow.slots[slot] = check
+    return is_new
+
+
+@inline
+def _add_node(narrow: Narrow, layout: Layout, guide: Weights, number: int, queue: int) -> None:
+    node, narrow.state["nodes"] = narrow.nodes[number], number + 1
+    node["cost"] = cost_of_pool(node["pool"], layout, guide, narrow.appraiser)
+    node["cost"] += _noise(narrow, number, guide["noise"])
+    node["deals"], node["repeats"], node["is_half_expanded"] = 0, 0, False
+    _enqueue(narrow.queues[queue], node["cost"], number)
+
+
+@inline
+def _noise(narrow: Narrow, number: int, most: int) -> int:
+    return draw_below(narrow.state["seed"] + np.uint64(number) * GOLDEN, most)
+
+
+@inline
+def _enqueue(queue: Integers, cost: int, number: int) -> None:
+    push(queue, int(-np.int64(cost) << NODE_BITS) | number)
+
+
+@inline
+def _node_of(item: int) -> int:
+    return item & ((1 << NODE_BITS) - 1)
+
+
+@inline
+def _transfer(source: Integers, target: Integers, most: int) -> None:
+    for _ in range(min(most, source[0])):
+        push(target, pop(source))
+
+
+@kernel
+def write_narrow_line(narrow: Narrow, start: Board, layout: Layout, line: Integers) -> int:
+    """Write the moves of the win into `line`, and return how many there are."""
+    nodes, path, prover = narrow.nodes, narrow.path, narrow.prover
+    number = ending = narrow.state["nodes"]
+    depth = 1
+    while nodes[number]["parent"] != NO_NODE:
+        number, depth = nodes[number]["parent"], depth + 1
+    number = ending
+    for at in range(depth - 1, 0, -1):
+        child, frame = nodes[number], path[at]
+        number = child["parent"]
+        copy_record(frame["pool"], nodes[number]["pool"])
+        frame["steps"][0], frame["tried"] = child["step"], 0
+        has_dealt = child["pool"]["board"]["stage"] > frame["pool"]["board"]["stage"]
+        path[at + 1]["is_arrival"] = has_dealt
+        if has_dealt:
+            _arrange_for(narrow, layout, child, frame["arrangement"])
+    path[1]["arrival"] = start
+    count = write_path(path, depth, layout, line, 0)
+    return write_path(prover.path, prover.state["depth"], layout, line, count)

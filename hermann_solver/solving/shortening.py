@@ -19,22 +19,24 @@ from hermann_solver.compiled.moves import (
     DEAL,
     MOST_MOVES,
     PILE,
-    THEN_PILE,
     Move,
-    as_moves,
     count_of,
     legal_moves,
+    make_move,
     play,
     source_of,
-    take_step,
     target_of,
     wanted_cards,
 )
-from hermann_solver.evaluation.columns import Evaluator
-from hermann_solver.evaluation.handmade import Weights, pack_weights
-from hermann_solver.evaluation.solver_value import evaluate, new_solver_evaluator
+from hermann_solver.evaluation.handmade import (
+    Appraiser,
+    Weights,
+    cost_of,
+    new_appraiser,
+    pack_weights,
+)
+from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.solving.guide import SolverGuide
 from hermann_solver.solving.transpositions import (
     enlarged_transpositions,
     insert,
@@ -42,20 +44,20 @@ from hermann_solver.solving.transpositions import (
 )
 
 # The nodes that each pass may expand. A count and not a time, so that the result is repeatable.
-PASSES = (5_000, 20_000, 80_000)
+PASSES = (5_000, 30_000, 150_000)
+
+# The terms of weights.toml. A short solution wants more haste than a search does.
+WEIGHTS = DEFAULT_WEIGHTS | {
+    "unpiled": 300, "buried": 33, "blocker": 58, "king_blocker": 6, "link": -1, "variety": -1,
+    "second_shortest": 1, "one_empty": -7,
+}  # fmt: skip
 
 
-def shorten(
-    board: Board,
-    layout: Layout,
-    guide: SolverGuide,
-    line: list[Move],
-    stop: Event,
-) -> list[Move]:
+def shorten(board: Board, layout: Layout, line: list[Move], stop: Event) -> list[Move]:
     line = without_detours(board, layout, line)
     for nodes in PASSES:
         if line and not stop.is_set():
-            found = beam_around(board, layout, guide, line, width=nodes // len(line))
+            found = beam_around(board, layout, line, width=nodes // len(line))
             line = min(line, without_detours(board, layout, found), key=len)
     return line
 
@@ -63,19 +65,19 @@ def shorten(
 SLACK = 25  # moves that the beam may stay in a stage after the known solution has left it
 CHILDREN_FOR_A_NODE = 16  # on average; if there are more, the last nodes go without
 
+THEN_PILE = 1 << 12  # a *step* is a move, and with this bit also piles the card that it uncovers
+
 # `parent` numbers the nodes of all layers in a row.
 NODE = np.dtype(
-    [("board", BOARD), ("parent", np.int32), ("cost", np.int16), ("step", np.int16)], align=True
+    [("board", BOARD), ("parent", np.int32), ("cost", np.int32), ("step", np.int16)], align=True
 )
 
 
-def beam_around(
-    board: Board, layout: Layout, guide: SolverGuide, line: list[Move], width: int
-) -> list[Move]:
+def beam_around(board: Board, layout: Layout, line: list[Move], width: int) -> list[Move]:
     """A solution that is no longer than `line`."""
     deals = [moves for moves, move in enumerate(line, 1) if move == DEAL]
     closing = np.array([0] * (ROWS - len(deals)) + [at + SLACK for at in deals] + [len(line)])
-    beam = _Beam(layout, guide)
+    beam = _Beam(layout)
     layer = np.array([(board, 0, 0, 0)], NODE)
     awaited = layer[:0]  # reached by a step of two moves, and so due a layer later
     for moves, move in enumerate(line, 1):
@@ -103,10 +105,8 @@ def _best_of_each_stage(nodes: Records, width: int) -> Integers:
 class _Beam:
     """What is remembered of the layers so far."""
 
-    def __init__(self, layout: Layout, guide: SolverGuide) -> None:
-        self.layout, self.trust = layout, guide.parameters.trust
-        self.evaluator = new_solver_evaluator(guide.network)
-        self.weights = pack_weights(guide.weights)
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.appraiser, self.weights = layout, new_appraiser(), pack_weights(WEIGHTS)
         self.parents: list[int] = []
         self.steps: list[int] = []
         self.transpositions, self.room, self.keys = new_transpositions(0), 0, 0
@@ -120,9 +120,8 @@ class _Beam:
         count = _expand(
             layer,
             self.layout,
-            self.evaluator,
+            self.appraiser,
             self.weights,
-            self.trust,
             self.transpositions,
             steps,
             children,
@@ -138,16 +137,20 @@ class _Beam:
         while parent:
             steps.append(self.steps[parent])
             parent = self.parents[parent]
-        return [move for step in reversed(steps) for move in as_moves(step)]
+        line = []
+        for step in reversed(steps):
+            line.append(step & ~THEN_PILE)
+            if step & THEN_PILE:
+                line.append(make_move(source_of(step), PILE, 1))
+        return line
 
 
 @kernel
 def _expand(
     layer: Records,
     layout: Layout,
-    evaluator: Evaluator,
+    appraiser: Appraiser,
     weights: Weights,
-    trust: int,
     transpositions: Records,
     steps: Integers,
     children: Records,
@@ -159,11 +162,12 @@ def _expand(
         for step in steps[: promising_steps(layer[parent]["board"], layout, steps)]:
             children[count] = layer[parent]
             child = children[count]
-            take_step(child["board"], layout, step)
+            play(child["board"], layout, step & ~THEN_PILE)
+            if step & THEN_PILE:
+                play(child["board"], layout, make_move(source_of(step), PILE, 1))
             if insert(transpositions, key_of(child["board"])):
-                cost, value = evaluate(child["board"], layout, evaluator, weights)
                 child["parent"], child["step"] = parent, step
-                child["cost"] = cost - value * trust // 100
+                child["cost"] = cost_of(child["board"], layout, weights, appraiser)
                 count += 1
     return count
 

@@ -1,15 +1,19 @@
 """Settling one position: the search, the shortening and the referee's replay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from threading import Event
-from time import thread_time
+from time import monotonic, thread_time
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.arguments import checked_seed, switch
+from dealkit.errors import InputError
+from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.system.notes import note
 from hermann_solver.compiled.board import pack, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.compiled.lines import RefereeError, without_detours
@@ -22,24 +26,28 @@ from hermann_solver.compiled.replay import (
     lay_out_real_cards,
     replay,
 )
+from hermann_solver.evaluation.handmade import Weights
 from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.proof.prover import forget
 from hermann_solver.proof.unpruned import Unpruned
 from hermann_solver.search import EXHAUSTED, PAUSED, WON, Search
 from hermann_solver.solving.best_first import BestFirst
-from hermann_solver.solving.guide import NarrowParameters, solver_guide
-from hermann_solver.solving.names import Solver
-from hermann_solver.solving.narrow import search_narrowly, start_narrow, write_narrow_line
-from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Attempt, Portfolio, Proof
+from hermann_solver.solving.guide import GUIDE, pack_guide
+from hermann_solver.solving.names import MOST_KEPT_POSITIONS, Solver, checked_budget, parse_solver
+from hermann_solver.solving.narrow import search_narrowly, write_narrow_line
+from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Portfolio, Proof
 from hermann_solver.solving.shortening import shorten
 from hermann_solver.solving.workspace import Workspace, own_workspace
 
 POSITIONS_BETWEEN_POLLS = 200_000
+SECONDS_TO_A_NOTE = 10  # that a search is still at work; the next comes after twice as many
 LONGEST_RAW_SOLUTION = 2_000  # a longer one loses its detours
 
 _NO_NUMBER = 0  # in place of a deal's, when the workspace has a position already
-_NARROW_FIRST = ("portfolio", "narrow")
+_COUNTS = np.dtype([(name, np.int64) for name in ("positions", "length", "letters")])
+_NO_WIN = "a solution has an illegal move, or does not pile every card"
+_GUIDE = pack_guide(GUIDE)
 
 
 class NumberedDeal(NamedTuple):
@@ -68,6 +76,30 @@ class Method:
     seed: int = 0
     shortens: bool = False
 
+    def __post_init__(self) -> None:
+        if self.solver.keeps_positions and self.budget > MOST_KEPT_POSITIONS:
+            raise InputError(f"the budget of {self.solver.kind} is at most {MOST_KEPT_POSITIONS:,}")
+
+    @property
+    def first_attempts_budget(self) -> int:
+        return self.budget if self.solver.kind in ("portfolio", "narrow") else 0
+
+
+def checked_method(solver: str, budget: float | None, seed: int, shorten: bool) -> Method:
+    """The method for a Python user's arguments."""
+    chosen = parse_solver(solver)
+    limit = checked_budget(budget) or chosen.default_budget
+    return Method(chosen, limit, checked_seed(seed), switch(shorten))
+
+
+class EasyWins(NamedTuple):
+    """Deals in a row that the first narrow search has won, and the referee has replayed."""
+
+    deals: range
+    positions: Integers
+    lengths: Integers
+    seconds: NDArray[np.float64]  # their whole time, shared out by their positions
+
 
 def solve(
     start: Position | NumberedDeal,
@@ -77,49 +109,70 @@ def solve(
 ) -> Verdict:
     """After a `stop` the verdict may be unknown though the budget is not spent."""
     _load_kernels(method.solver.kind, method.shortens)
-    return _solve(start, method, stop or _NEVER, before_shortening)
+    stop, workspace, began = stop or _NEVER, own_workspace(), thread_time()
+    number, counts = _set_up(workspace, start), np.zeros(1, _COUNTS)
+    if _win_in_a_row(workspace, number, _GUIDE, method.first_attempts_budget, counts):
+        positions, length, letters = counts.item()
+        line = workspace.line[:length]
+        verdict = Verdict("won", positions, length, _written(workspace.text, letters))
+    else:
+        verdict, line = _search_on(workspace, start, method, stop)
+    if method.shortens and verdict.result == "won":
+        if before_shortening:
+            before_shortening(verdict)
+        line = np.array(shorten(workspace.board, workspace.layout, line.tolist(), stop), np.int16)
+        verdict = verdict._replace(length=len(line), moves=_replayed(workspace, start, line))
+    return verdict._replace(seconds=thread_time() - began)
+
+
+def solve_in_a_row(
+    deals: range, rules: Rules, method: Method, stop: Event
+) -> Iterator[EasyWins | tuple[int, Verdict]]:
+    """Each stretch of easy wins, and each deal between them with its verdict, until a `stop`.
+
+    A stretch takes one call of a kernel. No solution is shortened.
+    """
+    _load_kernels(method.solver.kind, False)
+    workspace, budget = own_workspace(), method.first_attempts_budget
+    _set_up(workspace, NumberedDeal(deals.start, rules))
+    while deals:
+        began, counts = thread_time(), np.zeros(len(deals), _COUNTS)
+        won = _win_in_a_row(workspace, deals.start, _GUIDE, budget, counts)
+        if won:
+            positions = counts["positions"][: won + 1]  # the attempt that failed took time too
+            seconds = (thread_time() - began) / positions.sum() * positions[:won]
+            began += seconds.sum()
+            yield EasyWins(deals[:won], positions[:won], counts["length"][:won], seconds)
+        if won < len(deals):
+            verdict, _ = _search_on(workspace, NumberedDeal(deals[won], rules), method, stop)
+            if stop.is_set():
+                return
+            yield deals[won], verdict._replace(seconds=thread_time() - began)
+        deals = deals[won + 1 :]
 
 
 _NEVER = Event()
 
 
-def _solve(
-    start: Position | NumberedDeal,
-    method: Method,
-    stop: Event,
-    before_shortening: Callable[[Verdict], None] | None = None,
-) -> Verdict:
-    workspace, began = own_workspace(), thread_time()
-
-    # 1. Most deals end with the first narrow search.
-    limit = min(FIRST_ATTEMPT, method.budget) if method.solver.kind in _NARROW_FIRST else 0
-    number, parameters = _set_up(workspace, start), solver_guide().parameters
-    positions, length, letters = _first_attempt(workspace, number, parameters, limit)
-
-    # 2. The others go on in steps, between which they can be stopped.
-    if not positions:
-        search, status = _new_search(workspace, method), PAUSED
-        while status == PAUSED and not stop.is_set():
-            status = search.advance(search.positions + POSITIONS_BETWEEN_POLLS, method.budget)
-        if status != WON:
-            result = "lost" if status == EXHAUSTED else "unknown"
-            return Verdict(result, search.positions, seconds=thread_time() - began)
-        positions, line = search.positions, search.line()
-        del search  # its memory is not needed for shortening
-        if len(line) > LONGEST_RAW_SOLUTION:
-            line = np.array(without_detours(workspace.board, workspace.layout, line), np.int16)
-        moves = _replayed(workspace, start, line)
-    else:
-        line, moves = workspace.line[:length], _written(workspace.text, letters)
-
-    # 3. A shortened solution is replayed again.
-    if method.shortens:
-        if before_shortening:
-            before_shortening(Verdict("won", positions, len(line), moves, thread_time() - began))
-        shorter = shorten(workspace.board, workspace.layout, solver_guide(), line.tolist(), stop)
-        line = np.array(shorter, np.int16)
-        moves = _replayed(workspace, start, line)
-    return Verdict("won", positions, len(line), moves, thread_time() - began)
+def _search_on(
+    workspace: Workspace, start: Position | NumberedDeal, method: Method, stop: Event
+) -> tuple[Verdict, Integers]:
+    """The verdict and the line after a first attempt in vain, in steps that can be stopped."""
+    search, status = _new_search(workspace, method), PAUSED
+    began, seconds_to_a_note = monotonic(), SECONDS_TO_A_NOTE
+    while status == PAUSED and not stop.is_set():
+        status = search.advance(search.positions + POSITIONS_BETWEEN_POLLS, method.budget)
+        if status == PAUSED and monotonic() - began > seconds_to_a_note:
+            name = f"Deal {start.number}" if isinstance(start, NumberedDeal) else "A position"
+            note(f"{name} is hard: {search.positions:,} positions so far, of {method.budget:,}.")
+            seconds_to_a_note *= 2
+    if status != WON:
+        result = "lost" if status == EXHAUSTED else "unknown"
+        return Verdict(result, search.positions), workspace.line[:0]
+    line = search.line()
+    if len(line) > LONGEST_RAW_SOLUTION:
+        line = np.array(without_detours(workspace.board, workspace.layout, line), np.int16)
+    return Verdict("won", search.positions, len(line), _replayed(workspace, start, line)), line
 
 
 def _set_up(workspace: Workspace, start: Position | NumberedDeal) -> int:
@@ -136,29 +189,27 @@ def _set_up(workspace: Workspace, start: Position | NumberedDeal) -> int:
 
 
 @kernel
-def _first_attempt(
-    workspace: Workspace, number: int, parameters: NarrowParameters, limit: int
-) -> tuple[int, int, int]:
-    """The positions, moves and letters of a win, or zeros. In one call, Python does least."""
-    board, layout, narrow, line = (
-        workspace.board,
-        workspace.layout,
-        workspace.narrow,
-        workspace.line,
-    )
-    if number != _NO_NUMBER:
-        lay_out_deal(board, layout, number, line)
-        lay_out_real_cards(workspace.real, number)
-    forget(narrow.prover)
-    start_narrow(narrow, board, FIRST_ATTEMPT)
-    if limit == 0 or search_narrowly(narrow, layout, parameters, limit) != WON:
-        return 0, 0, 0
-    length = write_narrow_line(narrow, layout, line)
-    return (
-        narrow.progress["positions"],
-        length,
-        replay(workspace.real, line[:length], workspace.text),
-    )
+def _win_in_a_row(
+    workspace: Workspace, first: int, guide: Weights, budget: int, counts: Records
+) -> int:
+    """Make the first attempt on one deal after another, and return how many it won in a row."""
+    board, layout, real, narrow, line, text = workspace
+    for at, count in enumerate(counts):
+        if first != _NO_NUMBER:
+            lay_out_deal(board, layout, first + at, line)
+            lay_out_real_cards(real, first + at)
+        forget(narrow.prover)
+        if not budget:
+            return at
+        status = search_narrowly(narrow, board, layout, guide, 0, FIRST_ATTEMPT, budget)
+        count["positions"] = narrow.state["positions"]
+        if status != WON or count["positions"] > budget:
+            return at
+        count["length"] = write_narrow_line(narrow, board, layout, line)
+        count["letters"] = replay(real, line[: count["length"]], text)
+        if count["letters"] == NO_WIN:
+            raise RefereeError(_NO_WIN)
+    return len(counts)
 
 
 def _new_search(workspace: Workspace, method: Method) -> Search:
@@ -171,7 +222,7 @@ def _new_search(workspace: Workspace, method: Method) -> Search:
             )
         case "unpruned":
             return Unpruned(workspace.board, workspace.layout)
-    return Portfolio(workspace, solver_guide(), method.seed, method.solver.kind == "portfolio")
+    return Portfolio(workspace, method.seed, method.solver.kind == "portfolio")
 
 
 def _replayed(workspace: Workspace, start: Position | NumberedDeal, line: Integers) -> str:
@@ -186,19 +237,16 @@ def _replayed(workspace: Workspace, start: Position | NumberedDeal, line: Intege
 
 def _written(text: Text, letters: int) -> str:
     if letters == NO_WIN:
-        raise RefereeError("a solution has an illegal move, or does not pile every card")
+        raise RefereeError(_NO_WIN)
     return text[:letters].tobytes().decode()
 
 
 @cache
 def _load_kernels(kind: str, shortens: bool) -> None:
     """Use the kernels once, so that no deal's seconds include compiling or loading them."""
-    workspace = own_workspace()
-    _solve(NumberedDeal(1, Rules()), Method(Solver(kind), 2 * FIRST_ATTEMPT), _NEVER)
-    if kind in _NARROW_FIRST:
-        attempt = Attempt(workspace, solver_guide())
-        attempt.start(FIRST_ATTEMPT)
-        attempt.advance(FIRST_ATTEMPT, FIRST_ATTEMPT)
-        _replayed(workspace, NumberedDeal(1, Rules()), attempt.line())
+    workspace, deal = own_workspace(), NumberedDeal(1, Rules())
+    for part in ("narrow", "dfs") if kind == "portfolio" else (kind,):
+        _win_in_a_row(workspace, _set_up(workspace, deal), _GUIDE, 1, np.zeros(1, _COUNTS))
+        _search_on(workspace, deal, Method(Solver(part), 2 * FIRST_ATTEMPT), _NEVER)
     if shortens:
-        shorten(workspace.board, workspace.layout, solver_guide(), [DEAL], _NEVER)
+        shorten(workspace.board, workspace.layout, [DEAL], _NEVER)

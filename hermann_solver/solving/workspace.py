@@ -8,12 +8,10 @@ import numpy as np
 from dealkit.jit.kernel import Integers, new_record
 from hermann_solver.compiled.board import BOARD, LAYOUT, Board, Layout
 from hermann_solver.compiled.replay import MOST_LETTERS, REAL_POSITION, RealPosition, Text
-from hermann_solver.proof.prover import own_prover
-from hermann_solver.solving.guide import solver_guide
+from hermann_solver.proof.prover import LONGEST_LINE, own_prover
 from hermann_solver.solving.narrow import Narrow, new_narrow
 
-LONGEST_ATTEMPT = 300_000  # positions of a narrow search
-LONGEST_LINE = 2 * LONGEST_ATTEMPT
+LONGEST_ATTEMPT = 100_000  # positions of a narrow search
 BYTES = 200_000_000  # of which an easy deal touches about five million
 
 
@@ -36,7 +34,7 @@ def own_workspace() -> Workspace:
             Board(new_record(BOARD)),
             Layout(new_record(LAYOUT)),
             RealPosition(new_record(REAL_POSITION)),
-            new_narrow(LONGEST_ATTEMPT, solver_guide(), own_prover()),
+            new_narrow(LONGEST_ATTEMPT, own_prover()),
             np.empty(LONGEST_LINE, np.int16),
             np.empty(LONGEST_LINE * MOST_LETTERS, np.uint8),
         )

@@ -1,20 +1,33 @@
-"""Train Hermann's networks from nothing, on deals above 10^12."""
+"""Tune Hermann's solver and train its players, on deals above 10^12."""
 
 from typing import TYPE_CHECKING
 
+import click
+
+from dealkit.cli.options import Count, jobs_option
 from dealkit.cli.program import Program
 from dealkit.cli.training import training_command
+from dealkit.deals import FIRST_TUNING_DEAL
+from dealkit.system.notes import progress_bar
 
 if TYPE_CHECKING:
     from dealkit.nn.trainer import Recipe
 
+FIRST_DEAL = 3 * FIRST_TUNING_DEAL
 
-@training_command(games=200_000, units=32)
-def solver() -> "Recipe":
-    """Train the solver's network, and tune the numbers of its search, which go into NAME.toml."""
-    from hermann_solver.training.solver import SolverRecipe
 
-    return SolverRecipe()
+@click.command()
+@click.option("--games", type=Count(1, 10**10), default=200_000, show_default=True)
+@jobs_option
+def solver(games: int, jobs: int) -> None:
+    """Tune the numbers of the narrow search, from the shipped ones on, and print a guide.toml."""
+    from hermann_solver.solving.guide import GUIDE, format_guide
+    from hermann_solver.training.tuning import generations
+
+    with progress_bar(games) as progress:
+        for used, guide in generations(GUIDE, range(FIRST_DEAL, FIRST_DEAL + games), jobs):  # noqa: B007
+            progress.update(used)
+    click.echo(format_guide(guide), nl=False)
 
 
 @training_command(games=1_000_000, units=32)

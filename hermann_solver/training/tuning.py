@@ -1,64 +1,64 @@
 """Tuning the numbers in guide.toml with an evolution strategy.
 
 Each deal is tried twice, with all the numbers shifted at random one way and then the other. The
-numbers drift towards whichever side did better.
+numbers drift towards whichever side needed fewer positions.
 """
 
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hermann_solver.solving.guide import NarrowParameters, SolverGuide
-from hermann_solver.training.searches import Floats, search_deal
+from hermann_solver.compiled.board import set_rules
+from hermann_solver.compiled.dealing import lay_out_deal
+from hermann_solver.plain.position import Rules
+from hermann_solver.proof.prover import forget
+from hermann_solver.search import WON
+from hermann_solver.solving.guide import GUIDE, pack_guide
+from hermann_solver.solving.narrow import search_narrowly
+from hermann_solver.solving.portfolio import FIRST_ATTEMPT
+from hermann_solver.solving.workspace import own_workspace
 
-DEALS_IN_A_GENERATION, STEP = 400, 8.0
-BUDGET = 20_000
-FAILURE = 2 * BUDGET  # the positions that a search without a win counts for
-POOL_STATES_IN_AN_EVALUATION = 4  # by their time
-EFFORT_BESIDES = 1000  # so that the easiest deals do not decide the tuning
-PARAMETERS_THAT_ARE_COSTS = ("trust", "trust_at_deal", "margin")
+DEALS_IN_A_GENERATION, STEP = 1000, 2.0
+FAILURE = 2 * FIRST_ATTEMPT  # the positions that a search without a win counts for
+EFFORT_BESIDES = 2000  # so that the easiest deals do not decide the tuning
 
-# Only the ratios of the costs matter to a search, so their scale is held still.
-MAIN_WEIGHTS, THEIR_SUM = ("unpiled", "buried", "blocker"), 290
+Floats = NDArray[np.float64]
 
 
-def tuned(guide: SolverGuide, deals: range, pace: float, jobs: int) -> SolverGuide:
-    """The guide after a generation for each DEALS_IN_A_GENERATION of these deals."""
-    names = [*guide.parameters._fields, *guide.weights]
-    numbers = np.array([*guide.parameters, *guide.weights.values()], np.float64)
-    is_cost = np.isin(names, [*PARAMETERS_THAT_ARE_COSTS, *guide.weights])
+def generations(
+    start: Mapping[str, int], deals: range, jobs: int
+) -> Iterator[tuple[int, dict[str, float]]]:
+    """For each generation, how many of the deals it has used, and the guide after it."""
+    numbers = np.array([start[name] for name in GUIDE], np.float64)
     with ThreadPoolExecutor(jobs) as pool:
-        for last in range(DEALS_IN_A_GENERATION, len(deals) + 1, DEALS_IN_A_GENERATION):
-            spread = 0.2 * np.abs(numbers) + np.where(is_cost, 3, 0.5)
-            some = deals[last - DEALS_IN_A_GENERATION : last]
-            slopes = list(pool.map(partial(_slope, guide, numbers, spread), some))
-            numbers -= pace * STEP * spread * np.mean(slopes, axis=0)
-            numbers[is_cost] *= THEIR_SUM / numbers[np.isin(names, MAIN_WEIGHTS)].sum()
-    return _with_numbers(guide, numbers)
+        for used in range(0, len(deals), DEALS_IN_A_GENERATION):
+            spread, some = 0.2 * np.abs(numbers) + 1, deals[used : used + DEALS_IN_A_GENERATION]
+            slope = np.sum(list(pool.map(partial(_slope, numbers, spread), some)), axis=0)
+            numbers -= STEP * (1 - used / len(deals)) * spread * slope / DEALS_IN_A_GENERATION
+            yield len(some), dict(zip(GUIDE, numbers.tolist(), strict=True))
 
 
-def _effort(guide: SolverGuide, deal: int) -> float:
+def effort(guide: Mapping[str, float], deal: int) -> float:
     """The logarithm of about the time that a win takes."""
-    attempt, won = search_deal(guide, deal, BUDGET)
-    evaluated = attempt.narrow.tree.state["positions"]
-    effort = evaluated + (attempt.positions - evaluated) / POOL_STATES_IN_AN_EVALUATION
-    return float(np.log(EFFORT_BESIDES + (effort if won else FAILURE)))
+    board, layout, _, narrow, line, _ = own_workspace()
+    set_rules(layout, Rules())
+    lay_out_deal(board, layout, deal, line)
+    forget(narrow.prover)
+    status = search_narrowly(
+        narrow, board, layout, pack_guide(guide), 0, FIRST_ATTEMPT, FIRST_ATTEMPT
+    )
+    return float(np.log(EFFORT_BESIDES + (narrow.state["positions"] if status == WON else FAILURE)))
 
 
-def _slope(guide: SolverGuide, numbers: Floats, spread: Floats, deal: int) -> Floats:
+def _slope(numbers: Floats, spread: Floats, deal: int) -> Floats:
     """One deal's estimate of how the effort grows with each number."""
     shift = np.random.default_rng(deal).choice([-1.0, 1.0], len(numbers))
     up, down = (
-        _effort(_with_numbers(guide, numbers + way * spread * shift), deal) for way in (1, -1)
+        effort(dict(zip(GUIDE, (numbers + way * spread * shift).tolist(), strict=True)), deal)
+        for way in (1, -1)
     )
     slope: Floats = shift * (up - down) / 2
     return slope
-
-
-def _with_numbers(guide: SolverGuide, numbers: Floats) -> SolverGuide:
-    whole = [round(number) for number in numbers.tolist()]
-    parameters = NarrowParameters(*(max(number, 1) for number in whole[: len(guide.parameters)]))
-    return SolverGuide(
-        guide.network, dict(zip(guide.weights, whole[len(parameters) :], strict=True)), parameters
-    )

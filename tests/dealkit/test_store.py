@@ -3,11 +3,13 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from dealkit.batch import run as rescue
 from dealkit.batch.store import open_store
+from hermann_solver import api
 from hermann_solver.jobs.solve import SolverEntry
 from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows
@@ -42,19 +44,19 @@ def test_hermann_does_only_what_is_missing(tmp_path, solved):
         assert rows == timeless_rows(tmp_path / "fresh.csv")
         return sorted(solved), [int(row["deal"]) for row in rows if row["result"] == "unknown"]
 
-    assert solve(10, 4000)[0] == list(range(1, 11))
-    assert solve(10, 4000)[0] == []
-    new, unknown = solve(20, 4000)
+    assert solve(10, 800)[0] == list(range(1, 11))
+    assert solve(10, 800)[0] == []
+    new, unknown = solve(20, 800)
     assert new == list(range(11, 21))
     assert solve(20, 30_000)[0] == unknown != []
-    retried, still_unknown = solve(20, 3000)
+    retried, still_unknown = solve(20, 500)
     assert retried == still_unknown
-    assert solve(20, 4000, "--rule", "pile=runs")[0] == list(range(1, 21))
-    assert solve(20, 4000)[0] == []
+    assert solve(20, 800, "--rule", "pile=runs")[0] == list(range(1, 21))
+    assert solve(20, 800)[0] == []
 
 
 def test_a_comparison_shares_the_work_of_its_entries(tmp_path, solved):
-    batch = ["--deals", 5, "--budget", 5000, "--store", tmp_path / "s.db"]
+    batch = ["--deals", 5, "--moves", "--budget", 5000, "--store", tmp_path / "s.db"]
     run("hermann", "solve", "--solver", "narrow", *batch)
     run("hermann", "compare", "narrow", "dfs", *batch)
     run("hermann", "solve", "--solver", "dfs", *batch)
@@ -117,7 +119,25 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
         (tmp_path / "moves.txt").write_text(row["moves"])
         assert run_json("hermann", "replay", row["deal"], tmp_path / "moves.txt")["won"]
     run("hermann", "solve", 7, "--seed", 5, "--store", path)
+    run("hermann", "solve", "--deals", 200, "--seed", 5, "--budget", "1e4", "--store", path)
     assert contents() == before
+
+
+def test_a_report_leaves_an_older_store_as_it_is(tmp_path):
+    run("hermann", "report", shutil.copy(FORMAT_1, "old.db"), "--out", "page.html")
+    assert (Path("old.db")).read_bytes() == FORMAT_1.read_bytes()
+
+
+def test_easy_deals_in_blocks_give_the_same_rows_as_one_by_one():
+    def rows(deals, **options):
+        return api.solve(deals, budget=3e4, jobs=1, **options).rows
+
+    in_blocks, one_by_one = rows(700, store="s.db"), rows(700, moves=True)
+    assert stored(Path("s.db")) == 700
+    assert rows(700, store="s.db").equals(in_blocks)  # even the seconds
+    assert rows([650, 3], store="s.db").equals(in_blocks.iloc[[2, 649]].reset_index(drop=True))
+    assert one_by_one.drop(columns=["seconds", "moves"]).equals(in_blocks.drop(columns="seconds"))
+    assert rows(700, store="s.db", moves=True)["moves"].equals(one_by_one["moves"])
 
 
 def foreign_database(path):
@@ -128,7 +148,7 @@ def foreign_database(path):
 def newer_store(path):
     shutil.copy(FORMAT_1, path)
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from hermann_solver.compiled.board import BOARD, CARDS, pack
-from hermann_solver.compiled.moves import MOST_MOVES, legal_moves, take_step
+from hermann_solver.compiled.moves import MOST_MOVES, legal_moves, play
 from hermann_solver.plain.position import EVERY_RULES
 from tests.hermann.positions import ending
 
@@ -39,7 +39,7 @@ def search(start, layout, steps_of, key, room, trial):
         for step in steps[: steps_of(boards[parent], layout, steps, trial)]:
             boards[len(seen)] = boards[parent]
             child = boards[len(seen)]
-            take_step(child, layout, step)
+            play(child, layout, step)
             if child["piled"] == CARDS:
                 return WON, boards[: len(seen)]
             if key(child, layout, trial) not in seen:

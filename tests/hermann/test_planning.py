@@ -27,10 +27,10 @@ from hermann_solver.players.planner.search import NO_VALUE
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.states import POOL, enter_pool, is_stuck
-from hermann_solver.solving.guide import __file__ as guide_file
 from hermann_solver.solving.workspace import own_workspace
 from hermann_solver.training.player import PlayerRecipe
 from hermann_solver.training.self_play import EXAMPLE, _describe_plan
+from solo_sim.book.file import MASTERS_NETWORK
 from tests.hermann.positions import rules_id, wander
 from tests.networks import as_model
 from tests.support import refusal, run_json
@@ -187,7 +187,7 @@ def test_a_network_of_ones_own(tmp_path):
     [
         ("planner:missing.npz", "No such file"),
         (f"expert:{__file__}", "no .npz file of such networks"),
-        (f"planner:{guide_file.removesuffix('py')}npz", "no .npz file of such networks"),
+        (f"planner:{MASTERS_NETWORK}", "no .npz file of such networks"),
         (f"greedy:{SHIPPED}", "greedy takes no network"),
     ],
 )

@@ -234,7 +234,7 @@ def test_a_path_has_room_for_cards_that_come_loose_again_after_each_deal():
 def test_that_check_rejects_a_lost_position():
     prover.forget(searcher := prover_of(prover))
     start, line = pack(engine.lay_out(21, Rules())), np.array([DEAL], np.int16)
-    assert count_rejected(searcher, *start, line, new_record(DEPENDENCIES)) == 1
+    assert count_rejected(searcher, *start, line) == 1
 
 
 @pytest.mark.parametrize("kind", [small_search.WON, LOST])
@@ -257,12 +257,15 @@ def test_unpruned_the_engine_finds_as_many_positions_as_the_yardstick():
             assert (verdict, len(reached)) == (LOST, int(case["positions"]))
 
 
-@pytest.mark.parametrize("solver", ["dfs", "portfolio", "best-first"])
-def test_borderline_positions(solver):
+# Before the last deal, best-first tries every move. Release 0.3.0 left as many unknown.
+@pytest.mark.parametrize(
+    ("solver", "budget", "unknown"),
+    [("dfs", 10**7, 0), ("portfolio", 10**7, 0), ("best-first", 10**5, 19)],
+)
+def test_borderline_positions(solver, budget, unknown):
     positions = (parse_position(row["position"].replace(";", "\n")) for row in BORDERLINE)
-    results = [solve(position, Method(Solver(solver), 10**7)).result for position in positions]
+    results = [solve(position, Method(Solver(solver), budget)).result for position in positions]
     wrong = [
         found for found, row in zip(results, BORDERLINE, strict=True) if found != row["result"]
     ]
-    assert set(wrong) <= {"unknown"}
-    assert len(wrong) <= 5 * (solver == "best-first")  # it tries every move before the last deal
+    assert wrong == ["unknown"] * unknown

@@ -2,6 +2,7 @@ import pytest
 
 from dealkit.errors import InputError
 from dealkit.system import memory
+from hermann_solver import api
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving import solve as solvers
@@ -130,11 +131,25 @@ def test_a_search_that_runs_out_of_memory_gives_an_error_and_no_verdict(solver, 
         solve(OPEN_DEAL, solver, 10**9)
 
 
+def test_only_the_default_solver_has_the_large_budget():
+    assert api.solve([1]).settings["budget"] == 10**9
+    assert api.solve([1], solver="best-first").settings["budget"] == 10**6
+    assert api.compare(["portfolio", "dfs"], [1]).settings["budget"] == 10**6
+    with pytest.raises(InputError, match="at most 2,000,000,000"):
+        api.solve([1], solver="unpruned", budget=1e10)
+
+
+def test_a_long_search_says_that_it_is_at_work(monkeypatch, capsys):
+    monkeypatch.setattr(solvers, "SECONDS_TO_A_NOTE", 0)
+    api.solve([OPEN_DEAL], budget=3e5)
+    assert "Deal 1002054 is hard: 2" in capsys.readouterr().err
+
+
 def test_bench():
     """Change these counts only together with a change to a search that is meant."""
     assert {name: positions for name, (positions, _) in run_bench().items()} == {
-        "portfolio": 37_418,
-        "narrow": 98_389,
+        "portfolio": 49_022,
+        "narrow": 129_557,
         "best-first": 736_840,
         "dfs": 435_791,
         "unpruned": 2_213_554,

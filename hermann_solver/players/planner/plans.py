@@ -15,17 +15,16 @@ from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_re
 from dealkit.jit.records import copy_record
 from dealkit.jit.vectors import load
 from dealkit.nn.features import feature
-from dealkit.nn.network import Network, dense_accumulator, output_with_skip
+from dealkit.nn.network import Network, dense_accumulator, output
 from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.column import CYCLE
 from hermann_solver.compiled.moves import DEAL, play
-from hermann_solver.evaluation.columns import Evaluator
+from hermann_solver.evaluation.columns import Evaluator, new_evaluator
 from hermann_solver.evaluation.player_features import DEALING, DENSE_FEATURES, RESIDUAL_STACKS
 from hermann_solver.evaluation.player_value import (
     UNIT_BITS,
     log_odds,
     look_at,
-    new_player_evaluator,
     stack_for,
 )
 from hermann_solver.plain.position import COLUMNS
@@ -62,7 +61,7 @@ def plan_value(residual: Residual, nodes: Records, number: int, end: int, seen: 
     node, inputs = nodes[number], residual.last["inputs"]
     _measure(node, nodes[node["subtree"]["successor"]], end, seen, inputs)
     accumulator = dense_accumulator(residual.network, load(inputs, inputs))
-    correction = output_with_skip(residual.network, accumulator, residual_stack(node, seen))
+    correction = output(residual.network, accumulator, residual_stack(node, seen))
     weighted = SUCCESSOR_WEIGHT * int(node["subtree"]["best"]) + END_WEIGHT * end
     return weighted // (SUCCESSOR_WEIGHT + END_WEIGHT) + correction
 
@@ -152,7 +151,7 @@ class PlanSearch(NamedTuple):
 
 
 def new_plan_search(networks: Networks, most_states: int) -> PlanSearch:
-    evaluator, residual = new_player_evaluator(networks.value), new_residual(networks.residual)
+    evaluator, residual = new_evaluator(networks.value), new_residual(networks.residual)
     graph = new_graph(most_states)
     return PlanSearch(
         evaluator, residual, graph, np.empty(len(graph.nodes), PLAN), new_record(_STATE)

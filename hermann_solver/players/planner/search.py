@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.heap import pop, push
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import Layout
@@ -40,33 +41,6 @@ from hermann_solver.pool.states import (
     pool_key,
     step_source,
 )
-
-# A binary heap of integers, with the greatest first. Item 0 is its size.
-
-
-@inline
-def push(heap: Integers, item: int) -> None:
-    heap[0] += 1
-    at = heap[0]
-    while at > 1 and heap[at >> 1] < item:
-        heap[at] = heap[at >> 1]
-        at >>= 1
-    heap[at] = item
-
-
-@inline
-def pop(heap: Integers) -> int:
-    greatest, last = heap[1], heap[heap[0]]
-    heap[0] -= 1
-    at = 1
-    while 2 * at <= heap[0]:
-        child = 2 * at + (2 * at < heap[0] and heap[2 * at + 1] > heap[2 * at])
-        if heap[child] <= last:
-            break
-        heap[at], at = heap[child], child
-    heap[at] = last
-    return int(greatest)
-
 
 WOULD_TAKE, TURNING_COLUMNS = CYCLE, 2 * CYCLE  # where the parts of a set of outs begin
 NO_VALUE = -(1 << 20)

@@ -9,7 +9,7 @@ from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel
 from dealkit.jit.records import on_stack
 from dealkit.jit.vectors import zeros
-from dealkit.nn.network import Network, output_with_skip, with_features
+from dealkit.nn.network import Network, output, with_features
 from solo_sim.compiled.cards import (
     HEARTS,
     SPADILLE,
@@ -79,7 +79,7 @@ def score_cards(
         cards &= cards - 1
         list_card_features(knowledge, public, hand, card, features["card"])
         accumulator = with_features(state, network, features["card"], CARD_FEATURES)
-        score = output_with_skip(network, accumulator, stack_for(knowledge, card))
+        score = output(network, accumulator, stack_for(knowledge, card))
         verdict["scores"][card] = score
         best, best_score = card if score > best_score else best, max(score, best_score)
     verdict["best"] = best

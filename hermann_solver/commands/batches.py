@@ -18,7 +18,7 @@ from hermann_solver.solving.names import LARGEST_BUDGET, SOLVERS, parse_solver
 budget_option = click.option(
     "--budget",
     type=Count(1, LARGEST_BUDGET),
-    help="The most positions to search in a deal.  [default: 1e9 for portfolio alone, else 1e6]",
+    help="The most positions to search in a deal.  [default: 1e10 for portfolio alone, else 1e6]",
 )
 shorten_option = click.option(
     "--shorten", is_flag=True, help="Spend about a second on making each solution shorter."

@@ -9,7 +9,7 @@ from dealkit.errors import InputError
 from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS, read_weights
 
 SOLVERS = ("portfolio", "narrow", "best-first", "dfs", "unpruned")
-DEFAULT_BUDGET, OTHER_SOLVERS_BUDGET = 10**9, 10**6
+DEFAULT_BUDGET, OTHER_SOLVERS_BUDGET = 10**10, 10**6
 LARGEST_BUDGET = 10**12
 MOST_KEPT_POSITIONS = 2 * 10**9  # they are numbered in 32 bits
 

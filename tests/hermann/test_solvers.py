@@ -132,7 +132,7 @@ def test_a_search_that_runs_out_of_memory_gives_an_error_and_no_verdict(solver, 
 
 
 def test_only_the_default_solver_has_the_large_budget():
-    assert api.solve([1]).settings["budget"] == 10**9
+    assert api.solve([1]).settings["budget"] == 10**10
     assert api.solve([1], solver="best-first").settings["budget"] == 10**6
     assert api.compare(["portfolio", "dfs"], [1]).settings["budget"] == 10**6
     with pytest.raises(InputError, match="at most 2,000,000,000"):

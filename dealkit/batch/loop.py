@@ -103,7 +103,7 @@ def _chunks_begun(
         if attempt.done():
             chunk = attempt.result()
         is_past_the_end |= chunk is None
-        # Beyond the deals that were begun, the store has the easy ones only.
+        # Beyond the deals that were begun, the store may have only easy ones, which would bias it.
         if chunk and (task.needs_work or not is_past_the_end):
             store.add(chunk.to_store)
             yield chunk

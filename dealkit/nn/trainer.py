@@ -34,7 +34,7 @@ CURVE_HEADER = "games,score,low,high,loss\n"
 POINTS_ON_A_CURVE = 50
 WARM_UP_STEPS = 100
 LAST_RATE_SHARE = 0.015
-# A gradient that is mostly smaller than ADAM_FLOOR takes smaller steps. A loss is a sum, no mean.
+# Adam's b2 and epsilon. The epsilon damps small gradients, and suits a loss summed over a batch.
 ADAM_SMOOTHING, ADAM_FLOOR = 0.995, 0.3
 # A row's own term learns more slowly than the shared ones, and fades unless it is needed.
 OWN_PACE, OWN_DECAY = 0.5, 0.1
@@ -83,7 +83,10 @@ class Recipe(ABC):
         return rate(round(sum(wins)), len(wins))
 
     def improve_companions(self, networks: Networks, point: int, games: int, jobs: int) -> None:  # noqa: B027
-        """At a point of the curve, of a training with so many games: learn what is no network."""
+        """Update what is learned besides the networks, such as books.
+
+        It is called at each point of the learning curve. `games` is the training's total.
+        """
 
     @property
     def companions(self) -> dict[str, bytes]:

@@ -160,7 +160,10 @@ def _add_piling(
     count: int,
     movers: CardSet,
 ) -> tuple[int, CardSet]:
-    """The last card to be piled must be uncovered, so the card after it must be able to move."""
+    """Add the steps that pile a run from `first` on. Return the new `count` and `movers`.
+
+    The last card piled must be uncovered, so the card that would lie on it must be able to move.
+    """
     last = first
     while True:
         movers |= 1 << (last + 1)
@@ -173,7 +176,7 @@ def _add_piling(
 
 @inline
 def can_be_undone(pool: Pool, step: PoolStep) -> bool:
-    """A column's lowest run can move back into it. Such a step can be taken at once."""
+    """Whether the step loosens a column's only run. That can move back, so the step is safe."""
     return not is_piling(step) and pool["heights"][step_source(step)] == 1
 
 

@@ -73,7 +73,7 @@ STATE = np.dtype(
         ("positions", np.int64),  # its own and the prover's
         ("nodes", np.int64),
         ("slot_mask", np.int64),
-        ("search", np.uint64),  # each has other keys, so that the slots need not be cleared
+        ("search", np.uint64),  # a new salt for each, so that the slots need no clearing
         ("seed", np.uint64),
         ("arrangement", ARRANGEMENT),
         ("steps", np.int32, MOST_STEPS + 1),
@@ -83,7 +83,7 @@ STATE = np.dtype(
 
 
 class Narrow(NamedTuple):
-    """Its memory serves for one search after another."""
+    """The search's working memory, which is reused from one search to the next."""
 
     state: Record
     nodes: Records
@@ -111,7 +111,7 @@ def new_narrow(most_positions: int, prover: Prover) -> Narrow:
 def search_narrowly(
     narrow: Narrow, start: Board, layout: Layout, guide: Weights, seed: int, length: int, limit: int
 ) -> Status:
-    """Search for about `length` positions, but for little more than `limit`."""
+    """Search about `length` positions. A lower `limit` cuts that same search short."""
     state, queues, limit = narrow.state, narrow.queues, min(length, limit)
     _clear(narrow, seed, length)
     root = narrow.nodes[0]
@@ -191,7 +191,11 @@ def _play_ending(narrow: Narrow, ending: Board, layout: Layout, allowance: int) 
 
 @inline
 def _expand(narrow: Narrow, layout: Layout, guide: Weights, number: int) -> None:
-    """At first only a step that costs nothing is taken, and the node waits for the others."""
+    """Add a node's children, in two passes if it has a step that fills no space.
+
+    The first takes only the best such step, and queues the node again for the rest. It also
+    queues the node as a dealer, if it may deal.
+    """
     node, steps, queues = narrow.nodes[number], narrow.state["steps"], narrow.queues
     pool = node["pool"]
     count = list_steps(pool, layout, steps)[0]
@@ -220,7 +224,10 @@ def _expand(narrow: Narrow, layout: Layout, guide: Weights, number: int) -> None
 
 @inline
 def _best_free_step(pool: Pool, steps: Integers, count: int) -> PoolStep:
-    """Of those that fill no space: a piling, or else the base with the most places."""
+    """The best step that fills no space, or NO_STEP.
+
+    First comes one that can be undone, then a piling, and then the base with the most places.
+    """
     best, best_rank = NO_STEP, 0
     for at in range(count):
         step = int(steps[at])

@@ -223,7 +223,10 @@ def _draw_plan(search: PlanSearch, random_state: np.uint64) -> int:
 
 @kernel
 def _set_targets(game: Record, result: float, trace: float, examples: Records) -> None:
-    """What a worse plan was expected to cost does not count against the decisions before it."""
+    """Set the TD(λ) targets, working back from the result.
+
+    Where a plan other than the best was tried, its expected loss is not passed to earlier ones.
+    """
     target = result
     for number in range(len(examples) - 1, -1, -1):
         examples[number]["target"] = target

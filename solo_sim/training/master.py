@@ -69,7 +69,7 @@ class MasterRecipe(Recipe):
         return Played({"decisions": play_examples(tables, deals)})
 
     def loss(self, models: Mapping[str, Model], batch: Batch, progress: jax.Array) -> jax.Array:
-        """For the lead to a Tou, the cross-entropy of its being made. For a card, a blend of two.
+        """For the lead to a Tou, the cross-entropy of its being made. For a card, two losses.
 
         The policy gradient raises the expected reward, and so attends to the close decisions.
         But it never recovers a card that it has ruled out. The cross-entropy does: it imitates each
@@ -113,9 +113,9 @@ class MasterRecipe(Recipe):
         return Player("master", book=self._books[rules], network=encode_networks(networks))
 
     def _seated(self, networks: Networks) -> Tables:
-        """It makes half of its decisions among its own kind.
+        """The training tables. `master` makes about half of its decisions among copies of itself.
 
-        The rest are among others, so that it does not count on their playing as it would.
+        The rest are among other players, so it does not learn to assume that all play as it does.
         """
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
         bold, odd = Player("bold", BUILT_IN["bold"].thresholds), Player("random", None)

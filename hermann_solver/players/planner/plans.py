@@ -105,7 +105,11 @@ def _measure(node: Record, successor: Record, end: int, seen: Layout, inputs: In
 
 @inline
 def _measure_outs(outs: int, seen: Layout, unseen: int) -> tuple[int, int, int]:
-    """The chances that the turned card can move on and can take a run, and the turning columns."""
+    """Three features of a set of outs, which search.py explains.
+
+    They are the chance that the turned card can move on, the chance that a run can move onto it,
+    and the number of columns in which a card can be turned.
+    """
     moving_on = taking = 0
     for card in range(CYCLE):
         moving_on += seen["unseen"][card] * has_bit(outs, card)
@@ -134,7 +138,7 @@ class Breadth(NamedTuple):
 
     states: int
     arrangements: int  # that are judged for the best deal
-    enough: int  # the value of an successor that ends the search
+    enough: int  # the value of a successor that ends the search
 
 
 THOROUGH = Breadth(20_000, 200, 7 << UNIT_BITS)
@@ -252,7 +256,7 @@ def _may_deal(pool: Pool, seen: Layout) -> bool:
 
 @kernel
 def _value_deal(search: PlanSearch, plan: Record, seen: Layout, arrangements: int) -> None:
-    """Give a deal the best of its first arrangements."""
+    """Try dealing on up to `arrangements` arrangements. Put the best and its value in `plan`."""
     node, evaluator = search.graph.nodes[plan["node"]], search.evaluator
     arrangement, end = search.state["arrangement"], search.state["end"]
     first_arrangement(arrangement, node["pool"], False)
@@ -280,7 +284,7 @@ def _best_plan(search: PlanSearch, among_deals: bool) -> int:
 
 
 MOST_PLANS = 5
-FOR_A_COLUMN = 3  # the most that turn the same card, or deal, so that they are not all alike
+FOR_A_COLUMN = 3  # the most shortlisted plans that may turn the same card, or that may deal
 MARGIN = 1 << (UNIT_BITS - 1)  # log-odds below the best
 DEALS = LOOSE  # in place of a column
 

@@ -19,7 +19,7 @@ from hermann_solver.players.planner.rollouts import Rollouts, roll_out
 
 class Lookahead(NamedTuple):
     rounds: int
-    weights: tuple[int, ...]  # of a rollout's chance at each decision. Later ones hold more luck.
+    weights: tuple[int, ...]  # for the mean of a rollout's chances at successive decisions
     trust: int  # the networks' own value of a plan counts as so many samples
     margin: float = 1  # a plan whose chance is this far below the best is not tried
     standard_errors: float = 1.5  # a plan that is so far behind drops out
@@ -55,7 +55,7 @@ SAMPLES_AT_ONCE = 128
 
 
 class Race:
-    """Between plans of the planner's last search, the best first. All get the same samples."""
+    """Compares plans of the last search on the same samples. `plans` must have the best first."""
 
     def __init__(
         self, rollouts: Rollouts, plans: Records, lookahead: Lookahead, seed: int, stop: Event
@@ -105,7 +105,10 @@ class Race:
         return len(self._outcomes) + self._lookahead.trust
 
     def _evenly(self, samples: int) -> int:
-        """A near number with which every unseen card is turned equally often, if there is one."""
+        """Round `samples` to a multiple of the number of unseen cards, so each turns equally often.
+
+        It is left as it is if there are far more unseen cards than samples.
+        """
         unseen = max(int(self._rollouts.seen["unseen"].sum()), 1)
         return samples if 2 * unseen > 3 * samples else round(samples / unseen) * unseen
 

@@ -43,9 +43,10 @@ SAMPLE = np.dtype(
 def draw_sample(
     sample: Record, board: Board, seen: Layout, number: int, count: int, random_state: np.uint64
 ) -> None:
-    """Make `sample` one of `count` that share a random state.
+    """Fill `sample` with guess `number` of the `count` that are drawn from `random_state`.
 
-    Each is a fair shuffle. Together they spread each column's next card evenly over all kinds.
+    Each is a fair shuffle. Over the set, each column's next hidden card runs evenly through the
+    unseen cards.
     """
     unseen = _list_unseen(seen, sample["order"])
     cards, turn = sample["cards"][:unseen], number * unseen // count

@@ -87,9 +87,10 @@ def score_cards(
 
 @inline
 def distinct_cards(public: PublicState, legal: CardSet) -> CardSet:
-    """One of each run of cards that do the same.
+    """One card from each group of equivalent legal cards.
 
-    It is the highest if that is the best in the trick so far, which shows a friend how safe it is.
+    It is the highest if that is the best in the trick so far, to show a partner how safe the
+    trick is. Otherwise it is the lowest.
     """
     dividers = (public["unplayed"] & ~legal) | public["called"]
     winners = -1
@@ -119,7 +120,7 @@ CERTAIN = (1 << 15) - 1  # the highest odds. A Tou that must beat them is never 
 
 
 def odds_for_tou(tariff: Tariff) -> Integers:
-    """By the stakes, the score at which a Tou pays as much as stopping."""
+    """For each stake, the score at which a Tou pays as much as stopping."""
     odds = np.zeros(STAKES, np.int16)
     for game, in_hearts, matadors in product(*map(range, STAKES)):
         outcome = Outcome(GAMES[game], "CH"[in_hearts], 1, 2, True, "first", bool(matadors))

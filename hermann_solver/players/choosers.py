@@ -1,5 +1,6 @@
 """A function for each built-in player, which makes it ready for one game."""
 
+import json
 from collections.abc import Callable
 from threading import Event
 from typing import NamedTuple
@@ -21,10 +22,12 @@ from hermann_solver.compiled.moves import (
     target_of,
     uncovers_a_wanted_card,
 )
-from hermann_solver.players.names import Player
+from hermann_solver.evaluation.handmade import pack_weights
+from hermann_solver.players.names import DEFAULT_POINTS, MOST_STEPS_AHEAD, Player
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.race import EXPERT, PLANNER, PLANNER_SAMPLES
+from hermann_solver.players.points import FRAME, write_next_moves
 
 # It gets the board and a random state, and returns its next moves, or none to resign. Only the last
 # of them can turn a card.
@@ -48,14 +51,20 @@ def greedy(seat: Seat) -> Chooser:
     return lambda board, _: _as_line(greedy_move(board, seat.seen, moves))
 
 
+def points(seat: Seat) -> Chooser:
+    counted = pack_weights(json.loads(seat.player.contents or "{}") or DEFAULT_POINTS)
+    path, line = np.empty(MOST_STEPS_AHEAD + 1, FRAME), np.empty(MOST_MOVES, np.int16)
+    return lambda board, _: line[: write_next_moves(board, seat.seen, counted, path, line)].tolist()
+
+
 def planner(seat: Seat) -> Chooser:
     """Its samples are fixed, so that it needs no seed."""
-    player = Planner(networks_of(seat.player.network), seat.seen, seat.stop)
+    player = Planner(networks_of(seat.player.contents), seat.seen, seat.stop)
     return lambda board, _: player.next_line(board, PLANNER, PLANNER_SAMPLES, 0)
 
 
 def expert(seat: Seat) -> Chooser:
-    player = Planner(networks_of(seat.player.network), seat.seen, seat.stop)
+    player = Planner(networks_of(seat.player.contents), seat.seen, seat.stop)
     return lambda board, state: player.next_line(board, EXPERT, seat.effort, state)
 
 

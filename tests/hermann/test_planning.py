@@ -188,7 +188,7 @@ def test_a_network_of_ones_own(tmp_path):
         ("planner:missing.npz", "No such file"),
         (f"expert:{__file__}", "no .npz file of such networks"),
         (f"planner:{MASTERS_NETWORK}", "no .npz file of such networks"),
-        (f"greedy:{SHIPPED}", "greedy takes no network"),
+        (f"greedy:{SHIPPED}", "greedy takes no file"),
     ],
 )
 def test_a_wrong_network_is_refused(player, cause):

@@ -61,8 +61,10 @@ def hint(
     """
     limits = whole(top, MOST_HINTS), whole(effort, LARGEST_EFFORT)
     options = advise(checked_view(view), *limits, checked_seed(seed)).options
-    rows = [(str(o.plan[0]), o.words[0], format_line(o.plan), *o.chance) for o in options]
-    return pd.DataFrame(rows, columns=["move", "words", "plan", "chance", "low", "high", "n"])
+    rows = [(str(o.plan[0]), o.words[0], format_line(o.plan), *o.chance, o.why) for o in options]
+    return pd.DataFrame(
+        rows, columns=["move", "words", "plan", "chance", "low", "high", "n", "why"]
+    )
 
 
 def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:

@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -141,3 +141,10 @@ def interruptibly(work: Callable[[], Result]) -> Result:
     while not future.done():
         wait([future], SECONDS_BETWEEN_POLLS)  # on Windows, Ctrl-C does not end a wait
     return future.result()
+
+
+def enable_line_editing() -> None:
+    """Give prompts at a terminal the arrow keys and a history, where the platform has them."""
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401

@@ -9,6 +9,7 @@ import numpy as np
 
 from dealkit.jit.kernel import Records, new_record
 from dealkit.stats.intervals import Estimate, Z
+from hermann_solver.advice.reasons import positions_along, why
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import Board, pack
 from hermann_solver.compiled.column import UNSEEN, tail_of, top_run
@@ -16,7 +17,6 @@ from hermann_solver.compiled.lines import replayed, unpack_move
 from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, play, source_of, target_of
 from hermann_solver.evaluation.player_features import TURN
 from hermann_solver.evaluation.player_value import CERTAIN, chance_of, log_odds, look_at, stack_for
-from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
@@ -40,8 +40,16 @@ class Option(NamedTuple):
     """A plan, up to the next card turned or to the win."""
 
     plan: list[Move]
-    words: list[str]
     chance: Estimate
+    view: Position  # where it starts
+
+    @property
+    def words(self) -> list[str]:
+        return list(map(move_in_words, positions_along(self.view, self.plan), self.plan))
+
+    @property
+    def why(self) -> str:
+        return why(self.view, self.plan)
 
 
 class Advice(NamedTuple):
@@ -117,22 +125,13 @@ def _solved(view: Position, seed: int) -> Advice:
     verdict = solve(view, Method(Solver(), BUDGET, seed, shortens=True))
     if not verdict.length:
         return Advice([], verdict.result == "lost")
-    line = verdict.solution
-    return Advice([Option(line, _in_words(view, line), Estimate(1.0, 1.0, 1.0, 0))])
+    return Advice([Option(verdict.solution, Estimate(1.0, 1.0, 1.0, 0), view)])
 
 
 def _option(view: Position, line: Sequence[packed.Move], chance: Estimate) -> Option:
     plan, position = replayed(view, line[:-1])
     plan.append(unpack_move(position, line[-1]))
-    return Option(plan, _in_words(view, plan), chance)
-
-
-def _in_words(view: Position, plan: Sequence[Move]) -> list[str]:
-    position, words = view.copy(), []
-    for move in plan[:-1]:
-        words.append(move_in_words(position, move))
-        engine.play(position, move)
-    return [*words, move_in_words(position, plan[-1])]
+    return Option(plan, chance, view)
 
 
 # When a win is all but sure, the cards go straight to the pile.

@@ -90,8 +90,8 @@ def replay(
     default="planner",
     show_default=True,
     metavar="NAME",
-    help=f"One of {', '.join(BUILT_IN)}, or your own: planner:FILE.npz, expert:FILE.npz or"
-    " FILE.py:Class.",
+    help=f"One of {', '.join(BUILT_IN)}, or your own: points:FILE.toml, planner:FILE.npz,"
+    " expert:FILE.npz or FILE.py:Class.",
 )
 @effort_option
 @rule_option
@@ -141,12 +141,13 @@ def hint(
     if as_json:
         moves = [
             {
-                "move": str(plan[0]),
-                "words": words[0],
-                "plan": format_line(plan),
-                "chance": chance.as_json(),
+                "move": str(option.plan[0]),
+                "words": option.words[0],
+                "why": option.why,
+                "plan": format_line(option.plan),
+                "chance": option.chance.as_json(),
             }
-            for plan, words, chance in advice.options
+            for option in advice.options
         ]
         result = {"moves": moves, "no_way_forward": advice.is_hopeless, "won": position.is_won}
         echo_json(result, {"rules": position.rules._asdict(), "effort": effort, "seed": seed})
@@ -175,18 +176,19 @@ def play(
     if winnable and (deal or has_real_cards):
         raise InputError("--winnable picks the deal itself, so it takes no DEAL and no --table")
     record = _resumed(deal, has_real_cards, variants) if deal else None
-    rules = Rules.parse(variants)
+    rules, rng = record.start.rules if record else Rules.parse(variants), Random(seed)
 
     from hermann_solver.advice.hindsight import first_winnable
     from hermann_solver.terminal.game import Game
     from hermann_solver.terminal.loop import run_in_terminal
 
-    if not record and has_real_cards:
-        record = Record.of_unseen_cards(rules)
-    elif not record:
-        number = 1 + int(Random(seed).random() * RANDOM_DEALS)  # the same in every Python
-        record = Record.of_deal(first_winnable(number, rules) if winnable else number, rules)
-    run_in_terminal(Game(record, has_real_cards, seed or 0))
+    def new_record() -> Record:
+        if has_real_cards:
+            return Record.of_unseen_cards(rules)
+        number = 1 + int(rng.random() * RANDOM_DEALS)  # the same in every Python
+        return Record.of_deal(first_winnable(number, rules) if winnable else number, rules)
+
+    run_in_terminal(Game(record or new_record(), has_real_cards, seed or 0, new_record))
 
 
 def _resumed(deal: str, has_real_cards: bool, variants: Sequence[str]) -> Record:

@@ -1,14 +1,17 @@
 """The game that a person plays by typing. It does no input or output: see prompts.py."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from dealkit.deals import parse_count
+from dealkit.deals import LAST_DEAL, parse_count
 from dealkit.errors import InputError
 from dealkit.stats.formatting import counted
 from hermann_solver.advice.hindsight import can_it_be_won, post_mortem
 from hermann_solver.advice.hints import Advice, advise, has_no_way_forward
+from hermann_solver.advice.reasons import positions_along
 from hermann_solver.plain.moves import Move
+from hermann_solver.plain.position import Rules
+from hermann_solver.plain.position_file import format_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.words import (
     happening_in_words,
@@ -23,36 +26,96 @@ from hermann_solver.terminal.prompts import Dialogue, Leaving, Prompts, Say, spl
 from hermann_solver.terminal.shorthand import parse_typed_move
 
 HELP = """\
-7 6     move from column 7 to column 6     h       hint
-7 6 2   move just the last 2 cards         p, n    play its plan, its next move
-7 p     move to the pile                   w       can this still be won?
-d       deal                               s FILE  save
-u, u 5  undo a move, or five               r, q    resign, quit
-A long column is folded: 4x## is four face-down cards, and 9♠-5♠ is a run."""
+7 6, 7 p  move from column 7 to 6; to the pile    h       hint
+7 6 2     move just the last 2 cards              p, n    play its plan; a move
+6d, 6d 3  move the 6♦; to column 3                w       can this still be won?
+d         deal                                    s FILE  save
+u, u 5    undo a move; five. redo, restart, new   r, q    resign; quit
+4x## is four face-down cards, and 9♠-5♠ is a run. ? shows this and the rules."""
+RULES = """\
+Build all 104 cards into one pile: King down to Ace, eight times over, red and
+black in turn. Suits do not matter. Aces wait aside, and go on by themselves.
+A run is cards at a column's end that go down by one in alternating colours.
+Move a run, or the end of one, onto a card one higher and of the other colour,
+or into an empty column. Only a column's last card goes to the pile.
+Deal a card onto each column when nothing goes to the pile, and no whole run
+goes onto a card."""
+_VARIANTS = {
+    "deal": "In this game you may deal at any time.",
+    "pile": "In this game a run goes to the pile in one move.",
+    "kings": "In this game either King may follow an Ace.",
+}
 HELP_WITH_REAL_CARDS = f"{HELP}\nc 9h 9d corrects a 9♥ that is really the 9♦."
+
+
+class _GameOver(Exception):  # noqa: N818, as it is no error
+    """The player resigns."""
+
+
+class _NewGame(Exception):  # noqa: N818
+    """The player turns to the game whose record is the argument."""
 
 
 class Game:
     """A game in progress. With real cards it asks for each new card, and hints at every step."""
 
-    def __init__(self, record: Record, has_real_cards: bool = False, seed: int = 0) -> None:
-        self.record, self.has_real_cards, self.seed = record, has_real_cards, seed
-        self.prompts = Prompts(record, has_real_cards)
+    def __init__(
+        self,
+        record: Record,
+        has_real_cards: bool = False,
+        seed: int = 0,
+        new_record: Callable[[], Record] | None = None,
+    ) -> None:
+        """Without `new_record`, no other game is offered."""
+        self.has_real_cards, self.seed, self._new_record = has_real_cards, seed, new_record
+        self._take_up(record)
+
+    def _take_up(self, record: Record) -> None:
+        self.record, self.prompts = record, Prompts(record, self.has_real_cards)
+        self._undone: list[Move] = []  # for redo, in the order of play
+        self._losing: dict[tuple[str, Move], str] = {}  # what a post-mortem said, by view and move
         self.advice: Advice | None = None  # on the screen: what is left of a plan, or a dead end
 
     def dialogue(self) -> Dialogue[None]:
-        """The whole game, until it is won or the player leaves."""
+        """One game after another, until the player leaves."""
         with suppress(Leaving):
-            if self.record.deal:
-                yield Say(f"Deal {self.record.deal}")
-            if self.record.unnamed():
-                yield Say(real_cards.HELP)
-                yield from real_cards.name_cards(self.record, self.prompts)
-            if not self.record.position.is_won:
-                yield Say(self._help)
-                self._look_ahead()
+            while record := (yield from self._one_game()):
+                yield from self.prompts.keep()
+                self._take_up(record)
+
+    def _one_game(self) -> Dialogue[Record | None]:
+        """Return the next game, if the player wants one."""
+        if self.record.deal:
+            yield Say(f"Deal {self.record.deal}")
+        if self.record.unnamed():
+            yield Say(real_cards.HELP)
+            yield from real_cards.name_cards(self.record, self.prompts)
+        if not self.record.position.is_won:
+            yield Say(self._help)
+            self._look_ahead()
+        try:
             yield from self._take_commands()
             yield from self._offer_to_keep_the_win()
+        except _NewGame as new:
+            record: Record = new.args[0]
+            return record
+        except _GameOver:
+            pass
+        if self._new_record and (yield from self.prompts.confirm("Another game?")):
+            return self._new_record()
+        return None
+
+    def _record_of(self, deal: str) -> Record:
+        if deal and not self.has_real_cards:
+            return Record.of_deal(parse_count(deal, 1, LAST_DEAL), self.record.start.rules)
+        if deal or not self._new_record:
+            raise InputError("type new alone with real cards, and else new 7 for deal 7")
+        return self._new_record()
+
+    @property
+    def _rules(self) -> str:
+        chosen = self.record.start.rules._asdict().items() - Rules()._asdict().items()
+        return " ".join([RULES, *(_VARIANTS[name] for name, _ in sorted(chosen))])
 
     @property
     def _help(self) -> str:
@@ -61,13 +124,14 @@ class Game:
     def _take_commands(self) -> Dialogue[None]:
         line = ""
         while not (position := self.record.position).is_won:
-            if line.lower() in ("?", "help"):
-                note = self._help  # in place of a hint, as both may not fit
+            if is_help := line.lower() in ("?", "help"):
+                note = f"{self._rules}\n\n{self._help}\nEnter shows the cards."
             elif self.advice or self.has_real_cards:
-                note = format_hint(self._hint())
+                note = format_hint(self._hint(), self._warning())
             else:
                 note = ""
-            line = yield from self.prompts.ask(f"Move {len(self.record.moves) + 1}", position, note)
+            shown = None if is_help else position  # it has no room beside the rules
+            line = yield from self.prompts.ask(f"Move {len(self.record.moves) + 1}", shown, note)
             try:
                 yield from self._obey(line)
             except InputError as error:
@@ -79,6 +143,16 @@ class Game:
                 pass
             case "u" | "undo", count:
                 yield from self._undo(count)
+            case "redo", count:
+                if not self._undone:
+                    raise InputError("there is no move to redo")
+                yield from self._play(
+                    self._undone[: parse_count(count or "1", 1, len(self._undone))]
+                )
+            case "restart", "":
+                yield from self._undo(str(len(self.record.moves)), is_restart=True)
+            case "new", deal:
+                raise _NewGame(self._record_of(deal))
             case "h" | "hint", "":
                 self._hint()
             case "p" | "plan", "":
@@ -89,7 +163,7 @@ class Game:
                 yield Say(can_it_be_won(self.record.position))
             case "r" | "resign", "":
                 if not (yield from self._offer_a_post_mortem()):
-                    raise Leaving
+                    raise _GameOver
             case command, cards if command in real_cards.CORRECTING and self.has_real_cards:
                 yield from real_cards.correct(self.record, self.prompts, cards)
                 yield from real_cards.name_cards(self.record, self.prompts)
@@ -102,12 +176,23 @@ class Game:
         self.advice = self.advice or advise(self.record.position, 1, HINT_EFFORT, self.seed)
         return self.advice
 
+    def _warning(self, most_moves: int | None = None) -> str:
+        """If the hint's plan has a move that a post-mortem has named, a word on that."""
+        for option in self._hint().options if self._losing else []:
+            views = (
+                format_position(p.as_seen()) for p in positions_along(option.view, option.plan)
+            )
+            for key in zip(views, option.plan[:most_moves], strict=False):
+                if key in self._losing:
+                    return self._losing[key]
+        return ""
+
     def _follow_hint(self, most_moves: int | None) -> Dialogue[None]:
         if not (options := self._hint().options):
             raise InputError("there is no plan to play")
         moves = options[0].plan[:most_moves]
         undo = f" (u {len(moves)} takes them back)" if moves[1:] else ""
-        yield Say(f"Played: {moves_in_short(moves)}{undo}")
+        yield Say(f"Played: {moves_in_short(moves)}{undo} {self._warning(most_moves)}".strip())
         yield from self._play(moves)
 
     def _play(self, moves: Sequence[Move]) -> Dialogue[None]:
@@ -120,6 +205,7 @@ class Game:
             if len(record.moves) <= made:  # it was taken back when its card was asked for
                 self._look_ahead()
                 return
+            self._undone = self._undone[1:] if self._undone[:1] == [move] else []
             after, is_on_plan = record.position, self._tick_off(move)
         events = happenings(record.position_after(made), record.moves[-1], after)
         if told := [happening_in_words(event) for event in events if event.kind != "turned"]:
@@ -132,7 +218,9 @@ class Game:
         options = self.advice.options if self.advice else []
         if not options or options[0].plan[0] != move or not options[0].plan[1:]:
             return False
-        rest = options[0]._replace(plan=options[0].plan[1:], words=options[0].words[1:])
+        rest = options[0]._replace(
+            plan=options[0].plan[1:], view=positions_along(options[0].view, [move])[-1]
+        )
         self.advice = Advice([rest], False)
         return True
 
@@ -142,18 +230,22 @@ class Game:
         self.advice = Advice([], True) if is_dead_end else None
         return is_dead_end
 
-    def _undo(self, count: str) -> Dialogue[None]:
+    def _undo(self, count: str, is_restart: bool = False) -> Dialogue[None]:
         record = self.record
         if record.moves:
-            del record.moves[-parse_count(count or "1", 1, len(record.moves)) :]
+            self._go_back_to(len(record.moves) - parse_count(count or "1", 1, len(record.moves)))
             if self.has_real_cards:
                 record.forget(record.position)
-        elif self.has_real_cards:
+        elif self.has_real_cards and not is_restart:
             yield from real_cards.go_back(record)
             yield from real_cards.name_cards(record, self.prompts)
         else:
             raise InputError("there is no move to take back")
         self._look_ahead()
+
+    def _go_back_to(self, place: int) -> None:
+        self._undone[:0] = self.record.moves[place:]
+        del self.record.moves[place:]
 
     def _offer_a_post_mortem(self) -> Dialogue[bool]:
         """Tell whether the player goes on from a position that it found."""
@@ -170,9 +262,15 @@ class Game:
             yield Say(story)
             return False
         position = record.position_after(place)
+        if better:
+            made = record.moves[place]
+            self._losing[format_position(position.as_seen()), made] = (
+                f"But {moves_in_short([made])} is the move that lost, which the hint cannot see."
+                f" {moves_in_short([better])} in its place keeps the win."
+            )
         if not (yield from confirm("Go on from here?", False, position, story)):
             return False
-        del record.moves[place:]
+        self._go_back_to(place)
         self._look_ahead()
         if better:
             yield Say(f"To keep the win, {move_in_words(position, better)}.")

@@ -6,6 +6,7 @@ import signal
 
 import click
 
+from dealkit.cli.program import enable_line_editing
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
 from dealkit.system.signals import handling, stop_signals
@@ -17,6 +18,7 @@ from hermann_solver.terminal.screen import coloured, screenful
 
 def run_in_terminal(game: Game) -> None:
     """However the game ends, by Ctrl-C or a closed terminal too, it is not lost."""
+    enable_line_editing()
     try:
         with handling(stop_signals(), signal.default_int_handler):
             _run(game.dialogue())

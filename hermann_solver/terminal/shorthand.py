@@ -1,16 +1,17 @@
-"""Moves as a player types them: `7 6`, `7 6 2`, `7 p` and `d`, or in full."""
+"""Moves as a player types them: `7 6`, `7 6 2`, `7 p` and `d`, by a card's name, or in full."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from dealkit.cards import phrases, without_numbering, words
+from dealkit.cards import card_with_symbol, parse_card, phrases, without_numbering, words
 from dealkit.errors import IllegalMoveError, InputError, located
-from hermann_solver.plain.engine import goes_on, pile_takes, play_numbered, whole_run
+from hermann_solver.plain.engine import goes_on, legal_moves, pile_takes, play_numbered, whole_run
 from hermann_solver.plain.moves import DEAL, PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import COLUMNS, Position
 
 _SHORT = re.compile(r"([0-9]{1,3})[\s,-]*(?:(p|pile)|[\s,-]([0-9]{1,3})(?:[\s,]+([0-9]{1,3}))?)")
+_CARD_AND_TARGET = re.compile(r"(.*\D)[\s,-]+(p|pile|[0-9]{1,3})")
 _PART_OF_SHORT = re.compile(r"[0-9]+|p|pile|-")
 
 
@@ -61,7 +62,7 @@ def parse_typed_move(position: Position, text: str) -> Move:
         return parse_move(text)
     match = _SHORT.fullmatch(text)
     if not match:
-        raise InputError(f"{text!r} is neither a move nor a command; ? lists them")
+        return _move_of_card(position, text)
     source = _column(match[1])
     target = PILE if match[2] else _column(match[3])
     run = whole_run(position.columns[source])
@@ -77,6 +78,34 @@ def parse_typed_move(position: Position, text: str) -> Move:
     below = position.columns[target].up[-1:]
     fitting = [card for card in run if below and goes_on(card, below[0])]
     return Shift((fitting or run)[0], source, target)
+
+
+def _move_of_card(position: Position, text: str) -> Move:
+    """A card's name, and perhaps where it goes. By itself it prefers the pile, then a card."""
+    match = _CARD_AND_TARGET.fullmatch(text)
+    try:
+        card = parse_card(match[1] if match else text)
+    except InputError:
+        raise InputError(f"{text!r} is neither a move nor a command; ? lists them") from None
+    name, columns = card_with_symbol(card), position.columns
+    if not any(card in column.up for column in columns):
+        raise IllegalMoveError(f"no {name} lies face up")
+    moves = [m for m in legal_moves(position) if isinstance(m, Shift) and m.card == card]
+    if match:
+        target = _column(match[2]) if match[2].isdigit() else PILE
+        moves = [move for move in moves if move.target == target]
+    first_empty = next((at for at, column in enumerate(columns) if not column.up), None)
+    moves = (
+        [move for move in moves if move.target == PILE]
+        or [move for move in moves if columns[move.target].up]
+        or [move for move in moves if match or move.target == first_empty]
+    )
+    if not moves:
+        raise IllegalMoveError(f"the {name} cannot move{' there' if match else ''}")
+    if moves[1:]:
+        ways = (f"{m.source + 1} {'p' if m.target == PILE else m.target + 1}" for m in moves)
+        raise InputError(f"the {name} has more than one move: type {' or '.join(ways)}")
+    return moves[0]
 
 
 def _column(number: str) -> int:

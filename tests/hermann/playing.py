@@ -11,7 +11,6 @@ from hermann_solver.advice.hints import Advice, Option
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import format_position
-from hermann_solver.plain.words import move_in_words
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 
@@ -38,9 +37,7 @@ def winning_line():
 
 
 def advice_of(position, plan):
-    before = (engine.replay(position, plan[:count]) for count in range(len(plan)))
-    words = list(map(move_in_words, before, plan))
-    return Advice([Option(plan, words, rate(10, 100))] if plan else [], False)
+    return Advice([Option(plan, rate(10, 100), position)] if plan else [], False)
 
 
 def hinting(plan, module="hermann_solver.terminal.game"):

@@ -91,3 +91,15 @@ def test_a_position_is_not_said_to_be_lost_from_the_start(tmp_path):
     output = play(written(lost_game()[0].position, tmp_path), typing=["r", "y"])
     assert "already lost in the saved position" in output
     assert "could not be won from the start" in play(21, typing=["r", "y"])
+
+
+def test_a_hint_that_comes_to_the_losing_move_again_says_so(tmp_path):
+    record, (_, place, _) = lost_game()
+    (tmp_path / "game.txt").write_text(format_game(record))
+    for plan, typed in (
+        (record.moves[place : place + 1], "h"),
+        (record.moves[place : place + 1], "p"),
+    ):
+        with hinting(plan), hinting(plan, HINDSIGHT):
+            output = play(tmp_path / "game.txt", typing=["r", "y", "y", typed])
+        assert "is the move that lost" in " ".join(output.split())

@@ -9,6 +9,8 @@ import click
 import pytest
 
 from dealkit.cards import parse_card
+from dealkit.stats.intervals import rate
+from hermann_solver.advice.hints import Advice, Option
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import Column, Rules
@@ -17,7 +19,7 @@ from hermann_solver.plain.saved_game import format_game
 from hermann_solver.terminal.advice_text import format_hint
 from hermann_solver.terminal.prompts import Say
 from hermann_solver.terminal.screen import draw, screenful
-from tests.hermann.playing import START, advice_of, winning_line
+from tests.hermann.playing import START, winning_line
 from tests.processes import PATIENCE, started
 
 WIDTH, HEIGHT = 80, 24
@@ -75,12 +77,15 @@ def test_the_board_stays_on_a_real_terminal(tmp_path):
             ("1 3", "2♣ does not go on 2♠"),
             ("", "p plays"),
             ("?", "undo a move"),
+            ("", "p plays"),
             ("s copy.txt", "hermann play copy.txt"),
             ("p", "Played: "),
         ]:
             screen = typing(line)
-            assert has_the_board(screen)
+            assert has_the_board(screen) or line == "?"  # the rules take its place
             assert expected in "\n".join(screen)
+        typing("u\x02\x02\x04w")  # back to the start of the line, and replace its letter
+        assert "with every card known" in "\n".join(typing("\x1b[A")[-3:])  # the line before
 
 
 def test_real_cards_on_a_real_terminal_with_fewer_rows(tmp_path):
@@ -100,7 +105,8 @@ def test_the_tallest_column_fits_with_the_longest_hint_and_a_refusal():
     position = START.copy()
     runs = "KS QH JS TH 9S 8H 7S 6H 5S 4H 3S 2H"
     position.columns[9] = column(9, f"{runs} " * 6)
-    texts = [Say("No: a long reason, " * 8), Say(format_hint(advice_of(START, winning_line())))]
+    longest = Advice([Option(winning_line(), rate(1, 9), START)])
+    texts = [Say("No: a long reason, " * 8), Say(format_hint(longest))]
     lines = screenful(texts, position, WIDTH, HEIGHT)
     assert has_the_board([*lines, "Move 1: "][-HEIGHT:])
     assert max(map(len, lines)) <= WIDTH

@@ -1,8 +1,10 @@
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
+from dealkit.errors import IllegalMoveError, InputError
 from dealkit.stats.intervals import rate
 from hermann_solver.advice.hints import has_no_way_forward
 from hermann_solver.plain import engine
@@ -165,7 +167,7 @@ def test_one_key_plays_the_whole_plan_and_one_command_takes_it_back():
     with hinting(plan):
         output = play(1, typing=["h", "n", "p", "u 44", "q", "y"])
     assert re.findall(r"Move (\d+):", output) == ["1", "1", "2", "46", "2"]
-    assert "and 15 more\nChance of winning: about 1 in 10 (5% to 18%).\np plays all 45" in output
+    assert "Chance of winning: about 1 in 10 (5% to 18%).\np plays all 45" in output
     played = re.search(r"(?s).*Played: (.*)\(u\s44\stakes", output)[1]
     assert parse_line(played) == plan[1:]
 
@@ -188,3 +190,53 @@ def test_the_real_hints_plan_is_played_up_to_a_new_card(tmp_path):
 )
 def test_a_chance_in_words(won, words):
     assert chance_in_words(rate(won, 60)) == f"Chance of winning: {words}."
+
+
+def test_redo_and_restart():
+    output = play(1, typing=["7 6", "9 p", "u 2", "redo 2", "restart", "redo", "redo"])
+    assert re.findall(r"Move (\d+):", output) == list("12313123")
+    output = play(1, typing=["7 6", "9 p", "restart", "9 p", "redo"])
+    assert "there is no move to redo" in output
+
+
+def test_a_new_game_keeps_the_old_one():
+    output = play(1, "--seed", 5, typing=["7 6", "new 7", "new", "r", "n", "y"])
+    first, second, third, fourth = re.findall(r"(?m)^Deal (\d+)", output)
+    assert (first, second) == ("1", "7")
+    assert third != fourth
+    assert "moves: 5D:7-6" in Path("hermann-1-1.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("5d", "5D:7-6"),
+        ("5♦ 6", "5D:7-6"),
+        ("Herz Dame", "QH:9-pile"),
+        ("qh p", "QH:9-pile"),
+        ("8s", "8S:1-2"),
+    ],
+)
+def test_a_move_by_the_name_of_its_card(typed, meant):
+    assert str(parse_typed_move(START, typed)) == meant
+
+
+def test_a_name_that_means_no_move_or_two():
+    for typed, cause in ("2s", "no 2♠ lies face up"), ("qc", "cannot move"), ("5d 1", "move there"):
+        with pytest.raises((InputError, IllegalMoveError), match=cause):
+            parse_typed_move(START, typed)
+    position = START.copy()
+    position.columns[3].up[-1] = position.columns[1].up[-1]
+    with pytest.raises(InputError, match="type 1 2 or 1 4"):
+        parse_typed_move(position, "8s")
+
+
+def test_the_rules_are_under_the_question_mark():
+    output = play(1, "--rule", "pile=runs", typing=["?"])
+    assert "King down to Ace" in output
+    assert "a run goes to the pile in one move" in " ".join(output.split())
+
+
+def test_two_moves_are_both():
+    with hinting(winning_line()[:2]):
+        assert "p plays both moves" in play(1, typing=["h"])

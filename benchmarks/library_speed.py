@@ -22,7 +22,7 @@ from hermann_solver import api as hermann
 from hermann_solver.env import HermannEnv
 from solo_sim import api as solo
 from solo_sim.commands import solo as solo_command
-from solo_sim.env import env
+from solo_sim.env import SoloEnv, env
 
 MOVES, DEALS, ROWS = 20_000, 100_000, 3_000_000
 MOVES_IN_A_HERMANN_GAME = 200  # at random it would never end
@@ -83,6 +83,17 @@ def solo_steps() -> int:
     return steps
 
 
+def one_seats_steps() -> int:
+    environment = SoloEnv(opponents="master")
+    _, info = environment.reset(seed=FIRST_REPORTED_DEAL)
+    for _ in range(MOVES):
+        action = random.choice(info["action_mask"].nonzero()[0].tolist())
+        _, _, is_over, _, info = environment.step(action)
+        if is_over:
+            _, info = environment.reset()
+    return MOVES
+
+
 class Bidder:
     phases = frozenset({"bid"})
     otherwise = "book"
@@ -126,6 +137,7 @@ def main(rounds: int) -> None:
         "Solo's Game, moves": (solo_moves, moves),
         "HermannEnv, steps": (hermann_steps, moves),
         "Solo's env, steps": (solo_steps, moves),
+        "SoloEnv against master, steps": (one_seats_steps, moves),
         "Four Python bidders, deals": (bidders_deals, games),
     }
     rows = []

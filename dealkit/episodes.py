@@ -1,13 +1,16 @@
 """What the two games' environments for reinforcement learning share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from operator import index
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from dealkit.arguments import Rng, whole
 from dealkit.deals import FIRST_TUNING_DEAL, LAST_DEAL
 from dealkit.errors import InputError
+
+Game = TypeVar("Game")
+Policy = Callable[[Any, Any], Any]  # from an observation and a mask to an action
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -25,16 +28,45 @@ def needing_the_extra() -> Iterator[None]:
         raise ModuleNotFoundError(message, name=error.name) from None
 
 
+def game_for_reset(options: Mapping[str, Any] | None, kind: type[Game]) -> Game | None:
+    """The game that the options give, if any. Raises InputError for an option of no use."""
+    # PettingZoo's own test of an environment passes {"options": 1}.
+    if not options or options == {"options": 1}:
+        return None
+    for name in options.keys() - {"deal", "game"}:
+        raise InputError(f"unknown option {name!r} of reset: it takes deal or game")
+    if "game" not in options:
+        return None
+    if "deal" in options or not isinstance(game := options["game"], kind):
+        raise InputError(
+            "the option game takes a Game of this package's api, and no deal beside it"
+        )
+    return game
+
+
 def deal_for_reset(seed: int | None, options: Mapping[str, Any] | None, rng: Rng) -> int:
     """The deal that is named, or else the seed if that is a deal's number, or a tuning deal."""
-    # PettingZoo's own test of an environment passes {"options": 1}.
-    for name in (options or {}).keys() - {"deal"} if options != {"options": 1} else ():
-        raise InputError(f"unknown option {name!r} of reset: it takes deal")
     if options and "deal" in options:
         return whole(options["deal"], LAST_DEAL)
     if seed and seed <= LAST_DEAL:
         return int(seed)
     return FIRST_TUNING_DEAL + int(rng.random() * (LAST_DEAL - FIRST_TUNING_DEAL))
+
+
+class PolicyBot:
+    """What the bots of `as_bot` share. All games use the one policy, which may be large."""
+
+    def __init__(self, policy: Policy, name: str | None, version: str | None) -> None:
+        if not callable(policy):
+            raise InputError(
+                f"{policy!r} is no policy: give a function of an observation and a mask"
+            )
+        own_name = getattr(policy, "__name__", "")
+        self.name = name or (own_name if own_name.isidentifier() else "policy")
+        self.policy, self.version = policy, version
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 def checked_action(action: Any, actions: int) -> int:

@@ -9,13 +9,17 @@ from numpy.typing import NDArray
 from dealkit.arguments import assignments, switch, whole
 from dealkit.episodes import (
     RENDER_MODES,
+    Policy,
+    PolicyBot,
     checked_action,
     checked_render_mode,
     deal_for_reset,
+    game_for_reset,
     needing_the_extra,
     rendered,
 )
 from dealkit.errors import InputError
+from dealkit.files.bots import Bot
 from hermann_solver.compiled.observation import (
     ACTIONS,
     ILLEGAL,
@@ -26,8 +30,16 @@ from hermann_solver.compiled.observation import (
     action_of,
     observe,
 )
-from hermann_solver.compiled.turns import list_moves, new_turn, start_deal, take_turn, written_move
-from hermann_solver.game import Game
+from hermann_solver.compiled.turns import (
+    Turn,
+    list_moves,
+    new_turn,
+    start_deal,
+    take_turn,
+    turn_at,
+    written_move,
+)
+from hermann_solver.game import Game, View, checked_view, with_cards_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import format_position
@@ -36,7 +48,7 @@ from hermann_solver.players.names import LONGEST_GAME
 with needing_the_extra():
     import gymnasium
 
-__all__ = ["ACTIONS", "SLICES", "HermannEnv"]
+__all__ = ["ACTIONS", "SLICES", "HermannEnv", "as_bot", "encode"]
 
 Observation = NDArray[np.int8]
 Info = dict[str, Any]
@@ -76,6 +88,7 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         self._pays_for_cards, self._ends_on_repeat = reward == "piled", switch(ends_on_repeat)
         self._max_steps = whole(max_steps, 10**9)
         self._turn, self._piled = new_turn(self.rules), 0
+        self._given: Game | None = None
         self._actions: list[int] = []
         self._has_ended = True
         self._seen: set[bytes] = set()
@@ -83,11 +96,16 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        """Start `options["deal"]`, or the deal numbered `seed`, or else a random tuning deal."""
+        """Start the option `game` or `deal`, or the deal numbered `seed`, or a tuning deal."""
         super().reset(seed=seed)
-        self.deal = deal_for_reset(seed, options, self.np_random)
-        observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
-        observe(self._turn, start_deal(self._turn, self.deal), observation, mask)
+        if given := game_for_reset(options, Game):
+            if given.rules != self.rules or not given.legal():
+                raise InputError("the game must have this environment's rules, and a move left")
+            self.deal, (self._turn, count) = 0, turn_at(given.position())
+        else:
+            self.deal = deal_for_reset(seed, options, self.np_random)
+            count = start_deal(self._turn, self.deal)
+        self._given, (observation, mask) = given, _observed(self._turn, count)
         seen = observation.tobytes()
         self._actions, self._seen, self._piled = [], {seen}, seen[_PILED]
         self._has_ended = False
@@ -121,8 +139,7 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
 
     def moves(self) -> dict[int, str]:
         """Each legal action, with its move as it is written."""
-        listed = self._turn[: list_moves(self._turn)].tolist()
-        return {action_of(move): written_move(move) for move in listed}
+        return _moves_by_action(self._turn)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask again, under the name by which learning libraries ask for it."""
@@ -133,10 +150,10 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
     @property
     def game(self) -> Game:
         """The game so far, with every card. Its `view()` is what the observation shows."""
-        if not self.deal:
+        if not (self.deal or self._given):
             raise InputError("call reset first")
-        game, turn = Game(engine.lay_out(self.deal, self.rules)), new_turn(self.rules)
-        count = start_deal(turn, self.deal)
+        game = self._given or Game(engine.lay_out(self.deal, self.rules))
+        turn, count = turn_at(game.position())
         for action in self._actions:
             move = next(move for move in turn[:count].tolist() if action_of(move) == action)
             game, count = game.play(written_move(move)), take_turn(turn, move)
@@ -144,6 +161,38 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
 
     def render(self) -> Any:
         return rendered(format_position(self.game.view()), self.render_mode)
+
+
+def encode(view: View) -> Observation:
+    """The observation that the environment gives for this view."""
+    return _observed(*_turn_for(view))[0]
+
+
+def as_bot(policy: Policy, name: str | None = None, version: str | None = None) -> Bot:
+    """A player for any batch, from `policy(observation, mask)`. An illegal action resigns."""
+    return _Bot(policy, name, version)
+
+
+class _Bot(PolicyBot):
+    def choose(self, view: View, legal: list[str]) -> str | None:
+        turn, count = _turn_for(view)
+        action = checked_action(self.policy(*_observed(turn, count)), ACTIONS)
+        return _moves_by_action(turn).get(action)
+
+
+def _turn_for(view: View) -> tuple[Turn, int]:
+    """An observation only counts the unseen cards, so they may lie in any order."""
+    return turn_at(with_cards_in(checked_view(view), view.unseen_cards()))
+
+
+def _observed(turn: Turn, count: int) -> tuple[Observation, Observation]:
+    observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
+    observe(turn, count, observation, mask)
+    return observation, mask
+
+
+def _moves_by_action(turn: Turn) -> dict[int, str]:
+    return {action_of(move): written_move(move) for move in turn[: list_moves(turn)].tolist()}
 
 
 gymnasium.register("Hermann-v0", "hermann_solver.env:HermannEnv")

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from dealkit.arguments import Rng, assignments, seed_from, whole
+from dealkit.cards import Card
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.pages.notebook import with_red_cards
@@ -54,11 +55,9 @@ class Game:
     @classmethod
     def sample(cls, view: View, rng: Rng) -> Self:
         """A game that fits the view. Every order of its unseen cards is as likely as any other."""
-        position, shuffler = checked_view(view).copy(), Random(seed_from(rng))
-        cards = sorted(view.unseen_cards(), key=lambda _: shuffler.random())
-        for hidden in (position.stock, *(column.down for column in position.columns)):
-            hidden[:] = [cards.pop() if card == UNSEEN else card for card in hidden]
-        return cls(position)
+        shuffler = Random(seed_from(rng))
+        cards = sorted(checked_view(view).unseen_cards(), key=lambda _: shuffler.random())
+        return cls(with_cards_in(view, cards))
 
     @property
     def rules(self) -> Rules:
@@ -157,3 +156,11 @@ def checked_view(view: object) -> View:
     if not isinstance(view, View):
         raise InputError(f"a view is needed, as from game.view(), and not a {type(view).__name__}")
     return view
+
+
+def with_cards_in(view: View, cards: list[Card]) -> Position:
+    """A copy with these cards, from the last on, in place of the unseen ones."""
+    position = view.copy()
+    for hidden in (position.stock, *(column.down for column in position.columns)):
+        hidden[:] = [cards.pop() if card == UNSEEN else card for card in hidden]
+    return position

@@ -1,4 +1,7 @@
-"""Solo as a PettingZoo environment, in which the seats act in turn. It needs the extra `rl`."""
+"""Solo for reinforcement learning: four seats for PettingZoo, or one for Gymnasium.
+
+It needs the extra `rl`.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,18 +9,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.arguments import assignments
+from dealkit.arguments import as_text, assignments, several
 from dealkit.episodes import (
     RENDER_MODES,
+    Policy,
+    PolicyBot,
     checked_action,
     checked_render_mode,
     deal_for_reset,
+    game_for_reset,
     needing_the_extra,
     rendered,
 )
 from dealkit.errors import InputError
+from dealkit.files.bots import Bot
+from dealkit.jit.kernel import Integers, kernel
+from dealkit.system.threads import Stop
+from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import GAME, new_game
-from solo_sim.compiled.notation import written_moves
+from solo_sim.compiled.notation import compiled_game, written_moves
 from solo_sim.compiled.observation import (
     ACTIONS,
     ILLEGAL,
@@ -28,22 +38,64 @@ from solo_sim.compiled.observation import (
     observe,
     start_deal,
 )
-from solo_sim.game import Game, Prices, tariff_from
+from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.public_state import NOBODY, OVER, Seat
+from solo_sim.game import Game, Prices, checked_view, tariff_from
 from solo_sim.plain.cards import SEATS, deal_hands
-from solo_sim.plain.game import Rules, replay
-from solo_sim.players.seating import House
+from solo_sim.plain.game import Rules, View, replay
+from solo_sim.players.names import parse_players
+from solo_sim.players.policies import Policies
+from solo_sim.players.rollouts import Rollouts
+from solo_sim.players.seating import House, Seating, play_on, turn_bit
+from solo_sim.training.club_books import adapted_book
 
 with needing_the_extra():
-    from gymnasium import spaces
+    from gymnasium import Env, register, spaces
     from pettingzoo import AECEnv
 
-__all__ = ["ACTIONS", "AGENTS", "SLICES", "SoloEnv", "env"]
+__all__ = ["ACTIONS", "AGENTS", "SLICES", "SoloEnv", "TableEnv", "as_bot", "encode", "env"]
 
 AGENTS = tuple(f"seat_{seat}" for seat in SEATS)
+Bits = NDArray[np.int8]
+Info = dict[str, Any]
+
 _PLACES = {agent: place for place, agent in enumerate(AGENTS)}
 
 
-class SoloEnv(AECEnv):  # type: ignore[misc]
+class _Table:
+    """The game that an environment is at."""
+
+    def __init__(self, rules: str | Sequence[str], tariff: Prices) -> None:
+        self.house = House(Rules.parse(assignments(rules)), tariff_from(tariff))
+        self.state, self._terms = as_bytes(new_game()), as_bytes(self.house.terms)
+        self.deal = 0
+        self.given: Game | None = None
+
+    def start(self, seed: int | None, options: Info | None, rng: np.random.Generator) -> None:
+        if given := game_for_reset(options, Game):
+            if (given.state.rules, given.tariff) != (
+                self.house.rules,
+                self.house.tariff,
+            ) or given.is_over:
+                raise InputError(
+                    "the game must have this environment's rules and tariff, and a move left"
+                )
+            self.deal, self.state = 0, as_bytes(compiled_game(given.state))
+        else:
+            self.deal = deal_for_reset(seed, options, rng)
+            start_deal(self.state, self._terms, self.deal)
+        self.given = given
+
+    @property
+    def game(self) -> Game:
+        if not (self.deal or self.given):
+            raise InputError("call reset first")
+        hands = self.given.state.dealt if self.given else deal_hands(self.deal)
+        moves = written_moves(self.state.view(GAME)[0]["public"])
+        return Game(replay(hands, self.house.rules, moves), self.house.tariff)
+
+
+class TableEnv(AECEnv):  # type: ignore[misc]
     """An action is a place in `ACTIONS`, and an illegal one raises InputError.
 
     The reward is a seat's pay in cents, at the end of the game.
@@ -68,10 +120,8 @@ class SoloEnv(AECEnv):  # type: ignore[misc]
             for agent in AGENTS
         }
         self.action_spaces: dict[str, Any] = {a: spaces.Discrete(len(ACTIONS)) for a in AGENTS}
-        self.deal = 0  # it gives away every card, and so is in no observation or info
-        self._house = House(Rules.parse(assignments(rules)), tariff_from(tariff))
-        self._state, self._terms = as_bytes(new_game()), as_bytes(self._house.terms)
-        self._payments, self._rng = self._house.payments, np.random.default_rng()
+        self._table, self._rng = _Table(rules, tariff), np.random.default_rng()
+        self._payments = self._table.house.payments
         self._is_over = True
 
     def observation_space(self, agent: str) -> Any:
@@ -81,12 +131,12 @@ class SoloEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start `options["deal"]`, or the deal numbered `seed`, or else a random tuning deal."""
+        """Start the option `game` or `deal`, or the deal numbered `seed`, or a tuning deal."""
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self.deal = deal_for_reset(seed, options, self._rng)
-        start_deal(self._state, self._terms, self.deal)
-        self.agents, self.agent_selection, self._is_over = list(AGENTS), AGENTS[0], False
+        self._table.start(seed, options, self._rng)
+        self.agents, self._is_over = list(AGENTS), False
+        self.agent_selection = AGENTS[self._table.given.seat - 1 if self._table.given else 0]
         self.rewards = dict.fromkeys(AGENTS, 0)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
         self.terminations = dict.fromkeys(AGENTS, False)
@@ -94,8 +144,7 @@ class SoloEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
-        bits, mask = np.zeros(SIZE, np.int8), np.zeros(len(ACTIONS), np.int8)
-        observe(self._state, _PLACES[agent], bits, mask)
+        bits, mask = _observed(self._table.state, _PLACES[agent])
         return {"observation": bits, "action_mask": mask}
 
     def step(self, action: Any) -> None:
@@ -104,7 +153,7 @@ class SoloEnv(AECEnv):  # type: ignore[misc]
                 raise InputError("call reset before step")
             self._was_dead_step(action)
             return
-        after = act(self._state, checked_action(action, len(ACTIONS)))
+        after = act(self._table.state, checked_action(action, len(ACTIONS)))
         if after == ILLEGAL:
             self.game.play(ACTIONS[action])  # which raises, with the reason
         elif after < len(AGENTS):
@@ -121,10 +170,12 @@ class SoloEnv(AECEnv):  # type: ignore[misc]
     @property
     def game(self) -> Game:
         """The game so far, with every card. Its `view()` is what the observation shows."""
-        if not self.deal:
-            raise InputError("call reset first")
-        moves = written_moves(self._state.view(GAME)[0]["public"])
-        return Game(replay(deal_hands(self.deal), self._house.rules, moves), self._house.tariff)
+        return self._table.game
+
+    @property
+    def deal(self) -> int:
+        """It gives away every card, and so is in no observation or info."""
+        return self._table.deal
 
     def render(self) -> str | None:
         return rendered(self.game, self.render_mode)
@@ -133,4 +184,139 @@ class SoloEnv(AECEnv):  # type: ignore[misc]
         """There is nothing to release, but PettingZoo wants this of whatever renders."""
 
 
-env = SoloEnv  # the name by which PettingZoo's users make one
+env = TableEnv  # the name by which PettingZoo's users make one
+
+
+class SoloEnv(Env[Bits, Any]):
+    """One seat, drawn at each reset, against three built-in players.
+
+    The reward is the seat's pay in cents, at the end. An illegal action ends the game with the
+    worst pay there is. `opponents` is one name, or three in their order after the learner.
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        rules: str | Sequence[str] = (),
+        *,
+        opponents: str | Sequence[str] = "master",
+        tariff: Prices = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.render_mode, self._table = checked_render_mode(render_mode), _Table(rules, tariff)
+        self.observation_space = spaces.Box(0, 1, (SIZE,), np.int8)
+        self.action_space = spaces.Discrete(len(ACTIONS))
+        given: list[object] = several(opponents)
+        house, names = self._table.house, [as_text(name, "master") for name in given]
+        others = list(parse_players(names, house.rules, house.tariff, adapted_book, len(SEATS) - 1))
+        if any(player.script for player in others):
+            raise InputError("the opponents are built-in players: a bot needs the PettingZoo env()")
+        in_order = [others[0], *others]  # the learner's own is never asked
+        seatings = (
+            Seating(in_order[-seat:] + in_order[:-seat], house) for seat in range(len(SEATS))
+        )
+        self._opponents = [(seating.policies, seating.rollouts(Stop())) for seating in seatings]
+        self._payments, self._mask = house.payments, np.zeros(len(ACTIONS), np.int8)
+        self._place, self._random_state, self._is_over = 0, 0, True
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Bits, Info]:
+        """As for PettingZoo. In a given game, the learner has the seat that is to move."""
+        super().reset(seed=seed)
+        self._table.start(seed, options, self.np_random)
+        self._random_state, self._is_over = int(self.np_random.random() * 2**53), False
+        given = self._table.given
+        self._place = given.seat - 1 if given else self._random_state % len(SEATS)
+        bits, _, _, _, info = self._go_on(_NO_ACTION)
+        return bits, info
+
+    def step(self, action: Any) -> tuple[Bits, float, bool, bool, Info]:
+        if self._is_over:
+            raise InputError("no game is in progress: call reset before step")
+        return self._go_on(checked_action(action, len(ACTIONS)))
+
+    def _go_on(self, action: int) -> tuple[Bits, float, bool, bool, Info]:
+        bits, self._mask = np.zeros(SIZE, np.int8), np.zeros(len(ACTIONS), np.int8)
+        place, state, pay = self._place, self._table.state, 0
+        after = _act_and_play_on(
+            state, action, place, *self._opponents[place], self._random_state, bits, self._mask
+        )
+        if after != place:
+            pay = (
+                self._payments.min()
+                if after == ILLEGAL
+                else self._payments[after - len(SEATS), place]
+            )
+            self._is_over = True
+        if self.render_mode == "human":
+            self.render()
+        info = {"action_mask": self._mask.copy(), "is_illegal": after == ILLEGAL}
+        return bits, float(pay), self._is_over, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask again, under the name by which learning libraries ask for it."""
+        return self._mask.astype(np.bool_)
+
+    @property
+    def seat(self) -> int:
+        return self._place + 1
+
+    @property
+    def game(self) -> Game:
+        return self._table.game
+
+    @property
+    def deal(self) -> int:
+        return self._table.deal
+
+    def render(self) -> Any:
+        return rendered(self.game, self.render_mode)
+
+
+_NO_ACTION = -1
+
+
+@kernel
+def _act_and_play_on(
+    state: Integers,
+    action: int,
+    seat: Seat,
+    policies: Policies,
+    rollouts: Rollouts | None,
+    random_state: int,
+    bits: Integers,
+    mask: Integers,
+) -> int:
+    """Let the others answer the action, and observe. Return what `act` would after the last."""
+    game, is_legal = state.view(GAME)[0], action == _NO_ACTION or act(state, action) != ILLEGAL
+    own_turns = (1 << turn_bit(seat + 1, 0)) - (1 << turn_bit(seat, 0))
+    play_on(game, policies, rollouts, np.uint64(random_state), NOBODY, own_turns)
+    observe(state, seat, bits, mask)
+    if not is_legal:
+        return ILLEGAL
+    return len(SEATS) + cell_of(game) if game["public"]["phase"] == OVER else seat
+
+
+def encode(view: View) -> Bits:
+    """The observation that the environments give for this view."""
+    return _observed(as_bytes(game_that_fits(checked_view(view), 0)), view.seat - 1)[0]
+
+
+def as_bot(policy: Policy, name: str | None = None, version: str | None = None) -> Bot:
+    """A player for any batch, from `policy(observation, mask)`."""
+    return _Bot(policy, name, version)
+
+
+class _Bot(PolicyBot):
+    def choose(self, view: View, legal: list[str]) -> str:
+        mask = np.array([action in legal for action in ACTIONS], np.int8)
+        return ACTIONS[checked_action(self.policy(encode(view), mask), len(ACTIONS))]
+
+
+def _observed(state: Integers, place: int) -> tuple[Bits, Bits]:
+    bits, mask = np.zeros(SIZE, np.int8), np.zeros(len(ACTIONS), np.int8)
+    observe(state, place, bits, mask)
+    return bits, mask
+
+
+register("Solo-v0", "solo_sim.env:SoloEnv")

@@ -1,6 +1,6 @@
 """The options that several commands have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -14,7 +14,8 @@ from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, LARGEST_EFFORT
 SEAT = Count(SEATS[0], SEATS[-1])
 EFFORT = Count(1, LARGEST_EFFORT)
 PLAYERS_HELP = (
-    f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, master:FILE, expert:FILE or FILE.py:Class"
+    f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, master:FILE, expert:FILE,"
+    " expert@EFFORT or FILE.py:Class"
 )
 
 tariff_option = click.option(
@@ -31,12 +32,21 @@ effort_option = click.option(
 def what_if_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the arguments `premise` and `hands`."""
 
-    @click.option("--hand", help='Cards for --seat in every deal: "QC QS ?? ?? ?? ??".')
-    @click.option("--seat", type=SEAT, help="The seat that holds --hand.  [default: 1]")
+    @click.option(
+        "--hand", multiple=True, help='Cards for --seat in every deal: "QC QS ?? ?? ?? ??".'
+    )
+    @click.option(
+        "--seat",
+        type=SEAT,
+        multiple=True,
+        help="Who holds --hand. Repeat both for more seats.  [default: 1]",
+    )
     @click.option("--history", default="", metavar="MOVES", help="Start every game with these.")
     @click.option("--hands", is_flag=True, help="Add the hands: to --out, and for a single deal.")
     @wraps(command)
-    def gather(*given: Any, hand: str | None, seat: int | None, history: str, **named: Any) -> None:
+    def gather(
+        *given: Any, hand: Sequence[str], seat: Sequence[int], history: str, **named: Any
+    ) -> None:
         command(*given, premise=parse_premise(hand, seat, history), **named)
 
     return gather

@@ -84,7 +84,7 @@ def shuffles_for(premise: Premise, rules: Rules) -> int:
 def game_that_fits(view: View, seed: int) -> Game:
     """A random deal, played up to the view. All that fit it are equally likely."""
     history = tuple(move for _, move in view.moves)
-    placed = Premise(view.seat, view.hand, history).placed()
+    placed = Premise(((view.seat, view.hand),), history).placed()
     if view.game == "verscheih" and view.declarer:
         placed[view.declarer].append(SPADILLE)
     if view.partner and view.called:

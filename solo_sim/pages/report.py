@@ -31,7 +31,7 @@ TERMS = {
     "field": "the three players against whom an entry is measured",
     **{name: kind.description for name, kind in BUILT_IN.items()},
     "tariff": "the prices, in cents, where they differ from the default ones",
-    "held": "a what-if question: these cards are put into that seat in every deal",
+    "held": "a what-if question: these cards are put into those seats in every deal",
     "history": "a what-if question: every game is made to start with these moves",
     "effort": "how many guesses at the other hands an expert tries",
     "bidding=first": "the first bid ends the bidding",

@@ -1,6 +1,7 @@
-"""The *premise* of a what-if question: cards that a seat holds, and moves that start every game."""
+"""The *premise* of a what-if question: cards that seats hold, and moves that start every game."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dealkit.cards import Card
@@ -18,17 +19,19 @@ from solo_sim.plain.cards import (
 from solo_sim.plain.moves import Move, cards_played_by, parse_line, trumps_after
 
 UNKNOWN_CARD = re.compile(r"\?\??")
+_HALF_KNOWN = re.compile(r"(?<![^\s,;])(?:(?:10|[^\s,;?])\?|\?[^\s,;?])(?![^\s,;])")
 
 
 class Premise(NamedTuple):
-    seat: int = SEATS[0]
-    held: tuple[Card, ...] = ()  # by that seat, in the order of the pack
+    held: tuple[tuple[int, tuple[Card, ...]], ...] = ()  # by seat, in the order of the pack
     history: tuple[Move, ...] = ()
 
     @property
     def settings(self) -> dict[str, str]:
         """An ordinary run has none."""
-        held = f"seat {self.seat}: {' '.join(map(str, self.held))}" if self.held else ""
+        held = " / ".join(
+            f"seat {seat}: {' '.join(map(str, cards))}" for seat, cards in self.held if cards
+        )
         texts = {"held": held, "history": " ".join(self.history)}
         return {name: text for name, text in texts.items() if text}
 
@@ -40,7 +43,8 @@ class Premise(NamedTuple):
     def placed(self) -> Hands:
         """The cards whose seat is certain. Raises InputError if they cannot all be there."""
         hands = {seat: cards_played_by(seat, self.history) for seat in SEATS}
-        hands[self.seat] += self.held
+        for seat, cards in self.held:
+            hands[seat] += cards
         for seat, move in zip(SEATS, self.history, strict=False):
             hands[seat] += [SPADILLE, BASTA] * (move == "knock")
         holders: dict[Card, int] = {}
@@ -74,20 +78,27 @@ class Premise(NamedTuple):
         return notes
 
 
-def parse_premise(hand: str | None, seat: int | None, history: str) -> Premise:
+def parse_premise(hands: Sequence[str], seats: Sequence[int], history: str) -> Premise:
+    """The first hand goes with the first seat, and so on. A single hand needs none."""
     with located("history"):
         moves = parse_line(history)
-    if hand is None:
-        if seat:
-            raise InputError("a seat goes with a hand: give that too, or leave the seat out")
-        return Premise(history=tuple(moves))
+    if len(seats) > len(hands):
+        raise InputError("a seat goes with a hand: give that too, or leave the seat out")
+    seats = seats or SEATS[: min(len(hands), 1)]
+    if len(set(seats)) < len(hands):
+        raise InputError("give each hand a seat of its own")
     with located("hand"):
-        held = sorted(parse_partial_hand(hand, trumps_after(moves)), key=PACK.index)
-    return Premise(seat or SEATS[0], tuple(held), tuple(moves))
+        held = [
+            sorted(parse_partial_hand(hand, trumps_after(moves)), key=PACK.index) for hand in hands
+        ]
+        check_once_each([card for cards in held for card in cards])
+    return Premise(tuple(sorted(zip(seats, map(tuple, held), strict=True))), tuple(moves))
 
 
 def parse_partial_hand(text: str, trumps: str | None = None) -> list[Card]:
     """The cards that are named in a hand with `??` for the others."""
+    if half := _HALF_KNOWN.search(text):
+        raise InputError(f"{half[0]!r} is half a card: name it in full, or write ?? for any card")
     named, unknown = UNKNOWN_CARD.subn(" ", text)
     cards = parse_cards(named.strip(" ,;"), trumps)
     if len(cards) + unknown != HAND_SIZE:

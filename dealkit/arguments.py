@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from dealkit.deals import LARGEST_SEED, parse_count
-from dealkit.errors import InputError
+from dealkit.errors import InputError, located
 
 T = TypeVar("T")
 
@@ -77,3 +77,12 @@ def assignments(rules: str | Iterable[str]) -> list[str]:
 def as_unicode(name: object) -> str:
     """A file's name as text that a table can hold, even if its bytes are not UTF-8."""
     return str(name).encode(errors="backslashreplace").decode()
+
+
+def split_effort(name: str, largest: int) -> tuple[str, int | None]:
+    """`expert` and 8 for `expert@8`. A file's name may have an @ too, before its ending."""
+    plain, at, effort = name.rpartition("@")
+    if not at or "." in effort:
+        return name, None
+    with located(f"the effort in {name!r}"):
+        return plain, parse_count(effort, 1, largest)

@@ -3,12 +3,13 @@
 `rules` is a list such as `["pile=runs"]`. A user's mistake raises `InputError`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import Unpack
 
 import pandas as pd
 
-from dealkit.arguments import assignments, checked_seed, several, switch, whole
+from dealkit.arguments import File, as_path, assignments, checked_seed, several, switch, whole
 from dealkit.batch.frames import Deals, Keywords, Results, deal_numbers, options_of, results_of
 from dealkit.batch.options import Options
 from dealkit.errors import InputError
@@ -21,7 +22,7 @@ from hermann_solver.jobs.simulate import PlayerEntry, SimulateJob
 from hermann_solver.jobs.solve import SolveJob, SolverEntry
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.plain.starts import Start, files_of
+from hermann_solver.plain.starts import GivenPosition, Start, files_of, label, parse_start
 from hermann_solver.players.called import CalledPlayer
 from hermann_solver.players.names import (
     BUILT_IN,
@@ -51,6 +52,8 @@ __all__ = [
     "solve",
 ]
 
+Starts = Deals | Game | File | Iterable[int | Game | File]
+
 
 def hint(
     view: View, *, top: int = DEFAULT_HINTS, effort: int = HINT_EFFORT, seed: int = 0
@@ -77,7 +80,7 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
 
 
 def solve(
-    deals: Deals = None,
+    deals: Starts = None,
     *,
     solver: str = SOLVERS[0],
     budget: float | None = None,
@@ -87,17 +90,18 @@ def solve(
     moves: bool = False,
     **keywords: Unpack[Keywords],
 ) -> Results:
-    """Settle deals with every card known. `deals` is a count, or their numbers."""
+    """Settle deals with every card known. `deals` is a count, or numbers, games and files."""
     options, starts, variants = _prepared(deals, rules, keywords)
     entry = SolverEntry(variants, checked_method(solver, budget, seed, shorten))
     return results_of(SolveJob([entry], switch(moves)), starts, options, files_of(starts))
 
 
 def simulate(
-    deals: Deals = None,
+    deals: Starts = None,
     *,
     player: Named = "planner",
     effort: int = DEFAULT_EFFORT,
+    remove_luck: bool = False,
     rules: Sequence[str] = (),
     seed: int = 0,
     moves: bool = False,
@@ -110,17 +114,19 @@ def simulate(
         _player(player),
         whole(effort, LARGEST_EFFORT),
         checked_seed(seed),
+        switch(remove_luck),
     )
     return results_of(SimulateJob([entry], switch(moves)), starts, options, files_of(starts))
 
 
 def compare(
     names: Sequence[Named],
-    deals: Deals = None,
+    deals: Starts = None,
     *,
     budget: float | None = None,
     shorten: bool = False,
     effort: int = DEFAULT_EFFORT,
+    remove_luck: bool = False,
     rules: Sequence[str] = (),
     seed: int = 0,
     moves: bool = False,
@@ -131,7 +137,13 @@ def compare(
     entries = with_sources(several(names), BUILT_IN)
     limits = checked_budget(budget), whole(effort, LARGEST_EFFORT)
     job = compare_job(
-        entries, variants, *limits, switch(shorten), checked_seed(seed), switch(moves)
+        entries,
+        variants,
+        *limits,
+        switch(shorten),
+        checked_seed(seed),
+        switch(moves),
+        switch(remove_luck),
     )
     return results_of(job, starts, options, files_of(starts))
 
@@ -141,8 +153,29 @@ def _player(name: Named) -> Player:
 
 
 def _prepared(
-    deals: Deals, rules: Sequence[str], keywords: Keywords
+    deals: Starts, rules: Sequence[str], keywords: Keywords
 ) -> tuple[Options, Sequence[Start], Rules]:
-    options, named = options_of(deals, keywords)
-    starts = () if named is None else deal_numbers(named)
-    return options, *deals_and_rules(options, starts, assignments(rules))
+    is_single = isinstance(deals, Game | PathLike) or (isinstance(deals, str) and "." in deals)
+    options, named = options_of([deals] if is_single else deals, keywords)
+    variants = assignments(rules)
+    return options, *deals_and_rules(
+        options, () if named is None else _starts(named, variants), variants
+    )
+
+
+def _starts(named: Iterable[object], variants: Sequence[str]) -> Sequence[Start]:
+    """Numbers alone are put in order. Among games and files, everything keeps its place."""
+    given = named if isinstance(named, range) else list(named)
+    if isinstance(given, range) or not any(isinstance(one, Game | str | PathLike) for one in given):
+        return deal_numbers(given)
+    starts: list[Start] = []
+    for place, one in enumerate(given, 1):
+        if isinstance(one, Game):
+            if variants and one.rules != Rules.parse(variants):
+                raise InputError(f"game {place} has other rules than those given")
+            starts.append(GivenPosition(f"game {place}", one.position()))
+        elif isinstance(one, str | PathLike):
+            starts.append(parse_start(str(as_path(one)), variants))
+        else:
+            starts += deal_numbers([one])
+    return list({label(start): start for start in starts}.values())

@@ -4,7 +4,7 @@
 """
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -55,6 +55,8 @@ __all__ = [
     "simulate",
 ]
 
+Held = str | Mapping[int, str] | None  # the cards of one seat, or of several by seat
+
 
 def advise(
     view: View,
@@ -88,10 +90,12 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     if source := source_of(named):
         phases, otherwise = division_of_labour(source)
         others = CalledPlayer(otherwise, effort, seed, adapted_book)
-        return SharedPlayer(source.new_bot(seed), phases, others)
+        return SharedPlayer(source.name, source.new_bot(seed), phases, others)
     assert isinstance(named, str)
     if named not in BUILT_IN and ":" not in named:
         parse_player(named, Rules(), DEFAULT_TARIFF)  # refuses an unknown one at once
+    if named.lower().startswith("expert") and "@" not in named and effort != DEFAULT_EFFORT:
+        named += f"@{effort}"
     return CalledPlayer(named, effort, seed, adapted_book)
 
 
@@ -99,7 +103,7 @@ def simulate(
     deals: Deals = None,
     *,
     players: Named | Sequence[Named] = "steady",
-    hand: str | None = None,
+    hand: Held = None,
     seat: int | None = None,
     history: str | Sequence[str] = "",
     effort: int = DEFAULT_EFFORT,
@@ -128,7 +132,7 @@ def compare(
     deals: Deals = None,
     *,
     field: Named = "steady",
-    hand: str | None = None,
+    hand: Held = None,
     seat: int | None = None,
     history: str | Sequence[str] = "",
     effort: int = DEFAULT_EFFORT,
@@ -169,7 +173,7 @@ def _files(tariff: Prices) -> list[Path]:
 def _prepared(
     options: Options,
     named: Iterable[object] | None,
-    hand: str | None,
+    hand: Held,
     seat: int | None,
     history: str | Sequence[str],
     effort: int,
@@ -178,10 +182,16 @@ def _prepared(
     seed: int,
 ) -> tuple[Sequence[int], House]:
     """The deals that are named or listed, if any, and the house."""
-    cards = None if hand is None else " ".join(map(str, several(hand)))
+    if isinstance(hand, Mapping):
+        if seat is not None:
+            raise InputError("hand names its seats already: leave seat out")
+        seats, hands = list(hand), list(hand.values())
+    else:
+        seats, hands = [] if seat is None else [seat], [] if hand is None else [hand]
+    cards = [" ".join(map(str, several(held))) for held in hands]
     told: list[object] = several(history)
     moves = " ".join(as_text(move, "pass") for move in told)
-    premise = parse_premise(cards, None if seat is None else whole(seat, len(SEATS)), moves)
+    premise = parse_premise(cards, [whole(seat, len(SEATS)) for seat in seats], moves)
     listed, variants = options.listed(assignments(rules), VARIANTS, premise.question)
     limits = whole(effort, LARGEST_EFFORT), checked_seed(seed)
     house = House(Rules.parse(variants), tariff_from(tariff), *limits, premise)

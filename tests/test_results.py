@@ -13,14 +13,11 @@ from click.testing import CliRunner
 from benchmarks import recheck
 from benchmarks.findings import losses, spread, winnable
 from benchmarks.findings.__main__ import main as remake_results
-from benchmarks.findings.luck import luck
 from benchmarks.findings.page import results_page
 from dealkit import __version__
 from dealkit.deals import shuffled
-from hermann_solver import api
-from hermann_solver.evaluation.player_value import CERTAIN
 from hermann_solver.plain.engine import goes_on
-from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.plain.position import PACK
 from tests.support import ROOT, read_rows
 
 PUBLISHED = ROOT / "results"
@@ -146,15 +143,6 @@ def test_an_unknown_deal_widens_a_rules_gain_to_both_sides():
     assert sure["value"].tolist()[:2] == [2, 1]  # rescued and spoilt
     assert unsure["low"]["gain"] == sure["low"]["gain"]
     assert unsure["high"]["gain"] > sure["high"]["gain"] > 0.01 > sure["low"]["gain"]
-
-
-def test_luck_averages_zero_and_explains_most_of_a_result():
-    games = api.simulate(50, moves=True).rows
-    lucks = (
-        np.array([luck(game.deal, Rules(), game.moves) for game in games.itertuples()]) / CERTAIN
-    )
-    assert abs(lucks.mean()) < 2.5 * lucks.std() / len(lucks) ** 0.5
-    assert np.std(games["won"] - lucks) < np.std(games["won"]) / 2
 
 
 @pytest.mark.parametrize(

@@ -3,18 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
-from benchmarks.findings.luck import luck
 from benchmarks.findings.study import Findings, Study, cited, finished, reported, span, tidy
 from benchmarks.findings.winnable import VARIANTS
-from dealkit.stats.intervals import Estimate, exact, mean
+from dealkit.stats.intervals import Estimate, exact
 from dealkit.stats.moments import moments
-from dealkit.system.threads import map_chunks, usable_cores
 from hermann_solver import api
-from hermann_solver.evaluation.player_value import CERTAIN
-from hermann_solver.plain.position import Rules
+from hermann_solver.jobs.simulate import LUCK_UNITS, mean_score
 from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT
 
 ONE_DEAL_IN = {"default": 1, "pile=runs": 3}
@@ -51,22 +47,15 @@ def _by_effort(study: Study) -> pd.DataFrame:
 
 
 def _games(study: Study, player: str, effort: int) -> pd.DataFrame:
-    """A game's `score` is its win less its luck, in parts of CERTAIN."""
     deals = reported(study.sizes.hermann_expert)
-    run = api.simulate(deals, player=player, effort=effort, moves=True, store=study.store)
+    run = api.simulate(deals, player=player, effort=effort, remove_luck=True, store=study.store)
     rows = finished(run).rows
-    lines = list(zip(deals, rows["moves"], strict=True))
-    chunks = map_chunks(
-        lambda some, _: [luck(deal, Rules(), line) for deal, line in some],
-        lines,
-        50,
-        usable_cores(),
+    return rows[["deal", "seconds"]].assign(
+        score=((rows["won"] - rows["luck"]) * LUCK_UNITS).round().astype(int)
     )
-    lucks = np.concatenate([some for _, some in chunks])
-    return rows[["deal", "seconds"]].assign(score=CERTAIN * rows["won"] - lucks)
 
 
 def _figures(games: pd.DataFrame, planners: pd.DataFrame) -> Iterator[tuple[str, Estimate]]:
     for name, scores in ("win_rate", games["score"]), ("gain", games["score"] - planners["score"]):
-        yield name, mean(*moments(scores.to_numpy())).scaled(1 / CERTAIN)
+        yield name, mean_score(*moments(scores.to_numpy()), unfinished=0)
     yield "time", exact(games["seconds"].sum() / planners["seconds"].sum(), len(games))

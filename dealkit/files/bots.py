@@ -78,15 +78,18 @@ def source_in_file(text: str) -> Source | None:
 
 
 def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | Source]:
-    """The players, with each class or instance under a name that no other has or is `taken`."""
-    names = {name.lower() for name in (*taken, *players) if isinstance(name, str)}
+    """The players, with each class or instance under a name that no other has.
+
+    A name that is `taken` stays for the built-in player that has it.
+    """
+    names, reserved = {name.lower() for name in players if isinstance(name, str)}, set(taken)
     found: dict[int, Source] = {}
     for given in players:
         if isinstance(given, str) or id(given) in found:
             continue
         name = plain_name = _name_of(given)
-        number = 1
-        while name.lower() in names:
+        number, is_built_in = 1, getattr(given, "is_built_in", False)
+        while name.lower() in names or (name.lower() in reserved and not is_built_in):
             number += 1
             name = f"{plain_name}#{number}"
         names.add(name.lower())

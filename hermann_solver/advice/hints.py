@@ -22,7 +22,7 @@ from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.planner import Planner
-from hermann_solver.players.planner.plans import hasty_plans, ranked_plans, shortlist
+from hermann_solver.players.planner.plans import ranked_plans, shortlist
 from hermann_solver.players.planner.race import EXPERT
 from hermann_solver.players.planner.search import is_complete
 from hermann_solver.pool.states import POOL, Pool, enter_pool
@@ -30,7 +30,6 @@ from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 
 BUDGET, QUICK_BUDGET = 1_000_000, 10_000  # for the solver, once every card is known
-PLANS_SCANNED = 200  # for further first moves
 # An allowance for the judgement's own standard error, in log-odds.
 # benchmarks/hint_calibration.py finds about as much.
 JUDGEMENT_ERROR = 0.2
@@ -102,10 +101,7 @@ def _candidates(
     plans = list(shortlist(planner.search))
     lines = [planner.line_of(plan, board) for plan in plans]
     known = {line[0] for line in lines}
-    for plan in (
-        *ranked_plans(planner.search)[:PLANS_SCANNED],
-        *hasty_plans(planner.search, planner.seen),
-    ):
+    for plan in planner.good_plans():
         if len(known) < first_moves and (line := planner.line_of(plan, board))[0] not in known:
             known.add(line[0])
             plans.append(plan)

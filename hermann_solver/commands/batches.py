@@ -23,6 +23,11 @@ budget_option = click.option(
 shorten_option = click.option(
     "--shorten", is_flag=True, help="Spend about a second on making each solution shorter."
 )
+luck_option = click.option(
+    "--remove-luck",
+    is_flag=True,
+    help="Also give the win rate less the luck of the cards: sharper, for a strong player.",
+)
 effort_option = click.option(
     "--effort",
     type=Count(1, LARGEST_EFFORT),
@@ -99,6 +104,7 @@ def bench() -> None:
 @budget_option
 @shorten_option
 @effort_option
+@luck_option
 @rule_option
 @batch_options
 def compare(
@@ -107,6 +113,7 @@ def compare(
     budget: int | None,
     shorten: bool,
     effort: int,
+    remove_luck: bool,
     variants: Sequence[str],
 ) -> None:
     """Run solvers, or players, on the same deals, and test their differences.
@@ -118,7 +125,9 @@ def compare(
     from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.compare import compare_job
 
-    job = compare_job(names, rules, budget, effort, shorten, options.seed, options.moves)
+    job = compare_job(
+        names, rules, budget, effort, shorten, options.seed, options.moves, remove_luck
+    )
     run_and_print(job, starts, options, files_of(starts))
 
 

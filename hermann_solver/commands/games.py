@@ -21,7 +21,7 @@ from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
 from dealkit.files.formats import check_page_name
 from dealkit.stats.formatting import counted
-from hermann_solver.commands.batches import effort_option
+from hermann_solver.commands.batches import effort_option, luck_option
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import PACK, Rules
@@ -90,14 +90,20 @@ def replay(
     default="planner",
     show_default=True,
     metavar="NAME",
-    help=f"One of {', '.join(BUILT_IN)}, or your own: points:FILE.toml, planner:FILE.npz,"
-    " expert:FILE.npz or FILE.py:Class.",
+    help=f"One of {', '.join(BUILT_IN)}, expert@EFFORT, or your own: points:FILE.toml,"
+    " planner:FILE.npz, expert:FILE.npz or FILE.py:Class.",
 )
 @effort_option
+@luck_option
 @rule_option
 @batch_options
 def simulate(
-    options: BatchOptions, deals: Sequence[str], player: str, effort: int, variants: Sequence[str]
+    options: BatchOptions,
+    deals: Sequence[str],
+    player: str,
+    effort: int,
+    remove_luck: bool,
+    variants: Sequence[str],
 ) -> None:
     """Play deals without seeing hidden cards: those named, or else the first 200."""
     starts, rules = deals_and_rules(options, parse_starts(deals, variants), variants)
@@ -106,7 +112,9 @@ def simulate(
     from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.simulate import PlayerEntry, SimulateJob
 
-    job = SimulateJob([PlayerEntry(rules, chosen, effort, options.seed)], options.moves)
+    job = SimulateJob(
+        [PlayerEntry(rules, chosen, effort, options.seed, remove_luck)], options.moves
+    )
     run_and_print(job, starts, options, files_of(starts), listed=bool(deals) or len(starts) == 1)
 
 

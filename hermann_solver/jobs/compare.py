@@ -1,6 +1,6 @@
 """Running every entry on the same deals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,10 +13,18 @@ from dealkit.errors import InputError
 from dealkit.files.bots import Source
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_estimate, format_table
-from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, withheld
-from dealkit.stats.significance import holm, mcnemar
+from dealkit.stats.intervals import (
+    Estimate,
+    as_json,
+    bracketed_rate,
+    exact,
+    mean,
+    paired_difference,
+    withheld,
+)
+from dealkit.stats.significance import LEVEL, holm, mcnemar, p_of_no_difference
 from hermann_solver.jobs.rows import DealRows, RowJob
-from hermann_solver.jobs.simulate import PlayerEntry
+from hermann_solver.jobs.simulate import PlayerEntry, mean_score, score_of
 from hermann_solver.jobs.solve import SolverEntry
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.names import names_a_player, parse_player
@@ -40,6 +48,9 @@ class Tally(NamedTuple):
     length: int  # this and the next two are over the deals that both won
     length_squared: int
     length_gap_squared: int
+    score: int  # a win less its luck
+    score_squared: int
+    score_gap_squared: int
 
 
 def tally_of(row: Row, rival: Row) -> Tally:
@@ -51,6 +62,7 @@ def tally_of(row: Row, rival: Row) -> Tally:
         *(1, int(_is_won(row)), int(row.get("result") == "lost")),
         *(amount, amount**2, microseconds, microseconds**2),
         *(int(both_won), length, length**2, gap**2),
+        *(score_of(row), score_of(row) ** 2, (score_of(row) - score_of(rival)) ** 2),
     )
 
 
@@ -89,7 +101,9 @@ class CompareJob(RowJob):
         return {"deal": columns["deal"], "name": self.names} | columns
 
     def summarise(self, total: Chunk) -> Summary:
-        return summarise(self.names, total, self.of_players, self.is_picked)
+        return summarise(
+            self.names, total, self.of_players, self.is_picked, "remove_luck" in self.choices
+        )
 
 
 def compare_job(
@@ -100,14 +114,19 @@ def compare_job(
     shorten: bool,
     seed: int,
     with_moves: bool,
+    removes_luck: bool = False,
 ) -> CompareJob:
     if not names:
         raise InputError("name the solvers or players to compare")
     if len(set(map(names_a_player, names))) != 1:
         raise InputError("solvers see every card and players do not: compare one kind at a time")
     if names_a_player(names[0]):
-        players = [PlayerEntry(rules, parse_player(name), effort, seed) for name in names]
+        players = [
+            PlayerEntry(rules, parse_player(name), effort, seed, removes_luck) for name in names
+        ]
         return CompareJob(players, with_moves)
+    if removes_luck:
+        raise InputError("a solver sees every card, and has no luck to remove")
     solvers = [parse_solver(str(name)) for name in names]
     budget = budget or min(solver.default_budget for solver in solvers)
     methods = [Method(solver, budget, seed, shorten) for solver in solvers]
@@ -122,9 +141,21 @@ _PAIR_NOTE = (
 )
 
 
+# Picked deals give none of these.
+_OF_THE_GAME = {
+    "win_rate",
+    "adjusted_win_rate",
+    "piled",
+    "winnable",
+    "win_difference",
+    "adjusted_difference",
+}
+_DIFFERENCES = {"win_difference": "% won, A - B", "adjusted_difference": "Less luck"}
+
 # The figures that the table of entries shows: heading, scale and digits.
 _COLUMNS = {
     "win_rate": ("% won", 100, 1),
+    "adjusted_win_rate": ("% won less luck", 100, 1),
     "settled": ("% settled", 100, 1),
     "positions": ("Positions a deal", 1, 0),
     "piled": ("Cards piled", 1, 1),
@@ -166,20 +197,37 @@ def _pair_figures(a: Tally, b: Tally) -> Figures:
     }
 
 
-def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: bool) -> Summary:
+def _differences(a: Tally, b: Tally, unfinished: int, removes_luck: bool) -> Figures:
+    only_a, only_b = a.won - a.both_won, b.won - b.both_won
+    figures = {"win_difference": paired_difference(only_a, only_b, a.deals, unfinished)}
+    if removes_luck:
+        gap = a.score - b.score
+        figures["adjusted_difference"] = mean_score(
+            gap, a.score_gap_squared, a.deals, unfinished, -1
+        )
+    return figures
+
+
+def summarise(
+    names: Sequence[str], total: Chunk, of_players: bool, is_picked: bool, removes_luck: bool
+) -> Summary:
     tallies = total.tally
     entries = [
         (name, _entry_figures(Tally(*tallies[at, at]), total.unfinished, of_players))
         for at, name in enumerate(names)
     ]
-    if is_picked:
-        for _, figures in entries:
-            for key in ("win_rate", "piled") if of_players else ("winnable",):
-                figures[key] = withheld(figures[key])
-    pairs = [
-        (names[a], names[b], _pair_figures(Tally(*tallies[a, b]), Tally(*tallies[b, a])))
-        for a, b in combinations(range(len(names)), 2)
-    ]
+    pairs = []
+    for a, b in combinations(range(len(names)), 2):
+        one, other = Tally(*tallies[a, b]), Tally(*tallies[b, a])
+        differences = _differences(one, other, total.unfinished, removes_luck) if of_players else {}
+        pairs.append((names[a], names[b], _pair_figures(one, other) | differences))
+    for at, (_, figures) in enumerate(entries if removes_luck else []):
+        own = Tally(*tallies[at, at])
+        figures["adjusted_win_rate"] = mean_score(
+            own.score, own.score_squared, own.deals, total.unfinished
+        )
+    for figures in [f for _, f in entries] + [f for *_, f in pairs] if is_picked else []:
+        figures |= {key: withheld(figures[key]) for key in figures.keys() & _OF_THE_GAME}
     uncorrected = [figures["p_uncorrected"] for _, _, figures in pairs]
     for (_, _, figures), p in zip(pairs, holm([p.value or 0 for p in uncorrected]), strict=True):
         figures["p"] = figures["p_uncorrected"]._replace(value=p)
@@ -196,7 +244,10 @@ def summarise(names: Sequence[str], total: Chunk, of_players: bool, is_picked: b
     text = [heading, _entry_table(entries)]
     if pairs:
         text += [_pair_table(pairs), _PAIR_NOTE]
-    rates = [figures["win_rate" if of_players else "winnable"] for _, figures in entries]
+    if pairs and of_players and not is_picked:
+        text.append("\n".join(_verdicts(pairs, removes_luck)))
+    headline = "adjusted_win_rate" if removes_luck else "win_rate" if of_players else "winnable"
+    rates = [figures[headline] for _, figures in entries]
     unknown = 0 if of_players else max(figures["unknown"].value or 0 for _, figures in entries)
     table = tidy_table(["name", "other"], tidy)
     return Summary("\n\n".join(text), json, table, rates, unknown / max(deals, 1))
@@ -221,13 +272,39 @@ def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:
 
 
 def _pair_table(pairs: Sequence[tuple[str, str, Figures]]) -> str:
+    differences = {key: heading for key, heading in _DIFFERENCES.items() if key in pairs[0][2]}
     rows = (
         (
             f"{a} against {b}",
             *(figures[name].value for name in ("only_a", "only_b", "both")),
+            *(format_estimate(figures[name], 100, 1) for name in differences),
             f"{figures['p'].value:.2g}",
             format_estimate(figures["length_difference"], digits=1),
         )
         for a, b, figures in pairs
     )
-    return format_table(["A against B", "Only A", "Only B", "Both", "p", "Moves, A - B"], rows)
+    return format_table(
+        ["A against B", "Only A", "Only B", "Both", *differences.values(), "p", "Moves, A - B"],
+        rows,
+    )
+
+
+def _verdicts(pairs: Sequence[tuple[str, str, Figures]], removes_luck: bool) -> Iterator[str]:
+    """A sentence for each pair. It names the better player only if the corrected test does."""
+    gaps = [
+        figures["adjusted_difference" if removes_luck else "win_difference"]
+        for *_, figures in pairs
+    ]
+    p_values = (
+        holm(list(map(p_of_no_difference, gaps)))
+        if removes_luck
+        else [figures["p"].value or 0 for *_, figures in pairs]
+    )
+    manner = ", with the luck taken out" * removes_luck
+    for (a, b, _), gap, p in zip(pairs, gaps, p_values, strict=True):
+        if p >= LEVEL or not gap.value:
+            yield f"These deals do not tell {a} from {b}{manner}."
+        else:
+            better, worse, sign = (a, b, 1) if gap.value > 0 else (b, a, -1)
+            lead = format_estimate(gap.scaled(sign), 100, 1, " points")
+            yield f"{better} wins more often than {worse}, by {lead}{manner}."

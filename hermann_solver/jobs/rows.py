@@ -14,7 +14,7 @@ from dealkit.batch.job import Chunk, Job, Settings, full_settings
 from dealkit.batch.store import Columns, Row, Store, Stored, StoredRow
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop
-from hermann_solver.plain.starts import PositionFile, Start, label, store_key
+from hermann_solver.plain.starts import GivenPosition, Start, label, store_key
 
 
 class Entry(ABC):
@@ -101,7 +101,7 @@ class RowTask:
 
 
 @dataclass(frozen=True)
-class RowJob(Job[PositionFile, RowTask]):
+class RowJob(Job[GivenPosition, RowTask]):
     measures_a_rate = True
     chunks_ahead = 256  # one deal can take as long as a hundred chunks
 

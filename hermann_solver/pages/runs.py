@@ -31,13 +31,24 @@ _COLUMNS = Columns(
         "hermann solve": ("result", "positions", "length", "solver", "rules", "budget"),
         "hermann simulate": ("piled", "won", "player", "rules"),
     },
-    results=("deal", "name", "result", "positions", "won", "piled", "length", "seconds", "moves"),
+    results=(
+        "deal",
+        "name",
+        "result",
+        "positions",
+        "won",
+        "piled",
+        "luck",
+        "length",
+        "seconds",
+        "moves",
+    ),
     settings=(
         *("solver", "player", "rules", "weights", "contents", "budget", "shorten", "effort"),
-        *("seed", "picked", "code", "version"),
+        *("remove_luck", "seed", "picked", "code", "version"),
     ),
     numbers=("budget", "effort", "seed"),
-    switches=("shorten", "picked"),
+    switches=("shorten", "remove_luck", "picked"),
 )
 _COUNTS = range(LARGEST_BUDGET + 1)
 
@@ -109,7 +120,11 @@ class Runs:
     def _run_of(self, facts: Facts, deal: Deal, is_interrupted: bool) -> Facts:
         """The settings that tell runs apart. Whether the deal was picked is noted for it."""
         settings = dict(facts)
-        ignored = {"picked", *(ignored_by(settings["player"]) if "player" in settings else ())}
+        ignored = {
+            "picked",
+            "remove_luck",
+            *(ignored_by(settings["player"]) if "player" in settings else ()),
+        }
         run = tuple(fact for fact in facts if fact[0] not in ignored)
         if settings.get("picked") != "yes" and isinstance(deal, int):  # a position is always picked
             is_trusted = self._is_store and "picked" in settings  # nobody filters a store

@@ -1,4 +1,7 @@
-"""A DEAL on the command line: a deal number, or the path of a position file."""
+"""A DEAL on the command line: a deal number, or the path of a position file.
+
+In Python it may be a game too.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,12 +15,13 @@ from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.position_file import format_position, read_position
 
 
-class PositionFile(NamedTuple):
-    path: Path
+class GivenPosition(NamedTuple):
+    name: str
     position: Position
+    path: Path | None = None  # if it is from a file
 
 
-Start = int | PositionFile
+Start = int | GivenPosition
 
 
 def parse_start(text: str, variants: Sequence[str], may_be_unseen: bool = False) -> Start:
@@ -29,7 +33,7 @@ def parse_start(text: str, variants: Sequence[str], may_be_unseen: bool = False)
         raise InputError(
             f"{text}: some cards are unseen, and this command needs them all; try hermann hint"
         )
-    return PositionFile(Path(text), position)
+    return GivenPosition(as_unicode(Path(text)), position, Path(text))
 
 
 def parse_starts(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Start]:
@@ -67,8 +71,12 @@ def store_key(start: Start) -> int | str:
 
 
 def label(start: Start) -> int | str:
-    return start if isinstance(start, int) else as_unicode(start.path)
+    return start if isinstance(start, int) else start.name
 
 
 def files_of(starts: Sequence[Start]) -> list[Path]:
-    return [] if isinstance(starts, range) else [s.path for s in starts if not isinstance(s, int)]
+    return (
+        []
+        if isinstance(starts, range)
+        else [s.path for s in starts if not isinstance(s, int) and s.path]
+    )

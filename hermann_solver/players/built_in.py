@@ -21,7 +21,7 @@ def built_in_moves(
 ) -> Iterator[Move]:
     """The player's moves, until it resigns. The caller makes each one in `position`."""
     (board, layout), (_, seen) = pack(position), pack(position.as_seen())
-    choose = getattr(choosers, player.kind)(Seat(player, effort, seen, stop))
+    choose = getattr(choosers, player.kind)(Seat(player, player.effort or effort, seen, stop))
     for decision in count(1):
         count_unseen(board, layout, seen)
         line = choose(board, (random_state + decision * int(GOLDEN)) % 2**64)

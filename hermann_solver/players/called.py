@@ -10,11 +10,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from dealkit.errors import InputError
+from hermann_solver.compiled.board import pack
+from hermann_solver.compiled.lines import unpack_move
 from hermann_solver.game import Game, View, checked_view
 from hermann_solver.plain import engine
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.players.built_in import built_in_moves
-from hermann_solver.players.names import Player
+from hermann_solver.players.names import DEFAULT_EFFORT, Player, ignored_by
+from hermann_solver.players.networks import networks_of
+from hermann_solver.players.planner.planner import Planner
 
 PLANS_KEPT = 8  # a bot may try others on samples, between two moves of its real game
 
@@ -24,6 +29,22 @@ class CalledPlayer:
     player: Player
     effort: int
     seed: int
+
+    is_built_in = True
+
+    @property
+    def name(self) -> str:
+        is_usual = self.effort == DEFAULT_EFFORT or "effort" in ignored_by(self.player.name)
+        return self.player.name if is_usual else f"{self.player.name}@{self.effort}"
+
+    def values(self, view: View) -> dict[str, float]:
+        """The chance of winning after the first move of each good plan, with no rollout."""
+        if self.player.kind not in ("planner", "expert"):
+            raise InputError(f"{self.name} has no values: use planner")
+        view = checked_view(view).as_seen()
+        board, seen = pack(view)
+        chances = Planner(networks_of(self.player.contents), seen).chances(board)
+        return {str(unpack_move(view, move)): chance for move, chance in chances.items()}
 
     def choose(self, view: View, legal: Sequence[str] = ()) -> str | None:
         """The player's move, or None if it would resign."""

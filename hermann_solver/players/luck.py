@@ -5,20 +5,21 @@ samples of those that could have come. The *luck* is the difference, summed over
 mean is zero however poor the judgement, so wins less luck estimate the same rate as wins do.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, kernel, new_record
 from dealkit.jit.splitmix import mix, players_stream
 from hermann_solver.compiled import moves as packed
-from hermann_solver.compiled.board import BOARD, CARDS, CODES, LAYOUT, Layout, pack
-from hermann_solver.compiled.column import UNSEEN, make_run, tail_of, top_run
+from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, pack
+from hermann_solver.compiled.column import UNSEEN, make_run
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.evaluation.player_value import CERTAIN
-from hermann_solver.plain.engine import lay_out
-from hermann_solver.plain.moves import Shift, parse_line
-from hermann_solver.plain.position import COLUMNS, Rules
+from hermann_solver.plain import engine
+from hermann_solver.plain.moves import Move, Shift
+from hermann_solver.plain.position import COLUMNS, Position
+from hermann_solver.plain.words import cards_moved
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.rollouts import (
     QUICK,
@@ -48,26 +49,27 @@ _GAME = np.dtype(
 )
 
 
-def luck(deal: int, rules: Rules, line: str) -> int:
-    """In parts of CERTAIN."""
-    game, start = new_record(_GAME), lay_out(deal, rules)
+def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
+    """In wins. The luck of the first cards counts only in a numbered deal."""
+    game = new_record(_GAME)
+    game["board"], game["layout"] = pack(start)
     game["seen"] = pack(start.as_seen())[1]
-    game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
-    game["layout"] = game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
+    if deal:
+        game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
+    game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
     player, prover = new_quick_player(networks_of(), QUICK), own_prover()
-    moves = np.fromiter(_packed(deal, rules, line), np.int64)
-    return _luck(player, prover, game, deal, moves, np.uint64(players_stream(deal, _SEED)))
+    moves, state = np.fromiter(_packed(start, line), np.int64), players_stream(deal or 0, _SEED)
+    return _luck(player, prover, game, deal or 0, moves, np.uint64(state)) / CERTAIN
 
 
-def _packed(deal: int, rules: Rules, line: str) -> Iterator[packed.Move]:
-    board, layout = pack(lay_out(deal, rules))
-    for move in parse_line(line):
-        step = packed.DEAL
+def _packed(start: Position, line: Sequence[Move]) -> Iterator[packed.Move]:
+    position = start.copy()
+    for move in line:
         if isinstance(move, Shift):
-            count = tail_of(top_run(board["columns"][move.source])) - CODES[move.card] + 1
-            step = packed.make_move(move.source, move.target, count)
-        packed.play(board, layout, step)
-        yield step
+            yield packed.make_move(move.source, move.target, cards_moved(position, move))
+        else:
+            yield packed.DEAL
+        engine.play(position, move)
 
 
 @kernel
@@ -75,14 +77,14 @@ def _luck(
     player: QuickPlayer, prover: Prover, game: Record, deal: int, moves: Integers, state: np.uint64
 ) -> int:
     board, layout, sample, tried = game["board"], game["layout"], game["sample"], game["tried"]
-    others = 0
-    for _ in range(SAMPLES):
-        state = mix(state)
-        lay_out_deal(tried, sample["layout"], int(np.int64(state)), sample["cards"])
-        others += _chance(player, prover, game, sample["layout"])
-    lay_out_deal(board, layout, deal, sample["cards"])
-    game["tried"] = board
-    total = SAMPLES * _chance(player, prover, game, layout) - others
+    total = 0
+    if deal:
+        for _ in range(SAMPLES):
+            state = mix(state)
+            lay_out_deal(tried, sample["layout"], int(np.int64(state)), sample["cards"])
+            total -= _chance(player, prover, game, sample["layout"])
+        game["tried"] = board
+        total += SAMPLES * _chance(player, prover, game, layout)
 
     for move in moves:
         unseen, state = count_unseen(board, layout, game["seen"]), mix(state)

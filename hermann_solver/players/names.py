@@ -1,11 +1,13 @@
 """A player as a user names it: built in, with a file of their own or without, or a bot."""
 
 import json
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from dealkit.arguments import split_effort
 from dealkit.errors import InputError
 from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
@@ -60,16 +62,17 @@ class Player(NamedTuple):
     name: str
     script: Source | None = None
     contents: bytes = b""  # of a user's file, which a worker may not have
+    effort: int | None = None  # its own, in place of the run's
 
     @property
     def kind(self) -> str:
-        """The built-in player's name, without a file."""
-        return self.name.partition(":")[0]
+        """The built-in player's name, without a file or an effort."""
+        return _kind_in(self.name)
 
     @property
     def files(self) -> list[Path]:
         if self.contents:
-            return [Path(self.name.partition(":")[2])]
+            return [Path(split_effort(self.name, LARGEST_EFFORT)[0].partition(":")[2])]
         return self.script.files if self.script else []
 
     @property
@@ -82,27 +85,42 @@ class Player(NamedTuple):
 
 def ignored_by(name: str) -> set[str]:
     """The settings that make no difference to a player's games."""
-    return {"effort", "seed"} - {*BUILT_IN.get(name.partition(":")[0], BOT).depends_on}
+    has_its_own = {"effort"} if re.search(r"@\d+$", name) else set()
+    return {"effort", "seed"} - {*BUILT_IN.get(_kind_in(name), BOT).depends_on} | has_its_own
+
+
+def _kind_in(name: str) -> str:
+    return re.split("[:@]", name)[0].strip().lower()
 
 
 def names_a_player(text: str | Source) -> bool:
     if isinstance(text, Source):
         return True
-    kind = text.partition(":")[0].strip().lower()
+    kind = _kind_in(text)
     return kind in BUILT_IN or (kind not in SOLVERS and ".py" in text.lower())
 
 
 def parse_player(text: str | Source) -> Player:
     if isinstance(text, Source):
         return Player(text.name, text)
-    kind, colon, file = text.partition(":")
-    kind = kind.strip().lower()
-    if kind in BUILT_IN:
-        return _with_file(kind, Path(file)) if colon else Player(kind)
+    plain, effort = (
+        split_effort(text, LARGEST_EFFORT) if ".py:" not in text.lower() else (text, None)
+    )
+    kind, colon, file = plain.partition(":")
+    if (kind := kind.strip().lower()) in BUILT_IN:
+        return with_effort(_with_file(kind, Path(file)) if colon else Player(kind), effort)
     script = source_in_file(text)
     if script is None:
         raise InputError(f"unknown player {text!r}: use {', '.join(BUILT_IN)} or FILE.py:Class")
     return Player(text, script)
+
+
+def with_effort(player: Player, effort: int | None) -> Player:
+    if effort is None:
+        return player
+    if "effort" in ignored_by(player.name):
+        raise InputError(f"{player.name} takes no effort: only expert does")
+    return player._replace(name=f"{player.name}@{effort}", effort=effort)
 
 
 def _with_file(kind: str, file: Path) -> Player:

@@ -85,7 +85,7 @@ class TallyJob(Job[int, TallyTask]):
                     DEALS_IN_A_CHUNK_OF_BOTS if plays_cards else DEALS_IN_A_CHUNK_OF_BIDDERS
                 )
             if player.is_expert:
-                sizes.append(max(SAMPLES_IN_A_CHUNK // self.house.effort, 1))
+                sizes.append(max(SAMPLES_IN_A_CHUNK // (player.effort or self.house.effort), 1))
         return min(sizes)
 
     @property

@@ -7,16 +7,21 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from dealkit.arguments import split_effort
 from dealkit.errors import InputError
+from dealkit.jit.kernel import new_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
 from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import Game
+from solo_sim.compiled.notation import move_names
 from solo_sim.game import checked_view
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules, View
 from solo_sim.plain.moves import Move
-from solo_sim.players.names import Adapt, parse_player
+from solo_sim.players.master.choice import VERDICT, score_legal_cards
+from solo_sim.players.master.groups import UNIT_BITS
+from solo_sim.players.names import LARGEST_EFFORT, Adapt, parse_player
 from solo_sim.players.seating import House, Seating, written_choice
 
 
@@ -29,11 +34,31 @@ class CalledPlayer:
     seed: int
     adapt: Adapt
 
-    def choose(self, view: View, legal: Sequence[Move] = ()) -> Move:
-        game = game_to_move_in(view)
-        file = Path(self.name.partition(":")[2] or self.name)
+    is_built_in = True
+
+    def values(self, view: View) -> dict[Move, float]:
+        """The network's score for each legal card. The highest is `master`'s choice."""
+        game, policies = game_to_move_in(view), self._seating_for(view).policies
+        if policies.networks is None or view.phase != "card":
+            raise InputError("only master and expert have values, and only for a card")
+        public, verdict = game["public"], new_record(VERDICT)
+        legal = score_legal_cards(
+            policies.networks[0], public, game["hands"][view.seat - 1], verdict
+        )
+        scores, names = verdict["scores"].tolist(), move_names(int(public["trumps"]))
+        return {
+            names[card]: score / 2**UNIT_BITS
+            for card, score in enumerate(scores)
+            if legal >> card & 1
+        }
+
+    def _seating_for(self, view: View) -> Seating:
+        file = Path(split_effort(self.name, LARGEST_EFFORT)[0].partition(":")[2] or self.name)
         edited = file.stat().st_mtime_ns if "." in self.name and file.is_file() else 0
-        seating = _seating(replace(self, seed=0), view.rules, tuple(view.tariff.items()), edited)
+        return _seating(replace(self, seed=0), view.rules, tuple(view.tariff.items()), edited)
+
+    def choose(self, view: View, legal: Sequence[Move] = ()) -> Move:
+        game, seating = game_to_move_in(view), self._seating_for(view)
         seen = crc32(repr((sorted(view.hand), view.moves)).encode())
         random_state = int(players_stream(seen, self.seed))
         return written_choice(seating, seating.rollouts(Stop()), game, random_state)
@@ -42,8 +67,10 @@ class CalledPlayer:
 class SharedPlayer:
     """A bot in its own phases, and its built-in player in the others."""
 
-    def __init__(self, bot: Any, phases: frozenset[str], otherwise: CalledPlayer) -> None:
-        self.bot, self._phases, self._otherwise = bot, phases, otherwise
+    def __init__(
+        self, name: str, bot: Any, phases: frozenset[str], otherwise: CalledPlayer
+    ) -> None:
+        self.name, self.bot, self._phases, self._otherwise = name, bot, phases, otherwise
 
     def choose(self, view: View, legal: list[Move]) -> Move:
         move: Move = (self.bot if view.phase in self._phases else self._otherwise).choose(

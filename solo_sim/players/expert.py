@@ -59,7 +59,7 @@ def choose_expertly(
         copy_record(rollouts.models.styles[other], style)
     take_view(rollouts.sampler, public, hand, random_state)
     others, tally = moves ^ (1 << usual), on_stack(_TALLY)
-    for _ in range(rollouts.effort):
+    for _ in range(style["effort"] or rollouts.effort):
         _add_sample(rollouts, public, usual, others, tally)
         if rollouts.stop[0]:
             break

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.arguments import several
+from dealkit.arguments import several, split_effort
 from dealkit.errors import InputError, located
 from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
@@ -50,7 +50,12 @@ def parse_player(
     """The player of this name. Raises InputError if there is none for these rules and tariff."""
     if source := source_of(text):
         return _with_bot(source, rules, tariff, adapt)
-    text = str(text).strip()
+    text, effort = split_effort(str(text).strip(), LARGEST_EFFORT)
+    if effort:
+        player = parse_player(text, rules, tariff, adapt)
+        if not player.is_expert or player.effort:
+            raise InputError(f"{player.name} takes no effort: only expert does")
+        return player._replace(name=f"{player.name}@{effort}", effort=effort)
     kind, _, file = text.partition(":")
     kind = kind.lower()
     if kind not in BUILT_IN and text.lower().endswith(".toml"):
@@ -134,7 +139,8 @@ def as_assumed(player: Player) -> Player:
     if player.script:
         return Player("steady")
     if player.is_expert:
-        return player._replace(name=player.name.replace("expert", "master", 1), is_expert=False)
+        name = player.name.removesuffix(f"@{player.effort}").replace("expert", "master", 1)
+        return player._replace(name=name, is_expert=False)
     return player
 
 

@@ -34,7 +34,7 @@ from solo_sim.players.styles import STEADY, Player, Style
 
 NO_BOOK = NO_NETWORK = -1
 STYLE = np.dtype(
-    [(name, np.int64) for name in ("is_random", "is_expert", "book", "network", *STEADY)]
+    [(name, np.int64) for name in ("is_random", "is_expert", "effort", "book", "network", *STEADY)]
     + [("tou_odds", np.int16, STAKES)],
     align=True,
 )
@@ -55,6 +55,7 @@ def pack_policies(players: Sequence[Player]) -> Policies:
         (
             player.thresholds is None,
             player.is_expert,
+            player.effort,
             books.index(player.book.slots) if player.book else NO_BOOK,
             networks.index(player.network) if player.network else NO_NETWORK,
             *((player.thresholds or STEADY)[name] for name in STEADY),

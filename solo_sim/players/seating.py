@@ -74,7 +74,11 @@ class House:
             **names,
             **self.premise.settings,
             **({"contents": contents} if contents else {}),
-            **({"effort": self.effort} if any(player.is_expert for player in players) else {}),
+            **(
+                {"effort": self.effort}
+                if any(p.is_expert and not p.effort for p in players)
+                else {}
+            ),
             "seed": self.seed,
         }
 

@@ -25,6 +25,7 @@ class Player(NamedTuple):
     book: Book | None = None
     network: bytes = b""  # a file's contents. Without one, it plays its cards by heuristics.
     is_expert: bool = False
+    effort: int = 0  # an expert's own, in place of the run's
     script: Source | None = None  # a user's bot, from a file or in memory
     files: tuple[Path, ...] = ()  # the user's, with a digest of their contents
     fingerprint: str = ""

@@ -8,6 +8,7 @@ from dealkit.jit.kernel import Record, Records, new_record
 from hermann_solver.compiled.board import ROWS, Board, Layout
 from hermann_solver.compiled.lines import without_detours
 from hermann_solver.compiled.moves import Move
+from hermann_solver.evaluation.player_value import CERTAIN, chance_of
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.players.networks import Networks
 from hermann_solver.players.planner.plans import (
@@ -16,8 +17,10 @@ from hermann_solver.players.planner.plans import (
     PlanSearch,
     board_to_deal_on,
     find_plans,
+    hasty_plans,
     is_deal,
     new_plan_search,
+    ranked_plans,
     shortlist,
 )
 from hermann_solver.players.planner.race import Race, Schedule
@@ -36,6 +39,7 @@ from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.proof.prover import LONGEST_LINE, begin, forget, own_prover, prove
 from hermann_solver.search import WON
 
+PLANS_SCANNED = 200  # for further first moves
 MOST_STATES = 160_000  # of a search that finds no plan
 
 
@@ -61,6 +65,22 @@ class Planner:
         """List the plans from a position, and tell whether there is one."""
         enter_pool(self._pool, board, self.seen)
         return find_plans(self.search, self._pool, self.seen, THOROUGH) != NO_PLAN
+
+    def good_plans(self) -> list[Record]:
+        """The best plans of the last search, and those that a person would think of first."""
+        return [*ranked_plans(self.search)[:PLANS_SCANNED], *hasty_plans(self.search, self.seen)]
+
+    def chances(self, board: Board) -> dict[Move, float]:
+        """The networks' chance for the best plan that starts with each move, best first."""
+        if not self.seen["unseen"].any():
+            return dict.fromkeys(winning_line(board, self.seen)[:1], 1.0)
+        chances: dict[Move, float] = {}
+        plans = self.good_plans() if self.find_plans(board) else []
+        for plan in sorted(plans, key=lambda plan: -int(plan["value"])):
+            chances.setdefault(
+                self.line_of(plan, board)[0], chance_of(int(plan["value"])) / CERTAIN
+            )
+        return chances
 
     def race(self, plans: Records, schedule: Schedule, seed: int) -> Race:
         return Race(self.rollouts, plans, schedule[self._pool["board"]["stage"]], seed, self._stop)

@@ -21,7 +21,15 @@ from solo_sim.compiled.cards import (
     masters,
     suit_of,
 )
-from solo_sim.compiled.public_state import CHOOSING, GO_TOU, STOP, Move, MoveSet, PublicState
+from solo_sim.compiled.public_state import (
+    CHOOSING,
+    GO_TOU,
+    STOP,
+    Move,
+    MoveSet,
+    PublicState,
+    legal_cards,
+)
 from solo_sim.plain.settlement import GAMES, Outcome, Tariff, settle
 from solo_sim.players.master.features import list_card_features, list_state_features, stack_for
 from solo_sim.players.master.groups import (
@@ -83,6 +91,26 @@ def score_cards(
         verdict["scores"][card] = score
         best, best_score = card if score > best_score else best, max(score, best_score)
     verdict["best"] = best
+
+
+@kernel
+def score_legal_cards(
+    network: Network, public: PublicState, hand: CardSet, verdict: Record
+) -> CardSet:
+    """Fill a zeroed verdict, and return the legal cards. Equivalent ones get the same score."""
+    legal = legal_cards(public, hand)
+    distinct = distinct_cards(public, legal)
+    score_cards(network, public, hand, distinct, verdict)
+    for card in range(SPADILLE + 1):
+        for scored in range(SPADILLE + 1):
+            span = legal & ((2 << max(card, scored)) - (1 << min(card, scored)))
+            if (
+                has(legal, card)
+                and has(distinct, scored)
+                and bit_count(distinct_cards(public, span)) == 1
+            ):
+                verdict["scores"][card] = verdict["scores"][scored]
+    return legal
 
 
 @inline

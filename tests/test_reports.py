@@ -106,10 +106,27 @@ def test_a_respelled_cell_gives_the_same_page(runs, tmp_path, command, old, new)
     assert page(command, copy) == page(command, out)
 
 
+def test_each_page_starts_with_its_answer(runs):
+    def answers(game, *commands):
+        text = page(game, *(runs[f"{game} {command}"][0] for command in commands))
+        return re.findall(r'class="answer">\s*(.*?)<', text.partition("<h2>")[0])
+
+    solved, played = answers("hermann", "solve", "simulate")
+    assert re.match(r"Deals that can be won with every card known: \d", solved)
+    assert re.match(r"Games won with cards hidden: \d", played)
+    table, entries = answers("solo", "simulate", "compare")
+    assert "the declarers win" in table
+    assert (
+        max(runs["solo compare"][2]["entries"], key=lambda e: e["pay"]["value"])["name"]
+        + " gets most"
+        in entries
+    )
+
+
 def test_the_pages_have_the_runs_figures(runs):
     out, _, result = runs["hermann solve"]
     text = page("hermann", out, runs["hermann simulate"][0])
-    assert f"The rate: {int(result['winnable']['low'] * 1000) / 10}% to" in text
+    assert f"with every card known: {int(result['winnable']['low'] * 1000) / 10}% to" in text
     assert f"end of the curve: {1 - result['unknown'] / 30:.1%}" in text
     assert f"On average: {runs['hermann simulate'][2]['mean_piled']['value']:.1f} (" in text
     out, _, result = runs["solo simulate"]
@@ -149,7 +166,7 @@ def test_players_are_tested_on_the_deals_that_both_have_finished(tmp_path):
     assert table_rows(page("hermann", tmp_path / "rows.csv")) == [
         ["greedy", "11", "0", "10", "1"],
         ["planner", "10", "10", "0", "0"],
-        ["greedy against planner", "8", "0", "8", "0", f"{2 / 2**8:.2g}", "B"],
+        ["greedy against planner", "8", "0", "8", "0", f"{2 / 2**8:.2g}", "planner"],
     ]
 
 

@@ -28,6 +28,7 @@ class Table(NamedTuple):
 
 class Section(NamedTuple):
     heading: str
+    answer: str  # a sentence or two, with which the page starts
     tables: Sequence[Table]
     charts: Sequence[Chart]
     runs: Lists  # the deals and settings of each

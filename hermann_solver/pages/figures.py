@@ -1,25 +1,30 @@
 """The tables and charts of a report."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from itertools import combinations
 from statistics import median_low
+from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Table
-from dealkit.stats.formatting import format_estimate, format_interval
+from dealkit.stats.formatting import format_estimate, format_interval, listed
 from dealkit.stats.intervals import bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
-from dealkit.stats.significance import holm, mcnemar
+from dealkit.stats.significance import LEVEL, holm, mcnemar
 from hermann_solver.pages.runs import Deal, Piled, Solved, common_budget
 from hermann_solver.plain.position import PACK
 
 Wins = Mapping[Deal, bool]  # of the deals that were not interrupted
 
 _COUNTS = ("Deals", "Won", "Lost", "Unknown")
-_SIGNIFICANT = 0.05
+
+
+class Tests(NamedTuple):
+    tables: list[Table]
+    verdict: str
 
 
 def solver_counts(
@@ -55,7 +60,7 @@ def _counts(results: Counter[str]) -> list[str]:
     ]
 
 
-def solver_tests(solvers: Mapping[str, Mapping[Deal, Solved]]) -> list[Table]:
+def solver_tests(solvers: Mapping[str, Mapping[Deal, Solved]]) -> Tests:
     """Each pair is held to the largest budget that both have had."""
     budgets = {label: common_budget(searches.values()) for label, searches in solvers.items()}
 
@@ -69,39 +74,54 @@ def solver_tests(solvers: Mapping[str, Mapping[Deal, Solved]]) -> list[Table]:
     pairs = {}
     for a, b in combinations(solvers, 2):
         budget = min(budgets[a], budgets[b])
-        pairs[f"{a} against {b}, at budget {budget:,}"] = wins(a, budget), wins(b, budget)
+        pairs[a, b, f", at budget {budget:,}"] = wins(a, budget), wins(b, budget)
     return _paired_tests(pairs)
 
 
-def player_tests(players: Mapping[str, Mapping[Deal, Piled]]) -> list[Table]:
+def player_tests(players: Mapping[str, Mapping[Deal, Piled]]) -> Tests:
     wins = {
         label: {deal: piled == len(PACK) for deal, piled in games.items() if piled is not None}
         for label, games in players.items()
     }
-    return _paired_tests({f"{a} against {b}": (wins[a], wins[b]) for a, b in combinations(wins, 2)})
+    return _paired_tests({(a, b, ""): (wins[a], wins[b]) for a, b in combinations(wins, 2)})
 
 
-def _paired_tests(pairs: Mapping[str, tuple[Wins, Wins]]) -> list[Table]:
-    """No table, unless two runs have finished some of the same deals."""
+def _paired_tests(pairs: Mapping[tuple[str, str, str], tuple[Wins, Wins]]) -> Tests:
+    """A pair is two names and a condition. It counts if both have finished some same deals."""
     counts = {
         label: Counter((a[deal], b[deal]) for deal in shared)
         for label, (a, b) in pairs.items()
         if (shared := a.keys() & b.keys())
     }
     p_values = holm([mcnemar(won[True, False], won[False, True]) for won in counts.values()])
-    rows = []
-    for (label, won), p in zip(counts.items(), p_values, strict=True):
+    rows, beaten = [], defaultdict(list)
+    for ((a, b, condition), won), p in zip(counts.items(), p_values, strict=True):
         only_a, only_b = won[True, False], won[False, True]
-        better = "open" if p >= _SIGNIFICANT else "A" if only_a > only_b else "B"
+        better, worse = (a, b) if only_a > only_b else (b, a)
+        if p < LEVEL:
+            beaten[better].append(worse)
         deals = (f"{n:,}" for n in (won.total(), only_a, only_b, won[True, True]))
-        rows.append([label, *deals, f"{p:.2g}", better])
+        rows.append(
+            [
+                f"{a} against {b}{condition}",
+                *deals,
+                "< 0.001" if p < 0.001 else f"{p:.2g}",
+                better if p < LEVEL else "open",
+            ]
+        )
     sentence = (
         "Who won the deals that both had. p is the chance that two equals would differ at least so"
         " much (McNemar's exact test, with Holm's correction). Which is better stays open unless p"
-        f" is below {_SIGNIFICANT}."
+        f" is below {LEVEL}."
     )
     header = ["A against B", "Deals", "Only A", "Only B", "Both", "p", "Better"]
-    return [Table("Paired tests", sentence, header, rows)] if rows else []
+    wins = "; ".join(
+        f"{name} wins more often than {listed(others)}" for name, others in beaten.items()
+    )
+    verdict = f" On the same deals, {wins or 'no entry is shown to win more than another'}."
+    return (
+        Tests([Table("Paired tests", sentence, header, rows)], verdict) if rows else Tests([], "")
+    )
 
 
 Solvers = Mapping[str, Collection[Solved]]
@@ -131,18 +151,18 @@ def settled_by_budget(solvers: Solvers) -> Chart:
     )
 
 
-def winnable(solvers: Solvers) -> Chart:
+def winnable(solvers: Solvers) -> tuple[Chart, str]:
+    """The chart, and its answer in words."""
     rates = {}
     for label, rows in solvers.items():
         results = [row.result for row in rows]
         rates[label] = bracketed_rate(results.count("won"), results.count("unknown"), len(rows))
     spans = {label: format_interval(figure, 100, 1, "%") for label, figure in rates.items()}
-    return Chart(
-        "Deals that can be won",
-        "Unknown deals count as lost at the lower end, and as won at the upper end."
-        + _listing("The rate", spans),
-        charts.dots(rates, "% of deals that can be won", 100),
+    sentence = "Unknown deals count as lost at the lower end, and as won at the upper end."
+    chart = Chart(
+        "Deals that can be won", sentence, charts.dots(rates, "% of deals that can be won", 100)
     )
+    return chart, _listing("Deals that can be won with every card known", spans)
 
 
 def solution_lengths(solvers: Solvers) -> list[Chart]:
@@ -168,18 +188,16 @@ def solution_lengths(solvers: Solvers) -> list[Chart]:
     return [Chart("Solution lengths", sentence + _listing("The median here", medians), chart)]
 
 
-def games_won(players: Mapping[str, list[Piled]]) -> Chart:
+def games_won(players: Mapping[str, list[Piled]]) -> tuple[Chart, str]:
+    """The chart, and its answer in words."""
     rates = {
         label: bracketed_rate(games.count(len(PACK)), games.count(None), len(games))
         for label, games in players.items()
     }
     shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
-    return Chart(
-        "Games won",
-        "How often the patience comes out for one who sees no hidden card."
-        + _listing("Won", shares),
-        charts.dots(rates, "% of deals won", 100, bars=True),
-    )
+    sentence = "How often the patience comes out for one who sees no hidden card."
+    chart = Chart("Games won", sentence, charts.dots(rates, "% of deals won", 100, bars=True))
+    return chart, _listing("Games won with cards hidden", shares)
 
 
 def cards_piled(players: Mapping[str, list[Piled]]) -> Chart:

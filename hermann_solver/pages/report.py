@@ -19,7 +19,7 @@ from hermann_solver.players.names import BUILT_IN
 TERMS = {
     "solver": "a program that sees every card",
     "portfolio": "the default solver: narrow and dfs in turns",
-    "narrow": "follows a learned evaluation and skips most moves, so it proves no loss",
+    "narrow": "follows a hand-made evaluation and skips most moves, so it proves no loss",
     "best-first": "a complete search, led by a hand-made evaluation",
     "dfs": "a complete depth-first search, made to prove losses",
     "unpruned": "the reference: tries every legal move",
@@ -38,6 +38,7 @@ TERMS = {
     **SHARED_TERMS,
 }
 
+_PICKED = "Deals that were picked are counted by themselves, and give no rate."
 
 T = TypeVar("T")
 
@@ -56,26 +57,32 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
         counts, solvers = figures.solver_counts(searches, budgets), {}
         for label, rows in searches.items():
             facts[label]["budget"] = " and ".join(f"{n:,}" for n in sorted(budgets[label]))
-            full = label if are_alike else f"{label}, budget {facts[label]['budget']}"
+            full = label if are_alike else f"{label}, budget {max(budgets[label]):,}"
             solvers[full] = list(rows.values())
         shown = [settled_by_budget(solvers), *solution_lengths(solvers)]
         if is_picked:
-            yield Section("Picked deals, with every card known", [counts], shown, facts)
+            yield Section("Picked deals, with every card known", _PICKED, [counts], shown, facts)
         else:
-            listed = [counts, *figures.solver_tests(searches)]
-            yield Section("With every card known", listed, [winnable(solvers), *shown], facts)
+            (tests, verdict), (chart, rates) = figures.solver_tests(searches), winnable(solvers)
+            yield Section(
+                "With every card known", rates + verdict, [counts, *tests], [chart, *shown], facts
+            )
 
 
 def _player_sections(runs: Runs) -> Iterator[Section]:
     for _, games, facts, is_picked in _groups(runs.players, runs.unpicked):
         counts = figures.player_counts(games)
         if is_picked:
-            yield Section("Picked deals, with cards hidden", [counts], [], facts)
+            yield Section("Picked deals, with cards hidden", _PICKED, [counts], [], facts)
             continue
         players = {label: list(piled.values()) for label, piled in games.items()}
-        listed = [counts, *figures.player_tests(games)]
+        (tests, verdict), (chart, rates) = figures.player_tests(games), games_won(players)
         yield Section(
-            "With cards hidden", listed, [games_won(players), cards_piled(players)], facts
+            "With cards hidden",
+            rates + verdict,
+            [counts, *tests],
+            [chart, cards_piled(players)],
+            facts,
         )
 
 

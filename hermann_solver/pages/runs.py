@@ -10,13 +10,13 @@ from dealkit.batch.store import open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
+from dealkit.files.formats import as_written
 from dealkit.files.spreadsheets import whole
 from dealkit.pages.runs import (
     Columns,
     CsvRow,
     Facts,
     as_setting,
-    as_written,
     facts_of,
     one_of,
     read_rows,

@@ -48,6 +48,9 @@ function drawOrder(left) {
   return [box("label", caption), ...rows];
 }
 
+const [STRIP, BACK, ABOVE_THE_COLUMNS] = [11.5, 3, 105]; // in pixels, at least
+const CHOICES = ["reveal", "show-stock"];
+
 function show(number) {
   shown = Math.min(Math.max(number, 0), last);
   const step = steps[shown];
@@ -69,6 +72,13 @@ function show(number) {
     ...step.columns.map((column, place) => drawColumn(column, place, step.marks[place])),
   );
   byId("order").replaceChildren(...drawOrder(step.stock));
+  byId("laying-out").hidden = shown > 0;
+
+  // The page scrolls rather than make the type too small to read.
+  const back = byId("reveal").checked ? STRIP : BACK;
+  const heights = step.columns.map(({ cards, down }) => down * back + (cards.length - down) * STRIP);
+  const least = ABOVE_THE_COLUMNS + Math.max(...heights) + byId("order").offsetHeight;
+  document.body.style.setProperty("--least-table", `${least}px`);
 }
 
 // Browsers refuse a page that changes its address too often, as a held key would.
@@ -78,7 +88,8 @@ let postponed;
 
 function goTo(number) {
   show(number ?? shown);
-  const write = () => history.replaceState(null, "", `#move-${shown}`);
+  const address = [`#move-${shown}`, ...CHOICES.filter((id) => byId(id).checked)].join("&");
+  const write = () => history.replaceState(null, "", address);
   clearTimeout(postponed);
   if (recentWrites < MOST_WRITES) {
     recentWrites++;
@@ -107,11 +118,14 @@ const keys = {
 };
 for (const [id, target] of Object.entries(jumps)) byId(id).onclick = () => goTo(target());
 byId("slider").oninput = (event) => goTo(Number(event.target.value));
-byId("reveal").onchange = byId("show-stock").onchange = () => show(shown);
+for (const id of CHOICES) byId(id).onchange = () => goTo(shown);
 document.onkeydown = (event) => {
   if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault(); // or a slider with the focus would step as well
   goTo(jumps[keys[event.key]]());
 };
-window.onhashchange = () => show(Number(location.hash.match(/\d+/) ?? 0));
+window.onhashchange = () => {
+  for (const id of CHOICES) byId(id).checked = location.hash.split("&").includes(id);
+  show(Number(location.hash.match(/\d+/) ?? 0));
+};
 window.onhashchange();

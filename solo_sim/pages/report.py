@@ -10,7 +10,7 @@ from dealkit.pages import charts
 from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.runs import SHARED_TERMS, Facts, describe_span, explained, labels
-from dealkit.stats.formatting import format_percent
+from dealkit.stats.formatting import format_estimate, format_percent, listed
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.system.notes import note
 from solo_sim.jobs.compare import duplicate_figures
@@ -49,6 +49,7 @@ _LEFT_OUT = (
 _EVERY_GAME: dict[str, Group] = {"All games": (ALL, ALL, ALL)}
 _GAMES: dict[str, Group] = {game.title(): (game, ALL, ALL) for game in GAMES}
 _TRUMPS: dict[str, Group] = {name.title(): (ALL, suit, ALL) for suit, name in SUIT_NAMES.items()}
+_RAREST_LISTED = 0.01
 _CENTS = Axis("Cents a deal", digits=3)
 
 
@@ -56,12 +57,69 @@ def report(runs: Sequence[Run]) -> str:
     sections = []
     if tables := _by_label([run for run in runs if run.command == SIMULATE]):
         figures = {label: figures_of(run.tally, _tariff(run)) for label, run in tables.items()}
-        sections.append(Section("Games and pay", [], _game_charts(figures), _facts(tables)))
+        sections.append(
+            Section(
+                "Games and pay",
+                _tables_in_words(figures),
+                [],
+                _game_charts(figures),
+                _facts(tables),
+            )
+        )
     if duplicates := _by_label([run for run in runs if run.command == COMPARE]):
         shown = _duplicate_charts(duplicates)
-        sections.append(Section("Players on the same deals", [], shown, _facts(duplicates)))
+        sections.append(
+            Section(
+                "Players on the same deals",
+                " ".join(map(_best_in_words, duplicates.items())),
+                [],
+                shown,
+                _facts(duplicates),
+            )
+        )
     terms = explained((run.facts for run in runs), TERMS)
     return report_page("Solo", sections, GAME_TERMS | terms if tables else terms)
+
+
+def _tables_in_words(runs: Mapping[str, Figures]) -> str:
+    shares = {
+        name: {label: figures.groups[group]["frequency"] for label, figures in runs.items()}
+        for name, group in _GAMES.items()
+    }
+
+    def ends(game: str) -> list[tuple[float, str]]:
+        ranked = sorted((share.value or 0, label) for label, share in shares[game].items())
+        return [ranked[0], ranked[-1]]
+
+    if len(runs) == 1:
+        [(label, figures)], game = runs.items(), max(shares, key=ends)
+        wins = format_estimate(figures.groups[ALL, ALL, ALL]["win_rate"], 100, 1, "%")
+        share = format_estimate(shares[game][label], 100, 1, "%")
+        return (
+            f"With {label}, the declarers win {wins} of the games."
+            f" The {game} is played most, in {share} of the deals."
+        )
+    game = max(shares, key=lambda game: ends(game)[1][0] - ends(game)[0][0])
+    least, most = (
+        f"{format_estimate(shares[game][label], 100, 1, '%')} with {label}"
+        for _, label in ends(game)
+    )
+    return f"The tables differ most in how often the {game} is played: from {least} to {most}."
+
+
+def _best_in_words(labelled: tuple[str, Run]) -> str:
+    label, run = labelled
+    entries, pairs = duplicate_figures(run.names, run.tally, _tariff(run))
+    best, pay = max(entries, key=lambda entry: entry[1].value or 0)
+    gets = (
+        f"{label}, {best} gets {'most, ' * bool(pairs)}{format_estimate(pay, unit=' cents a deal')}"
+    )
+    close = [
+        a if b == best else b
+        for (a, b), gap in pairs
+        if best in (a, b) and (gap.low or 0) * (gap.high or 0) <= 0
+    ]
+    return f"{gets}, but these deals do not tell it from {listed(close)}." if close else f"{gets}."
 
 
 def _tariff(run: Run) -> Tariff:
@@ -157,11 +215,13 @@ def _payouts(runs: Mapping[str, Figures]) -> Chart:
             if n
         }
         written[f"{label}, in % of deals"] = {
-            f"{cents:,} cents": format_percent(share) for cents, share in series[label].items()
+            f"{cents:,} cents": format_percent(share)
+            for cents, share in series[label].items()
+            if (share.value or 0) >= _RAREST_LISTED
         }
     return Chart(
         "Payouts",
-        "How often the player who bid or called gets each sum.",
+        "How often the player who bid or called gets each sum. The list has those of 1% or more.",
         charts.stems(series, "Cents for the declarer", "% of deals"),
         written,
     )

@@ -195,6 +195,29 @@ def test_the_table_fits_the_window(visit, solution):
         assert at_steps(page, FULLEST, faults) == [-1] * 3, size
 
 
+def test_on_a_small_phone_the_page_scrolls_and_the_type_stays_readable(visit, solution):
+    page = visit(solution[0], (375, 553))
+    page.check("#reveal")
+    page.check("#show-stock")
+    smallest = """Math.min(...[...document.querySelectorAll(".column .card span")]
+        .map(face => parseFloat(getComputedStyle(face).fontSize)))"""
+    assert min(at_steps(page, [0, *FULLEST], smallest)) >= 10
+
+
+def test_the_viewer_keeps_its_choices_and_prints_its_cards_without_its_buttons(visit, solution):
+    page = visit(solution[0])
+    assert page.is_visible("#laying-out")
+    page.check("#reveal")
+    page.click("#next")
+    page.reload()
+    assert (page.is_checked("#reveal"), page.is_checked("#show-stock")) == (True, False)
+    assert not page.is_visible("#laying-out")
+    if page.context.browser.browser_type.name == "chromium":
+        page.emulate_media(media="print")
+        assert not page.is_visible("#next")
+        assert page.evaluate("getComputedStyle(byId('columns')).printColorAdjust") == "exact"
+
+
 def test_the_viewers_controls(visit, solution):
     path, line = solution
     page, last = visit(path, SIDEWAYS), len(line)

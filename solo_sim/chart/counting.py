@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from dealkit.cards import SUITS
 from dealkit.jit.kernel import Integers, Records
-from solo_sim.chart.listing import Situation
 from solo_sim.compiled.cards import BLACK_QUEENS
 from solo_sim.compiled.notation import dealt_cards
 from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS
 from solo_sim.plain.cards import PACK, TRUMP, matadors, suit_of
 
-PREFERENCE = "HCSD"  # among suits that count the same
+# Among suits that count the same. Mirror images are left out, so clubs have the higher cards.
+PREFERENCE = "HCSD"
 
 Flags = NDArray[np.bool_]
 
@@ -46,11 +46,6 @@ class Needs(NamedTuple):
     solo_with_black_queens: int
 
 
-class Chart(NamedTuple):
-    points: Points
-    needs: dict[Situation, Needs]
-
-
 class Line(IntEnum):
     SOLO_WITH_BLACK_QUEENS = 1
     KNOCK = 2
@@ -72,9 +67,10 @@ class Counted(NamedTuple):
     cheapest: Integers  # to shut others out: a Question, else a Solo not in hearts, else a pass
 
 
-def holdings(hands: Integers) -> Integers:
-    """By hand, and by suit in the order of preference: trumps, matadors and plain Aces."""
-    return np.asarray(np.bitwise_count(hands[:, None, None] & _CARDS_THAT_COUNT), np.int64)
+def holdings(hands: Integers, suits: str = PREFERENCE) -> Integers:
+    """By hand, and by suit: trumps, matadors and plain Aces."""
+    cards = _CARDS_THAT_COUNT[list(map(PREFERENCE.index, suits))]
+    return np.asarray(np.bitwise_count(hands[:, None, None] & cards), np.int64)
 
 
 def count(rows: Records, points: Points) -> Counted:

@@ -1,8 +1,10 @@
 """Finding the chart that earns most against three players of a book, and what it loses to them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +14,9 @@ from dealkit.jit.kernel import Integers
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import map_chunks
 from solo_sim.book.entries import SLOTS, slot_of
-from solo_sim.chart.counting import Chart, Counted, Needs, Points, bids, count, first_line
-from solo_sim.chart.listing import Listing
+from solo_sim.chart.counting import Counted, Needs, Points, bids, count, first_line
+from solo_sim.chart.listing import Listing, Situation
+from solo_sim.chart.suits import Rule, chosen_suits, list_choices, measures, rules_tried
 from solo_sim.compiled.cards import SUITS
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import CALL_ACE, PASS, SEATS, pack_rules
@@ -32,6 +35,14 @@ _FIRST_FITTING_DEAL = 4 * FIRST_TUNING_DEAL  # beyond those that a book learns f
 _POINTS_TRIED = [Points(*points) for points in product((1, 2, 3), (1, 2), (1, 2, 3))]
 _ROUNDS = 2
 _ABOVE_EVERY_COUNT = 64
+_TOU_RISKS_TRIED = range(4)
+
+
+class Chart(NamedTuple):
+    points: Points
+    needs: dict[Situation, Needs]
+    suit_rules: dict[str, Rule]  # by the kind of choice
+    tou_risk: int  # the most cards that may be able to beat the second card of a Tou
 
 
 def fit_chart(
@@ -48,24 +59,57 @@ def fit_chart(
     for points in _POINTS_TRIED:
         fits = [_best_needs(count(rows, points), pays[rows["entry"]]) for rows in listed.values()]
         earnings.append(sum(earned for earned, _ in fits))
-        charts.append(Chart(points, dict(zip(listed, (needs for _, needs in fits), strict=True))))
-    return charts[int(np.argmax(earnings))]
+        charts.append((points, dict(zip(listed, (needs for _, needs in fits), strict=True))))
+    points, needs = charts[int(np.argmax(earnings))]
+    chart = Chart(points, needs, _best_suit_rules(player, points, pays), 0)
+
+    follower, some = follower_of(chart, player, listing), fitted_on[: max(deals // 4, 2)]
+
+    def pay_with(risk: int) -> float:
+        return _pay_among(follower._replace(tou_risk=risk), player, some, jobs).value or 0
+
+    return chart._replace(tou_risk=max(_TOU_RISKS_TRIED, key=pay_with))
 
 
 def cost_against_the_book(
     chart: Chart, player: Player, listing: Listing, deals: int, jobs: int
 ) -> Estimate:
-    """Cents a deal. The chart's player calls and plays as the other does, so only bids count."""
+    """Cents a deal. The chart's player differs from the other in all but the play of the cards."""
+    measured_on = range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals)
+    return _pay_among(follower_of(chart, player, listing), player, measured_on, jobs).scaled(-1)
+
+
+def follower_of(chart: Chart, player: Player, listing: Listing) -> Player:
     book = player.book
     assert book
     slots = np.frombuffer(book.slots, np.int8).copy()
     for situation, rows in _without_mirror_images(listing).items():
         hands = count(rows, chart.points)
         slots[rows["entry"]] = _slots(bids(hands, first_line(hands, chart.needs[situation])))
-    follower = player._replace(book=book._replace(slots=slots.tobytes()))
-    measured_on = range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + deals)
-    house = House(book.rules, book.tariff)
-    return duplicate_pay(follower, player, measured_on, house, jobs).scaled(-1)
+    for choice, rows in list_choices(book):
+        slots[rows["entry"]] = chosen_suits(
+            chart.suit_rules[choice], measures(choice, rows, chart.points)
+        )
+    return player._replace(book=book._replace(slots=slots.tobytes()), tou_risk=chart.tou_risk)
+
+
+def _pay_among(follower: Player, player: Player, deals: range, jobs: int) -> Estimate:
+    assert player.book
+    return duplicate_pay(
+        follower, player, deals, House(player.book.rules, player.book.tariff), jobs
+    )
+
+
+def _best_suit_rules(player: Player, points: Points, pays: Pays) -> dict[str, Rule]:
+    assert player.book
+    earned: dict[str, Any] = defaultdict(float)  # for each of the rules tried
+    for choice, rows in list_choices(player.book):
+        measure = measures(choice, rows, points)
+        keys = np.ravel_multi_index(tuple(measure.T + 1), [_ABOVE_EVERY_COUNT] * SUITS)
+        first, totals = _merged(keys, pays[rows["entry"]])
+        chosen = np.array([chosen_suits(rule, measure[first]) for rule in rules_tried(choice)])
+        earned[choice] += totals[np.arange(len(totals)), chosen].sum(axis=1)
+    return {choice: rules_tried(choice)[int(sums.argmax())] for choice, sums in earned.items()}
 
 
 def _without_mirror_images(listing: Listing) -> Listing:
@@ -96,7 +140,8 @@ def _pay_of_every_bid(
 
 def _best_needs(hands: Counted, pays: Pays) -> tuple[float, Needs]:
     """One column's figures, each set in turn to its best, and the total that they earn."""
-    kinds, totals = _merged(hands, pays)
+    first, totals = _merged(np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands)), pays)
+    kinds = Counted._make(facts[first] for facts in hands)
     counts, aces = range(int(kinds.best.max()) + 2), range(SUITS + 1)
     strong = int(np.quantile(hands.best, 0.9))
 
@@ -114,9 +159,7 @@ def _best_needs(hands: Counted, pays: Pays) -> tuple[float, Needs]:
     return earned, needs
 
 
-def _merged(hands: Counted, pays: Pays) -> tuple[Counted, Pays]:
-    """One hand for all that a chart cannot tell apart, with the sum of their pays."""
-    keys = np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands))
+def _merged(keys: Integers, pays: Pays) -> tuple[Integers, Pays]:
+    """One hand for each key, since a chart cannot tell the others from it, and their pays."""
     _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
-    totals = np.array([np.bincount(kind, pays[:, slot]) for slot in range(SLOTS)], float).T
-    return Counted._make(facts[first] for facts in hands), totals
+    return first, np.array([np.bincount(kind, pays[:, slot]) for slot in range(SLOTS)], float).T

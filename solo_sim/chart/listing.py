@@ -33,15 +33,20 @@ Listing = dict[Situation, Records]  # of LISTED, for each hand that can be held 
 
 
 def list_bids(book: Book) -> Listing:
-    hands, slots, listing = every_hand(), np.frombuffer(book.slots, np.int8), {}
+    hands, listing = every_hand(), {}
     for standing, seat in product(_BID_FOR, SEATS):
         if standing == "pass" or (book.rules.may_overcall and seat > SEATS[0]):
             held = hands[(hands & BLACK_QUEENS) == 0] if standing == "knock" else hands
-            situation, rows = Situation(seat, standing), np.zeros(len(held), LISTED)
-            rows["hand"] = held
-            _look_up_all(slots, state_before_bid(book.rules, seat - 1, _BID_FOR[standing]), rows)
-            listing[situation] = rows
+            public = state_before_bid(book.rules, seat - 1, _BID_FOR[standing])
+            listing[Situation(seat, standing)] = list_hands(book, public, held)
     return listing
+
+
+def list_hands(book: Book, public: PublicState, hands: Integers) -> Records:
+    rows = np.zeros(len(hands), LISTED)
+    rows["hand"] = hands
+    _look_up_all(np.frombuffer(book.slots, np.int8), public, rows)
+    return rows
 
 
 @kernel

@@ -1,6 +1,6 @@
 """A bidding chart as a page that prints on one sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,13 +8,16 @@ import numpy as np
 
 from dealkit.cards import card_with_symbol
 from dealkit.pages.rendering import render
-from dealkit.stats.formatting import counted, format_interval
+from dealkit.stats.formatting import format_interval
 from dealkit.stats.intervals import Estimate
 from solo_sim.book.file import Book
-from solo_sim.chart.counting import PREFERENCE, Chart, Line, bids, count, first_line, holdings
+from solo_sim.chart.counting import PREFERENCE, Line, bids, count, first_line, holdings
+from solo_sim.chart.fitting import Chart
 from solo_sim.chart.listing import Listing, Situation
+from solo_sim.chart.suits import BLACK, HEARTS, LONGEST, TRUMPS, CallRule
 from solo_sim.compiled.notation import dealt_cards, move_names
 from solo_sim.plain.cards import SEATS, parse_hand
+from solo_sim.plain.language import ENGLISH, Language
 from solo_sim.plain.words import move_with_symbol
 
 WORKED_HAND = parse_hand("QS TS AH 7H JD AC")
@@ -26,29 +29,57 @@ class Row(NamedTuple):
     cells: list[str]  # by seat
 
 
-def chart_page(chart: Chart, book: Book, listing: Listing, cost: Estimate) -> str:
+def chart_page(
+    chart: Chart, book: Book, listing: Listing, cost: Estimate, say: Language = ENGLISH
+) -> str:
     standing_bids = dict.fromkeys(situation.standing for situation in listing)
     return render(
         Path(__file__).with_suffix(".html"),
-        title="Solo: what to bid",
+        title=say("Solo: what to bid", "Solo: Was sage ich an?"),
+        say=say,
+        lang=say.code,
         Line=Line,
         points=chart.points,
         tables={standing: list(_rows(chart, listing, standing)) for standing in standing_bids},
-        hand=list(map(card_with_symbol, WORKED_HAND)),
+        hand=[say.card(card_with_symbol(card)) for card in WORKED_HAND],
+        calls={
+            game: _call_in_words(rule, game, say)
+            for game, rule in chart.suit_rules.items()
+            if isinstance(rule, CallRule)
+        },
+        trumps=chart.suit_rules[TRUMPS],
+        trumps_ties=_ties_in_words(chart.suit_rules[TRUMPS].ties, say),
+        tou_risk=chart.tou_risk,
         counts=list(_worked_counts(chart)),
-        worked_bids=[_worked_bid(chart, listing, seat) for seat in SEATS],
-        cost=describe_cost(cost),
-        learned_from=counted(book.deals, "deal"),
+        worked_bids=[_worked_bid(chart, listing, seat, say) for seat in SEATS],
+        cost=describe_cost(cost, say),
         tariff=book.tariff,
         may_overcall=book.rules.may_overcall,
     )
 
 
-def describe_cost(cost: Estimate) -> str:
-    return (
-        f"Following the chart costs {cost.value:,.2f} cents a deal against the book"
-        f" (95% interval: {format_interval(cost)}, from {counted(cost.n, 'deal')})."
+def describe_cost(cost: Estimate, say: Language = ENGLISH) -> str:
+    value, interval, deals = map(
+        say.number, (f"{cost.value:,.2f}", format_interval(cost), f"{cost.n:,}")
     )
+    return say(
+        f"Following the chart costs {value} cents a deal against the book"
+        f" (95% interval: {interval}, from {deals} deals).",
+        f"Wer dieser Tafel folgt, verliert gegen das Buch {value} Cent je Spiel"
+        f" (95-%-Intervall: {interval.replace('to', 'bis')}, aus {deals} Spielen).",
+    )
+
+
+def _call_in_words(rule: CallRule, game: str, say: Language) -> tuple[str, str]:
+    """The lengths in their order, and the suits in theirs."""
+    lengths = [f"{n}{say(' or more', ' oder mehr') * (n == LONGEST)}" for n in rule.lengths]
+    ties = [suits for suits in rule.ties if (game, suits) != ("question", HEARTS)]
+    return say(", else ", ", sonst ").join(lengths), _ties_in_words(ties, say)
+
+
+def _ties_in_words(ties: Sequence[str], say: Language) -> str:
+    names = (say("black", "Schwarz") if suits == BLACK else say.suit(suits) for suits in ties)
+    return say(", then ", ", dann ").join(names)
 
 
 def _rows(chart: Chart, listing: Listing, standing: str) -> Iterator[Row]:
@@ -81,14 +112,12 @@ def _worked_counts(chart: Chart) -> Iterator[tuple[str, list[int], int]]:
         yield move_with_symbol(suit), held.tolist(), int(held @ np.array(chart.points))
 
 
-def _worked_bid(chart: Chart, listing: Listing, seat: int) -> tuple[int, str, str]:
-    """The line that fits, its bid, and the book's."""
+def _worked_bid(chart: Chart, listing: Listing, seat: int, say: Language) -> tuple[int, str]:
+    """The line that fits, and its bid."""
     rows, needs = listing[Situation(seat)], chart.needs[Situation(seat)]
     row = rows[rows["hand"] == dealt_cards(WORKED_HAND)]
     hand = count(row, chart.points)
     line = first_line(hand, needs)
-    by_chart, by_book = (
-        move_with_symbol(move_names(0)[bid]).capitalize()
-        for [bid] in (bids(hand, line), row["bid"])
-    )
-    return int(line[0]), by_chart, by_book
+    kind, _, suit = move_names(0)[bids(hand, line)[0]].partition(":")
+    bid = say("Pass", "Passen") if kind == "pass" else say.game(kind.replace("knock", "large"))
+    return int(line[0]), f"{bid} in {say.suit(suit)}" if suit else bid

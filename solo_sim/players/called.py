@@ -21,7 +21,7 @@ from solo_sim.plain.game import Rules, View
 from solo_sim.plain.moves import Move
 from solo_sim.players.master.choice import VERDICT, score_legal_cards
 from solo_sim.players.master.groups import UNIT_BITS
-from solo_sim.players.names import LARGEST_EFFORT, Adapt, parse_player
+from solo_sim.players.names import LARGEST_EFFORT, Adapt, halves, parse_player
 from solo_sim.players.seating import House, Seating, written_choice
 
 
@@ -53,8 +53,9 @@ class CalledPlayer:
         }
 
     def _seating_for(self, view: View) -> Seating:
-        file = Path(split_effort(self.name, LARGEST_EFFORT)[0].partition(":")[2] or self.name)
-        edited = file.stat().st_mtime_ns if "." in self.name and file.is_file() else 0
+        names = (split_effort(half, LARGEST_EFFORT)[0] for half in halves(self.name))
+        files = (Path(name.partition(":")[2] or name) for name in names if "." in name)
+        edited = sum(file.stat().st_mtime_ns for file in files if file.is_file())
         return _seating(replace(self, seed=0), view.rules, tuple(view.tariff.items()), edited)
 
     def choose(self, view: View, legal: Sequence[Move] = ()) -> Move:

@@ -138,6 +138,18 @@ def choose_ending(style: Style, public: PublicState, hand: CardSet) -> Move:
 
 
 @inline
+def choose_ending_by_chart(style: Style, public: PublicState, hand: CardSet) -> Move:
+    """Tou if the other side has nothing that beats one card, and few enough that beat the other."""
+    hostile = other_side_may_hold(public, hand, known_friends(public, hand))
+    first, second = highest_bit(hand), lowest_bit(hand)
+    one = bit_count(hostile & beaters(first))
+    if hand & TRUMPS and not one and bit_count(hostile & TRUMPS) == 1:  # it must fall
+        hostile &= PLAIN
+    other = bit_count(hostile & beaters(second))
+    return GO_TOU if min(one, other) == 0 and max(one, other) <= style["tou_risk"] else STOP
+
+
+@inline
 def _chance_of_both_tricks(public: PublicState, hand: CardSet) -> int:
     """The rough chance that the side on lead takes the last two tricks."""
     friends = known_friends(public, hand)

@@ -39,6 +39,7 @@ BUILT_IN = {
 }
 DEFAULT_EFFORT, LARGEST_EFFORT = 128, 1_000_000
 ADVICE_EFFORT = 20_000
+_PLUS = re.compile(rf"\s*\+\s*(?=(?:{'|'.join(BUILT_IN)})\b(?![.-]))", re.IGNORECASE)
 _THRESHOLDS = range(-200, 201)
 
 Adapt = Callable[[Player, Tariff], Book]  # fits a shipped book to another tariff
@@ -50,7 +51,10 @@ def parse_player(
     """The player of this name. Raises InputError if there is none for these rules and tariff."""
     if source := source_of(text):
         return _with_bot(source, rules, tariff, adapt)
-    text, effort = split_effort(str(text).strip(), LARGEST_EFFORT)
+    if (parts := halves(str(text).strip()))[1:]:
+        bids, cards = (parse_player(part, rules, tariff, adapt) for part in parts)
+        return _combined(bids, cards, tariff)
+    text, effort = split_effort(parts[0], LARGEST_EFFORT)
     if effort:
         player = parse_player(text, rules, tariff, adapt)
         if not player.is_expert or player.effort:
@@ -63,12 +67,33 @@ def parse_player(
     if kind in BUILT_IN and BUILT_IN[kind].has_book:
         return _with_book(kind, Path(file) if file else None, rules, tariff, adapt)
     if kind in BUILT_IN and not file:
-        return Player(kind, BUILT_IN[kind].thresholds)
+        return Player(kind, thresholds := BUILT_IN[kind].thresholds, plays_at_random=not thresholds)
     if kind in BUILT_IN and BUILT_IN[kind].thresholds:
         return _with_thresholds(f"{kind}:{file}", kind, Path(file))
     raise InputError(
         f"unknown player {text!r}: the players are {', '.join(BUILT_IN)},"
-        " steady:FILE.toml, book:FILE, master:FILE, expert:FILE and FILE.py:Class"
+        " steady:FILE.toml, book:FILE, master:FILE, expert:FILE, BIDS+CARDS and FILE.py:Class"
+    )
+
+
+def halves(name: str) -> list[str]:
+    """The two names in BIDS+CARDS, or else the one."""
+    return _PLUS.split(name, maxsplit=1)
+
+
+def _combined(bids: Player, cards: Player, tariff: Tariff) -> Player:
+    if bids.script or cards.script:
+        raise InputError("a bot shares its work by its `phases`, and not with a +")
+    if bids.effort or halves(cards.name)[1:]:
+        raise InputError("write BIDS+CARDS with two names, and an effort only for the second")
+    tou = {"tou": (cards.thresholds or STEADY)["tou"]}
+    return cards._replace(
+        name=f"{bids.name}+{cards.name}",
+        thresholds=bids.thresholds and {**bids.thresholds, **tou},
+        book=bids.book,
+        tariff=tariff,
+        files=(*bids.files, *cards.files),
+        fingerprint="+".join(filter(None, [bids.fingerprint, cards.fingerprint])),
     )
 
 
@@ -93,7 +118,7 @@ def parse_players(
 
 
 def _names_in(text: str) -> list[str]:
-    parts = re.split("[,;]", text)  # a path may have spaces
+    parts = re.split("[,;]", _PLUS.sub("+", text))  # a path may have spaces
     return [name for p in parts for name in ([p] if re.search("[.:]", p) else p.split())]
 
 
@@ -142,6 +167,14 @@ def as_assumed(player: Player) -> Player:
         name = player.name.removesuffix(f"@{player.effort}").replace("expert", "master", 1)
         return player._replace(name=name, is_expert=False)
     return player
+
+
+def with_other_cards(player: Player, tariff: Tariff) -> Player:
+    """Its bids, with the cards of `book` in place of `master`'s, or else with those of `master`."""
+    from solo_sim.players.master.weights import network_in  # late, to keep help quick
+
+    network = b"" if player.network else network_in(None)
+    return player._replace(network=network, tariff=tariff, plays_at_random=False)
 
 
 def assumed_players(players: Sequence[Player]) -> list[Player]:

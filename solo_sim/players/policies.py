@@ -27,14 +27,31 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.bidding import choose_bid, choose_call, choose_trumps
-from solo_sim.players.card_play import choose_ending, choose_lead, choose_reply
+from solo_sim.players.card_play import (
+    choose_ending,
+    choose_ending_by_chart,
+    choose_lead,
+    choose_reply,
+)
 from solo_sim.players.master.choice import STAKES, choose_by_network, odds_for_tou
 from solo_sim.players.master.weights import pack_networks
-from solo_sim.players.styles import STEADY, Player, Style
+from solo_sim.players.styles import NO_TOU_RULE, STEADY, Player, Style
 
 NO_BOOK = NO_NETWORK = -1
 STYLE = np.dtype(
-    [(name, np.int64) for name in ("is_random", "is_expert", "effort", "book", "network", *STEADY)]
+    [
+        (name, np.int64)
+        for name in (
+            "bids_at_random",
+            "plays_at_random",
+            "is_expert",
+            "effort",
+            "tou_risk",
+            "book",
+            "network",
+            *STEADY,
+        )
+    ]
     + [("tou_odds", np.int16, STAKES)],
     align=True,
 )
@@ -54,17 +71,29 @@ def pack_policies(players: Sequence[Player]) -> Policies:
     styles = [
         (
             player.thresholds is None,
+            player.plays_at_random,
             player.is_expert,
             player.effort,
+            player.tou_risk,
             books.index(player.book.slots) if player.book else NO_BOOK,
             networks.index(player.network) if player.network else NO_NETWORK,
             *((player.thresholds or STEADY)[name] for name in STEADY),
-            odds_for_tou(player.book.tariff) if player.network and player.book else 0,
+            _tou_odds(player),
         )
         for player in players
     ]
     rows = np.frombuffer(bytearray().join(books), np.int8).reshape(len(books), ENTRIES)
     return Policies(np.array(styles, STYLE), rows, pack_networks(networks) if networks else None)
+
+
+def _tou_odds(player: Player) -> Integers | int:
+    tariff = player.book.tariff if player.book else player.tariff
+    return odds_for_tou(tariff) if player.network and tariff else 0
+
+
+@inline
+def moves_at_random(style: Style, public: PublicState) -> bool:
+    return bool(style["plays_at_random"] if public["phase"] >= PLAYING else style["bids_at_random"])
 
 
 @inline
@@ -77,7 +106,7 @@ def choose_by_policy(
     if is_forced:
         return lowest_bit(legal)
     style, phase = policies.styles[public["to_move"]], public["phase"]
-    if style["is_random"]:
+    if moves_at_random(style, public):
         return draw_bit(random_state, legal)
     if phase >= PLAYING:
         return _choose_in_play(policies.networks, style, public, hand, legal)
@@ -94,6 +123,8 @@ def choose_by_policy(
 def _choose_in_play(
     networks: Records | None, style: Style, public: PublicState, hand: CardSet, legal: MoveSet
 ) -> Move:
+    if public["phase"] == CHOOSING and style["tou_risk"] != NO_TOU_RULE:
+        return choose_ending_by_chart(style, public, hand)
     if networks is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
         if style["network"] != NO_NETWORK:
             return choose_by_network(networks[style["network"]], style, public, hand, legal)
@@ -117,7 +148,7 @@ def all_play_by_heuristics(policies: Policies) -> bool:
     others = 0
     for seat in range(SEATS):
         style = policies.styles[seat]
-        others |= style["is_random"] | (style["network"] != NO_NETWORK)
+        others |= style["plays_at_random"] | (style["network"] != NO_NETWORK)
     return not others
 
 

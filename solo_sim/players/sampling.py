@@ -40,7 +40,7 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.bidding import strength
-from solo_sim.players.policies import Policies, choose_by_policy
+from solo_sim.players.policies import Policies, choose_by_policy, moves_at_random
 
 Sampler = NewType("Sampler", Record)
 
@@ -147,7 +147,7 @@ def _replay(
         seat = replayed["to_move"]
         if not has(legal_moves(replayed, game["hands"][seat]), move):
             return _IMPOSSIBLE
-        if seat != public["to_move"] and not models.styles[seat]["is_random"]:
+        if seat != public["to_move"] and not moves_at_random(models.styles[seat], replayed):
             points = _surprise(sampler, models, replayed, game["hands"][seat], move)
             if points and replayed["phase"] >= PLAYING and not has(odd_players, seat):
                 points, odd_players = points + sampler["odd_player"], odd_players | (1 << seat)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, NewType
 from dealkit.files.bots import Source
 from solo_sim.book.file import Book
 from solo_sim.plain.cards import SEATS
+from solo_sim.plain.settlement import Tariff
 
 if TYPE_CHECKING:  # to keep help quick
     import numpy as np
@@ -17,15 +18,19 @@ Style = NewType("Style", "np.void")  # a player's kind and thresholds, as kernel
 
 STEADY_FILE = Path(__file__).with_name("steady.toml")
 STEADY: Thresholds = tomllib.loads(STEADY_FILE.read_text(encoding="utf-8"))
+NO_TOU_RULE = -1
 
 
 class Player(NamedTuple):
     name: str
-    thresholds: Thresholds | None = STEADY  # without them it moves at random
+    thresholds: Thresholds | None = STEADY  # without them it bids at random
     book: Book | None = None
     network: bytes = b""  # a file's contents. Without one, it plays its cards by heuristics.
+    tariff: Tariff | None = None  # by which the network chooses a Tou, if there is no book
+    plays_at_random: bool = False
     is_expert: bool = False
     effort: int = 0  # an expert's own, in place of the run's
+    tou_risk: int = NO_TOU_RULE  # of a chart, by which it then chooses a Tou
     script: Source | None = None  # a user's bot, from a file or in memory
     files: tuple[Path, ...] = ()  # the user's, with a digest of their contents
     fingerprint: str = ""
@@ -33,7 +38,12 @@ class Player(NamedTuple):
 
     @property
     def plays_by_chance(self) -> bool:
-        return self.thresholds is None or self.is_expert or self.script is not None
+        return (
+            self.thresholds is None
+            or self.plays_at_random
+            or self.is_expert
+            or self.script is not None
+        )
 
 
 def more_careful(strength: int, tou: int) -> Thresholds:

@@ -118,7 +118,10 @@ class MasterRecipe(Recipe):
         The rest are among other players, so it does not learn to assume that all play as it does.
         """
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
-        bold, odd = Player("bold", BUILT_IN["bold"].thresholds), Player("random", None)
+        bold, odd = (
+            Player("bold", BUILT_IN["bold"].thresholds),
+            Player("random", None, plays_at_random=True),
+        )
         seated = [
             *[(FIRST, [master] * SEATS)] * 9,
             *[(OVERCALL, [master._replace(book=self._books[OVERCALL])] * SEATS)] * 2,

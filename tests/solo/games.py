@@ -3,6 +3,7 @@
 from functools import cache
 
 from dealkit.errors import IllegalMoveError
+from solo_sim.chart.suits import CallRule, TrumpsRule
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import deal_hands
 from solo_sim.plain.game import Rules, replay, view_of
@@ -45,3 +46,11 @@ def seen(hands, game):
         return None
     view = view_of(other, game.to_move, {})
     return other.to_move, view._replace(hand=sorted(view.hand))
+
+
+SUIT_RULES = {
+    "question": CallRule((1, 2, 0, 3), ("D", "H", "CS")),
+    "verscheih": CallRule((0, 1, 2, 3), ("H", "D", "CS")),
+    "large": CallRule((3, 0, 2, 1), ("CS", "D", "H")),
+    "trumps": TrumpsRule(1, ("D", "CS", "H")),
+}

@@ -5,18 +5,23 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dealkit.batch.frames import results_of
+from dealkit.batch.options import Options
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
 from solo_sim.book.file import encode_book
 from solo_sim.chart import fitting
-from solo_sim.chart.counting import Chart, Needs, Points, bids, count, first_line
+from solo_sim.chart.counting import Needs, Points, bids, count, first_line
+from solo_sim.chart.fitting import Chart
 from solo_sim.chart.listing import list_bids
 from solo_sim.compiled.notation import dealt_cards, move_names
+from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.pages.chart import chart_page
 from solo_sim.plain.cards import TRUMP, deal_hands, matadors, suit_of
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.refereed import RefereedGame
-from tests.solo.games import lines_of, seated
+from solo_sim.players.seating import Seating
+from tests.solo.games import SUIT_RULES, lines_of, seated
 from tests.support import refusal, run
 
 
@@ -77,7 +82,7 @@ def as_a_reader_would_bid(game, lines, points):
 def test_the_printed_chart_bids_as_the_one_that_is_measured():
     book, listing = book_and_listing("overcall")
     needs = {situation: Needs(5, situation.seat - 1, 7, 10) for situation in listing}
-    chart = Chart(Points(1, 2, 1), needs)
+    chart = Chart(Points(1, 2, 1), needs, SUIT_RULES, 0)
     tables = printed_tables(chart_page(chart, book, listing, Estimate(1, 0, 2, 10)))
     seen = set()
     for game, standing, _ in auctions("overcall", range(1, 150)):
@@ -88,6 +93,66 @@ def test_the_printed_chart_bids_as_the_one_that_is_measured():
         assert as_a_reader_would_bid(game, tables[standing], chart.points) == measured
         seen |= {standing, line}
     assert seen == {"pass", "question", "knock", "solo", *range(1, 7)}
+
+
+def as_a_reader_would_choose(game, page):
+    """The suit of a call or of trumps."""
+    hand = game.hands[game.to_move]
+    plain = {s: [c for c in hand if c.suit == s and str(c) not in ("QC", "QS")] for s in "CDHS"}
+    if game.phase == "call":
+        lengths, ties = re.search(rf'"{game.game}">.*?</td><td>(.*?)</td><td>(.*?)<', page).groups()
+        merit = {s: -lengths.index(str(min(len(cards), 3))) for s, cards in plain.items()}
+    else:
+        more, ties = re.search(r"(?s)hearts count <b>(\d) more.*?In a tie: (.*?)\.", page).groups()
+        merit = {
+            s: sum(
+                (suit_of(c, s) == TRUMP) + 2 * (c in matadors(s)) + (c.rank == "A" and c.suit != s)
+                for c in hand
+            )
+            + int(more) * (s == "H")
+            for s in plain
+        }
+    names = {"C": "black", "S": "black", "D": "diamonds", "H": "hearts"}
+    cards = {s: sorted(("7TJQKA".index(c.rank) for c in plain[s]), reverse=True) for s in plain}
+    suits = [move[-1] for move in game.legal_moves()]
+    return max(suits, key=lambda s: (merit[s], -ties.index(names[s]), cards[s], s == "C"))
+
+
+def test_the_printed_calls_and_trumps_are_those_that_are_measured():
+    (book, listing), table, seen = book_and_listing("first"), seated("book"), set()
+    chart = Chart(Points(1, 2, 1), dict.fromkeys(listing, Needs(9, 0, 12, 12)), SUIT_RULES, 0)
+    page = chart_page(chart, book, listing, Estimate(1, 0, 2, 10))
+    followers = Seating([fitting.follower_of(chart, table.players[0], listing)] * 4, table.house)
+    for deal in range(1, 400):
+        refereed = RefereedGame(deal_hands(deal), followers, deal, Stop())
+        while (game := refereed.plain).phase in ("bid", "call", "trumps"):
+            move = refereed.players_move()
+            if game.phase != "bid" and not (game.called and game.called.rank == "K"):
+                assert move[-1] == as_a_reader_would_choose(game, page)
+                seen.add((game.phase, game.game))
+            refereed.play(move)
+    assert len(seen) == 5
+
+
+def test_the_charts_tou_is_sure_if_it_allows_no_risk():
+    table = seated("book")
+    sure, risky = (
+        [
+            row
+            for row in results_of(
+                SimulateJob([table.players[0]._replace(tou_risk=risk)] * 4, table.house, True),
+                range(1, 5001),
+                Options(jobs=1),
+            ).rows.itertuples()
+            if row.ending == "tou"
+        ]
+        for risk in (0, 2)
+    )
+    made = [
+        np.mean([row.won == (row.ending_by == "declarers") for row in rows])
+        for rows in (sure, risky)
+    ]
+    assert made[0] > 0.97 > made[1]
 
 
 def test_the_listing_has_the_bids_that_the_book_makes_at_the_table():

@@ -86,14 +86,14 @@ def list_contents(policies: Policies, rules: Rules) -> Contents:
     )
     hands = every_hand()
     policies = policies._replace(networks=None)  # they play no part in the auction
-    for public, held, not_held in _situations(rules):
+    for public, held, not_held in situations(rules):
         like = public.copy()
         like["declarer"] = (public["to_move"] + 1) % SEATS  # the caller's seat matters little
         _list_page(policies, public, like, hands[(hands & (held | not_held)) == held], contents)
     return contents
 
 
-def _situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
+def situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
     """Each public state of the auction, the cards that its mover must hold, and those it cannot."""
     for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
         if opening == PASS or (rules.may_overcall and seat > 0):

@@ -34,6 +34,7 @@ from solo_sim.players.names import (
     assumed_players,
     default_deals,
     division_of_labour,
+    halves,
     parse_player,
     parse_players,
     source_of,
@@ -73,11 +74,31 @@ def advise(
     if not advice.is_explained:
         warnings.warn(UNEXPLAINED, stacklevel=2)
     rows = (
-        (o.move, *o.pay, *o.behind[:3], advice.is_too_close(o), o.then or None)
+        (
+            o.move,
+            *o.pay,
+            *o.behind[:3],
+            advice.is_too_close(o),
+            o.then or None,
+            o.depends_on_the_table,
+            *o.won[:3],
+        )
         for o in advice.options
     )
     figures = ["pay", "low", "high", "n", "behind", "behind_low", "behind_high"]
-    return pd.DataFrame(rows, columns=["move", *figures, "too_close", "then"])
+    return pd.DataFrame(
+        rows,
+        columns=[
+            "move",
+            *figures,
+            "too_close",
+            "then",
+            "depends_on_the_table",
+            "won",
+            "won_low",
+            "won_high",
+        ],
+    )
 
 
 def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
@@ -94,7 +115,11 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     assert isinstance(named, str)
     if named not in BUILT_IN and ":" not in named:
         parse_player(named, Rules(), DEFAULT_TARIFF)  # refuses an unknown one at once
-    if named.lower().startswith("expert") and "@" not in named and effort != DEFAULT_EFFORT:
+    if (
+        halves(named)[-1].lower().startswith("expert")
+        and "@" not in named
+        and effort != DEFAULT_EFFORT
+    ):
         named += f"@{effort}"
     return CalledPlayer(named, effort, seed, adapted_book)
 

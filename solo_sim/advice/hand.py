@@ -1,13 +1,25 @@
-"""The asker's hand: reading it, and saying back what was understood."""
+"""The asker's hand: reading it, saying back what was understood, and what it tells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from dealkit.cards import Card
+from dealkit.cards import SUIT_NAMES, Card, card_with_symbol
 from dealkit.errors import InputError
-from dealkit.stats.formatting import counted
-from solo_sim.plain.cards import BASTA, HAND_SIZE, SPADILLE, parse_hand
+from dealkit.stats.formatting import counted, listed
+from solo_sim.plain.cards import (
+    BASTA,
+    HAND_SIZE,
+    PACK,
+    SEATS,
+    SPADILLE,
+    TRUMP,
+    height,
+    parse_hand,
+    suit_of,
+)
+from solo_sim.plain.game import Game
 from solo_sim.plain.premise import UNKNOWN_CARD, parse_partial_hand
+from solo_sim.plain.record import cards_played, tricks_of
 from solo_sim.plain.words import card_in_words
 
 
@@ -56,3 +68,35 @@ def notes_on_unknown_cards(known: Sequence[Card]) -> list[str]:
 
 def _in_words(cards: Sequence[Card]) -> str:
     return ", ".join(map(card_in_words, cards))
+
+
+def what_is_known(game: Game, names: Mapping[int, str] | None = None) -> list[str]:
+    """What the seat to move knows for sure of the other hands, in sentences."""
+    me, trumps, played = game.to_move, game.trumps, cards_played(game)
+    if game.phase not in ("card", "choice"):
+        return []
+    out = [
+        card
+        for card in PACK
+        if card not in (*played, *game.hands[me]) and suit_of(card, trumps) == TRUMP
+    ]
+    out.sort(key=lambda card: -height(card, trumps))
+    facts = [f"Trumps still out: {' '.join(map(card_with_symbol, out)) or 'none'}."]
+    for seat in sorted({*SEATS} - {me}):
+        name, lacking = names[seat] if names else f"Seat {seat}", []
+        for trick in tricks_of(game):
+            suits = {player: suit_of(card, trumps) for player, card in trick}
+            if suits.get(seat, led := suits[trick[0][0]]) != led:
+                lacking.append(SUIT_NAMES.get(led, "trumps"))
+        if lacking:
+            facts.append(f"{name} has no {listed(list(dict.fromkeys(lacking)), 'or')}.")
+        if (
+            game.called
+            and game.called not in played
+            and game.knows_partner(me)
+            and seat == game.partner
+        ):
+            facts.append(f"{name} holds the called {card_with_symbol(game.called)}.")
+    if game.called and not game.knows_partner(me):
+        facts.append(f"Who holds the called {card_with_symbol(game.called)} is still hidden.")
+    return facts

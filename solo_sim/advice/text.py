@@ -1,13 +1,15 @@
 """Advice in one sentence, and as a printed table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from textwrap import wrap
 
-from dealkit.stats.formatting import counted, format_estimate, format_interval, format_table
+from dealkit.stats.formatting import counted, format_estimate, format_interval, format_table, listed
 from dealkit.stats.intervals import Estimate
 from solo_sim.advice.weighing import Advice, Option
 from solo_sim.plain.moves import Move
 from solo_sim.plain.words import move_as_noun, move_as_order
 
+WIDTH = 80
 UNEXPLAINED = (
     "Those players would seldom or never have bid like this, so it takes the hands that"
     " come closest."
@@ -21,15 +23,21 @@ def advice_in_a_sentence(advice: Advice) -> str:
     if not others:
         return f"{order}: you have no other move, and can expect {in_cents(best.pay)}."
     equals = [option for option in others if option.behind.low == option.behind.high == 0]
-    rival = next((option for option in others if option not in equals), None)
-    if rival is None:
+    rivals = [option for option in others if option not in equals]
+    if not rivals:
         deals = counted(best.pay.n, "deal")
         return f"{order}, or any other move: they all paid the same in each of {deals}."
     if equals:
         order += f" (or, for the same pay, {' or '.join(move_as_noun(o.move) for o in equals)})"
-    sureness = "too close to call" if rival.rivals_the_best else "a clear lead"
+    rival = next((option for option in rivals if not option.is_clearly_worse), rivals[0])
+    if rival.rivals_the_best:
+        sureness = "which is too close to call"
+    elif rival.depends_on_the_table:
+        sureness = "but that depends on the table: it does not hold against other sound players"
+    else:
+        sureness = "which is a clear lead" if rival.is_clearly_worse else "which hardly matters"
     gain = f"it gains {in_cents(rival.behind)} over {move_as_noun(rival.move)}"
-    return f"{order}: {gain}, which is {sureness}."
+    return f"{order}: {gain}, {sureness}."
 
 
 def in_cents(figure: Estimate) -> str:
@@ -47,14 +55,22 @@ def _order(best: Option) -> str:
 
 
 def format_advice(
-    advice: Advice, assumed: Sequence[str], write: Callable[[Move], str] = str
+    advice: Advice, assumed: Sequence[str], known: Sequence[str], write: Callable[[Move], str] = str
 ) -> str:
-    """The table of every move, each in the form that `write` gives it."""
+    """The table of every move, each in the form that `write` gives it, and then the reasons."""
+    wins = (f"{format_estimate(o.won, 100, 0, '%')} after {write(o.move)}" for o in advice.options)
     lines = [
         format_table(["Move", "Cents", "Behind the best", ""], _rows(advice, write)),
+        "",
+        *wrap(f"Your side wins {listed(list(wins))}.", WIDTH),
+        *wrap(" ".join(known), WIDTH),
         f"\nFrom {advice.options[0].pay.n:,} deals that fit what you know, with 95% intervals.",
         f"It assumes that seats 1 to 4 go on as {', '.join(assumed)}.",
     ]
+    if any(option.then for option in advice.options):
+        lines.append(
+            'But your own next move, after "then", is the best one found and not that player\'s.'
+        )
     if not advice.is_explained:
         lines.append(UNEXPLAINED)
     return "\n".join(lines)
@@ -65,6 +81,7 @@ def _rows(advice: Advice, write: Callable[[Move], str]) -> Iterator[Sequence[str
         then = ", or ".join(" ".join(map(write, way.split())) for way in option.then.split(", or "))
         remarks = [f"then {then}"] * bool(then)
         remarks += ["too close to call"] * advice.is_too_close(option)
+        remarks += ["depends on the table"] * option.depends_on_the_table
         first, *others = remarks or [""]
         behind = format_estimate(option.behind) if place else ""
         yield write(option.move), format_estimate(option.pay), behind, first

@@ -10,15 +10,17 @@ from dealkit.cards import Card
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import players_stream
-from dealkit.stats.intervals import Estimate, mean
+from dealkit.stats.intervals import Estimate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CLUBS, CardSet, has
-from solo_sim.compiled.game import GAME, Game, play
+from solo_sim.compiled.game import GAME, Game, declarers_won, play
 from solo_sim.compiled.notation import compiled_game, dealt_cards, move_names
 from solo_sim.compiled.public_state import BIDDING, OVER, TRICKS, Move, PublicState, legal_moves
 from solo_sim.plain import game as plain
+from solo_sim.players.names import with_other_cards
+from solo_sim.players.policies import pack_policies
 from solo_sim.players.rollouts import (
     LENIENT,
     ROLLED_OUT,
@@ -99,6 +101,7 @@ _PILOT = 20
 _MOST_TRIES = 2_000_000  # where few deals fit the play, this gives fewer samples than the effort
 _FEWEST_TO_PICK_ON = 1000
 _SAMPLES_BETWEEN_POLLS = 200
+_SHARE_WORTH_MENTIONING = 1 / 40  # of the price of a Question
 
 
 class Option(NamedTuple):
@@ -106,6 +109,19 @@ class Option(NamedTuple):
     then: str  # the best moves to follow it with, where its player moves again at once
     pay: Estimate
     behind: Estimate  # the best move, on the same deals
+    won: Estimate  # the share of the games that the seat's side wins
+    is_worth_mentioning: bool  # its gap to the best
+    holds_at_another_table: bool  # that it is behind, if the cards are played by another player
+
+    @property
+    def is_clearly_worse(self) -> bool:
+        return not self.rivals_the_best and self.is_worth_mentioning and self.holds_at_another_table
+
+    @property
+    def depends_on_the_table(self) -> bool:
+        return (
+            not (self.rivals_the_best or self.holds_at_another_table) and self.is_worth_mentioning
+        )
 
     @property
     def rivals_the_best(self) -> bool:
@@ -123,7 +139,8 @@ class Advice(NamedTuple):
 def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     """The expected pay of each legal move of the seat whose turn it is.
 
-    For a bid, the hand may lack cards. They are then sampled too.
+    For a bid, the hand may lack cards. They are then sampled too. A lead may only exploit the
+    assumed players' habits, so it is checked at a table where the cards are played otherwise.
     """
     # 1. See whether the named players could have made the auction's moves.
     pilot = np.zeros(_PILOT, GAME)
@@ -135,31 +152,31 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     rollouts.sampler["patience"] = -1
     affordable = max(_MOST_TRIES * _PILOT // int(rollouts.sampler["tries"]), _FEWEST_TO_PICK_ON)
     rollouts = rollouts._replace(effort=min(rollouts.effort, affordable))
-    # 3. Play every move out.
+    # 3. Play every move out, at both tables.
+    tariff = seating.house.tariff
+    others = pack_policies([with_other_cards(player, tariff) for player in seating.players])
+    tables = rollouts, rollouts._replace(models=others)
     sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
     has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
     for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
     with progress_bar(for_picking + rollouts.effort) as progress:
         # Pick the sequences on separate deals: the best of several looks too good on those.
         totals = np.zeros(len(sequences), np.int64)
-        for some in _sampled_pays(rollouts, public, sequences, for_picking, progress.update):
-            totals += some.sum(axis=0)
+        for some in _sampled_pays(tables, public, sequences, for_picking, progress.update):
+            totals += some[0].sum(axis=0)
         sequences = _best_for_each_move(sequences, totals)
-        pays = np.vstack(
-            list(_sampled_pays(rollouts, public, sequences, rollouts.effort, progress.update))
-        )
+        parts = _sampled_pays(tables, public, sequences, rollouts.effort, progress.update)
+        pays, wins, other_pays = np.concatenate(list(parts), axis=1)
 
-    order = np.argsort(-pays.sum(axis=0), kind="stable")
-    best = pays[:, order[0]]
-    options = [
-        Option(
-            sequences[at].first,
-            sequences[at].then,
-            mean(*moments(pays[:, at])),
-            mean(*moments(best - pays[:, at])),
+    order, options = np.argsort(-pays.sum(axis=0), kind="stable"), []
+    for at in order:
+        behind = mean(*moments(pays[:, order[0]] - pays[:, at]))
+        pay, won = mean(*moments(pays[:, at])), rate(int(wins[:, at].sum()), len(wins))
+        is_large = (behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"]
+        holds = (mean(*moments(other_pays[:, order[0]] - other_pays[:, at])).low or 0) > 0
+        options.append(
+            Option(sequences[at].first, sequences[at].then, pay, behind, won, is_large, holds)
         )
-        for at in order
-    ]
     return Advice(options, is_explained)
 
 
@@ -193,30 +210,42 @@ def _lacks_cards(public: PublicState, hand: CardSet) -> bool:
 
 
 def _sampled_pays(
-    rollouts: Rollouts,
+    tables: tuple[Rollouts, Rollouts],
     public: PublicState,
     sequences: Sequence[MoveSequence],
     samples: int,
     report: Callable[[int], object],
 ) -> Iterator[Integers]:
-    """Pays, a few deals at a time: a row for each deal, and a column for each sequence."""
+    """The pays, the wins and the pays at the other table, each by deal and sequence, in parts."""
     packed = pack_sequences(sequences)
     for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
-        pays = np.empty((min(_SAMPLES_BETWEEN_POLLS, samples - start), len(sequences)), np.int64)
-        _sample(rollouts, public, packed, pays)
-        report(len(pays))
-        yield pays
+        count = min(_SAMPLES_BETWEEN_POLLS, samples - start)
+        results = np.empty((3, count, len(sequences)), np.int64)
+        _sample(*tables, public, packed, results)
+        report(count)
+        yield results
 
 
 @kernel
-def _sample(rollouts: Rollouts, public: PublicState, sequences: Integers, pays: Integers) -> None:
-    games = rollouts.games
-    for sample in range(len(pays)):
-        draw_game(rollouts.sampler, rollouts.models, public, games[SAMPLED])
+def _sample(
+    rollouts: Rollouts,
+    others: Rollouts,
+    public: PublicState,
+    sequences: Integers,
+    results: Integers,
+) -> None:
+    sampled, game, seat = rollouts.games[SAMPLED], rollouts.games[ROLLED_OUT], public["to_move"]
+    for sample in range(results.shape[1]):
+        draw_game(rollouts.sampler, rollouts.models, public, sampled)
         for sequence in range(len(sequences)):
-            copy_record(games[ROLLED_OUT], games[SAMPLED])
-            follow_sequence(games[ROLLED_OUT], sequences[sequence])
-            pays[sample, sequence] = rollout_pay(rollouts, games[ROLLED_OUT], public["to_move"])
+            copy_record(game, sampled)
+            follow_sequence(game, sequences[sequence])
+            results[0, sample, sequence] = rollout_pay(rollouts, game, seat)
+            declares = seat == game["public"]["declarer"] or seat == game["partner"]
+            results[1, sample, sequence] = declarers_won(game) == declares
+            copy_record(game, sampled)
+            follow_sequence(game, sequences[sequence])
+            results[2, sample, sequence] = rollout_pay(others, game, seat)
 
 
 class Decision(NamedTuple):

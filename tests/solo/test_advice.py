@@ -113,11 +113,18 @@ def test_a_question_on_a_worthless_hand_is_explained(hand, is_worthless):
 def test_the_sentence_names_equal_moves_and_owns_up_to_a_close_call():
     pay, nothing = Estimate(3, 2, 4, 100), Estimate(0, 0, 0, 100)
     gaps = {"AH": nothing, "KH": nothing, "7C": Estimate(0.25, -0.5, 1, 100)}
-    options = [Option(move, "", pay, gap) for move, gap in gaps.items()]
+    options = [Option(move, "", pay, gap, pay, True, True) for move, gap in gaps.items()]
     assert advice_in_a_sentence(Advice(options, True)) == (
         "Play the Ace of hearts (or, for the same pay, the King of hearts): it gains 0.25 cents"
         " (-0.50 to 1.00) over the Seven of clubs, which is too close to call."
     )
+    behind = options[2]._replace(behind=Estimate(0.5, 0.4, 0.6, 100))
+    for changes, words in [
+        ({}, "a clear lead"),
+        ({"is_worth_mentioning": False}, "hardly matters"),
+        ({"holds_at_another_table": False}, "depends on the table"),
+    ]:
+        assert words in advice_in_a_sentence(Advice([options[0], behind._replace(**changes)], True))
     assert "you have no other move" in advice_in_a_sentence(Advice(options[:1], True))
 
 

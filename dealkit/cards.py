@@ -18,7 +18,7 @@ _OTHER_SUIT_NAMES = {
     "C": "club kreuz treff",
     "D": "diamond karo",
     "H": "heart herz",
-    "S": "spade pik",
+    "S": "spade pik schueppen schueppe schippen schippe",
 }
 _RANK_NAMES = {
     "A": "ace ass as",

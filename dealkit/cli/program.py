@@ -110,7 +110,8 @@ def _leaving_at_a_closed_pipe() -> Iterator[None]:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    note("Error: " + " ".join(message.split()))
+    """One line, unless the message lists faults, each on an indented line."""
+    note("Error: " + "\n  ".join(" ".join(part.split()) for part in message.split("\n  ")))
     sys.exit(status)
 
 

@@ -42,3 +42,8 @@ def refuse_to_replace_other_text(path: Path) -> None:
             header = file.readline(_LONGEST_HEADER)
         if header and not header.rstrip().endswith(b"version"):
             raise InputError(f"{path} is not a table of ours, and is not overwritten")
+
+
+def as_written(cell: str) -> str:
+    """Without the apostrophe that kept a spreadsheet from taking it for a formula."""
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from dealkit.batch.export import format_setting
 from dealkit.errors import InputError, located
 from dealkit.files.bots import has_unversioned_bot
+from dealkit.files.formats import as_written
 from dealkit.files.spreadsheets import Sheet, parse_whole_cell
 from dealkit.files.tables import open_table
 
@@ -86,11 +87,6 @@ def as_setting(cell: str) -> str:
     """
     text = " ".join(unicodedata.normalize("NFKC", as_written(cell)).split()).removesuffix(".")
     return text if re.search("[.:]", text) else text.lower()
-
-
-def as_written(cell: str) -> str:
-    """Without the apostrophe that kept a spreadsheet from taking it for a formula."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 
 def labels(runs: Sequence[Facts]) -> Iterator[str]:

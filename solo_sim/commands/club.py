@@ -25,9 +25,10 @@ from dealkit.files.text import read_text
 from dealkit.system.notes import progress_bar
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
+from solo_sim.plain.language import LANGUAGES, Language
 from solo_sim.plain.settlement import format_tariff, read_tariff
 from solo_sim.players.names import parse_player
-from solo_sim.sheet.export import NAME_COLUMNS, score_as_json, score_as_table
+from solo_sim.sheet.export import USERS_TEXT, score_as_json, score_as_table
 from solo_sim.sheet.file import parse_sheet
 from solo_sim.sheet.text import format_score
 from solo_sim.terminal.output import show
@@ -38,15 +39,29 @@ if TYPE_CHECKING:
 
 CHART_DEALS = {"book": 2_000_000, "master": 200_000}
 
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    default=LANGUAGES[0],
+    show_default=True,
+    help="The language of the text and the page.",
+)
+
 
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--out", type=FILE, help="Also write FILE.html, or FILE.csv with a row a game.")
+@lang_option
 @csv_dialect_option
 @tariff_option
 @json_option
 def sheet(
-    file: Path, out: Path | None, csv_dialect: str, tariff_file: Path | None, as_json: bool
+    file: Path,
+    out: Path | None,
+    lang: str,
+    csv_dialect: str,
+    tariff_file: Path | None,
+    as_json: bool,
 ) -> None:
     """Score an evening from one short line a game.
 
@@ -58,11 +73,12 @@ def sheet(
 
     A game starts with its declarer. Then come, in any order and in English or German: the game,
     its trumps, the partner, won or lost, and where they apply matadors, and first or tou.
+    Of five players, the first deals the first game and sits it out.
     """
     refuse_to_overwrite({"--out": out}, file, tariff_file)
     tariff, text = read_tariff(tariff_file), read_text(file)
     with located(file):
-        written = parse_sheet(text)
+        written = parse_sheet(text, tariff)
     score = written.score(tariff)
     if out:
         is_page = _is_page(out)
@@ -72,15 +88,15 @@ def sheet(
             if is_page:
                 from solo_sim.pages.sheet import sheet_page
 
-                draft.write(sheet_page(written.title, score))
+                draft.write(sheet_page(written, score, Language(lang)))
             else:
                 settings = {"tariff": format_tariff(tariff)}
-                _write_table(draft, score_as_table(score), settings, csv_dialect, NAME_COLUMNS)
+                _write_table(draft, score_as_table(score), settings, csv_dialect, USERS_TEXT)
             draft.finish()
     if as_json:
         echo_json(score_as_json(score), {"tariff": tariff})
     else:
-        click.echo(format_score(score))
+        click.echo(format_score(score, Language(lang)))
 
 
 @click.command()
@@ -102,6 +118,7 @@ def sheet(
     help="The deals to fit the chart on; as many others measure its cost."
     "  [default: 2e6, or 2e5 for master]",
 )
+@lang_option
 @csv_dialect_option
 @jobs_option
 @tariff_option
@@ -111,6 +128,7 @@ def chart(
     charted: str,
     book_file: Path | None,
     deals: int | None,
+    lang: str,
     csv_dialect: str,
     jobs: int,
     tariff_file: Path | None,
@@ -118,7 +136,7 @@ def chart(
 ) -> None:
     """Make a bidding chart that prints on one page, for a tariff and rules."""
     rules, tariff, is_page = Rules.parse(variants), read_tariff(tariff_file), _is_page(out)
-    deals = deals or CHART_DEALS[charted]
+    deals, say = deals or CHART_DEALS[charted], Language(lang)
     refuse_to_overwrite({"--out": out}, tariff_file, book_file)
     with Draft(out) as draft:
         name = f"{charted}:{book_file}" if book_file else charted
@@ -136,15 +154,18 @@ def chart(
             with progress_bar(deals) as progress:
                 fitted = fit_chart(player, listing, deals, jobs, progress.update)
                 cost = cost_against_the_book(fitted, player, listing, deals, jobs)
-            draft.write(chart_page(fitted, player.book, listing, cost))
-            summary = describe_cost(cost)
+            draft.write(chart_page(fitted, player.book, listing, cost, say))
+            summary = describe_cost(cost, say)
         else:
             table = listing_as_table(listing)
             settings = {"rules": rules._asdict(), "tariff": format_tariff(tariff)}
             _write_table(draft, table, settings, csv_dialect)
-            summary = f"It has the book's bids for all {len(table):,} hands."
+            summary = say(
+                f"It has the book's bids for all {len(table):,} hands.",
+                f"Sie enthält die Ansagen des Buchs für alle {len(table)} Blätter.",
+            )
         draft.finish()
-    show(f"Wrote {out}. {summary}")
+    show(say(f"Wrote {out}. {summary}", f"Die Datei {out} ist geschrieben. {summary}"))
 
 
 def _is_page(out: Path) -> bool:

@@ -1,18 +1,30 @@
 """The commands for a person who is playing."""
 
 import random
-from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, islice
 from pathlib import Path
 
 import click
 
 from dealkit.cli.options import Count, json_option, rule_option, seed_option
 from dealkit.cli.program import echo_json
-from dealkit.deals import LARGEST_SEED, LAST_DEAL, RANDOM_DEALS
-from dealkit.errors import located
-from solo_sim.advice.hand import describe_hand, notes_on_unknown_cards, parse_dealt_hand
+from dealkit.deals import (
+    LARGEST_SEED,
+    LAST_DEAL,
+    RANDOM_DEALS,
+    looks_like_number,
+    parse_deal_number,
+)
+from dealkit.errors import InputError, located
+from solo_sim.advice.hand import (
+    describe_hand,
+    notes_on_unknown_cards,
+    parse_dealt_hand,
+    what_is_known,
+)
 from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
+from solo_sim.plain.cards import Hands, parse_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import cards_played_by, parse_line, trumps_after
 from solo_sim.plain.settlement import read_tariff
@@ -90,20 +102,29 @@ def advise(
                 "pay": option.pay.as_json(),
                 "behind": option.behind.as_json(),
                 "too_close": advice.is_too_close(option),
+                "depends_on_the_table": option.depends_on_the_table,
+                "won": option.won.as_json(),
             }
             for option in advice.options
         ]
         held = [str(card) for card in cards if card not in played]
-        result = {"hand": held, "moves": options, "explained": advice.is_explained, "notes": notes}
+        result = {
+            "hand": held,
+            "moves": options,
+            "explained": advice.is_explained,
+            "notes": notes,
+            "known": what_is_known(imagined),
+        }
         echo_json(
             {"sentence": sentence, **result}, house.settings(assumed, players=names, effort=effort)
         )
     else:
         show(f"{sentence}\n\n{describe_hand(cards, played)}\n")
-        show("\n".join([format_advice(advice, names), *notes]))
+        show("\n".join([format_advice(advice, names, what_is_known(imagined)), *notes]))
 
 
 @click.command()
+@click.argument("deal", nargs=-1, metavar="[DEAL]")
 @click.option(
     "--players",
     default="expert",
@@ -123,6 +144,7 @@ def advise(
 @tariff_option
 @rule_option
 def play(
+    deal: Sequence[str],
     players: str,
     deals: int | None,
     first: int | None,
@@ -134,11 +156,18 @@ def play(
 ) -> None:
     """Play an evening in the terminal against three computer players.
 
+    DEAL is the first deal: its number, or four hands with / between them.
     After each deal you can review it, play it again, or save it for `solo replay`.
     """
     rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
     opponents = parse_players(players, rules, tariff, adapted_book, seats=3)
-    numbers = range(first, LAST_DEAL + 1) if first else _random_deals(seed)
+    numbers: Iterable[int | Hands] = range(first, LAST_DEAL + 1) if first else _random_deals(seed)
+    if text := " ".join(deal):
+        if first:
+            raise InputError("DEAL is the first deal already: leave --first out")
+        numbers = chain(
+            [parse_deal_number(text) if looks_like_number(text) else parse_hands(text)], numbers
+        )
 
     from solo_sim.players.seating import House
     from solo_sim.terminal.evening import Evening

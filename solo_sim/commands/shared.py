@@ -15,7 +15,7 @@ SEAT = Count(SEATS[0], SEATS[-1])
 EFFORT = Count(1, LARGEST_EFFORT)
 PLAYERS_HELP = (
     f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, master:FILE, expert:FILE,"
-    " expert@EFFORT or FILE.py:Class"
+    " expert@EFFORT, BIDS+CARDS or FILE.py:Class"
 )
 
 tariff_option = click.option(

@@ -3,24 +3,31 @@
 from pathlib import Path
 
 from dealkit.pages.rendering import render
+from solo_sim.plain.language import Language
+from solo_sim.sheet.file import Sheet
 from solo_sim.sheet.score import Score
-from solo_sim.sheet.text import cents_row, headline, payment_rows
+from solo_sim.sheet.text import cents_cells, headline, itemised, result_in_words
 
 
-def sheet_page(title: str, score: Score) -> str:
+def sheet_page(sheet: Sheet, score: Score, say: Language) -> str:
     games = [
         {
-            "heading": f"{game.number}. {headline(game)}",
-            "payments": payment_rows(game, score),
-            "so_far": cents_row("so far", game.totals, score.totals),
+            "heading": f"{game.number}. {headline(game, say)}",
+            "items": itemised(game, score, say),
+            "note": game.note,
+            "cents": cents_cells(game.by_name(game.settlement.pay), score.totals),
         }
         for game in score.games
     ]
     return render(
         Path(__file__).with_suffix(".html"),
-        title=title or "An evening of Solo",
+        title=sheet.title or say("An evening of Solo", "Ein Solo-Abend"),
+        say=say,
+        lang=say.code,
+        result=result_in_words(score, say),
         names=list(score.totals),
         games=games,
-        total=cents_row("Total", score.totals, score.totals),
+        notes=sheet.notes,
+        total=cents_cells(score.totals, score.totals),
         tariff=score.tariff,
     )

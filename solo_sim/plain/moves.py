@@ -12,15 +12,15 @@ from solo_sim.plain.cards import CARDS_BY_NAME, MATADOR_NAMES, SEATS, parse_solo
 Move = str
 
 _GAME_NAMES = {
-    "question": ("question", "frage"),
-    "solo": ("solo",),
+    "question": ("question", "frage", "fragt"),
+    "solo": ("solo", "sollo"),
     "verscheih": ("verscheih",),
     "large": ("large", "grosser"),
 }
 _SAID = {
     "pass": ("pass", "passe", "weg"),
     "question": _GAME_NAMES["question"],
-    "knock": ("knock", "klopfen", "klopfe", *_GAME_NAMES["large"]),
+    "knock": ("knock", "knocks", "klopfen", "klopfe", "klopft", *_GAME_NAMES["large"]),
     "stop": ("stop", "stopp"),
     "tou": ("tou", "tout"),
 }
@@ -31,7 +31,7 @@ _KIND_OF_WORD = {
     **dict.fromkeys(("call", "ruf", "rufe"), "call"),
 }
 _KIND_FIRST = re.compile(rf"({'|'.join(_KIND_OF_WORD)})(?: ?: ?| in |[ -])(.*)")
-_SUIT_FIRST = re.compile(rf"({'|'.join(SUIT_SPELLINGS)})[ -]?solo")
+_SUIT_FIRST = re.compile(rf"({'|'.join(SUIT_SPELLINGS)})[ -]?soll?o")
 
 
 def parse_game(text: str) -> str:

@@ -6,7 +6,7 @@ from dealkit import __version__
 from dealkit.cards import SUIT_NAMES, Card
 from dealkit.stats.formatting import format_table
 from dealkit.variants import format_assignments
-from solo_sim.plain.cards import CARDS_BY_NAME, SEATS
+from solo_sim.plain.cards import CARDS_BY_NAME, SEATS, format_hands
 from solo_sim.plain.game import TRICKS_TO_WIN, Game
 from solo_sim.plain.settlement import Outcome, Settlement, Tariff, format_tariff, settle
 
@@ -23,7 +23,7 @@ def cards_played(game: Game) -> list[Card]:
     return [card for trick in tricks_of(game) for _, card in trick]
 
 
-def format_record(game: Game, deal: int, names: Mapping[int, str], tariff: Tariff) -> str:
+def format_record(game: Game, deal: int | None, names: Mapping[int, str], tariff: Tariff) -> str:
     hands = [f"# Seat {s}, {names[s]}: {' '.join(map(str, game.dealt[s]))}" for s in SEATS]
     said = [move for _, move in game.moves if move not in CARDS_BY_NAME]
     choice = [said.pop()] if game.ending != "plain" else []
@@ -33,7 +33,7 @@ def format_record(game: Game, deal: int, names: Mapping[int, str], tariff: Tarif
     ]
     tricks[TRICKS_TO_WIN:TRICKS_TO_WIN] = choice
     settings = [
-        f"deal: {deal}",
+        f"deal: {deal}" if deal else f"hands: {format_hands(game.dealt)}",
         f"rules: {format_assignments(game.rules._asdict())}",
         f"tariff: {format_tariff(tariff)}",
         f"version: {__version__}",

@@ -2,14 +2,25 @@
 
 from typing import TYPE_CHECKING
 
-from solo_sim.sheet.score import Score, ScoredGame
+from solo_sim.sheet.score import Score, ScoredGame, fewest_payments
 from solo_sim.sheet.text import itemised
 
 if TYPE_CHECKING:
     import pandas as pd
 
-NAME_COLUMNS = ("declarer", "partner")
-_FACTS = ("number", *NAME_COLUMNS, "game", "trumps", "won", "matadors", "ending", "value", "knock")
+USERS_TEXT = ("declarer", "partner", "note")
+_FACTS = (
+    "number",
+    "declarer",
+    "partner",
+    "game",
+    "trumps",
+    "won",
+    "matadors",
+    "ending",
+    "value",
+    "knock",
+)
 
 
 def score_as_json(score: Score) -> dict[str, object]:
@@ -20,10 +31,14 @@ def score_as_json(score: Score) -> dict[str, object]:
             "factor": game.settlement.factor,
             "pay": game.by_name(game.settlement.pay),
             "totals": game.totals,
+            "note": game.note,
         }
         for game in score.games
     ]
-    return {"totals": score.totals, "games": games}
+    payments = [
+        dict(zip(("from", "to", "cents"), p, strict=True)) for p in fewest_payments(score.totals)
+    ]
+    return {"totals": score.totals, "payments": payments, "games": games}
 
 
 def score_as_table(score: Score) -> "pd.DataFrame":
@@ -34,9 +49,9 @@ def score_as_table(score: Score) -> "pd.DataFrame":
     for game in score.games:
         pay = game.by_name(game.settlement.pay)
         cents = [*(pay.get(name, 0) for name in score.totals), *game.totals.values()]
-        rows.append([*_facts(game, score).values(), itemised(game.settlement), *cents])
+        rows.append([*_facts(game, score).values(), itemised(game, score), *cents, game.note])
     by_name = [f"{kind}_{name}" for kind in ("pay", "total") for name in score.totals]
-    return pd.DataFrame(rows, columns=[*_FACTS, "items", *by_name])
+    return pd.DataFrame(rows, columns=[*_FACTS, "items", *by_name, "note"])
 
 
 def _facts(game: ScoredGame, score: Score) -> dict[str, object]:

@@ -2,79 +2,155 @@
 
 import csv
 import re
+from collections.abc import Iterable
+from itertools import islice
 from textwrap import shorten
 from typing import NamedTuple
 
 from dealkit.errors import InputError, located
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.settlement import Outcome, Tariff
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Outcome, Tariff, parse_tariff
 from solo_sim.sheet.game_line import is_a_game, parse_game_line, plain_words, tells_a_result
 from solo_sim.sheet.score import Score, Table
+from solo_sim.sheet.spreadsheet import Row, are_headings, names_in_headings, read_row
 
 _SEPARATORS = "\t;,|"
 _PLAYERS = re.compile(rf"(?:players|spieler(?:innen)?)\s*[:{_SEPARATORS}](.*)", re.IGNORECASE)
 _EXAMPLE = "players: Nord, Ost, Süd, West"
-_MOST_FAULTS_NAMED = 5
+MOST_PLAYERS, _MOST_FAULTS_NAMED = 5, 30
 _NUMBER_AFTER_A_HASH = re.compile(r'^[\s"]*#\s*[0-9]+[.):]?')  # "#1 Ost solo" is no note
 
 
 class Sheet(NamedTuple):
     title: str
     names: list[str]  # of all who played
-    games: list[tuple[Table, Outcome]]
+    games: list[tuple[Table, Outcome, str]]  # each with its note
+    notes: dict[int, list[str]]  # on lines of their own, by the number of games above them
 
     def score(self, tariff: Tariff) -> Score:
         score = Score(self.names, tariff)
-        for table, outcome in self.games:
-            score.add(table, outcome)
+        for game in self.games:
+            score.add(*game)
         return score
 
 
-def parse_sheet(text: str) -> Sheet:
+def parse_sheet(text: str, tariff: Tariff = DEFAULT_TARIFF) -> Sheet:
     """Raises InputError, which names the lines that are wrong."""
-    titles: dict[int, str] = {}  # by line
-    names: dict[str, str] = {}  # each as first written, by its plain words
-    table: Table = []
-    games, faults = [], []
-    for number, written in enumerate(text.split("\n"), 1):
+    reader, lines = _Reader(tariff), text.split("\n")
+    for number, written in enumerate(lines, 1):
         with located(f"line {number}"):
-            numbered = _NUMBER_AFTER_A_HASH.sub("", written)
-            line = _as_typed(numbered if is_a_game(numbered, table) else written)
-            if players := _PLAYERS.fullmatch(line):
-                table = [names.setdefault(_key(name), name) for name in _parse_names(players[1])]
-            elif not table and tells_a_result(line):
+            reader.read(number, written, islice(lines, number, None))
+    return reader.sheet()
+
+
+class _Reader:
+    def __init__(self, tariff: Tariff) -> None:
+        self._tariff, self._dealt = tariff, 0  # games since the players' line
+        self._titles: dict[int, str] = {}  # by line
+        self._names: dict[str, str] = {}  # each as first written, by its plain words
+        self._table: Table = []
+        self._headings: list[str] = []
+        self._separator = ""  # of the headings
+        self._games: list[tuple[Table, Outcome, str]] = []
+        self._notes: dict[int, list[str]] = {}
+        self._faults: list[str] = []
+
+    def read(self, number: int, written: str, below: Iterable[str]) -> None:
+        numbered = _NUMBER_AFTER_A_HASH.sub("", written)
+        typed = numbered if is_a_game(numbered, self._table) else written
+        line, _, note = (
+            part.strip().strip(f"{_SEPARATORS} ") for part in _as_typed(typed).partition("#")
+        )
+        if are_headings(_cells(written)):
+            self._take_headings(written, below)
+        elif players := _PLAYERS.fullmatch(line):
+            self._seat(_parse_names(players[1]))
+        elif not line.strip("-=_*"):
+            pass
+        elif self._headings:
+            self._take_row(number, read_row(self._headings, _cells(written, self._separator)))
+            return
+        elif self._table:
+            self._take_game(number, line, note)
+            return
+        elif tells_a_result(line):
+            raise InputError(
+                f"a game needs a line above it such as {_EXAMPLE}; a note starts with #"
+            )
+        else:
+            self._titles[number] = line
+        if note:
+            self._notes.setdefault(len(self._games), []).append(note)
+
+    def sheet(self) -> Sheet:
+        names, faults = list(self._names.values()), self._faults
+        for number, title in self._titles.items():
+            if is_a_game(title, names):
+                faults.append(f"line {number}: a game needs the players' line above it")
+        if faults:
+            more = [f"and {len(faults) - _MOST_FAULTS_NAMED} more"] * (
+                len(faults) > _MOST_FAULTS_NAMED
+            )
+            count = [f"{len(faults)} lines cannot be read:"] * (len(faults) > 1)
+            raise InputError("\n  ".join(count + faults[:_MOST_FAULTS_NAMED] + more))
+        if not self._table:
+            raise InputError(f"it names no players: start with a line such as {_EXAMPLE}")
+        return Sheet(" ".join(self._titles.values()), names, self._games, self._notes)
+
+    def _seat(self, names: list[str]) -> None:
+        self._table, self._dealt = [self._names.setdefault(_key(name), name) for name in names], 0
+
+    def _take_headings(self, written: str, below: Iterable[str]) -> None:
+        """Without a players' line, the names are in our own headings, or are the four that play."""
+        self._headings, self._separator = _cells(written), _separator_of(written)
+        if not self._table:
+            rows = (read_row(self._headings, _cells(line, self._separator)) for line in below)
+            named = {_key(name): name for row in rows for name in row.players}
+            exported = names_in_headings(self._headings)
+            if not exported and len(named) != len(SEATS):
                 raise InputError(
-                    f"a game needs a line above it such as {_EXAMPLE}; a note starts with #"
+                    f"the games name {len(named)} players: put a line such as {_EXAMPLE} above"
                 )
-        if players or not line.strip("-=_*"):
-            continue
-        if not table:
-            titles[number] = line
-            continue
+            self._seat(exported or list(named.values()))
+
+    def _take_row(self, number: int, row: Row) -> None:
+        if row.tariff and parse_tariff(row.tariff) != self._tariff:
+            raise InputError(f"it was scored under the tariff {row.tariff}: give that as --tariff")
+        if row.line:
+            paid = [self._names.get(_key(name), name) for name in row.paid]
+            self._take_game(number, row.line, row.note, paid if len(paid) == len(SEATS) else None)
+
+    def _take_game(self, number: int, line: str, note: str, known: Table | None = None) -> None:
+        """Of five, the first deals the first game and sits it out, and so on round the table."""
+        table = known or self._table
+        dealer = table[self._dealt % len(table)] if len(table) > len(SEATS) else None
+        self._dealt += 1
         try:
-            games.append((table, parse_game_line(line, table)))
+            if len(table) > MOST_PLAYERS:
+                raise InputError("it does not say which four played: put a players line above it")
+            outcome = parse_game_line(line, table, dealer)
         except InputError as error:
-            faults.append(f"line {number} ({shorten(line, 60, placeholder=' …')}): {error}")
-    for number, title in titles.items():
-        if is_a_game(title, list(names.values())):
-            faults.append(f"line {number}: a game needs the players' line above it")
-    if faults:
-        more = [f"and {len(faults) - _MOST_FAULTS_NAMED} more"] * (len(faults) > _MOST_FAULTS_NAMED)
-        raise InputError("; ".join(faults[:_MOST_FAULTS_NAMED] + more))
-    if not table:
-        raise InputError(f"it names no players: start with a line such as {_EXAMPLE}")
-    return Sheet(" ".join(titles.values()), list(names.values()), games)
+            self._faults.append(f"line {number} ({shorten(line, 60, placeholder=' …')}): {error}")
+        else:
+            self._games.append(([name for name in table if name != dealer], outcome, note))
 
 
 def _as_typed(line: str) -> str:
-    """The line without its comment, and the quotes and empty cells that a spreadsheet adds."""
-    separator = next((mark for mark in _SEPARATORS if mark in line), ",")
+    """The line without the quotes that a spreadsheet adds."""
+    return _separator_of(line).join(_cells(line))
+
+
+def _separator_of(line: str) -> str:
+    return next((mark for mark in _SEPARATORS if mark in line), ",")
+
+
+def _cells(line: str, separator: str = "") -> list[str]:
     try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return next(
+            csv.reader([line], delimiter=separator or _separator_of(line), skipinitialspace=True)
+        )
     except csv.Error as error:
         raise InputError(str(error)) from None
-    uncommented = separator.join(cells).partition("#")[0]
-    return uncommented.strip().strip(f"{_SEPARATORS} ")
 
 
 def _parse_names(text: str) -> list[str]:
@@ -83,11 +159,11 @@ def _parse_names(text: str) -> list[str]:
     for between in [*map(re.escape, _SEPARATORS), loosely]:
         parts = (re.sub(r'^"(.*)"$', r"\1", part.strip()) for part in re.split(between, text))
         names = [" ".join(part.split()) for part in parts if plain_words(part)]
-        if len(names) == len(SEATS):
+        if len(SEATS) <= len(names) <= MOST_PLAYERS:
             break
     else:
         raise InputError(
-            f"a table has four players, not {len(names)}: put commas between them,"
+            f"a table has four or five players, not {len(names)}: put commas between them,"
             " and write a new players line when someone else sits in"
         )
     keys = list(map(_key, names))

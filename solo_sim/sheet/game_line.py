@@ -4,24 +4,27 @@ import re
 from contextlib import suppress
 from difflib import get_close_matches
 
-from dealkit.cards import fold, parse_suit
+from dealkit.cards import SUIT_NAMES, fold, parse_suit
 from dealkit.errors import InputError
+from solo_sim.plain.language import GERMAN_GAMES, GERMAN_SUITS
 from solo_sim.plain.moves import parse_game, parse_move
-from solo_sim.plain.settlement import Outcome
+from solo_sim.plain.settlement import GAMES, Outcome
 from solo_sim.sheet.score import Table
 
 Facts = dict[str, str]  # what a line says of its game, trumps, partner, result, ending and matadors
 
 _WORDS = {
-    ("result", "won"): "won win wins gewonnen gewinnt",
-    ("result", "lost"): "lost lose loses verloren verliert",
+    ("result", "won"): "won win wins gewonnen gewinnt gew",
+    ("result", "lost"): "lost lose loses verloren verliert verl",
     ("ending", "first"): "first erste ersten erster",
     ("matadors", "yes"): "matadors matador matadore matadoren",
 }
 _FACT_OF_WORD = {word: fact for fact, said in _WORDS.items() for word in said.split()}
 _FACTS_OF_MOVE = {"knock": {"game": "large"}, "stop": {"ending": "first"}, "tou": {"ending": "tou"}}
-_BEFORE_A_PARTNER = ("with", "mit", "and", "und", "partner", "&", "+")
-_FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf")
+_BEFORE_A_PARTNER = ("with", "mit", "m", "and", "und", "partner", "&", "+")
+_FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf", "spielt", "plays")
+_NOT_SO = re.compile(r"\b(?:ohne|o\.|without|keine?|no) +(?:matador\w*|tout?)\b")
+_ALL_THREE = re.compile(r"\b(?:3|drei|three) +(?=matador)")
 _PUNCTUATION = ".:!()\"'-\u2013"
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s")
 _VERBS = ("wins", "loses", "gewinnt", "verliert")
@@ -41,9 +44,11 @@ def tells_a_result(text: str) -> bool:
     return any("result" in _meaning(word) for word in plain_words(text))
 
 
-def parse_game_line(text: str, table: Table) -> Outcome:
+def parse_game_line(text: str, table: Table, sitting_out: str | None = None) -> Outcome:
     """The declarer's name comes first, and the other words in any order."""
     text = _LEFT_BLANK.sub(" ", fold(_NUMBERING.sub("", text)))
+    text = re.sub(r"(?<!\w)m\.(?=\w)", "mit ", _ALL_THREE.sub("", text))
+    text, denied = _NOT_SO.sub(" ", text), _NOT_SO.findall(text)
     if struck := _PERHAPS_STRUCK.search(text):
         raise InputError(f"{struck[0]!r} is ambiguous: write the word alone, or leave it out")
     words = plain_words(text)
@@ -51,11 +56,17 @@ def parse_game_line(text: str, table: Table) -> Outcome:
         words = words[1:]  # the game's number
     declarer = _name_at_start(words, table)
     if not declarer:
-        raise InputError(f"a game starts with its declarer, one of {', '.join(table)}")
+        guess = _nearest(words[0], table) if words else ""
+        raise InputError(f"a game starts with its declarer, one of {', '.join(table)}{guess}")
     facts = _read_facts(words[len(plain_words(declarer)) :], table)
+    for phrase in denied:
+        if _meaning(phrase.split()[-1]).items() & facts.items():
+            raise InputError(f"it says both {phrase!r} and the opposite")
     if "partner" in facts:
         _refuse_a_possible_opponent(facts["partner"], text)
-    return _outcome(declarer, facts, table)
+    if sitting_out in (declarer, facts.get("partner", "")):
+        raise InputError(f"{sitting_out} deals this game, and sits it out")
+    return _outcome(declarer, facts, [name for name in table if name != sitting_out])
 
 
 def is_a_game(text: str, table: Table) -> bool:
@@ -116,10 +127,15 @@ def _meaning(word: str) -> Facts:
 
 
 def _unknown(word: str, table: Table) -> str:
-    known = {fold(name): name for name in (*table, *_FACT_OF_WORD)}
-    close = get_close_matches(word, known, n=1, cutoff=0.75)
-    guess = f" (is it {known[close[0]]}?)" if close else ""
+    names = (*GAMES, *GERMAN_GAMES.values(), *SUIT_NAMES.values(), *GERMAN_SUITS.values())
+    guess = _nearest(word, [*table, *_FACT_OF_WORD, *names, "Schüppen", "Tou", "with", "mit"])
     return f"{word!r} is neither a player nor a word of the sheet{guess}"
+
+
+def _nearest(word: str, known: Table) -> str:
+    spellings = {fold(name): name for name in known}
+    close = get_close_matches(word, spellings, n=1, cutoff=0.5)
+    return f" (is it {spellings[close[0]]}?)" if close else ""
 
 
 def _outcome(declarer: str, facts: Facts, table: Table) -> Outcome:

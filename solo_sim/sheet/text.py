@@ -1,72 +1,90 @@
 """A score in words and rows, for the terminal and for a page."""
 
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
 
-from dealkit.cards import SUIT_NAMES
-from dealkit.stats.formatting import counted, format_table
-from solo_sim.plain.settlement import Settlement
-from solo_sim.sheet.score import Cents, Score, ScoredGame
+from dealkit.stats.formatting import format_table, listed
+from solo_sim.plain.language import ENGLISH, Language
+from solo_sim.sheet.score import Cents, Score, ScoredGame, fewest_payments
 
-Row = list[str]  # a label, and a cell for each name
-
-_ITEM_NAMES = {"matadors": "matadors", "first": "the first", "tou": "Tou"}
+WIDTH, NARROWEST_TEXT = 80, 40
 
 
-def headline(game: ScoredGame) -> str:
-    outcome = game.outcome
-    side = f"{game.declarer} with {game.partner}" if game.partner else game.declarer
-    result = "won" if outcome.won else "lost"
-    return f"{outcome.game.title()} in {SUIT_NAMES[outcome.trumps]}, {result} by {side}"
-
-
-def itemised(settlement: Settlement) -> str:
-    """As in `(game 4 + matadors 6 + Tou 8) x 2 = 36`."""
-    items = [
-        f"{_ITEM_NAMES.get(key.removesuffix('_hearts'), 'game')} {cents}"
-        for key, cents in settlement.items.items()
-    ]
-    text = " + ".join(items)
-    if settlement.factor != 1:
-        text = f"({text}) x {settlement.factor}"
-    return f"{text} = {settlement.value}" if len(items) > 1 else text
-
-
-def payment_rows(game: ScoredGame, score: Score) -> list[Row]:
-    """What was paid for the game, and for a knock."""
-    settlement = game.settlement
-    paid = {itemised(settlement): settlement.for_game}
-    if game.outcome.game == "large":
-        paid[f"knock {score.tariff['knock']}"] = settlement.for_knock
-    return [cents_row(label, game.by_name(cents), score.totals) for label, cents in paid.items()]
-
-
-def cents_row(label: str, cents: Cents, names: Iterable[str]) -> Row:
-    """The cell of someone who sat out is empty."""
-    return [label, *(_signed(cents[name]) if name in cents else "" for name in names)]
-
-
-def format_score(score: Score) -> str:
-    """Every game with its running totals, and then the totals."""
-    blocks = [
-        (
-            f"{game.number}. {headline(game)}",
-            [*payment_rows(game, score), cents_row("so far", game.totals, score.totals)],
+def result_in_words(score: Score, say: Language) -> list[str]:
+    """Who has won, and then who pays whom."""
+    count, most = len(score.games), max(score.totals.values())
+    after = say(
+        f"After {count} game{'s' * (count != 1)}", f"Nach {count} Spiel{'en' * (count != 1)}"
+    )
+    if not most:
+        return [say(f"{after} nobody owes anything.", f"{after} ist niemand etwas schuldig.")]
+    winners = [name for name, cents in score.totals.items() if cents == most]
+    names = listed(winners, say("and", "und"))
+    if winners[1:]:
+        won = say(
+            f"{names} have won, with {most} cents each", f"gewinnen {names} mit je {most} Cent"
         )
-        for game in score.games
+    else:
+        won = say(f"{names} has won, with {most} cents", f"gewinnt {names} mit {most} Cent")
+    return [
+        f"{after} {won}.",
+        *(
+            say(f"{payer} pays {payee} {cents} cents.", f"{payer} zahlt {cents} Cent an {payee}.")
+            for payer, payee, cents in fewest_payments(score.totals)
+        ),
     ]
-    total = cents_row("Total", score.totals, score.totals)
-    return format_blocks(score, [*blocks, (f"After {counted(len(blocks), 'game')}", [total])])
 
 
-def format_blocks(score: Score, blocks: Sequence[tuple[str, Sequence[Row]]]) -> str:
-    """One table, with a heading above each block of rows. Headings do not widen its columns."""
-    indented = ([f"   {label}", *cells] for _, rows in blocks for label, *cells in rows)
-    lines = iter(format_table(["Cents", *score.totals], indented).split("\n"))
-    text = [next(lines), next(lines)]
-    for heading, rows in blocks:
-        text += [heading, *(next(lines) for _ in rows)]
-    return "\n".join(text)
+def headline(game: ScoredGame, say: Language = ENGLISH) -> str:
+    outcome, partner = game.outcome, f" {say('with', 'mit')} {game.partner}" if game.partner else ""
+    result = say("won by", "gewonnen von") if outcome.won else say("lost by", "verloren von")
+    return (
+        f"{say.game(outcome.game)} in {say.suit(outcome.trumps)}, {result} {game.declarer}{partner}"
+    )
 
 
-def _signed(cents: int) -> str:
-    return f"{cents:+}" if cents else "0"
+def itemised(game: ScoredGame, score: Score, say: Language = ENGLISH) -> str:
+    """As in `(8¢ + Tou 8¢) x 2, knock 2¢`."""
+    names = {
+        "matadors": say("matadors", "Matadore"),
+        "first": say("the first", "die Ersten"),
+        "tou": "Tou",
+    }
+    text = " + ".join(
+        f"{names.get(key.removesuffix('_hearts'), '')} {cents}¢".strip()
+        for key, cents in game.settlement.items.items()
+    )
+    if game.settlement.factor != 1:
+        text = f"({text}) x {game.settlement.factor}"
+    if game.outcome.game == "large":
+        text += f", {say('knock', 'Klopfen')} {score.tariff['knock']}¢"
+    return text
+
+
+def cents_cells(cents: Cents, names: Iterable[str]) -> list[str]:
+    """The cell of someone who sat out is empty."""
+    return [(f"{cents[name]:+}" if cents[name] else "0") if name in cents else "" for name in names]
+
+
+def game_row(game: ScoredGame, score: Score, say: Language = ENGLISH) -> tuple[Cents, str]:
+    text = f"{headline(game, say)}: {itemised(game, score, say)}"
+    return game.by_name(game.settlement.pay), text + f" ({game.note})" * bool(game.note)
+
+
+def format_score(score: Score, say: Language) -> str:
+    rows = [(str(game.number), *game_row(game, score, say)) for game in score.games]
+    table = format_rows(score, [*rows, (say("Total", "Summe"), score.totals, "")], say)
+    return "\n".join([*result_in_words(score, say), "", table])
+
+
+def format_rows(
+    score: Score, rows: Sequence[tuple[str, Cents, str]], say: Language = ENGLISH
+) -> str:
+    """Each row is a label, the cents, and a text, which runs on below if it is too long."""
+    cells = ([label, *cents_cells(cents, score.totals)] for label, cents, _ in rows)
+    header, rule, *lines = format_table([say("Cents", "Cent"), *score.totals], cells).split("\n")
+    table, indent = [header, rule], len(rule) + 2
+    for line, (*_, text) in zip(lines, rows, strict=True):
+        first, *rest = wrap(text, max(WIDTH - indent, NARROWEST_TEXT)) or [""]
+        table += [f"{line:{indent}}{first}".rstrip(), *(" " * indent + more for more in rest)]
+    return "\n".join(table)

@@ -7,10 +7,11 @@ from dataclasses import replace
 from dealkit.cards import SUITS
 from dealkit.errors import InputError
 from dealkit.system.threads import Stop
+from solo_sim.advice.hand import what_is_known
 from solo_sim.advice.text import advice_in_a_sentence, format_advice
 from solo_sim.advice.weighing import advice_for, judge_decisions
 from solo_sim.game import Game
-from solo_sim.plain.cards import SEATS, deal_hands
+from solo_sim.plain.cards import SEATS, Hands, deal_hands
 from solo_sim.plain.game import DUTIES, View
 from solo_sim.plain.moves import Move, parse_move
 from solo_sim.plain.record import describe_play, format_record
@@ -20,7 +21,7 @@ from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.styles import Player
 from solo_sim.sheet.score import Score
-from solo_sim.sheet.text import cents_row, format_blocks, headline, payment_rows
+from solo_sim.sheet.text import format_rows, game_row
 from solo_sim.terminal.screen import (
     by_suit,
     describe_last_move,
@@ -41,7 +42,8 @@ class Evening:
 
     _refereed: RefereedGame
     _seating: Seating
-    deal: int
+    _hands: Hands
+    deal: int | None  # its number, unless it was given as hands
 
     def __init__(self, opponents: Sequence[Player], house: House, first_seat: int = 1) -> None:
         # Advice takes you to go on like the first opponent with a book, or else like steady.
@@ -97,16 +99,17 @@ class Evening:
     def farewell(self) -> str:
         return f"\nThe evening's score\n{self.totals()}"
 
-    def start_game(self, deal: int) -> str:
+    def start_game(self, deal: int | Hands) -> str:
         """Pass the deal on by one place and deal the cards. Return who sits where."""
         self.games_started += 1
-        self.deal = deal
+        self.deal, self._hands = (deal, deal_hands(deal)) if isinstance(deal, int) else (None, deal)
         self._seating = Seating([self.players[name] for name in self.names.values()], self.house)
         return f"\nGame {self.games_started}. {self._deal_cards()}"
 
     def start_again(self) -> str:
         """Deal the same cards to the same seats."""
-        return f"\nDeal {self.deal} again, which does not count.\n{self._deal_cards()}"
+        name = f"Deal {self.deal}" if self.deal else "The deal"
+        return f"\n{name} again, which does not count.\n{self._deal_cards()}"
 
     def opponent_moves(self) -> str:
         """Let the opponent whose turn it is move. Return what happened."""
@@ -146,7 +149,7 @@ class Evening:
         return format_record(self.game.state, self.deal, self.names, self.house.tariff)
 
     def _deal_cards(self) -> str:
-        self._refereed = RefereedGame(deal_hands(self.deal), self._seating, self.deal, Stop())
+        self._refereed = RefereedGame(self._hands, self._seating, self.deal or 0, Stop())
         return ", ".join(f"seat {seat} ({name})" for seat, name in self.names.items()) + "."
 
     def _view(self) -> View:
@@ -169,10 +172,10 @@ class Evening:
         counts = len(self.score.games) < self.games_started
         score = self.score if counts else Score(PLACES, self.house.tariff)
         game = score.add(list(self.names.values()), self.game.state.outcome())
-        label = "so far" if counts else "so far, without this game"
-        rows = [*payment_rows(game, score), cents_row(label, self.score.totals, PLACES)]
-        story = f"That was deal {self.deal}. {describe_play(self.game.state)}"
-        return f"{story}\n\n{format_blocks(score, [(headline(game), rows)])}"
+        so_far = "so far", self.score.totals, "" if counts else "without this game"
+        rows = [("game", *game_row(game, score)), so_far]
+        story = f"That was deal {self.deal}. " * bool(self.deal) + describe_play(self.game.state)
+        return f"{story}\n\n{format_rows(score, rows)}"
 
     def _assumed(self) -> Seating:
         """The table as the advice and the review take it to go on."""
@@ -182,7 +185,12 @@ class Evening:
     def _advice(self) -> str:
         seating = self._assumed()
         advice = advice_for(self.game.state, seating)
-        table = format_advice(advice, [player.name for player in seating.players], move_with_symbol)
+        table = format_advice(
+            advice,
+            [player.name for player in seating.players],
+            what_is_known(self.game.state, self.names),
+            move_with_symbol,
+        )
         return f"{advice_in_a_sentence(advice)}\n\n{table}"
 
 

@@ -6,19 +6,21 @@ from pathlib import Path
 
 import click
 
-from dealkit.cli.program import quoted
+from dealkit.cli.program import enable_line_editing, quoted
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
+from solo_sim.plain.cards import Hands
 from solo_sim.terminal.evening import Evening
 from solo_sim.terminal.output import show
 
 AFTER_A_GAME = "r reviews the deal, a plays it again, and s FILE saves its record."
 
 
-def run_evening(evening: Evening, deals: Iterator[int]) -> None:
+def run_evening(evening: Evening, deals: Iterator[int | Hands]) -> None:
+    enable_line_editing()
     show(evening.greeting())
     try:
-        deal: int | None = next(deals)
+        deal: int | Hands | None = next(deals)
         while deal:
             show(evening.start_game(deal))
             _play(evening)
@@ -74,7 +76,7 @@ def _look_back(evening: Evening, is_last: bool) -> bool:
 
 
 def _save(evening: Evening, name: str) -> str:
-    name = name.strip() or click.prompt("Save as", f"solo-{evening.deal}.txt")
+    name = name.strip() or click.prompt("Save as", f"solo-{evening.deal or 'game'}.txt")
     path = Path(os.path.expanduser(name.strip().strip("\"'")))  # noqa: PTH111 - Path's may raise
     if os.path.lexists(path) and not click.confirm(f"Replace {path}?"):
         return "Not saved."
@@ -82,4 +84,4 @@ def _save(evening: Evening, name: str) -> str:
         write_whole(path, evening.record())
     except InputError as error:
         return f"Not saved: {error}"
-    return f"Saved. To check it: solo replay {evening.deal} {quoted(path)}"
+    return f"Saved. To check it: solo replay {quoted(path)}"

@@ -102,10 +102,16 @@ def _tricks(game: Game, names: Names) -> str:
 def _costs(decisions: Sequence[Decision]) -> str:
     if not decisions:
         return "You never had a choice."
-    costly = [decision for decision in decisions if not decision.made.rivals_the_best]
+    costly = [decision for decision in decisions if decision.made.is_clearly_worse]
     choices = counted(len(decisions), "choice")
+    depending = sum(decision.made.depends_on_the_table for decision in decisions)
+    doubts = [f"At {counted(depending, 'choice')} the best move depends on the table."] * bool(
+        depending
+    )
     if not costly:
-        return f"By what you knew then, no move was clearly better than yours ({choices})."
+        return "\n".join(
+            [f"By what you knew then, no move was clearly better than yours ({choices}).", *doubts]
+        )
     lines = [
         f"  {_OCCASIONS.get(phase, f'Trick {trick}')}: {move_with_symbol(made.move)} cost"
         f" {in_cents(made.behind)}; {move_with_symbol(best.move)} was best."
@@ -114,5 +120,5 @@ def _costs(decisions: Sequence[Decision]) -> str:
     heading = f"By what you knew then, {len(costly)} of your {choices} cost something"
     heading += ". The dearest:" if costly[_MOST_SHOWN:] else ":"
     return "\n".join(
-        [heading, *lines, "Costs are means over the deals that fit, with 95% intervals."]
+        [heading, *lines, *doubts, "Costs are means over the deals that fit, with 95% intervals."]
     )

@@ -5,20 +5,23 @@ import re
 import pytest
 
 from dealkit.stats.intervals import Estimate
-from solo_sim.chart.counting import Chart, Needs, Points
+from solo_sim.chart.counting import Needs, Points
+from solo_sim.chart.fitting import Chart
 from solo_sim.chart.listing import list_bids
 from solo_sim.pages.chart import chart_page
+from solo_sim.plain.language import Language
 from tests.browser.test_pages import PHONE, browser, is_too_wide, visit  # noqa: F401 - fixtures
-from tests.solo.games import seated
+from tests.solo.games import SUIT_RULES, seated
 from tests.support import run
 
 
+@pytest.mark.parametrize("lang", ["en", "de"])
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
-def test_a_chart_with_every_line_prints_on_one_page(visit, tmp_path, bidding):  # noqa: F811
+def test_a_chart_with_every_line_prints_on_one_page(visit, tmp_path, bidding, lang):  # noqa: F811
     book = seated("book", bidding).players[0].book
     listing = list_bids(book)
-    chart = Chart(Points(1, 2, 1), dict.fromkeys(listing, Needs(5, 2, 7, 10)))
-    html = chart_page(chart, book, listing, Estimate(0.5, 0.4, 0.6, 2_000_000))
+    chart = Chart(Points(1, 2, 1), dict.fromkeys(listing, Needs(5, 2, 7, 10)), SUIT_RULES, 1)
+    html = chart_page(chart, book, listing, Estimate(0.5, 0.4, 0.6, 2_000_000), Language(lang))
     (tmp_path / "chart.html").write_text(html, encoding="utf-8")
     page = visit(tmp_path / "chart.html", PHONE)
     assert page.locator("#chart tr[data-line]").count() == {"first": 6, "overcall": 17}[bidding]
@@ -38,4 +41,24 @@ def test_names_on_a_score_sheet_stay_text(visit, tmp_path):  # noqa: F811
     assert page.text_content("h1") == "<i>Mai"
     assert page.locator("thead th").all_text_contents() == ["Cents", *names]
     assert page.locator(".total td").all_text_contents() == ["+30", "-10", "-10", "-10"]
+    assert not is_too_wide(page)
+
+
+@pytest.mark.parametrize("count", [4, 5])
+def test_on_a_phone_every_name_stays_in_view(visit, tmp_path, count):  # noqa: F811
+    names = ["Annemarie", "Hildegard", "Wilhelmine", "Margarethe", "Friederike"][:count]
+    games = [
+        f"{names[(n + 1) % count]} solo hearts won matadors tou # {'Prost ' * 9}" for n in range(40)
+    ]
+    (tmp_path / "evening.txt").write_text("\n".join([f"players: {', '.join(names)}", *games]))
+    run("solo", "sheet", tmp_path / "evening.txt", "--out", tmp_path / "evening.html")
+    page = visit(tmp_path / "evening.html", PHONE)
+    page.evaluate("scrollTo(0, 1500)")
+    boxes = """[...document.querySelectorAll("thead th[scope], .total td")].map(cell => {
+        const { left, right, top } = cell.getBoundingClientRect();
+        return [left >= 0 && right <= innerWidth && cell.scrollWidth <= cell.clientWidth, top];
+    })"""
+    fits, tops = zip(*page.evaluate(boxes), strict=True)
+    assert fits == (True,) * 2 * count
+    assert all(0 <= top < 5 for top in tops[:count])
     assert not is_too_wide(page)

@@ -30,7 +30,7 @@ def test_the_deal_passes_round_and_the_score_adds_up():
         "East",
         "You",
     ]
-    pays = [int(row.split()[-4]) for row in re.findall(r"(?m)^   (?:\(?game|knock) .*", text)]
+    pays = list(map(int, re.findall(r"(?m)^game +(\S+)", text)))
     score = [int(cents) for cents in text.splitlines()[-1].split()[1:]]
     assert score[0] == sum(pays)
     assert sum(score) == 0
@@ -151,7 +151,7 @@ def test_replay_reads_the_record_with_its_rules_and_tariff(tmp_path, monkeypatch
     (tmp_path / "club.toml").write_text("question = 7\nsolo = 9")
     house = ["--tariff", "club.toml", "--rule", "bidding=overcall", "--players", "steady"]
     text = evening(f"{WHOLE_GAME}s\n\n", *house, "--deals", "1")
-    assert "solo replay 1 solo-1.txt" in text
+    assert "solo replay solo-1.txt" in text
     result = run_json("solo", "replay", 1, "solo-1.txt")
     assert result == run_json("solo", "replay", "solo-1.txt")
     assert result["settings"]["tariff"]["question"] == 7

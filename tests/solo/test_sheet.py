@@ -23,22 +23,15 @@ def sheet(tmp_path):
     return write
 
 
-def test_each_game_has_its_items_and_running_totals(sheet):
-    assert run(*sheet(EVENING)).stdout.splitlines() == [
-        "Cents                        Nord  Ost  Süd  West",
-        "---------------------------  ----  ---  ---  ----",
-        "1. Solo in hearts, won by Ost",
-        "   game 4 + matadors 6 = 10   -10  +30  -10   -10",
-        "   so far                     -10  +30  -10   -10",
-        "2. Question in hearts, lost by Süd with Nord",
-        "   game 4                      -4   +4   -4    +4",
-        "   so far                     -14  +34  -14    -6",
-        "3. Large in spades, won by West with Ost",
-        "   game 4 + Tou 8 = 12        -12  +12  -12   +12",
-        "   knock 2                     -2   -2   -2    +6",
-        "   so far                     -28  +44  -28   +12",
-        "After 3 games",
-        "   Total                      -28  +44  -28   +12",
+def test_each_game_has_a_row_with_its_net_pay_and_its_items(sheet):
+    assert run(*sheet(EVENING)).stdout.splitlines()[5:] == [
+        "Cents  Nord  Ost  Süd  West",
+        "-----  ----  ---  ---  ----",
+        "1       -10  +30  -10   -10  Solo in hearts, won by Ost: 4¢ + matadors 6¢",
+        "2        -4   +4   -4    +4  Question in hearts, lost by Süd with Nord: 4¢",
+        "3       -14  +10  -14   +18  Large in spades, won by West with Ost: 4¢ + Tou 8¢,",
+        "                             knock 2¢",
+        "Total   -28  +44  -28   +12",
     ]
 
 
@@ -123,8 +116,8 @@ def test_a_new_players_line_changes_the_table(sheet):
         ("Ost question with Nord Süd won", "both Nord and Süd"),
         ("Ost question spades with Nord won", "always played in hearts"),
         ("Ost solo hearts gewonen", "is it gewonnen?"),
-        ("Ost solo hearts won ohne Matadore", "'ohne'"),
-        ("players: Nord, Ost, Süd", "four players, not 3"),
+        ("Ost solo hearts won ohne West", "'ohne'"),
+        ("players: Nord, Ost, Süd", "four or five players, not 3"),
         ("players: Nord, Ost, Süd, sued", "two players are named Süd"),
     ],
 )
@@ -136,7 +129,7 @@ def test_a_wrong_line_is_named_and_nothing_is_scored(sheet, tmp_path, line, caus
 
 
 def test_several_wrong_lines_are_named_at_once(sheet):
-    message = refusal(*sheet(f"{PLAYERS}Ost solo\nOst solo hearts won\nNord\n"))
+    message = run(*sheet(f"{PLAYERS}Ost solo\nOst solo hearts won\nNord\n"), status=2).stderr
     assert [f"line {number}" in message for number in (2, 3, 4)] == [True, False, True]
 
 
@@ -148,7 +141,11 @@ def test_a_game_above_the_players_is_not_taken_for_a_title(sheet):
 def test_the_csv_has_a_row_for_each_game(sheet, tmp_path):
     run(*sheet(EVENING), "--out", tmp_path / "score.csv")
     first, _, last = read_rows(tmp_path / "score.csv")
-    assert (first["partner"], first["pay_Ost"], last["items"]) == ("", "30", "game 4 + Tou 8 = 12")
+    assert (first["partner"], first["pay_Ost"], last["items"]) == (
+        "",
+        "30",
+        "4¢ + Tou 8¢, knock 2¢",
+    )
     assert {name: int(last[f"total_{name}"]) for name in TOTALS} == TOTALS
 
 

@@ -1,0 +1,68 @@
+"""A sheet in a spreadsheet, under headings. Each row becomes the line that it means."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dealkit.files.formats import as_written
+from solo_sim.sheet.game_line import plain_words
+
+_HEADINGS = {
+    "declarer": "declarer player name spieler spielerin spielmacher wer",
+    "game": "game spiel ansage",
+    "trumps": "trumps suit trumpf farbe",
+    "partner": "partner partnerin with mit",
+    "won": "won gewonnen",
+    "lost": "lost verloren",
+    "matadors": "matadors matadore",
+    "first": "first ersten erste",
+    "tou": "tou",
+    "note": "note notes notiz bemerkung",
+    "tariff": "tariff",
+    "ignored": "number no nr nummer date datum value knock items version",
+}
+_KINDS = {heading: kind for kind, headings in _HEADINGS.items() for heading in headings.split()}
+_OPPOSITES = {"won": "lost", "lost": "won", "matadors": "", "first": "", "tou": ""}
+_YES, _NO = ("1", "x", "yes", "ja", "true", "wahr", "3"), ("0", "no", "nein", "false", "falsch")
+_PAY, _TOTAL = "pay_", "total_"  # before each name, in our own export
+
+
+class Row(NamedTuple):
+    line: str
+    note: str
+    players: list[str]  # whom it names
+    paid: list[str]  # who has a pay, in our own export
+    tariff: str
+
+
+def are_headings(cells: Sequence[str]) -> bool:
+    return {"declarer", "game"} <= set(map(_kind_of, cells))
+
+
+def names_in_headings(headings: Sequence[str]) -> list[str]:
+    return [heading.removeprefix(_PAY) for heading in headings if heading.startswith(_PAY)]
+
+
+def read_row(headings: Sequence[str], cells: Sequence[str]) -> Row:
+    """A cell under an unknown heading, such as `result`, counts as words of the line."""
+    words, named, paid = [], dict.fromkeys(("declarer", "partner", "note", "tariff"), ""), []
+    for heading, written in zip([*headings, *[""] * len(cells)], cells, strict=False):
+        kind, cell = _kind_of(heading), as_written(written.strip())
+        if not cell.strip("-\u2013") or kind == "ignored" or heading.startswith(_TOTAL):
+            continue
+        if heading.startswith(_PAY):
+            paid += [heading.removeprefix(_PAY)] * (cell != "0")
+        elif kind in named:
+            named[kind] = cell
+        elif kind in _OPPOSITES and cell.lower() in (*_YES, *_NO):
+            words.append(kind if cell.lower() in _YES else _OPPOSITES[kind])
+        elif cell != "plain":
+            words.append(cell)
+    players = [name for name in (named["declarer"], named["partner"]) if name]
+    line = " ".join([named["declarer"], *words, *(f"with {name}" for name in players[1:])])
+    return Row(line.strip(), named["note"], players, paid, named["tariff"])
+
+
+def _kind_of(heading: str) -> str:
+    return _KINDS.get(
+        "".join(word for word in plain_words(heading) if word not in ("the", "die")), ""
+    )

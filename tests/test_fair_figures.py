@@ -34,14 +34,14 @@ def test_picked_deals_are_in_no_rate(tmp_path):
     store, picked = tmp_path / "s.db", tmp_path / "picked.csv"
     batch = ["hermann", "simulate", "--player", "greedy", "--store", store]
     run(*batch, "--deals", 30, "--out", tmp_path / "all.csv")
-    [rate] = re.findall(r"Won: [^<]*", page(store))
+    [rate] = re.findall(r"Games won with cards hidden: [^<]*", page(store))
     (tmp_path / "list.txt").write_text("5 40 42 44")
     files = ["--out", picked, "--summary", tmp_path / "summary.csv"]
     result = run_json(*batch, "--deals-from", tmp_path / "list.txt", *files)
     assert result["win_rate"] == result["mean_piled"] == {"value": None, "low": None, "high": None}
     assert [row["statistic"] for row in read_rows(files[-1]) if row["value"]] == ["won"]
     for text in page(store), page(tmp_path / "all.csv", picked):
-        assert re.findall(r"Won: [^<]*", text) == [rate]
+        assert re.findall(r"Games won with cards hidden: [^<]*", text) == [rate]
         assert "3, which were picked" in text
     run(*batch, "--deals", 45)
     assert "45, from 1 to 45" in page(store)
@@ -53,14 +53,14 @@ def test_an_unknown_deal_that_is_tried_again_counts_in_the_rate(tmp_path):
     run("hermann", "solve", "--deals", 4, "--budget", 1, *store)
     again = run_json("hermann", "solve", 1, 3, *store)
     assert (again["won"], again["winnable"]["low"]) == (2, None)
-    assert "The rate: 15.0% to 100.0%" in page(tmp_path / "s.db")
+    assert "with every card known: 15.0% to 100.0%" in page(tmp_path / "s.db")
 
 
 def test_a_file_that_does_not_say_if_it_is_picked_gives_a_rate_only_without_gaps(tmp_path):
     header, rows = "deal,won,piled,player,rules\n", "{},1,104,greedy,deal=stuck\n"
     for deals, has_rate in ([3, 4, 5], True), ([3, 5, 9], False):
         (tmp_path / "rows.csv").write_text(header + "".join(map(rows.format, deals)))
-        assert ("Won: " in page(tmp_path / "rows.csv")) == has_rate
+        assert ("Games won with cards hidden: " in page(tmp_path / "rows.csv")) == has_rate
 
 
 def test_a_setting_that_the_report_does_not_know_keeps_runs_apart(tmp_path):
@@ -84,13 +84,13 @@ def test_an_interrupted_game_is_unknown_in_a_report(tmp_path):
         result, _ = ended(process, 130)
     assert (result["deals"], result["unfinished"]) == (4, 1)
     for name in "s.db", "x.partial.csv":
-        assert "Won: 0.0% to 70.0%" in page(tmp_path / name)
+        assert "Games won with cards hidden: 0.0% to 70.0%" in page(tmp_path / name)
 
 
 @pytest.mark.parametrize(
     ("command", "file"),
     [
-        ("hermann solve", "guide.npz"),
+        ("hermann solve", "guide.toml"),
         ("hermann solve", "weights.toml"),
         ("hermann simulate", "guide.toml"),
         ("solo simulate", "first.book"),

@@ -140,7 +140,8 @@ def test_the_pages_have_the_runs_figures(runs):
         assert f"{entry['name']}|{entry['pay']['value']:.3f} (" in drawn(text)
     pays = [row[f"pay_{row['declarer']}"] for row in read_rows(out)]
     for cents in set(pays):
-        assert f">{cents} cents: {pays.count(cents) / 3:.2f} (" in text
+        is_listed = f">{cents} cents: {pays.count(cents) / 3:.2f} (" in text
+        assert is_listed == (pays.count(cents) >= 3)
 
 
 def test_hermanns_page_has_the_counts_and_tests_of_a_comparison(runs):

@@ -16,6 +16,7 @@ from benchmarks.findings.__main__ import main as remake_results
 from benchmarks.findings.page import results_page
 from dealkit import __version__
 from dealkit.deals import shuffled
+from hermann_solver import api
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import PACK
 from tests.support import ROOT, read_rows
@@ -117,6 +118,8 @@ def test_a_sample_of_the_published_deals_is_solved_alike():
 @pytest.mark.parametrize(("column", "wrong"), [("result", "lost"), ("positions", 1)])
 def test_the_recheck_names_a_deal_that_differs(tmp_path, column, wrong):
     deals = pd.read_parquet(recheck.PUBLISHED, filters=[("deal", "<", 1_000_004)])
+    now = api.solve(deals["deal"].tolist())
+    deals = deals.assign(positions=now.rows["positions"], code=now.settings["code"])
     deals.loc[1, column] = wrong
     deals.to_parquet(tmp_path / "deals.parquet")
     result = invoke(recheck.main, tmp_path / "deals.parquet")

@@ -11,14 +11,15 @@ from dealkit.stats.intervals import Estimate, exact
 from dealkit.stats.moments import moments
 from hermann_solver import api
 from hermann_solver.jobs.simulate import LUCK_UNITS, mean_score
-from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT
+from hermann_solver.players.names import DEFAULT_EFFORT
 
+PLAYERS = ("random", "greedy", "planner", "expert")
 ONE_DEAL_IN = {"default": 1, "pile=runs": 3}
 THINKERS = (("planner", DEFAULT_EFFORT), *(("expert", effort) for effort in (2, 8, DEFAULT_EFFORT)))
 
 
 def study_hidden(study: Study) -> Findings:
-    *quick, expert = BUILT_IN
+    *quick, expert = PLAYERS
     players = []
     for variant, share in ONE_DEAL_IN.items():
         for names, deals in (

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.findings import hidden, losses, solo, spread, tou, winnable
+from benchmarks.findings.hidden import PLAYERS
 from benchmarks.findings.study import Tables, pick, row_of, rows_of
 from dealkit.pages import charts
 from dealkit.pages.rendering import render
@@ -50,7 +51,7 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         classes=losses.CLASSES,
         hidden=hidden,
         default_effort=hermann_names.DEFAULT_EFFORT,
-        hermann_names=hermann_names.BUILT_IN,
+        hermann_names={name: hermann_names.BUILT_IN[name] for name in PLAYERS},
         solo_names=solo_names.BUILT_IN,
         fields=solo.FIELDS,
         tou=tou,
@@ -65,7 +66,7 @@ def headline_chart(folder: Path) -> str:
             tables["hermann_effort"], "win_rate", name="expert", effort=hermann_names.DEFAULT_EFFORT
         ),
     }
-    for player in reversed(list(hermann_names.BUILT_IN)[:-1]):
+    for player in reversed(PLAYERS[:-1]):
         rates[f"Hidden: {player}"] = pick(tables["hermann_players"], "win_rate", name=player)
     return charts.dots(rates, "% of Hermann's deals won", 100, bars=True)
 

@@ -59,9 +59,10 @@ def _chunks_in_order(
     unstored: dict[Attempt, SomeTask] = {}
     while not interrupt.is_set():
         # 1. Keep some tasks ahead of each thread. Workers may have joined or left.
+        threads = workers.threads
         room = min(
-            job.chunks_ahead * workers.threads - len(pending),
-            CHUNKS_AHEAD_PER_THREAD * workers.threads - len(unstored),
+            job.chunks_ahead * threads - len(pending),
+            CHUNKS_AHEAD_PER_THREAD * threads - len(unstored),
         )
         for task in islice(tasks, max(room, 0)):
             attempt = workers.submit(task) if task.needs_work else _done(job.perform(task, Stop()))

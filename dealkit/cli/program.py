@@ -26,7 +26,7 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 _STAND_INS = {symbol: suit for suit, symbols in SUIT_SYMBOLS.items() for symbol in symbols}
-_STAND_INS["…"] = "..."
+_STAND_INS |= {"…": "...", "¢": "c", "±": "+/-"}
 
 
 class Program(click.Group):

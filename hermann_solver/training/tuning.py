@@ -21,7 +21,7 @@ from hermann_solver.solving.narrow import search_narrowly
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT
 from hermann_solver.solving.workspace import own_workspace
 
-DEALS_IN_A_GENERATION, STEP = 1000, 2.0
+DEALS_IN_A_GENERATION, STEP = 1000, 10.0
 FAILURE = 2 * FIRST_ATTEMPT  # the positions that a search without a win counts for
 EFFORT_BESIDES = 2000  # so that the easiest deals do not decide the tuning
 

@@ -1,6 +1,7 @@
 """Advice in one sentence, and as a printed table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 from textwrap import wrap
 
 from dealkit.stats.formatting import counted, format_estimate, format_interval, format_table, listed
@@ -58,22 +59,22 @@ def format_advice(
     advice: Advice, assumed: Sequence[str], known: Sequence[str], write: Callable[[Move], str] = str
 ) -> str:
     """The table of every move, each in the form that `write` gives it, and then the reasons."""
-    wins = (f"{format_estimate(o.won, 100, 0, '%')} after {write(o.move)}" for o in advice.options)
-    lines = [
-        format_table(["Move", "Cents", "Behind the best", ""], _rows(advice, write)),
-        "",
-        *wrap(f"Your side wins {listed(list(wins))}.", WIDTH),
-        *wrap(" ".join(known), WIDTH),
-        f"\nFrom {advice.options[0].pay.n:,} deals that fit what you know, with 95% intervals.",
+    shares = [option.won.scaled(100) for option in advice.options]
+    margin = max(ceil(((share.high or 0) - (share.low or 0)) / 2) for share in shares)
+    wins = [
+        f"{s.value:.0f}% after {write(o.move)}" for s, o in zip(shares, advice.options, strict=True)
+    ]
+    footer = [
+        f"From {advice.options[0].pay.n:,} deals that fit what you know, with 95% intervals.",
         f"It assumes that seats 1 to 4 go on as {', '.join(assumed)}.",
     ]
     if any(option.then for option in advice.options):
-        lines.append(
-            'But your own next move, after "then", is the best one found and not that player\'s.'
-        )
+        footer.append('But your own next move, after "then", is the best one found.')
     if not advice.is_explained:
-        lines.append(UNEXPLAINED)
-    return "\n".join(lines)
+        footer.append(UNEXPLAINED)
+    table = format_table(["Move", "Cents", "Behind the best", ""], _rows(advice, write))
+    reasons = " ".join([f"Your side wins {listed(wins)} (each ± {margin}).", *known])
+    return "\n".join([table, "", *wrap(reasons, WIDTH), *footer])
 
 
 def _rows(advice: Advice, write: Callable[[Move], str]) -> Iterator[Sequence[str]]:

@@ -25,6 +25,7 @@ from solo_sim.sheet.text import format_rows, game_row
 from solo_sim.terminal.screen import (
     by_suit,
     describe_last_move,
+    describe_own_hand,
     describe_view,
     format_menu,
     format_review,
@@ -191,7 +192,8 @@ class Evening:
             what_is_known(self.game.state, self.names),
             move_with_symbol,
         )
-        return f"{advice_in_a_sentence(advice)}\n\n{table}"
+        view = self._view()  # again, as the advice has pushed it off a small screen
+        return f"{advice_in_a_sentence(advice)}\n\n{table}\n{describe_own_hand(view)}"
 
 
 def _typed_move(text: str, legal: Sequence[Move], trumps: str | None) -> Move | None:

@@ -32,7 +32,11 @@ def describe_view(view: View, names: Names) -> str:
         played = view.moves[-len(view.trick) :]
         cards = (f"{names[seat]} {move_with_symbol(move)}" for seat, move in played)
         lines.append("This trick: " + ", ".join(cards))
-    return "\n".join([*lines, f"Your hand:  {format_hand(view.hand, view.trumps)}"])
+    return "\n".join([*lines, describe_own_hand(view)])
+
+
+def describe_own_hand(view: View) -> str:
+    return f"Your hand:  {format_hand(view.hand, view.trumps)}"
 
 
 def format_menu(moves: Sequence[Move]) -> str:

@@ -80,7 +80,7 @@ def test_a_deal_its_advice_and_its_review_each_fit_the_screen(tmp_path):
         review = screen.type("r")
         assert len(re.findall(r"(?m)^\w+ +(declarer|defender) ", review)) == 4
         assert "Your bid: solo ♥ cost" in review
-        assert "solo replay 1 game.txt" in screen.type("s game.txt")
+        assert "solo replay game.txt" in screen.type("s game.txt")
         assert hand in screen.type("a")
         os.write(screen.descriptor, b"q\n")
         screen.wait_for("The evening's score")

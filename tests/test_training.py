@@ -69,7 +69,7 @@ def test_tuning_mends_a_spoilt_guide(monkeypatch):
         sum(tuning.effort(g, deal) for deal in range(1, 1000)) for g in (spoilt, tuned)
     )
     assert after < before - 20
-    limits, weights = tomllib.loads(train("solver", "--games", 5)).values()
+    limits, weights, _ = tomllib.loads(train("solver", "--games", 5)).values()
     assert [*limits, *weights] == [*GUIDE]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.cards import card_with_symbol
+from dealkit.cards import SUITS, Card, card_with_symbol
 from dealkit.pages.rendering import render
 from dealkit.stats.formatting import format_interval
 from dealkit.stats.intervals import Estimate
@@ -14,8 +14,8 @@ from solo_sim.book.file import Book
 from solo_sim.chart.counting import PREFERENCE, Line, bids, count, first_line, holdings
 from solo_sim.chart.fitting import Chart
 from solo_sim.chart.listing import Listing, Situation
-from solo_sim.chart.suits import BLACK, HEARTS, LONGEST, TRUMPS, CallRule
-from solo_sim.compiled.notation import dealt_cards, move_names
+from solo_sim.chart.suits import BLACK, HEARTS, LONGEST, TRUMPS, CallRule, chosen_suits, measures
+from solo_sim.compiled.notation import dealt_cards, move_names, move_number
 from solo_sim.plain.cards import SEATS, parse_hand
 from solo_sim.plain.language import ENGLISH, Language
 from solo_sim.plain.words import move_with_symbol
@@ -120,4 +120,9 @@ def _worked_bid(chart: Chart, listing: Listing, seat: int, say: Language) -> tup
     line = first_line(hand, needs)
     kind, _, suit = move_names(0)[bids(hand, line)[0]].partition(":")
     bid = say("Pass", "Passen") if kind == "pass" else say.game(kind.replace("knock", "large"))
+    if kind == "question":
+        aces = (f"call:A{suit}" for suit in "CDS" if Card("A", suit) not in WORKED_HAND)
+        row["legal"] = sum(1 << move_number(call, 0) for call in aces)
+        [called] = chosen_suits(chart.suit_rules[kind], measures(kind, row, chart.points))
+        bid += f"{say(', and call ', ', rufe ')}{card_with_symbol(Card('A', SUITS[called]))}"
     return int(line[0]), f"{bid} in {say.suit(suit)}" if suit else bid

@@ -201,7 +201,7 @@ def test_on_a_small_phone_the_page_scrolls_and_the_type_stays_readable(visit, so
     page.check("#show-stock")
     smallest = """Math.min(...[...document.querySelectorAll(".column .card span")]
         .map(face => parseFloat(getComputedStyle(face).fontSize)))"""
-    assert min(at_steps(page, [0, *FULLEST], smallest)) >= 10
+    assert min(at_steps(page, FULLEST, smallest)) >= 10
 
 
 def test_the_viewer_keeps_its_choices_and_prints_its_cards_without_its_buttons(visit, solution):

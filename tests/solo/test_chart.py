@@ -132,6 +132,8 @@ def test_the_printed_calls_and_trumps_are_those_that_are_measured():
                 seen.add((game.phase, game.game))
             refereed.play(move)
     assert len(seen) == 5
+    bold = chart._replace(needs=dict.fromkeys(listing, Needs(5, 0, 12, 12)))
+    assert "Question, and call A♦" in chart_page(bold, book, listing, Estimate(1, 0, 2, 10))
 
 
 def test_the_charts_tou_is_sure_if_it_allows_no_risk():

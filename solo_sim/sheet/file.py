@@ -65,11 +65,11 @@ class _Reader:
             self._take_headings(written, below)
         elif players := _PLAYERS.fullmatch(line):
             self._seat(_parse_names(players[1]))
-        elif not line.strip("-=_*"):
-            pass
-        elif self._headings:
+        elif self._headings and (line.strip("-=_*") or any(_cells(written, self._separator)[1:])):
             self._take_row(number, read_row(self._headings, _cells(written, self._separator)))
             return
+        elif not line.strip("-=_*"):
+            pass
         elif self._table:
             self._take_game(number, line, note)
             return
@@ -102,7 +102,8 @@ class _Reader:
 
     def _take_headings(self, written: str, below: Iterable[str]) -> None:
         """Without a players' line, the names are in our own headings, or are the four that play."""
-        self._headings, self._separator = _cells(written), _separator_of(written)
+        self._separator = _separator_of(written)
+        self._headings = [cell.strip() for cell in _cells(written)]
         if not self._table:
             rows = (read_row(self._headings, _cells(line, self._separator)) for line in below)
             named = {_key(name): name for row in rows for name in row.players}

@@ -1,5 +1,6 @@
 """A sheet in a spreadsheet, under headings. Each row becomes the line that it means."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ _HEADINGS = {
 _KINDS = {heading: kind for kind, headings in _HEADINGS.items() for heading in headings.split()}
 _OPPOSITES = {"won": "lost", "lost": "won", "matadors": "", "first": "", "tou": ""}
 _YES, _NO = ("1", "x", "yes", "ja", "true", "wahr", "3"), ("0", "no", "nein", "false", "falsch")
-_PAY, _TOTAL = "pay_", "total_"  # before each name, in our own export
+_SUM_OF = re.compile(r"(pay|total)[_ ](.+)", re.IGNORECASE)  # a name, in our own export
 
 
 class Row(NamedTuple):
@@ -39,7 +40,7 @@ def are_headings(cells: Sequence[str]) -> bool:
 
 
 def names_in_headings(headings: Sequence[str]) -> list[str]:
-    return [heading.removeprefix(_PAY) for heading in headings if heading.startswith(_PAY)]
+    return [own[2] for own in map(_SUM_OF.fullmatch, headings) if own and own[1].lower() == "pay"]
 
 
 def read_row(headings: Sequence[str], cells: Sequence[str]) -> Row:
@@ -47,14 +48,15 @@ def read_row(headings: Sequence[str], cells: Sequence[str]) -> Row:
     words, named, paid = [], dict.fromkeys(("declarer", "partner", "note", "tariff"), ""), []
     for heading, written in zip([*headings, *[""] * len(cells)], cells, strict=False):
         kind, cell = _kind_of(heading), as_written(written.strip())
-        if not cell.strip("-\u2013") or kind == "ignored" or heading.startswith(_TOTAL):
+        if not cell.strip("-\u2013") or kind == "ignored":
             continue
-        if heading.startswith(_PAY):
-            paid += [heading.removeprefix(_PAY)] * (cell != "0")
+        answer = re.sub(r"[.,]0+$", "", cell.lower())
+        if _SUM_OF.fullmatch(heading):
+            paid += names_in_headings([heading]) * (answer != "0")
         elif kind in named:
             named[kind] = cell
-        elif kind in _OPPOSITES and cell.lower() in (*_YES, *_NO):
-            words.append(kind if cell.lower() in _YES else _OPPOSITES[kind])
+        elif kind in _OPPOSITES and answer in (*_YES, *_NO):
+            words.append(kind if answer in _YES else _OPPOSITES[kind])
         elif cell != "plain":
             words.append(cell)
     players = [name for name in (named["declarer"], named["partner"]) if name]

@@ -94,7 +94,7 @@ def test_an_export_under_another_tariff_is_not_scored_anew_in_silence():
 def test_a_spreadsheet_with_headings():
     rows = (
         "Mai;;;\nNr.;Spieler;Spiel;Trumpf;Partner;Ergebnis;Matadore;Tou;Notiz\n"
-        "1;Ost;Solo;Herz;;gewonnen;x;;=Prost\n;;;\n2;Süd;Frage;;Nord;verloren;nein;;\n3;West;Großer;Pik;Ost;gew.;-;ja;\n"
+        "1;Ost;Solo;Herz;;gewonnen;x;;=Prost\n;;;\n#DIV/0!;Süd;Frage;;Nord;verloren;0.0;;\n3;West;Großer;Pik;Ost;gew.;-;ja;\n"
     )
     assert run_json(*sheet(rows, name="mai.csv"))["totals"] == run_json(*sheet(EVENING))["totals"]
 

@@ -79,16 +79,18 @@ def _add_product(_typing: Any, total: Any, vector: Any, matrix: Any) -> Any:
 
 
 def _dot(_typing: Any, left: Any, right: Any) -> Any:
+    """In 32 bits, which is exact whenever the result fits them."""
+
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        wide = ir.VectorType(ir.IntType(64), left.lanes)
+        wide = ir.VectorType(ir.IntType(32), left.lanes)
         products = builder.mul(*(builder.sext(vector, wide) for vector in args))
         add_up = ir.FunctionType(wide.element, [wide])
-        name = f"llvm.vector.reduce.add.v{left.lanes}i64"
+        name = f"llvm.vector.reduce.add.v{left.lanes}i32"
         return builder.call(
             cgutils.get_or_insert_function(builder.module, add_up, name), [products]
         )
 
-    return types.int64(left, right), emit
+    return types.int32(left, right), emit
 
 
 def _shifted(_typing: Any, vector: Any, bits: Any) -> Any:

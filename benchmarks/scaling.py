@@ -12,7 +12,7 @@ from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
 
 CLI = Path(__file__).parent.parent / "cli.py"
-RUNS = {"solo simulate": (10**7, 10**8), "hermann solve --budget 1e5": (1_000, 10_000)}
+RUNS = {"solo simulate": (10**7, 10**8), "hermann solve --budget 1e5": (10_000, 100_000)}
 
 
 def measure(command: str, deals: int) -> tuple[float, int, int]:

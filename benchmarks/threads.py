@@ -31,7 +31,7 @@ def main() -> None:
     hermann = SolveJob([SolverEntry(position.Rules(), Method(Solver(), 1_000_000))])
     solo = SimulateJob([Player("steady")] * 4, House())
     batches: list[tuple[str, Job[Any, Any], range]] = [
-        ("Hermann", hermann, range(1, 1001)),
+        ("Hermann", hermann, range(1, 5001)),
         ("Solo", solo, range(1, 20_000_001)),
     ]
     for name, job, deals in batches:

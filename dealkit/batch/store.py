@@ -174,8 +174,9 @@ class Store:
             if isinstance(record, StoredRow):
                 self._waiting["rows VALUES (?, ?, ?, ?)"].append((*key, text))
             else:
-                table = "blocks" if isinstance(record, StoredBlock) else "tallies"
-                packed = zlib.compress(text.encode(), level=1)
+                # Blocks come too fast for the best compression.
+                table, level = ("blocks", 1) if isinstance(record, StoredBlock) else ("tallies", 6)
+                packed = zlib.compress(text.encode(), level)
                 self._waiting[f"{table} VALUES (?, ?, ?, ?, ?)"].append((*key, packed))
 
     def longest_tally(self, run: int, list_: str, first: int, last: int) -> StoredTally | None:

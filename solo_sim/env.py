@@ -95,7 +95,27 @@ class _Table:
         return Game(replay(hands, self.house.rules, moves), self.house.tariff)
 
 
-class TableEnv(AECEnv):  # type: ignore[misc]
+class _AtATable:
+    """What both environments show of their table."""
+
+    _table: _Table
+    render_mode: str | None
+
+    @property
+    def game(self) -> Game:
+        """The game so far, with every card. Its `view()` is what the observation shows."""
+        return self._table.game
+
+    @property
+    def deal(self) -> int:
+        """It gives away every card, and so is in no observation or info."""
+        return self._table.deal
+
+    def render(self) -> Any:
+        return rendered(self.game, self.render_mode)
+
+
+class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
     """An action is a place in `ACTIONS`, and an illegal one raises InputError.
 
     The reward is a seat's pay in cents, at the end of the game.
@@ -167,19 +187,6 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         if self.render_mode == "human":
             self.render()
 
-    @property
-    def game(self) -> Game:
-        """The game so far, with every card. Its `view()` is what the observation shows."""
-        return self._table.game
-
-    @property
-    def deal(self) -> int:
-        """It gives away every card, and so is in no observation or info."""
-        return self._table.deal
-
-    def render(self) -> str | None:
-        return rendered(self.game, self.render_mode)
-
     def close(self) -> None:
         """There is nothing to release, but PettingZoo wants this of whatever renders."""
 
@@ -187,7 +194,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 env = TableEnv  # the name by which PettingZoo's users make one
 
 
-class SoloEnv(Env[Bits, Any]):
+class SoloEnv(_AtATable, Env[Bits, Any]):
     """One seat, drawn at each reset, against three built-in players.
 
     The reward is the seat's pay in cents, at the end. An illegal action ends the game with the
@@ -260,17 +267,6 @@ class SoloEnv(Env[Bits, Any]):
     @property
     def seat(self) -> int:
         return self._place + 1
-
-    @property
-    def game(self) -> Game:
-        return self._table.game
-
-    @property
-    def deal(self) -> int:
-        return self._table.deal
-
-    def render(self) -> Any:
-        return rendered(self.game, self.render_mode)
 
 
 _NO_ACTION = -1

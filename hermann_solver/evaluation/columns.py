@@ -46,12 +46,6 @@ def _types(units: int) -> tuple[np.dtype[np.void], np.dtype[np.void]]:
 
 
 @inline
-def forget_columns(evaluator: Evaluator) -> None:
-    for entry in evaluator.columns:
-        entry["context"] = 0
-
-
-@inline
 def entry_for(evaluator: Evaluator, column: Column, context: int) -> Record:
     """`context` stands for all else that the column's features depend on, and is never 0."""
     slot = (np.uint64(column) + (np.uint64(context) << np.uint64(36))) * GOLDEN

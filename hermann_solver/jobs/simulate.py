@@ -35,7 +35,7 @@ from hermann_solver.players.names import Player, ignored_by
 from hermann_solver.players.referee import play_bot, play_built_in
 
 LUCK_DIGITS = 4
-LUCK_UNITS = 10_000  # in a win
+LUCK_UNITS: int = 10**LUCK_DIGITS  # in a win
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
 WON_BY_THE_PLANNER = 1  # so that the game needs every kernel
 

@@ -103,9 +103,7 @@ def names_a_player(text: str | Source) -> bool:
 def parse_player(text: str | Source) -> Player:
     if isinstance(text, Source):
         return Player(text.name, text)
-    plain, effort = (
-        split_effort(text, LARGEST_EFFORT) if ".py:" not in text.lower() else (text, None)
-    )
+    plain, effort = split_effort(text, LARGEST_EFFORT)
     kind, colon, file = plain.partition(":")
     if (kind := kind.strip().lower()) in BUILT_IN:
         return with_effort(_with_file(kind, Path(file)) if colon else Player(kind), effort)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.bits import has_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
-from hermann_solver.compiled.column import SERIES, head_of
+from hermann_solver.compiled.column import SERIES, head_of, tail_of
 from hermann_solver.compiled.moves import DEAL, play
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
@@ -38,7 +39,7 @@ from hermann_solver.proof.patterns import (
     matches_pattern,
     new_patterns,
 )
-from hermann_solver.proof.pruning import NOT_IDLE, run_exposed_idly, was_harmless
+from hermann_solver.proof.pruning import NOT_IDLE, run_exposed_idly, still_asleep, was_harmless
 from hermann_solver.proof.refutations import (
     DEPENDENCIES,
     RESERVE,
@@ -65,6 +66,7 @@ FRAME = np.dtype(
         ("dependencies", DEPENDENCIES),
         ("count", np.int16),  # of the steps
         ("tried", np.int16),
+        ("loosened", np.int16),  # the columns whose bases those have loosened
         ("may_deal", np.bool_),  # after the steps, from `arrangement`
         ("is_arrival", np.bool_),
         ("steps", np.int32, MOST_STEPS + 1),
@@ -147,13 +149,16 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
         # 2. Make the next child by a step, or else by a deal, which a pattern may refute.
         child["is_arrival"] = frame["tried"] == frame["count"]
         if not child["is_arrival"]:
-            child["pool"] = frame["pool"]
-            take_pool_step(child["pool"], layout, frame["steps"][frame["tried"]])
+            step, pool = frame["steps"][frame["tried"]], frame["pool"]
+            child["pool"] = pool
+            take_pool_step(child["pool"], layout, step)
+            asleep = frame["dependencies"]["asleep"] | frame["loosened"]
+            asleep = still_asleep(pool, step, asleep)
         elif state["positions"] >= limit:
             return PAUSED
         else:
             arrival, unread = child["arrival"], child["dependencies"]["unread"]
-            child["arrival"] = frame["arrangement"]["board"]
+            child["arrival"], asleep = frame["arrangement"]["board"], 0
             if state["depth"]:
                 play(arrival, layout, DEAL)
             if matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread):
@@ -162,12 +167,12 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
                 continue
             fill_pool(child["pool"], arrival, layout)
 
-        # 3. The child's state may have been refuted before.
+        # 3. The child's state may have been refuted before, with no other steps asleep.
         slot, check = slot_and_check(prover.refuted, child["pool"])
-        if is_refuted(prover.refuted, slot, check):
-            known = prover.refuted.slots[slot]
+        known = prover.refuted.slots[slot]["dependencies"]
+        if is_refuted(prover.refuted, slot, check) and not known["asleep"] & ~asleep:
             state["positions"] += child["is_arrival"]
-            _pass_child(frame, layout, child["pool"]["board"], known["dependencies"])
+            _pass_child(frame, layout, child["pool"]["board"], known)
             continue
 
         # 4. It is new, so go down into it.
@@ -177,7 +182,7 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
         state["depth"] += 1
         if child["pool"]["board"]["piled"] == CARDS:
             return WON
-        _open(child, layout)
+        _open(child, layout, asleep)
 
 
 @inline
@@ -187,25 +192,31 @@ def is_refuted_by_pattern(prover: Prover, board: Board, layout: Layout) -> bool:
 
 
 @inline
-def _open(frame: Record, layout: Layout) -> None:
+def _open(frame: Record, layout: Layout, asleep: int) -> None:
     """Give a frame the steps to try, and its first dependencies."""
     pool, steps, dependencies = frame["pool"], frame["steps"], frame["dependencies"]
     count, movers = list_steps(pool, layout, steps)
-    without_a_place = movers & ~pool["placeable"]
-    start_dependencies(dependencies, pool, 0 if pool["spaces"] else without_a_place)
-    frame["count"], frame["tried"], frame["may_deal"] = 0, 0, False
+    placeable = int(pool["placeable"])
+    without_a_place = movers & ~placeable
+    start_dependencies(dependencies, pool, 0 if pool["spaces"] else without_a_place, asleep)
+    frame["count"], frame["tried"], frame["loosened"], frame["may_deal"] = 0, 0, 0, False
+    wanting = without_a_place if pool["spaces"] else movers
     for step in steps[:count]:
+        source = step_source(step)
+        if has_bit(asleep, source) and not is_piling(step):
+            continue
         if can_be_undone(pool, step):
             steps[0], frame["count"] = step, 1
             return
-        run = run_exposed_idly(pool, layout, step, movers)
+        run = run_exposed_idly(pool, layout, step, wanting, placeable)
         if run == NOT_IDLE:
             steps[frame["count"]] = step
             frame["count"] += 1
-        else:
-            source = step_source(step)
-            dependencies["unread"][source] = pool["heights"][source] - 2  # the base, and that run
-            dependencies["lacking"] |= without_a_place | (1 << head_of(run))
+            continue
+        dependencies["unread"][source] = pool["heights"][source] - 2  # the base, and that run
+        dependencies["lacking"] |= without_a_place | (1 << head_of(run))
+        if not pool["spaces"]:  # several idle steps can be taken, and must not help each other
+            wanting, placeable = wanting | (1 << head_of(run)), placeable | (2 << tail_of(run))
     sort_steps(pool, steps[: frame["count"]])
     if pool["board"]["stage"] < ROWS and (layout["deal_any_time"] or is_stuck(pool, layout)):
         frame["may_deal"] = True
@@ -222,10 +233,15 @@ def _pass_child(frame: Record, layout: Layout, child: Board, dependencies: Depen
         frame["dependencies"]["unread"][RESERVE] = 0
     if frame["tried"] == frame["count"]:
         frame["may_deal"] = next_arrangement(frame["arrangement"], pool)
-    elif was_harmless(pool, layout, frame["steps"][frame["tried"]], dependencies["lacking"]):
-        frame["tried"], frame["dependencies"]["lacking"] = frame["count"], dependencies["lacking"]
+        return
+    step = frame["steps"][frame["tried"]]
+    if was_harmless(pool, layout, step, dependencies["lacking"]):
+        frame["tried"] = frame["count"]
+        if not dependencies["asleep"] & frame["loosened"]:  # it rests on no earlier child
+            frame["dependencies"]["lacking"] = dependencies["lacking"]
     else:
         frame["tried"] += 1
+        frame["loosened"] |= (not is_piling(step)) << step_source(step)
         _bring_forward_a_step(frame, layout)
 
 

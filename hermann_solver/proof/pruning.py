@@ -1,13 +1,16 @@
-"""The prover's two pruning rules, for once the stock is gone. docs/internals/proofs.md proves them.
+"""The prover's three pruning rules. docs/internals/proofs.md proves them.
 
-A step is *harmless* if it used up only places that no card lacked in the refutation that followed.
-It then cost nothing, so the state's other steps need not be tried.
+A step is *asleep* if it was refuted in an earlier state, and the steps since then could as well
+have followed it. It would lead to nothing new.
 
-A step is *idle* if it fills the last space, and allows no step that was not allowed before. It can
-wait until it does.
+Once the stock is gone, a step is *harmless* if it used up only places that no card lacked in the
+refutation that followed. It then cost nothing, so the state's other steps need not be tried.
+
+Then, too, a step is *idle* if it leaves no space, and allows no step that was not allowed before.
+It can wait until it does.
 """
 
-from dealkit.jit.bits import has_bit
+from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import inline
 from hermann_solver.compiled.board import ROWS, Layout, take_run
 from hermann_solver.compiled.column import (
@@ -25,6 +28,7 @@ from hermann_solver.pool.states import (
     LOOSE,
     Pool,
     PoolStep,
+    base_of,
     first_card,
     is_piling,
     last_card,
@@ -53,16 +57,39 @@ NOT_IDLE = 0
 
 
 @inline
-def run_exposed_idly(pool: Pool, layout: Layout, step: PoolStep, movers: CardSet) -> Run:
-    """The run that an idle step exposes, or NOT_IDLE. `movers` are the cards that want a place."""
-    board, source, placeable = pool["board"], step_source(step), pool["placeable"]
-    if board["stage"] < ROWS or pool["spaces"] != 1 or is_piling(step):
+def run_exposed_idly(
+    pool: Pool, layout: Layout, step: PoolStep, wanting: CardSet, placeable: CardSet
+) -> Run:
+    """The run that an idle step exposes, or NOT_IDLE.
+
+    It must make no place for a `wanting` card, and its base must not be `placeable`.
+    """
+    board, source = pool["board"], step_source(step)
+    if board["stage"] < ROWS or is_piling(step) or pool["heights"][source] == 1:
         return NOT_IDLE
-    if has_bit(placeable, first_card(step)) or pool["heights"][source] == 1:
+    fills_the_last_space = pool["spaces"] == 1 and not has_bit(placeable, first_card(step))
+    if not (fills_the_last_space or (pool["spaces"] == 0 and not layout["pile_runs"])):
         return NOT_IDLE
     run, _ = take_run(layout, source, without_top_run(board["columns"][source]))
     for_the_pile = ACES | wanted_cards(board, layout)
     helps_the_pile = (cards_of(run) | (1 << first_card(step))) & for_the_pile
-    gives_a_place = has_bit(movers & ~placeable, tail_of(run) + 1)
+    gives_a_place = has_bit(wanting, tail_of(run) + 1)
     can_move_on = has_bit(placeable, head_of(run))
     return NOT_IDLE if helps_the_pile or gives_a_place or can_move_on else run
+
+
+@inline
+def still_asleep(pool: Pool, step: PoolStep, asleep: int) -> int:
+    """Of these columns, those whose base has room to come loose as well as the step."""
+    if pool["board"]["piled"] == 0:  # the order of the steps may decide which King starts it
+        return 0
+    asleep &= ~(1 << step_source(step))
+    moving = last_card(step) + is_piling(step)
+    places = pool["places"][moving]
+    if places > 1 or pool["spaces"] > (places <= 0):
+        return asleep
+    with_a_place, columns = pool["placeable"] & ~(1 << moving), asleep
+    while columns:
+        index, columns = lowest_bit(columns), without_lowest_bit(columns)
+        asleep ^= (not has_bit(with_a_place, base_of(pool, index))) << index
+    return asleep

@@ -1,8 +1,9 @@
 """What the prover remembers of the states that it has refuted.
 
-The *dependencies* of a refutation are the runs that it looked at, and the cards that lacked a place
-in it. The transposition table keeps them for each refuted state. A new state takes the place of
-whatever was in its slot, so the table never grows, and one that is pushed out is searched again.
+The *dependencies* of a refutation are the runs that it looked at, the cards that lacked a place in
+it, and the steps that were asleep at its start. The transposition table keeps them for each refuted
+state. A new state takes the place of whatever was in its slot, so the table never grows, and one
+that is pushed out is searched again.
 """
 
 from typing import NamedTuple, NewType
@@ -10,6 +11,7 @@ from typing import NamedTuple, NewType
 import numpy as np
 
 from dealkit.jit.kernel import Integers, Record, Records, inline, new_record
+from dealkit.jit.records import prefetch
 from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.board import ROWS
 from hermann_solver.compiled.column import CardSet, is_ace
@@ -23,19 +25,22 @@ DEPENDENCIES = np.dtype(
     [
         # The runs of each column that were never looked at; -1 if it was seen to be empty.
         ("unread", np.int8, COLUMN_LANES),
-        ("lacking", np.int64),  # the cards that at some point lacked a place
+        ("lacking", np.int32),  # the cards that at some point lacked a place
+        ("asleep", np.int32),  # the columns whose bases were not loosened first
     ],
     align=True,
 )
 
 
 @inline
-def start_dependencies(dependencies: Dependencies, pool: Pool, lacking: CardSet) -> None:
+def start_dependencies(
+    dependencies: Dependencies, pool: Pool, lacking: CardSet, asleep: int
+) -> None:
     """Set the dependencies that a state has by itself, before any step."""
     for index in range(COLUMN_LANES):
         dependencies["unread"][index] = pool["heights"][index] - 1
     dependencies["unread"][RESERVE] = not is_ace(pool["board"]["needed"])
-    dependencies["lacking"] = lacking
+    dependencies["lacking"], dependencies["asleep"] = lacking, asleep
 
 
 @inline
@@ -56,9 +61,7 @@ USE = np.dtype([("slots", np.int64), ("stores", np.int64), ("deal", np.uint64)])
 class Refuted(NamedTuple):
     use: Record
     slots: Records  # the last stage has its own, or it would push out all the others
-    tags: (
-        Integers  # a byte of each slot's check. They fit the cache, and spare most looks at a slot.
-    )
+    tags: Integers  # a byte of each slot's check. They fit the cache, and spare most waits.
 
 
 def new_refuted() -> Refuted:
@@ -84,6 +87,7 @@ def slot_and_check(refuted: Refuted, pool: Pool) -> tuple[int, np.uint64]:
 
 @inline
 def is_refuted(refuted: Refuted, slot: int, check: np.uint64) -> bool:
+    prefetch(refuted.slots[slot])  # if it is not, its refutation will soon go there
     return bool(refuted.tags[slot] == np.int8(check) and refuted.slots[slot]["check"] == check)
 
 

@@ -46,7 +46,7 @@ MISTAKES = {
     "either King can be piled": ("pruning", 'layout["any_king"]', "False"),
     "a step that gives a place is idle": (
         "pruning",
-        "has_bit(movers & ~placeable, tail_of(run) + 1)",
+        "has_bit(wanting, tail_of(run) + 1)",
         "False",
     ),
     "a step whose base can move on is idle": (
@@ -57,8 +57,32 @@ MISTAKES = {
     "a step for the pile is idle": ("pruning", "wanted_cards(board, layout)", "0"),
     "a step is idle before a deal": (
         "pruning",
-        'board["stage"] < ROWS or pool["spaces"] != 1',
-        'pool["spaces"] != 1',
+        'board["stage"] < ROWS or is_piling(step)',
+        "is_piling(step)",
+    ),
+    "an idle step makes no place for another's base": (
+        "prover",
+        "wanting | (1 << head_of(run))",
+        "wanting",
+    ),
+    "an idle step's base takes no place of another's": (
+        "prover",
+        "placeable | (2 << tail_of(run))",
+        "placeable",
+    ),
+    "one place is enough for all who want it": (
+        "prover",
+        'without_a_place if pool["spaces"] else movers',
+        "without_a_place",
+    ),
+    "a step sleeps on when its place is taken": ("pruning", "~(1 << moving)", "-1"),
+    "a step sleeps on when the last space is filled": ("pruning", "(places <= 0)", "0"),
+    "a step sleeps before the pile has begun": ("pruning", 'pool["board"]["piled"] == 0', "False"),
+    "a refutation forgets what was asleep": ("prover", 'known["asleep"] & ~asleep', "0"),
+    "a harmless step forgets what was asleep": (
+        "prover",
+        'dependencies["asleep"] & frame["loosened"]',
+        "0",
     ),
     "an idle step lacks nothing": ("prover", "without_a_place | (1 << head_of(run))", "0"),
     "an idle step looks at nothing": (
@@ -93,7 +117,7 @@ MISTAKES = {
     ),
     "piling several cards is harmless": (
         "prover",
-        'was_harmless(pool, layout, frame["steps"][frame["tried"]], dependencies["lacking"])',
+        'was_harmless(pool, layout, step, dependencies["lacking"])',
         '(pool["board"]["stage"] == ROWS and child["piled"] > pool["board"]["piled"] + 2)',
     ),
     "a pattern leaves out the pile": ("patterns", "_pile_label(board)", 'board["stage"]'),
@@ -103,10 +127,15 @@ MISTAKES = {
 SWITCHES = {
     "no harmless steps": (
         "prover",
-        'was_harmless(pool, layout, frame["steps"][frame["tried"]], dependencies["lacking"])',
+        'was_harmless(pool, layout, step, dependencies["lacking"])',
         "False",
     ),
-    "no idle steps": ("prover", "run_exposed_idly(pool, layout, step, movers)", "NOT_IDLE"),
+    "no idle steps": (
+        "prover",
+        "run_exposed_idly(pool, layout, step, wanting, placeable)",
+        "NOT_IDLE",
+    ),
+    "no sleeping steps": ("prover", "(not is_piling(step))", "False"),
     "no patterns": (
         "prover",
         "matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread)",
@@ -122,10 +151,13 @@ def import_mutants(folder):
         *(ROOT / "hermann_solver").glob("proof/*.py"),
         *(ROOT / "hermann_solver").glob("pool/*.py"),
     ]
-    sources = {file.stem: file.read_text() for file in files}
+    sources = {  # each function with a mistake needs the layout
+        file.stem: file.read_text().replace("still_asleep(", "still_asleep(layout, ")
+        for file in files
+    }
     for name, (module, right, wrong) in (MISTAKES | SWITCHES).items():
         assert right in sources[module], name
-        mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else {right})'
+        mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else ({right}))'
         sources[module] = sources[module].replace(right, mutated)
     (folder / "mutants").mkdir()
     for module, text in sources.items():

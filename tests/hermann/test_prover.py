@@ -32,7 +32,7 @@ from tests.support import cases
 pytestmark = pytest.mark.kernels
 
 BUDGET = 10_000
-BORDERLINE = cases("hermann_borderline")
+BORDERLINE, MADE = cases("hermann_borderline"), cases("hermann_mistakes")
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +157,7 @@ def packed(written):
 
 def made_for_a_mistake():
     """Wins that a rare mistake rejects, each after a loss from which a pattern is learned."""
-    return [(packed(row["lost"]), [packed(row["won"])]) for row in cases("hermann_mistakes")]
+    return [(packed(row["lost"]), [packed(row["won"])]) for row in MADE if row["lost"]]
 
 
 def faults(prover_module, patterns_module, mistake=None):
@@ -184,7 +184,7 @@ def faults(prover_module, patterns_module, mistake=None):
             yield "a way to deal is overlooked"
     small = (found[:2] for found in settled_positions() if found[2] != LOST)
     borderline = (packed(row["position"]) for row in BORDERLINE if row["result"] == "won")
-    for start in (*(won for _, [won] in made_for_a_mistake()), *larger_wins(), *small, *borderline):
+    for start in (*(packed(row["won"]) for row in MADE), *larger_wins(), *small, *borderline):
         if verdict(*start, prover_module, mistake)[0] == EXHAUSTED:
             yield "a win is called lost"
 
@@ -208,7 +208,7 @@ def test_the_check_catches_a_mistake(mutants, mistake):
 
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_reduction_saves_work_and_changes_no_verdict(mutants, switch):
-    for deal in 1000115, 1000028, 40:
+    for deal in 53, 1000115, 1000028, 40:
         start = pack(engine.lay_out(deal, Rules()))
         status, positions = verdict(*start, budget=10**6)
         without, more = verdict(*start, mutants[0], switch, 10**6)

@@ -266,7 +266,7 @@ def _set_places(pool: Pool, card: Card, places: int) -> None:
 @inline
 def _hashes(word: int, place: int) -> tuple[np.uint64, np.uint64]:
     salt = np.uint64(place + 1) * GOLDEN
-    return mix(np.uint64(word) + salt), mix(np.uint64(word) ^ mix(salt))
+    return mix(np.uint64(word) + salt), mix(np.uint64(word) ^ (salt * GOLDEN))
 
 
 # The players' states differ in one way: a column's lowest run always counts as loose.

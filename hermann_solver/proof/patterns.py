@@ -12,12 +12,13 @@ from hermann_solver.compiled.column import CYCLE, Column, height_of
 from hermann_solver.proof.refutations import RESERVE, Dependencies
 
 # A node's children are a linked list. A root has no sibling, so its field counts its nodes.
+# The links are unsigned, which spares numba's check for a negative index.
 NODE = np.dtype(
     [
-        ("enough", np.int32),  # where the next column begins, if a pattern looks no deeper here
+        ("enough", np.uint32),  # where the next column begins, if a pattern looks no deeper here
         ("labels", np.int32),  # a bit for each child, which saves most walks through the list
-        ("child", np.int32),
-        ("sibling", np.int32),
+        ("child", np.uint32),
+        ("sibling", np.uint32),
         ("label", np.int32),
     ]
 )
@@ -30,7 +31,7 @@ MOST_NODES_IN_A_PATTERN = CARDS + 3 * (RESERVE + 1)
 MOST_NODES, MOST_NODES_OF_ENDINGS = 3_000_000, 150_000
 
 # For each column, how far a match has got: the node, and the runs that are left.
-CURSOR = np.dtype([("node", np.int64), ("rest", np.int64)])
+CURSOR = np.dtype([("node", np.uint32), ("rest", np.int64)])
 
 
 def new_patterns() -> Records:

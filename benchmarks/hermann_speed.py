@@ -27,7 +27,7 @@ from hermann_solver.solving.workspace import Workspace
 
 FIRST_DEAL, DEALS = 2_000_001, 100_000
 BUDGET, LARGE_BUDGET = 10**6, 10**7
-# With this the portfolio settles 91% of the tuning deals, a little more than the yardstick does.
+# With this the portfolio settles a few more of the tuning deals than the yardstick does.
 MATCHING_BUDGET = 3_000
 DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 5_000, 50
 DEALS_SHORTENED = 50

@@ -21,9 +21,8 @@ from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.networks import networks_of
-from hermann_solver.players.planner.planner import Planner
+from hermann_solver.players.planner.planner import Planner, calibrated
 from hermann_solver.players.planner.plans import ranked_plans, shortlist
-from hermann_solver.players.planner.race import EXPERT
 from hermann_solver.players.planner.search import is_complete
 from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.solving.names import Solver
@@ -32,7 +31,7 @@ from hermann_solver.solving.solve import Method, solve
 BUDGET, QUICK_BUDGET = 1_000_000, 10_000  # for the solver, once every card is known
 # An allowance for the judgement's own standard error, in log-odds.
 # benchmarks/hint_calibration.py finds about as much.
-JUDGEMENT_ERROR = 0.2
+JUDGEMENT_ERROR = 0.25
 
 
 class Option(NamedTuple):
@@ -68,14 +67,16 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     if not planner.find_plans(board):
         return Advice([], is_complete(planner.search.graph))
     plans, lines = _candidates(planner, board, most_options)
-    race = planner.race(plans, EXPERT, seed)
+    race = planner.race(plans, seed)
     race.run(samples)
     judged = [
         (line, _with_interval(chance, error, samples))
-        for line, chance, error in zip(lines, race.chances(), race.errors(), strict=True)
+        for line, chance, error in zip(
+            lines, race.chances().tolist(), race.errors().tolist(), strict=True
+        )
     ]
     judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
-    if max(race.chances()) >= SURE and (direct := direct_line(planner, board)):
+    if calibrated(max(race.chances())) >= SURE and (direct := direct_line(planner, board)):
         judged.insert(0, (direct[0], _with_interval(direct[1], 0, samples)))
     best: dict[packed.Move, tuple[list[packed.Move], Estimate]] = {}  # by the first move
     for line, chance in judged:
@@ -114,7 +115,8 @@ def _with_interval(chance: float, sampling_error: float, samples: int) -> Estima
     log_odds = log(inner / (1 - inner))
     reach = Z * hypot(min(sampling_error / (inner * (1 - inner)), 4), JUDGEMENT_ERROR)
     low, high = (1 / (1 + exp(-end)) for end in (log_odds - reach, log_odds + reach))
-    return Estimate(chance, min(low, chance), max(high, chance), samples)
+    value, low, high = map(calibrated, (chance, min(low, chance), max(high, chance)))
+    return Estimate(value, low, high, samples)
 
 
 def _solved(view: Position, seed: int) -> Advice:
@@ -148,7 +150,7 @@ def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], floa
             continue
         play(after := board.copy(), planner.seen, move)
         rest, chance = _best_from(planner, after, source_of(move))
-        if chance >= SURE:
+        if calibrated(chance) >= SURE:
             rest, chance = (rest and direct_line(planner, after)) or (rest, chance)
             return [move, *rest], chance
     return None

@@ -26,7 +26,6 @@ from hermann_solver.evaluation.handmade import pack_weights
 from hermann_solver.players.names import DEFAULT_POINTS, MOST_STEPS_AHEAD, Player
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.planner import Planner
-from hermann_solver.players.planner.race import EXPERT, PLANNER, PLANNER_SAMPLES
 from hermann_solver.players.points import FRAME, write_next_moves
 
 # It gets the board and a random state, and returns its next moves, or none to resign. Only the last
@@ -58,14 +57,12 @@ def points(seat: Seat) -> Chooser:
 
 
 def planner(seat: Seat) -> Chooser:
-    """Its samples are fixed, so that it needs no seed."""
-    player = Planner(networks_of(seat.player.contents), seat.seen, seat.stop)
-    return lambda board, _: player.next_line(board, PLANNER, PLANNER_SAMPLES, 0)
+    return expert(seat._replace(effort=0))
 
 
 def expert(seat: Seat) -> Chooser:
     player = Planner(networks_of(seat.player.contents), seat.seen, seat.stop)
-    return lambda board, state: player.next_line(board, EXPERT, seat.effort, state)
+    return lambda board, state: player.next_line(board, seat.effort, state)
 
 
 def _as_line(move: Move) -> list[Move]:

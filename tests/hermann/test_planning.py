@@ -143,6 +143,24 @@ def test_remembered_decisions_change_no_rollout():
         ]
 
 
+def test_a_few_samples_move_a_chance_little_and_many_move_it_more():
+    moved = Counter()
+    for _, _, planner in searches(Rules(), [2, 4], every=15):
+        for samples in 2, 64:
+            race = planner.race(shortlist(planner.search), 1)
+            before = race.chances()
+            race.run(samples)
+            moved[samples] += abs(race.chances() - before).sum()
+    assert 0 < moved[2] < moved[64]
+
+
+def test_the_planner_is_the_expert_with_no_effort_and_needs_no_seed():
+    start = engine.lay_out(1, Rules())
+    planners = play_built_in(Player("planner"), start, 32, 1).line
+    assert play_built_in(Player("expert"), start, 0, 2).line == planners
+    assert play_built_in(Player("expert"), start, 8, 2).line != planners
+
+
 def test_hints_are_in_the_order_of_their_chances():
     for position, _, _ in searches(Rules(), [2], every=15):
         options = advise(position, 6, 4).options

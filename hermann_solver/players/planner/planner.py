@@ -1,4 +1,4 @@
-"""The planner and the expert, who differ only in how far they look ahead."""
+"""The planner. With an effort above 0 it is the expert, who tries its plans on more samples."""
 
 from threading import Event
 
@@ -23,7 +23,7 @@ from hermann_solver.players.planner.plans import (
     ranked_plans,
     shortlist,
 )
-from hermann_solver.players.planner.race import Race, Schedule
+from hermann_solver.players.planner.race import Race
 from hermann_solver.players.planner.rollouts import QUICK, new_rollouts
 from hermann_solver.players.planner.search import ROOT
 from hermann_solver.pool.real_moves import (
@@ -41,6 +41,14 @@ from hermann_solver.search import WON
 
 PLANS_SCANNED = 200  # for further first moves
 MOST_STATES = 160_000  # of a search that finds no plan
+# The networks learned from hastier play than the planner's, whose odds are better by this factor.
+# It is from benchmarks/hint_calibration.py, on tuning deals.
+BETTER_ODDS = 1.1
+
+
+def calibrated(chance: float) -> float:
+    """The planner's chance of winning, where the networks give this one."""
+    return BETTER_ODDS * chance / (BETTER_ODDS * chance + (1 - chance))
 
 
 class Planner:
@@ -52,14 +60,13 @@ class Planner:
         self._pool = Pool(new_record(POOL))
         self._stop = stop or Event()
 
-    def next_line(self, board: Board, schedule: Schedule, samples: int, seed: int) -> list[Move]:
+    def next_line(self, board: Board, effort: int, seed: int) -> list[Move]:
         """The moves of the best plan, or none to resign."""
         if not self.seen["unseen"].any() and (line := winning_line(board, self.seen)):
             return line
         if not self.find_plans(board):
             return furthest_line(self.search, board, self.seen)
-        race = self.race(shortlist(self.search), schedule, seed)
-        return self.line_of(race.winner(samples), board)
+        return self.line_of(self.race(shortlist(self.search), seed).winner(effort), board)
 
     def find_plans(self, board: Board) -> bool:
         """List the plans from a position, and tell whether there is one."""
@@ -77,13 +84,12 @@ class Planner:
         chances: dict[Move, float] = {}
         plans = self.good_plans() if self.find_plans(board) else []
         for plan in sorted(plans, key=lambda plan: -int(plan["value"])):
-            chances.setdefault(
-                self.line_of(plan, board)[0], chance_of(int(plan["value"])) / CERTAIN
-            )
+            chance = calibrated(chance_of(int(plan["value"])) / CERTAIN)
+            chances.setdefault(self.line_of(plan, board)[0], chance)
         return chances
 
-    def race(self, plans: Records, schedule: Schedule, seed: int) -> Race:
-        return Race(self.rollouts, plans, schedule[self._pool["board"]["stage"]], seed, self._stop)
+    def race(self, plans: Records, seed: int) -> Race:
+        return Race(self.rollouts, plans, seed, self._stop)
 
     def line_of(self, plan: Record, board: Board) -> list[Move]:
         return line_of_plan(self.search, plan, board, self.seen)

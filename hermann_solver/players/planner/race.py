@@ -1,6 +1,12 @@
-"""Choosing among plans by rollouts, in rounds after which the clearly worse ones drop out."""
+"""Choosing among plans by rollouts, in rounds after which those that are far behind drop out.
 
-from math import sqrt
+A plan's chance starts as the networks' own. Each later decision of a rollout makes a *correction*
+to the one before, and a correction counts by how little of it is luck. So a few samples change
+next to nothing, and more effort does no harm.
+"""
+
+from itertools import count
+from math import ceil, sqrt
 from random import Random
 from threading import Event
 from typing import NamedTuple
@@ -9,100 +15,79 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Record, Records
-from hermann_solver.evaluation.player_value import CERTAIN, UNIT_BITS, chance_of
+from hermann_solver.evaluation.player_value import CERTAIN, chance_of
 from hermann_solver.players.planner.rollouts import Rollouts, roll_out
-
-# How far each player looks past the next unseen card, stage by stage.
-#
-# That pays most after the last deal.
+from hermann_solver.players.planner.search import ROOT
 
 
-class Lookahead(NamedTuple):
-    rounds: int
-    weights: tuple[int, ...]  # for the mean of a rollout's chances at successive decisions
-    trust: int  # the networks' own value of a plan counts as so many samples
-    margin: float = 1  # a plan whose chance is this far below the best is not tried
-    standard_errors: float = 1.5  # a plan that is so far behind drops out
+class Doubt(NamedTuple):
+    """How far the networks' difference between two plans can be trusted."""
+
+    error: float  # its standard error, at even odds
+    trust: int  # it counts as so many samples of the first correction
 
 
-Schedule = tuple[Lookahead, ...]  # by stage
+# By stage, as measured on tuning deals.
+DOUBTS = tuple(map(Doubt, (0.003, 0.007, 0.014, 0.02, 0.028, 0.043), (120, 40, 20, 20, 20, 5)))
+LATER_TRUST = (350, 900)  # against the second correction and the third, which are mostly luck
+DEPTH = 1 + len(LATER_TRUST)
 
-_NONE = Lookahead(0, (1,), 1)
-_DEEP = (8, 4, 3, 5)
-
-PLANNER_SAMPLES = 32  # in a round
-PLANNER: Schedule = (
-    _NONE,
-    _NONE,
-    _NONE,
-    Lookahead(1, (1,), trust=30, margin=0.013),
-    Lookahead(1, (3, 2), trust=22, margin=0.022),
-    Lookahead(1, (1,), trust=7, margin=0.07),
-)
-EXPERT: Schedule = (
-    Lookahead(1, (1, 1), trust=160, margin=0.005),
-    Lookahead(3, _DEEP, trust=80, margin=0.02),
-    Lookahead(6, _DEEP, trust=56, margin=0.035),
-    Lookahead(8, _DEEP, trust=32, margin=0.05),
-    Lookahead(10, _DEEP, trust=26, margin=0.07),
-    Lookahead(12, _DEEP, trust=8, margin=0.15, standard_errors=2),
-)
-
-
-WORTHWHILE = 0.003  # a plan stays in only while it may be this much better than the leader
-OPEN = 7 << (UNIT_BITS - 1)  # log-odds beyond which little is at stake
+SAMPLES_IN_A_ROUND, EFFORT_FOR_A_ROUND = 32, 4
 SAMPLES_AT_ONCE = 128
+STANDARD_ERRORS = 2
+WORTHWHILE = 0.011  # with no effort, a plan is tried only if it may be this much better
 
 
 class Race:
     """Compares plans of the last search on the same samples. `plans` must have the best first."""
 
-    def __init__(
-        self, rollouts: Rollouts, plans: Records, lookahead: Lookahead, seed: int, stop: Event
-    ) -> None:
-        self._rollouts, self._plans, self._lookahead = rollouts, plans, lookahead
-        self._rng, self._stop = Random(seed), stop
+    def __init__(self, rollouts: Rollouts, plans: Records, seed: int, stop: Event) -> None:
+        self._rollouts, self._plans, self._rng, self._stop = rollouts, plans, Random(seed), stop
+        self._doubt = DOUBTS[rollouts.search.graph.nodes[ROOT]["pool"]["board"]["stage"]]
         self._values = np.array([chance_of(value) for value in plans["value"].tolist()])
-        self._outcomes = np.empty((0, len(plans)), np.int64)  # a row for each sample
+        self._corrections = np.empty((0, len(plans), DEPTH), np.int64)  # a row for each sample
+        self._weights = np.array([self._doubt.trust, *LATER_TRUST])  # with the samples so far
 
-    def winner(self, samples_in_a_round: int) -> Record:
-        is_open = abs(self._plans["value"][0]) < OPEN
-        self._keep(self._values >= self._values[0] - self._lookahead.margin * CERTAIN)
-        for _ in range(self._lookahead.rounds * is_open):
-            if len(self._plans) > 1:
-                self.run(self._evenly(samples_in_a_round))
-                self._drop_the_worse()
+    def winner(self, effort: int) -> Record:
+        """The first round looks one decision ahead, and has the same samples at any effort."""
+        for done in count():
+            self._drop_those_behind(done, WORTHWHILE / sqrt(1 + effort))
+            is_spent = done > ceil(effort / EFFORT_FOR_A_ROUND) or self._stop.is_set()
+            if is_spent or len(self._plans) == 1:
+                break
+            samples = self._evenly(SAMPLES_IN_A_ROUND)
+            if done:
+                self.run(samples)
+            else:
+                self._add(samples, 1, seed=0)
         plan: Record = self._plans[np.argmax(self.chances())]
         return plan
 
     def run(self, samples: int) -> None:
-        weights, parts = np.array(self._lookahead.weights), [self._outcomes]
         for done in range(0, samples, SAMPLES_AT_ONCE):
             if done and self._stop.is_set():
                 break
-            count, seed = min(SAMPLES_AT_ONCE, samples - done), self._rng.getrandbits(63)
-            chances = roll_out(self._rollouts, self._plans, count, len(weights), seed)
-            parts.append(chances @ weights // weights.sum())
-        self._outcomes = np.concatenate(parts)
+            self._add(min(SAMPLES_AT_ONCE, samples - done), DEPTH, self._rng.getrandbits(63))
 
-    def chances(self) -> list[float]:
-        """Of winning, for each plan that is still in."""
-        totals = self._outcomes.sum(axis=0) + self._lookahead.trust * self._values
-        return [total / (self._count * CERTAIN) for total in totals.tolist()]
+    def chances(self) -> NDArray[np.float64]:
+        """Of winning, for each plan that is still in. Whole numbers add alike on every machine."""
+        corrections = self._corrections.sum(axis=0) * CERTAIN // self._weights
+        chances: NDArray[np.float64] = self._values + corrections.sum(axis=1) / CERTAIN
+        return chances / CERTAIN
 
-    def errors(self, rival: int | None = None) -> list[float]:
-        """The standard error of each chance, or of its difference from a rival's."""
-        outcomes = self._outcomes - (0 if rival is None else self._outcomes[:, [rival]])
-        # In whole numbers, whose sums do not depend on the machine.
-        sums = zip(outcomes.sum(axis=0).tolist(), (outcomes**2).sum(axis=0).tolist(), strict=True)
-        n = len(outcomes)
-        return [
-            sqrt((n * squares - total**2) / self._count) / (n * CERTAIN) for total, squares in sums
-        ]
+    def errors(self) -> NDArray[np.float64]:
+        """The standard error of each chance, by the luck of the samples."""
+        shares = (self._corrections / self._weights).sum(axis=2) / CERTAIN
+        errors: NDArray[np.float64] = shares.std(axis=0) * sqrt(len(shares))
+        return errors
 
-    @property
-    def _count(self) -> int:
-        return len(self._outcomes) + self._lookahead.trust
+    def _add(self, samples: int, depth: int, seed: int) -> None:
+        chances = roll_out(self._rollouts, self._plans, samples, depth, seed)
+        corrections = np.zeros((samples, len(self._plans), DEPTH), np.int64)
+        corrections[..., :depth] = np.diff(chances, prepend=0)
+        corrections[..., 0] -= self._values
+        self._corrections = np.concatenate([self._corrections, corrections])
+        self._weights[:depth] += samples
 
     def _evenly(self, samples: int) -> int:
         """Round `samples` to a multiple of the number of unseen cards, so each turns equally often.
@@ -112,14 +97,12 @@ class Race:
         unseen = max(int(self._rollouts.seen["unseen"].sum()), 1)
         return samples if 2 * unseen > 3 * samples else round(samples / unseen) * unseen
 
-    def _drop_the_worse(self) -> None:
-        chances = np.array(self.chances())
-        leader = int(np.argmax(chances))
-        at_best = chances + self._lookahead.standard_errors * np.array(self.errors(leader))
-        stays = at_best > chances[leader] + WORTHWHILE
+    def _drop_those_behind(self, rounds_done: int, worthwhile: float) -> None:
+        """Less is at stake when the game is nearly decided, and less in doubt after each round."""
+        chances = self.chances()
+        best = chances[leader := np.argmax(chances)]
+        error = self._doubt.error * 4 * best * (1 - best) / sqrt(1 + 2 * rounds_done)
+        stays = chances + STANDARD_ERRORS * error > best + worthwhile
         stays[leader] = True
-        self._keep(stays)
-
-    def _keep(self, stays: NDArray[np.bool_]) -> None:
         self._plans, self._values = self._plans[stays], self._values[stays]
-        self._outcomes = self._outcomes[:, stays]
+        self._corrections = self._corrections[:, stays]

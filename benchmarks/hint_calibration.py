@@ -1,6 +1,7 @@
 """Whether a hint's chances come true, and how long a hint takes.
 
 At positions from the planner's games, the planner plays on from the hint's plan, on new samples.
+The luck is taken out of those games.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,12 +19,15 @@ from dealkit.stats.moments import moments
 from dealkit.system.threads import MOST_THREADS, Stop, map_chunks, usable_cores
 from hermann_solver.advice.hints import advise
 from hermann_solver.game import Game
+from hermann_solver.jobs.simulate import LUCK_UNITS
 from hermann_solver.plain import engine
+from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
+from hermann_solver.players.luck import luck
 from hermann_solver.players.names import HINT_EFFORT, Player
 from hermann_solver.players.referee import play_built_in
 
-PLANNER, GAMES = Player("planner"), 8
+PLANNER, GAMES = Player("planner"), 2
 BANDS = [0, 0.1, 0.2, 0.4, 0.6, 0.8, 1]
 
 
@@ -39,22 +43,27 @@ def trials(deals: Sequence[int]) -> Iterator[dict[str, float]]:
         options, seconds = advise(view, 4, HINT_EFFORT).options, thread_time() - began
         if options and options[0].chance.n:
             starts = (Game.sample(view, rng).position() for _ in range(GAMES))
-            games = (play_built_in(PLANNER, engine.replay(s, options[0].plan)) for s in starts)
-            won = sum(game.end.is_won for game in games)
-            yield {"chance": options[0].chance.value or 0, "won": won, "seconds": seconds}
+            one, other = (wins_less_luck(start, options[0].plan) for start in starts)
+            chance = options[0].chance.value or 0
+            yield {"chance": chance, "one": one, "other": other, "seconds": seconds}
+
+
+def wins_less_luck(start: Position, plan: list[Move]) -> float:
+    line, end = play_built_in(PLANNER, engine.replay(start, plan))
+    return end.is_won - luck(start, None, plan + line)
 
 
 def judgement_error(rows: pd.DataFrame) -> float:
-    """In log-odds: the spread of the wins that the luck of so few games does not explain."""
+    """In log-odds: what the misses of a position's two games have in common."""
     rows = rows[rows["chance"].between(0.05, 0.95)]
-    variance, share = rows["chance"] * (1 - rows["chance"]), rows["won"] / GAMES
-    beyond_luck = (share - rows["chance"]) ** 2 - share * (1 - share) / (GAMES - 1)
+    variance = rows["chance"] * (1 - rows["chance"])
+    beyond_luck = (rows["one"] - rows["chance"]) * (rows["other"] - rows["chance"])
     return float(np.sqrt(max(beyond_luck.sum(), 0) / (variance**2).sum()))
 
 
 @click.command(help=__doc__)
 @click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
-@click.option("--deals", default=900, show_default=True)
+@click.option("--deals", default=1200, show_default=True)
 @click.option("--jobs", type=click.IntRange(1, MOST_THREADS), default=usable_cores)
 def main(first: int, deals: int, jobs: int) -> None:
     def work(chunk: Sequence[int], _stop: Stop) -> pd.DataFrame:
@@ -62,16 +71,20 @@ def main(first: int, deals: int, jobs: int) -> None:
 
     work([1, 2, 3], Stop())  # compiles
     rows = pd.concat(table for _, table in map_chunks(work, range(first, first + deals), 10, jobs))
+    missed = (rows["one"] + rows["other"]) / GAMES - rows["chance"]
+    rows["missed"] = (missed * LUCK_UNITS).round().astype(int)
     bands = rows.groupby(pd.cut(rows["chance"], BANDS, include_lowest=True), observed=True)
     table = (
         (
             f"{len(band)}",
             f"{100 * band['chance'].mean():.1f}",
-            format_estimate(mean(*moments(band["won"].to_numpy())).scaled(1 / GAMES), 100, 1),
+            format_estimate(
+                mean(*moments(band["missed"].to_numpy())).scaled(1 / LUCK_UNITS), 100, 1
+            ),
         )
         for _, band in bands
     )
-    click.echo(format_table(["Positions", "Mean chance, %", "% won"], table))
+    click.echo(format_table(["Positions", "Mean chance, %", "Points more that are won"], table))
     median, slow, longest = rows["seconds"].quantile([0.5, 0.99, 1])
     click.echo(f"Seconds: median {median:.2f}, 99th percentile {slow:.2f}, longest {longest:.2f}")
     click.echo(f"Standard error of the judgement, in log-odds: {judgement_error(rows):.2f}")

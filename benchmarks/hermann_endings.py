@@ -1,0 +1,167 @@
+"""How much a player loses after the last deal, against perfect play.
+
+With few cards unseen, the best chance of a view can be worked out exactly. With more, it is at most
+the chance of a player who is shown the cards from then on.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+import click
+import numpy as np
+import pandas as pd
+
+from dealkit.deals import FIRST_REPORTED_DEAL
+from dealkit.jit.kernel import new_record
+from dealkit.stats.formatting import format_estimate, format_percent, format_table
+from dealkit.stats.intervals import mean, rate
+from dealkit.stats.moments import moments
+from dealkit.system.threads import MOST_THREADS, Stop, map_chunks, usable_cores
+from hermann_solver.compiled.board import ROWS, Layout, pack
+from hermann_solver.compiled.column import CYCLE, buried_count, make_run
+from hermann_solver.game import Game
+from hermann_solver.plain import engine
+from hermann_solver.plain.position import COLUMNS, Position, Rules
+from hermann_solver.players.names import DEFAULT_EFFORT, parse_player
+from hermann_solver.players.networks import networks_of
+from hermann_solver.players.planner.planner import MOST_STATES
+from hermann_solver.players.planner.plans import (
+    LAST_STEP,
+    Breadth,
+    find_last_step,
+    find_plans,
+    new_plan_search,
+    ranked_plans,
+    take_last_step,
+)
+from hermann_solver.players.planner.search import is_complete
+from hermann_solver.players.referee import play_built_in
+from hermann_solver.players.view import count_unseen, is_hidden
+from hermann_solver.pool.arrangements import first_arrangement
+from hermann_solver.pool.states import POOL, Pool, enter_pool, pool_key
+from hermann_solver.proof.prover import begin, forget, own_prover, prove
+from hermann_solver.search import NO_LIMIT, WON
+
+UNSEEN_AT_MOST = (45, 20, 15, 10, 5)  # the last is solved exactly
+WAYS = 120  # in which that many cards can lie
+# A short search mostly finds a plan that wins all that can be won.
+BREADTHS = [Breadth(states, 1, 1 << 30) for states in (100, MOST_STATES)]
+
+
+class PerfectPlayer:
+    """For one view after the last deal. A *world* is a layout that fits the view."""
+
+    def __init__(self, view: Position) -> None:
+        self._board, self._seen = pack(view)
+        self._search = new_plan_search(networks_of(), MOST_STATES)
+        self._known: dict[tuple[object, ...], int] = {}
+        self._worlds = list(self._every_world())
+        self.is_exact = True  # unless a search was too large to finish
+
+    def wins(self) -> tuple[int, int]:
+        """In how many worlds the best play wins, and how many there are."""
+        enter_pool(pool := Pool(new_record(POOL)), self._board, self._seen)
+        return self._wins(pool, range(len(self._worlds))), len(self._worlds)
+
+    def _every_world(self) -> Iterator[Layout]:
+        hidden = [
+            (index, place)
+            for index in range(COLUMNS)
+            for place in range(buried_count(self._board["columns"][index]))
+            if is_hidden(self._seen, index, place)
+        ]
+        for cards in sorted({*permutations(np.repeat(range(CYCLE), self._seen["unseen"]))}):
+            world = Layout(self._seen.copy())
+            for where, card in zip(hidden, cards, strict=True):
+                world["buried"][where] = make_run(card, 1)
+            yield world
+
+    def _wins(self, pool: Pool, worlds: Sequence[int]) -> int:
+        """A world that is lost with open cards makes no difference to any choice."""
+        key = (pool_key(pool), *worlds)
+        if key not in self._known:
+            worlds = [world for world in worlds if self._is_won_with_open_cards(pool, world)]
+            self._known[key] = self._best_plan(pool, worlds) if len(worlds) > 1 else len(worlds)
+        return self._known[key]
+
+    def _best_plan(self, pool: Pool, worlds: Sequence[int]) -> int:
+        most, search = 0, self._search
+        for breadth in BREADTHS:
+            count_unseen(pool["board"], self._worlds[worlds[0]], self._seen)
+            find_plans(search, pool, self._seen, breadth)
+            plans, has_all = ranked_plans(search), is_complete(search.graph)
+            last_steps = np.zeros(len(plans), LAST_STEP)
+            for plan, last_step in zip(plans, last_steps, strict=True):
+                find_last_step(search, plan, last_step)
+            for last_step in last_steps:
+                most = max(most, sum(self._wins(*view) for view in self._views(last_step, worlds)))
+                if most == len(worlds):
+                    return most
+            if has_all:
+                return most
+        self.is_exact = False
+        return len(worlds)
+
+    def _views(self, last_step: np.void, worlds: Sequence[int]) -> list[tuple[Pool, list[int]]]:
+        """The states that a plan leads to, each with the worlds in which it does."""
+        ends, members = {}, defaultdict(list)
+        for world in worlds:
+            take_last_step(last_step, self._worlds[world], end := Pool(new_record(POOL)))
+            count_unseen(end["board"], self._worlds[world], self._seen)
+            ends[key := (pool_key(end), self._seen["unseen"].tobytes())] = end
+            members[key].append(world)
+        return [(end, members[key]) for key, end in ends.items()]
+
+    def _is_won_with_open_cards(self, pool: Pool, world: int) -> bool:
+        prover, arrangement = own_prover(), self._search.state["arrangement"]
+        first_arrangement(arrangement, pool, False)
+        forget(prover)
+        begin(prover, arrangement["board"])
+        return prove(prover, self._worlds[world], NO_LIMIT) == WON
+
+
+def ending_of(name: str, deal: int) -> dict[str, float]:
+    """Whether the game is won, whether it was thrown away from each point on, and the best play."""
+    position = engine.lay_out(deal, Rules())
+    line, end = play_built_in(parse_player(name), position, DEFAULT_EFFORT, deal)
+    row: dict[str, float] = {"won": end.is_won}
+    limits = list(UNSEEN_AT_MOST)
+    for move in line:
+        engine.play(position, move)
+        unseen = sum(len(column.down) for column in position.columns)
+        while limits and unseen <= limits[0] and pack(position)[0]["stage"] == ROWS:
+            row[str(limits.pop(0))] = not end.is_won and Game(position).solve().result == "won"
+            if not limits:
+                player = PerfectPlayer(position.as_seen())
+                wins, worlds = player.wins()
+                row |= {"behind": wins / worlds - end.is_won, "inexact": not player.is_exact}
+    return row
+
+
+@click.command(help=__doc__)
+@click.option("--player", default="planner", show_default=True)
+@click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
+@click.option("--deals", default=2000, show_default=True)
+@click.option("--jobs", type=click.IntRange(1, MOST_THREADS), default=usable_cores)
+def main(player: str, first: int, deals: int, jobs: int) -> None:
+    def work(chunk: Sequence[int], _stop: Stop) -> pd.DataFrame:
+        return pd.DataFrame(ending_of(player, deal) for deal in chunk)
+
+    chunks = map_chunks(work, range(first, first + deals), 10, jobs)
+    rows = pd.concat(table for _, table in chunks).astype(float)
+    table = (
+        (limit, rows[limit].count(), format_percent(rate(int(rows[limit].sum()), deals)))
+        for limit in map(str, UNSEEN_AT_MOST)
+    )
+    click.echo(f"{player} won {format_percent(rate(int(rows['won'].sum()), deals))}% of the games.")
+    click.echo(format_table(["Unseen, at most", "Games", "% lost that open cards win"], table))
+    behind = mean(*moments((WAYS * rows["behind"].fillna(0)).round().to_numpy(int)))
+    click.echo(
+        f"From the last of these on, perfect play wins {format_estimate(behind.scaled(1 / WAYS), 100, 2)}"
+        f" points more. {rows['inexact'].sum():.0f} views were too large, and count in its favour."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -8,7 +8,7 @@ Stockfish. The output has the scale of the first layer, which each network choos
 """
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple, NewType
@@ -90,8 +90,11 @@ def decode_network(contents: bytes, prefix: str = "") -> Network:
         return network_of({name.removeprefix(prefix): saved[name] for name in names})
 
 
-def read_checked(file: Path, wanted: Mapping[str, tuple[int, int]]) -> bytes:
-    """The contents of a user's file. `wanted` has each network's features and stacks, by prefix."""
+def read_checked(file: Path, wanted: Mapping[str, Sequence[tuple[int, int]]]) -> bytes:
+    """The contents of a user's file.
+
+    `wanted` has, by each network's prefix, the numbers of features and stacks that it may have.
+    """
     with located(file):
         try:
             contents = file.read_bytes()
@@ -100,7 +103,7 @@ def read_checked(file: Path, wanted: Mapping[str, tuple[int, int]]) -> bytes:
             raise InputError(error.strerror or error) from error
         except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
             raise InputError("this is no .npz file of such networks, or a damaged one") from error
-        if shapes != wanted:
+        if any(shapes[name] not in wanted[name] for name in wanted):
             raise InputError("these networks were not trained for this version's features")
     return contents
 

@@ -31,4 +31,4 @@ def networks_of(contents: bytes = b"") -> Networks:
 def checked_contents(file: Path) -> bytes:
     """Raises InputError unless the file has networks for these players."""
     value, residual = (FEATURE_GROUPS.features, STACKS.size), (DENSE_FEATURES, RESIDUAL_STACKS.size)
-    return read_checked(file, {VALUE: value, RESIDUAL: residual})
+    return read_checked(file, {VALUE: [value], RESIDUAL: [residual]})

@@ -60,6 +60,7 @@ from solo_sim.compiled.public_state import (
     Seat,
     as_index,
     called_suit,
+    kind_of_play,
 )
 
 Game = NewType("Game", Record)
@@ -298,6 +299,8 @@ def forget_clues(public: PublicState) -> None:
 def note_clues(public: PublicState, card: Card) -> None:
     """Before the card is played."""
     seat, led, unplayed = as_index(public["to_move"]), public["led"], public["unplayed"]
+    winning = as_index(public["best_seat"])
+    public["circumstances"][np.uint8(card)] = kind_of_play(public, card) * SEATS + winning
     if not led:
         public["leads"] |= 1 << card
         public["beside"][seat] |= next_above(card, unplayed)
@@ -305,6 +308,6 @@ def note_clues(public: PublicState, card: Card) -> None:
     winners = beaters(public["best_card"])
     takes_over = -has(winners, card)  # as a mask, which spares a branch
     playable = led if has(led, card) else TRUMPS
-    public["ducked"][seat, as_index(public["best_seat"])] |= winners & playable & ~takes_over
+    public["ducked"][seat, winning] |= winners & playable & ~takes_over
     public["beside"][seat] |= next_below(card, unplayed) & ~takes_over
     public["above_winners"][seat] |= next_above(card, unplayed) & takes_over

@@ -16,9 +16,13 @@ from solo_sim.compiled.cards import (
     HEARTS,
     KING,
     RANKS,
+    SPADILLE,
     SUITS,
+    TRUMPS,
+    Card,
     CardSet,
     Suit,
+    beaters,
     has,
 )
 from solo_sim.plain.game import Rules
@@ -54,6 +58,7 @@ BIDDING, CALLING, NAMING, PLAYING, CHOOSING, OVER = range(6)
 PHASES = ("bid", "call", "trumps", "card", "choice", "over")  # their names
 QUESTION, SOLO, VERSCHEIH, LARGE = range(4)
 PLAIN_ENDING, FIRST, TOU = range(3)
+LEAD_PLAIN, LEAD_TRUMP, DUCK, OVERTAKE, RUFF, DISCARD, PLAYS = range(7)
 
 PUBLIC_STATE = np.dtype(
     [
@@ -75,6 +80,8 @@ PUBLIC_STATE = np.dtype(
         # a lead or below a loser, and above a card that took a trick over.
         ("beside", np.uint32, SEATS),
         ("above_winners", np.uint32, SEATS),
+        # By card played: its kind of play, times SEATS, plus the seat that was winning before it.
+        ("circumstances", np.int8, SPADILLE + 1),
         ("leads", np.int64),  # the cards that opened a trick
         ("led", np.int64),  # the cards of the suit led, or none
         ("yet_to_play", np.int64),  # the seats that have not played to this trick
@@ -102,6 +109,13 @@ def legal_cards(public: PublicState, hand: CardSet) -> CardSet:
     """The cards of the suit led, or the whole hand if it has none."""
     following: CardSet = hand & public["led"]
     return following if following else hand
+
+
+@inline
+def kind_of_play(public: PublicState, card: Card) -> int:
+    wins = has(beaters(public["best_card"]), card)
+    reply = DUCK + wins if has(public["led"], card) else DISCARD - wins
+    return reply if public["led"] else LEAD_PLAIN + has(TRUMPS, card)
 
 
 @inline

@@ -1,17 +1,22 @@
+from hashlib import sha256
+
 import numpy as np
 import pytest
 
 from benchmarks.findings.tou import HOLDINGS, holding
 from solo_sim.compiled.notation import arranged_cards, compiled_game, written_moves
+from solo_sim.compiled.public_state import DUCK, LEAD_PLAIN, OVERTAKE, RUFF
 from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import deal_hands, parse_cards
 from solo_sim.plain.game import Rules, replay
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.master.weights import network_in
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import Player
 from tests.solo.games import lines_of, seated
+from tests.support import ROOT
 
 [MASTER], [BOOK] = (seated(name).players[:1] for name in ("master", "book"))
 REPORTED = range(1_000_001, 1_030_001)
@@ -56,3 +61,15 @@ def test_the_public_state_has_the_clues():
     assert public["ducked"][0, 3] == cards("QD KD AD")
     assert public["beside"].tolist() == [cards("TC"), 0, 0, cards("QD")]
     assert public["above_winners"].tolist() == [0, cards("JC"), cards("AC"), cards("JH")]
+    played = [cards(card).bit_length() - 1 for card in ("JD", "TC", "KC", "TH", "7D")]
+    kinds, winning = np.divmod(public["circumstances"][played], 4)
+    assert kinds.tolist() == [LEAD_PLAIN, OVERTAKE, OVERTAKE, RUFF, DUCK]
+    assert winning[1:].tolist() == [0, 1, 2, 3]
+
+
+def test_a_network_of_format_1_plays_as_it_did():
+    """It is eight units of the network of release 0.3.0."""
+    player = BOOK._replace(network=network_in(ROOT / "tests/cases/master_format_1.npz"))
+    games = simulate(range(1, 1001), Seating([player] * 4, House()))
+    moves = "\n".join(" ".join(written_moves(game)) for game in games)
+    assert sha256(moves.encode()).hexdigest()[:16] == "49bf8ed02b5d7c98"

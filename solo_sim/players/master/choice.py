@@ -78,8 +78,8 @@ def score_cards(
     """Fill a zeroed verdict."""
     knowledge, features = verdict["knowledge"], on_stack(_FEATURES)
     fill_knowledge(knowledge, public, hand)
-    list_state_features(knowledge, public, hand, features["state"])
-    state = with_features(zeros(network["first"]), network, features["state"], STATE_FEATURES)
+    count = list_state_features(knowledge, public, hand, features["state"])
+    state = with_features(zeros(network["first"]), network, features["state"], count)
 
     best, best_score = 0, _BELOW_ANY_SCORE
     while cards:

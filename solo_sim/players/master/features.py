@@ -14,6 +14,7 @@ from solo_sim.compiled.cards import (
     MATADORS,
     PLAIN,
     SEVENS,
+    SPADILLE,
     SUITS,
     TRUMPS,
     Card,
@@ -29,13 +30,17 @@ from solo_sim.compiled.cards import (
 )
 from solo_sim.compiled.public_state import (
     ASK,
+    DUCK,
     KNOCK,
     PASS,
+    PLAYS,
     SEATS,
     TRICKS,
     VERSCHEIH,
     PublicState,
     Seat,
+    as_index,
+    kind_of_play,
 )
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master import groups as f
@@ -73,7 +78,8 @@ _FIRST_FOR_SEATS, _PER_SEAT = _FIRST_FOR_SUITS + _PER_SUIT * (SUITS - 1), 9
 @inline
 def list_state_features(
     knowledge: Knowledge, public: PublicState, hand: CardSet, into: Integers
-) -> None:
+) -> int:
+    """Return how many there are."""
     tops = masters(hand, knowledge["unseen"])
     _list_table(knowledge, public, into)
     _list_hand(knowledge, public, hand, tops, into[5:])
@@ -84,6 +90,31 @@ def list_state_features(
         _list_plain_suit(knowledge, public, hand, tops, suit, into[at:])
     for number in range(f.OTHERS):
         _list_seat(knowledge, public, number, into[_FIRST_FOR_SEATS + _PER_SEAT * number :])
+    return _list_cards_played(knowledge, public, into, _FIRST_FOR_SEATS + _PER_SEAT * f.OTHERS)
+
+
+@inline
+def _list_cards_played(
+    knowledge: Knowledge, public: PublicState, into: Integers, count: int
+) -> int:
+    for number in range(f.OTHERS):
+        other = knowledge["others"][number]
+        cards = other["played"]
+        while cards and count < f.STATE_FEATURES:
+            card, cards = lowest_bit(cards), cards & (cards - 1)
+            play, winning = _circumstances(public, card)
+            as_reply = DUCK + (play - DUCK) * f.STANDINGS + knowledge["standings"][winning]
+            manner = play if play < DUCK else as_reply
+            into[count] = feature(f.CARD_PLAYED, other["profile"], manner, _face(public, card))
+            count += 1
+    return count
+
+
+@inline
+def _circumstances(public: PublicState, card: Card) -> tuple[int, Seat]:
+    """How a card was played, and the seat that was winning before it."""
+    both: int = public["circumstances"][np.uint8(card)]
+    return both // SEATS, as_index(both)
 
 
 @inline
@@ -249,7 +280,7 @@ def list_card_features(
     knowledge: Knowledge, public: PublicState, hand: CardSet, card: Card, into: Integers
 ) -> None:
     suit, is_trump, unseen = suit_of(card), card >= CARDS, knowledge["unseen"]
-    bottom, higher, play = lowest_bit(suit), above(card), _kind_of_play(public, card)
+    bottom, higher, play = lowest_bit(suit), above(card), kind_of_play(public, card)
     held, rivals = hand & suit, unseen & suit
     rivals_above = bit_count(rivals & higher)
     is_master, rivals_below = rivals_above == 0, bit_count(rivals) - rivals_above
@@ -264,9 +295,7 @@ def list_card_features(
         f.CARD_SCORE, play, knowledge["our_tricks"], knowledge["their_tricks"], is_master
     )
 
-    as_trump = _LOW_TRUMP_FACE + max(card - (BASTA - 2), 0)
-    as_plain = _CALLED_FACE if has(public["called"], card) else max(card - bottom - JACK, 0)
-    into[4] = feature(f.CARD_FACE, play, knowledge["role"], as_trump if is_trump else as_plain)
+    into[4] = feature(f.CARD_FACE, play, knowledge["role"], _face(public, card))
     trumps = bit_count(hand & TRUMPS), bit_count(unseen & TRUMPS)
     into[5] = feature(f.CARD_TRUMPS, play, *trumps, is_master)
     rival = whereabouts(knowledge, public, highest_only(rivals & higher))
@@ -277,17 +306,30 @@ def list_card_features(
         other = knowledge["others"][number]
         shown, is_to_play = showing(other, suit, higher), other["is_to_play"]
         into[7 + number] = feature(f.CARD_SEAT, other["profile"], shown, is_trump, is_to_play)
+        into[7 + f.OTHERS + number] = _suit_played(public, other, suit, kind, rivals)
+
+
+@inline
+def _suit_played(
+    public: PublicState, other: Other, suit: CardSet, kind: int, rivals: CardSet
+) -> int:
+    """The feature for what a seat has played of a suit."""
+    played, likely = other["played"] & suit, bit_count(other["likely"] & suit)
+    lowest = lowest_bit(played | (1 << SPADILLE))
+    play = _circumstances(public, lowest)[0] if played else PLAYS
+    below = bit_count(rivals & ((played & -played) - 1))
+    return feature(f.CARD_SUIT_PLAYED, other["profile"], kind * (PLAYS + 1) + play, below, likely)
+
+
+@inline
+def _face(public: PublicState, card: Card) -> int:
+    as_trump = _LOW_TRUMP_FACE + max(card - (BASTA - 2), 0)
+    as_plain = max(card - lowest_bit(suit_of(card)) - JACK, 0)
+    return as_trump if card >= CARDS else _CALLED_FACE if has(public["called"], card) else as_plain
 
 
 @inline
 def stack_for(knowledge: Knowledge, card: Card) -> int:
     place = f.TOU_LEAD if knowledge["is_tou"] & (knowledge["place"] == 0) else knowledge["place"]
     role = (knowledge["role"] != f.DECLARER) + (knowledge["role"] == f.DEFENDER)
-    return feature(f.STACKS, place, role, card >= CARDS)
-
-
-@inline
-def _kind_of_play(public: PublicState, card: Card) -> int:
-    wins = has(beaters(public["best_card"]), card)
-    reply = f.DUCK + wins if has(public["led"], card) else f.DISCARD - wins
-    return reply if public["led"] else f.LEAD_PLAIN + (card >= CARDS)
+    return feature(f.STACKS, knowledge["is_late"], place, role, card >= CARDS)

@@ -5,7 +5,7 @@ card of the same suit, and a *master* is a card with no rival above it.
 """
 
 from dealkit.nn.features import FeatureGroup, FeatureGroups
-from solo_sim.compiled.public_state import SEATS
+from solo_sim.compiled.public_state import DUCK, PLAYS, SEATS
 
 GAMES = 4
 DECLARER, KNOWN_PARTNER, HIDDEN_PARTNER, DEFENDER, ROLES = range(5)
@@ -19,7 +19,7 @@ PROFILES = OTHERS * STANDINGS
 PLAIN_PATTERNS, TRUMP_PATTERNS = 1 << 7, 1 << 9
 
 SILENT, PASSED, PASSED_AFTER_A_BID, ASKED, KNOCKED, BID_A_SOLO, BIDS = range(7)
-LEAD_PLAIN, LEAD_TRUMP, DUCK, OVERTAKE, RUFF, DISCARD, PLAYS = range(7)
+FACES = 10
 
 # What a seat has shown of a suit, or of the cards in it that beat a given one.
 VOID, MAY_RUFF, HAS_NONE, HAS_FOLLOWED, UNTESTED, SHOWINGS = range(6)
@@ -92,7 +92,7 @@ CARD_PLAY = FEATURE_GROUPS.add(
 )  # who is winning, threats in its suit, place
 CARD_SCORE = FEATURE_GROUPS.add(PLAYS, 5, 5, 2)  # our tricks and theirs, if a master
 CARD_FACE = FEATURE_GROUPS.add(
-    PLAYS, ROLES, 10
+    PLAYS, ROLES, FACES
 )  # a plain rank, the called card or a trump's height
 CARD_TRUMPS = FEATURE_GROUPS.add(PLAYS, 4, 6, 2)  # trumps in the hand and unseen, if a master
 CARD_RIVAL = FEATURE_GROUPS.add(
@@ -102,11 +102,24 @@ CARD_SEAT = FEATURE_GROUPS.add(
     PROFILES, SHOWINGS, 2, 2
 )  # for each other seat: if a trump, if to play
 
-STATE_FEATURES = 14 + 2 * 3 + 9 * OTHERS
-CARD_FEATURES = 7 + OTHERS
+FEATURES_IN_FORMAT_1 = FEATURE_GROUPS.features
 
-# By the place in the trick, the role, and whether the card is a trump. The lead to a Tou has a
-# place of its own, and scores the logarithm of the odds that the Tou is made.
+# For each card that another seat has played. Its *manner* is the kind of lead, or else the kind of
+# reply together with the standing of the seat that was winning.
+MANNERS = DUCK + (PLAYS - DUCK) * STANDINGS
+CARD_PLAYED = FEATURE_GROUPS.add(PROFILES, MANNERS, FACES)
+
+# For the card, and each other seat: the kind of suit and how the seat played its lowest card of it,
+# the rivals below that one, and the rivals that the seat is likely to hold.
+CARD_SUIT_PLAYED = FEATURE_GROUPS.add(PROFILES, 3 * (PLAYS + 1), 4, 4)
+
+MOST_CARDS_PLAYED = 4 * OTHERS  # that are described. Reading the fifth trick hardly ever pays.
+STATE_FEATURES = 14 + 2 * 3 + 9 * OTHERS + MOST_CARDS_PLAYED
+CARD_FEATURES = 7 + 2 * OTHERS
+
+# By whether the game is late, the place in the trick, the role, and whether the card is a trump.
+# The lead to a Tou has a place of its own, and scores the log-odds that the Tou is made.
+LATE = 3  # tricks played. From then on the first four tricks are at stake, and a Tou.
 TOU_LEAD = SEATS
-STACKS = FeatureGroup(0, SEATS + 1, 3, 2)
+STACKS = FeatureGroup(0, 2, SEATS + 1, 3, 2)
 UNIT_BITS = 9  # after the binary point, in the first layer and the score

@@ -26,8 +26,10 @@ from solo_sim.players.master.groups import (
     FOE,
     FOE_DECLARING,
     FRIEND,
+    FRIEND_DECLARING,
     HIDDEN_PARTNER,
     KNOWN_PARTNER,
+    LATE,
     OTHERS,
     STANDINGS,
     UNSURE,
@@ -51,11 +53,13 @@ _OTHER = np.dtype(
 KNOWLEDGE = np.dtype(
     [
         ("others", _OTHER, OTHERS),  # in playing order
+        ("standings", np.int64, SEATS),  # by seat. The one to move is its own friend.
         ("unseen", np.int64),
         ("role", np.int64),
         ("declarer_at", np.int64),  # how far round the table
         ("partner_at", np.int64),  # likewise, or SEATS if there is no known one
         ("place", np.int64),  # in the trick, which is 0 for the lead
+        ("is_late", np.int64),
         ("is_tou", np.int64),  # or the choice of one
         ("winning", np.int64),  # the standing of the seat with the best card so far
         ("threats", np.int64),  # the likely cards of those still to play, other than friends
@@ -85,8 +89,10 @@ def fill_knowledge(knowledge: Knowledge, public: PublicState, hand: CardSet) -> 
     knowledge["partner_at"] = as_index(lowest_bit(known) - me) if known else SEATS
     knowledge["unseen"] = unseen = public["unplayed"] & ~hand
     knowledge["place"] = SEATS - bit_count(public["yet_to_play"])
+    knowledge["is_late"] = public["tricks_played"] >= LATE
     knowledge["is_tou"] = (public["phase"] == CHOOSING) | (public["ending"] == TOU)
     knowledge["our_tricks"] = public["taken"][me]
+    knowledge["standings"][as_index(me)] = FRIEND_DECLARING if me == declarer else FRIEND
 
     announced = announced_trumps(public, ALL_SEATS)
     our_cards, their_cards = hand | public["played"][me], 0
@@ -94,7 +100,7 @@ def fill_knowledge(knowledge: Knowledge, public: PublicState, hand: CardSet) -> 
         other, seat = knowledge["others"][number], as_index(me + number + 1)
         friend, foe, is_declarer = -has(ours, seat), -has(theirs, seat), seat == declarer
         standing = ((FRIEND & friend) | (FOE & foe)) + (FOE_DECLARING - FOE) * is_declarer
-        other["seat"], other["standing"] = seat, standing
+        other["seat"], other["standing"], knowledge["standings"][seat] = seat, standing, standing
         other["profile"] = number * STANDINGS + standing
         other["is_to_play"] = has(public["yet_to_play"], seat)
         other["played"], other["void"] = public["played"][seat], public["shown_void"][seat]

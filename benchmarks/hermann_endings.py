@@ -157,8 +157,9 @@ def main(player: str, first: int, deals: int, jobs: int) -> None:
     click.echo(f"{player} won {format_percent(rate(int(rows['won'].sum()), deals))}% of the games.")
     click.echo(format_table(["Unseen, at most", "Games", "% lost that open cards win"], table))
     behind = mean(*moments((WAYS * rows["behind"].fillna(0)).round().to_numpy(int)))
+    points = format_estimate(behind.scaled(1 / WAYS), 100, 2)
     click.echo(
-        f"From the last of these on, perfect play wins {format_estimate(behind.scaled(1 / WAYS), 100, 2)}"
+        f"From the last of these on, perfect play wins {points}"
         f" points more. {rows['inexact'].sum():.0f} views were too large, and count in its favour."
     )
 

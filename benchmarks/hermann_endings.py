@@ -6,7 +6,9 @@ the chance of a player who is shown the cards from then on.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import permutations
+from statistics import fmean
 
 import click
 import numpy as np
@@ -18,11 +20,10 @@ from dealkit.stats.formatting import format_estimate, format_percent, format_tab
 from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import moments
 from dealkit.system.threads import MOST_THREADS, Stop, map_chunks, usable_cores
-from hermann_solver.compiled.board import ROWS, Layout, pack
-from hermann_solver.compiled.column import CYCLE, buried_count, make_run
+from hermann_solver.compiled.board import CODES, ROWS, pack
 from hermann_solver.game import Game
 from hermann_solver.plain import engine
-from hermann_solver.plain.position import COLUMNS, Position, Rules
+from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players.names import DEFAULT_EFFORT, parse_player
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.planner import MOST_STATES
@@ -37,7 +38,7 @@ from hermann_solver.players.planner.plans import (
 )
 from hermann_solver.players.planner.search import is_complete
 from hermann_solver.players.referee import play_built_in
-from hermann_solver.players.view import count_unseen, is_hidden
+from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.arrangements import first_arrangement
 from hermann_solver.pool.states import POOL, Pool, enter_pool, pool_key
 from hermann_solver.proof.prover import begin, forget, own_prover, prove
@@ -49,40 +50,41 @@ WAYS = 120  # in which that many cards can lie
 BREADTHS = [Breadth(states, 1, 1 << 30) for states in (100, MOST_STATES)]
 
 
-class PerfectPlayer:
-    """For one view after the last deal. A *world* is a layout that fits the view."""
+def worlds_of(position: Position) -> Iterator[Position]:
+    """A *world* has the same view, and the face-down cards in one of their orders."""
+    hidden = [card for column in position.columns for card in column.down]
+    for order in {tuple(map(CODES.get, cards)): cards for cards in permutations(hidden)}.values():
+        world, cards = position.copy(), iter(order)
+        for column in world.columns:
+            column.down = [next(cards) for _ in column.down]
+        yield world
 
-    def __init__(self, view: Position) -> None:
-        self._board, self._seen = pack(view)
+
+class PerfectPlayer:
+    """For the worlds of one view after the last deal."""
+
+    def __init__(self, worlds: Sequence[Position]) -> None:
+        self._board, self._seen = pack(worlds[0].as_seen())
         self._search = new_plan_search(networks_of(), MOST_STATES)
         self._known: dict[tuple[object, ...], int] = {}
-        self._worlds = list(self._every_world())
+        self._worlds = [pack(world)[1] for world in worlds]
         self.is_exact = True  # unless a search was too large to finish
 
-    def wins(self) -> tuple[int, int]:
-        """In how many worlds the best play wins, and how many there are."""
+    def wins(self) -> int:
+        """In how many worlds the best play wins."""
         enter_pool(pool := Pool(new_record(POOL)), self._board, self._seen)
-        return self._wins(pool, range(len(self._worlds))), len(self._worlds)
-
-    def _every_world(self) -> Iterator[Layout]:
-        hidden = [
-            (index, place)
-            for index in range(COLUMNS)
-            for place in range(buried_count(self._board["columns"][index]))
-            if is_hidden(self._seen, index, place)
-        ]
-        for cards in sorted({*permutations(np.repeat(range(CYCLE), self._seen["unseen"]))}):
-            world = Layout(self._seen.copy())
-            for where, card in zip(hidden, cards, strict=True):
-                world["buried"][where] = make_run(card, 1)
-            yield world
+        return self._wins(pool, range(len(self._worlds)))
 
     def _wins(self, pool: Pool, worlds: Sequence[int]) -> int:
         """A world that is lost with open cards makes no difference to any choice."""
         key = (pool_key(pool), *worlds)
         if key not in self._known:
             worlds = [world for world in worlds if self._is_won_with_open_cards(pool, world)]
-            self._known[key] = self._best_plan(pool, worlds) if len(worlds) > 1 else len(worlds)
+            # Worlds that differ only in the order of two Aces still share a view at the end.
+            is_in_doubt = len(worlds) > 1 and count_unseen(
+                pool["board"], self._worlds[worlds[0]], self._seen
+            )
+            self._known[key] = self._best_plan(pool, worlds) if is_in_doubt else len(worlds)
         return self._known[key]
 
     def _best_plan(self, pool: Pool, worlds: Sequence[int]) -> int:
@@ -124,7 +126,8 @@ class PerfectPlayer:
 def ending_of(name: str, deal: int) -> dict[str, float]:
     """Whether the game is won, whether it was thrown away from each point on, and the best play."""
     position = engine.lay_out(deal, Rules())
-    line, end = play_built_in(parse_player(name), position, DEFAULT_EFFORT, deal)
+    play = partial(play_built_in, parse_player(name), effort=DEFAULT_EFFORT, random_state=deal)
+    line, end = play(position)
     row: dict[str, float] = {"won": end.is_won}
     limits = list(UNSEEN_AT_MOST)
     for move in line:
@@ -133,16 +136,18 @@ def ending_of(name: str, deal: int) -> dict[str, float]:
         while limits and unseen <= limits[0] and pack(position)[0]["stage"] == ROWS:
             row[str(limits.pop(0))] = not end.is_won and Game(position).solve().result == "won"
             if not limits:
-                player = PerfectPlayer(position.as_seen())
-                wins, worlds = player.wins()
-                row |= {"behind": wins / worlds - end.is_won, "inexact": not player.is_exact}
+                perfect = PerfectPlayer(worlds := list(worlds_of(position)))
+                best, own = perfect.wins() / len(worlds), float(end.is_won)
+                if best < 1:  # the game in hand would say more of the luck than of the player
+                    own = fmean(play(world).end.is_won for world in worlds)
+                row |= {"behind": best - own, "is_open": best < 1, "inexact": not perfect.is_exact}
     return row
 
 
 @click.command(help=__doc__)
 @click.option("--player", default="planner", show_default=True)
 @click.option("--first", default=FIRST_REPORTED_DEAL, show_default=True)
-@click.option("--deals", default=2000, show_default=True)
+@click.option("--deals", default=1500, show_default=True)
 @click.option("--jobs", type=click.IntRange(1, MOST_THREADS), default=usable_cores)
 def main(player: str, first: int, deals: int, jobs: int) -> None:
     def work(chunk: Sequence[int], _stop: Stop) -> pd.DataFrame:
@@ -160,7 +165,8 @@ def main(player: str, first: int, deals: int, jobs: int) -> None:
     points = format_estimate(behind.scaled(1 / WAYS), 100, 2)
     click.echo(
         f"From the last of these on, perfect play wins {points}"
-        f" points more. {rows['inexact'].sum():.0f} views were too large, and count in its favour."
+        f" points more.\nIt can lose {rows['is_open'].sum():.0f} of those views."
+        f" {rows['inexact'].sum():.0f} were too large, and count in its favour."
     )
 
 

@@ -37,21 +37,21 @@ from solo_sim.training.self_play import EXAMPLE, LEARNER, TABLE, Tables, play_ex
 
 FIRST, OVERCALL = Rules("first"), Rules("overcall")
 # At these points of the curve a book is learned, from so large a share of the training's games.
-BOOKS = {14: [(FIRST, 0.055)], POINTS_ON_A_CURVE: [(FIRST, 0.2), (OVERCALL, 0.055)]}
+BOOKS = {14: [(FIRST, 0.015)], POINTS_ON_A_CURVE: [(FIRST, 0.05), (OVERCALL, 0.015)]}
 FIRST_DEAL_FOR_BOOKS, FIRST_DEAL_FOR_SCORES = 2 * FIRST_TUNING_DEAL, 3 * FIRST_TUNING_DEAL
-GAMES_FOR_A_SCORED_DEAL = 1000
-TOU_WEIGHT = 2.0
-CARDS_IN_A_DECISION = 3.4  # a little over their mean. A batch has no room for more.
+GAMES_FOR_A_SCORED_DEAL = 3000
+TOU_WEIGHT = 4.0
+CARDS_IN_A_DECISION = 3.0  # a little over their mean. A batch has no room for more.
 
 
 class MasterRecipe(Recipe):
     """Its books start from those of the player `book`."""
 
-    schedule = Schedule(8192, 1024, steps_in_a_round=16, rate=1.2e-3, averaging=0.5)
+    schedule = Schedule(16_384, 2048, steps_in_a_round=8, rate=1.7e-3, averaging=0.5)
 
     def __init__(self) -> None:
         self.architectures = {"": Architecture(FEATURE_GROUPS, STACKS, UNIT_BITS, CONTRACT)}
-        self.examples = {"decisions": Examples(EXAMPLE, 2048, 500_000)}
+        self.examples = {"decisions": Examples(EXAMPLE, 4096, 1_000_000)}
         self._books = {rules: shipped_book(rules) for rules in (FIRST, OVERCALL)}
         self._tables: Tables | None = None
         self._networks: Networks = {}

@@ -13,6 +13,7 @@ from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
 from dealkit.jit.records import copy_record, on_stack
 from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stream
+from dealkit.nn.features import NO_FEATURE
 from solo_sim.compiled.cards import Card, CardSet, has
 from solo_sim.compiled.game import GAME, Game, are_enough, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
@@ -35,7 +36,7 @@ from solo_sim.compiled.public_state import (
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
 from solo_sim.players.master.features import list_card_features, list_state_features, stack_for
-from solo_sim.players.master.groups import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
+from solo_sim.players.master.groups import CARD_FEATURES, LATE, STATE_FEATURES, UNIT_BITS
 from solo_sim.players.master.knowledge import KNOWLEDGE, fill_knowledge, partner_candidates
 from solo_sim.players.policies import STYLE, Policies, roll_out
 from solo_sim.solving.search import Search, most_tricks, new_search
@@ -59,6 +60,8 @@ EXAMPLE = np.dtype(
 # Beside the pay, so that it still plays sensibly where the game is decided.
 CENTS_FOR_A_TRICK = 1 / 16
 CENTS_FOR_A_DOMINANT_CARD = 3
+# Of the other games only the late tricks are studied. Most is at stake there, and they cost least.
+WHOLE_GAME_ONE_IN = 3
 # An odd move now and then leads to views that its own play never would.
 ODD_CARD_ONE_IN, ODD_TOU_ONE_IN = 25, 3
 # A card that scores this far below the best is played out only now and then.
@@ -97,19 +100,23 @@ def _play_deals(tables: Tables, games: Records, first: int, deals: int, examples
             copy_record(tables.policies.styles[seat], table["styles"][seat])
         deal_cards(games[_IN_PLAY], deal)
         start(games[_IN_PLAY], table["rules"])
-        count += _play_game(tables, games, players_stream(deal, 0), examples[count:])
+        first_trick = LATE if deal % WHOLE_GAME_ONE_IN else 0
+        count += _play_game(tables, games, first_trick, players_stream(deal, 0), examples[count:])
     return count
 
 
 @inline
-def _play_game(tables: Tables, games: Records, random_state: np.uint64, examples: Records) -> int:
+def _play_game(
+    tables: Tables, games: Records, first_trick: int, random_state: np.uint64, examples: Records
+) -> int:
     game, count = games[_IN_PLAY], 0
     public = game["public"]
     _play_out(tables, games, _FORESEEN, _NO_MOVE, random_state)
     while public["phase"] != OVER:
         random_state = mix(random_state)
         seat, phase, move = public["to_move"], public["phase"], _foreseen_move(games)
-        if phase >= PLAYING and tables.policies.styles[seat]["network"] == LEARNER:
+        is_studied = phase >= PLAYING and public["tricks_played"] >= first_trick
+        if is_studied and tables.policies.styles[seat]["network"] == LEARNER:
             legal = legal_moves(public, game["hands"][seat])
             if phase == CHOOSING:
                 _try_tou(tables, games, random_state, examples[count])
@@ -210,7 +217,8 @@ def _describe(game: Game, cards: CardSet, example: Record) -> None:
     public, knowledge = game["public"], on_stack(KNOWLEDGE)
     hand, number = game["hands"][public["to_move"]], 0
     fill_knowledge(knowledge, public, hand)
-    list_state_features(knowledge, public, hand, example["of_state"])
+    count = list_state_features(knowledge, public, hand, example["of_state"])
+    example["of_state"][count:] = NO_FEATURE
     while cards:
         card = lowest_bit(cards)
         list_card_features(knowledge, public, hand, card, example["of_cards"][number])

@@ -260,17 +260,20 @@ def test_there_is_no_manille_before_trumps_are_known():
     assert "7 of trumps" in refusal("solo", "advise", hand, "--seat", 3, *outbid)
 
 
-@pytest.mark.parametrize("odd_cards", [0, 0.3], ids=["among masters", "beside an odd player"])
-def test_the_figures_come_true_in_every_phase(odd_cards):
+@pytest.mark.parametrize(
+    ("odd_cards", "deals"), [(0, 720), (0.3, 240)], ids=["among masters", "beside an odd player"]
+)
+def test_the_figures_come_true_in_every_phase(odd_cards, deals):
     master, rng, errors = api.player("master"), random.Random(1), defaultdict(list)
-    for deal in range(1, 241):
+    rare, step = ("tou", "trumps 0"), deals // 80
+    for deal in range(1, deals + 1):
         game, expected = api.Game.deal(deal), {}
         while not game.is_over:
             move = master.choose(view := game.view(), game.legal())
             phase = "tou" if "tou" in game.moves else f"{view.phase} {len(view.trick_winners) // 2}"
             if view.seat == 2 and view.phase == "card" and rng.random() < odd_cards:
                 move = rng.choice(game.legal())
-            elif view.seat != 2 and phase not in expected and (deal % 3 == 0 or phase == "tou"):
+            elif view.seat != 2 and phase not in expected and (deal % step == 0 or phase in rare):
                 row = api.advise(view, effort=40).set_index("move").loc[move]
                 if not isinstance(row["then"], str) or view.phase == "call":
                     expected[phase] = view.seat, row["pay"]

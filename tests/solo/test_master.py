@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.findings.tou import HOLDINGS, holding
+from solo_sim import api
 from solo_sim.compiled.notation import arranged_cards, compiled_game, written_moves
 from solo_sim.compiled.public_state import DUCK, LEAD_PLAIN, OVERTAKE, RUFF
 from solo_sim.jobs.compare import duplicate_pay
@@ -73,3 +74,9 @@ def test_a_network_of_format_1_plays_as_it_did():
     games = simulate(range(1, 1001), Seating([player] * 4, House()))
     moves = "\n".join(" ".join(written_moves(game)) for game in games)
     assert sha256(moves.encode()).hexdigest()[:16] == "49bf8ed02b5d7c98"
+
+
+def test_the_call_with_the_readmes_hand_is_the_one_that_pays_best():
+    hand = "QS 7H AH AC JD TS"
+    rows = api.simulate(1, players="master", hand=hand, seat=1, history="question", moves=True).rows
+    assert rows["moves"][0].split()[1] == "call:AD"

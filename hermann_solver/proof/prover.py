@@ -39,7 +39,13 @@ from hermann_solver.proof.patterns import (
     matches_pattern,
     new_patterns,
 )
-from hermann_solver.proof.pruning import NOT_IDLE, run_exposed_idly, still_asleep, was_harmless
+from hermann_solver.proof.pruning import (
+    NOT_IDLE,
+    falls_asleep,
+    run_exposed_idly,
+    still_asleep,
+    was_harmless,
+)
 from hermann_solver.proof.refutations import (
     DEPENDENCIES,
     RESERVE,
@@ -66,7 +72,7 @@ FRAME = np.dtype(
         ("dependencies", DEPENDENCIES),
         ("count", np.int16),  # of the steps
         ("tried", np.int16),
-        ("loosened", np.int16),  # the columns whose bases those have loosened
+        ("loosened", np.int16),  # the columns whose bases those have put on a place
         ("may_deal", np.bool_),  # after the steps, from `arrangement`
         ("is_arrival", np.bool_),
         ("steps", np.int32, MOST_STEPS + 1),
@@ -209,7 +215,7 @@ def _open(frame: Record, layout: Layout, asleep: int) -> None:
             steps[0], frame["count"] = step, 1
             return
         run = run_exposed_idly(pool, layout, step, wanting, placeable)
-        if run == NOT_IDLE:
+        if run == NOT_IDLE or still_asleep(pool, step, asleep) != asleep:
             steps[frame["count"]] = step
             frame["count"] += 1
             continue
@@ -241,7 +247,7 @@ def _pass_child(frame: Record, layout: Layout, child: Board, dependencies: Depen
             frame["dependencies"]["lacking"] = dependencies["lacking"]
     else:
         frame["tried"] += 1
-        frame["loosened"] |= (not is_piling(step)) << step_source(step)
+        frame["loosened"] |= falls_asleep(pool, step) << step_source(step)
         _bring_forward_a_step(frame, layout)
 
 

@@ -1,7 +1,7 @@
 """The prover's three pruning rules. docs/internals/proofs.md proves them.
 
-A step is *asleep* if it was refuted in an earlier state, and the steps since then could as well
-have followed it. It would lead to nothing new.
+A step is *asleep* if it was refuted in an earlier state, and no step since then has moved a copy of
+its base. It would lead to nothing new.
 
 Once the stock is gone, a step is *harmless* if it used up only places that no card lacked in the
 refutation that followed. It then cost nothing, so the state's other steps need not be tried.
@@ -80,16 +80,18 @@ def run_exposed_idly(
 
 @inline
 def still_asleep(pool: Pool, step: PoolStep, asleep: int) -> int:
-    """Of these columns, those whose base has room to come loose as well as the step."""
-    if pool["board"]["piled"] == 0:  # the order of the steps may decide which King starts it
+    """Of these columns, those that the step does not wake."""
+    # Before the pile has begun, the order of the steps may decide which King starts it.
+    if pool["board"]["piled"] == 0:
         return 0
-    asleep &= ~(1 << step_source(step))
-    moving = last_card(step) + is_piling(step)
-    places = pool["places"][moving]
-    if places > 1 or pool["spaces"] > (places <= 0):
-        return asleep
-    with_a_place, columns = pool["placeable"] & ~(1 << moving), asleep
+    columns, moved = asleep, (2 << (last_card(step) + is_piling(step))) - (1 << first_card(step))
     while columns:
         index, columns = lowest_bit(columns), without_lowest_bit(columns)
-        asleep ^= (not has_bit(with_a_place, base_of(pool, index))) << index
+        asleep ^= has_bit(moved, base_of(pool, index)) << index
     return asleep
+
+
+@inline
+def falls_asleep(pool: Pool, step: PoolStep) -> bool:
+    """Whether a refuted step sleeps in its state's later children: it puts a base on a place."""
+    return not is_piling(step) and has_bit(pool["placeable"], first_card(step))

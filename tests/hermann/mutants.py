@@ -75,8 +75,16 @@ MISTAKES = {
         'without_a_place if pool["spaces"] else movers',
         "without_a_place",
     ),
-    "a step sleeps on when its place is taken": ("pruning", "~(1 << moving)", "-1"),
-    "a step sleeps on when the last space is filled": ("pruning", "(places <= 0)", "0"),
+    "a step sleeps on when its place is taken": (
+        "pruning",
+        "has_bit(moved, base_of(pool, index))",
+        "is_piling(step)",
+    ),
+    "a step into a space sleeps": (
+        "pruning",
+        'has_bit(pool["placeable"], first_card(step))',
+        "True",
+    ),
     "a step sleeps before the pile has begun": ("pruning", 'pool["board"]["piled"] == 0', "False"),
     "a refutation forgets what was asleep": ("prover", 'known["asleep"] & ~asleep', "0"),
     "a harmless step forgets what was asleep": (
@@ -135,7 +143,7 @@ SWITCHES = {
         "run_exposed_idly(pool, layout, step, wanting, placeable)",
         "NOT_IDLE",
     ),
-    "no sleeping steps": ("prover", "(not is_piling(step))", "False"),
+    "no sleeping steps": ("prover", "falls_asleep(layout, pool, step)", "False"),
     "no patterns": (
         "prover",
         "matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread)",
@@ -152,8 +160,7 @@ def import_mutants(folder):
         *(ROOT / "hermann_solver").glob("pool/*.py"),
     ]
     sources = {  # each function with a mistake needs the layout
-        file.stem: file.read_text().replace("still_asleep(", "still_asleep(layout, ")
-        for file in files
+        file.stem: file.read_text().replace("_asleep(", "_asleep(layout, ") for file in files
     }
     for name, (module, right, wrong) in (MISTAKES | SWITCHES).items():
         assert right in sources[module], name

@@ -148,9 +148,9 @@ def test_a_long_search_says_that_it_is_at_work(monkeypatch, capsys):
 def test_bench():
     """Change these counts only together with a change to a search that is meant."""
     assert {name: positions for name, (positions, _) in run_bench().items()} == {
-        "portfolio": 49_183,
+        "portfolio": 49_169,
         "narrow": 129_492,
-        "best-first": 733_613,
-        "dfs": 404_815,
+        "best-first": 733_634,
+        "dfs": 407_191,
         "unpruned": 2_213_554,
     }

@@ -63,12 +63,12 @@ def test_a_training_goes_on_from_its_work_and_harms_no_other_file():
 
 def test_tuning_mends_a_spoilt_guide(monkeypatch):
     monkeypatch.setattr(tuning, "DEALS_IN_A_GENERATION", 100)
-    spoilt, deals = GUIDE | {"blocker": 10, "unpiled": 300}, range(10**12 + 1, 10**12 + 5001)
+    spoilt, deals = GUIDE | {"ending_positions": 30}, range(10**12 + 1, 10**12 + 5001)
     *_, (_, tuned) = tuning.generations(spoilt, deals, 1)
     before, after = (
         sum(tuning.effort(g, deal) for deal in range(1, 1000)) for g in (spoilt, tuned)
     )
-    assert after < before - 20
+    assert after < before - 1000
     limits, weights, _ = tomllib.loads(train("solver", "--games", 5)).values()
     assert [*limits, *weights] == [*GUIDE]
 

@@ -1,6 +1,7 @@
 """Sharper comparisons, and the way from an environment to a bot and back."""
 
 import json
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,7 @@ from dealkit.stats.intervals import paired_difference
 from hermann_solver import api as hermann
 from hermann_solver import env as hermann_env
 from hermann_solver.jobs.simulate import mean_score, score_of
+from hermann_solver.players.networks import SHIPPED, calibrated
 from solo_sim import api as solo
 from solo_sim import env as solo_env
 from tests.support import read_rows, refusal, run, run_json
@@ -168,6 +170,12 @@ def test_the_environments_start_from_a_game():
     assert (single.seat, str(single.game), str(table.game)) == (3, str(game), str(game))
     with pytest.raises(InputError, match="takes a Game"):
         environment.reset(options={"game": game})
+
+
+def test_only_the_shipped_networks_values_are_calibrated(tmp_path):
+    view, own = hermann.Game.deal(1).view(), shutil.copy(SHIPPED, tmp_path)
+    shipped, same = (hermann.player(name).values(view) for name in ("planner", f"planner:{own}"))
+    assert shipped == {move: calibrated(chance) for move, chance in same.items()} != same
 
 
 def test_values():

@@ -20,8 +20,8 @@ from hermann_solver.evaluation.player_value import CERTAIN, chance_of, log_odds,
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import move_in_words
-from hermann_solver.players.networks import networks_of
-from hermann_solver.players.planner.planner import Planner, calibrated
+from hermann_solver.players.networks import calibrated, networks_of
+from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import ranked_plans, shortlist
 from hermann_solver.players.planner.search import is_complete
 from hermann_solver.pool.states import POOL, Pool, enter_pool
@@ -69,14 +69,13 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     plans, lines = _candidates(planner, board, most_options)
     race = planner.race(plans, seed)
     race.run(samples)
+    chances = list(map(calibrated, race.chances().tolist()))
     judged = [
         (line, _with_interval(chance, error, samples))
-        for line, chance, error in zip(
-            lines, race.chances().tolist(), race.errors().tolist(), strict=True
-        )
+        for line, chance, error in zip(lines, chances, race.errors().tolist(), strict=True)
     ]
     judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
-    if calibrated(max(race.chances())) >= SURE and (direct := direct_line(planner, board)):
+    if max(chances) >= SURE and (direct := direct_line(planner, board)):
         judged.insert(0, (direct[0], _with_interval(direct[1], 0, samples)))
     best: dict[packed.Move, tuple[list[packed.Move], Estimate]] = {}  # by the first move
     for line, chance in judged:
@@ -115,8 +114,7 @@ def _with_interval(chance: float, sampling_error: float, samples: int) -> Estima
     log_odds = log(inner / (1 - inner))
     reach = Z * hypot(min(sampling_error / (inner * (1 - inner)), 4), JUDGEMENT_ERROR)
     low, high = (1 / (1 + exp(-end)) for end in (log_odds - reach, log_odds + reach))
-    value, low, high = map(calibrated, (chance, min(low, chance), max(high, chance)))
-    return Estimate(value, low, high, samples)
+    return Estimate(chance, min(low, chance), max(high, chance), samples)
 
 
 def _solved(view: Position, seed: int) -> Advice:
@@ -149,8 +147,8 @@ def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], floa
         if target_of(move) != PILE:
             continue
         play(after := board.copy(), planner.seen, move)
-        rest, chance = _best_from(planner, after, source_of(move))
-        if calibrated(chance) >= SURE:
+        rest, value = _best_from(planner, after, source_of(move))
+        if (chance := calibrated(value)) >= SURE:
             rest, chance = (rest and direct_line(planner, after)) or (rest, chance)
             return [move, *rest], chance
     return None

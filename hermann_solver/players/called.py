@@ -18,7 +18,7 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.players.built_in import built_in_moves
 from hermann_solver.players.names import DEFAULT_EFFORT, Player, ignored_by
-from hermann_solver.players.networks import networks_of
+from hermann_solver.players.networks import calibrated, networks_of
 from hermann_solver.players.planner.planner import Planner
 
 PLANS_KEPT = 8  # a bot may try others on samples, between two moves of its real game
@@ -44,7 +44,10 @@ class CalledPlayer:
         view = checked_view(view).as_seen()
         board, seen = pack(view)
         chances = Planner(networks_of(self.player.contents), seen).chances(board)
-        return {str(unpack_move(view, move)): chance for move, chance in chances.items()}
+        return {
+            str(unpack_move(view, move)): chance if self.player.contents else calibrated(chance)
+            for move, chance in chances.items()
+        }
 
     def choose(self, view: View, legal: Sequence[str] = ()) -> str | None:
         """The player's move, or None if it would resign."""

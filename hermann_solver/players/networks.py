@@ -14,6 +14,9 @@ from hermann_solver.evaluation.player_features import (
 
 SHIPPED = Path(__file__).with_suffix(".npz")
 VALUE, RESIDUAL = "judge.", "corrector."  # their prefixes in a file
+# The shipped networks learned from hastier play than the planner's, whose odds are better by this
+# factor. It is from benchmarks/hint_calibration.py, on tuning deals.
+BETTER_ODDS = 1.1
 
 
 class Networks(NamedTuple):
@@ -26,6 +29,11 @@ def networks_of(contents: bytes = b"") -> Networks:
     """The networks in a file's contents, or with none the shipped ones."""
     contents = contents or SHIPPED.read_bytes()
     return Networks(decode_network(contents, VALUE), decode_network(contents, RESIDUAL))
+
+
+def calibrated(chance: float) -> float:
+    """The planner's chance of winning, where the shipped networks give this one."""
+    return BETTER_ODDS * chance / (BETTER_ODDS * chance + (1 - chance))
 
 
 def checked_contents(file: Path) -> bytes:

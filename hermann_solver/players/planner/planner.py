@@ -41,14 +41,6 @@ from hermann_solver.search import WON
 
 PLANS_SCANNED = 200  # for further first moves
 MOST_STATES = 160_000  # of a search that finds no plan
-# The networks learned from hastier play than the planner's, whose odds are better by this factor.
-# It is from benchmarks/hint_calibration.py, on tuning deals.
-BETTER_ODDS = 1.1
-
-
-def calibrated(chance: float) -> float:
-    """The planner's chance of winning, where the networks give this one."""
-    return BETTER_ODDS * chance / (BETTER_ODDS * chance + (1 - chance))
 
 
 class Planner:
@@ -84,7 +76,7 @@ class Planner:
         chances: dict[Move, float] = {}
         plans = self.good_plans() if self.find_plans(board) else []
         for plan in sorted(plans, key=lambda plan: -int(plan["value"])):
-            chance = calibrated(chance_of(int(plan["value"])) / CERTAIN)
+            chance = chance_of(int(plan["value"])) / CERTAIN
             chances.setdefault(self.line_of(plan, board)[0], chance)
         return chances
 

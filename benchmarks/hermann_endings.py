@@ -36,13 +36,13 @@ from hermann_solver.players.planner.plans import (
     ranked_plans,
     take_last_step,
 )
+from hermann_solver.players.planner.rollouts import wins_within
 from hermann_solver.players.planner.search import is_complete
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
-from hermann_solver.pool.arrangements import first_arrangement
 from hermann_solver.pool.states import POOL, Pool, enter_pool, pool_key
-from hermann_solver.proof.prover import begin, forget, own_prover, prove
-from hermann_solver.search import NO_LIMIT, WON
+from hermann_solver.proof.prover import own_prover
+from hermann_solver.search import NO_LIMIT
 
 UNSEEN_AT_MOST = (45, 20, 15, 10, 5)  # the last is solved exactly
 WAYS = 120  # in which that many cards can lie
@@ -116,11 +116,8 @@ class PerfectPlayer:
         return [(end, members[key]) for key, end in ends.items()]
 
     def _is_won_with_open_cards(self, pool: Pool, world: int) -> bool:
-        prover, arrangement = own_prover(), self._search.state["arrangement"]
-        first_arrangement(arrangement, pool, False)
-        forget(prover)
-        begin(prover, arrangement["board"])
-        return prove(prover, self._worlds[world], NO_LIMIT) == WON
+        scratch = self._search.state["arrangement"]
+        return wins_within(NO_LIMIT, own_prover(), pool, self._worlds[world], scratch)
 
 
 def ending_of(name: str, deal: int) -> dict[str, float]:

@@ -45,10 +45,11 @@ from hermann_solver.players.planner.plans import (
     residual_stack,
 )
 from hermann_solver.players.planner.rollouts import (
+    QUICK_BUDGET,
     Rollouts,
     fill_chances,
     new_rollouts,
-    wins_quickly,
+    wins_within,
 )
 from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.states import POOL, Pool, enter_pool
@@ -153,11 +154,8 @@ def _play(
         _describe_plan(search, plan, seen, examples[count])
         game["pool"] = carry_out(search, plan, layout)
         count += 1
-    return (
-        count,
-        compared,
-        1.0 * wins_quickly(tools.prover, pool, layout, search.state["arrangement"]),
-    )
+    is_won = wins_within(QUICK_BUDGET, tools.prover, pool, layout, search.state["arrangement"])
+    return count, compared, 1.0 * is_won
 
 
 @kernel

@@ -88,12 +88,14 @@ QUICK_BUDGET = 20_000
 
 
 @kernel
-def wins_quickly(prover: Prover, pool: Pool, layout: Layout, arrangement: Arrangement) -> bool:
-    """Whether a short search wins an ending. `arrangement` is scratch space."""
+def wins_within(
+    budget: int, prover: Prover, pool: Pool, layout: Layout, arrangement: Arrangement
+) -> bool:
+    """Whether the prover wins an ending. `arrangement` is scratch space."""
     first_arrangement(arrangement, pool, False)
     forget(prover)
     begin(prover, arrangement["board"])
-    return prove(prover, layout, QUICK_BUDGET) == WON
+    return prove(prover, layout, budget) == WON
 
 
 # A quick player's decisions, remembered by the view in which they were made.
@@ -135,7 +137,7 @@ def decide(player: QuickPlayer, prover: Prover, pool: Pool, layout: Layout, seen
         return decision
     decision["key"], decision["chance"], decision["goes_on"] = key, 0, False
     if not unseen:
-        is_won = wins_quickly(prover, pool, layout, search.state["arrangement"])
+        is_won = wins_within(QUICK_BUDGET, prover, pool, layout, search.state["arrangement"])
         decision["chance"] = CERTAIN * is_won
         return decision
     best = find_plans(search, pool, seen, player.breadth)

@@ -113,7 +113,7 @@ CARD_PLAYED = FEATURE_GROUPS.add(PROFILES, MANNERS, FACES)
 # the rivals below that one, and the rivals that the seat is likely to hold.
 CARD_SUIT_PLAYED = FEATURE_GROUPS.add(PROFILES, 3 * (PLAYS + 1), 4, 4)
 
-MOST_CARDS_PLAYED = 4 * OTHERS  # that are described. Reading the fifth trick hardly ever pays.
+MOST_CARDS_PLAYED = 4 * OTHERS  # that are described. Any more are cut from the last seat's.
 STATE_FEATURES = 14 + 2 * 3 + 9 * OTHERS + MOST_CARDS_PLAYED
 CARD_FEATURES = 7 + 2 * OTHERS
 

@@ -3,6 +3,7 @@
 import re
 import runpy
 import shutil
+from collections import Counter
 from contextlib import chdir
 
 import numpy as np
@@ -14,12 +15,14 @@ from benchmarks import recheck
 from benchmarks.findings import losses, spread, winnable
 from benchmarks.findings.__main__ import main as remake_results
 from benchmarks.findings.page import results_page
+from benchmarks.findings.study import pick
 from dealkit import __version__
 from dealkit.deals import shuffled
+from dealkit.stats.formatting import format_interval
 from hermann_solver import api
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import PACK
-from tests.support import ROOT, read_rows
+from tests.support import ROOT, read_rows, run
 
 PUBLISHED = ROOT / "results"
 FILES = sorted(file.name for file in PUBLISHED.iterdir())
@@ -77,7 +80,8 @@ def test_the_page_is_that_of_the_published_tables():
     ("table", "statistic", "words"),
     [
         ("hermann_winnable", "winnable", "not the fault of the cards"),
-        ("hermann_effort", "gain", "More effort wins the expert more games"),
+        ("hermann_effort", "adjusted_difference", "more effort brings little"),
+        ("hermann_odds", "odds", "Each Two"),
         ("solo_findings", "pay", "has the edge"),
     ],
 )
@@ -91,6 +95,12 @@ def test_no_page_is_made_with_a_conclusion_that_no_longer_holds(tmp_path, table,
     assert result.exit_code == 1
     assert words in result.stderr
     assert (file.parent / "README.md").read_bytes() == (PUBLISHED / "README.md").read_bytes()
+
+
+def test_the_readme_shows_what_its_first_command_prints():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    command, printed = re.search(r"(?s)```console\n\$ (.*?)\n(.*?)```", readme).groups()
+    assert run(*command.split()).stdout == printed
 
 
 def test_the_readme_repeats_only_published_figures():
@@ -108,7 +118,13 @@ def test_the_file_of_every_deal_is_whole_and_adds_up_to_the_published_counts():
     assert recheck.PUBLISHED.stat().st_size < 10**7
     assert (deals["deal"] == 1_000_001 + np.arange(int(counts[0]["n"]))).all()
     published = {row["statistic"]: int(row["value"]) for row in counts[:3]}
-    assert deals["result"].value_counts().to_dict() == published
+    assert Counter(deals["result"]) == Counter(published)
+
+
+def test_report_reads_the_file_of_every_deal(remade, tmp_path):
+    run("hermann", "report", remade / winnable.EVERY_DEAL, "--out", page := tmp_path / "page.html")
+    rate = pick(pd.read_csv(remade / "hermann_winnable.csv"), "winnable")
+    assert format_interval(rate, 100, 1, "%") in page.read_text(encoding="utf-8")
 
 
 def test_a_sample_of_the_published_deals_is_solved_alike():
@@ -135,6 +151,21 @@ def test_the_traits_are_those_of_the_real_cards():
         openers = [c for c in face_up if c.rank == "A" or any(goes_on(c, b) for b in face_up)]
         assert traits["openers"][deal - 1] == len(openers)
         assert traits["early_kings"][deal - 1] == sum(card.rank == "K" for card in cards[55:85])
+        first = cards[55:65]
+        assert traits["first_twos"][deal - 1] == sum(card.rank == "2" for card in first)
+        fits = [card for card in first if any(goes_on(card, below) for below in first)]
+        assert traits["first_fits"][deal - 1] == len(fits)
+
+
+def test_the_odds_of_a_loss_are_found_again_in_made_up_results():
+    traits = losses.traits(deals := np.arange(1, 40_001))
+    odds = 0.2 * 1.5 ** traits["first_twos"] * 0.7 ** traits["first_fits"]
+    is_lost = np.random.default_rng(1).random(len(deals)) < odds / (1 + odds)
+    rows = pd.DataFrame({"deal": deals, "result": np.where(is_lost, "lost", "won")})
+    found = losses.odds_by_first_deal(rows)
+    assert (found["low"] < [1.5, 0.7]).all()
+    assert (found["high"] > [1.5, 0.7]).all()
+    assert (found["high"] < 1.1 * found["low"]).all()
 
 
 def test_an_unknown_deal_widens_a_rules_gain_to_both_sides():

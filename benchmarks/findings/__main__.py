@@ -1,5 +1,6 @@
 """Remake the results: the tables, the charts and the README. Run it again to go on after a stop."""
 
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from benchmarks.findings.study import FULL, QUICK, Study
 from benchmarks.findings.winnable import study_winnable
 from dealkit import __version__
 from dealkit.files.drafts import write_whole
+from dealkit.jit.digests import OUR_PACKAGES
 
 STUDIES = {"winnable": study_winnable, "hidden": study_hidden, "solo": study_solo}
 
@@ -29,10 +31,12 @@ def main(quick: bool, only: Sequence[str]) -> None:
     out = work / "results" if quick else Path("results")
     for folder in work, out:
         folder.mkdir(parents=True, exist_ok=True)
+    commit = _commit()
     for part in (part for part in STUDIES if part in only or not only):
         tables, charts = STUDIES[part](Study(QUICK if quick else FULL, work, out))
         for name, table in tables.items():
-            write_whole(out / f"{name}.csv", table.to_csv(index=False, float_format="%.7g"))
+            text = table.assign(commit=commit).to_csv(index=False, float_format="%.7g")
+            write_whole(out / f"{name}.csv", text)
         for name, svg in charts.items():
             write_whole(out / f"{name}.svg", svg)
     try:
@@ -41,6 +45,16 @@ def main(quick: bool, only: Sequence[str]) -> None:
         raise click.ClickException(str(error)) from error
     write_whole(out / "hermann.svg", headline_chart(out))
     click.echo(f"Wrote {out}.")
+
+
+def _commit() -> str:
+    """The last one that changed the product. It ends in `-edited` if there are changes since."""
+
+    def git(*words: str) -> str:
+        command = ["git", *words, "--", *OUR_PACKAGES]
+        return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).strip()
+
+    return git("log", "-1", "--format=%h") + "-edited" * bool(git("status", "--porcelain"))
 
 
 if __name__ == "__main__":

@@ -6,13 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.findings import hidden, losses, solo, spread, tou, winnable
-from benchmarks.findings.hidden import PLAYERS
 from benchmarks.findings.study import Tables, pick, row_of, rows_of
 from dealkit.pages import charts
 from dealkit.pages.rendering import render
 from dealkit.stats.formatting import format_estimate, format_interval
 from dealkit.stats.intervals import Estimate
-from hermann_solver.players import names as hermann_names
 from solo_sim.players import names as solo_names
 
 TEMPLATE = Path(__file__).with_name("templates") / "page.jinja"
@@ -41,7 +39,7 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         falls=_falls,
         # Writing them.
         count=lambda number: f"{int(number):,}",
-        percent=lambda figure, unit="": format_estimate(_writable(figure), 100, 1, unit),
+        percent=_percent,
         cents=lambda figure, digits=2: format_estimate(_writable(figure), 1, digits),
         interval=lambda figure, *how: format_interval(_writable(figure), *how),
         supported=spread.format_value,
@@ -50,8 +48,6 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         variants=winnable.VARIANTS,
         classes=losses.CLASSES,
         hidden=hidden,
-        default_effort=hermann_names.DEFAULT_EFFORT,
-        hermann_names={name: hermann_names.BUILT_IN[name] for name in PLAYERS},
         solo_names=solo_names.BUILT_IN,
         fields=solo.FIELDS,
         tou=tou,
@@ -59,15 +55,14 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
 
 
 def headline_chart(folder: Path) -> str:
+    """Each figure is the plain share of deals won."""
     tables = _tables(folder)
     rates = {
+        "The traditional advice": pick(tables["hermann_players"], "win_rate", name="greedy"),
+        "The method of points": pick(tables["hermann_players"], "win_rate", name="points"),
+        "The best computer player": pick(tables["hermann_effort"], "win_rate", name="expert"),
         "Every card known": pick(tables["hermann_winnable"], "winnable"),
-        "Hidden: expert": pick(
-            tables["hermann_effort"], "win_rate", name="expert", effort=hermann_names.DEFAULT_EFFORT
-        ),
     }
-    for player in reversed(PLAYERS[:-1]):
-        rates[f"Hidden: {player}"] = pick(tables["hermann_players"], "win_rate", name=player)
     return charts.dots(rates, "% of Hermann's deals won", 100, bars=True)
 
 
@@ -78,12 +73,16 @@ def _falls(table: pd.DataFrame, statistic: str, **where: object) -> bool:
 
 
 def _tables(folder: Path) -> Tables:
-    return {file.stem: pd.read_csv(file) for file in folder.glob("*.csv")}
+    return {file.stem: pd.read_csv(file, dtype={"commit": str}) for file in folder.glob("*.csv")}
 
 
 def _comparable(table: pd.DataFrame, statistic: str, **where: object) -> Estimate:
     """With NaN for what is unknown, which fails every test."""
     return Estimate._make(row_of(table, statistic, **where)[list(Estimate._fields)])
+
+
+def _percent(figure: Estimate, unit: str = "", digits: int = 1) -> str:
+    return format_estimate(_writable(figure), 100, digits, unit)
 
 
 def _writable(figure: Estimate) -> Estimate:

@@ -1,6 +1,6 @@
 """The runs and charts of Solo."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +10,7 @@ from benchmarks.findings.spread import BIDDINGS, with_spread
 from benchmarks.findings.study import Findings, Study, Tables, cited, pick, reported, span, tidy
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import write_whole
+from dealkit.jit.digests import digest_of_code_and_data
 from dealkit.pages import charts
 from dealkit.stats.intervals import exact
 from dealkit.system.threads import usable_cores
@@ -31,24 +32,37 @@ _FIRST_DEAL_OF_SECOND_BOOKS = 9 * FIRST_TUNING_DEAL
 
 def study_solo(study: Study) -> Findings:
     sizes = study.sizes
-    many, some, few = sizes.solo, sizes.solo_variants, sizes.solo_expert
+    many, few = sizes.solo, sizes.solo_expert
     second_books = (
-        _games(study, f"master:{_second_book(study, bidding)}", some, bidding)
+        _games(study, f"master:{_second_book(study, bidding)}", many, bidding)
         for bidding in BIDDINGS
     )
     tables = {
-        "solo_steady": _both_biddings(study, "steady", many, some),
-        "solo_book": _both_biddings(study, "book", many, some),
-        "solo_master": _both_biddings(study, "master", many, some),
-        "solo_expert": _both_biddings(study, "expert", few, few),
+        "solo_steady": _both_biddings(study, "steady", many),
+        "solo_book": _both_biddings(study, "book", many),
+        "solo_master": _both_biddings(study, "master", many),
+        "solo_steady_master": _both_biddings(study, "steady+master", many),
+        "solo_expert": _both_biddings(study, "expert", few),
         "solo_second_book": pd.concat(second_books),
-        "solo_dearer": _games(study, "master", some, BIDDINGS[0], DEARER_SOLO),
+        "solo_dearer": _games(study, "master", many, BIDDINGS[0], DEARER_SOLO),
         "solo_duels": _duels(study),
-        "solo_tou": study.once("tou", lambda: _tou(sizes.tou)),
-        "solo_rule_of_thumb": study.once("rule_of_thumb", lambda: _rule(sizes.rule_of_thumb)),
+        "solo_tou": _once(study, "tou", lambda: _tou(sizes.tou)),
+        "solo_rule_of_thumb": _once(study, "rule_of_thumb", lambda: _rule(sizes.rule_of_thumb)),
     }
-    tables["solo_findings"] = with_spread(tables, _both_biddings(study, "master", few, few))
+    tables["solo_findings"] = with_spread(tables, _both_biddings(study, "master", few))
     return Findings(tables, {"solo_seats": _seats_chart(tables)})
+
+
+def _kept(study: Study, name: str) -> Path:
+    """The file for work that no store holds. As in a store, that of other code is not used."""
+    return study.work / f"{digest_of_code_and_data(__name__)}-{name}"
+
+
+def _once(study: Study, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    file = _kept(study, f"{name}.csv")
+    if not file.exists():
+        write_whole(file, make().to_csv(index=False))
+    return pd.read_csv(file)
 
 
 def _seats_chart(tables: Tables) -> str:
@@ -64,24 +78,22 @@ def _seats_chart(tables: Tables) -> str:
     return charts.grouped_dots(groups, charts.Axis("Cents a deal"))
 
 
-def _both_biddings(study: Study, player: str, *counts: int) -> pd.DataFrame:
-    return pd.concat(_games(study, player, *run) for run in zip(counts, BIDDINGS, strict=True))
+def _both_biddings(study: Study, player: str, count: int) -> pd.DataFrame:
+    return pd.concat(_games(study, player, count, bidding) for bidding in BIDDINGS)
 
 
 def _games(
     study: Study, player: str, count: int, bidding: str, prices: dict[str, int] | None = None
 ) -> pd.DataFrame:
-    rules, store = [f"bidding={bidding}"], study.store
-    run = api.simulate(
-        reported(count), players=player, rules=rules, tariff=prices, rows=False, store=store
-    )
-    table = cited(run, count, run.summary[run.summary["statistic"].isin(_STATISTICS)])
+    deals, rules, store = reported(count), [f"bidding={bidding}"], study.store
+    run = api.simulate(deals, players=player, rules=rules, tariff=prices, rows=False, store=store)
+    table = cited(run, deals, run.summary[run.summary["statistic"].isin(_STATISTICS)])
     return table.assign(players=player)
 
 
 def _second_book(study: Study, bidding: str) -> Path:
     """It owes nothing to master's own: it starts from `book`'s, and learns on other deals."""
-    file, rules = study.work / f"second-{bidding}.book", Rules(bidding)
+    file, rules = _kept(study, f"second-{bidding}.book"), Rules(bidding)
     if not file.exists():
         master, book = (parse_player(name, rules, DEFAULT_TARIFF) for name in ("master", "book"))
         learner = Learner(rules, DEFAULT_TARIFF, master._replace(book=book.book))
@@ -94,10 +106,11 @@ def _second_book(study: Study, bidding: str) -> Path:
 
 def _duels(study: Study) -> pd.DataFrame:
     *quick, expert = BUILT_IN
-    matches = (quick, study.sizes.duels), ([expert, quick[-1]], study.sizes.expert_duels)
+    many, few = reported(study.sizes.duels), reported(study.sizes.expert_duels)
+    matches = (quick, many), ([expert, quick[-1]], few)
     return pd.concat(
-        cited(api.compare(names, reported(n), field=field, rows=False, store=study.store), n)
-        for names, n in matches
+        cited(api.compare(names, deals, field=field, rows=False, store=study.store), deals)
+        for names, deals in matches
         for field in FIELDS
     )
 
@@ -127,5 +140,8 @@ def _rule(count: int) -> pd.DataFrame:
 
 def _of_master(rows: Sequence[Sequence[object]], groups: list[str], count: int) -> pd.DataFrame:
     return tidy(rows, *groups).assign(
-        deal_numbers=span(count), rules="bidding=first", tariff="default", players="master"
+        deal_numbers=span(reported(count)),
+        rules="bidding=first",
+        tariff="default",
+        players="master",
     )

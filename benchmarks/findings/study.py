@@ -1,6 +1,6 @@
 """How much to play, where to keep the work, and how a figure is cited."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ import pandas as pd
 from dealkit.batch.export import format_setting
 from dealkit.batch.frames import Results
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.files.drafts import write_whole
 from dealkit.stats.intervals import Estimate
 from solo_sim.plain.settlement import format_tariff
 
@@ -21,15 +20,16 @@ class Sizes(NamedTuple):
 
     budget: int
     winnable: int
+    explored: int  # the first of those, on which the traits of a loss were found
+    any_time_budget: int
     variants: int
     solvers_budget: int
     solvers: int
     unpruned_budget: int
     unpruned: int
-    planner: int
-    hermann_expert: int
+    quick_players: int
+    thinkers: int
     solo: int
-    solo_variants: int
     solo_expert: int
     second_book: int
     duels: int
@@ -39,25 +39,26 @@ class Sizes(NamedTuple):
 
 
 FULL = Sizes(
-    budget=10**7,
-    winnable=700_000,
-    variants=10_000,
+    budget=10**10,
+    winnable=2_000_000,
+    explored=700_000,
+    any_time_budget=10**7,
+    variants=50_000,
     solvers_budget=10**6,
     solvers=1_000,
     unpruned_budget=10**6,
     unpruned=20_000,
-    planner=20_000,
-    hermann_expert=3_000,
-    solo=10**8,
-    solo_variants=10**7,
+    quick_players=100_000,
+    thinkers=3_000,
+    solo=10**7,
     solo_expert=6_000,
     second_book=8 * 10**6,
     duels=500_000,
-    expert_duels=3_000,
+    expert_duels=4_000,
     rule_of_thumb=10**6,
     tou=10**6,
 )
-QUICK = Sizes(5_000, 40, 3, 5_000, 2, 500, 40, 4, 2, 2_000, 2_000, 4, 1_000, 40, 2, 1_000, 500)
+QUICK = Sizes(5_000, 40, 10, 5_000, 3, 5_000, 2, 500, 40, 4, 2, 2_000, 4, 1_000, 40, 2, 1_000, 500)
 
 
 class Findings(NamedTuple):
@@ -76,13 +77,6 @@ class Study(NamedTuple):
     def store(self) -> Path:
         return self.work / "runs.db"
 
-    def once(self, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-        """A table that no store holds, made only if an earlier run has not."""
-        path = self.work / f"{name}.csv"
-        if not path.exists():
-            write_whole(path, make().to_csv(index=False))
-        return pd.read_csv(path)
-
 
 def reported(count: int) -> range:
     return range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + count)
@@ -94,14 +88,14 @@ def finished(results: Results) -> Results:
     return results
 
 
-def cited(results: Results, count: int, table: pd.DataFrame | None = None) -> pd.DataFrame:
+def cited(results: Results, deals: range, table: pd.DataFrame | None = None) -> pd.DataFrame:
     """The summary, or some rows, with the deals and settings. Times differ by machine."""
     summary = finished(results).summary
     table = summary[summary["statistic"] != "seconds"] if table is None else table
     settings = {name: format_setting(value) for name, value in results.settings.items()}
     if "tariff" in settings:
         settings["tariff"] = format_tariff(results.settings["tariff"])
-    return table.assign(deal_numbers=span(count), **settings)
+    return table.assign(deal_numbers=span(deals), **settings)
 
 
 def tidy(rows: Iterable[Sequence[object]], *groups: str) -> pd.DataFrame:
@@ -109,8 +103,8 @@ def tidy(rows: Iterable[Sequence[object]], *groups: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*groups, "statistic", *Estimate._fields])
 
 
-def span(count: int) -> str:
-    return f"{reported(count)[0]} to {reported(count)[-1]}"
+def span(deals: range) -> str:
+    return f"{deals[0]} to {deals[-1]}"
 
 
 def rows_of(table: pd.DataFrame, statistic: str, **where: object) -> pd.DataFrame:

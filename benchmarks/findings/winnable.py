@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.findings import losses
@@ -10,8 +9,7 @@ from benchmarks.findings.study import Findings, Study, cited, finished, reported
 from dealkit.batch.export import open_rows_file
 from dealkit.batch.frames import Results
 from dealkit.files.drafts import Draft
-from dealkit.stats.intervals import Estimate, exact, mean
-from dealkit.stats.moments import moments
+from dealkit.stats.intervals import Estimate, exact, paired_difference
 from dealkit.variants import format_assignments
 from hermann_solver import api
 from hermann_solver.pages.figures import settled_by_budget
@@ -20,7 +18,7 @@ from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS
 
 EVERY_DEAL = "hermann_deals.parquet"
-VERDICT = ["deal", "result", "positions"]
+VERDICT = ["deal", "result", "positions", "length"]
 
 # Each combination of variants in full, by what sets it apart from the default rules.
 VARIANTS = {
@@ -32,44 +30,46 @@ VARIANTS = {
 
 def study_winnable(study: Study) -> Findings:
     sizes = study.sizes
-    long_run = _solved(study, sizes.winnable, VARIANTS["default"])
+    deals, paired = reported(sizes.winnable), reported(sizes.variants)
+    long_run = _solved(study, deals, VARIANTS["default"])
     with Draft(study.out / EVERY_DEAL) as draft:
         file = open_rows_file(draft, long_run.settings)
         file.append(long_run.rows[VERDICT])
         file.close()
         draft.finish()
 
-    runs = {rules: _solved(study, sizes.variants, rules) for rules in VARIANTS.values()}
+    runs = {rules: _solved(study, paired, rules) for rules in VARIANTS.values()}
     default = runs[VARIANTS["default"]].rows["result"]
     variants = [
-        cited(run, sizes.variants, pd.concat([run.summary, gain_over(default, run.rows["result"])]))
+        cited(run, paired, pd.concat([run.summary, gain_over(default, run.rows["result"])]))
         for run in runs.values()
     ]
     names = [name for name in SOLVERS if name != "unpruned"]  # which is a check, and no rival
     budget = sizes.solvers_budget
     solvers = api.compare(names, reported(sizes.solvers), budget=budget, store=study.store)
+    odds = losses.odds_by_first_deal(long_run.rows[sizes.explored :])
     tables = {
-        "hermann_winnable": cited(long_run, sizes.winnable),
+        "hermann_winnable": cited(long_run, deals),
         "hermann_variants": pd.concat(variants),
         "hermann_unsolved": pd.concat(_unknown_deals(long_run, runs)),
-        "hermann_losses": cited(long_run, sizes.winnable, losses.by_layout(long_run.rows)),
+        "hermann_losses": cited(long_run, deals, losses.by_layout(long_run.rows)),
+        "hermann_odds": cited(long_run, deals[sizes.explored :], odds),
         "hermann_unpruned": _second_opinion(study, long_run.rows[: sizes.unpruned]),
-        "hermann_solvers": cited(solvers, sizes.solvers),
+        "hermann_solvers": cited(solvers, reported(sizes.solvers)),
     }
     return Findings(tables, {"hermann_solvers": _solvers_chart(solvers.rows.assign(budget=budget))})
 
 
-def _solved(study: Study, count: int, rules: str) -> Results:
-    budget = study.sizes.budget
-    return finished(
-        api.solve(reported(count), budget=budget, rules=rules.split(), store=study.store)
-    )
+def _solved(study: Study, deals: range, rules: str) -> Results:
+    """Some losses under `deal=any-time` are too hard for the full budget to be worth its time."""
+    budget = study.sizes.any_time_budget if "deal=any-time" in rules else study.sizes.budget
+    return finished(api.solve(deals, budget=budget, rules=rules.split(), store=study.store))
 
 
 def gain_over(default: "pd.Series[str]", results: "pd.Series[str]") -> pd.DataFrame:
     """A variant's, on the same deals. One that is unknown under either widens the interval."""
     least, most = (
-        mean(*moments(np.asarray(wins, int) - np.asarray(others_wins, int)))
+        paired_difference((wins & ~others_wins).sum(), (others_wins & ~wins).sum(), len(results))
         for wins, others_wins in (
             (results == "won", default != "lost"),
             (results != "lost", default == "won"),
@@ -87,13 +87,14 @@ def gain_over(default: "pd.Series[str]", results: "pd.Series[str]") -> pd.DataFr
 
 def _unknown_deals(long_run: Results, runs: dict[str, Results]) -> Iterator[pd.DataFrame]:
     for run in (runs | {VARIANTS["default"]: long_run}).values():
-        yield cited(run, len(run.rows), run.rows.loc[run.rows["result"] == "unknown", VERDICT])
+        unknown = run.rows.loc[run.rows["result"] == "unknown", ["deal"]]
+        yield cited(run, reported(len(run.rows)), unknown)
 
 
 def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     lost, budget = rows["deal"][rows["result"] == "lost"].tolist(), study.sizes.unpruned_budget
     run = api.solve(lost, solver="unpruned", budget=budget, store=study.store)
-    return cited(run, len(rows), run.summary[run.summary["statistic"] != "winnable"])
+    return cited(run, reported(len(rows)), run.summary[run.summary["statistic"] != "winnable"])
 
 
 def _solvers_chart(searches: pd.DataFrame) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,15 +120,9 @@ class Runs:
 
     def _run_of(self, facts: Facts, deal: Deal, is_interrupted: bool) -> Facts:
         """The settings that tell runs apart. Whether the deal was picked is noted for it."""
-        settings = dict(facts)
-        ignored = {
-            "picked",
-            "remove_luck",
-            *(ignored_by(settings["player"]) if "player" in settings else ()),
-        }
-        run = tuple(fact for fact in facts if fact[0] not in ignored)
-        if settings.get("picked") != "yes" and isinstance(deal, int):  # a position is always picked
-            is_trusted = self._is_store and "picked" in settings  # nobody filters a store
+        run, picked = _without_ignored(facts)
+        if picked != "yes" and isinstance(deal, int):  # a position is always picked
+            is_trusted = self._is_store and picked is not None  # nobody filters a store
             (self.unpicked if is_trusted else self._of_file)[run].add(deal)
         if is_interrupted:
             self._interrupted.add((run, deal))
@@ -153,15 +148,7 @@ class Runs:
     def _take_row(self, command: str, facts: Facts, row: CsvRow) -> None:
         is_file = not re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I)
         deal = as_written(row["deal"]) if is_file else whole(row, "deal", range(1, LAST_DEAL + 1))
-        kind, settings = "solver" if command == "hermann solve" else "player", dict(facts)
-        Rules.parse(settings["rules"].split())
-        name = as_setting(row.get("name", ""))
-        if f",{name.lower()}," in f",{settings[kind].lower()},":  # an entry of a comparison
-            settings[kind] = name
-        others = (
-            item for item in settings.items() if item[0] not in ("solver", "player", "budget")
-        )
-        facts = ((kind, settings[kind]), *others)
+        facts = _of_entry(command, facts, row.get("name", ""))
         if command == "hermann solve":
             counts = (whole(row, name, _COUNTS) for name in ("positions", "length", "budget"))
             self._add_solved(facts, deal, Solved(one_of(row, "result", RESULTS), *counts))
@@ -187,3 +174,27 @@ class Runs:
             games[deal] = piled
         elif piled not in (None, games[deal]):
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
+
+
+# These two are asked the same for millions of rows.
+
+
+@lru_cache(maxsize=256)
+def _of_entry(command: str, facts: Facts, name: str) -> Facts:
+    """A row's settings, without the budget. In a comparison, `name` says whose row it is."""
+    kind, settings = "solver" if command == "hermann solve" else "player", dict(facts)
+    Rules.parse(settings["rules"].split())
+    name = as_setting(name)
+    if f",{name.lower()}," in f",{settings[kind].lower()},":
+        settings[kind] = name
+    others = (item for item in settings.items() if item[0] not in ("solver", "player", "budget"))
+    return (kind, settings[kind]), *others
+
+
+@lru_cache(maxsize=256)
+def _without_ignored(facts: Facts) -> tuple[Facts, str | None]:
+    """The settings that tell runs apart, and that of `picked` if there is one."""
+    settings = dict(facts)
+    ignored = {"picked", "remove_luck"}
+    ignored |= ignored_by(settings["player"]) if "player" in settings else set()
+    return tuple(fact for fact in facts if fact[0] not in ignored), settings.get("picked")

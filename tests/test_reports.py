@@ -126,7 +126,7 @@ def test_each_page_starts_with_its_answer(runs):
 def test_the_pages_have_the_runs_figures(runs):
     out, _, result = runs["hermann solve"]
     text = page("hermann", out, runs["hermann simulate"][0])
-    assert f"with every card known: {int(result['winnable']['low'] * 1000) / 10}% to" in text
+    assert f"with every card known: {int(result['winnable']['low'] * 10**4) / 100:.2f}% to" in text
     assert f"end of the curve: {1 - result['unknown'] / 30:.1%}" in text
     assert f"On average: {runs['hermann simulate'][2]['mean_piled']['value']:.1f} (" in text
     out, _, result = runs["solo simulate"]
@@ -249,7 +249,7 @@ def test_the_curve_ends_at_the_budget_that_every_deal_has_had(tmp_path):
 
 def test_a_store_of_format_1_makes_both_pages(tmp_path):
     store = shutil.copy(ROOT / "tests/cases/store_format_1.db", tmp_path / "old.db")
-    assert "56.5% to 100.0%" in page("hermann", store)
+    assert "56.55% to 100.00%" in page("hermann", store)
     assert "200,000, from 1 to 200,000" in page("solo", store)
 
 

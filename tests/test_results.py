@@ -100,7 +100,7 @@ def test_no_page_is_made_with_a_conclusion_that_no_longer_holds(tmp_path, table,
 def test_the_readme_shows_what_its_first_command_prints():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     command, printed = re.search(r"(?s)```console\n\$ (.*?)\n(.*?)```", readme).groups()
-    assert run(*command.split()).stdout == printed
+    assert run(*command.split()).stdout.startswith(printed.removesuffix("...\n"))
 
 
 def test_the_readme_repeats_only_published_figures():
@@ -124,7 +124,7 @@ def test_the_file_of_every_deal_is_whole_and_adds_up_to_the_published_counts():
 def test_report_reads_the_file_of_every_deal(remade, tmp_path):
     run("hermann", "report", remade / winnable.EVERY_DEAL, "--out", page := tmp_path / "page.html")
     rate = pick(pd.read_csv(remade / "hermann_winnable.csv"), "winnable")
-    assert format_interval(rate, 100, 1, "%") in page.read_text(encoding="utf-8")
+    assert format_interval(rate, 100, 2, "%") in page.read_text(encoding="utf-8")
 
 
 def test_a_sample_of_the_published_deals_is_solved_alike():

@@ -63,7 +63,7 @@ def headline_chart(folder: Path) -> str:
         "The best computer player": pick(tables["hermann_effort"], "win_rate", name="expert"),
         "Every card known": pick(tables["hermann_winnable"], "winnable"),
     }
-    return charts.dots(rates, "% of Hermann's deals won", 100, bars=True)
+    return charts.dots(rates, charts.per_cent("% of Hermann's deals won"))
 
 
 def _falls(table: pd.DataFrame, statistic: str, **where: object) -> bool:

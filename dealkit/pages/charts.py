@@ -55,13 +55,13 @@ class Axis(NamedTuple):
         return format_estimate(figure, self.scale, self.digits, self.unit)
 
 
-def per_cent(label: str) -> Axis:
-    return Axis(label, 100, 1, "%", [Estimate(None, 0, 1, 0)])
+def per_cent(label: str, digits: int = 1) -> Axis:
+    return Axis(label, 100, digits, "%", [Estimate(None, 0, 1, 0)])
 
 
-def dots(figures: Mapping[str, Estimate], axis: str, scale: int = 1, bars: bool = False) -> str:
-    """One group of rows, in per cent if `scale` is 100."""
-    return grouped_dots({"": figures}, per_cent(axis) if scale == 100 else Axis(axis, scale), bars)
+def dots(figures: Mapping[str, Estimate], axis: Axis, bars: bool = True) -> str:
+    """One group of rows."""
+    return grouped_dots({"": figures}, axis, bars)
 
 
 def grouped_dots(

@@ -157,11 +157,10 @@ def winnable(solvers: Solvers) -> tuple[Chart, str]:
     for label, rows in solvers.items():
         results = [row.result for row in rows]
         rates[label] = bracketed_rate(results.count("won"), results.count("unknown"), len(rows))
-    spans = {label: format_interval(figure, 100, 1, "%") for label, figure in rates.items()}
+    spans = {label: format_interval(figure, 100, 2, "%") for label, figure in rates.items()}
     sentence = "Unknown deals count as lost at the lower end, and as won at the upper end."
-    chart = Chart(
-        "Deals that can be won", sentence, charts.dots(rates, "% of deals that can be won", 100)
-    )
+    axis = charts.per_cent("% of deals that can be won", digits=2)
+    chart = Chart("Deals that can be won", sentence, charts.dots(rates, axis, bars=False))
     return chart, _listing("Deals that can be won with every card known", spans)
 
 
@@ -196,7 +195,7 @@ def games_won(players: Mapping[str, list[Piled]]) -> tuple[Chart, str]:
     }
     shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
     sentence = "How often the patience comes out for one who sees no hidden card."
-    chart = Chart("Games won", sentence, charts.dots(rates, "% of deals won", 100, bars=True))
+    chart = Chart("Games won", sentence, charts.dots(rates, charts.per_cent("% of deals won")))
     return chart, _listing("Games won with cards hidden", shares)
 
 

@@ -39,19 +39,19 @@ def main(quick: bool, only: Sequence[str]) -> None:
             write_whole(out / f"{name}.csv", text)
         for name, svg in charts.items():
             write_whole(out / f"{name}.svg", svg)
+    write_whole(out / "hermann.svg", headline_chart(out))
     try:
         write_whole(out / "README.md", results_page(out, checks_claims=not quick))
     except OutlivedError as error:
         raise click.ClickException(str(error)) from error
-    write_whole(out / "hermann.svg", headline_chart(out))
     click.echo(f"Wrote {out}.")
 
 
 def _commit() -> str:
-    """The last one that changed the product. It ends in `-edited` if there are changes since."""
+    """The last one that changed the code. It ends in `-edited` if there are changes since."""
 
     def git(*words: str) -> str:
-        command = ["git", *words, "--", *OUR_PACKAGES]
+        command = ["git", *words, "--", *OUR_PACKAGES, "benchmarks/findings/*.py"]
         return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).strip()
 
     return git("log", "-1", "--format=%h") + "-edited" * bool(git("status", "--porcelain"))

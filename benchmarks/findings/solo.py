@@ -97,7 +97,7 @@ def _second_book(study: Study, bidding: str) -> Path:
     if not file.exists():
         master, book = (parse_player(name, rules, DEFAULT_TARIFF) for name in ("master", "book"))
         learner = Learner(rules, DEFAULT_TARIFF, master._replace(book=book.book))
-        count = study.sizes.second_book // (4 if rules.may_overcall else 1)  # as for master's own
+        count = study.sizes.second_book // (4 if rules.may_overcall else 1)  # a deal has more bids
         first = _FIRST_DEAL_OF_SECOND_BOOKS
         learner.study(range(first, first + count), usable_cores())
         write_whole(file, encode_book(learner.book()))
@@ -135,7 +135,10 @@ def _rule(count: int) -> pd.DataFrame:
     rows = [(seat, name, *exact(number, count)) for seat, name, number in numbers]
     cost = cost_against_the_book(chart, player, listing, count, jobs)
     rows.append(("all", "pay", *cost.scaled(-1)))
-    return _of_master(rows, ["seat"], count)
+    table = _of_master(rows, ["seat"], count)
+    return table.assign(
+        deal_numbers=table["deal_numbers"].where(table["statistic"] == "pay", "tuning")
+    )
 
 
 def _of_master(rows: Sequence[Sequence[object]], groups: list[str], count: int) -> pd.DataFrame:

@@ -27,6 +27,7 @@ def with_spread(tables: Tables, masters_on_experts_deals: pd.DataFrame) -> pd.Da
         )
     )
     of_expert = master["value"] + expert["value"] - beside_expert["value"]
+    of_expert = of_expert.drop("gain_over_passing", level="statistic")  # it is of one deal in 16
     values = pd.concat([master["value"], second_book["value"], of_expert], axis=1)
     spread = {"least": values.min(axis=1), "most": values.max(axis=1)}
     return master[["value", "low", "high", "n"]].assign(**spread).reset_index()

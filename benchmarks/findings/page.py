@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.findings import hidden, losses, solo, spread, tou, winnable
-from benchmarks.findings.study import Tables, pick, row_of, rows_of
+from benchmarks.findings.study import Tables, pick, row_of, rows_of, writable
 from dealkit.pages import charts
 from dealkit.pages.rendering import render
 from dealkit.stats.formatting import format_estimate, format_interval
@@ -32,7 +32,7 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         TEMPLATE,
         **_tables(folder),
         # Finding and testing figures.
-        pick=_comparable,
+        pick=pick,
         row_of=row_of,
         claim=claim,
         always_between=spread.always_between,
@@ -40,8 +40,8 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         # Writing them.
         count=lambda number: f"{int(number):,}",
         percent=_percent,
-        cents=lambda figure, digits=2: format_estimate(_writable(figure), 1, digits),
-        interval=lambda figure, *how: format_interval(_writable(figure), *how),
+        cents=lambda figure, digits=2: format_estimate(writable(figure), 1, digits),
+        interval=lambda figure, *how: format_interval(writable(figure), *how),
         supported=spread.format_value,
         uncertainties=spread.format_uncertainties,
         # What the tables hold.
@@ -63,7 +63,10 @@ def headline_chart(folder: Path) -> str:
         "The best computer player": pick(tables["hermann_effort"], "win_rate", name="expert"),
         "Every card known": pick(tables["hermann_winnable"], "winnable"),
     }
-    return charts.dots(rates, charts.per_cent("% of Hermann's deals won"))
+    return charts.dots(
+        {name: writable(rate) for name, rate in rates.items()},
+        charts.per_cent("% of Hermann's deals won"),
+    )
 
 
 def _falls(table: pd.DataFrame, statistic: str, **where: object) -> bool:
@@ -76,15 +79,5 @@ def _tables(folder: Path) -> Tables:
     return {file.stem: pd.read_csv(file, dtype={"commit": str}) for file in folder.glob("*.csv")}
 
 
-def _comparable(table: pd.DataFrame, statistic: str, **where: object) -> Estimate:
-    """With NaN for what is unknown, which fails every test."""
-    return Estimate._make(row_of(table, statistic, **where)[list(Estimate._fields)])
-
-
 def _percent(figure: Estimate, unit: str = "", digits: int = 1) -> str:
-    return format_estimate(_writable(figure), 100, digits, unit)
-
-
-def _writable(figure: Estimate) -> Estimate:
-    value, low, high = (None if pd.isna(part) else part for part in figure[:3])
-    return Estimate(value, low, high, figure.n)
+    return format_estimate(writable(figure), 100, digits, unit)

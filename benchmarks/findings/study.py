@@ -8,6 +8,7 @@ import pandas as pd
 
 from dealkit.batch.export import format_setting
 from dealkit.batch.frames import Results
+from dealkit.batch.job import tidy_table
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.intervals import Estimate
 from solo_sim.plain.settlement import format_tariff
@@ -99,8 +100,8 @@ def cited(results: Results, deals: range, table: pd.DataFrame | None = None) -> 
 
 
 def tidy(rows: Iterable[Sequence[object]], *groups: str) -> pd.DataFrame:
-    """Each row is its groups, the name of a statistic, and the fields of an estimate."""
-    return pd.DataFrame(rows, columns=[*groups, "statistic", *Estimate._fields])
+    """With columns of numbers, which are written alike."""
+    return tidy_table(groups, rows).infer_objects()
 
 
 def span(deals: range) -> str:
@@ -119,6 +120,10 @@ def row_of(table: pd.DataFrame, statistic: str, **where: object) -> "pd.Series[f
 
 
 def pick(table: pd.DataFrame, statistic: str, **where: object) -> Estimate:
-    *figures, n = row_of(table, statistic, **where)[list(Estimate._fields)]
-    value, low, high = (None if pd.isna(figure) else figure for figure in figures)
-    return Estimate(value, low, high, int(n))
+    """With NaN for what is unknown, which fails every test."""
+    return Estimate._make(row_of(table, statistic, **where)[list(Estimate._fields)])
+
+
+def writable(figure: Estimate) -> Estimate:
+    value, low, high = (None if pd.isna(part) else part for part in figure[:3])
+    return Estimate(value, low, high, figure.n)

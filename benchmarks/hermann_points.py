@@ -39,6 +39,7 @@ def main(deals: int, paired: int, jobs: int) -> None:
         rows = api.simulate(count, first=FIRST_REPORTED_DEAL, player=player, jobs=jobs).rows
         return (rows["won"] == 1).tolist()
 
+    paired = min(paired, deals)
     usual, table = wins("points", deals), []
     click.echo(f"Won of {deals:,}: {format_estimate(rate(sum(usual), deals), 100, unit='%')}")
     with TemporaryDirectory() as folder:

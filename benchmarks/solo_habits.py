@@ -44,7 +44,7 @@ KINDS = ("leads plain", "leads a trump", "ducks", "overtakes", "discards", "ruff
 ROLES = ("declarer", "partner", "defender")
 _UNUSED = np.uint64(0)
 _IN_PLAY, _TRIED = range(2)
-_FACTS = ("deal", "length", "role", "gain", "is_sure_tou", "tops_a_friend", "dominant")
+_FACTS = ("deal", "role", "gain", "is_sure_tou", "tops_a_friend", "dominant")
 DECISION = np.dtype([(name, np.int64) for name in (*_FACTS, "move", "kind", "book", "books_kind")])
 
 
@@ -100,10 +100,7 @@ def _describe(bench: Bench, game: Game, row: Record) -> None:
     public = game["public"]
     seat, move = public["to_move"], row["move"]
     hand = game["hands"][seat]
-    row["length"], row["book"] = (
-        public["length"],
-        choose_by_policy(bench.book, public, hand, _UNUSED),
-    )
+    row["book"] = choose_by_policy(bench.book, public, hand, _UNUSED)
     row["kind"], row["books_kind"] = _kind(game, move), _kind(game, row["book"])
     row["role"] = 0 if seat == public["declarer"] else 1 if is_declaring(public, hand) else 2
     if row["book"] != move:

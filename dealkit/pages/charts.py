@@ -134,7 +134,7 @@ def curves(
     is_logarithmic: bool = False,
 ) -> str:
     """Rates in per cent, as lines within bands. A series may end early."""
-    labels = [textwrap.fill(label, 52) for label in series]
+    labels = [textwrap.fill(label, _LETTERS) for label in series]
     columns = 2 if max(map(len, labels)) < 22 else 1
     lines = sum(label.count("\n") + 1 for label in labels)
     with _drawing(_HEIGHT + _LINE * lines / columns) as ([axes], svg):

@@ -14,10 +14,10 @@ from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.jit.kernel import Integers, kernel
 from dealkit.system.threads import Stop, map_chunks, usable_cores
 from hermann_solver.compiled.board import Board, Layout, pack
-from hermann_solver.compiled.moves import DEAL, make_move, play
+from hermann_solver.compiled.moves import play
 from hermann_solver.plain import engine
-from hermann_solver.plain.moves import Move, Shift
-from hermann_solver.plain.position import EVERY_RULES, Position
+from hermann_solver.plain.position import EVERY_RULES
+from hermann_solver.players.luck import packed_line
 from hermann_solver.pool.states import fill_pool
 from hermann_solver.proof.patterns import nodes_in_use
 from hermann_solver.proof.prover import Prover, begin, is_refuted_by_pattern, prove
@@ -46,25 +46,10 @@ def check_lines(deals: Sequence[int], stop: Stop) -> Findings:
         if solution := solve(deal, METHOD, stop).solution:
             # It still knows all that the search for the solution has refuted.
             prover, start = own_workspace().narrow.prover, engine.lay_out(*deal)
-            line = np.array(_packed(start.copy(), solution), np.int16)
+            line = np.fromiter(packed_line(start, solution), np.int16)
             rejected = count_rejected(prover, *pack(start), line)
             findings += 1, len(line), nodes_in_use(prover.patterns), rejected
     return Findings(*findings.tolist())
-
-
-def _packed(position: Position, solution: Sequence[Move]) -> list[int]:
-    """The plain engine plays the solution on the way."""
-    line = []
-    for move in solution:
-        if isinstance(move, Shift):
-            count = position.columns[move.source].up[::-1].index(move.card) + 1
-            line.append(make_move(move.source, move.target, count))
-        else:
-            line.append(DEAL)
-        engine.play(position, move)
-    if not position.is_won:
-        raise click.ClickException("the plain engine does not accept a solution")
-    return line
 
 
 @kernel

@@ -58,11 +58,11 @@ def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
         game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
     game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
     player, prover = new_quick_player(networks_of(), QUICK), own_prover()
-    moves, state = np.fromiter(_packed(start, line), np.int64), players_stream(deal or 0, _SEED)
+    moves, state = np.fromiter(packed_line(start, line), np.int64), players_stream(deal or 0, _SEED)
     return _luck(player, prover, game, deal or 0, moves, np.uint64(state)) / CERTAIN
 
 
-def _packed(start: Position, line: Sequence[Move]) -> Iterator[packed.Move]:
+def packed_line(start: Position, line: Sequence[Move]) -> Iterator[packed.Move]:
     position = start.copy()
     for move in line:
         if isinstance(move, Shift):

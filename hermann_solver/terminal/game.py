@@ -217,6 +217,7 @@ class Game:
         """Take a move off the hint's plan, and tell whether some of that is left to follow."""
         options = self.advice.options if self.advice else []
         if not options or options[0].plan[0] != move or not options[0].plan[1:]:
+            self.advice = None
             return False
         rest = options[0]._replace(
             plan=options[0].plan[1:], view=positions_along(options[0].view, [move])[-1]

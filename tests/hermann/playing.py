@@ -42,4 +42,4 @@ def advice_of(position, plan):
 
 def hinting(plan, module="hermann_solver.terminal.game"):
     """Hints give this plan, for tests that must know it or have no time for a search."""
-    return patch(f"{module}.advise", lambda position, *_: advice_of(position, plan))
+    return patch(f"{module}.advise", side_effect=lambda position, *_: advice_of(position, plan))

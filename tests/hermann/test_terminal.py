@@ -199,6 +199,12 @@ def test_redo_and_restart():
     assert "there is no move to redo" in output
 
 
+def test_a_hint_does_not_outlive_a_redone_move_that_leaves_its_plan():
+    with hinting(parse_line("QH:9-pile 5D:7-6")) as advise:
+        play(1, typing=["7 6", "9 p", "u 2", "h", "redo 2", "h"])
+    assert advise.call_count == 2
+
+
 def test_a_new_game_keeps_the_old_one():
     output = play(1, "--seed", 5, typing=["7 6", "new 7", "new", "r", "n", "y"])
     first, second, third, fourth = re.findall(r"(?m)^Deal (\d+)", output)

@@ -80,7 +80,7 @@ def moves_in_short(moves: Sequence[Move]) -> str:
 def chance_in_words(chance: Estimate) -> str:
     if not chance.n or chance.value is None:
         return "This wins."
-    if chance.value == 0:
+    if chance.value < 0.001:
         odds = "slim"
     elif chance.value < 0.35:
         odds = f"about 1 in {round(1 / chance.value):,}"

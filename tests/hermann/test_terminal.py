@@ -192,6 +192,10 @@ def test_a_chance_in_words(won, words):
     assert chance_in_words(rate(won, 60)) == f"Chance of winning: {words}."
 
 
+def test_a_tiny_chance_is_given_no_odds():
+    assert "slim" in chance_in_words(rate(1, 500_000))
+
+
 def test_redo_and_restart():
     output = play(1, typing=["7 6", "9 p", "u 2", "redo 2", "restart", "redo", "redo"])
     assert re.findall(r"Move (\d+):", output) == list("12313123")

@@ -60,13 +60,8 @@ class Game:
     """A game in progress. With real cards it asks for each new card, and hints at every step."""
 
     def __init__(
-        self,
-        record: Record,
-        has_real_cards: bool = False,
-        seed: int = 0,
-        new_record: Callable[[], Record] | None = None,
+        self, record: Record, has_real_cards: bool, seed: int, new_record: Callable[[], Record]
     ) -> None:
-        """Without `new_record`, no other game is offered."""
         self.has_real_cards, self.seed, self._new_record = has_real_cards, seed, new_record
         self._take_up(record)
 
@@ -101,14 +96,14 @@ class Game:
             return record
         except _GameOver:
             pass
-        if self._new_record and (yield from self.prompts.confirm("Another game?")):
+        if (yield from self.prompts.confirm("Another game?")):
             return self._new_record()
         return None
 
     def _record_of(self, deal: str) -> Record:
         if deal and not self.has_real_cards:
             return Record.of_deal(parse_count(deal, 1, LAST_DEAL), self.record.start.rules)
-        if deal or not self._new_record:
+        if deal:
             raise InputError("type new alone with real cards, and else new 7 for deal 7")
         return self._new_record()
 

@@ -117,7 +117,10 @@ def test_colour():
 
 
 def test_a_game_does_no_input_or_output_itself(tmp_path, capsys):
-    path, played = tmp_path / "game.txt", game.Game(Record.of_deal(1, Rules()))
+    path, played = (
+        tmp_path / "game.txt",
+        game.Game(Record.of_deal(1, Rules()), False, 0, pytest.fail),
+    )
     answers = {Ask: ["7 6", f"s {path}", "y", "q"], Exists: [True]}
     dialogue, requests, answer = played.dialogue(), [], None
     with suppress(StopIteration):

@@ -39,7 +39,7 @@ def solver_counts(
             if short := sum(row.ran_out and row.budget < budget for row in searches.values()):
                 rows[-1][-1] += f" ({short:,})"
                 has_gaps = True
-    sentence = "A win was replayed, and a loss proved. The budget ran out on the unknown deals."
+    sentence = "A win was replayed, and a loss proved. The unknown deals were settled neither way."
     sentence += " In brackets are those that have had only a smaller one." * has_gaps
     return Table("Deals won, lost and unknown", sentence, ["Solver", "Budget", *_COUNTS], rows)
 

@@ -121,7 +121,7 @@ def _keep_the_work(job: Job[Deal, SomeTask], store: Store, options: Options) -> 
 def _copied(store: Store, command: str, out: Path | None) -> Path | None:
     name = f"{command.replace(' ', '-')}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}.db"
     folders = [out.parent] if out and not is_special(out) else []
-    for path in (folder / name for folder in [*folders, Path(), Path.home()]):
+    for path in (folder / name for folder in [*folders, Path(), Path(os.path.expanduser("~"))]):
         if path.exists():  # of another call in the same second
             continue
         try:

@@ -6,6 +6,7 @@ import signal
 
 import click
 
+from dealkit.cli.colours import coloured
 from dealkit.cli.program import enable_line_editing
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
@@ -13,7 +14,7 @@ from dealkit.system.signals import handling, stop_signals
 from hermann_solver.plain.position import Position
 from hermann_solver.terminal.game import Game
 from hermann_solver.terminal.prompts import Ask, Dialogue, Exists, Request, Say, Write
-from hermann_solver.terminal.screen import coloured, screenful
+from hermann_solver.terminal.screen import screenful
 
 
 def run_in_terminal(game: Game) -> None:

@@ -1,12 +1,8 @@
 """Fitting the board and the text under it into the window."""
 
-import os
-import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-
-import click
 
 from dealkit.cards import Card, card_with_symbol
 from hermann_solver.plain.engine import goes_on
@@ -84,13 +80,6 @@ def wrapped(text: str, width: int) -> list[str]:
         )
         lines += parts or [""]
     return lines
-
-
-def coloured(line: str) -> str:
-    """Black cards keep the terminal's own colour, which shows on any background."""
-    if os.environ.get("NO_COLOR"):
-        return line
-    return re.sub(r"(10|\w)[♥♦]", lambda card: click.style(card[0], fg="red"), line)
 
 
 def _joined(texts: Iterable[list[str]]) -> list[str]:

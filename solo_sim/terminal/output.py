@@ -1,24 +1,19 @@
 """Printing for a person: wrapped at words, and with the red cards in red."""
 
-import os
-import re
 import shutil
 import sys
 import textwrap
 
 import click
 
-_RED = re.compile("(?:10|[AKQJ7])?[♥♦]")
+from dealkit.cli.colours import coloured
 
 
 def show(text: str) -> None:
     if sys.stdout.isatty():
         width = shutil.get_terminal_size().columns
         text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
-    # Black cards keep the terminal's own colour, which shows on any background.
-    if not os.environ.get("NO_COLOR"):
-        text = _RED.sub(lambda card: click.style(card[0], fg="red"), text)
-    click.echo(text)
+    click.echo(coloured(text))
 
 
 def _wrapped(line: str, width: int) -> str:

@@ -4,11 +4,13 @@ from dealkit.jit.kernel import inline
 from hermann_solver.compiled.board import CARDS, Board, Layout, take_run
 from hermann_solver.compiled.column import (
     CYCLE,
+    KINGS,
     RED_KING,
     Card,
     head_of,
     is_king,
 )
+from hermann_solver.compiled.moves import wanted_cards
 from hermann_solver.plain.position import COLUMNS
 
 
@@ -21,7 +23,7 @@ def distance_from(card: Card, origin: Card) -> int:
 def origin_of(board: Board, layout: Layout) -> Card:
     """The card that distances count from. If either King will do, the one nearer at hand."""
     needed: Card = board["needed"]
-    if needed != RED_KING or not (layout["any_king"] or board["piled"] == 0):
+    if wanted_cards(board, layout) != KINGS:
         return needed
     nearest, least_depth = RED_KING, CARDS
     for index in range(COLUMNS):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dealkit.arguments import File, as_path, whole
 from dealkit.batch.job import Deal, Job, SomeTask
-from dealkit.batch.options import Options
+from dealkit.batch.options import COARSEST_PRECISION, FINEST_PRECISION, Options
 from dealkit.batch.run import run_batch
 from dealkit.deals import LAST_DEAL, in_deal_order
 from dealkit.errors import InputError, located
@@ -85,7 +85,7 @@ def results_of(
 
 
 def _half_width(value: object) -> float:
-    if not isinstance(value, int | float) or not 1e-7 <= value <= 1e6:
+    if not isinstance(value, int | float) or not FINEST_PRECISION <= value <= COARSEST_PRECISION:
         raise InputError(f"{value!r} is not a half-width such as 0.001")
     return value
 

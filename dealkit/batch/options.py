@@ -10,6 +10,8 @@ from dealkit.files.deal_lists import DealList, read_deal_list
 from dealkit.files.formats import PLAIN
 from dealkit.variants import Choices
 
+FINEST_PRECISION, COARSEST_PRECISION = 1e-7, 1e6
+
 
 @dataclass(frozen=True)
 class Options:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from dealkit.batch.options import Options
+from dealkit.batch.options import COARSEST_PRECISION, FINEST_PRECISION, Options
 from dealkit.cli.program import quoted
 from dealkit.deals import LARGEST_SEED, LAST_DEAL, parse_count
 from dealkit.errors import InputError
@@ -46,7 +46,7 @@ class HalfWidth(click.ParamType):  # type: ignore[type-arg]  # older clicks take
         if not re.fullmatch(r"(\d*\.?\d+|0,\d+)(e-?\d{1,2})?%?", text, re.I | re.ASCII):
             self.fail(f"{text!r} is not a half-width such as 0.001", param, ctx)
         number = float(text.rstrip("%").replace(",", ".")) / (100 if "%" in text else 1)
-        if not 1e-7 <= number <= 1e6:
+        if not FINEST_PRECISION <= number <= COARSEST_PRECISION:
             self.fail(f"{text} is not between 0.0000001 and 1,000,000", param, ctx)
         return number
 

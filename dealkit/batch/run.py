@@ -121,7 +121,8 @@ def _keep_the_work(job: Job[Deal, SomeTask], store: Store, options: Options) -> 
 def _copied(store: Store, command: str, out: Path | None) -> Path | None:
     name = f"{command.replace(' ', '-')}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}.db"
     folders = [out.parent] if out and not is_special(out) else []
-    for path in (folder / name for folder in [*folders, Path(), Path(os.path.expanduser("~"))]):
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111, which raises without a home
+    for path in (folder / name for folder in [*folders, Path(), home]):
         if path.exists():  # of another call in the same second
             continue
         try:

@@ -119,7 +119,7 @@ class Prompts:
         """Save a game that would otherwise be lost, under a name that no file has."""
         if self.record.begun and not self.record.unnamed():  # Ctrl-C came in the middle of a move
             self.record.moves, self.record.begun = self.record.line, None
-        for folder in Path(), Path(os.path.expanduser("~")):
+        for folder in Path(), Path(os.path.expanduser("~")):  # noqa: PTH111, which raises without a home
             for number in count(1):
                 path = folder / f"hermann-{self.record.deal or 'game'}-{number}.txt"
                 if not (yield Exists(path)):

@@ -20,7 +20,7 @@ from hermann_solver.terminal import game
 from hermann_solver.terminal.advice_text import chance_in_words
 from hermann_solver.terminal.prompts import Ask, Exists, Say, Write
 from hermann_solver.terminal.shorthand import parse_typed_move
-from tests.hermann.playing import START, hinting, play, winning_line, written
+from tests.hermann.playing import START, advice_of, hinting, play, winning_line, written
 from tests.hermann.positions import ending
 from tests.support import refusal, run, run_json
 
@@ -208,6 +208,7 @@ def test_redo_and_restart():
 
 def test_a_hint_does_not_outlive_a_redone_move_that_leaves_its_plan():
     with hinting(parse_line("QH:9-pile 5D:7-6")) as advise:
+        advise.side_effect = [advise.side_effect(START), advice_of(START, [])]
         play(1, typing=["7 6", "9 p", "u 2", "h", "redo 2", "h"])
     assert advise.call_count == 2
 

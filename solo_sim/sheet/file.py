@@ -104,22 +104,26 @@ class _Reader:
         """Without a players' line, the names are in our own headings, or are the four that play."""
         self._separator = _separator_of(written)
         self._headings = [cell.strip() for cell in _cells(written)]
-        if not self._table:
+        exported = names_in_headings(self._headings)
+        if len(exported) >= len(SEATS) and not set(map(_key, exported)) <= self._names.keys():
+            self._seat(exported)
+        elif not self._table:
             rows = (read_row(self._headings, _cells(line, self._separator)) for line in below)
             named = {_key(name): name for row in rows for name in row.players}
-            exported = names_in_headings(self._headings)
-            if not exported and len(named) != len(SEATS):
+            if len(named) != len(SEATS):
                 raise InputError(
                     f"the games name {len(named)} players: put a line such as {_EXAMPLE} above"
                 )
-            self._seat(exported or list(named.values()))
+            self._seat(list(named.values()))
 
     def _take_row(self, number: int, row: Row) -> None:
         if row.tariff and parse_tariff(row.tariff) != self._tariff:
             raise InputError(f"it was scored under the tariff {row.tariff}: give that as --tariff")
         if row.line:
-            paid = [self._names.get(_key(name), name) for name in row.paid]
-            self._take_game(number, row.line, row.note, paid if len(paid) == len(SEATS) else None)
+            # A declarer's pay may come to nothing, as when the knock makes up for a lost game.
+            keys = set(map(_key, [*row.paid, *row.players]))
+            table = [name for key, name in self._names.items() if key in keys]
+            self._take_game(number, row.line, row.note, table if len(table) == len(SEATS) else None)
 
     def _take_game(self, number: int, line: str, note: str, known: Table | None = None) -> None:
         """Of five, the first deals the first game and sits it out, and so on round the table."""

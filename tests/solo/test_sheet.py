@@ -167,3 +167,28 @@ def test_the_sheet_itself_is_never_overwritten(sheet, tmp_path):
     command = sheet(EVENING)
     assert "would be overwritten" in refusal(*command, "--out", command[-1])
     assert ".html or .csv" in refusal(*command, "--out", tmp_path / "score.pdf")
+
+
+@pytest.fixture
+def exported(sheet, tmp_path):
+    def export(text):
+        run(*sheet(text), "--out", tmp_path / "score.csv")
+        return (tmp_path / "score.csv").read_text(encoding="utf-8")
+
+    return export
+
+
+WITH_A_GUEST = "players: Nord, Ost, Süd, Gast\nNord large clubs with Ost lost first\n"
+
+
+@pytest.mark.parametrize("evenings", [[EVENING + WITH_A_GUEST], [EVENING, WITH_A_GUEST]])
+def test_our_csv_pays_the_same_players_when_a_guest_sits_in(sheet, exported, evenings):
+    totals = run_json(*sheet("".join(evenings)))["totals"]
+    assert (totals["Nord"], totals["Gast"]) == (TOTALS["Nord"], 4)
+    assert run_json(*sheet("".join(map(exported, evenings))))["totals"] == totals
+
+
+def test_a_users_own_column_of_pay_seats_nobody(sheet):
+    rows = "Ost,question,Nord,1,4\nWest,question,Süd,0,4\n"
+    totals = run_json(*sheet("declarer,game,partner,won,Pay in cents\n" + rows))["totals"]
+    assert totals == {"Ost": 8, "Nord": 8, "West": -8, "Süd": -8}

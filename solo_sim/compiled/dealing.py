@@ -17,7 +17,7 @@ from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
 from dealkit.jit.splitmix import mix, shuffle
 from solo_sim.compiled.cards import CARDS, has
 from solo_sim.compiled.game import Game, hand_out, new_game, play, shuffle_pack, start
-from solo_sim.compiled.notation import dealt_cards, move_number
+from solo_sim.compiled.notation import dealt_cards, move_names, move_number
 from solo_sim.compiled.public_state import (
     LONGEST_GAME,
     PHASES,
@@ -57,6 +57,9 @@ def pack_terms(placed: Hands, history: Sequence[Move], rules: Rules) -> Terms:
     if len(history) > LONGEST_GAME:
         raise InputError(f"the history has {len(history)} moves, which is more than any game")
     terms, trumps = Terms(new_record(TERMS)), SUITS.index(trumps_after(history) or SUITS[0])
+    for number, move in enumerate(history, 1):
+        if move not in move_names(trumps):
+            raise InputError(f"move {number} of the history, {move}, is illegal")
     terms["rules"], terms["phase"], terms["length"] = pack_rules(rules), ANY_PHASE, len(history)
     terms["placed"] = list(map(dealt_cards, placed.values()))
     terms["moves"][: len(history)] = [move_number(move, trumps) for move in history]

@@ -85,6 +85,7 @@ def test_a_comparison_has_the_same_games():
         (["--hand", "AS ?? ?? ?? ?? ??", "--history", "question call:AS"], "move 2 of the history"),
         (["--hand", "7C 7D 7H 7S AC ??", "--history", "knock"], "seat 1 would hold"),
         (["--history", "question pass"], "move 2 of the history, pass, is illegal"),
+        (["--history", "question call:7C"], "move 2 of the history, call:7C, is illegal"),
         (["--history", "pass " * 40], "more than any game"),
     ],
 )

@@ -37,6 +37,7 @@ BUILT_IN = {
         "like master, but tries each card on guesses at the other hands", STEADY, True, True, True
     ),
 }
+RANDOM = Player("random", bids_at_random=True, plays_at_random=True)
 DEFAULT_EFFORT, LARGEST_EFFORT = 128, 1_000_000
 ADVICE_EFFORT = 20_000
 _PLUS = re.compile(rf"\s*\+\s*(?=(?:{'|'.join(BUILT_IN)})\b(?![.-]))", re.IGNORECASE)
@@ -67,7 +68,7 @@ def parse_player(
     if kind in BUILT_IN and BUILT_IN[kind].has_book:
         return _with_book(kind, Path(file) if file else None, rules, tariff, adapt)
     if kind in BUILT_IN and not file:
-        return Player(kind, thresholds := BUILT_IN[kind].thresholds, plays_at_random=not thresholds)
+        return Player(kind, thresholds) if (thresholds := BUILT_IN[kind].thresholds) else RANDOM
     if kind in BUILT_IN and BUILT_IN[kind].thresholds:
         return _with_thresholds(f"{kind}:{file}", kind, Path(file))
     raise InputError(
@@ -86,10 +87,10 @@ def _combined(bids: Player, cards: Player, tariff: Tariff) -> Player:
         raise InputError("a bot shares its work by its `phases`, and not with a +")
     if bids.effort or halves(cards.name)[1:]:
         raise InputError("write BIDS+CARDS with two names, and an effort only for the second")
-    tou = {"tou": (cards.thresholds or STEADY)["tou"]}
     return cards._replace(
         name=f"{bids.name}+{cards.name}",
-        thresholds=bids.thresholds and {**bids.thresholds, **tou},
+        thresholds={**bids.thresholds, "tou": cards.thresholds["tou"]},
+        bids_at_random=bids.bids_at_random,
         book=bids.book,
         tariff=tariff,
         files=(*bids.files, *cards.files),
@@ -186,7 +187,7 @@ def assumed_players(players: Sequence[Player]) -> list[Player]:
 
 def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str]:
     """Warnings about the players whose bidding ignores these rules or this tariff."""
-    fixed = dict.fromkeys(p.name for p in players if p.thresholds and not (p.book or p.script))
+    fixed = dict.fromkeys(p.name for p in players if not (p.bids_at_random or p.book or p.script))
     ignored = ["this tariff"] * (tariff != DEFAULT_TARIFF) + ["overcalling"] * rules.may_overcall
     if not (fixed and ignored):
         return []

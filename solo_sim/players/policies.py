@@ -70,14 +70,14 @@ def pack_policies(players: Sequence[Player]) -> Policies:
     networks = list(dict.fromkeys(player.network for player in players if player.network))
     styles = [
         (
-            player.thresholds is None,
+            player.bids_at_random,
             player.plays_at_random,
             player.is_expert,
             player.effort,
             player.tou_risk,
             books.index(player.book.slots) if player.book else NO_BOOK,
             networks.index(player.network) if player.network else NO_NETWORK,
-            *((player.thresholds or STEADY)[name] for name in STEADY),
+            *(player.thresholds[name] for name in STEADY),
             _tou_odds(player),
         )
         for player in players

@@ -23,10 +23,11 @@ NO_TOU_RULE = -1
 
 class Player(NamedTuple):
     name: str
-    thresholds: Thresholds | None = STEADY  # without them it bids at random
+    thresholds: Thresholds = STEADY
     book: Book | None = None
     network: bytes = b""  # a file's contents. Without one, it plays its cards by heuristics.
     tariff: Tariff | None = None  # by which the network chooses a Tou, if there is no book
+    bids_at_random: bool = False
     plays_at_random: bool = False
     is_expert: bool = False
     effort: int = 0  # an expert's own, in place of the run's
@@ -39,10 +40,7 @@ class Player(NamedTuple):
     @property
     def plays_by_chance(self) -> bool:
         return (
-            self.thresholds is None
-            or self.plays_at_random
-            or self.is_expert
-            or self.script is not None
+            self.bids_at_random or self.plays_at_random or self.is_expert or self.script is not None
         )
 
 

@@ -28,7 +28,7 @@ from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.master.groups import CONTRACT, FEATURE_GROUPS, STACKS, UNIT_BITS
-from solo_sim.players.names import BUILT_IN
+from solo_sim.players.names import RANDOM, parse_player
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
 from solo_sim.solving.search import new_search
@@ -119,8 +119,8 @@ class MasterRecipe(Recipe):
         """
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
         bold, odd = (
-            Player("bold", BUILT_IN["bold"].thresholds),
-            Player("random", None, plays_at_random=True),
+            parse_player("bold", FIRST, DEFAULT_TARIFF),
+            RANDOM,
         )
         seated = [
             *[(FIRST, [master] * SEATS)] * 9,

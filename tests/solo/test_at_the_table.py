@@ -126,6 +126,14 @@ def test_the_bids_of_one_player_and_the_cards_of_another():
     assert api.simulate(300, players="steady+random").rows[auction].equals(bids[auction])
 
 
+def test_the_second_player_chooses_a_tou_after_random_bids_too():
+    bold, timid = (
+        (api.simulate(2000, players=f"random+{name}").rows["ending"] == "tou").sum()
+        for name in ("bold", "timid")
+    )
+    assert bold > timid > 0
+
+
 def test_a_trick_that_only_fools_master_is_no_clear_lead():
     command = (
         "solo",

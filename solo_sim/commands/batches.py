@@ -8,11 +8,11 @@ import click
 
 from dealkit.cli.options import BatchOptions, batch_options, rule_option
 from dealkit.cli.report import report_command
-from solo_sim.commands.shared import PLAYERS_HELP, effort_option, tariff_option, what_if_options
+from solo_sim.commands.shared import effort_option, tariff_option, what_if_options
 from solo_sim.plain.game import VARIANTS, Rules
 from solo_sim.plain.premise import Premise
 from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import default_deals, parse_player, parse_players
+from solo_sim.players.names import EVERY_FORM, default_deals, parse_player, parse_players
 from solo_sim.training.club_books import adapted_book
 
 
@@ -22,7 +22,7 @@ from solo_sim.training.club_books import adapted_book
     default="steady",
     show_default=True,
     metavar="A,B,C,D",
-    help=f"For seats 1 to 4, or one for all: {PLAYERS_HELP}.",
+    help=f"For seats 1 to 4, or one for all: {EVERY_FORM}.",
 )
 @what_if_options
 @effort_option

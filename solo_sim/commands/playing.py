@@ -23,12 +23,18 @@ from solo_sim.advice.hand import (
     parse_dealt_hand,
     what_is_known,
 )
-from solo_sim.commands.shared import EFFORT, PLAYERS_HELP, SEAT, effort_option, tariff_option
+from solo_sim.commands.shared import EFFORT, SEAT, effort_option, tariff_option
 from solo_sim.plain.cards import Hands, parse_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import cards_played_by, parse_line, trumps_after
 from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import ADVICE_EFFORT, assumed_players, caveats, parse_players
+from solo_sim.players.names import (
+    ADVICE_EFFORT,
+    EVERY_FORM,
+    assumed_players,
+    caveats,
+    parse_players,
+)
 from solo_sim.terminal.output import show
 from solo_sim.training.club_books import adapted_book
 
@@ -130,7 +136,7 @@ def advise(
     default="expert",
     show_default=True,
     metavar="A,B,C",
-    help=f"The three after you, or one for all: {PLAYERS_HELP}.",
+    help=f"The three after you, or one for all: {EVERY_FORM}.",
 )
 @click.option("--deals", type=Count(1, LAST_DEAL), help="How many.  [default: until you quit]")
 @click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: each random]")

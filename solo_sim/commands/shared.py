@@ -9,14 +9,10 @@ import click
 from dealkit.cli.options import FILE, Count
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.premise import parse_premise
-from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, LARGEST_EFFORT
+from solo_sim.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
 
 SEAT = Count(SEATS[0], SEATS[-1])
 EFFORT = Count(1, LARGEST_EFFORT)
-PLAYERS_HELP = (
-    f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, master:FILE, expert:FILE,"
-    " expert@EFFORT, BIDS+CARDS or FILE.py:Class"
-)
 
 tariff_option = click.option(
     "--tariff", "tariff_file", type=FILE, help="A TOML file that overrides the tariff."

@@ -37,6 +37,10 @@ BUILT_IN = {
         "like master, but tries each card on guesses at the other hands", STEADY, True, True, True
     ),
 }
+EVERY_FORM = (
+    f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, master:FILE, expert:FILE,"
+    " expert@EFFORT, BIDS+CARDS or FILE.py:Class"
+)
 RANDOM = Player("random", bids_at_random=True, plays_at_random=True)
 DEFAULT_EFFORT, LARGEST_EFFORT = 128, 1_000_000
 ADVICE_EFFORT = 20_000
@@ -71,10 +75,7 @@ def parse_player(
         return Player(kind, thresholds) if (thresholds := BUILT_IN[kind].thresholds) else RANDOM
     if kind in BUILT_IN and BUILT_IN[kind].thresholds:
         return _with_thresholds(f"{kind}:{file}", kind, Path(file))
-    raise InputError(
-        f"unknown player {text!r}: the players are {', '.join(BUILT_IN)},"
-        " steady:FILE.toml, book:FILE, master:FILE, expert:FILE, BIDS+CARDS and FILE.py:Class"
-    )
+    raise InputError(f"unknown player {text!r}: give {EVERY_FORM}")
 
 
 def halves(name: str) -> list[str]:

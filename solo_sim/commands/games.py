@@ -63,6 +63,8 @@ def replay(
     hands = parse_hands(written.settings.get("hands", deal))
     with located(moves_file):
         written.check_deal(deal)
+        if not looks_like_number(deal) and _as_sets(parse_hands(deal)) != _as_sets(hands):
+            raise InputError("it is of other hands than those given")
         rules = plain.Rules.parse([*variants, *written.assignments("rules")])
         tariff = tariff if tariff_file else parse_tariff(written.settings.get("tariff", ""))
         game = plain.replay(hands, rules, parse_line(written.moves))
@@ -74,6 +76,10 @@ def replay(
     else:
         click.echo(describe_play(game))
         click.echo(format_receipt(game.outcome(), tariff))
+
+
+def _as_sets(hands: Hands) -> list[set[Card]]:
+    return list(map(set, hands.values()))
 
 
 def _deal_of(given: Sequence[str], written: MovesFile) -> str:

@@ -85,8 +85,10 @@ def book(
             f" --start {quoted(written)} --deals {deals - learner.deals}"
         )
     names = (quoted(f"{kind}:{out}") for kind in (player, "expert"))
-    with_tariff = f", with --tariff {quoted(tariff_file)}" if tariff_file else ""
-    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{with_tariff}.")
+    options = [f"--tariff {quoted(tariff_file)}"] if tariff_file else []
+    options += ["--rule bidding=overcall"] * rules.may_overcall
+    needs = f", with {' '.join(options)}" * bool(options)
+    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{needs}.")
 
 
 def _first_bidder(player: str, start: Path | None, rules: Rules) -> Player:

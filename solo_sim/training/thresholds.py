@@ -72,9 +72,9 @@ def sweep(field: Field) -> tuple[Field, list[list[object]]]:
             if gain.low is not None and gain.low > 0:
                 moved = {**field.thresholds, name: field.thresholds[name] + step}
                 field = Field(moved, field.deals)
-                row += ["moved"] * (4 - len(row))
+                row[-1] = f"{row[-1]}, moved"
                 break
-        rows.append(row)
+        rows.append(row + [""] * (4 - len(row)))
     return field, rows
 
 

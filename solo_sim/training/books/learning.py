@@ -78,10 +78,10 @@ class Learner:
                     report(count)
             self._evidence.decide(self.method.prior, setup.book, setup.open_slots)
 
-    def book(self, prior: Prior | None = None) -> Book:
+    def book(self) -> Book:
         """By all the deals so far, even if `study` was interrupted."""
         slots, open_slots = self._setup.book.copy(), self._setup.open_slots.copy()
-        self._evidence.decide(prior or self.method.prior, slots, open_slots)
+        self._evidence.decide(self.method.prior, slots, open_slots)
         return Book(self.rules, self.tariff, self.deals, slots.tobytes())
 
 

@@ -17,12 +17,11 @@ import numpy as np
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Integers, inline
 from solo_sim.compiled.cards import (
-    ACE,
+    ACES,
     CLUBS,
     ONE_SUIT,
     QUEEN,
     RANKS,
-    SEVENS,
     SPADES,
     SUITS,
     CardSet,
@@ -33,6 +32,7 @@ from solo_sim.compiled.public_state import (
     BID_SOLO,
     CALL_ACE,
     CALL_KING,
+    GAMES,
     LARGE,
     NAME_TRUMPS,
     NAMING,
@@ -46,7 +46,6 @@ from solo_sim.compiled.public_state import (
 SLOTS = SUITS + 3
 NO_ENTRY = -1
 
-_GAMES = 4
 _TWO_SUITS = 1 << (2 * RANKS)
 _BESIDE_QUEEN = ONE_SUIT ^ (1 << QUEEN)
 _IN_CLUBS = (1 << BID_SOLO) | (1 << CALL_ACE) | (1 << CALL_KING) | (1 << NAME_TRUMPS)
@@ -76,7 +75,7 @@ def _number_red_cards() -> Integers:
 _FIRST_OF_SIX, _PAGE_OF_SIX = _number_black_cards(6)
 _FIRST_OF_FIVE, _PAGE_OF_FIVE = _number_black_cards(5)
 _RED_PLACES = _number_red_cards()
-_TRUMPS_START = 2 * _GAMES * SEATS * _PAGE_OF_SIX
+_TRUMPS_START = 2 * GAMES * SEATS * _PAGE_OF_SIX
 ENTRIES = _TRUMPS_START + 2 * SEATS * (SEATS - 1) * SUITS * _PAGE_OF_FIVE
 
 
@@ -85,9 +84,9 @@ def entry_of(public: PublicState, hand: CardSet) -> tuple[int, bool]:
     """The entry for the seat to move, and whether it is written for the hand's mirror image."""
     seat = public["to_move"]
     if public["phase"] != NAMING:
-        page = (public["phase"] * _GAMES + public["game"]) * SEATS + seat
+        page = (public["phase"] * GAMES + public["game"]) * SEATS + seat
         return page * _PAGE_OF_SIX + _place(hand, _FIRST_OF_SIX), _is_mirrored(hand)
-    if not public["called"] & (SEVENS << ACE):  # a King is called too seldom to learn from
+    if not public["called"] & ACES:  # a King is called too seldom to learn from
         return NO_ENTRY, False
     others = hand ^ public["called"]
     is_mirrored = _is_mirrored(others)

@@ -23,6 +23,7 @@ SUITS, RANKS, CARDS = 4, 6, 24
 ONE_SUIT = (1 << RANKS) - 1
 PLAIN = (1 << CARDS) - 1
 SEVENS = PLAIN // ONE_SUIT
+ACES = SEVENS << ACE
 
 DEALT_SPADILLE, DEALT_BASTA = 1 << (RANKS * CLUBS + QUEEN), 1 << (RANKS * SPADES + QUEEN)
 BLACK_QUEENS = DEALT_SPADILLE | DEALT_BASTA
@@ -32,7 +33,7 @@ TRUMPS = 0xFF << CARDS
 MATADORS = 7 << BASTA
 
 # The bits with at least one, two or four bits above them in their own suit.
-NOT_TOPS = (PLAIN | TRUMPS) ^ (SEVENS << ACE) ^ (1 << SPADILLE)
+NOT_TOPS = (PLAIN | TRUMPS) ^ ACES ^ (1 << SPADILLE)
 _TWO_DOWN = NOT_TOPS & (NOT_TOPS >> 1)
 _FOUR_DOWN = _TWO_DOWN & (_TWO_DOWN >> 2)
 

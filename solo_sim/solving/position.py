@@ -8,9 +8,9 @@ from typing import NamedTuple
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
     ACE,
+    ACES,
     NOT_TOPS,
     PLAIN,
-    SEVENS,
     Card,
     CardSet,
     beaters,
@@ -121,9 +121,6 @@ def _across(pair: int, next_pair: int) -> int:
     return ((pair >> HAND_BITS) & ONE_HAND) | (next_pair << HAND_BITS)
 
 
-_ACES = SEVENS << ACE
-
-
 @inline
 def highest_of_each(cards: CardSet) -> CardSet:
     return masters(cards, cards)
@@ -132,8 +129,8 @@ def highest_of_each(cards: CardSet) -> CardSet:
 @inline
 def plain_suits_of(cards: CardSet) -> CardSet:
     """Every card of the plain suits that these cards are in."""
-    low_ranks = PLAIN ^ _ACES
-    aces = (((cards & low_ranks) + low_ranks) | cards) & _ACES  # any low card carries into the Ace
+    low_ranks = PLAIN ^ ACES
+    aces = (((cards & low_ranks) + low_ranks) | cards) & ACES  # any low card carries into the Ace
     return (aces << 1) - (aces >> ACE)
 
 

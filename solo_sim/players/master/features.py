@@ -6,7 +6,7 @@ from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
 from dealkit.jit.kernel import Integers, inline
 from dealkit.nn.features import feature
 from solo_sim.compiled.cards import (
-    ACE,
+    ACES,
     BASTA,
     CARDS,
     HEARTS,
@@ -70,7 +70,6 @@ def pattern(held: int, unseen: int) -> int:
     return int(_PATTERNS[np.uint16(digits)])
 
 
-_ACES = SEVENS << ACE
 _FIRST_FOR_SUITS, _PER_SUIT = 14, 2
 _FIRST_FOR_SEATS, _PER_SEAT = _FIRST_FOR_SUITS + _PER_SUIT * (SUITS - 1), 9
 
@@ -221,11 +220,11 @@ def _list_seat(knowledge: Knowledge, public: PublicState, number: int, into: Int
     into[1] = feature(f.SEAT_TOP, profile, lower, lacks_top, queens)
 
     leads = played & public["leads"]
-    kinds = ((leads & TRUMPS) != 0) + 2 * ((leads & _ACES) != 0)
-    kinds += 4 * ((leads & PLAIN & ~_ACES) != 0)
+    kinds = ((leads & TRUMPS) != 0) + 2 * ((leads & ACES) != 0)
+    kinds += 4 * ((leads & PLAIN & ~ACES) != 0)
     into[2] = feature(f.SEAT_LEADS, profile, kinds, public["taken"][seat])
 
-    aces, matadors = bit_count(played & _ACES), bit_count(played & MATADORS)
+    aces, matadors = bit_count(played & ACES), bit_count(played & MATADORS)
     into[3] = feature(f.SEAT_BID, number, _bid_of(public, seat), aces, matadors)
     into[4] = _clues(public, other, unseen)
 

@@ -5,9 +5,8 @@ card of the same suit, and a *master* is a card with no rival above it.
 """
 
 from dealkit.nn.features import FeatureGroup, FeatureGroups
-from solo_sim.compiled.public_state import DUCK, PLAYS, SEATS
+from solo_sim.compiled.public_state import DUCK, GAMES, PLAYS, SEATS
 
-GAMES = 4
 DECLARER, KNOWN_PARTNER, HIDDEN_PARTNER, DEFENDER, ROLES = range(5)
 
 # What another seat is to the one to move. Its *profile* is that, and how far round it sits.

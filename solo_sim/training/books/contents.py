@@ -11,6 +11,7 @@ from dealkit.jit.kernel import Integers, inline, kernel
 from solo_sim.book.entries import ENTRIES, SLOTS, entry_of, slot_of
 from solo_sim.compiled.cards import (
     ACE,
+    ACES,
     BLACK_QUEENS,
     CARDS,
     DEALT_SPADILLE,
@@ -29,6 +30,7 @@ from solo_sim.compiled.public_state import (
     ASK,
     BID_SOLO,
     CALLING,
+    GAMES,
     KNOCK,
     LARGE,
     NAMING,
@@ -47,8 +49,7 @@ from solo_sim.plain.game import Rules
 from solo_sim.players.bidding import strength
 from solo_sim.players.policies import Policies, choose_by_policy
 
-_GAMES = 4
-OCCASIONS, MERITS = (NAMING + 1) * _GAMES * SEATS, 24
+OCCASIONS, MERITS = (NAMING + 1) * GAMES * SEATS, 24
 
 
 class Contents(NamedTuple):
@@ -129,7 +130,7 @@ def _list_page(
         contents.baseline[entry] = slot_of(choose_by_policy(policies, public, hand, np.uint64(0)))
         relative, is_mirrored = entry_of(like, _with_middle_cards_lowered(hand))
         contents.family[entry] = entry if is_mirrored else relative
-        kind_of_game = public["phase"] * _GAMES + public["game"]
+        kind_of_game = public["phase"] * GAMES + public["game"]
         contents.occasion[entry] = kind_of_game * SEATS + public["to_move"]
         _list_merits(hand, contents.merits[entry])
 
@@ -140,7 +141,7 @@ def _list_merits(hand: CardSet, merits: Integers) -> None:
         merits[suit] = min(strength(hand, suit) // 2, MERITS - 1)
     merits[slot_of(ASK)] = merits[slot_of(KNOCK)] = merits[HEARTS]
     # Whoever passes hopes to be called, or to call.
-    aces, has_spadille = bit_count(hand & (SEVENS << ACE)), (hand & DEALT_SPADILLE) != 0
+    aces, has_spadille = bit_count(hand & ACES), (hand & DEALT_SPADILLE) != 0
     merits[slot_of(PASS)] = 2 * aces + has_spadille
 
 

@@ -12,12 +12,20 @@ from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
 from solo_sim.compiled.cards import CARDS, SUITS, has
 from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.public_state import BIDDING, PLAYING, SEATS, PackedRules, Seat, legal_moves
+from solo_sim.compiled.public_state import (
+    BIDDING,
+    GAMES,
+    PLAYING,
+    SEATS,
+    PackedRules,
+    Seat,
+    legal_moves,
+)
 from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
 PLAYOUT = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
 _MOST_PLAYOUTS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
-_CONTRACTS = 4 * SEATS * SUITS * (CARDS + 1)
+_CONTRACTS = GAMES * SEATS * SUITS * (CARDS + 1)
 _UNUSED_RANDOM_STATE = np.uint64(0)
 _DEALT, _AT_BID, _AT_CONTRACT, _ROLLED_OUT = range(4)
 _Progress = NewType("_Progress", Record)

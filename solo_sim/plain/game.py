@@ -214,7 +214,7 @@ def replay(hands: Hands, rules: Rules, moves: Iterable[Move]) -> Game:
 class View(NamedTuple):
     seat: int
     hand: tuple[Card, ...]
-    phase: str  # bid, call, trumps, card or choice
+    phase: str  # bid, call, trumps, card, choice or over
     moves: tuple[tuple[int, Move], ...]  # each with its seat
     game: str | None  # this and the declarer are None until the bidding is over
     declarer: int | None

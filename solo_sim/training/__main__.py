@@ -1,4 +1,4 @@
-"""Train Solo's players from nothing, on deals above 10^12."""
+"""Train Solo's players, on deals above 10^12."""
 
 from typing import TYPE_CHECKING
 

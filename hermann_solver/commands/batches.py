@@ -32,7 +32,7 @@ effort_option = click.option(
     "--effort",
     type=Count(1, LARGEST_EFFORT),
     default=DEFAULT_EFFORT,
-    help=f"How much the expert tries: about 8 samples for each.  [default: {DEFAULT_EFFORT}]",
+    help=f"How much the expert tries: about 32 samples for every 4.  [default: {DEFAULT_EFFORT}]",
 )
 
 

@@ -70,8 +70,9 @@ def odds_by_first_deal(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _fits_another(cards: Integers) -> Integers:
     """For each row of cards, those that may lie on another in it."""
-    follows: Integers = (cards[:, :, None] == cards[:, None, :] + 1).any(axis=2)
-    return follows & (cards % SERIES != RED_KING)
+    follows = (cards[:, :, None] == cards[:, None, :] + 1).any(axis=2)
+    fits: Integers = follows & (cards % SERIES != RED_KING)
+    return fits
 
 
 @kernel

@@ -171,3 +171,8 @@ def test_a_deal_from_a_real_table_is_played_again_and_saved():
     assert (
         run("solo", "replay", f"{len(hands)}.txt").stdout == run("solo", "replay", "1.txt").stdout
     )
+    first, second, *others = hands.split("/")
+    assert "other hands" in refusal(
+        "solo", "replay", "/".join([second, first, *others]), f"{len(hands)}.txt"
+    )
+    run("solo", "replay", hands, f"{len(hands)}.txt")

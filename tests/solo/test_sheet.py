@@ -178,7 +178,7 @@ def exported(sheet, tmp_path):
     return export
 
 
-WITH_A_GUEST = "players: Nord, Ost, Süd, Gast\nNord large clubs with Ost lost first\n"
+WITH_A_GUEST = "players: Nord, Ost, West, Gast\nNord large clubs with Ost lost first\n"
 
 
 @pytest.mark.parametrize("evenings", [[EVENING + WITH_A_GUEST], [EVENING, WITH_A_GUEST]])

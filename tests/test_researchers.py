@@ -178,6 +178,14 @@ def test_only_the_shipped_networks_values_are_calibrated(tmp_path):
     assert shipped == {move: calibrated(chance) for move, chance in same.items()} != same
 
 
+def test_a_precision_goes_by_the_spread_of_the_adjusted_rate():
+    """`greedy` seldom wins, so it takes more deals with the luck taken out."""
+    command = "hermann", "simulate", "--player", "greedy", "--precision", 0.035
+    plain, adjusted = run_json(*command), run_json(*command, "--remove-luck")
+    assert adjusted["deals"] > 1.5 * plain["deals"]
+    assert adjusted["adjusted_win_rate"]["high"] - adjusted["adjusted_win_rate"]["low"] < 0.07
+
+
 def test_values():
     game = hermann.Game.deal(1)
     chances = hermann.player("planner").values(game.view())

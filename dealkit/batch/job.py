@@ -47,6 +47,7 @@ class Summary(NamedTuple):
     tidy: pd.DataFrame
     headline: Sequence[Estimate]  # the figures that `--precision` speaks of
     unknown_share: float = 0
+    is_adjusted: bool = False  # the headline's rates are means of scores, and not shares of wins
 
 
 def tidy_table(groups: Sequence[str], rows: Iterable[Sequence[object]]) -> pd.DataFrame:

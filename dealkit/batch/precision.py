@@ -36,7 +36,8 @@ def deals_for(half_width: float, job: Job[Deal, SomeTask], workers: Workers[Some
             f" {size:,} deals stayed unknown, and no number of deals closes that gap."
             " Give a larger --budget"
         )
-    deviation = max(_deviation(figure, job.measures_a_rate) for figure in pilot.headline)
+    is_rate = job.measures_a_rate and not pilot.is_adjusted
+    deviation = max(_deviation(figure, is_rate) for figure in pilot.headline)
     gap = pilot.unknown_share
     if gap:  # the run may leave more unknown than the pilot did
         gap = min(rate(round(gap * size), size).high or 0, gap / 2 + half_width)

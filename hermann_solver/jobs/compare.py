@@ -250,7 +250,7 @@ def summarise(
     rates = [figures[headline] for _, figures in entries]
     unknown = 0 if of_players else max(figures["unknown"].value or 0 for _, figures in entries)
     table = tidy_table(["name", "other"], tidy)
-    return Summary("\n\n".join(text), json, table, rates, unknown / max(deals, 1))
+    return Summary("\n\n".join(text), json, table, rates, unknown / max(deals, 1), removes_luck)
 
 
 def _entry_table(entries: Sequence[tuple[str, Figures]]) -> str:

@@ -185,7 +185,8 @@ def _summary(total: Chunk, is_picked: bool, removes_luck: bool) -> Summary:
             *([f"Won: {won:,}"] if is_picked else _rates(figures, bands, deals)),
         ]
     headline = figures.get("adjusted_win_rate", figures["win_rate"])
-    return Summary("\n\n".join(paragraphs), json, tidy_table(["piled"], tidy), [headline])
+    table = tidy_table(["piled"], tidy)
+    return Summary("\n\n".join(paragraphs), json, table, [headline], is_adjusted=removes_luck)
 
 
 def _listing(rows: pd.DataFrame) -> str:

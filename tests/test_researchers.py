@@ -186,6 +186,19 @@ def test_a_precision_goes_by_the_spread_of_the_adjusted_rate():
     assert adjusted["adjusted_win_rate"]["high"] - adjusted["adjusted_win_rate"]["low"] < 0.07
 
 
+@pytest.mark.parametrize("name", ["greedy:2", "Planner@2"])
+def test_a_bot_that_is_named_after_a_player_plays_again_under_another_seed(tmp_path, name):
+    class Bot:
+        version = "1"
+
+        def choose(self, view, legal):
+            return self.rng.choice(legal)
+
+    Bot.name, store = name, tmp_path / "s.db"
+    first, second = (hermann.simulate(9, player=Bot, seed=n, store=store).rows for n in (0, 1))
+    assert not first["length"].equals(second["length"])
+
+
 def test_values():
     game = hermann.Game.deal(1)
     chances = hermann.player("planner").values(game.view())

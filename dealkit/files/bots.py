@@ -1,6 +1,7 @@
 """A user's own player, or *bot*: naming one, making one for each game, and blaming its errors."""
 
 import inspect
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout, suppress
@@ -87,8 +88,10 @@ def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | S
     for given in players:
         if isinstance(given, str) or id(given) in found:
             continue
-        name = plain_name = _name_of(given)
-        number, is_built_in = 1, getattr(given, "is_built_in", False)
+        name, is_built_in = _name_of(given), getattr(given, "is_built_in", False)
+        if not is_built_in and re.split("[:@]", name)[0].strip().lower() in reserved:
+            name = re.sub("[:@]", " ", name)  # or greedy:2 would pass for greedy, with a file
+        number, plain_name = 1, name
         while name.lower() in names or (name.lower() in reserved and not is_built_in):
             number += 1
             name = f"{plain_name}#{number}"

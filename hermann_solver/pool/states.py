@@ -20,7 +20,7 @@ import numpy as np
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel
 from dealkit.jit.splitmix import GOLDEN, mix
-from hermann_solver.compiled.board import BOARD, Board, Layout
+from hermann_solver.compiled.board import BOARD, ROWS, Board, Layout
 from hermann_solver.compiled.column import (
     TAIL_BITS,
     TAIL_MASK,
@@ -200,6 +200,12 @@ def take_pool_step(pool: Pool, layout: Layout, step: PoolStep) -> None:
         pool["columns_key"][1] -= old_second
         _expose(pool, layout, source, without_top_run(column))
     pile_waiting_ace(board, layout)
+
+
+@inline
+def may_deal(pool: Pool, layout: Layout) -> bool:
+    has_stock = pool["board"]["stage"] < ROWS
+    return bool(has_stock and (layout["deal_any_time"] or is_stuck(pool, layout)))
 
 
 @inline

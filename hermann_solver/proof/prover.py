@@ -26,9 +26,9 @@ from hermann_solver.pool.states import (
     fill_pool,
     first_card,
     is_piling,
-    is_stuck,
     last_card,
     list_steps,
+    may_deal,
     step_source,
     take_pool_step,
 )
@@ -224,7 +224,7 @@ def _open(frame: Record, layout: Layout, asleep: int) -> None:
         if not pool["spaces"]:  # several idle steps can be taken, and must not help each other
             wanting, placeable = wanting | (1 << head_of(run)), placeable | (2 << tail_of(run))
     sort_steps(pool, steps[: frame["count"]])
-    if pool["board"]["stage"] < ROWS and (layout["deal_any_time"] or is_stuck(pool, layout)):
+    if may_deal(pool, layout):
         frame["may_deal"] = True
         may_split = layout["deal_any_time"] and pool["spaces"] > 0
         first_arrangement(frame["arrangement"], pool, may_split)

@@ -39,10 +39,10 @@ from hermann_solver.pool.states import (
     fill_pool,
     first_card,
     is_piling,
-    is_stuck,
     last_card,
     list_steps,
     loosening,
+    may_deal,
     pool_key,
     step_source,
     take_pool_step,
@@ -202,7 +202,7 @@ def _expand(narrow: Narrow, layout: Layout, guide: Weights, number: int) -> None
     if not node["is_half_expanded"]:
         node["is_half_expanded"], step = True, _best_free_step(pool, steps, count)
         is_forced = step != NO_STEP and can_be_undone(pool, step)
-        if not is_forced and (layout["deal_any_time"] or is_stuck(pool, layout)):
+        if not is_forced and may_deal(pool, layout):
             cost = node["cost"] + guide["dealers_variety"] * bit_count(pool["placeable"])
             cost += _noise(narrow, -number, guide["dealers_noise"])
             _enqueue(queues[DEALERS + pool["board"]["stage"]], cost, number)

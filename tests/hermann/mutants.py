@@ -25,7 +25,7 @@ MISTAKES = {
     "no run is piled": ("states", '(layout["pile_runs"] and pool["loose"][last])', "False"),
     "the homeless want no place": ("states", 'movers | pool["homeless"]', "movers"),
     "no deal onto a space": (
-        "prover",
+        "states",
         "is_stuck(pool, layout)",
         '(is_stuck(pool, layout) and not pool["spaces"])',
     ),

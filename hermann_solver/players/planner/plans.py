@@ -16,7 +16,7 @@ from dealkit.jit.records import copy_record
 from dealkit.jit.vectors import load
 from dealkit.nn.features import feature
 from dealkit.nn.network import Network, dense_accumulator, output
-from hermann_solver.compiled.board import ROWS, Board, Layout
+from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import CYCLE
 from hermann_solver.compiled.moves import DEAL, play
 from hermann_solver.evaluation.columns import Evaluator, new_evaluator
@@ -40,7 +40,7 @@ from hermann_solver.players.planner.search import (
     new_graph,
 )
 from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_tails
-from hermann_solver.pool.states import LOOSE, POOL, Pool, advance, enter_pool, is_stuck, step_source
+from hermann_solver.pool.states import LOOSE, POOL, Pool, advance, enter_pool, may_deal, step_source
 
 SUCCESSOR_WEIGHT, END_WEIGHT = 2, 1
 ONE = 1 << UNIT_BITS
@@ -243,15 +243,10 @@ def _list_plans(search: PlanSearch, seen: Layout) -> None:
         if node["ends_a_plan"]:
             plan["value"] = value_of_turn(search, number, seen)
             count += 1
-        elif not node["turned"] and _may_deal(node["pool"], seen):
+        elif not node["turned"] and may_deal(node["pool"], seen):
             _value_deal(search, plan, seen, 1)
             count += 1
     search.state["plans"] = count
-
-
-@inline
-def _may_deal(pool: Pool, seen: Layout) -> bool:
-    return bool(pool["board"]["stage"] < ROWS and (seen["deal_any_time"] or is_stuck(pool, seen)))
 
 
 @kernel

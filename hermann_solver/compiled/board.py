@@ -39,7 +39,7 @@ BOARD = np.dtype(
     align=True,
 )
 
-# All that does not.
+# All that does not, but for a view's counts of unseen cards.
 LAYOUT = np.dtype(
     [
         ("buried", np.int16, (COLUMNS, CARDS)),  # runs, the deepest first

@@ -1,7 +1,8 @@
 """The referee for solutions: it replays a line on real cards, and writes it in our notation.
 
 It is the plain engine over again, compiled, since a replay in Python takes as long as finding the
-solution. It shares no rule with the rest of this folder, and is tested against the plain engine.
+solution. It shares no rule with the searches' moves.py, and is tested against the plain engine.
+The games of turns.py are played on it too.
 """
 
 from typing import NewType

@@ -97,7 +97,7 @@ def cost_of(board: Board, layout: Layout, weights: Weights, appraiser: Appraiser
 
 @inline
 def cost_of_pool(pool: Pool, layout: Layout, weights: Weights, appraiser: Appraiser) -> int:
-    """The same sum for a state of the pool, with the terms that only guide.toml has."""
+    """The like sum for a state of the pool, with the terms of guide.toml."""
     board, cover = pool["board"], appraiser["cover"]
     loose = 0
     for card in range(CARD_LANES):

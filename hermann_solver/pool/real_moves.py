@@ -1,6 +1,6 @@
-"""Turning the prover's path into moves.
+"""Turning steps of the pool into moves.
 
-The prover forgets where the loose cards lie. Here they lie somewhere, and are moved about when a
+A state forgets where the loose cards lie. Here they lie somewhere, and are moved about when a
 step or a deal needs them elsewhere. A mistake in this file cannot give a wrong verdict, since every
 line is replayed.
 """

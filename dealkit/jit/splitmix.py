@@ -17,6 +17,13 @@ def mix(z: np.uint64) -> np.uint64:
 
 
 @inline
+def two_hashes(word: int, place: int) -> tuple[np.uint64, np.uint64]:
+    """Independent ones, of a word at this place of a position. Their sums make its key."""
+    salt = np.uint64(place + 1) * GOLDEN
+    return mix(np.uint64(word) + salt), mix(np.uint64(word) ^ (salt * GOLDEN))
+
+
+@inline
 def draw_below(state: np.uint64, count: int) -> int:
     """The number from 0 to `count` - 1 that a state of the generator gives."""
     return (int(np.int64(mix(state) >> np.uint64(32))) * count) >> 32

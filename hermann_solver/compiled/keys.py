@@ -3,16 +3,12 @@
 import numpy as np
 
 from dealkit.jit.kernel import inline
-from dealkit.jit.splitmix import GOLDEN, mix
+from dealkit.jit.splitmix import two_hashes
 from hermann_solver.compiled.board import ROWS, Board
-from hermann_solver.compiled.column import (
-    buried_count,
-)
+from hermann_solver.compiled.column import buried_count
 from hermann_solver.plain.position import COLUMNS
 
 Key = tuple[np.uint64, np.uint32]
-
-_SECOND_SALT = np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 @inline
@@ -30,15 +26,9 @@ def key_of(board: Board) -> Key:
 def _key(board: Board, keeps_order: bool) -> Key:
     # The reserve follows from where the other cards are.
     status = (board["piled"] << 16) | (board["needed"] << 8) | board["stage"]
-    first, second = _mixed(status, COLUMNS + 1)
+    first, second = two_hashes(status, COLUMNS + 1)
     for index in range(COLUMNS):
         column = board["columns"][index]
-        one, other = _mixed(column, (index + 1) * (keeps_order | (buried_count(column) > 0)))
+        one, other = two_hashes(column, (index + 1) * (keeps_order | (buried_count(column) > 0)))
         first, second = first + one, second + other
     return first, np.uint32(second >> np.uint64(32))
-
-
-@inline
-def _mixed(word: int, place: int) -> tuple[np.uint64, np.uint64]:
-    salt = np.uint64(place + 1)
-    return mix(np.uint64(word) + salt * GOLDEN), mix(np.uint64(word) ^ (salt * _SECOND_SALT))

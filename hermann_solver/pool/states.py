@@ -19,7 +19,7 @@ import numpy as np
 
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel
-from dealkit.jit.splitmix import GOLDEN, mix
+from dealkit.jit.splitmix import two_hashes
 from hermann_solver.compiled.board import BOARD, ROWS, Board, Layout
 from hermann_solver.compiled.column import (
     TAIL_BITS,
@@ -118,7 +118,7 @@ def pool_key(pool: Pool) -> tuple[np.uint64, np.uint64]:
     board = pool["board"]
     aces = (board["aces"][0] << 8) | board["aces"][1]
     status = (aces << 24) | (board["piled"] << 16) | (board["needed"] << 8) | board["stage"]
-    first, second = _hashes(status, COLUMNS)
+    first, second = two_hashes(status, COLUMNS)
     return pool["columns_key"][0] + first, pool["columns_key"][1] + second
 
 
@@ -195,7 +195,7 @@ def take_pool_step(pool: Pool, layout: Layout, step: PoolStep) -> None:
         pool["loose"][first] += 1
     if source != LOOSE:
         column = board["columns"][source]
-        old_first, old_second = _hashes(column, source)
+        old_first, old_second = two_hashes(column, source)
         pool["columns_key"][0] -= old_first
         pool["columns_key"][1] -= old_second
         _expose(pool, layout, source, without_top_run(column))
@@ -244,7 +244,7 @@ def _expose(pool: Pool, layout: Layout, index: int, column: Column) -> None:
     else:
         pool["spaces"] += 1
     pool["board"]["columns"][index], pool["heights"][index] = column, height_of(column)
-    first, second = _hashes(column, index)
+    first, second = two_hashes(column, index)
     pool["columns_key"][0] += first
     pool["columns_key"][1] += second
 
@@ -267,12 +267,6 @@ def _set_places(pool: Pool, card: Card, places: int) -> None:
     pool["places"][card] = places
     pool["placeable"] = (pool["placeable"] & others) | ((places > 0) << card)
     pool["homeless"] = (pool["homeless"] & others) | ((places < 0) << card)
-
-
-@inline
-def _hashes(word: int, place: int) -> tuple[np.uint64, np.uint64]:
-    salt = np.uint64(place + 1) * GOLDEN
-    return mix(np.uint64(word) + salt), mix(np.uint64(word) ^ (salt * GOLDEN))
 
 
 # The players' states differ in one way: a column's lowest run always counts as loose.

@@ -13,12 +13,11 @@ from dealkit.jit.kernel import Integers, Record, kernel, new_record
 from dealkit.jit.splitmix import mix, players_stream
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, pack
-from hermann_solver.compiled.column import UNSEEN, make_run
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.evaluation.player_value import CERTAIN
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move, Shift
-from hermann_solver.plain.position import COLUMNS, Position
+from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import cards_moved
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.rollouts import (
@@ -29,7 +28,7 @@ from hermann_solver.players.planner.rollouts import (
     draw_sample,
     new_quick_player,
 )
-from hermann_solver.players.view import count_unseen
+from hermann_solver.players.view import count_unseen, seen_in_any_deal
 from hermann_solver.pool.states import POOL, enter_pool
 from hermann_solver.proof.prover import Prover, own_prover
 
@@ -53,9 +52,7 @@ def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
     """In wins. The luck of the first cards counts only in a numbered deal."""
     game = new_record(_GAME)
     game["board"], game["layout"] = pack(start)
-    game["seen"] = pack(start.as_seen())[1]
-    if deal:
-        game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)  # as in any deal
+    game["seen"] = seen_in_any_deal(start) if deal else pack(start.as_seen())[1]
     game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
     player, prover = new_quick_player(networks_of(), QUICK), own_prover()
     moves, state = np.fromiter(packed_line(start, line), np.int64), players_stream(deal or 0, _SEED)

@@ -5,14 +5,16 @@ cards of each kind, as anyone at the table could.
 """
 
 from dealkit.jit.kernel import inline, kernel
-from hermann_solver.compiled.board import NO_CARD, ROWS, Board, Layout
-from hermann_solver.compiled.column import (
-    CYCLE,
-    UNSEEN,
-    buried_count,
-    tail_of,
-)
-from hermann_solver.plain.position import COLUMNS
+from hermann_solver.compiled.board import NO_CARD, ROWS, Board, Layout, pack
+from hermann_solver.compiled.column import CYCLE, UNSEEN, buried_count, make_run, tail_of
+from hermann_solver.plain.position import COLUMNS, Position
+
+
+def seen_in_any_deal(start: Position) -> Layout:
+    """The view's layout for a deal just laid out, made to serve for every other deal too."""
+    _, seen = pack(start.as_seen())
+    seen["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)
+    return seen
 
 
 @inline

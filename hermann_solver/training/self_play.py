@@ -14,8 +14,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, draw_below, mix
 from dealkit.nn.features import keep_features
-from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, pack, set_rules
-from hermann_solver.compiled.column import UNSEEN, make_run
+from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.evaluation.player_features import DEALING, DENSE_FEATURES, SUCCESSOR, TURN
 from hermann_solver.evaluation.player_value import (
@@ -28,7 +27,7 @@ from hermann_solver.evaluation.player_value import (
     stack_for,
 )
 from hermann_solver.plain.engine import lay_out
-from hermann_solver.plain.position import COLUMNS, Rules, training_rules
+from hermann_solver.plain.position import Rules, training_rules
 from hermann_solver.players.networks import Networks
 from hermann_solver.players.planner.plans import (
     MOST_PLANS,
@@ -51,7 +50,7 @@ from hermann_solver.players.planner.rollouts import (
     new_rollouts,
     wins_within,
 )
-from hermann_solver.players.view import count_unseen
+from hermann_solver.players.view import count_unseen, seen_in_any_deal
 from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.proof.prover import Prover, own_prover
 
@@ -109,8 +108,7 @@ class _Tools(NamedTuple):
 def play_games(networks: Networks, trace: float, deals: range) -> Games:
     """`trace` is λ: the share of a target that comes from beyond the next decision."""
     search, game = new_plan_search(networks, MOST_STATES), new_record(GAME)
-    game["seen"] = pack(lay_out(1, Rules()).as_seen())[1]
-    game["seen"]["buried"][:, :COLUMNS] = make_run(UNSEEN, 1)
+    game["seen"] = seen_in_any_deal(lay_out(1, Rules()))
     examples = np.empty(MOST_DECISIONS * len(deals), EXAMPLE)
     comparisons = np.empty((len(examples), MOST_PLANS), EXAMPLE)
     room = np.empty(MOST_PLANS, PLAN), np.empty((SAMPLES, MOST_PLANS, 1), np.int64)

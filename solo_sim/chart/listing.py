@@ -1,6 +1,5 @@
 """Every hand in every situation of the bidding: what it may bid, and what the book bids."""
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +9,16 @@ from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Integers, Records, kernel
 from solo_sim.book.entries import entry_of, look_up
 from solo_sim.book.file import Book
-from solo_sim.compiled.cards import BLACK_QUEENS
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS, PublicState, legal_moves
-from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
-from solo_sim.training.books.contents import every_hand, state_before_bid
+from solo_sim.plain.cards import HAND_SIZE, PACK
+from solo_sim.training.books.contents import every_hand, state_before_bid, turns_to_bid
 
 LISTED = np.dtype(
     [(name, np.int64) for name in ("hand", "entry", "legal", "bid")] + [("is_mirrored", np.bool_)],
     align=True,
 )
-# A book knows which game stands, but not its suit. Nothing tops a Solo in hearts.
-_BID_FOR = {"pass": PASS, "question": ASK, "knock": KNOCK, "solo": BID_SOLO}
+_STANDING = {PASS: "pass", ASK: "question", KNOCK: "knock", BID_SOLO: "solo"}
 
 
 class Situation(NamedTuple):
@@ -34,11 +31,9 @@ Listing = dict[Situation, Records]  # of LISTED, for each hand that can be held 
 
 def list_bids(book: Book) -> Listing:
     hands, listing = every_hand(), {}
-    for standing, seat in product(_BID_FOR, SEATS):
-        if standing == "pass" or (book.rules.may_overcall and seat > SEATS[0]):
-            held = hands[(hands & BLACK_QUEENS) == 0] if standing == "knock" else hands
-            public = state_before_bid(book.rules, seat - 1, _BID_FOR[standing])
-            listing[Situation(seat, standing)] = list_hands(book, public, held)
+    for seat, opening, not_held in turns_to_bid(book.rules):
+        public, held = state_before_bid(book.rules, seat, opening), hands[(hands & not_held) == 0]
+        listing[Situation(seat + 1, _STANDING[opening])] = list_hands(book, public, held)
     return listing
 
 

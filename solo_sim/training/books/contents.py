@@ -67,6 +67,16 @@ def every_hand() -> Integers:
     return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
 
 
+def turns_to_bid(rules: Rules) -> Iterator[tuple[Seat, Move, CardSet]]:
+    """Each seat with each bid that may stand at its turn, and the cards that it cannot then hold.
+
+    A book knows which game stands, but not its suit. Nothing tops a Solo in hearts.
+    """
+    for opening, seat in product((PASS, ASK, KNOCK, BID_SOLO), range(SEATS)):
+        if opening == PASS or (rules.may_overcall and seat > 0):
+            yield seat, opening, BLACK_QUEENS * (opening == KNOCK)
+
+
 def state_before_bid(rules: Rules, seat: Seat, opening: Move) -> PublicState:
     """At this seat's turn, from 0, when forehand has said `opening` and the others have passed."""
     game = new_game()
@@ -96,9 +106,8 @@ def list_contents(policies: Policies, rules: Rules) -> Contents:
 
 def situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
     """Each public state of the auction, the cards that its mover must hold, and those it cannot."""
-    for seat, opening in product(range(SEATS), (PASS, ASK, KNOCK, BID_SOLO)):
-        if opening == PASS or (rules.may_overcall and seat > 0):
-            yield state_before_bid(rules, seat, opening), 0, BLACK_QUEENS * (opening == KNOCK)
+    for seat, opening, not_held in turns_to_bid(rules):
+        yield state_before_bid(rules, seat, opening), 0, not_held
     for seat in range(SEATS):
         for kind, held in (QUESTION, 0), (VERSCHEIH, DEALT_SPADILLE), (LARGE, BLACK_QUEENS):
             yield _public_state(CALLING, kind, seat, seat, 0), held, 0

@@ -42,5 +42,5 @@ def test_the_rules_of_a_csv_are_followed_or_the_clash_is_named(tmp_path):
 def test_among_several_sets_of_rules_one_must_be_chosen():
     assert "Choose the rows with --rule" in refusal("hermann", "solve", "--deals-from", UNSOLVED)
     rules = [row["rules"] for row in read_rows(UNSOLVED)]
-    chosen = solved("--deals-from", UNSOLVED, "--rule", "kings=any")
-    assert chosen["deals"] == rules.count("deal=stuck pile=cards kings=any") > 0
+    chosen = solved("--deals-from", UNSOLVED, "--rule", "deal=any-time")
+    assert chosen["deals"] == rules.count("deal=any-time pile=cards kings=alternate") > 0

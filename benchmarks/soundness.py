@@ -46,6 +46,8 @@ def check_lines(deals: Sequence[int], stop: Stop) -> Findings:
         if solution := solve(deal, METHOD, stop).solution:
             # It still knows all that the search for the solution has refuted.
             prover, start = own_workspace().narrow.prover, engine.lay_out(*deal)
+            if not engine.replay(start, solution).is_won:
+                raise click.ClickException("the plain engine does not accept a solution")
             line = np.fromiter(packed_line(start, solution), np.int16)
             rejected = count_rejected(prover, *pack(start), line)
             findings += 1, len(line), nodes_in_use(prover.patterns), rejected

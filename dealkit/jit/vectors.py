@@ -119,6 +119,16 @@ def _first_lane(_typing: Any, vector: Any) -> Any:
     )
 
 
+def _lanes_above(_typing: Any, vector: Any, limit: Any) -> Any:
+    """A word with a bit for each lane that is above a constant."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        are_above = builder.icmp_signed(">", args[0], args[0].type(limit.literal_value))
+        return builder.zext(builder.bitcast(are_above, ir.IntType(vector.lanes)), ir.IntType(64))
+
+    return (types.int64(vector, limit), emit) if isinstance(limit, types.IntegerLiteral) else None
+
+
 def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Callable[[Vector, Vector], Vector]:
     def typed(_typing: Any, left: Any, right: Any) -> Any:
         return left(left, left), lambda _c, builder, _s, args: emit(builder, *args)
@@ -133,6 +143,7 @@ zeros: Callable[[Any], Vector] = intrinsic(_zeros)
 add_product: Callable[[Vector, Vector, Any], Vector] = intrinsic(_add_product)
 dot: Callable[[Vector, Vector], int] = intrinsic(_dot)
 shifted: Callable[[Vector, int], Vector] = intrinsic(prefer_literal=True)(_shifted)
+lanes_above: Callable[[Vector, int], int] = intrinsic(prefer_literal=True)(_lanes_above)
 first_lane: Callable[[Vector], int] = intrinsic(_first_lane)
 widened, narrowed = _resized(types.int32, "sext"), _resized(types.int16, "trunc")
 

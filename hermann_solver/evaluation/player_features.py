@@ -9,13 +9,15 @@ import numpy as np
 
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
-from dealkit.jit.vectors import greatest, least, load, store
+from dealkit.jit.vectors import greatest, lanes_above, least, load, store
 from dealkit.nn.features import FeatureGroup, FeatureGroups, feature
 from hermann_solver.compiled.board import CARDS, ROWS, STAGES, Board, Layout, take_run
 from hermann_solver.compiled.column import (
     ACES,
+    ALL_CARDS,
     BLACK_ACE,
     CYCLE,
+    KINGS,
     RED_ACE,
     SERIES,
     UNSEEN,
@@ -23,7 +25,6 @@ from hermann_solver.compiled.column import (
     CardSet,
     head_of,
     height_of,
-    is_king,
     length_of,
     tail_of,
     top_run,
@@ -38,7 +39,7 @@ COVERS = ABSENT + 1
 
 # Where a run's taker is. By cover, the best one is occupied, at depth 1 or 2, deeper or absent.
 FREE_TAKER, NO_TAKER = 0, 7  # a King has none
-TAKER_BY_COVER = (1, 1, 2, 3, 4, 5, 5, 5, 5, 5, 5, 6)
+TAKER_BY_COVER = np.array([1, 1, 2, 3, 4, 5, 5, 5, 5, 5, 5, 6], np.int8)
 TAKERS = NO_TAKER + 1
 
 LENGTH_CLASS = (0, 0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5)
@@ -206,9 +207,10 @@ def _find_covers(pool: Pool, outlines: Records, survey: Record) -> None:
 
 @inline
 def _add_loose_copies(survey: Record, card: Card, copies: int) -> None:
+    """Without branches, which would be hard to foresee. LOOSE_COVER is 0."""
     best, second = survey["best"][card], survey["second"][card]
-    survey["second"][card] = LOOSE_COVER if copies > 1 else best if copies else second
-    survey["best"][card] = LOOSE_COVER if copies else best
+    survey["second"][card] = second * (copies == 0) + best * (copies == 1)
+    survey["best"][card] = best * (copies == 0)
 
 
 @inline
@@ -284,19 +286,17 @@ def _taker_features(
 @inline
 def _takers(pool: Pool, seen: Layout, survey: Record, head: Card) -> tuple[int, int]:
     """Where the best taker is, and how many are unseen."""
-    if is_king(head):
-        return NO_TAKER, 0
-    taker = FREE_TAKER if pool["places"][head] > 0 else TAKER_BY_COVER[survey["best"][head - 1]]
-    return taker, int(seen["unseen"][head - 1])
+    card, has_one = np.uint8(max(head - 1, 0)), not has_bit(KINGS, head)
+    taker = TAKER_BY_COVER[np.uint8(survey["best"][card])] * (pool["places"][head] <= 0)
+    return taker * has_one + NO_TAKER * (not has_one), int(seen["unseen"][card]) * has_one
 
 
 @inline
 def _pile_features(
     pool: Pool, seen: Layout, origin: Card, survey: Record, features: Integers, found: int
 ) -> int:
-    board, at_hand = pool["board"], 0
-    for card in range(CYCLE):
-        at_hand |= (survey["best"][card] <= BASE_COVER) << card
+    board, covers = pool["board"], survey["best"]
+    at_hand = ALL_CARDS & ~lanes_above(load(covers, covers), BASE_COVER)
     chain = min(lowest_bit(~((at_hand | at_hand << CYCLE) >> origin)), CARDS - board["piled"])
     stage, series, pile_runs = int(board["stage"]), origin // SERIES, int(seen["pile_runs"])
     rank = origin % SERIES if board["piled"] else SERIES
@@ -324,9 +324,8 @@ def _room_features(
     first = second = third = CARDS
     for index in range(COLUMNS):
         height, outline = int(pool["heights"][index]), outlines[index]
-        if not height:
-            cleared += 1
-            continue
+        cleared += height == 0
+        height += CARDS * (height == 0)  # so that it is neither short nor clearable
         clearable += survey["reach"][index] == height
         turning += outline["is_turning"]
         wanting |= (outline["is_turning"] == 0) << outline["heads"][0]

@@ -20,6 +20,7 @@ import numpy as np
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel
 from dealkit.jit.splitmix import two_hashes
+from dealkit.jit.vectors import lanes_above, load
 from hermann_solver.compiled.board import BOARD, ROWS, Board, Layout
 from hermann_solver.compiled.column import (
     TAIL_BITS,
@@ -225,10 +226,7 @@ def is_stuck(pool: Pool, layout: Layout) -> bool:
 
 @inline
 def cards_above_zero(counts: Integers) -> CardSet:
-    cards = 0
-    for card in range(CARD_LANES):
-        cards |= (counts[card] > 0) << card
-    return cards
+    return lanes_above(load(counts, counts), 0)
 
 
 @inline

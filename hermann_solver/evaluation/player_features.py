@@ -48,50 +48,37 @@ COPIES = 4  # stands for 0, 1, 2 and more
 ODDS = 8  # classes of a chance
 
 FEATURE_GROUPS = FeatureGroups()
+_add = FEATURE_GROUPS.add
 
 # For each column.
-COLUMN = FEATURE_GROUPS.add(
-    STAGES, COLUMNS, 8, 2
-)  # its unseen and known runs, and if a card is turning
-LAST_COLUMN = FEATURE_GROUPS.add(6)  # its height, before the deal that leaves it out
-COLUMN_REACH = FEATURE_GROUPS.add(
-    8, 8, 4, 2
-)  # height, runs that could leave, spaces, if stock is left
+COLUMN = _add(STAGES, COLUMNS, 8, 2)  # its unseen and known runs, and if a card is turning
+LAST_COLUMN = _add(6)  # its height, before the deal that leaves it out
+COLUMN_REACH = _add(8, 8, 4, 2)  # height, runs that could leave, spaces, if stock is left
 
 # For each known run.
-RUN_BY_RANK = FEATURE_GROUPS.add(SERIES, 5, 5, 3)  # depth, runs beneath, length
-RUN_BY_DISTANCE = FEATURE_GROUPS.add(CYCLE, 6, 6)  # depth, length
-RUN_ON_RUN = FEATURE_GROUPS.add(
-    CYCLE, 4, 2, 2
-)  # the step between them, depth, whether each is one card
-RUN_ORDER = FEATURE_GROUPS.add(8, 8, 3)  # the distances of the one above and of this one, depth
-RUN_TAKER = FEATURE_GROUPS.add(TAKERS, COPIES, 4, 5)  # unseen takers, depth, runs beneath
+RUN_BY_RANK = _add(SERIES, 5, 5, 3)  # depth, runs beneath, length
+RUN_BY_DISTANCE = _add(CYCLE, 6, 6)  # depth, length
+RUN_ON_RUN = _add(CYCLE, 4, 2, 2)  # the step between them, depth, whether each is one card
+RUN_ORDER = _add(8, 8, 3)  # the distances of the one above and of this one, depth
+RUN_TAKER = _add(TAKERS, COPIES, 4, 5)  # unseen takers, depth, runs beneath
 
 # For each kind of card.
-CARD_COVER = FEATURE_GROUPS.add(CYCLE, COVERS, 2, COPIES)  # if one is uncovered, unseen copies
-CARD_COPIES = FEATURE_GROUPS.add(
-    CYCLE, COPIES, 6
-)  # loose copies, half the cover of the second best
-CARD_PLACES = FEATURE_GROUPS.add(
-    SERIES, 5, 5, COPIES
-)  # places + 2, least depth as a head, unseen copies
+CARD_COVER = _add(CYCLE, COVERS, 2, COPIES)  # if one is uncovered, unseen copies
+CARD_COPIES = _add(CYCLE, COPIES, 6)  # loose copies, half the cover of the second best
+CARD_PLACES = _add(SERIES, 5, 5, COPIES)  # places + 2, least depth as a head, unseen copies
 
 # For each kind of homeless card.
-HOMELESS_BY_RANK = FEATURE_GROUPS.add(SERIES, TAKERS, COPIES, 2)  # unseen takers, if there are two
-HOMELESS_BY_DISTANCE = FEATURE_GROUPS.add(CYCLE, 8)  # loose cards that follow it
+HOMELESS_BY_RANK = _add(SERIES, TAKERS, COPIES, 2)  # unseen takers, if there are two
+HOMELESS_BY_DISTANCE = _add(CYCLE, 8)  # loose cards that follow it
 
 # For the whole.
-PILED = FEATURE_GROUPS.add(STAGES, CARDS + 1)
-PILE_RANK = FEATURE_GROUPS.add(SERIES + 1, 3, 3)  # Aces in reserve for this series and the next
-PILE_CHAIN = FEATURE_GROUPS.add(14, 4, 2)  # the next cards that are at hand, spaces, if runs may go
-SPACES = FEATURE_GROUPS.add(
-    STAGES, 5, 7, 3
-)  # further cleared columns, columns that could be cleared
-SHORTEST = FEATURE_GROUPS.add(STAGES, 5, 6, 7)  # the heights of the three shortest columns
-TURNING = FEATURE_GROUPS.add(
-    6, ODDS, ODDS, 3
-)  # how many, the odds of moving on and of taking, spaces
-RULES = FEATURE_GROUPS.add(STAGES, 2, 2, 2)
+PILED = _add(STAGES, CARDS + 1)
+PILE_RANK = _add(SERIES + 1, 3, 3)  # Aces in reserve for this series and the next
+PILE_CHAIN = _add(14, 4, 2)  # the next cards that are at hand, spaces, if runs may go
+SPACES = _add(STAGES, 5, 7, 3)  # further cleared columns, columns that could be cleared
+SHORTEST = _add(STAGES, 5, 6, 7)  # the heights of the three shortest columns
+TURNING = _add(6, ODDS, ODDS, 3)  # how many, the odds of moving on and of taking, spaces
+RULES = _add(STAGES, 2, 2, 2)
 
 
 # A layer stack values a best successor, a turning card or a deal; by stage, and by `pile=runs`.

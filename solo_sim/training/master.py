@@ -118,16 +118,13 @@ class MasterRecipe(Recipe):
         The rest are among other players, so it does not learn to assume that all play as it does.
         """
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
-        bold, odd = (
-            parse_player("bold", FIRST, DEFAULT_TARIFF),
-            RANDOM,
-        )
+        bold = parse_player("bold", FIRST, DEFAULT_TARIFF)
         seated = [
             *[(FIRST, [master] * SEATS)] * 9,
             *[(OVERCALL, [master._replace(book=self._books[OVERCALL])] * SEATS)] * 2,
             *_in_each_seat(master, book) * 9,
             *_in_each_seat(master, Player("steady")),
-            (FIRST, [master, bold, master, odd]),
+            (FIRST, [master, bold, master, RANDOM]),
         ]
         policies = pack_policies([player for _, players in seated for player in players])
         seats = np.zeros(len(seated), TABLE)

@@ -22,7 +22,7 @@ from dealkit.batch.workers import Workers, start_threads
 from dealkit.deals import deal_range, describe_deals
 from dealkit.errors import InputError
 from dealkit.files.bots import has_unversioned_bot
-from dealkit.files.drafts import is_special, refuse_to_overwrite
+from dealkit.files.drafts import folders_for_rescue, is_special, refuse_to_overwrite
 from dealkit.system.notes import note
 
 SECONDS_WORTH_RESCUING = 10
@@ -121,8 +121,7 @@ def _keep_the_work(job: Job[Deal, SomeTask], store: Store, options: Options) -> 
 def _copied(store: Store, command: str, out: Path | None) -> Path | None:
     name = f"{command.replace(' ', '-')}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}.db"
     folders = [out.parent] if out and not is_special(out) else []
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111, which raises without a home
-    for path in (folder / name for folder in [*folders, Path(), home]):
+    for path in (folder / name for folder in folders + folders_for_rescue()):
         if path.exists():  # of another call in the same second
             continue
         try:

@@ -27,6 +27,11 @@ def _descriptor(path: Path) -> int | None:
     return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
 
 
+def folders_for_rescue() -> list[Path]:
+    """Where to try to keep work that has no file, and would otherwise be lost."""
+    return [Path(), Path(os.path.expanduser("~"))]  # noqa: PTH111, which raises without a home
+
+
 def is_sqlite(path: Path) -> bool:
     if not path.is_file():  # a look at a pipe would use up its first bytes
         return False

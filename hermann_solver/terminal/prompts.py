@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from dealkit.cli.program import quoted
 from dealkit.deals import looks_like_number
 from dealkit.errors import InputError
+from dealkit.files.drafts import folders_for_rescue
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
@@ -119,7 +120,7 @@ class Prompts:
         """Save a game that would otherwise be lost, under a name that no file has."""
         if self.record.begun and not self.record.unnamed():  # Ctrl-C came in the middle of a move
             self.record.moves, self.record.begun = self.record.line, None
-        for folder in Path(), Path(os.path.expanduser("~")):  # noqa: PTH111, which raises without a home
+        for folder in folders_for_rescue():
             for number in count(1):
                 path = folder / f"hermann-{self.record.deal or 'game'}-{number}.txt"
                 if not (yield Exists(path)):

@@ -5,6 +5,7 @@ import numpy as np
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.records import copy_record, on_stack
+from dealkit.jit.splitmix import GOLDEN, draw_below
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import play
 from solo_sim.compiled.public_state import (
@@ -18,14 +19,15 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.players.master.choice import VERDICT, choose_by_network, distinct_cards, score_cards
 from solo_sim.players.master.groups import UNIT_BITS
-from solo_sim.players.policies import Policies
+from solo_sim.players.policies import NO_NETWORK, Policies
 from solo_sim.players.rollouts import ROLLED_OUT, SAMPLED, Rollouts, rollout_pay
-from solo_sim.players.sampling import draw_game, take_view
+from solo_sim.players.sampling import THROWN_OUT, take_view, try_game
 
 # By move: the sum of its gains over `master`'s move, and of their squares.
 _TALLY = np.dtype([("gains", np.int64, MOVES), ("squares", np.int64, MOVES)])
 _DOUBT = 1 << UNIT_BITS  # of any other move, beside how far the network scores it behind
 _PRECISION = 20  # bits
+_GUESSES_PER_HEURISTIC_TABLE = 4  # in the rest, the others play their cards as `master`
 
 
 @kernel
@@ -36,7 +38,7 @@ def choose_expertly(
     hand: CardSet,
     random_state: np.uint64,
 ) -> Move:
-    """The card, or stop or Tou, that pays best if all four go on as `master`.
+    """The card, or stop or Tou, that pays best if it goes on as `master`.
 
     The network's own move is right far more often than a few noisy samples are. So another must
     lead it by enough to overcome the network's doubt.
@@ -78,7 +80,7 @@ def choose_expertly(
 def _add_sample(
     rollouts: Rollouts, public: PublicState, usual: Move, others: MoveSet, tally: Record
 ) -> None:
-    draw_game(rollouts.sampler, rollouts.models, public, rollouts.games[SAMPLED])
+    _draw_table_and_game(rollouts, public)
     usual_pay = _pay_after(rollouts, rollouts.games, usual)
     while others:
         move = lowest_bit(others)
@@ -86,6 +88,24 @@ def _add_sample(
         gain = (_pay_after(rollouts, rollouts.games, move) - usual_pay) >> rollouts.bits_dropped
         tally["gains"][move] += gain
         tally["squares"][move] += gain * gain
+
+
+@inline
+def _draw_table_and_game(rollouts: Rollouts, public: PublicState) -> None:
+    """Guess how the others play their cards, as well as what they hold.
+
+    A guess is kept only if it explains their cards so far. So the samples soon show what kind of
+    table this is, and a trick that fools only `master` is not tried on other players.
+    """
+    sampler, styles, seat = rollouts.sampler, rollouts.models.styles, public["to_move"]
+    while True:
+        sampler["random_state"] += GOLDEN
+        by_heuristics = draw_below(sampler["random_state"], _GUESSES_PER_HEURISTIC_TABLE) == 0
+        for other in range(SEATS):
+            if other != seat:
+                styles[other]["network"] = NO_NETWORK if by_heuristics else styles[seat]["network"]
+        if try_game(sampler, rollouts.models, public, rollouts.games[SAMPLED]) != THROWN_OUT:
+            return
 
 
 @inline

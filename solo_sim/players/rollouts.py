@@ -18,7 +18,7 @@ from solo_sim.players.policies import Policies, roll_out
 from solo_sim.players.sampling import SAMPLER, Sampler
 
 # The sampler's settings when the other players are unknown: no odd move rules a hand out.
-LENIENT = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 2, "patience": 32}
+LENIENT = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 4, "patience": 32}
 SAMPLED, ROLLED_OUT = range(2)  # the places in `Rollouts.games`
 _BITS_OF_A_PAY = 16
 

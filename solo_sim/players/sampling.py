@@ -44,7 +44,7 @@ from solo_sim.players.policies import Policies, choose_by_policy, moves_at_rando
 
 Sampler = NewType("Sampler", Record)
 
-_IMPOSSIBLE = 1 << 30
+THROWN_OUT, _IMPOSSIBLE = -1, 1 << 30
 
 SAMPLER = np.dtype(
     [
@@ -57,6 +57,7 @@ SAMPLER = np.dtype(
         # After so many surprising deals in a row, a point more is forgiven from then on.
         ("patience", np.int64),
         ("forgiven", np.int64),
+        ("failures", np.int64),  # the surprising deals in a row, so far
         ("tries", np.int64),  # the deals that have been looked at
         ("random_state", np.uint64),
         ("known", np.int64, SEATS),  # cards as dealt
@@ -93,28 +94,35 @@ def take_view(
     for place in range(bit_count(unplaced)):
         sampler["unplaced"][place] = lowest_bit(unplaced)
         unplaced &= unplaced - 1
-    sampler["forgiven"], sampler["random_state"] = 0, mix(random_state)
+    sampler["failures"], sampler["forgiven"], sampler["random_state"] = 0, 0, mix(random_state)
 
 
 @kernel
 def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Game) -> int:
     """Fill `game` with a random deal, played up to the public state. Return its surprise."""
-    failures = 0
-    while True:
-        sampler["tries"] += 1
-        if not _deal_unseen(sampler, game):
-            continue
-        sampler["random_state"] += GOLDEN
-        # The zeros at the end of a random number: each further one has half the chance.
-        zeros = lowest_bit(int(np.int64(mix(sampler["random_state"]))))
-        allowed = sampler["forgiven"] + zeros
-        surprise = _replay(sampler, models, public, game, allowed)
-        if surprise <= allowed:
-            return surprise
-        failures += surprise != _IMPOSSIBLE
-        if failures == sampler["patience"]:
-            sampler["forgiven"] += 1
-            failures = 0
+    surprise = THROWN_OUT
+    while surprise == THROWN_OUT:
+        surprise = try_game(sampler, models, public, game)
+    return surprise
+
+
+@kernel
+def try_game(sampler: Sampler, models: Policies, public: PublicState, game: Game) -> int:
+    """Like `draw_game`, but it looks at one deal only, which may be THROWN_OUT."""
+    sampler["tries"] += 1
+    if not _deal_unseen(sampler, game):
+        return THROWN_OUT
+    sampler["random_state"] += GOLDEN
+    # The zeros at the end of a random number: each further one has half the chance.
+    allowed = sampler["forgiven"] + lowest_bit(int(np.int64(mix(sampler["random_state"]))))
+    surprise = _replay(sampler, models, public, game, allowed)
+    if surprise <= allowed:
+        sampler["failures"] = 0
+        return surprise
+    sampler["failures"] += surprise != _IMPOSSIBLE
+    if sampler["failures"] == sampler["patience"]:
+        sampler["failures"], sampler["forgiven"] = 0, sampler["forgiven"] + 1
+    return THROWN_OUT
 
 
 @inline

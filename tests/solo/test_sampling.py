@@ -10,7 +10,9 @@ from solo_sim.compiled.cards import as_dealt
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.plain.cards import PACK, SEATS, deal_hands
 from solo_sim.plain.game import Game, Rules
+from solo_sim.players.policies import NO_NETWORK
 from solo_sim.players.sampling import draw_game, take_view
+from solo_sim.players.seating import written_choice
 from tests.solo.games import every_turn, seated, seen
 
 pytestmark = pytest.mark.kernels
@@ -81,3 +83,14 @@ def test_a_soloist_is_taken_to_have_trumps():
         return np.mean([sum(card.suit == "H" for card in hands[2]) for hands in deals])
 
     assert hearts() > hearts(odd_bid=0) + 0.8
+
+
+@pytest.mark.parametrize(("field", "least", "most"), [("book", 0.6, 1), ("master", 0, 0.15)])
+def test_the_expert_sees_whether_the_others_play_by_heuristics(field, least, most):
+    """Before any card, a quarter of its guesses say that they do."""
+    experts, guesses = seated("expert"), []
+    for deal, _, game in every_turn(range(1, 201), seated(field)):
+        if len(game.trick_winners) == 3 and not game.trick:
+            written_choice(experts, rollouts := experts.rollouts(Stop()), compiled_game(game), deal)
+            guesses.append(NO_NETWORK in rollouts.models.styles["network"])
+    assert least < np.mean(guesses) < most

@@ -33,23 +33,22 @@ _DENSE = [FeatureGroup(0, f.DENSE_FEATURES)]
 
 
 class PlayerRecipe(Recipe):
-    schedule = Schedule(500, 25, steps_in_a_round=31, rate=2e-3, averaging=0.2)
+    schedule = Schedule(500, 25, steps_in_a_round=31, rate=1.4e-3, averaging=0.1)
 
     def __init__(self) -> None:
         self.architectures = {
             VALUE: Architecture(f.FEATURE_GROUPS, f.STACKS, UNIT_BITS, f.RULES),
             RESIDUAL: Architecture(_DENSE, f.RESIDUAL_STACKS, UNIT_BITS, None, pace=0.3),
         }
-        # So an example is used about twice, and a comparison three times.
+        # So an example is used about twice, and a comparison four times.
         self.examples = {
             "played": Examples(EXAMPLE, 512, 500_000),
             "compared": Examples(COMPARISON, 64, 100_000),
         }
 
     def first_layers(self, rng: np.random.Generator, units: int) -> dict[str, Layers]:
-        residual = self.architectures[RESIDUAL].zero_layers(
-            RESIDUAL_UNITS
-        )  # it corrects nothing yet
+        # Its last layer stays zero, so it corrects nothing yet.
+        residual = self.architectures[RESIDUAL].zero_layers(RESIDUAL_UNITS)
         residual["first"][:, SKIP + 1 :] = rng.normal(
             0, 0.07, (f.DENSE_FEATURES, RESIDUAL_UNITS - 1)
         )

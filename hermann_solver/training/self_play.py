@@ -44,6 +44,7 @@ from hermann_solver.players.planner.plans import (
     residual_stack,
 )
 from hermann_solver.players.planner.rollouts import (
+    QUICK,
     QUICK_BUDGET,
     Rollouts,
     fill_chances,
@@ -61,7 +62,7 @@ MOST_DECISIONS = 50  # each turns one of 45 cards, or deals
 TEMPERATURE = 0.02 * (1 << UNIT_BITS)
 # A game ends when it is as good as decided, but for one in eight, which keep the values true.
 DECIDED, PLAYED_OUT = 7 << (UNIT_BITS - 1), 8
-COMPARED = 0.1  # the share of decisions that get a comparison at even odds, where most is at stake
+COMPARED = 0.07  # the share of decisions that get a comparison at even odds, where most is at stake
 SAMPLES = 40  # in a comparison
 FEATURES_KEPT = 272  # of a state, which hardly ever has more
 NO_TARGET = -1  # marks the places of a comparison that have no plan
@@ -118,7 +119,7 @@ def play_games(networks: Networks, trace: float, deals: range) -> Games:
         for layout in game["layout"], game["seen"]:
             set_rules(layout, rules)
         if rules not in tools:  # the decisions that rollouts remember hold for one set of rules
-            tools[rules] = _Tools(new_rollouts(search, game["seen"], BREADTH), own_prover(), *room)
+            tools[rules] = _Tools(new_rollouts(search, game["seen"], QUICK), own_prover(), *room)
         decisions, more, result = _play(
             tools[rules], game, deal, examples[played:], comparisons[compared:]
         )

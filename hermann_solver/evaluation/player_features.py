@@ -17,7 +17,6 @@ from hermann_solver.compiled.column import (
     ALL_CARDS,
     BLACK_ACE,
     CYCLE,
-    KINGS,
     RED_ACE,
     SERIES,
     UNSEEN,
@@ -25,6 +24,7 @@ from hermann_solver.compiled.column import (
     CardSet,
     head_of,
     height_of,
+    is_king,
     length_of,
     tail_of,
     top_run,
@@ -272,8 +272,8 @@ def _taker_features(
 
 @inline
 def _takers(pool: Pool, seen: Layout, survey: Record, head: Card) -> tuple[int, int]:
-    """Where the best taker is, and how many are unseen."""
-    card, has_one = np.uint8(max(head - 1, 0)), not has_bit(KINGS, head)
+    """Where the best taker is, and how many are unseen. Without branches: FREE_TAKER is 0."""
+    card, has_one = np.uint8(max(head - 1, 0)), not is_king(head)
     taker = TAKER_BY_COVER[np.uint8(survey["best"][card])] * (pool["places"][head] <= 0)
     return taker * has_one + NO_TAKER * (not has_one), int(seen["unseen"][card]) * has_one
 

@@ -21,7 +21,6 @@ from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import cards_moved
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.rollouts import (
-    QUICK,
     SAMPLE,
     QuickPlayer,
     decide,
@@ -54,7 +53,7 @@ def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
     game["board"], game["layout"] = pack(start)
     game["seen"] = seen_in_any_deal(start) if deal else pack(start.as_seen())[1]
     game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
-    player, prover = new_quick_player(networks_of(), QUICK), own_prover()
+    player, prover = new_quick_player(networks_of()), own_prover()
     moves, state = np.fromiter(packed_line(start, line), np.int64), players_stream(deal or 0, _SEED)
     return _luck(player, prover, game, deal or 0, moves, np.uint64(state)) / CERTAIN
 

@@ -44,7 +44,6 @@ from hermann_solver.players.planner.plans import (
     residual_stack,
 )
 from hermann_solver.players.planner.rollouts import (
-    QUICK,
     QUICK_BUDGET,
     Rollouts,
     fill_chances,
@@ -119,7 +118,7 @@ def play_games(networks: Networks, trace: float, deals: range) -> Games:
         for layout in game["layout"], game["seen"]:
             set_rules(layout, rules)
         if rules not in tools:  # the decisions that rollouts remember hold for one set of rules
-            tools[rules] = _Tools(new_rollouts(search, game["seen"], QUICK), own_prover(), *room)
+            tools[rules] = _Tools(new_rollouts(search, game["seen"]), own_prover(), *room)
         decisions, more, result = _play(
             tools[rules], game, deal, examples[played:], comparisons[compared:]
         )

@@ -24,7 +24,7 @@ from hermann_solver.players.planner.plans import (
     shortlist,
 )
 from hermann_solver.players.planner.race import Race
-from hermann_solver.players.planner.rollouts import QUICK, new_rollouts
+from hermann_solver.players.planner.rollouts import new_rollouts
 from hermann_solver.players.planner.search import ROOT
 from hermann_solver.pool.real_moves import (
     Mover,
@@ -48,7 +48,7 @@ class Planner:
 
     def __init__(self, networks: Networks, seen: Layout, stop: Event | None = None) -> None:
         self.search, self.seen = new_plan_search(networks, MOST_STATES), seen
-        self.rollouts = new_rollouts(self.search, seen, QUICK)
+        self.rollouts = new_rollouts(self.search, seen)
         self._pool = Pool(new_record(POOL))
         self._stop = stop or Event()
 

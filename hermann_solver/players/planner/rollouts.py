@@ -118,13 +118,12 @@ class QuickPlayer(NamedTuple):
     """For the views of one game."""
 
     search: PlanSearch
-    breadth: Breadth
     decisions: Records
 
 
-def new_quick_player(networks: Networks, breadth: Breadth) -> QuickPlayer:
-    search = new_plan_search(networks, SPARE_ROOM * breadth.states)
-    return QuickPlayer(search, breadth, np.zeros(1 << CACHE_BITS, DECISION))
+def new_quick_player(networks: Networks) -> QuickPlayer:
+    search = new_plan_search(networks, SPARE_ROOM * QUICK.states)
+    return QuickPlayer(search, np.zeros(1 << CACHE_BITS, DECISION))
 
 
 @kernel
@@ -140,7 +139,7 @@ def decide(player: QuickPlayer, prover: Prover, pool: Pool, layout: Layout, seen
         is_won = wins_within(QUICK_BUDGET, prover, pool, layout, search.state["arrangement"])
         decision["chance"] = CERTAIN * is_won
         return decision
-    best = find_plans(search, pool, seen, player.breadth)
+    best = find_plans(search, pool, seen, QUICK)
     if best != NO_PLAN:
         value = search.plans[best]["value"]
         decision["chance"], decision["goes_on"] = chance_of(value), abs(value) < DECIDED
@@ -168,11 +167,11 @@ class Rollouts(NamedTuple):
     state: Record
 
 
-def new_rollouts(search: PlanSearch, seen: Layout, breadth: Breadth) -> Rollouts:
+def new_rollouts(search: PlanSearch, seen: Layout) -> Rollouts:
     state = new_record(_STATE)
     state["sample"]["layout"] = state["sample"]["seen"] = seen
     networks = Networks(search.evaluator.network, search.residual.network)
-    return Rollouts(search, seen, new_quick_player(networks, breadth), state)
+    return Rollouts(search, seen, new_quick_player(networks), state)
 
 
 def roll_out(rollouts: Rollouts, plans: Records, samples: int, depth: int, seed: int) -> Integers:

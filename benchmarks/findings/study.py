@@ -55,7 +55,7 @@ FULL = Sizes(
     solo_expert=6_000,
     second_book=8 * 10**6,
     duels=500_000,
-    expert_duels=4_000,
+    expert_duels=12_000,
     rule_of_thumb=10**6,
     tou=10**6,
 )

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from dealkit.nn.trainer import Recipe
 
 
-@training_command(games=120_000_000, units=64)
+@training_command(games=300_000_000, units=64)
 def master() -> "Recipe":
     """Train master's network and its two books, to use as master:NAME.npz or expert:NAME.npz."""
     from solo_sim.training.master import MasterRecipe

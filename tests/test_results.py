@@ -72,6 +72,14 @@ def test_a_remade_file_has_the_published_groups_statistics_and_headings(remade, 
     assert outline(remade / name) == outline(PUBLISHED / name)
 
 
+def test_the_quick_form_of_one_part_takes_the_other_tables_as_published(tmp_path):
+    shutil.copytree(PUBLISHED, tmp_path / "results")
+    with chdir(tmp_path):
+        assert invoke(remake_results, "--quick", "--only", "page").exit_code == 0
+    [page] = tmp_path.glob("build/*/results/README.md")
+    assert page.read_text(encoding="utf-8") == results_page(PUBLISHED)
+
+
 def test_the_page_is_that_of_the_published_tables():
     assert results_page(PUBLISHED) == (PUBLISHED / "README.md").read_text(encoding="utf-8")
 

@@ -1,5 +1,6 @@
 """Remake the results: the tables, the charts and the README. Run it again to go on after a stop."""
 
+import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,6 +30,8 @@ STUDIES = {"winnable": study_winnable, "hidden": study_hidden, "solo": study_sol
 def main(quick: bool, only: Sequence[str]) -> None:
     work = Path("build", f"results-{__version__}{'-quick' * quick}")
     out = work / "results" if quick else Path("results")
+    if quick and only and not out.exists():  # the page needs the other parts' tables
+        shutil.copytree("results", out)
     for folder in work, out:
         folder.mkdir(parents=True, exist_ok=True)
     commit = _commit()

@@ -89,7 +89,7 @@ def test_a_soloist_is_taken_to_have_trumps():
 def test_the_expert_sees_whether_the_others_play_by_heuristics(field, least, most):
     """Before any card, a quarter of its guesses say that they do."""
     experts, guesses = seated("expert"), []
-    for deal, _, game in every_turn(range(1, 201), seated(field)):
+    for deal, _, game in every_turn(range(1, 801), seated(field)):
         if len(game.trick_winners) == 3 and not game.trick:
             written_choice(experts, rollouts := experts.rollouts(Stop()), compiled_game(game), deal)
             guesses.append(NO_NETWORK in rollouts.models.styles["network"])

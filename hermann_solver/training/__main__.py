@@ -30,7 +30,7 @@ def solver(games: int, jobs: int) -> None:
     click.echo(format_guide(guide), nl=False)
 
 
-@training_command(games=1_000_000, units=32)
+@training_command(games=450_000, units=32)
 def player() -> "Recipe":
     """Train the players' networks, to use as planner:NAME.npz or expert:NAME.npz."""
     from hermann_solver.training.player import PlayerRecipe

@@ -26,24 +26,24 @@ from hermann_solver.training.self_play import (
 # λ starts high, so that results soon reach the first moves. A low one gives steadier targets.
 FIRST_TRACE, LAST_TRACE, GAMES_TO_LAST_TRACE = 0.8, 0.45, 100_000
 END_SHARE = END_WEIGHT / (END_WEIGHT + SUCCESSOR_WEIGHT)
-COMPARISON_WEIGHT = 10  # since its targets hold far less luck than a game's
+COMPARISON_WEIGHT = 5  # since its targets hold far less luck than a game's
 RESIDUAL_UNITS = 32
 
 _DENSE = [FeatureGroup(0, f.DENSE_FEATURES)]
 
 
 class PlayerRecipe(Recipe):
-    schedule = Schedule(500, 25, steps_in_a_round=31, rate=1.4e-3, averaging=0.1)
+    schedule = Schedule(250, 25, steps_in_a_round=31, rate=1.4e-3, averaging=0.1)
 
     def __init__(self) -> None:
         self.architectures = {
             VALUE: Architecture(f.FEATURE_GROUPS, f.STACKS, UNIT_BITS, f.RULES),
             RESIDUAL: Architecture(_DENSE, f.RESIDUAL_STACKS, UNIT_BITS, None, pace=0.3),
         }
-        # So an example is used about twice, and a comparison four times.
+        # So an example is used about twice, and a comparison eight times.
         self.examples = {
-            "played": Examples(EXAMPLE, 512, 500_000),
-            "compared": Examples(COMPARISON, 64, 100_000),
+            "played": Examples(EXAMPLE, 320, 500_000),
+            "compared": Examples(COMPARISON, 128, 200_000),
         }
 
     def first_layers(self, rng: np.random.Generator, units: int) -> dict[str, Layers]:

@@ -61,7 +61,9 @@ MOST_DECISIONS = 50  # each turns one of 45 cards, or deals
 TEMPERATURE = 0.02 * (1 << UNIT_BITS)
 # A game ends when it is as good as decided, but for one in eight, which keep the values true.
 DECIDED, PLAYED_OUT = 7 << (UNIT_BITS - 1), 8
-COMPARED = 0.07  # the share of decisions that get a comparison at even odds, where most is at stake
+# By stage, the share of decisions that get a comparison at even odds, where most is at stake.
+# The networks misjudge the later stages most.
+COMPARED = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 SAMPLES = 40  # in a comparison
 FEATURES_KEPT = 272  # of a state, which hardly ever has more
 NO_TARGET = -1  # marks the places of a comparison that have no plan
@@ -145,7 +147,8 @@ def _play(
         if abs(search.plans[best]["value"]) > DECIDED and deal % PLAYED_OUT:
             return count, compared, chance
         random_state = mix(np.uint64(deal * MOST_DECISIONS + count))
-        if draw_below(random_state, CERTAIN) < CERTAIN * COMPARED * 4 * chance * (1 - chance):
+        share = COMPARED[pool["board"]["stage"]] * 4 * chance * (1 - chance)
+        if draw_below(random_state, CERTAIN) < CERTAIN * share:
             compared += _compare(tools, mix(random_state), comparisons[compared])
         plan = search.plans[_draw_plan(search, random_state)]
         game["best"][count], game["chosen"][count] = chance, chance_of(plan["value"]) / CERTAIN

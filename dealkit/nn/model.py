@@ -85,10 +85,15 @@ class Architecture(NamedTuple):
 
     def quantised(self, layers: Layers) -> Network:
         """Raises InputError if a weight has grown too large for its integer."""
-        unit, weight = 1 << self.unit_bits, 1 << WEIGHT_BITS
-        scales = {"first": unit, "second": weight, "last": weight}
-        scaled = {n: np.rint(layer * scales.get(n, unit * weight)) for n, layer in layers.items()}
+        scaled = {name: np.rint(layer * self._scale(name)) for name, layer in layers.items()}
         return network_of({n: np.nan_to_num(s, nan=2**40).astype(int) for n, s in scaled.items()})
+
+    def dequantised(self, network: Network) -> Layers:
+        return {n: network[n].astype(np.float32) / self._scale(n) for n in layer_names(network)}
+
+    def _scale(self, layer: str) -> int:
+        unit, weight = 1 << self.unit_bits, 1 << WEIGHT_BITS
+        return {"first": unit, "second": weight, "last": weight}.get(layer, unit * weight)
 
     def _groups(self, layer: str) -> Sequence[FeatureGroup]:
         return self.features if layer == "first" else [self.stacks]

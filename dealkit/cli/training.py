@@ -1,6 +1,6 @@
 """The command line of a training, which is the same for every network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,13 +17,14 @@ _HELP = """
 The result is written to --out, and beside it its learning curve, NAME.curve.csv. A run that is
 stopped goes on from its work file, and so does one with more --games.
 """
+Stages = Sequence["Recipe"]
 
 
-def training_command(games: int, units: int) -> Callable[[Callable[[], "Recipe"]], click.Command]:
-    """Makes a command, with these defaults, of a function that imports and returns a recipe."""
+def training_command(games: int, units: int) -> Callable[[Callable[[], Stages]], click.Command]:
+    """Makes a command, with these defaults, of a function that imports and returns its recipes."""
 
-    def decorate(recipe_of: Callable[[], "Recipe"]) -> click.Command:
-        @click.command(recipe_of.__name__, help=f"{recipe_of.__doc__}{_HELP}")
+    def decorate(stages_of: Callable[[], Stages]) -> click.Command:
+        @click.command(stages_of.__name__, help=f"{stages_of.__doc__}{_HELP}")
         @click.option("--out", type=FILE, required=True, help="The file to write: NAME.npz.")
         @click.option("--games", type=Count(1, 10**10), default=games, show_default=True)
         @click.option(
@@ -38,7 +39,7 @@ def training_command(games: int, units: int) -> Callable[[Callable[[], "Recipe"]
                 from dealkit.nn.trainer import train
             except ModuleNotFoundError:
                 raise InputError("training needs JAX: install this with its extra, train") from None
-            train(recipe_of(), games, width, out, work, jobs)
+            train(stages_of(), games, width, out, work, jobs)
 
         return command
 

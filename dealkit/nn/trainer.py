@@ -1,6 +1,7 @@
 """The one trainer: rounds of playing games and of learning from the latest ones.
 
-A game gives it a `Recipe`, which makes the training examples and has the loss.
+A game gives it a `Recipe`, which makes the training examples and has the loss. Several recipes
+are *stages*: they share the games equally, and each starts from what the one before has made.
 """
 
 from abc import ABC, abstractmethod
@@ -16,11 +17,12 @@ from zipfile import BadZipFile
 import jax
 import numpy as np
 import optax
+from jax import Array
 
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.errors import InputError
 from dealkit.files.drafts import Draft, finish_all, refuse_to_overwrite, write_whole
-from dealkit.jit.kernel import Records
+from dealkit.jit.kernel import Integers, Records
 from dealkit.nn.model import Architecture, Layers, Model, Terms
 from dealkit.nn.network import Network, encode_networks
 from dealkit.stats.formatting import format_estimate
@@ -28,25 +30,25 @@ from dealkit.stats.intervals import Estimate, rate
 from dealkit.system.notes import note, progress_bar
 
 Networks = Mapping[str, Network]  # by the prefixes that they have in a file
-Batch = Mapping[str, Mapping[str, jax.Array]]  # by the kind of example, and then by its field
+Batch = Mapping[str, Mapping[str, Array]]  # by the kind of example, and then by its field
 
 CURVE_HEADER = "games,score,low,high,loss\n"
-POINTS_ON_A_CURVE = 50
+POINTS_ON_A_CURVE = 50  # of each stage
 WARM_UP_STEPS = 100
 LAST_RATE_SHARE = 0.015
 # Adam's b2 and epsilon. The epsilon damps small gradients, and suits a loss summed over a batch.
 ADAM_SMOOTHING, ADAM_FLOOR = 0.995, 0.3
-# A row's own term learns more slowly than the shared ones, and fades unless it is needed.
-OWN_PACE, OWN_DECAY = 0.5, 0.1
+OWN_PACE = 0.5  # a row's own term learns more slowly than the shared ones
 RECENTRING = 0.3  # the share of a unit's mean that a step takes away
 
 
 class Schedule(NamedTuple):
     games_in_a_round: int  # played by the same networks
     games_in_a_task: int
-    steps_in_a_round: int
+    steps_in_a_round: int | None  # on random examples. None uses each example once, in order.
     rate: float  # at the start. It falls in a straight line.
     averaging: float  # games use a running average of the weights, which moves by this in a round
+    decay: float = 0.1  # of a row's own term, which so fades unless it is needed
 
 
 class Examples(NamedTuple):
@@ -75,8 +77,8 @@ class Recipe(ABC):
         """It is called on several threads at once."""
 
     @abstractmethod
-    def loss(self, models: Mapping[str, Model], batch: Batch, progress: jax.Array) -> jax.Array:
-        """`progress` goes from 0 to 1 over the training."""
+    def loss(self, models: Mapping[str, Model], batch: Batch, progress: Array) -> Array:
+        """`progress` goes from 0 to 1 over the stage."""
 
     def score(self, networks: Networks, wins: Sequence[float]) -> Estimate:
         """The next point of the learning curve."""
@@ -85,7 +87,7 @@ class Recipe(ABC):
     def improve_companions(self, networks: Networks, point: int, games: int, jobs: int) -> None:  # noqa: B027
         """Update what is learned besides the networks, such as books.
 
-        It is called at each point of the learning curve. `games` is the training's total.
+        It is called at each point of the learning curve. `games` is the stage's total.
         """
 
     @property
@@ -101,7 +103,7 @@ class ReplayMemory:
     """The latest examples of one kind."""
 
     def __init__(self, kind: Examples) -> None:
-        self._kind, self.added = kind, 0
+        self._kind, self.added, self._used = kind, 0, 0
         self._rows = np.zeros(kind.in_memory, (np.void, kind.dtype.itemsize))  # bytes copy fastest
 
     def add(self, examples: Records) -> None:
@@ -109,8 +111,20 @@ class ReplayMemory:
         self._rows[places] = np.frombuffer(examples.data, self._rows.dtype)
         self.added += len(examples)
 
+    @property
+    def unused_batches(self) -> int:
+        return (self.added - self._used) // self._kind.in_a_batch
+
+    def next_batch(self) -> dict[str, Any]:
+        self._used += self._kind.in_a_batch
+        return self._batch(np.arange(self._used - self._kind.in_a_batch, self._used))
+
     def draw(self, rng: np.random.Generator) -> dict[str, Any]:
-        places = rng.integers(min(self.added, len(self._rows)), size=self._kind.in_a_batch)
+        size = self._kind.in_a_batch
+        return self._batch(rng.integers(min(self.added, len(self._rows)), size=size))
+
+    def _batch(self, numbers: Integers) -> dict[str, Any]:
+        places = numbers % len(self._rows)
         batch = np.frombuffer(self._rows[places].data, self._kind.dtype)
         return {name: np.ascontiguousarray(batch[name]) for name in batch.dtype.names or ()}
 
@@ -118,14 +132,26 @@ class ReplayMemory:
 class Trainer:
     def __init__(self, recipe: Recipe, units: int) -> None:
         self.recipe, self.games, self.curve = recipe, 0, CURVE_HEADER
-        first = recipe.first_layers(np.random.default_rng(0), units)
-        self.terms = {name: a.factorised(first[name]) for name, a in recipe.architectures.items()}
-        self.average = dict(first)
-        self.memories = {name: ReplayMemory(kind) for name, kind in recipe.examples.items()}
         self._adam = optax.scale_by_adam(b2=ADAM_SMOOTHING, eps=ADAM_FLOOR)
-        self._moments = self._adam.init(self.terms)
-        self._step = jax.jit(self._gradient_step, donate_argnums=(0, 1))
         self._layers = {name: jax.jit(a.layers) for name, a in recipe.architectures.items()}
+        self._start_from(recipe.first_layers(np.random.default_rng(0), units))
+        self.take_up(recipe)
+
+    def take_up(self, recipe: Recipe) -> None:
+        """Go on by this recipe, which has the same architectures."""
+        recipe.restore_companions(self.recipe.companions)
+        self.recipe = recipe
+        self.memories = {name: ReplayMemory(kind) for name, kind in recipe.examples.items()}
+        self._step = jax.jit(partial(self._gradient_step, recipe), donate_argnums=(0, 1))
+
+    def restart(self) -> None:
+        """Keep nothing of the learning so far but the networks as they play."""
+        architectures = self.recipe.architectures
+        self._start_from({n: architectures[n].dequantised(net) for n, net in self.networks.items()})
+
+    def _start_from(self, layers: Mapping[str, Layers]) -> None:
+        self.terms = {n: a.factorised(layers[n]) for n, a in self.recipe.architectures.items()}
+        self.average, self._moments = dict(layers), self._adam.init(self.terms)
 
     @property
     def networks(self) -> Networks:
@@ -138,7 +164,10 @@ class Trainer:
         schedule, play = self.recipe.schedule, partial(self.recipe.play, self.networks, self.games)
         deals = range(FIRST_TUNING_DEAL + self.games, FIRST_TUNING_DEAL + last_game)
         starts = range(0, len(deals), schedule.games_in_a_task)
-        steps = -(-schedule.steps_in_a_round * len(deals) // schedule.games_in_a_round)
+        if schedule.steps_in_a_round is None:
+            steps = min(memory.unused_batches for memory in self.memories.values())
+        else:
+            steps = -(-schedule.steps_in_a_round * len(deals) // schedule.games_in_a_round)
         fitting = pool.submit(self.fit, steps, progress)
         tasks = list(pool.map(play, (deals[at : at + starts.step] for at in starts)))
         loss, self.games = fitting.result(), last_game
@@ -149,11 +178,15 @@ class Trainer:
 
     def fit(self, steps: int, progress: float) -> float:
         """Take so many gradient steps, and return their mean loss."""
-        if not all(memory.added for memory in self.memories.values()):
+        if not (steps and all(memory.added for memory in self.memories.values())):
             return np.nan
         rng, losses = np.random.default_rng(int(self._moments.count)), []
+        in_order = self.recipe.schedule.steps_in_a_round is None
         for _ in range(steps):
-            batch = {name: memory.draw(rng) for name, memory in self.memories.items()}
+            batch = {
+                name: memory.next_batch() if in_order else memory.draw(rng)
+                for name, memory in self.memories.items()
+            }
             self.terms, self._moments, loss = self._step(self.terms, self._moments, batch, progress)
             losses.append(float(loss))
         for name, average in self.average.items():
@@ -164,21 +197,21 @@ class Trainer:
         return float(np.mean(losses))
 
     def _gradient_step(
-        self, terms: dict[str, Terms], moments: Any, batch: Batch, progress: jax.Array
-    ) -> tuple[dict[str, Terms], Any, jax.Array]:
-        def loss_and_means(terms: dict[str, Terms]) -> tuple[jax.Array, dict[str, jax.Array]]:
-            models = {n: Model(a, terms[n]) for n, a in self.recipe.architectures.items()}
-            loss = self.recipe.loss(models, batch, progress)
+        self, recipe: Recipe, terms: dict[str, Terms], moments: Any, batch: Batch, progress: Array
+    ) -> tuple[dict[str, Terms], Any, Array]:
+        def loss_and_means(terms: dict[str, Terms]) -> tuple[Array, dict[str, Array]]:
+            models = {n: Model(a, terms[n]) for n, a in recipe.architectures.items()}
+            loss = recipe.loss(models, batch, progress)
             return loss, {name: model.mean_units for name, model in models.items()}
 
         (loss, means), gradient = jax.value_and_grad(loss_and_means, has_aux=True)(terms)
         steps, moments = self._adam.update(gradient, moments)
-        learning_rate = self.recipe.schedule.rate * (1 - (1 - LAST_RATE_SHARE) * progress)
+        learning_rate = recipe.schedule.rate * (1 - (1 - LAST_RATE_SHARE) * progress)
         learning_rate *= jax.numpy.minimum(moments.count / WARM_UP_STEPS, 1)
-        for name, architecture in self.recipe.architectures.items():
+        for name, architecture in recipe.architectures.items():
             step, pace = steps[name], -learning_rate * architecture.pace
             step["own"] = optax.tree_utils.tree_scale(OWN_PACE, step["own"])
-            step["own"]["first"] += OWN_DECAY * terms[name]["own"]["first"]
+            step["own"]["first"] += recipe.schedule.decay * terms[name]["own"]["first"]
             steps[name] = optax.tree_utils.tree_scale(pace, step) | {
                 "centre": -RECENTRING * means[name]
             }
@@ -211,12 +244,13 @@ class Trainer:
         return self.terms, self._moments, self.average
 
 
-def train(recipe: Recipe, games: int, units: int, out: Path, work: Path | None, jobs: int) -> None:
+def train(
+    stages: Sequence[Recipe], games: int, units: int, out: Path, work: Path | None, jobs: int
+) -> None:
     """Go on from the work file if there is one. Nothing else is written until the end."""
-    trainer, work = Trainer(recipe, units), work or out.with_suffix(".work")
-    files = {
-        end: out.with_name(out.stem + end) for end in (".npz", ".curve.csv", *recipe.companions)
-    }
+    trainer, work = Trainer(stages[0], units), work or out.with_suffix(".work")
+    ends = ".npz", ".curve.csv", *trainer.recipe.companions
+    files = {end: out.with_name(out.stem + end) for end in ends}
     refuse_to_overwrite({"--work": work}, *files.values())
     for path in files.values():
         if path.exists() and not out.exists():
@@ -227,23 +261,29 @@ def train(recipe: Recipe, games: int, units: int, out: Path, work: Path | None, 
         drafts = {end: stack.enter_context(Draft(path)) for end, path in files.items()}
         pool = stack.enter_context(ThreadPoolExecutor(jobs))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        _run_rounds(trainer, games, work, pool, jobs)
+        for number, recipe in enumerate(stages):
+            span = range(number * games // len(stages), (number + 1) * games // len(stages))
+            trainer.take_up(recipe)
+            if 0 < trainer.games == span.start:
+                trainer.restart()
+            _run_rounds(trainer, span, work, pool, jobs)
         made = {".npz": encode_networks(trainer.networks), ".curve.csv": trainer.curve.encode()}
-        for end, contents in (made | recipe.companions).items():
+        for end, contents in (made | trainer.recipe.companions).items():
             drafts[end].write(contents)
         note(f"Wrote {', '.join(map(str, finish_all(list(drafts.values()), True)))}.")
 
 
-def _run_rounds(trainer: Trainer, games: int, work: Path, pool: Executor, jobs: int) -> None:
-    recipe, wins = trainer.recipe, []
+def _run_rounds(trainer: Trainer, span: range, work: Path, pool: Executor, jobs: int) -> None:
+    """Those that are left of one stage."""
+    recipe, games, wins = trainer.recipe, len(span), []
     with progress_bar(games) as bar:
-        while trainer.games < games:
-            bar.update(trainer.games - bar.n)
-            point_before = POINTS_ON_A_CURVE * trainer.games // games
-            last_game = min(trainer.games + recipe.schedule.games_in_a_round, games)
-            won, loss = trainer.take_round(last_game, trainer.games / games, pool)
+        while trainer.games < span.stop:
+            before = trainer.games - span.start
+            after = min(before + recipe.schedule.games_in_a_round, games)
+            bar.update(before - bar.n)
+            won, loss = trainer.take_round(span.start + after, before / games, pool)
             wins += won
-            points = range(point_before + 1, POINTS_ON_A_CURVE * trainer.games // games + 1)
+            points = range(*(POINTS_ON_A_CURVE * done // games + 1 for done in (before, after)))
             for point in points:
                 recipe.improve_companions(trainer.networks, point, games, jobs)
             if points:

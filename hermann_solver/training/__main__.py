@@ -1,17 +1,12 @@
 """Tune Hermann's solver and train its players, on deals above 10^12."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from dealkit.cli.options import Count, jobs_option
 from dealkit.cli.program import Program
-from dealkit.cli.training import training_command
+from dealkit.cli.training import Stages, training_command
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.system.notes import progress_bar
-
-if TYPE_CHECKING:
-    from dealkit.nn.trainer import Recipe
 
 FIRST_DEAL = 3 * FIRST_TUNING_DEAL
 
@@ -31,11 +26,11 @@ def solver(games: int, jobs: int) -> None:
 
 
 @training_command(games=450_000, units=32)
-def player() -> "Recipe":
+def player() -> Stages:
     """Train the players' networks, to use as planner:NAME.npz or expert:NAME.npz."""
     from hermann_solver.training.player import PlayerRecipe
 
-    return PlayerRecipe()
+    return [PlayerRecipe()]
 
 
 main = Program(commands=[solver, player], help=__doc__)

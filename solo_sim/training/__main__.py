@@ -1,21 +1,16 @@
 """Train Solo's players, on deals above 10^12."""
 
-from typing import TYPE_CHECKING
-
 from dealkit.cli.program import Program
-from dealkit.cli.training import training_command
+from dealkit.cli.training import Stages, training_command
 from solo_sim.training.thresholds import thresholds
-
-if TYPE_CHECKING:
-    from dealkit.nn.trainer import Recipe
 
 
 @training_command(games=300_000_000, units=64)
-def master() -> "Recipe":
+def master() -> Stages:
     """Train master's network and its two books, to use as master:NAME.npz or expert:NAME.npz."""
     from solo_sim.training.master import MasterRecipe
 
-    return MasterRecipe()
+    return [MasterRecipe()]
 
 
 main = Program(commands=[master, thresholds], help=__doc__)

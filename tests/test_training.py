@@ -1,5 +1,6 @@
 """The one trainer, with each game's recipe."""
 
+import math
 import subprocess
 import sys
 import tomllib
@@ -10,14 +11,17 @@ import pytest
 from click.testing import CliRunner
 
 from dealkit.errors import InputError
+from dealkit.nn import trainer as training
+from dealkit.nn.features import FeatureGroup
+from dealkit.nn.model import Architecture
 from dealkit.nn.network import decode_network, shape_of
-from dealkit.nn.trainer import Trainer
+from dealkit.nn.trainer import Examples, Played, Recipe, Schedule, Trainer
 from hermann_solver.solving.guide import GUIDE
 from hermann_solver.training import tuning
 from hermann_solver.training.__main__ import main as hermann_training
 from hermann_solver.training.player import PlayerRecipe
 from solo_sim.book.file import MASTERS_NETWORK
-from solo_sim.training.master import MasterRecipe
+from solo_sim.training.master import MasterRecipe, PolishingRecipe
 from tests.support import ROOT, read_rows, run_json
 
 
@@ -38,6 +42,73 @@ def test_the_loss_falls(recipe, games, units):
         trainer.memories[name].add(examples)
     first, _, last = (trainer.fit(steps, 0.0) for steps in (5, 50, 5))
     assert last < first - 0.03 * abs(first)
+
+
+class Lesson(Recipe):
+    """Each game is one example, which asks for the same output."""
+
+    schedule = Schedule(8, 8, steps_in_a_round=None, rate=0.05, averaging=1, decay=0)
+
+    def __init__(self, output, stops_at=None):
+        self.architectures = {"": Architecture([FeatureGroup(0, 2)], FeatureGroup(0), 9, None)}
+        self.examples = {"games": Examples(np.dtype([("feature", np.int32, (1,))]), 4, 20)}
+        self.output, self.stops_at, self.met, self.notes = output, stops_at, [], b""
+
+    def first_layers(self, rng, units):
+        return {"": self.architectures[""].random_layers(rng, units)}
+
+    def play(self, networks, games_before, deals):
+        if games_before == self.stops_at:
+            raise KeyboardInterrupt
+        self.met.append(networks[""]["first"][0, 0] / 512)
+        return Played({"games": np.zeros(len(deals), self.examples["games"].dtype)}, [1])
+
+    def loss(self, models, batch, progress):
+        units = models[""].accumulator(batch["games"]["feature"])
+        return ((units[:, 0] - self.output) ** 2).sum()
+
+    def improve_companions(self, networks, point, games, jobs):
+        self.notes += str(self.output).encode() * (point == 1)
+
+    @property
+    def companions(self):
+        return {".notes": self.notes}
+
+    def restore_companions(self, companions):
+        self.notes = companions[".notes"]
+
+
+def test_a_stage_starts_from_the_one_before_whether_or_not_the_training_stops_between():
+    first, second = Lesson(1), Lesson(2)
+    training.train([first, second], 3200, 8, Path("whole.npz"), None, 1)
+    assert len(first.met) == len(second.met) == 200
+    ends = first.met[0], first.met[-1], second.met[0], second.met[-1]
+    assert ends == pytest.approx((0, 1, 1, 2), abs=0.02)
+
+    with pytest.raises(KeyboardInterrupt):
+        training.train([Lesson(1), Lesson(2, 1600)], 3200, 8, Path("parts.npz"), None, 1)
+    training.train([done := Lesson(1), Lesson(2)], 3200, 8, Path("parts.npz"), None, 1)
+    assert not done.met
+    assert Path("parts.notes").read_text() == Path("whole.notes").read_text() == "12"
+    assert read_rows("parts.curve.csv") == read_rows("whole.curve.csv")
+    whole, parts = (decode_network(Path(f"{name}.npz").read_bytes()) for name in ("whole", "parts"))
+    assert whole == parts
+
+
+def test_batches_in_order_use_each_example_once():
+    kind = Examples(np.dtype([("number", np.int64)]), in_a_batch=4, in_memory=10)
+    memory, used = training.ReplayMemory(kind), []
+    for first in range(0, 35, 7):
+        memory.add(np.arange(first, first + 7).view(kind.dtype))
+        for _ in range(memory.unused_batches):
+            used += memory.next_batch()["number"].tolist()
+    assert used == list(range(32))
+
+
+@pytest.mark.parametrize("recipe", [MasterRecipe(), PolishingRecipe()])
+def test_master_studies_each_trick_at_each_table(recipe):
+    tables = recipe._seated(Trainer(recipe, 64).networks)
+    assert math.gcd(len(tables.seats), len(tables.first_tricks)) == 1
 
 
 def test_quantising_checks_its_range():

@@ -27,7 +27,7 @@ from solo_sim.compiled.public_state import SEATS, TRICKS, pack_rules
 from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.players.master.groups import CONTRACT, FEATURE_GROUPS, STACKS, UNIT_BITS
+from solo_sim.players.master.groups import CONTRACT, FEATURE_GROUPS, LATE, STACKS, UNIT_BITS
 from solo_sim.players.names import RANDOM, parse_player
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
@@ -36,8 +36,6 @@ from solo_sim.training.books.learning import Learner
 from solo_sim.training.self_play import EXAMPLE, LEARNER, TABLE, Tables, play_examples
 
 FIRST, OVERCALL = Rules("first"), Rules("overcall")
-# At these points of the curve a book is learned, from so large a share of the training's games.
-BOOKS = {14: [(FIRST, 0.015)], POINTS_ON_A_CURVE: [(FIRST, 0.05), (OVERCALL, 0.015)]}
 FIRST_DEAL_FOR_BOOKS, FIRST_DEAL_FOR_SCORES = 2 * FIRST_TUNING_DEAL, 3 * FIRST_TUNING_DEAL
 GAMES_FOR_A_SCORED_DEAL = 3000
 TOU_WEIGHT = 4.0
@@ -48,6 +46,14 @@ class MasterRecipe(Recipe):
     """Its books start from those of the player `book`."""
 
     schedule = Schedule(16_384, 2048, steps_in_a_round=8, rate=1.7e-3, averaging=0.5)
+    own_tables, book_tables = 9, 9  # of four `master`, and for each seat among three of `book`
+    first_tricks: Sequence[int] = 0, LATE, LATE  # late ones cost least, and have most at stake
+    fading_imitation = 0.17
+    # At these points of the curve a book is learned, from so large a share of the stage's games.
+    book_shares: Mapping[int, Sequence[tuple[Rules, float]]] = {
+        14: [(FIRST, 0.015)],
+        POINTS_ON_A_CURVE: [(FIRST, 0.05), (OVERCALL, 0.015)],
+    }
 
     def __init__(self) -> None:
         self.architectures = {"": Architecture(FEATURE_GROUPS, STACKS, UNIT_BITS, CONTRACT)}
@@ -80,7 +86,7 @@ class MasterRecipe(Recipe):
         of_tou = TOU_WEIGHT * sigmoid_binary_cross_entropy(scores, rewards)
         leads = rewards - rewards.min(1, keepdims=True, where=is_card, initial=1e3)
         logs = jax.nn.log_softmax(jnp.where(is_card, scores, -1e3))
-        imitation = 0.03 + 0.17 * (1 - progress) ** 3
+        imitation = 0.03 + self.fading_imitation * (1 - progress) ** 3
         of_card = -leads * ((1 - imitation) * jnp.exp(logs) + imitation * logs)
         return jnp.sum(jnp.where(decisions["is_tou"][:, None], of_tou, of_card), where=is_card)
 
@@ -96,7 +102,7 @@ class MasterRecipe(Recipe):
 
     def improve_companions(self, networks: Networks, point: int, games: int, jobs: int) -> None:
         self._games = games
-        for rules, share in BOOKS.get(point, ()):
+        for rules, share in self.book_shares.get(point, ()):
             learner = Learner(rules, dict(DEFAULT_TARIFF), self._master(networks, rules))
             first = FIRST_DEAL_FOR_BOOKS + point * games
             learner.study(range(first, first + 1 + round(share * games)), jobs)
@@ -113,16 +119,13 @@ class MasterRecipe(Recipe):
         return Player("master", book=self._books[rules], network=encode_networks(networks))
 
     def _seated(self, networks: Networks) -> Tables:
-        """The training tables. `master` makes about half of its decisions among copies of itself.
-
-        The rest are among other players, so it does not learn to assume that all play as it does.
-        """
+        """The training tables. With only its own kind, it would assume that all play as it does."""
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
         bold = parse_player("bold", FIRST, DEFAULT_TARIFF)
         seated = [
-            *[(FIRST, [master] * SEATS)] * 9,
+            *[(FIRST, [master] * SEATS)] * self.own_tables,
             *[(OVERCALL, [master._replace(book=self._books[OVERCALL])] * SEATS)] * 2,
-            *_in_each_seat(master, book) * 9,
+            *_in_each_seat(master, book) * self.book_tables,
             *_in_each_seat(master, Player("steady")),
             (FIRST, [master, bold, master, RANDOM]),
         ]
@@ -130,7 +133,21 @@ class MasterRecipe(Recipe):
         seats = np.zeros(len(seated), TABLE)
         seats["rules"] = [pack_rules(rules) for rules, _ in seated]
         seats["styles"] = policies.styles.reshape(-1, SEATS)
-        return Tables(policies, seats, payments(DEFAULT_TARIFF), new_search())
+        first_tricks = np.array(self.first_tricks)
+        return Tables(policies, seats, first_tricks, payments(DEFAULT_TARIFF), new_search())
+
+
+class PolishingRecipe(MasterRecipe):
+    """The second stage. The books are kept, so the network learns to read its final bids.
+
+    What is left to learn is rare, so no example is used twice, and what is learned fades slowly.
+    """
+
+    schedule = Schedule(65_536, 1024, steps_in_a_round=None, rate=1.2e-3, averaging=0.7, decay=0.04)
+    own_tables, book_tables = 18, 7
+    first_tricks = 0, 1, 2, 2, 2, 2, LATE
+    fading_imitation = 0.03
+    book_shares: Mapping[int, Sequence[tuple[Rules, float]]] = {}
 
 
 def _in_each_seat(player: Player, field: Player) -> list[tuple[Rules, list[Player]]]:

@@ -36,7 +36,7 @@ from solo_sim.compiled.public_state import (
 from solo_sim.players.inference import announced_trumps
 from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
 from solo_sim.players.master.features import list_card_features, list_state_features, stack_for
-from solo_sim.players.master.groups import CARD_FEATURES, LATE, STATE_FEATURES, UNIT_BITS
+from solo_sim.players.master.groups import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
 from solo_sim.players.master.knowledge import KNOWLEDGE, fill_knowledge, partner_candidates
 from solo_sim.players.policies import STYLE, Policies, roll_out
 from solo_sim.solving.search import Search, most_tricks, new_search
@@ -60,8 +60,6 @@ EXAMPLE = np.dtype(
 # Beside the pay, so that it still plays sensibly where the game is decided.
 CENTS_FOR_A_TRICK = 1 / 16
 CENTS_FOR_A_DOMINANT_CARD = 3
-# Of the other games only the late tricks are studied. Most is at stake there, and they cost least.
-WHOLE_GAME_ONE_IN = 3
 # An odd move now and then leads to views that its own play never would.
 ODD_CARD_ONE_IN, ODD_TOU_ONE_IN = 25, 3
 # A card that scores this far below the best is played out only now and then.
@@ -78,6 +76,7 @@ class Tables(NamedTuple):
 
     policies: Policies  # its books and networks serve every table
     seats: Records  # of TABLE
+    first_tricks: Integers  # the deals go round these too, and are studied from that trick on
     payments: Integers
     search: Search
 
@@ -100,7 +99,7 @@ def _play_deals(tables: Tables, games: Records, first: int, deals: int, examples
             copy_record(tables.policies.styles[seat], table["styles"][seat])
         deal_cards(games[_IN_PLAY], deal)
         start(games[_IN_PLAY], table["rules"])
-        first_trick = LATE if deal % WHOLE_GAME_ONE_IN else 0
+        first_trick = tables.first_tricks[deal % len(tables.first_tricks)]
         count += _play_game(tables, games, first_trick, players_stream(deal, 0), examples[count:])
     return count
 

@@ -15,7 +15,8 @@ from dealkit.nn import trainer as training
 from dealkit.nn.features import FeatureGroup
 from dealkit.nn.model import Architecture
 from dealkit.nn.network import decode_network, shape_of
-from dealkit.nn.trainer import Examples, Played, Recipe, Schedule, Trainer
+from dealkit.nn.replay import Examples, ReplayMemory
+from dealkit.nn.trainer import Played, Recipe, Schedule, Trainer
 from hermann_solver.solving.guide import GUIDE
 from hermann_solver.training import tuning
 from hermann_solver.training.__main__ import main as hermann_training
@@ -97,7 +98,7 @@ def test_a_stage_starts_from_the_one_before_whether_or_not_the_training_stops_be
 
 def test_batches_in_order_use_each_example_once():
     kind = Examples(np.dtype([("number", np.int64)]), in_a_batch=4, in_memory=10)
-    memory, used = training.ReplayMemory(kind), []
+    memory, used = ReplayMemory(kind), []
     for first in range(0, 35, 7):
         memory.add(np.arange(first, first + 7).view(kind.dtype))
         for _ in range(memory.unused_batches):

@@ -22,9 +22,10 @@ from jax import Array
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.errors import InputError
 from dealkit.files.drafts import Draft, finish_all, refuse_to_overwrite, write_whole
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.kernel import Records
 from dealkit.nn.model import Architecture, Layers, Model, Terms
 from dealkit.nn.network import Network, encode_networks
+from dealkit.nn.replay import Examples, ReplayMemory
 from dealkit.stats.formatting import format_estimate
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.system.notes import note, progress_bar
@@ -49,14 +50,6 @@ class Schedule(NamedTuple):
     rate: float  # at the start. It falls in a straight line.
     averaging: float  # games use a running average of the weights, which moves by this in a round
     decay: float = 0.1  # of a row's own term, which so fades unless it is needed
-
-
-class Examples(NamedTuple):
-    """One kind of training example."""
-
-    dtype: np.dtype[np.void]  # of a record, or of a fixed number of records
-    in_a_batch: int
-    in_memory: int
 
 
 class Played(NamedTuple):
@@ -97,36 +90,6 @@ class Recipe(ABC):
 
     def restore_companions(self, companions: Mapping[str, bytes]) -> None:  # noqa: B027
         """The reverse of `companions`."""
-
-
-class ReplayMemory:
-    """The latest examples of one kind."""
-
-    def __init__(self, kind: Examples) -> None:
-        self._kind, self.added, self._used = kind, 0, 0
-        self._rows = np.zeros(kind.in_memory, (np.void, kind.dtype.itemsize))  # bytes copy fastest
-
-    def add(self, examples: Records) -> None:
-        places = np.arange(self.added, self.added + len(examples)) % len(self._rows)
-        self._rows[places] = np.frombuffer(examples.data, self._rows.dtype)
-        self.added += len(examples)
-
-    @property
-    def unused_batches(self) -> int:
-        return (self.added - self._used) // self._kind.in_a_batch
-
-    def next_batch(self) -> dict[str, Any]:
-        self._used += self._kind.in_a_batch
-        return self._batch(np.arange(self._used - self._kind.in_a_batch, self._used))
-
-    def draw(self, rng: np.random.Generator) -> dict[str, Any]:
-        size = self._kind.in_a_batch
-        return self._batch(rng.integers(min(self.added, len(self._rows)), size=size))
-
-    def _batch(self, numbers: Integers) -> dict[str, Any]:
-        places = numbers % len(self._rows)
-        batch = np.frombuffer(self._rows[places].data, self._kind.dtype)
-        return {name: np.ascontiguousarray(batch[name]) for name in batch.dtype.names or ()}
 
 
 class Trainer:

@@ -9,7 +9,8 @@ from optax import sigmoid_binary_cross_entropy
 
 from dealkit.nn.features import FeatureGroup
 from dealkit.nn.model import HIDDEN, SKIP, Architecture, Layers, Model, rows_of
-from dealkit.nn.trainer import Batch, Examples, Played, Recipe, Schedule
+from dealkit.nn.replay import Examples
+from dealkit.nn.trainer import Batch, Played, Recipe, Schedule
 from dealkit.nn.trainer import Networks as ByPrefix
 from hermann_solver.evaluation import player_features as f
 from hermann_solver.evaluation.player_value import UNIT_BITS

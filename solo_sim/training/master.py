@@ -11,10 +11,10 @@ from optax import sigmoid_binary_cross_entropy
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.nn.model import Architecture, Layers, Model
 from dealkit.nn.network import encode_networks
+from dealkit.nn.replay import Examples
 from dealkit.nn.trainer import (
     POINTS_ON_A_CURVE,
     Batch,
-    Examples,
     Networks,
     Played,
     Recipe,

@@ -106,12 +106,13 @@ def _second_book(study: Study, bidding: str) -> Path:
 
 def _duels(study: Study) -> pd.DataFrame:
     *quick, expert = BUILT_IN
-    many, few = reported(study.sizes.duels), reported(study.sizes.expert_duels)
-    matches = (quick, many), ([expert, quick[-1]], few)
+    sizes = study.sizes
+    few = dict.fromkeys(FIELDS, sizes.expert_duels) | {"master": sizes.expert_among_masters}
+    matches = [(quick, field, reported(sizes.duels)) for field in FIELDS]
+    matches += [([expert, "master"], field, reported(few[field])) for field in FIELDS]
     return pd.concat(
         cited(api.compare(names, deals, field=field, rows=False, store=study.store), deals)
-        for names, deals in matches
-        for field in FIELDS
+        for names, field, deals in matches
     )
 
 

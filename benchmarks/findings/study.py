@@ -35,6 +35,7 @@ class Sizes(NamedTuple):
     second_book: int
     duels: int
     expert_duels: int
+    expert_among_masters: int  # more, since this measures what `master` has still to learn
     rule_of_thumb: int
     tou: int
 
@@ -56,10 +57,13 @@ FULL = Sizes(
     second_book=8 * 10**6,
     duels=500_000,
     expert_duels=12_000,
+    expert_among_masters=40_000,
     rule_of_thumb=10**6,
     tou=10**6,
 )
-QUICK = Sizes(5_000, 40, 10, 5_000, 3, 5_000, 2, 500, 40, 4, 2, 2_000, 4, 1_000, 40, 2, 1_000, 500)
+QUICK = Sizes(
+    5_000, 40, 10, 5_000, 3, 5_000, 2, 500, 40, 4, 2, 2_000, 4, 1_000, 40, 2, 3, 1_000, 500
+)
 
 
 class Findings(NamedTuple):

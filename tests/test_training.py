@@ -38,7 +38,7 @@ def train(*arguments, status=0):
 )
 def test_the_loss_falls(recipe, games, units):
     trainer = Trainer(recipe(), units)
-    played = trainer.recipe.play(trainer.networks, 0, range(10**12 + 1, 10**12 + 1 + games))
+    played = trainer.recipe.play(trainer.networks, 0, 0.0, range(10**12 + 1, 10**12 + 1 + games))
     for name, examples in played.examples.items():
         trainer.memories[name].add(examples)
     first, _, last = (trainer.fit(steps, 0.0) for steps in (5, 50, 5))
@@ -58,7 +58,7 @@ class Lesson(Recipe):
     def first_layers(self, rng, units):
         return {"": self.architectures[""].random_layers(rng, units)}
 
-    def play(self, networks, games_before, deals):
+    def play(self, networks, games_before, progress, deals):
         if games_before == self.stops_at:
             raise KeyboardInterrupt
         self.met.append(networks[""]["first"][0, 0] / 512)
@@ -108,8 +108,10 @@ def test_batches_in_order_use_each_example_once():
 
 @pytest.mark.parametrize("recipe", [MasterRecipe(), PolishingRecipe()])
 def test_master_studies_each_trick_at_each_table(recipe):
-    tables = recipe._seated(Trainer(recipe, 64).networks)
-    assert math.gcd(len(tables.seats), len(tables.first_tricks)) == 1
+    networks = Trainer(recipe, 8).networks
+    for progress in 0, 1:
+        tables = recipe._seated(networks, recipe.company(progress))
+        assert math.gcd(len(tables.seats), len(tables.first_tricks)) == 1
 
 
 def test_quantising_checks_its_range():

@@ -66,7 +66,7 @@ class Recipe(ABC):
     def first_layers(self, rng: np.random.Generator, units: int) -> Mapping[str, Layers]: ...
 
     @abstractmethod
-    def play(self, networks: Networks, games_before: int, deals: range) -> Played:
+    def play(self, networks: Networks, games_before: int, progress: float, deals: range) -> Played:
         """It is called on several threads at once."""
 
     @abstractmethod
@@ -124,7 +124,8 @@ class Trainer:
         self, last_game: int, progress: float, pool: Executor
     ) -> tuple[list[float], float]:
         """Play the next deals, and learn from earlier ones meanwhile. Return wins and loss."""
-        schedule, play = self.recipe.schedule, partial(self.recipe.play, self.networks, self.games)
+        schedule = self.recipe.schedule
+        play = partial(self.recipe.play, self.networks, self.games, progress)
         deals = range(FIRST_TUNING_DEAL + self.games, FIRST_TUNING_DEAL + last_game)
         starts = range(0, len(deals), schedule.games_in_a_task)
         if schedule.steps_in_a_round is None:

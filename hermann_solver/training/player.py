@@ -59,7 +59,7 @@ class PlayerRecipe(Recipe):
         _guess_log_odds(value)
         return {VALUE: value, RESIDUAL: residual}
 
-    def play(self, networks: ByPrefix, games_before: int, deals: range) -> Played:
+    def play(self, networks: ByPrefix, games_before: int, progress: float, deals: range) -> Played:
         trace = np.interp(games_before, [0, GAMES_TO_LAST_TRACE], [FIRST_TRACE, LAST_TRACE])
         games = play_games(Networks(networks[VALUE], networks[RESIDUAL]), float(trace), deals)
         return Played({"played": games.examples, "compared": games.comparisons}, games.results)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from threading import Lock
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -42,11 +43,17 @@ TOU_WEIGHT = 4.0
 CARDS_IN_A_DECISION = 3.0  # a little over their mean. A batch has no room for more.
 
 
+class Company(NamedTuple):
+    """How many of the training tables are of each of the two main kinds."""
+
+    own: int  # of four `master`
+    book: int  # for each seat among three of `book`
+
+
 class MasterRecipe(Recipe):
     """Its books start from those of the player `book`."""
 
     schedule = Schedule(16_384, 2048, steps_in_a_round=8, rate=1.7e-3, averaging=0.5)
-    own_tables, book_tables = 9, 9  # of four `master`, and for each seat among three of `book`
     first_tricks: Sequence[int] = 0, LATE, LATE  # late ones cost least, and have most at stake
     fading_imitation = 0.17
     # At these points of the curve a book is learned, from so large a share of the stage's games.
@@ -59,20 +66,27 @@ class MasterRecipe(Recipe):
         self.architectures = {"": Architecture(FEATURE_GROUPS, STACKS, UNIT_BITS, CONTRACT)}
         self.examples = {"decisions": Examples(EXAMPLE, 4096, 1_000_000)}
         self._books = {rules: shipped_book(rules) for rules in (FIRST, OVERCALL)}
-        self._tables: Tables | None = None
+        self._tables: dict[Company, Tables] = {}
         self._networks: Networks = {}
         self._games, self._lock = 0, Lock()
 
     def first_layers(self, rng: np.random.Generator, units: int) -> dict[str, Layers]:
         return {"": self.architectures[""].random_layers(rng, units)}
 
-    def play(self, networks: Networks, games_before: int, deals: range) -> Played:
+    def play(self, networks: Networks, games_before: int, progress: float, deals: range) -> Played:
+        company = self.company(progress)
         with self._lock:  # the first task of a round seats the learner for all
-            self._tables = tables = self._tables or self._seated(networks)
+            if company not in self._tables:
+                self._tables[company] = self._seated(networks, company)
+            tables = self._tables[company]
             assert tables.policies.networks is not None
             if networks is not self._networks:
                 tables.policies.networks[LEARNER], self._networks = networks[""], networks
         return Played({"decisions": play_examples(tables, deals)})
+
+    def company(self, progress: float) -> Company:
+        """With this one, it makes half of its decisions among its own kind."""
+        return Company(own=9, book=9)
 
     def loss(self, models: Mapping[str, Model], batch: Batch, progress: jax.Array) -> jax.Array:
         """For the lead to a Tou, the cross-entropy of its being made. For a card, two losses.
@@ -106,7 +120,7 @@ class MasterRecipe(Recipe):
             learner = Learner(rules, dict(DEFAULT_TARIFF), self._master(networks, rules))
             first = FIRST_DEAL_FOR_BOOKS + point * games
             learner.study(range(first, first + 1 + round(share * games)), jobs)
-            self._books[rules], self._tables, self._networks = learner.book(), None, {}
+            self._books[rules], self._tables, self._networks = learner.book(), {}, {}
 
     @property
     def companions(self) -> dict[str, bytes]:
@@ -118,14 +132,14 @@ class MasterRecipe(Recipe):
     def _master(self, networks: Networks, rules: Rules) -> Player:
         return Player("master", book=self._books[rules], network=encode_networks(networks))
 
-    def _seated(self, networks: Networks) -> Tables:
+    def _seated(self, networks: Networks, company: Company) -> Tables:
         """The training tables. With only its own kind, it would assume that all play as it does."""
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
         bold = parse_player("bold", FIRST, DEFAULT_TARIFF)
         seated = [
-            *[(FIRST, [master] * SEATS)] * self.own_tables,
+            *[(FIRST, [master] * SEATS)] * company.own,
             *[(OVERCALL, [master._replace(book=self._books[OVERCALL])] * SEATS)] * 2,
-            *_in_each_seat(master, book) * self.book_tables,
+            *_in_each_seat(master, book) * company.book,
             *_in_each_seat(master, Player("steady")),
             (FIRST, [master, bold, master, RANDOM]),
         ]
@@ -144,10 +158,13 @@ class PolishingRecipe(MasterRecipe):
     """
 
     schedule = Schedule(65_536, 1024, steps_in_a_round=None, rate=1.2e-3, averaging=0.7, decay=0.04)
-    own_tables, book_tables = 18, 7
     first_tricks = 0, 1, 2, 2, 2, 2, LATE
     fading_imitation = 0.03
     book_shares: Mapping[int, Sequence[tuple[Rules, float]]] = {}
+
+    def company(self, progress: float) -> Company:
+        """Its own kind teaches it most, but costs cents among others, which the end wins back."""
+        return Company(own=18, book=7) if progress < 0.66 else super().company(progress)
 
 
 def _in_each_seat(player: Player, field: Player) -> list[tuple[Rules, list[Player]]]:

@@ -7,6 +7,7 @@ from benchmarks.findings.tou import HOLDINGS, holding
 from solo_sim import api
 from solo_sim.compiled.notation import arranged_cards, compiled_game, written_moves
 from solo_sim.compiled.public_state import DUCK, LEAD_PLAIN, OVERTAKE, RUFF
+from solo_sim.game import Game
 from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import deal_hands, parse_cards
 from solo_sim.plain.game import Rules, replay
@@ -26,6 +27,26 @@ REPORTED = range(1_000_001, 1_030_001)
 @pytest.mark.parametrize(("field", "least"), [(BOOK, 0.6), (Player("steady"), 1.3)])
 def test_what_master_takes_from_three_others(field, least):
     assert duplicate_pay(MASTER, field, REPORTED).low > least
+
+
+@pytest.mark.parametrize(
+    ("hands", "moves", "choices"),
+    [
+        (
+            "7H KH AC AS KS 7S / QC QS AH KC JD TD / QH JH TH JC TC 7C / AD KD QD 7D JS TS",
+            "question call:AD",
+            ["AC", "KH"],
+        ),
+        (
+            "TC 7H QH JH KS 7D / AC KC JC TH TD 7S / QC QS AH KH AS JD / AD KD QD 7C JS TS",
+            "question call:AD TC AC",
+            ["KH", "JD"],
+        ),
+    ],
+)
+def test_the_manuals_examples_of_what_master_does_differently(hands, moves, choices):
+    view = Game.parse(f"{hands}\nmoves: {moves}").view()
+    assert [api.player(name).choose(view) for name in ("book", "master")] == choices
 
 
 def test_master_takes_every_sure_tou():

@@ -94,15 +94,14 @@ class Recipe(ABC):
 
 class Trainer:
     def __init__(self, recipe: Recipe, units: int) -> None:
-        self.recipe, self.games, self.curve = recipe, 0, CURVE_HEADER
+        self.games, self.curve = 0, CURVE_HEADER
         self._adam = optax.scale_by_adam(b2=ADAM_SMOOTHING, eps=ADAM_FLOOR)
         self._layers = {name: jax.jit(a.layers) for name, a in recipe.architectures.items()}
-        self._start_from(recipe.first_layers(np.random.default_rng(0), units))
         self.take_up(recipe)
+        self._start_from(recipe.first_layers(np.random.default_rng(0), units))
 
     def take_up(self, recipe: Recipe) -> None:
         """Go on by this recipe, which has the same architectures."""
-        recipe.restore_companions(self.recipe.companions)
         self.recipe = recipe
         self.memories = {name: ReplayMemory(kind) for name, kind in recipe.examples.items()}
         self._step = jax.jit(partial(self._gradient_step, recipe), donate_argnums=(0, 1))
@@ -227,7 +226,9 @@ def train(
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         for number, recipe in enumerate(stages):
             span = range(number * games // len(stages), (number + 1) * games // len(stages))
-            trainer.take_up(recipe)
+            if number:
+                recipe.restore_companions(trainer.recipe.companions)
+                trainer.take_up(recipe)
             if 0 < trainer.games == span.start:
                 trainer.restart()
             _run_rounds(trainer, span, work, pool, jobs)

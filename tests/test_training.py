@@ -106,8 +106,9 @@ def test_batches_in_order_use_each_example_once():
     assert used == list(range(32))
 
 
-@pytest.mark.parametrize("recipe", [MasterRecipe(), PolishingRecipe()])
-def test_master_studies_each_trick_at_each_table(recipe):
+@pytest.mark.parametrize("stage", [MasterRecipe, PolishingRecipe])
+def test_master_studies_each_trick_at_each_table(stage):
+    recipe = stage()
     networks = Trainer(recipe, 8).networks
     for progress in 0, 1:
         tables = recipe._seated(networks, recipe.company(progress))

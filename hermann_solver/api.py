@@ -92,7 +92,7 @@ def solve(
 ) -> Results:
     """Settle deals with every card known. `deals` is a count, or numbers, games and files."""
     options, starts, variants = _prepared(deals, rules, keywords)
-    entry = SolverEntry(variants, checked_method(solver, budget, seed, shorten))
+    entry = SolverEntry(variants, checked_method(solver, variants, budget, seed, shorten))
     return results_of(SolveJob([entry], switch(moves)), starts, options, files_of(starts))
 
 

@@ -108,7 +108,7 @@ class Game:
         seed: int = 0,
     ) -> Verdict:
         """Whether the game can be won with every card known, within a budget of positions."""
-        found = solve(self._position(), checked_method(solver, budget, seed, shorten))
+        found = solve(self._position(), checked_method(solver, self.rules, budget, seed, shorten))
         return Verdict(found.result, found.moves.split(), found.positions)
 
     def __str__(self) -> str:

@@ -18,7 +18,8 @@ from hermann_solver.solving.names import LARGEST_BUDGET, SOLVERS, parse_solver
 budget_option = click.option(
     "--budget",
     type=Count(1, LARGEST_BUDGET),
-    help="The most positions to search in a deal.  [default: 1e10 for portfolio alone, else 1e6]",
+    help="The most positions to search in a deal."
+    "  [default: 1e10 for portfolio alone, or 1e7 under deal=any-time; else 1e6]",
 )
 shorten_option = click.option(
     "--shorten", is_flag=True, help="Spend about a second on making each solution shorter."
@@ -74,7 +75,7 @@ def solve(
         tqdm.write(message, file=stream)
         stream.flush()
 
-    budget = budget or chosen.default_budget
+    budget = budget or chosen.default_budget(rules)
     method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
     entry = SolverEntry(rules, method, announce if is_single and not options.scheduler else None)
     job = SolveJob([entry], options.moves)

@@ -128,7 +128,7 @@ def compare_job(
     if removes_luck:
         raise InputError("a solver sees every card, and has no luck to remove")
     solvers = [parse_solver(str(name)) for name in names]
-    budget = budget or min(solver.default_budget for solver in solvers)
+    budget = budget or min(solver.default_budget(rules) for solver in solvers)
     methods = [Method(solver, budget, seed, shorten) for solver in solvers]
     return CompareJob([SolverEntry(rules, method) for method in methods], with_moves)
 

@@ -85,10 +85,12 @@ class Method:
         return self.budget if self.solver.kind in ("portfolio", "narrow") else 0
 
 
-def checked_method(solver: str, budget: float | None, seed: int, shorten: bool) -> Method:
+def checked_method(
+    solver: str, rules: Rules, budget: float | None, seed: int, shorten: bool
+) -> Method:
     """The method for a Python user's arguments."""
     chosen = parse_solver(solver)
-    limit = checked_budget(budget) or chosen.default_budget
+    limit = checked_budget(budget) or chosen.default_budget(rules)
     return Method(chosen, limit, checked_seed(seed), switch(shorten))
 
 
@@ -164,7 +166,10 @@ def _search_on(
         status = search.advance(search.positions + POSITIONS_BETWEEN_POLLS, method.budget)
         if status == PAUSED and monotonic() - began > seconds_to_a_note:
             name = f"Deal {start.number}" if isinstance(start, NumberedDeal) else "A position"
-            note(f"{name} is hard: {search.positions:,} positions so far, of {method.budget:,}.")
+            note(
+                f"{name} is hard: {search.positions:,} positions so far, of {method.budget:,}."
+                " Ctrl-C stops the run. A smaller budget leaves such a deal unknown and goes on."
+            )
             seconds_to_a_note *= 2
     if status != WON:
         result = "lost" if status == EXHAUSTED else "unknown"

@@ -10,7 +10,7 @@ from hermann_solver.solving.bench import run_bench
 from hermann_solver.solving.names import SOLVERS, Solver
 from hermann_solver.solving.solve import Method
 from tests.hermann.positions import ending, rules_id
-from tests.support import cases
+from tests.support import cases, run_json
 
 pytestmark = pytest.mark.kernels
 
@@ -139,10 +139,34 @@ def test_only_the_default_solver_has_the_large_budget():
         api.solve([1], solver="unpruned", budget=1e10)
 
 
-def test_a_long_search_says_that_it_is_at_work(monkeypatch, capsys):
+def test_the_default_budget_follows_the_rules_wherever_they_come_from(tmp_path):
+    any_time = ["deal=any-time"]
+    game, file = api.Game.deal(1, any_time), tmp_path / "game.txt"
+    file.write_text(str(game), encoding="utf-8")
+    settings = [
+        api.solve([1], rules=any_time).settings,
+        api.solve([game]).settings,
+        api.compare(["portfolio"], [1], rules=any_time).settings,
+        run_json("hermann", "solve", 1, "--rule", *any_time)["settings"],
+        run_json("hermann", "solve", file)["settings"],
+    ]
+    assert {one["budget"] for one in settings} == {10**7}
+    assert api.Game.deal(21, any_time).solve() == ("unknown", [], 10**7)
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
+def test_a_default_run_takes_few_positions_under_every_variant(rules):
+    rows = api.solve(rules=[f"{name}={value}" for name, value in rules._asdict().items()]).rows
+    assert rows["positions"].sum() < 4 * 10**7
+    assert (rows["result"] == "unknown").sum() <= (2 if rules.deal == "any-time" else 0)
+
+
+def test_a_long_search_says_how_to_cut_it_short(monkeypatch, capsys):
     monkeypatch.setattr(solvers, "SECONDS_TO_A_NOTE", 0)
     api.solve([OPEN_DEAL], budget=3e5)
-    assert "Deal 1002054 is hard: 2" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "Deal 1002054 is hard: 2" in said
+    assert "Ctrl-C stops the run. A smaller budget leaves such a deal unknown" in said
 
 
 def test_bench():

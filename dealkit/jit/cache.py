@@ -26,7 +26,7 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
-from dealkit.jit.digests import digest_of_code
+from dealkit.jit.digests import digest_of_kernels
 from dealkit.system.notes import note
 
 SECONDS_KEPT_UNUSED = 30 * 24 * 3600
@@ -68,7 +68,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         module, name = self._function.__module__, self._function.__qualname__
         tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
         key = sha256(repr((name, signature, codegen.magic_tuple(), tools)).encode()).hexdigest()
-        return _root() / f"{module}-{digest_of_code(module)}" / key[:32]
+        return _root() / f"{module}-{digest_of_kernels(module)}" / key[:32]
 
 
 def _read(file: Path) -> bytes | None:

@@ -12,17 +12,20 @@ _DATA = (".toml", ".npz", ".book")
 _TEXT = (".py", ".toml")
 OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
 _IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*|.*)", re.MULTILINE)
+# What these hold never gets into a kernel: the version, errors, and dealing with files and the
+# machine. Nor does what only they import.
+BESIDE_KERNELS = re.compile(r"dealkit(\.errors|\.jit\.digests|\.(files|system)(\..*)?)?")
 
 
 @cache
-def digest_of_code(module: str) -> str:
-    """A digest of a module, and of every module of ours that it imports, however indirectly."""
-    return _digest(_files_behind(module))
+def digest_of_kernels(module: str) -> str:
+    """A digest of a module, and of every module of ours that can change its kernels."""
+    return _digest(_files_behind(module, left_out=BESIDE_KERNELS))
 
 
 @cache
 def digest_of_code_and_data(module: str) -> str:
-    """The same, with the weights, networks and books that lie beside those modules."""
+    """A digest of a module, all of ours that it imports, and the data that lie beside them."""
     code = _files_behind(module)
     folders = dict.fromkeys(file.parent for file in code)
     beside = (file for folder in folders for file in sorted(folder.iterdir()))
@@ -39,11 +42,14 @@ def _digest(files: Iterable[Path]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _files_behind(module: str) -> list[Path]:
+def _files_behind(module: str, left_out: re.Pattern[str] | None = None) -> list[Path]:
+    """The files of a module and of those of ours that it imports, however indirectly."""
     packages = OUR_PACKAGES | {module.partition(".")[0]}
     files, waiting = {module: Path(str(import_module(module).__file__))}, [module]
     while waiting:
         for name in _names_imported(files[waiting.pop()]):
+            if left_out and left_out.fullmatch(name):
+                continue
             if name not in files and name.partition(".")[0] in packages and (file := _file(name)):
                 files[name] = file
                 waiting.append(name)

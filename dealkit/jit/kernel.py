@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.jit.cache import KernelCache
+from dealkit.jit.symbols import KernelCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,6 +37,7 @@ def _compile(function: F, forceinline: bool) -> F:
         nogil=True,
         error_model="numpy",
         forceinline=forceinline,
+        pipeline_class=KernelCompiler,
         _nrt=False,  # counting references to arrays costs more than most kernels do
     )(function)
     dispatcher._cache = KernelCache(function)

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from dealkit.jit.cache import KernelCache
 from dealkit.jit.symbols import KernelCompiler
 
+# Kernels use machine instructions that Python lacks, so NUMBA_DISABLE_JIT cannot apply.
+numba.config.DISABLE_JIT = False
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 Record = np.void

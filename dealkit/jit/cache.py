@@ -24,10 +24,9 @@ import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
-from platformdirs import user_cache_path
 
 from dealkit.jit.digests import digest_of_kernels
-from dealkit.system.notes import note
+from dealkit.system.cache_folder import cache_folders, note_compiling, note_not_kept
 
 SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 _CHECKSUM_BYTES = sha256().digest_size
@@ -41,34 +40,40 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: Any) -> Any:
         context.refresh()
-        file = self._file(signature, context.codegen())
-        compiled = _read(file)
-        if compiled is None:
-            _announce_compiling()
-            return None
-        with suppress(OSError):
-            os.utime(file.parent)  # it is in use, and not to be pruned
-        return CompileResult._rebuild(context, *pickle.loads(compiled))
+        name = self._name(signature, context.codegen())
+        for folder in cache_folders().readable:
+            file = folder / name
+            if compiled := _read(file):
+                with suppress(OSError):
+                    os.utime(file.parent)  # it is in use, and not to be pruned
+                return CompileResult._rebuild(context, *pickle.loads(compiled))
+        note_compiling()
+        return None
 
     def save_overload(self, signature: object, result: Any) -> None:
         if result.library.has_dynamic_globals:  # it holds addresses of this process
             return
-        _prune()
-        file, compiled = self._file(signature, result.codegen), dumps(result._reduce())
+        folder = cache_folders().writable
+        if folder is None:
+            return
+        _prune(folder)
+        file = folder / self._name(signature, result.codegen)
+        compiled = dumps(result._reduce())
         draft = file.with_name(f"{uuid.uuid4().hex}.part")
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(sha256(compiled).digest() + compiled)
             draft.replace(file)
         except OSError:
+            note_not_kept()
             with suppress(OSError):
                 draft.unlink()
 
-    def _file(self, signature: object, codegen: Any) -> Path:
+    def _name(self, signature: object, codegen: Any) -> Path:
         module, name = self._function.__module__, self._function.__qualname__
         tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
         key = sha256(repr((name, signature, codegen.magic_tuple(), tools)).encode()).hexdigest()
-        return _root() / f"{module}-{digest_of_kernels(module)}" / key[:32]
+        return Path(f"{module}-{digest_of_kernels(module)}", key[:32])
 
 
 def _read(file: Path) -> bytes | None:
@@ -82,19 +87,9 @@ def _read(file: Path) -> bytes | None:
 
 
 @cache
-def _announce_compiling() -> None:
-    note("Compiling. This happens once, and takes up to a minute.")
-
-
-def _root() -> Path:
-    chosen = numba.config.CACHE_DIR
-    return Path(chosen, "hermann-solo") if chosen else user_cache_path("hermann-solo")
-
-
-@cache
-def _prune() -> None:
+def _prune(root: Path) -> None:
     """Delete the folders of code that has not run for a month."""
-    for folder in _root().glob("*-" + "[0-9a-f]" * 16 + "*"):
+    for folder in root.glob("*-" + "[0-9a-f]" * 16 + "*"):
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > SECONDS_KEPT_UNUSED:
                 shutil.rmtree(folder)

@@ -3,14 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
 from dealkit.files.text import fingerprint
 from dealkit.jit.digests import digest_of_code_and_data
-from dealkit.system.notes import note, progress_bar
+from dealkit.system.cache_folder import cache_folders, note_not_kept, note_slow_work
+from dealkit.system.notes import progress_bar
 from dealkit.system.threads import usable_cores
 from solo_sim.book.file import Book, encode_book, read_book
 from solo_sim.plain.settlement import Tariff
@@ -33,24 +32,29 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
         rules,
         dict(tariff),
     )
-    file = books_folder() / f"{fingerprint(repr(recipe).encode())}.book"
-    with suppress(InputError):  # one that is missing or damaged is made again
-        return read_book(file)
+    folder, name = books_folder(), f"{fingerprint(repr(recipe).encode())}.book"
+    if folder:
+        with suppress(InputError):  # one that is missing or damaged is made again
+            return read_book(folder / name)
 
     from solo_sim.training.books.learning import Learner, check_memory  # late, to keep help quick
 
     check_memory()
-    note("Adapting the bidding to this tariff. This happens once, and takes up to a minute.")
+    note_slow_work("Adapting the bidding to this tariff")
     with progress_bar(deals) as progress:
         learner = Learner(rules, tariff, player)
         studied = range(_FIRST_DEAL, _FIRST_DEAL + deals)
         learner.study(studied, jobs or usable_cores(), progress.update)
     book = learner.book()
-    with suppress(OSError, InputError):  # a cache that cannot be written costs only time
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(file, encode_book(book))
+    if folder:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            write_whole(folder / name, encode_book(book))
+        except (OSError, InputError):  # a cache that cannot be written costs only time
+            note_not_kept()
     return book
 
 
-def books_folder() -> Path:
-    return user_cache_path("hermann-solo") / "books"
+def books_folder() -> Path | None:
+    cache = cache_folders().writable
+    return cache / "books" if cache else None

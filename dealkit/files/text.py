@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 from dealkit.errors import InputError, located
 
 MEGABYTE = 1_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_text(path: Path, megabytes: int | None = 1) -> str:
@@ -24,7 +25,10 @@ def read_text(path: Path, megabytes: int | None = 1) -> str:
             raise InputError(error.strerror) from None
         if megabytes and len(data) > megabytes * MEGABYTE:
             raise InputError(f"larger than {megabytes} MB")
-        decoded = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # With no sample to judge by, it takes the first encoding that fits, and guesses nothing.
+        decoded = from_bytes(
+            data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
         if decoded is None:
             raise InputError("this is not text; save it as UTF-8")
         return re.sub(r"\r\n?", "\n", str(decoded))

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from dealkit.cards import Card, parse_card, words
 from dealkit.deals import LAST_DEAL, parse_count
@@ -64,6 +66,23 @@ def test_files_as_windows_saves_them(tmp_path, text, encoding):
 @pytest.mark.parametrize("text", ["♠QT ♥A7 ♦J ♣A", "♠", "T♥\ufe0f:1-2 ♦D:3-4", "a\xa0=\xa04", ""])
 def test_utf8_full_of_symbols_is_not_taken_for_another_encoding(tmp_path, text):
     (tmp_path / "file").write_text(text, "utf-8")
+    assert read_text(tmp_path / "file") == text
+
+
+@settings(max_examples=300)
+@given(st.text("♠♥♦♣♡\ufe0fAQ7 äß€–\xa0\n#"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))  # noqa: RUF001
+@example("♠A ♥7", "utf-8")
+@example("# coding: cp1252\n♠A ♥7", "utf-8")
+@example("7 " * 5000 + "♠A ♥7", "utf-8")
+def test_unicode_is_always_read_as_it_was_written(tmp_path_factory, text, encoding):
+    file = tmp_path_factory.getbasetemp() / "unicode.txt"
+    file.write_bytes(text.encode(encoding))
+    assert read_text(file) == text
+
+
+@pytest.mark.parametrize("text", ["ä", "€€€ §§ ½", "Jörg;Süß;5 €", "7 " * 5000 + "Großer"])
+def test_ansi_is_read_however_little_it_looks_like_prose(tmp_path, text):
+    (tmp_path / "file").write_text(text, "cp1252")
     assert read_text(tmp_path / "file") == text
 
 

@@ -1,12 +1,16 @@
 """What shows only in a process of its own."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from dealkit import __version__
+from dealkit.jit.digests import BESIDE_KERNELS, OUR_PACKAGES, digest_of_code_and_data
 from tests.support import ROOT
 
 SOLVE = ["hermann", "solve", "--deals", "2"]
@@ -60,11 +64,6 @@ def test_the_cache_notices_a_change_in_another_file(toy_package):
     assert python("-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR=cache).stdout == "22\n"
 
 
-def test_kernels_run_where_no_cache_can_be_written(toy_package):
-    nowhere = str(toy_package / "toy" / "constants.py" / "cache")
-    assert python("-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR=nowhere).stdout == "1\n"
-
-
 def test_a_damaged_cache_means_compiling_again(toy_package):
     cache = toy_package / "cache"
     python("-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR=str(cache))
@@ -78,11 +77,14 @@ def test_a_damaged_cache_means_compiling_again(toy_package):
         assert file.read_bytes() != damaged
 
 
-def test_kernels_run_on_a_full_disk(toy_package):
-    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); import toy"
-    cache = toy_package / "cache"
-    assert python("-B", "-c", full, cwd=toy_package, NUMBA_CACHE_DIR=str(cache)).stdout == "1\n"
-    assert not list(cache.glob("*/*/*"))
+@pytest.mark.parametrize(("room", "warning"), [(100, "on every run"), (5000, "do this again")])
+def test_kernels_run_on_a_full_disk(toy_package, room, warning):
+    full = f"import resource as r; r.setrlimit(r.RLIMIT_FSIZE, ({room}, {room})); import toy"
+    places = dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR"], str(toy_package))
+    run = python("-B", "-c", full, cwd=toy_package, **places)
+    assert run.stdout == "1\n"
+    assert warning in run.stderr
+    assert not list(toy_package.glob("hermann-solo*/*/*"))
 
 
 def test_two_first_runs_cannot_mix_up_a_kernels_forms(toy_package):
@@ -103,14 +105,154 @@ def test_two_first_runs_cannot_mix_up_a_kernels_forms(toy_package):
     assert printed.endswith("Counter())\n")  # no miss
 
 
-def test_a_file_that_no_kernel_imports_recompiles_nothing(toy_package):
-    cache = toy_package / "cache"
-    for text in "one", "two":
-        (toy_package / "toy" / "commands.py").write_text(f"HELP = '{text}'")
-        with (toy_package / "dealkit" / "options.py").open("a") as options:
-            options.write(f"# {text}\n")
-        python("-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR=str(cache))
-    assert len(list(cache.glob("*/*/*"))) == 1
+def compiles(toy_package):
+    run = python("-B", "-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR="cache")
+    assert run.stdout == "1\n"
+    return run.stderr != ""
+
+
+def replace(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_code_that_cannot_change_a_kernel_recompiles_nothing(toy_package):
+    imports = "from dealkit import cards\nfrom dealkit.files import text\n"
+    replace(toy_package / "toy/constants.py", "ANSWER", f"{imports}ANSWER")
+    assert compiles(toy_package)
+    for file, old, new in [
+        ("__init__.py", __version__, "99"),
+        ("cli/program.py", "Interrupted.", "Stopped."),
+        ("errors.py", "class InputError", "# edited\nclass InputError"),
+        ("files/text.py", "the file is empty", "it is empty"),
+        ("system/notes.py", " deals", " games"),
+        ("system/cache_folder.py", '"Compiling"', '"Translating"'),
+    ]:
+        replace(toy_package / "dealkit" / file, old, new)
+    assert not compiles(toy_package)
+
+
+def test_the_options_the_symbols_and_the_format_of_kernels_recompile_them(toy_package):
+    assert compiles(toy_package)
+    for file, old, new in [
+        ("kernel.py", "nogil=True", "nogil=False"),
+        ("symbols.py", '"Record"', '"Layout"'),
+        ("cache.py", "dumps(result._reduce())", "dumps([*result._reduce()])"),
+    ]:
+        replace(toy_package / "dealkit/jit" / file, old, new)
+        assert compiles(toy_package), file
+
+
+def test_no_kernel_uses_what_its_digest_leaves_out():
+    kernels = 0
+    for package in OUR_PACKAGES:
+        for file in (ROOT / package).rglob("*.py"):
+            tree = ast.parse(file.read_bytes())
+            left_out = {
+                alias.asname or alias.name
+                for node in ast.walk(tree)
+                if isinstance(node, ast.ImportFrom) and BESIDE_KERNELS.fullmatch(node.module)
+                for alias in node.names
+                if node.module != "dealkit" or alias.name == "__version__"
+            }
+            for function in tree.body:
+                decorators = map(ast.unparse, getattr(function, "decorator_list", []))
+                if {"kernel", "inline"} & set(decorators):
+                    kernels += 1
+                    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+                    assert not used & left_out, (file, function.name)
+    assert kernels > 100
+
+
+@pytest.mark.parametrize(
+    "module", ["solo_sim.training.club_books", "solo_sim.players.simulation", "hermann_solver.api"]
+)
+def test_stored_work_is_not_reused_after_symbols_are_named_anew(module, monkeypatch):
+    digest, read = digest_of_code_and_data.__wrapped__, Path.read_bytes
+    before = digest(module)
+    monkeypatch.setattr(Path, "read_bytes", lambda f: b"" if f.name == "symbols.py" else read(f))
+    assert digest(module) != before
+
+
+WIDTHS = """
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload
+from dealkit.jit.kernel import kernel
+
+@intrinsic
+def called(_typing, number):
+    "Keeps the calling function from being inlined, as if it were large."
+    def emit(_context, builder, _signature, arguments):
+        builder.function.attributes.add("noinline")
+        return arguments[0]
+    return types.int64(types.int64), emit
+
+def ones(width):
+    return np.ones(1, [("items", np.int64, width)])[0]
+
+@kernel
+def of_record(record):
+    return called(len(record.items))
+
+@kernel
+def of_field(items):
+    return called(len(items))
+
+def measure(items): ...
+
+@overload(measure, jit_options={"_nrt": False})
+def closure_like_numbas_own(items):
+    width = items.shape[0]
+    return lambda items: called(width)
+
+@kernel
+def widths(record):
+    return of_record(record), of_field(record.items), measure(record.items)
+"""
+
+
+def with_widths(toy_package, code, cache="cache"):
+    (toy_package / "widths.py").write_text(WIDTHS)
+    code = f"from widths import *; {code}"
+    return python("-c", code, cwd=toy_package, NUMBA_CACHE_DIR=cache)
+
+
+def test_kernels_cached_by_different_processes_run_their_own_code(toy_package):
+    for width in 8, 16:
+        with_widths(toy_package, f"widths(ones({width}))")
+    for order in [8, 16], [16, 8], [8, 4, 16]:
+        run = with_widths(toy_package, f"print([widths(ones(width)) for width in {order}])")
+        assert run.stdout == f"{[(width,) * 3 for width in order]}\n"
+        assert ("Compiling" in run.stderr) == (4 in order)
+
+
+def test_a_kernels_symbols_do_not_depend_on_what_was_compiled_before(toy_package):
+    names = "form = widths.overloads[widths.signatures[-1]].fndesc"
+    names += "; print(form.mangled_name, form.env_name)"
+    alone = with_widths(toy_package, f"widths(ones(8)); {names}", "one")
+    later = with_widths(toy_package, f"widths(ones(3)); widths(ones(8)); {names}", "other")
+    assert alone.stdout == later.stdout
+
+
+def test_kernels_are_compiled_even_if_numba_is_told_not_to(toy_package):
+    (toy_package / "count.py").write_text(
+        "from dealkit.jit.bits import highest_bit\nprint(highest_bit(9))"
+    )
+    run = python("count.py", cwd=toy_package, NUMBA_CACHE_DIR="cache", NUMBA_DISABLE_JIT="1")
+    assert run.stdout == "3\n"
+
+
+def test_a_cache_that_cannot_be_written_gives_way_to_one_that_can(toy_package):
+    nowhere = str(toy_package / "toy" / "constants.py" / "cache")
+    places = {"NUMBA_CACHE_DIR": nowhere, "XDG_CACHE_HOME": nowhere, "HOME": nowhere}
+    first, second = (
+        python("-c", "import toy", cwd=toy_package, TMPDIR=str(toy_package), **places)
+        for _ in range(2)
+    )
+    assert "This happens once" in first.stderr
+    assert (second.stdout, second.stderr) == ("1\n", "")
 
 
 def test_old_caches_are_pruned(toy_package):

@@ -18,16 +18,23 @@ from dealkit.jit.digests import digest_of_kernels
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
-    """Numbers a kernel by its source. Its name and argument types are in its symbols already."""
+    """Numbers a kernel by its source and the full names of its argument types.
+
+    numba's short names for types would not do: they leave out the shape of a record's field.
+    """
 
     def define_pipelines(self) -> Any:
-        function = self.state.func_id
-        function.unique_id = int(digest_of_kernels(function.modname), 16)
+        function, arguments = self.state.func_id, tuple(self.state.args)
+        function.unique_id = int(_digest(f"{digest_of_kernels(function.modname)} {arguments}"), 16)
         return super().define_pipelines()
 
 
 def _name_by_layout(record: Any) -> tuple[str, tuple[str]]:
-    return "Record", (sha256(record.name.encode()).hexdigest()[:16],)
+    return "Record", (_digest(record.name),)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
 
 
 types.Record.mangling_args = property(_name_by_layout)

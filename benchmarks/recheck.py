@@ -1,6 +1,6 @@
-"""Solve a random sample of the published deals again, and compare the verdicts.
+"""Solve a random sample of the published deals again, and compare the verdicts and positions.
 
-The counts of positions are compared too, if the solver's code is the one that made the file.
+The lengths of the wins are compared too, if the solver's code is the one that made the file.
 """
 
 from pathlib import Path
@@ -33,9 +33,8 @@ def main(file: Path, deals: int, seed: int | None) -> None:
     if run.is_interrupted:
         raise KeyboardInterrupt
     again, compared = run.rows.set_index("deal"), ["result", "positions"]
-    if run.settings["code"] != settings["code"]:
-        is_settled = (sample["result"] != "unknown") & (again["result"] != "unknown")
-        sample, again, compared = sample[is_settled], again[is_settled], ["result"]
+    if run.settings["code"] == settings["code"]:
+        compared.append("length")
     differences = sample[compared].compare(again[compared], result_names=("published", "now"))
     if len(differences):
         raise click.ClickException(f"these deals differ:\n{differences.to_string()}")

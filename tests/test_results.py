@@ -139,11 +139,11 @@ def test_a_sample_of_the_published_deals_is_solved_alike():
     assert "200 deals. Each agrees" in invoke(recheck.main, "--deals", 200, "--seed", 1).stdout
 
 
-@pytest.mark.parametrize(("column", "wrong"), [("result", "lost"), ("positions", 1)])
+@pytest.mark.parametrize(("column", "wrong"), [("result", "lost"), ("positions", 1), ("length", 1)])
 def test_the_recheck_names_a_deal_that_differs(tmp_path, column, wrong):
     deals = pd.read_parquet(recheck.PUBLISHED, filters=[("deal", "<", 1_000_004)])
     now = api.solve(deals["deal"].tolist())
-    deals = deals.assign(positions=now.rows["positions"], code=now.settings["code"])
+    deals = deals.assign(length=now.rows["length"], code=now.settings["code"])
     deals.loc[1, column] = wrong
     deals.to_parquet(tmp_path / "deals.parquet")
     result = invoke(recheck.main, tmp_path / "deals.parquet")

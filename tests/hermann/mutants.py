@@ -1,7 +1,7 @@
 """The prover with mistakes built in, so that the tests can show that they would catch them.
 
-Each mistake changes one expression of the source. They are compiled together, and the number in
-`layout["unseen"][0]`, which only a player's view uses, says which one is made.
+A mistake changes one expression of the source, or two. They are compiled together, and the number
+in `layout["unseen"][0]`, which only a player's view uses, says which one is made.
 """
 
 import re
@@ -131,6 +131,22 @@ MISTAKES = {
     "a pattern leaves out the pile": ("patterns", "_pile_label(board)", 'board["stage"]'),
 }
 
+_MOVING = "(last_card(step) + is_piling(step))"  # the card for which a step needs room
+_ROOM_IS_LEFT = (
+    f'pool["places"][{_MOVING}] > 1 or pool["spaces"] > (pool["places"][{_MOVING}] <= 0)'
+    f' or has_bit(pool["placeable"] & ~(1 << {_MOVING}), base_of(pool, index))'
+)
+MISTAKES_OF_TWO_CHANGES = {
+    "a step sleeps on while there is room for it": [
+        MISTAKES["a step into a space sleeps"],
+        (
+            "pruning",
+            "has_bit(moved, base_of(pool, index))",
+            f"(index == step_source(step) or not ({_ROOM_IS_LEFT}))",
+        ),
+    ],
+}
+
 # These only switch a reduction off.
 SWITCHES = {
     "no harmless steps": (
@@ -150,7 +166,8 @@ SWITCHES = {
         "False",
     ),
 }
-NUMBERS = {name: number for number, name in enumerate(MISTAKES | SWITCHES, 1)}
+CHANGES = {name: [one] for name, one in (MISTAKES | SWITCHES).items()} | MISTAKES_OF_TWO_CHANGES
+NUMBERS = {name: number for number, name in enumerate(CHANGES, 1)}
 
 
 def import_mutants(folder):
@@ -162,10 +179,11 @@ def import_mutants(folder):
     sources = {  # each function with a mistake needs the layout
         file.stem: file.read_text().replace("_asleep(", "_asleep(layout, ") for file in files
     }
-    for name, (module, right, wrong) in (MISTAKES | SWITCHES).items():
-        assert right in sources[module], name
-        mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else ({right}))'
-        sources[module] = sources[module].replace(right, mutated)
+    for name, changes in CHANGES.items():
+        for module, right, wrong in changes:
+            assert right in sources[module], name
+            mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else ({right}))'
+            sources[module] = sources[module].replace(right, mutated)
     (folder / "mutants").mkdir()
     for module, text in sources.items():
         (folder / f"mutants/{module}.py").write_text(

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from functools import cache
+from itertools import permutations
 
 import numba
 import numpy as np
@@ -17,14 +18,22 @@ from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves, play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.plain.position_file import parse_position
+from hermann_solver.pool import states
 from hermann_solver.proof import patterns, prover
+from hermann_solver.proof.pruning import falls_asleep, still_asleep
 from hermann_solver.proof.refutations import DEPENDENCIES, MOST_SLOTS
 from hermann_solver.search import EXHAUSTED, PAUSED, WON
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 from hermann_solver.solving.workspace import own_workspace
 from tests.hermann import small_positions as small_search
-from tests.hermann.mutants import MISTAKES, NUMBERS, SWITCHES, import_mutants
+from tests.hermann.mutants import (
+    MISTAKES,
+    MISTAKES_OF_TWO_CHANGES,
+    NUMBERS,
+    SWITCHES,
+    import_mutants,
+)
 from tests.hermann.positions import ending
 from tests.hermann.small_positions import LOST, every_move, search, settled_positions
 from tests.support import cases
@@ -201,9 +210,49 @@ def test_without_a_mistake_the_mutants_are_the_prover(mutants):
         assert verdict(*start, mutants[0]) == verdict(*start)
 
 
-@pytest.mark.parametrize("mistake", MISTAKES)
+@pytest.mark.parametrize("mistake", [*MISTAKES, *MISTAKES_OF_TWO_CHANGES])
 def test_the_check_catches_a_mistake(mutants, mistake):
     assert any(faults(*mutants, mistake))
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in MADE if not row["lost"]], ids=lambda row: row["mistake"]
+)
+def test_a_win_that_was_made_for_a_mistake_is_lost_by_it(mutants, row):
+    assert verdict(*packed(row["won"]))[0] == WON
+    assert verdict(*packed(row["won"]), mutants[0], row["mistake"])[0] == EXHAUSTED
+
+
+def steps_of(pool, layout):
+    steps = np.empty(states.MOST_STEPS + 1, np.int32)
+    return steps[: states.list_steps(pool, layout, steps)[0]].tolist()
+
+
+def after(pool, layout, *steps):
+    pool = np.array([pool], states.POOL)[0]
+    for step in steps:
+        assert step in steps_of(pool, layout)
+        states.take_pool_step(pool, layout, step)
+    return pool
+
+
+def test_a_sleeping_step_changes_places_with_any_step_that_does_not_wake_it():
+    """The proof of sleeping steps rests on this."""
+    rng, pairs = random.Random(4), 0
+    for seed in range(200):
+        board, layout = pack(ending(seed, EVERY_RULES[seed % 8], rng.randint(20, 70)))
+        states.fill_pool(pool := new_record(states.POOL), board, layout)
+        while steps := steps_of(pool, layout):
+            for sleeper, other in permutations(steps, 2):
+                column = 1 << states.step_source(sleeper)
+                if falls_asleep(pool, sleeper) and still_asleep(pool, other, column):
+                    assert falls_asleep(after(pool, layout, other), sleeper)
+                    early = after(pool, layout, sleeper, other)
+                    late = after(pool, layout, other, sleeper)
+                    assert all(np.array_equal(early[key], late[key]) for key in states.POOL.names)
+                    pairs += 1
+            pool = after(pool, layout, rng.choice(steps))
+    assert pairs > 5_000
 
 
 @pytest.mark.parametrize("switch", SWITCHES)

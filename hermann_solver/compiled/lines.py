@@ -45,7 +45,10 @@ Keys = NDArray[np.uint64]
 def without_detours(
     board: Board, layout: Layout, line: Sequence[packed.Move] | Integers
 ) -> list[packed.Move]:
-    """From each position, take the move that leads furthest along the line."""
+    """From each position, take the move that leads furthest along the line.
+
+    So no position comes twice in the result.
+    """
     moves, keys = np.array(line, np.int16), np.empty(len(line), np.uint64)
     _keys_along(np.array([board], BOARD), layout, moves, keys)
     places = np.argsort(keys, kind="stable")

@@ -64,7 +64,7 @@ class Portfolio(Search):
     def line(self) -> Integers:
         if self._is_proving:
             return self._proof.line()
-        board, layout, _, narrow, line, _ = self._workspace
+        board, layout, _, narrow, line, *_ = self._workspace
         return line[: write_narrow_line(narrow, board, layout, line)]
 
     def advance(self, pause_at: int, budget: int) -> Status:
@@ -83,7 +83,7 @@ class Portfolio(Search):
         return status
 
     def _attempt(self, limit: int) -> Status:
-        board, layout, _, narrow, _, _ = self._workspace
+        board, layout, _, narrow, *_ = self._workspace
         guide, seed = shaken_guide(self._rng), self._rng.getrandbits(62)
         status = search_narrowly(narrow, board, layout, guide, seed, self._length, limit)
         self._narrow_positions += int(narrow.state["positions"])

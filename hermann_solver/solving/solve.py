@@ -14,9 +14,10 @@ from dealkit.arguments import checked_seed, switch
 from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers, Records, kernel
 from dealkit.system.notes import note
-from hermann_solver.compiled.board import pack, set_rules
+from hermann_solver.compiled.board import BOARD, pack, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.compiled.lines import RefereeError, without_detours
+from hermann_solver.compiled.loops import cut_loops
 from hermann_solver.compiled.moves import DEAL
 from hermann_solver.compiled.replay import (
     MOST_LETTERS,
@@ -177,6 +178,8 @@ def _search_on(
     line = search.line()
     if len(line) > LONGEST_RAW_SOLUTION:
         line = np.array(without_detours(workspace.board, workspace.layout, line), np.int16)
+    trail = np.empty(len(line) + 1, BOARD)  # a line of `unpruned` may not fit the workspace's
+    line = line[: cut_loops(workspace.board, workspace.layout, line, trail)]
     return Verdict("won", search.positions, len(line), _replayed(workspace, start, line)), line
 
 
@@ -198,7 +201,7 @@ def _win_in_a_row(
     workspace: Workspace, first: int, guide: Weights, budget: int, counts: Records
 ) -> int:
     """Make the first attempt on one deal after another, and return how many it won in a row."""
-    board, layout, real, narrow, line, text = workspace
+    board, layout, real, narrow, line, text, trail = workspace
     for at, count in enumerate(counts):
         if first != _NO_NUMBER:
             lay_out_deal(board, layout, first + at, line)
@@ -210,7 +213,8 @@ def _win_in_a_row(
         count["positions"] = narrow.state["positions"]
         if status != WON or count["positions"] > budget:
             return at
-        count["length"] = write_narrow_line(narrow, board, layout, line)
+        length = write_narrow_line(narrow, board, layout, line)
+        count["length"] = cut_loops(board, layout, line[:length], trail)
         count["letters"] = replay(real, line[: count["length"]], text)
         if count["letters"] == NO_WIN:
             raise RefereeError(_NO_WIN)
@@ -253,5 +257,6 @@ def _load_kernels(kind: str, shortens: bool) -> None:
     for part in ("narrow", "dfs") if kind == "portfolio" else (kind,):
         _win_in_a_row(workspace, _set_up(workspace, deal), _GUIDE, 1, np.zeros(1, _COUNTS))
         _search_on(workspace, deal, Method(Solver(part), 2 * FIRST_ATTEMPT), _NEVER)
+    cut_loops(workspace.board, workspace.layout, workspace.line[:0], workspace.trail)
     if shortens:
         shorten(workspace.board, workspace.layout, [DEAL], _NEVER)

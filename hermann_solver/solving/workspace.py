@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, new_record
+from dealkit.jit.kernel import Integers, Records, new_record
 from hermann_solver.compiled.board import BOARD, LAYOUT, Board, Layout
 from hermann_solver.compiled.replay import MOST_LETTERS, REAL_POSITION, RealPosition, Text
 from hermann_solver.proof.prover import LONGEST_LINE, own_prover
@@ -22,6 +22,7 @@ class Workspace(NamedTuple):
     narrow: Narrow
     line: Integers
     text: Text
+    trail: Records  # for cutting the loops out of the line
 
 
 _of_threads = threading.local()
@@ -37,6 +38,7 @@ def own_workspace() -> Workspace:
             new_narrow(LONGEST_ATTEMPT, own_prover()),
             np.empty(LONGEST_LINE, np.int16),
             np.empty(LONGEST_LINE * MOST_LETTERS, np.uint8),
+            np.empty(LONGEST_LINE + 1, BOARD),
         )
     workspace: Workspace = _of_threads.workspace
     return workspace

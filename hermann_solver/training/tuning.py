@@ -43,7 +43,7 @@ def generations(
 
 def effort(guide: Mapping[str, float], deal: int) -> float:
     """The logarithm of about the time that a win takes."""
-    board, layout, _, narrow, line, _ = own_workspace()
+    board, layout, _, narrow, line, *_ = own_workspace()
     set_rules(layout, Rules())
     lay_out_deal(board, layout, deal, line)
     forget(narrow.prover)

@@ -3,8 +3,11 @@ import pytest
 from dealkit.errors import InputError
 from dealkit.system import memory
 from hermann_solver import api
+from hermann_solver.env import HermannEnv
 from hermann_solver.plain import engine
+from hermann_solver.plain.moves import parse_move
 from hermann_solver.plain.position import EVERY_RULES, Rules
+from hermann_solver.players.referee import play_game
 from hermann_solver.solving import solve as solvers
 from hermann_solver.solving.bench import run_bench
 from hermann_solver.solving.names import SOLVERS, Solver
@@ -22,6 +25,11 @@ def solve(position, solver="portfolio", budget=10**6, **options):
     if isinstance(position, int):
         position = engine.lay_out(position, Rules())
     return solvers.solve(position, Method(Solver(solver), budget, **options))
+
+
+def wins_as_a_player(start, solution):
+    """The players' referee ends a game at a repeated position."""
+    return play_game(lambda _: iter(solution), start).end.is_won
 
 
 @pytest.mark.parametrize(
@@ -56,7 +64,7 @@ def test_a_narrow_search_never_says_lost():
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
 def test_wins_under_every_variant(solver, rules):
     position = ending(2, rules, 12 if solver == "unpruned" else 25)
-    assert engine.replay(position, solve(position, solver).solution).is_won
+    assert wins_as_a_player(position, solve(position, solver).solution)
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
@@ -102,9 +110,38 @@ def test_a_finished_game_is_won_in_no_moves(solver):
 def test_shortening(rules):
     start = engine.lay_out(1, rules)
     found, short = solve(start), solve(start, shortens=True)
-    assert engine.replay(start, short.solution).is_won
+    assert wins_as_a_player(start, short.solution)
     assert len(short.solution) < 0.95 * len(found.solution)
     assert short.positions == found.positions
+
+
+@pytest.mark.parametrize("solver", ["portfolio", "narrow", "best-first", "dfs"])
+def test_no_solution_repeats_a_position(solver):
+    wins = 0
+    for deal in range(1, 401):
+        start = engine.lay_out(deal, EVERY_RULES[deal % 8])
+        verdict = solve(start, solver, 30_000)
+        if verdict.result == "won":
+            assert wins_as_a_player(start, verdict.solution)
+            wins += 1
+    assert wins > 100
+
+
+# The searches' own lines have a loop: that of an easy deal, and that of a later attempt.
+@pytest.mark.parametrize(("deal", "length"), [(1_000_057, 269), (1_012_317, 250)])
+def test_a_loop_is_cut_out_however_the_deal_is_solved(deal, length):
+    moves = api.Game.deal(deal).solve().moves
+    assert len(moves) == length
+    assert wins_as_a_player(engine.lay_out(deal, Rules()), map(parse_move, moves))
+    assert api.solve([deal], moves=True).rows["moves"][0].split() == moves
+    assert api.solve(range(deal, deal + 2)).rows["length"][0] == length
+
+    environment = HermannEnv()
+    environment.reset(options={"deal": deal})
+    for move in moves:
+        actions = {written: action for action, written in environment.moves().items()}
+        environment.step(actions[move])
+    assert environment.game.is_won
 
 
 def test_a_very_long_solution_loses_its_detours(monkeypatch):
@@ -112,7 +149,7 @@ def test_a_very_long_solution_loses_its_detours(monkeypatch):
     raw = solve(position, "unpruned")
     monkeypatch.setattr(solvers, "LONGEST_RAW_SOLUTION", raw.length - 1)
     cut = solve(position, "unpruned")
-    assert engine.replay(position, cut.solution).is_won
+    assert wins_as_a_player(position, cut.solution)
     assert cut.length < raw.length
 
 

@@ -16,16 +16,28 @@ class Estimate(NamedTuple):
     high: float | None
     n: int
 
+    @property
+    def half_width(self) -> float:
+        """Infinite if there is no interval."""
+        if self.low is None or self.high is None:
+            return inf
+        return (self.high - self.low) / 2
+
+    @property
+    def middle(self) -> float:
+        """The value, or else the middle of the interval, or else 0. It serves to rank figures."""
+        if self.value is not None:
+            return self.value
+        return ((self.low or 0) + (self.high or 0)) / 2
+
     def as_json(self) -> object:
         return {"value": self.value, "low": self.low, "high": self.high}
 
     def scaled(self, factor: float) -> "Estimate":
         value, low, high = (None if part is None else part * factor for part in self[:3])
-        return (
-            Estimate(value, low, high, self.n)
-            if factor >= 0
-            else Estimate(value, high, low, self.n)
-        )
+        if factor < 0:
+            low, high = high, low
+        return Estimate(value, low, high, self.n)
 
     def within(self, lowest: float, highest: float = inf) -> "Estimate":
         """Without the part of the interval where no observation, and so no mean, can lie."""
@@ -53,18 +65,33 @@ def as_json(figures: Mapping[str, Estimate]) -> dict[str, object]:
     return {name: figure.as_json() for name, figure in figures.items()}
 
 
-def rate(hits: int, n: int) -> Estimate:
+class Control(NamedTuple):
+    """What a control variate does to a count. Without one, the count stays as it is."""
+
+    excess: float = 0  # the part of the count that it puts down to chance
+    unexplained: float = 1  # the share of the variance that is left
+
+
+NO_CONTROL = Control()
+
+
+def rate(hits: int, n: int, control: Control = NO_CONTROL) -> Estimate:
     """A proportion with its Wilson interval."""
     if n == 0:
         return Estimate(None, None, None, 0)
-    centre = (hits + Z**2 / 2) / (n + Z**2)
-    margin = Z * sqrt(hits * (n - hits) / n + Z**2 / 4) / (n + Z**2)
-    return Estimate(hits / n, centre - margin if hits else 0, centre + margin if hits < n else 1, n)
+    deserved = min(max(hits - control.excess, 0), n)
+    squared_deviations = control.unexplained * hits * (n - hits) / n
+    centre = (deserved + Z**2 / 2) / (n + Z**2)
+    margin = Z * sqrt(squared_deviations + Z**2 / 4) / (n + Z**2)
+    low = centre - margin if deserved else 0
+    high = centre + margin if deserved < n else 1
+    return Estimate(deserved / n, low, high, n).within(0, 1)
 
 
-def bracketed_rate(hits: int, undecided: int, n: int) -> Estimate:
+def bracketed_rate(hits: int, undecided: int, n: int, control: Control = NO_CONTROL) -> Estimate:
     """The Wilson interval from all undecided cases being misses to all of them being hits."""
-    least, most = rate(hits, n), rate(hits + undecided, n)
+    least = rate(hits, n, control)
+    most = rate(hits + undecided, n, control)
     return Estimate(None if undecided else least.value, least.low, most.high, n)
 
 

@@ -67,7 +67,9 @@ def test_a_setting_that_the_report_does_not_know_keeps_runs_apart(tmp_path):
     (tmp_path / "rows.csv").write_text(
         "deal,won,piled,rules,player,undo,picked,version,my notes\n"
         "1,1,104,deal=stuck,greedy,3,False,9.0,lucky\n"
+        "2,1,104,deal=stuck,greedy,3,False,9.0,\n"
         "1,0,7,deal=stuck,greedy,0,False,9.0,\n"
+        "2,0,7,deal=stuck,greedy,0,False,9.0,\n"
     )
     assert re.search("for greedy, undo 0; .* for greedy, undo 3\\.", page(tmp_path / "rows.csv"))
 

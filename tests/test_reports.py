@@ -116,11 +116,8 @@ def test_each_page_starts_with_its_answer(runs):
     assert re.match(r"Games won with cards hidden: \d", played)
     table, entries = answers("solo", "simulate", "compare")
     assert "the declarers win" in table
-    assert (
-        max(runs["solo compare"][2]["entries"], key=lambda e: e["pay"]["value"])["name"]
-        + " gets most"
-        in entries
-    )
+    best = max(runs["solo compare"][2]["entries"], key=lambda e: e["pay"]["value"])["name"]
+    assert re.search(f": ({best} takes|These deals do not tell {best} from)", entries)
 
 
 def test_the_pages_have_the_runs_figures(runs):
@@ -159,7 +156,7 @@ def test_hermanns_page_has_the_counts_and_tests_of_a_comparison(runs):
     ]
 
 
-def test_players_are_tested_on_the_deals_that_both_have_finished(tmp_path):
+def test_players_are_tested_on_the_deals_that_both_have_begun(tmp_path):
     rows = [f"{deal},1,104,planner,deal=stuck" for deal in range(1, 11)]
     rows += [f"{deal},0,7,greedy,deal=stuck" for deal in range(3, 13)]
     rows += ["2,,,greedy,deal=stuck"]
@@ -167,7 +164,7 @@ def test_players_are_tested_on_the_deals_that_both_have_finished(tmp_path):
     assert table_rows(page("hermann", tmp_path / "rows.csv")) == [
         ["greedy", "11", "0", "10", "1"],
         ["planner", "10", "10", "0", "0"],
-        ["greedy against planner", "8", "0", "8", "0", f"{2 / 2**8:.2g}", "planner"],
+        ["greedy against planner", "9", "0", "8", "0", f"{2 / 2**8:.2g}", "planner"],
     ]
 
 
@@ -300,3 +297,24 @@ def test_the_largest_seed(tmp_path):
     out, store = tmp_path / "rows.csv", tmp_path / "s.db"
     run("solo", "simulate", "--deals", 9, "--seed", 2**63 - 1, "--out", out, "--store", store)
     assert str(2**63 - 1) in page("solo", out) == page("solo", store)
+
+
+def test_between_rules_a_spent_budget_is_no_loss(tmp_path):
+    def answer(result):
+        rows = [f"{deal},won,5,200,portfolio,deal=stuck,9" for deal in range(1, 41)]
+        rows += [f"{deal},{result},9,0,portfolio,deal=any-time,9" for deal in range(1, 41)]
+        header = "deal,result,positions,length,solver,rules,budget"
+        (tmp_path / "rows.csv").write_text("\n".join([header, *rows]))
+        return re.search('class="answer">(.*?)<', page("hermann", tmp_path / "rows.csv"))[1]
+
+    assert "These deals do not tell" in answer("unknown")
+    assert "portfolio, deal=stuck lets more deals be won" in answer("lost")
+
+
+def test_one_deal_gives_no_rate(tmp_path):
+    text = page("hermann", shutil.copy(ROOT / "tests/cases/faults/one_row.csv", tmp_path / "1.csv"))
+    assert "give no rate" in text
+    assert "100.0%" not in text
+    run("solo", "simulate", "--deals", 1, "--out", tmp_path / "2.csv", "--store", tmp_path / "2.db")
+    for name in "2.csv", "2.db":
+        assert "on picked deals" in page("solo", tmp_path / name)

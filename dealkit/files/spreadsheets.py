@@ -21,6 +21,7 @@ _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{0,30})?[eE]\+?[0-9]{1,2}")
 _FORMATTED = re.compile(
     r"([+-]?(?:[0-9]{1,19}|[0-9]{1,3}(?:[.,_'\u2019\s][0-9]{3}){1,6}))(?:[.,]0+)?"
 )
+_DECIMAL = re.compile(r"[+-]?(?:[0-9](?:\.[0-9]*)?|\.[0-9]+)(?:[eE](?:-[0-9]{1,2}|\+?00?))?")
 _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")  # (4) or 4-
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[0-9]{1,3}[.,]000")
 
@@ -83,9 +84,7 @@ def parse_whole_cell(text: str) -> int:
     """A whole number in any of the forms that a spreadsheet gives it, unless digits are lost."""
     if _PLAIN.fullmatch(text):
         return int(text)
-    text = text.replace("\N{MINUS SIGN}", "-")
-    if debt := _ACCOUNTANTS_MINUS.fullmatch(text):
-        text = f"-{debt[1] or debt[2]}"
+    text = _with_plain_minus(text)
     if _SCIENTIFIC.fullmatch(text):
         number = Decimal(text.replace(",", "."))
         shows_the_units = int(number.as_tuple().exponent) <= 0
@@ -97,3 +96,17 @@ def parse_whole_cell(text: str) -> int:
     if found := _FORMATTED.fullmatch(text):
         return int(re.sub(r"[^0-9-]", "", found[1]))
     raise InputError(f"{text!r} is not a whole number")
+
+
+def decimal(row: Mapping[str, str], column: str) -> float:
+    """The number in a column of small fractions, where a comma can only be a decimal mark."""
+    text = _with_plain_minus(row[column]).replace(",", ".")
+    if not _DECIMAL.fullmatch(text):
+        raise InputError(f"{column}: {row[column]!r} is not a number such as 0.25")
+    return float(text)
+
+
+def _with_plain_minus(text: str) -> str:
+    if debt := _ACCOUNTANTS_MINUS.fullmatch(text):
+        return f"-{debt[1] or debt[2]}"
+    return text.replace("\N{MINUS SIGN}", "-")

@@ -1,30 +1,21 @@
 """The tables and charts of a report."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping
-from itertools import combinations
 from statistics import median_low
-from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Table
-from dealkit.stats.formatting import format_estimate, format_interval, listed
-from dealkit.stats.intervals import bracketed_rate, mean, rate
+from dealkit.stats.control_variates import control_of_wins
+from dealkit.stats.formatting import format_estimate, format_interval
+from dealkit.stats.intervals import NO_CONTROL, bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
-from dealkit.stats.significance import LEVEL, holm, mcnemar
-from hermann_solver.pages.runs import Deal, Piled, Solved, common_budget
+from hermann_solver.pages.runs import Deal, Played, Solved, common_budget, luck_products
 from hermann_solver.plain.position import PACK
 
-Wins = Mapping[Deal, bool]  # of the deals that were not interrupted
-
 _COUNTS = ("Deals", "Won", "Lost", "Unknown")
-
-
-class Tests(NamedTuple):
-    tables: list[Table]
-    verdict: str
 
 
 def solver_counts(
@@ -44,10 +35,9 @@ def solver_counts(
     return Table("Deals won, lost and unknown", sentence, ["Solver", "Budget", *_COUNTS], rows)
 
 
-def player_counts(players: Mapping[str, Mapping[Deal, Piled]]) -> Table:
-    names = {len(PACK): "won", None: "unknown"}
+def player_counts(players: Mapping[str, Mapping[Deal, Played]]) -> Table:
     rows = [
-        [label, *_counts(Counter(names.get(piled, "lost") for piled in games.values()))]
+        [label, *_counts(Counter(game.result for game in games.values()))]
         for label, games in players.items()
     ]
     sentence = "A game is unknown if it was interrupted."
@@ -58,70 +48,6 @@ def _counts(results: Counter[str]) -> list[str]:
     return [
         f"{n:,}" for n in (results.total(), results["won"], results["lost"], results["unknown"])
     ]
-
-
-def solver_tests(solvers: Mapping[str, Mapping[Deal, Solved]]) -> Tests:
-    """Each pair is held to the largest budget that both have had."""
-    budgets = {label: common_budget(searches.values()) for label, searches in solvers.items()}
-
-    def wins(label: str, budget: int) -> dict[Deal, bool]:
-        return {
-            deal: row.result_within(budget) == "won"
-            for deal, row in solvers[label].items()
-            if row.result != "unknown" or row.ran_out
-        }
-
-    pairs = {}
-    for a, b in combinations(solvers, 2):
-        budget = min(budgets[a], budgets[b])
-        pairs[a, b, f", at budget {budget:,}"] = wins(a, budget), wins(b, budget)
-    return _paired_tests(pairs)
-
-
-def player_tests(players: Mapping[str, Mapping[Deal, Piled]]) -> Tests:
-    wins = {
-        label: {deal: piled == len(PACK) for deal, piled in games.items() if piled is not None}
-        for label, games in players.items()
-    }
-    return _paired_tests({(a, b, ""): (wins[a], wins[b]) for a, b in combinations(wins, 2)})
-
-
-def _paired_tests(pairs: Mapping[tuple[str, str, str], tuple[Wins, Wins]]) -> Tests:
-    """A pair is two names and a condition. It counts if both have finished some same deals."""
-    counts = {
-        label: Counter((a[deal], b[deal]) for deal in shared)
-        for label, (a, b) in pairs.items()
-        if (shared := a.keys() & b.keys())
-    }
-    p_values = holm([mcnemar(won[True, False], won[False, True]) for won in counts.values()])
-    rows, beaten = [], defaultdict(list)
-    for ((a, b, condition), won), p in zip(counts.items(), p_values, strict=True):
-        only_a, only_b = won[True, False], won[False, True]
-        better, worse = (a, b) if only_a > only_b else (b, a)
-        if p < LEVEL:
-            beaten[better].append(worse)
-        deals = (f"{n:,}" for n in (won.total(), only_a, only_b, won[True, True]))
-        rows.append(
-            [
-                f"{a} against {b}{condition}",
-                *deals,
-                "< 0.001" if p < 0.001 else f"{p:.2g}",
-                better if p < LEVEL else "open",
-            ]
-        )
-    sentence = (
-        "Who won the deals that both had. p is the chance that two equals would differ at least so"
-        " much (McNemar's exact test, with Holm's correction). Which is better stays open unless p"
-        f" is below {LEVEL}."
-    )
-    header = ["A against B", "Deals", "Only A", "Only B", "Both", "p", "Better"]
-    wins = "; ".join(
-        f"{name} wins more often than {listed(others)}" for name, others in beaten.items()
-    )
-    verdict = f" On the same deals, {wins or 'no entry is shown to win more than another'}."
-    return (
-        Tests([Table("Paired tests", sentence, header, rows)], verdict) if rows else Tests([], "")
-    )
 
 
 Solvers = Mapping[str, Collection[Solved]]
@@ -187,26 +113,32 @@ def solution_lengths(solvers: Solvers) -> list[Chart]:
     return [Chart("Solution lengths", sentence + _listing("The median here", medians), chart)]
 
 
-def games_won(players: Mapping[str, list[Piled]]) -> tuple[Chart, str]:
+def games_won(players: Mapping[str, list[Played]], without_luck: bool) -> tuple[Chart, str]:
     """The chart, and its answer in words."""
-    rates = {
-        label: bracketed_rate(games.count(len(PACK)), games.count(None), len(games))
-        for label, games in players.items()
-    }
-    shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
-    sentence = "How often the patience comes out for one who sees no hidden card."
-    chart = Chart("Games won", sentence, charts.dots(rates, charts.per_cent("% of deals won")))
-    return chart, _listing("Games won with cards hidden", shares)
-
-
-def cards_piled(players: Mapping[str, list[Piled]]) -> Chart:
-    cards, series, means = range(0, len(PACK) + 1, 4), {}, {}
+    rates = {}
     for label, games in players.items():
-        piled, unknown = np.array([n for n in games if n is not None], int), games.count(None)
+        results = Counter(game.result for game in games)
+        control = control_of_wins(luck_products(games)) if without_luck else NO_CONTROL
+        rates[label] = bracketed_rate(results["won"], results["unknown"], len(games), control)
+    shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
+    manner = ", with the luck taken out" if without_luck else ""
+    sentence = f"How often the patience comes out for one who sees no hidden card{manner}."
+    picture = charts.dots(rates, charts.per_cent("% of deals won"))
+    answer = _listing(f"Games won with cards hidden{manner}", shares)
+    return Chart(f"Games won{manner}", sentence, picture), answer
+
+
+def cards_piled(players: Mapping[str, list[Played]]) -> Chart:
+    cards = range(0, len(PACK) + 1, 4)
+    series, means = {}, {}
+    for label, games in players.items():
+        piled = np.array([game.piled for game in games if game.piled is not None], int)
+        unknown = len(games) - len(piled)
         reached = (int((piled >= least).sum()) for least in cards)
         series[label] = [bracketed_rate(count, unknown, len(games)) for count in reached]
         means[label] = format_estimate(mean(*moments(piled)).within(0, len(PACK)), digits=1)
-        means[label] += " in the finished games" * bool(unknown)
+        if unknown:
+            means[label] += " in the finished games"
     return Chart(
         "Cards piled",
         f"How often a player gets at least so many of the {len(PACK)} cards onto the pile."

@@ -13,7 +13,8 @@ from hermann_solver.pages.figures import (
     solution_lengths,
     winnable,
 )
-from hermann_solver.pages.runs import Deal, Runs
+from hermann_solver.pages.pairs import player_tests, solver_tests
+from hermann_solver.pages.runs import Deal, Runs, has_luck
 from hermann_solver.players.names import BUILT_IN
 
 TERMS = {
@@ -38,7 +39,7 @@ TERMS = {
     **SHARED_TERMS,
 }
 
-_PICKED = "Deals that were picked are counted by themselves, and give no rate."
+_PICKED = "Deals that were picked, or stand alone, are counted by themselves and give no rate."
 
 T = TypeVar("T")
 
@@ -63,7 +64,9 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
         if is_picked:
             yield Section("Picked deals, with every card known", _PICKED, [counts], shown, facts)
         else:
-            (tests, verdict), (chart, rates) = figures.solver_tests(searches), winnable(solvers)
+            rules = {label: dict(run)["rules"] for label, run in named.items()}
+            tests, verdict = solver_tests(searches, rules)
+            chart, rates = winnable(solvers)
             yield Section(
                 "With every card known", rates + verdict, [counts, *tests], [chart, *shown], facts
             )
@@ -75,15 +78,18 @@ def _player_sections(runs: Runs) -> Iterator[Section]:
         if is_picked:
             yield Section("Picked deals, with cards hidden", _PICKED, [counts], [], facts)
             continue
-        players = {label: list(piled.values()) for label, piled in games.items()}
-        (tests, verdict), (chart, rates) = figures.player_tests(games), games_won(players)
-        yield Section(
-            "With cards hidden",
-            rates + verdict,
-            [counts, *tests],
-            [chart, cards_piled(players)],
-            facts,
-        )
+        players = {label: list(played.values()) for label, played in games.items()}
+        lucky = {label: played for label, played in players.items() if has_luck(played)}
+        chart, rates = games_won(players, without_luck=False)
+        shown = [chart, cards_piled(players)]
+        # Figures that stand side by side come from one estimator.
+        all_have_luck = len(lucky) == len(players)
+        if lucky:
+            chart, adjusted_rates = games_won(lucky, without_luck=True)
+            shown.insert(1, chart)
+            rates = adjusted_rates if all_have_luck else rates
+        tests, verdict = player_tests(games, without_luck=all_have_luck)
+        yield Section("With cards hidden", rates + verdict, [counts, *tests], shown, facts)
 
 
 class _Group(NamedTuple, Generic[T]):

@@ -7,12 +7,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from dealkit.batch.store import open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.formats import as_written
-from dealkit.files.spreadsheets import whole
+from dealkit.files.spreadsheets import decimal, whole
+from dealkit.jit.kernel import Integers
 from dealkit.pages.runs import (
     Columns,
     CsvRow,
@@ -22,7 +25,9 @@ from dealkit.pages.runs import (
     one_of,
     read_rows,
 )
-from hermann_solver.jobs.solve import RESULTS
+from dealkit.stats.moments import cross_products
+from dealkit.stats.paired import RESULTS
+from hermann_solver.jobs.simulate import LUCK_UNITS
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.names import ignored_by
 from hermann_solver.solving.names import LARGEST_BUDGET
@@ -54,7 +59,32 @@ _COLUMNS = Columns(
 _COUNTS = range(LARGEST_BUDGET + 1)
 
 Deal = int | str
-Piled = int | None  # the cards piled in a game, or None if it was interrupted
+
+
+class Played(NamedTuple):
+    piled: int | None  # None if the game was interrupted
+    luck: float | None = None
+
+    @property
+    def result(self) -> str:
+        if self.piled is None:
+            return "unknown"
+        return "won" if self.piled == len(PACK) else "lost"
+
+
+def has_luck(games: Collection[Played]) -> bool:
+    """Whether the luck of every finished game was measured."""
+    return {game.luck is None for game in games if game.piled is not None} == {False}
+
+
+def luck_products(*players: Sequence[Played]) -> Integers:
+    """The `cross_products` of each player's wins and luck, on the deals that all have finished."""
+    finished = np.all([[game.piled is not None for game in games] for games in players], axis=0)
+    columns = []
+    for games in players:
+        columns.append(np.array([game.result == "won" for game in games], int)[finished])
+        columns.append(np.array([round((game.luck or 0) * LUCK_UNITS) for game in games])[finished])
+    return cross_products(*columns)
 
 
 class Solved(NamedTuple):
@@ -94,7 +124,7 @@ class Runs:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self.solvers: dict[Facts, dict[Deal, Solved]] = defaultdict(dict)
-        self.players: dict[Facts, dict[Deal, Piled]] = defaultdict(dict)
+        self.players: dict[Facts, dict[Deal, Played]] = defaultdict(dict)
         self.unpicked: dict[Facts, set[int]] = defaultdict(set)
         self.budgets: dict[Facts, set[int]] = defaultdict(set)  # all that a solver was given
         self._unproven: list[tuple[Facts, set[int]]] = []  # from files that a user may have cut
@@ -110,11 +140,16 @@ class Runs:
         for run, deals in self._unproven:
             if self._has_no_gap(run, deals):
                 self.unpicked[run] |= deals
+        for deals in self.unpicked.values():
+            if len(deals) == 1:  # it has no gap, but may be all that is left of a filtered file
+                deals.clear()
 
     def _has_no_gap(self, run: Facts, deals: set[int]) -> bool:
         """Rows may have been deleted for their result. Only Ctrl-C leaves a gap of its own."""
         known = self.unpicked[run].union(*(some for of, some in self._unproven if of == run))
         first, last = min(deals), max(deals)
+        if first == last:
+            return first - 1 in known or first + 1 in known
         before_gaps = (deal for deal in known if deal + 1 not in known and first <= deal < last)
         return all((run, deal) in self._interrupted for deal in before_gaps)
 
@@ -141,7 +176,7 @@ class Runs:
                         )
                         self._add_solved(facts, deal, solved)
                     else:
-                        self._add_piled(facts, deal, row["piled"])
+                        self._add_played(facts, deal, Played(row["piled"], row.get("luck")))
             if not rows:
                 raise InputError("this store has no deal of Hermann")
 
@@ -153,12 +188,13 @@ class Runs:
             counts = (whole(row, name, _COUNTS) for name in ("positions", "length", "budget"))
             self._add_solved(facts, deal, Solved(one_of(row, "result", RESULTS), *counts))
         elif not row["piled"] and not row["won"]:
-            self._add_piled(facts, deal, None)
+            self._add_played(facts, deal, Played(None))
         else:
             piled = whole(row, "piled", range(len(PACK) + 1))
             if whole(row, "won", range(2)) != (piled == len(PACK)):
                 raise InputError(f"won does not fit {piled} cards piled")
-            self._add_piled(facts, deal, piled)
+            luck = decimal(row, "luck") if row.get("luck") else None
+            self._add_played(facts, deal, Played(piled, luck))
 
     def _add_solved(self, facts: Facts, deal: Deal, solved: Solved) -> None:
         facts = self._run_of(facts, deal, solved.result == "unknown" and not solved.ran_out)
@@ -168,12 +204,13 @@ class Runs:
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
         self.solvers[facts][deal] = max(known, solved, key=lambda row: row.worth)
 
-    def _add_piled(self, facts: Facts, deal: Deal, piled: Piled) -> None:
-        games = self.players[self._run_of(facts, deal, piled is None)]
-        if games.get(deal) is None:
-            games[deal] = piled
-        elif piled not in (None, games[deal]):
+    def _add_played(self, facts: Facts, deal: Deal, game: Played) -> None:
+        games = self.players[self._run_of(facts, deal, game.piled is None)]
+        known = games.setdefault(deal, game)
+        if None not in (known.piled, game.piled) and known.piled != game.piled:
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
+        if known.piled is None or game.luck is not None:
+            games[deal] = game
 
 
 # These two are asked the same for millions of rows.

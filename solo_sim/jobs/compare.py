@@ -15,6 +15,8 @@ from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments, moments
+from dealkit.stats.significance import p_of_no_difference
+from dealkit.stats.verdicts import Measure, Pair, corrected
 from dealkit.system.threads import Stop, map_chunks, usable_cores
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import PAY_COLUMNS, gain_range, pay_range
@@ -26,6 +28,8 @@ from solo_sim.players.names import caveats
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import Player
+
+PAY = Measure("{better} takes {size} cents a deal more than {worse}{interval}")
 
 
 def duplicate_tally(totals: Sequence[Integers]) -> Integers:
@@ -42,6 +46,10 @@ def duplicate_figures(
     gaps = [figure.within(*gain_range(tariff)) for figure in figures[len(names) :]]
     pairs = combinations(names, 2)
     return list(zip(names, pays, strict=True)), list(zip(pairs, gaps, strict=True))
+
+
+def tested(gaps: Sequence[tuple[tuple[str, str], Estimate]]) -> list[Pair]:
+    return corrected([Pair(a, b, gap, p_of_no_difference(gap), PAY) for (a, b), gap in gaps])
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from dealkit.pages import charts
 from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.runs import SHARED_TERMS, Facts, describe_span, explained, labels
-from dealkit.stats.formatting import format_estimate, format_percent, listed
+from dealkit.stats.formatting import format_estimate, format_percent
 from dealkit.stats.intervals import Estimate, rate
+from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
-from solo_sim.jobs.compare import duplicate_figures
+from solo_sim.jobs.compare import duplicate_figures, tested
 from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
 from solo_sim.pages.runs import COMPARE, SIMULATE, Run
 from solo_sim.plain.cards import SEATS
@@ -110,16 +111,10 @@ def _tables_in_words(runs: Mapping[str, Figures]) -> str:
 def _best_in_words(labelled: tuple[str, Run]) -> str:
     label, run = labelled
     entries, pairs = duplicate_figures(run.names, run.tally, _tariff(run))
-    best, pay = max(entries, key=lambda entry: entry[1].value or 0)
-    gets = (
-        f"{label}, {best} gets {'most, ' * bool(pairs)}{format_estimate(pay, unit=' cents a deal')}"
-    )
-    close = [
-        a if b == best else b
-        for (a, b), gap in pairs
-        if best in (a, b) and (gap.low or 0) * (gap.high or 0) <= 0
-    ]
-    return f"{gets}, but these deals do not tell it from {listed(close)}." if close else f"{gets}."
+    if pairs:
+        return f"{label}: {verdict(tested(pairs))}"
+    [(name, pay)] = entries
+    return f"{label}, {name} gets {format_estimate(pay, unit=' cents a deal')}."
 
 
 def _tariff(run: Run) -> Tariff:
@@ -240,6 +235,8 @@ def _duplicate_charts(runs: Mapping[str, Run]) -> list[Chart]:
     sentence = "Each entry sat in every seat of the same deals."
     shown = [Chart("Pay", sentence, charts.grouped_dots(pays, axis))]
     if gaps:
-        sentence = "Paired by deal. Two entries are shown to differ where the interval misses zero."
+        sentence = (
+            "Paired by deal. An interval that holds zero does not tell the two apart."
+        )
         shown.append(Chart("Differences", sentence, charts.grouped_dots(gaps, axis)))
     return shown

@@ -95,6 +95,8 @@ def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[Sto
     tally, count = (
         (total[:CELLS], total[:CELLS].sum()) if command == SIMULATE else (total, total[0, -1])
     )
+    if count == 1:
+        facts = _as_picked(facts)
     return Run(command, facts, tally, (count, usable[0].first, reached), names, is_whole)
 
 
@@ -124,12 +126,16 @@ class _Rows:
             if not all(np.array_equal(some, deals[0]) for some in deals):
                 raise InputError("the entries of a comparison do not have the same deals")
             span = len(deals[0]), int(deals[0][0]), int(deals[0][-1])
-            if not _has_no_gap(self._spans[command, facts], deals[0]):
-                facts = tuple((dict(facts) | {"picked": "yes"}).items())
+            if len(deals[0]) == 1 or not _has_no_gap(self._spans[command, facts], deals[0]):
+                facts = _as_picked(facts)
             if command == COMPARE:
                 yield Run(command, facts, duplicate_tally(numbers), span, names)
             else:
                 yield Run(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
+
+
+def _as_picked(facts: Facts) -> Facts:
+    return tuple((dict(facts) | {"picked": "yes"}).items())
 
 
 def _has_no_gap(spans: dict[Path, tuple[int, int]], deals: Integers) -> bool:

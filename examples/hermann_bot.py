@@ -11,7 +11,6 @@ RANKS = "A23456789TJQK"
 class Bot:
     """Guesses the hidden cards, and makes the move that leaves the best position."""
 
-    version = "1"  # a store reuses its games while this and the file stay the same
     rng: Random
 
     def choose(self, view: View, legal: list[str]) -> str | None:

@@ -2,9 +2,8 @@
 
 import inspect
 import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,8 +11,10 @@ from random import Random
 from typing import Any, Protocol
 
 from dealkit.errors import InputError, located
+from dealkit.files.fingerprints import code_behind, state_of
 from dealkit.files.scripts import Script, blamed, run_script
 from dealkit.files.text import fingerprint
+from dealkit.system.streams import output_diverted
 
 UNVERSIONED = "unversioned-"
 
@@ -32,7 +33,7 @@ class Source:
     name: str
     given: Any
     script: Script | None = None  # if it was named as FILE.py:Class
-    fingerprint: str = ""  # of its version and its own file
+    fingerprint: str = ""  # of its version, its attributes and its code
 
     @property
     def files(self) -> list[Path]:
@@ -75,7 +76,8 @@ def source_in_file(text: str) -> Source | None:
         module, script = run_script(Path(file))
         if not hasattr(given := getattr(module, class_name, None), "choose"):
             raise InputError(f"{file} has no class {class_name} with a method choose")
-    return _with_fingerprint(Source(text, given, script), script.code.encode())
+    code = [*code_behind(script.file), *script.helpers.values()]
+    return _with_fingerprint(Source(text, given, script), code)
 
 
 def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | Source]:
@@ -96,7 +98,7 @@ def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | S
             number += 1
             name = f"{plain_name}#{number}"
         names.add(name.lower())
-        found[id(given)] = _with_fingerprint(Source(name, given), _own_file(given))
+        found[id(given)] = _with_fingerprint(Source(name, given), _own_code(given))
     return [given if isinstance(given, str) else found[id(given)] for given in players]
 
 
@@ -111,18 +113,20 @@ def _name_of(given: object) -> str:
     return " ".join(name.replace(",", " ").split())  # commas part the names of a run's players
 
 
-def _own_file(given: object) -> bytes:
-    """The contents of the file that defines its class. A notebook's class has none."""
+def _own_code(given: object) -> list[bytes]:
+    """The file that defines its class, and that file's helpers. A notebook's class has none."""
     with suppress(OSError, TypeError):
-        return Path(inspect.getfile(given if isinstance(given, type) else type(given))).read_bytes()
-    return b""
+        return code_behind(Path(inspect.getfile(given if isinstance(given, type) else type(given))))
+    return []
 
 
-def _with_fingerprint(source: Source, code: bytes) -> Source:
-    with located(f"player {source.name}"), redirect_stdout(sys.stderr):
-        version = getattr(source.new_bot(0), "version", None)
-    mark = fingerprint(ascii((str(version), code)).encode())
-    return replace(source, fingerprint=UNVERSIONED * (version is None) + mark)
+def _with_fingerprint(source: Source, code: Sequence[bytes]) -> Source:
+    with located(f"player {source.name}"), output_diverted():
+        bot = source.new_bot(0)
+        version = getattr(bot, "version", None)
+        state = None if version is None else state_of(bot)
+    mark = fingerprint(b"".join([ascii(str(version)).encode(), state or b"", *code]))
+    return replace(source, fingerprint=mark if state else UNVERSIONED + mark)
 
 
 def has_unversioned_bot(settings: Mapping[str, object]) -> bool:

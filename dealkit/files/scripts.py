@@ -4,7 +4,6 @@ import importlib
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import mkdtemp
 from threading import RLock
@@ -15,6 +14,7 @@ from uuid import uuid4
 from dealkit.errors import InputError
 from dealkit.files.text import read_text
 from dealkit.jit.digests import OUR_PACKAGES
+from dealkit.system.streams import output_diverted
 
 _loading = RLock()
 _folders: set[Path] = set()  # of the scripts that this process has run
@@ -56,7 +56,7 @@ def blamed(error: BaseException, file: str | None, place: str) -> InputError:
 def _run(file: Path, code: str, folder: Path) -> tuple[ModuleType, dict[Path, bytes]]:
     module = ModuleType(f"bot_{uuid4().hex}")
     module.__file__ = str(file)
-    with _loading, redirect_stdout(sys.stderr):
+    with _loading, output_diverted():
         # Python has one module of each name, so two folders with a `helper.py` must take turns.
         own_names = _module_names(folder) - {file.stem}
         rivals = {other for other in _folders - {folder} if own_names & _module_names(other)}

@@ -1,9 +1,7 @@
 """Players as users name them: built in, `NAME:FILE`, a file of thresholds, or a bot."""
 
 import re
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +9,7 @@ from dealkit.arguments import several, split_effort
 from dealkit.errors import InputError, located
 from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
+from dealkit.system.streams import output_diverted
 from solo_sim.book.file import Book, book_beside, read_book, shipped_book
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import DUTIES, Rules
@@ -131,7 +130,7 @@ def source_of(name: str | Source) -> Source | None:
 
 def division_of_labour(source: Source) -> tuple[frozenset[str], str]:
     """The phases in which a bot decides, and the name of the player that does in the others."""
-    with redirect_stdout(sys.stderr):
+    with output_diverted():
         bot = source.new_bot(0)
     given, otherwise = getattr(bot, "phases", DUTIES), getattr(bot, "otherwise", "steady")
     phases = list(map(str, several(given)))

@@ -3,7 +3,9 @@
 import copy
 import pickle
 from random import Random
+from threading import Lock
 
+import numpy as np
 import pytest
 
 from dealkit.errors import InputError
@@ -144,3 +146,30 @@ def test_a_store_reuses_games_only_under_the_same_version(tmp_path, capsys, vers
         simulate(5, players=Bot, rows=False, jobs=1, store=tmp_path / "s.db")
     assert bool(asked) == plays_again
     assert ('version = "1"' in capsys.readouterr().err) == (Bot.version is None)
+
+
+def test_a_fingerprint_follows_attributes_and_code():
+    def mark(bot):
+        return with_sources([bot], [])[0].fingerprint
+
+    def instance(cell=CELL, **attributes):
+        bot = defined(cell)()
+        vars(bot).update(attributes, version="1")
+        return bot
+
+    def others():
+        yield from (instance(good=good) for good in (True, False))
+        yield from (instance(weights=np.full(3, weight)) for weight in (1, 2))
+        yield from (instance(policy=lambda n=n: n) for n in (1, 2))
+        yield instance(CELL.replace('"bid", ', ""))
+        yield instance(CELL.replace("PLACE + ", "PLACE - "))
+        yield instance()
+
+    marks = list(map(mark, others()))
+    assert marks == list(map(mark, others()))
+    assert len(set(marks)) == len(marks)
+    assert not any("unversioned" in each for each in marks)
+
+    unpicklable = instance()
+    type(unpicklable).lock = Lock()
+    assert "unversioned" in mark(unpicklable)

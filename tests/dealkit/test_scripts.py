@@ -1,5 +1,6 @@
 """Users' own players, and the modules beside them."""
 
+import os
 import pickle
 import shutil
 import sys
@@ -131,3 +132,25 @@ def test_a_broken_helper_is_named_each_time(tmp_path):
     for _ in range(2):
         with pytest.raises(InputError, match=r"SyntaxError in line 1: .*aid\.py"):
             write(tmp_path, {"bot.py": bot(1, "import aid"), "aid.py": "N = ("})
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_fingerprint_follows_the_helpers(tmp_path, layout):
+    def mark(value):
+        files = LAYOUTS[layout] | {"lib/deep/value.py": f"N = {value}"}
+        return write(tmp_path, files | {"bot.py": files["bot.py"] + "\n  version = 1"}).fingerprint
+
+    assert mark(1) == mark(1) != mark(2)
+
+
+def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
+    code = bot("legal[0]") + "\n  version = 1\n  def __init__(self): self.liked = set('abcdefg')"
+    write(tmp_path, {"bot.py": code})
+    marks = set()
+    for seed in "12":
+        script = "from dealkit.files.bots import *; print(source_in_file('bot.py:Bot').fingerprint)"
+        variables = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
+        with started(script, program=["-c"], cwd=tmp_path, env=variables) as process:
+            marks.add(ended(process)[0])
+    [mark] = marks
+    assert "unversioned" not in mark

@@ -1,10 +1,10 @@
 """Running a batch, for a command or a Python function: from the checks to the finished files."""
 
 import os
+import shutil
 import sqlite3
-import sys
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, ExitStack, redirect_stdout
+from contextlib import AbstractContextManager, ExitStack
 from datetime import datetime
 from pathlib import Path
 from time import monotonic
@@ -24,11 +24,12 @@ from dealkit.errors import InputError
 from dealkit.files.bots import has_unversioned_bot
 from dealkit.files.drafts import folders_for_rescue, is_special, refuse_to_overwrite
 from dealkit.system.notes import note
+from dealkit.system.streams import output_diverted
 
 SECONDS_WORTH_RESCUING = 10
 _HOW_TO_OPT_IN = (
-    "A bot without a version plays every deal again, whatever a store has. To reuse its games, give"
-    ' it an attribute such as version = "1", and change that whenever its play changes.'
+    "This bot plays every deal again, whatever a store has. To reuse its games, give it an"
+    ' attribute such as version = "1", and no attribute that cannot be pickled.'
 )
 
 
@@ -61,10 +62,11 @@ def run_batch(
         note(_HOW_TO_OPT_IN)
     with ExitStack() as stack:
         outputs = Outputs(stack, options, job.written_settings, deals, keeps_rows or lists_rows)
-        store, began = stack.enter_context(open_store(options.store)), monotonic()
+        store = stack.enter_context(open_store(options.store, _room_to_spare(options.out)))
+        began = monotonic()
         try:
             # 2. Do the work. What a bot prints must not end up among the results.
-            with _start_workers(job, deals, options) as workers, redirect_stdout(sys.stderr):
+            with output_diverted(), _start_workers(job, deals, options) as workers:
                 if options.precision:
                     count = precision.deals_for(options.precision, job, workers)
                     note(f"A precision of {options.precision:g} takes {count:,} deals.")
@@ -92,6 +94,11 @@ def run_batch(
     return Outcome(total._replace(rows=rows), summary, numbers, is_interrupted, message, failure)
 
 
+def _room_to_spare(out: Path | None) -> int | None:
+    """For a temporary store, which may share its disk with the rows."""
+    return shutil.disk_usage(out.parent).free // 4 if out and not is_special(out) else None
+
+
 def _start_workers(
     job: Job[Deal, SomeTask], deals: Sequence[object], options: Options
 ) -> AbstractContextManager[Workers[SomeTask]]:
@@ -109,6 +116,8 @@ def _keep_the_work(job: Job[Deal, SomeTask], store: Store, options: Options) -> 
     """Copy a temporary store into a file, and say how to go on."""
     path, advice = options.store, "Run the same command to go on."
     if not path:
+        if store.has_overflowed:
+            return "There was no room to keep the finished deals."
         if not store.has_work():
             return "No deal was finished."
         if not (path := _copied(store, job.command, options.out)):

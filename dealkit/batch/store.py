@@ -93,6 +93,8 @@ Stored = StoredRow | StoredBlock | StoredTally
 class Store:
     """What is added waits in memory until `commit`, since each commit waits for the disk."""
 
+    has_overflowed = False
+
     def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
         self._connection = connection
         self._waiting: dict[str, list[tuple[object, ...]]] = defaultdict(list)
@@ -206,6 +208,9 @@ class Store:
         with closing(sqlite3.connect(path)) as copy:
             self._connection.backup(copy)
 
+    def close(self) -> None:
+        self._connection.close()
+
     def _ask(self, query: str, *values: object) -> list[Any]:
         return self._transact(lambda: self._connection.execute(query, values))
 
@@ -227,17 +232,45 @@ class Store:
                 tries += 1
 
 
+class _TemporaryStore(Store):
+    """Nobody has asked for it, so it must cost no run. When its disk fails, it keeps no more."""
+
+    def __init__(self, room: int | None) -> None:
+        super().__init__(sqlite3.connect(""), None)
+        if room is not None:
+            [[page_size]] = self._ask("PRAGMA page_size")
+            self._ask(f"PRAGMA max_page_count = {room // page_size + 1}")
+
+    def add(self, records: Iterable[Stored]) -> None:
+        if not self.has_overflowed:
+            super().add(records)
+
+    def _transact(self, work: Callable[[], sqlite3.Cursor]) -> list[Any]:
+        try:
+            return super()._transact(work)
+        except sqlite3.OperationalError:
+            if self.has_overflowed:
+                raise
+        self.close()  # which frees the disk
+        self.has_overflowed = True
+        self._connection = sqlite3.connect(":memory:")
+        self._add_tables()
+        return super()._transact(work)
+
+
 @contextmanager
-def open_store(path: Path | None) -> Iterator[Store]:
-    """Without a path it is a temporary file, which SQLite removes whatever happens."""
+def open_store(path: Path | None, room: int | None = None) -> Iterator[Store]:
+    """Without a path it is a temporary file of at most `room` bytes, which SQLite removes."""
     try:
-        name = path.absolute() if path else ""  # a relative name could be :memory:
-        with closing(sqlite3.connect(name, timeout=_SECONDS_IN_A_TRY)) as connection:
-            store = Store(connection, path)
-            try:
-                yield store
-            finally:
-                store.commit()
+        with ExitStack() as stack:
+            if path:
+                # A relative name could be :memory:.
+                connection = sqlite3.connect(path.absolute(), timeout=_SECONDS_IN_A_TRY)
+                store = Store(stack.enter_context(closing(connection)), path)
+            else:
+                store = stack.enter_context(closing(_TemporaryStore(room)))
+            stack.callback(store.commit)
+            yield store
     except (sqlite3.Error, zlib.error) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
             raise InputError(f"{path} {_NOT_A_STORE}") from None

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from dealkit.batch import run as rescue
-from dealkit.batch.store import open_store
+from dealkit.batch.store import StoredRow, open_store
 from hermann_solver import api
 from hermann_solver.jobs.solve import SolverEntry
 from solo_sim.jobs.simulate import SimulateJob
@@ -212,3 +212,14 @@ def test_chunks_share_a_commit(tmp_path, monkeypatch):
     run("solo", "simulate", "--deals", 5000, "--store", tmp_path / "s.db")
     commits = int.from_bytes((tmp_path / "s.db").read_bytes()[24:28])  # SQLite counts them here
     assert commits <= 4 < stored(tmp_path / "s.db")
+
+
+def test_a_temporary_store_without_room_costs_no_figure(monkeypatch):
+    command = "hermann", "simulate", "--player", "greedy", "--deals", 60
+    expected = run_json(*command)
+    monkeypatch.setattr(rescue, "_room_to_spare", lambda _: 1)
+    assert run_json(*command) == expected
+    with open_store(None, room=1) as store:
+        store.add([StoredRow(store.run_id("any", {}), 1, 0, {"moves": "deal " * 10**4})])
+        store.commit()
+        assert store.has_overflowed

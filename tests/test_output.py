@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.processes import PATIENCE, ended, started, wait_until
-from tests.support import read_rows, run
+from tests.support import read_rows, refusal, run
 
 SIMULATE = ["solo", "simulate", "--deals", 3]
 
@@ -106,3 +106,26 @@ def test_a_report_ignores_the_users_matplotlib_settings(tmp_path):
         with started(*command, cwd=folder, env=variables) as process:
             ended(process)
         assert (folder / "page.html").read_text() == (tmp_path / "plain.html").read_text()
+
+
+def test_a_dash_sends_the_rows_to_standard_output_and_the_summary_aside(tmp_path):
+    summary = run(*SIMULATE, "--out", "rows.csv").stdout
+    with started(*SIMULATE, "--out", "-", cwd=tmp_path) as process:
+        assert ended(process) == (Path("rows.csv").read_text(), summary)
+    assert not list(tmp_path.iterdir())
+    assert "the same file" in refusal(*SIMULATE, "--out", "-", "--summary", "-")
+    assert "needs a file" in refusal(*SIMULATE, "--store", "-")
+
+
+@pytest.mark.parametrize("command", ["hermann simulate --player", "solo simulate --players"])
+def test_nothing_that_a_bot_writes_spoils_the_json(tmp_path, command):
+    (tmp_path / "bot.py").write_text(
+        "import ctypes, os, sys\nos.write(1, b'loaded ')\nclass Bot:\n"
+        "  def choose(self, view, legal):\n"
+        "    os.write(1, b'raw '); ctypes.CDLL(None).puts(b'buffered')\n"
+        "    print('original', file=sys.__stdout__)\n    return legal[0]"
+    )
+    with started(*command.split(), "bot.py:Bot", "--deals", 2, "--json", cwd=tmp_path) as process:
+        result, messages = ended(process)
+    assert result["deals"] == 2
+    assert {"loaded", "raw", "buffered", "original"} <= set(messages.split())

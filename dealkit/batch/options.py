@@ -7,6 +7,7 @@ from pathlib import Path
 from dealkit.deals import deal_range
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import DealList, read_deal_list
+from dealkit.files.drafts import STANDARD_OUTPUT
 from dealkit.files.formats import PLAIN
 from dealkit.variants import Choices
 
@@ -32,6 +33,8 @@ class Options:
         )
         if sum(map(bool, (self.count, self.deals_from, self.precision))) > 1:
             raise InputError(f"give only one of {count}, {listed} and {precision}")
+        if self.store == STANDARD_OUTPUT:
+            raise InputError(f"{self.spelled('store')} needs a file, and cannot be standard output")
         if self.first and self.deals_from:
             raise InputError(f"{first} does not go with {listed}")
 

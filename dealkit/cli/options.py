@@ -1,7 +1,9 @@
 """The options that the commands of both games share."""
 
 import re
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -13,12 +15,26 @@ from dealkit.batch.options import COARSEST_PRECISION, FINEST_PRECISION, Options
 from dealkit.cli.program import quoted
 from dealkit.deals import LARGEST_SEED, LAST_DEAL, parse_count
 from dealkit.errors import InputError
+from dealkit.files.drafts import STANDARD_OUTPUT
 from dealkit.files.formats import DIALECTS, PLAIN
 from dealkit.system.threads import MOST_THREADS, usable_cores
 
 Command = Callable[..., None]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class _Output(click.Path):
+    """A file to write. With `-` it is standard output, and what would be printed moves aside."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        if path == STANDARD_OUTPUT and ctx:
+            ctx.with_resource(redirect_stdout(sys.stderr))
+        return path
+
+
+OUTPUT = _Output(dir_okay=False, path_type=Path)
 
 
 class Count(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
@@ -92,8 +108,10 @@ _BATCH_OPTIONS = [
     ),
     seed_option,
     jobs_option,
-    click.option("--out", type=FILE, help="Write a row for each deal: .csv, .csv.gz or .parquet."),
-    click.option("--summary", type=FILE, help="Write the summary as a tidy table, likewise."),
+    click.option(
+        "--out", type=OUTPUT, help="A row for each deal: .csv, .csv.gz, .parquet or -."
+    ),
+    click.option("--summary", type=OUTPUT, help="Write the summary as a tidy table, likewise."),
     csv_dialect_option,
     click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),
     json_option,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dealkit.cli.options import FILE
+from dealkit.cli.options import FILE, OUTPUT
 from dealkit.files.drafts import Draft, refuse_to_overwrite
 from dealkit.files.formats import check_page_name
 from dealkit.system.memory import threads_that_fit
@@ -18,7 +18,7 @@ def report_command(page_of: Callable[[Sequence[Path]], str]) -> click.Command:
 
     @click.command("report", help=page_of.__doc__)
     @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
-    @click.option("--out", type=FILE, required=True, help="The HTML file to write.")
+    @click.option("--out", type=OUTPUT, required=True, help="The HTML file to write.")
     def report(files: Sequence[Path], out: Path) -> None:
         refuse_to_overwrite({"--out": out}, *files)
         check_page_name(out)

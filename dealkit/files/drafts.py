@@ -11,17 +11,23 @@ from typing import Self
 
 from dealkit.errors import InputError
 from dealkit.system.signals import handling, stop_signals
+from dealkit.system.streams import OUTPUT
 
 SQLITE = b"SQLite format 3\0"
+STANDARD_OUTPUT = Path("-")
 
 
 def is_special(path: Path) -> bool:
     """A pipe, a device or an open descriptor, which is written to and never replaced."""
+    if path == STANDARD_OUTPUT:
+        return True
     return path.exists() and (not path.is_file() or _descriptor(path) is not None)
 
 
 def _descriptor(path: Path) -> int | None:
     """The number behind a name such as /dev/stdout or /dev/fd/3."""
+    if path == STANDARD_OUTPUT:
+        return OUTPUT
     if path.parent.resolve() == Path("/dev/fd").resolve():
         return int(path.name)
     return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
@@ -68,7 +74,7 @@ class Draft:
             self._target = self.path if is_special(self.path) else self.path.resolve()
             if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-            if is_sqlite(self._target):
+            if not is_special(self.path) and is_sqlite(self._target):
                 raise InputError(f"{self.path} is a database, and is not overwritten")
             self._draft = None
             if not is_special(self.path):
@@ -80,7 +86,7 @@ class Draft:
                 self._file = self._draft.open("wb")
             elif (descriptor := _descriptor(self.path)) is not None:
                 # Opened anew, a file would lose its contents, and the place that the shell gave.
-                self._file = os.fdopen(descriptor, "wb", closefd=False)
+                self._file = os.fdopen(os.dup(descriptor), "wb")
             else:
                 self._file = self._target.open("wb")
             self._clean_up = stack.pop_all()

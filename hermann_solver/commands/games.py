@@ -8,6 +8,7 @@ import click
 
 from dealkit.cli.options import (
     FILE,
+    OUTPUT,
     BatchOptions,
     Count,
     batch_options,
@@ -53,7 +54,7 @@ def show(deal: str, hidden: bool, variants: Sequence[str]) -> None:
 @click.command()
 @click.argument("deal")
 @click.argument("moves_file", type=FILE, required=False)
-@click.option("--html", type=FILE, help="Write a page that steps through the moves.")
+@click.option("--html", type=OUTPUT, help="Write a page that steps through the moves.")
 @rule_option
 @json_option
 def replay(

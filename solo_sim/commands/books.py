@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dealkit.cli.options import FILE, Count, jobs_option, rule_option
+from dealkit.cli.options import FILE, OUTPUT, Count, jobs_option, rule_option
 from dealkit.cli.program import quoted
 from dealkit.deals import FIRST_TUNING_DEAL, LARGEST_SEED, LAST_DEAL
 from dealkit.errors import InputError, InterruptedRunError
@@ -23,7 +23,7 @@ _MOST_DEALS = 10**10
 
 
 @click.command()
-@click.option("--out", type=FILE, required=True, help="The file to write.")
+@click.option("--out", type=OUTPUT, required=True, help="The file to write.")
 @click.option(
     "--player",
     type=click.Choice(list(DEFAULT_DEALS), case_sensitive=False),

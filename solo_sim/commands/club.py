@@ -10,6 +10,7 @@ import click
 from dealkit import __version__
 from dealkit.cli.options import (
     FILE,
+    OUTPUT,
     Count,
     csv_dialect_option,
     jobs_option,
@@ -50,7 +51,7 @@ lang_option = click.option(
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--out", type=FILE, help="Also write FILE.html, or FILE.csv with a row a game.")
+@click.option("--out", type=OUTPUT, help="Also write FILE.html, or FILE.csv with a row a game.")
 @lang_option
 @csv_dialect_option
 @tariff_option
@@ -101,7 +102,7 @@ def sheet(
 
 @click.command()
 @click.option(
-    "--out", type=FILE, required=True, help="FILE.html, or FILE.csv for the book's every bid."
+    "--out", type=OUTPUT, required=True, help="FILE.html, or FILE.csv for the book's every bid."
 )
 @click.option(
     "--player",

@@ -12,8 +12,8 @@ import pandas as pd
 from dealkit.arguments import File, as_path, assignments, checked_seed, several, switch, whole
 from dealkit.batch.frames import Deals, Keywords, Results, deal_numbers, options_of, results_of
 from dealkit.batch.options import Options
+from dealkit.bots.sources import Bot, Named, with_sources
 from dealkit.errors import InputError
-from dealkit.files.bots import Bot, Named, with_sources
 from hermann_solver.advice.hints import advise
 from hermann_solver.game import Game, Verdict, View, checked_view, parse_view
 from hermann_solver.jobs.compare import compare_job

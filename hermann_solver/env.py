@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.arguments import assignments, switch, whole
+from dealkit.bots.sources import Bot
 from dealkit.episodes import (
     RENDER_MODES,
     Policy,
@@ -19,7 +20,6 @@ from dealkit.episodes import (
     rendered,
 )
 from dealkit.errors import InputError
-from dealkit.files.bots import Bot
 from hermann_solver.compiled.observation import (
     ACTIONS,
     ILLEGAL,

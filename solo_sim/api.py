@@ -14,8 +14,8 @@ import pandas as pd
 from dealkit.arguments import as_text, assignments, checked_seed, several, switch, whole
 from dealkit.batch.frames import Deals, Keywords, Results, deal_numbers, options_of, results_of
 from dealkit.batch.options import Options
+from dealkit.bots.sources import Bot, Named, with_sources
 from dealkit.errors import InputError
-from dealkit.files.bots import Bot, Named, with_sources
 from solo_sim.advice import weighing
 from solo_sim.advice.text import UNEXPLAINED
 from solo_sim.game import Game, Prices, Solution, tariff_from

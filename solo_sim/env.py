@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.arguments import as_text, assignments, several
+from dealkit.bots.sources import Bot
 from dealkit.episodes import (
     RENDER_MODES,
     Policy,
@@ -22,7 +23,6 @@ from dealkit.episodes import (
     rendered,
 )
 from dealkit.errors import InputError
-from dealkit.files.bots import Bot
 from dealkit.jit.kernel import Integers, kernel
 from dealkit.system.threads import Stop
 from solo_sim.compiled.dealing import game_that_fits

@@ -13,9 +13,9 @@ from dealkit.stats.intervals import Estimate, exact, paired_difference
 from dealkit.variants import format_assignments
 from hermann_solver import api
 from hermann_solver.pages.figures import settled_by_budget
-from hermann_solver.pages.runs import Solved
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS
+from hermann_solver.summaries.saved_runs import Solved
 
 EVERY_DEAL = "hermann_deals.parquet"
 VERDICT = ["deal", "result", "positions", "length"]

@@ -19,9 +19,9 @@ from dealkit.batch.loop import run_job
 from dealkit.batch.options import Options
 from dealkit.batch.store import Store, open_store
 from dealkit.batch.workers import Workers, start_threads
+from dealkit.bots.sources import has_unversioned_bot
 from dealkit.deals import deal_range, describe_deals
 from dealkit.errors import InputError
-from dealkit.files.bots import has_unversioned_bot
 from dealkit.files.drafts import folders_for_rescue, is_special, refuse_to_overwrite
 from dealkit.system.notes import note
 from dealkit.system.streams import output_diverted

@@ -13,8 +13,8 @@ from time import monotonic
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+from dealkit.bots.sources import has_unversioned_bot
 from dealkit.errors import InputError
-from dealkit.files.bots import has_unversioned_bot
 from dealkit.system.notes import note
 from dealkit.system.signals import handling, stop_signals
 

@@ -108,9 +108,7 @@ _BATCH_OPTIONS = [
     ),
     seed_option,
     jobs_option,
-    click.option(
-        "--out", type=OUTPUT, help="A row for each deal: .csv, .csv.gz, .parquet or -."
-    ),
+    click.option("--out", type=OUTPUT, help="A row for each deal: .csv, .csv.gz, .parquet or -."),
     click.option("--summary", type=OUTPUT, help="Write the summary as a tidy table, likewise."),
     csv_dialect_option,
     click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),

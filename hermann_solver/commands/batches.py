@@ -135,6 +135,7 @@ def compare(
 @report_command
 def report(files: Sequence[Path]) -> str:
     """Make a page of charts from stores, or from the --out of solve, simulate and compare."""
-    from hermann_solver.pages import report, runs
+    from hermann_solver.pages import report
+    from hermann_solver.summaries import saved_runs
 
-    return report.report(runs.Runs(files))
+    return report.report(saved_runs.Runs(files))

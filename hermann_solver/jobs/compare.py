@@ -9,8 +9,8 @@ import numpy as np
 from dealkit.arguments import as_unicode
 from dealkit.batch.job import Chunk, Summary, tidy_table
 from dealkit.batch.store import Columns, Row
+from dealkit.bots.sources import Source
 from dealkit.errors import InputError
-from dealkit.files.bots import Source
 from dealkit.jit.kernel import Integers
 from dealkit.stats.formatting import counted, format_estimate, format_table
 from dealkit.stats.intervals import (

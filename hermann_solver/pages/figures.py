@@ -12,8 +12,8 @@ from dealkit.stats.control_variates import control_of_wins
 from dealkit.stats.formatting import format_estimate, format_interval
 from dealkit.stats.intervals import NO_CONTROL, bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
-from hermann_solver.pages.runs import Deal, Played, Solved, common_budget, luck_products
 from hermann_solver.plain.position import PACK
+from hermann_solver.summaries.saved_runs import Deal, Played, Solved, common_budget, luck_products
 
 _COUNTS = ("Deals", "Won", "Lost", "Unknown")
 

@@ -11,8 +11,8 @@ from dealkit.stats.control_variates import control_of_difference
 from dealkit.stats.paired import RESULTS, PairedWins, cross_table
 from dealkit.stats.significance import LEVEL
 from dealkit.stats.verdicts import Pair, corrected, verdict
-from hermann_solver.pages.runs import Deal, Played, Solved, common_budget, luck_products
 from hermann_solver.summaries.measures import WINNABLE, WINS, WINS_LESS_LUCK
+from hermann_solver.summaries.saved_runs import Deal, Played, Solved, common_budget, luck_products
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from dealkit.batch.saved_runs import SHARED_TERMS, Facts, describe_span, explained, labels
 from dealkit.pages.rendering import Section, report_page
-from dealkit.pages.runs import SHARED_TERMS, Facts, describe_span, explained, labels
 from hermann_solver.pages import figures
 from hermann_solver.pages.figures import (
     cards_piled,
@@ -14,8 +14,8 @@ from hermann_solver.pages.figures import (
     winnable,
 )
 from hermann_solver.pages.pairs import player_tests, solver_tests
-from hermann_solver.pages.runs import Deal, Runs, has_luck
 from hermann_solver.players.names import BUILT_IN
+from hermann_solver.summaries.saved_runs import Deal, Runs, has_luck
 
 TERMS = {
     "solver": "a program that sees every card",

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.arguments import split_effort
+from dealkit.bots.sources import Source, source_in_file
 from dealkit.errors import InputError
-from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
 from hermann_solver.solving.names import SOLVERS
 

@@ -10,9 +10,9 @@ from itertools import count
 from threading import Event
 from typing import NamedTuple
 
+from dealkit.bots.scripts import blamed
+from dealkit.bots.sources import Source
 from dealkit.errors import IllegalMoveError, InputError
-from dealkit.files.bots import Source
-from dealkit.files.scripts import blamed
 from hermann_solver.compiled.board import CODES
 from hermann_solver.compiled.lines import RefereeError
 from hermann_solver.game import Game

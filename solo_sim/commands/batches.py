@@ -101,6 +101,7 @@ def compare(
 @report_command
 def report(files: Sequence[Path]) -> str:
     """Make a page of charts from stores, or from the --out of simulate and compare."""
-    from solo_sim.pages import report, runs
+    from solo_sim.pages import report
+    from solo_sim.summaries import saved_runs
 
-    return report.report(runs.read_runs(files))
+    return report.report(saved_runs.read_runs(files))

@@ -5,21 +5,21 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from dealkit.batch.saved_runs import SHARED_TERMS, Facts, describe_span, explained, labels
 from dealkit.cards import SUIT_NAMES
 from dealkit.pages import charts
 from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
-from dealkit.pages.runs import SHARED_TERMS, Facts, describe_span, explained, labels
 from dealkit.stats.formatting import format_estimate, format_percent
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
 from solo_sim.jobs.compare import duplicate_figures, tested
 from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
-from solo_sim.pages.runs import COMPARE, SIMULATE, Run
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
 from solo_sim.players.names import BUILT_IN
+from solo_sim.summaries.saved_runs import COMPARE, SIMULATE, Run
 
 GAME_TERMS = {
     "Question": "hearts are trumps, and the holder of a called card is the secret partner",
@@ -235,8 +235,6 @@ def _duplicate_charts(runs: Mapping[str, Run]) -> list[Chart]:
     sentence = "Each entry sat in every seat of the same deals."
     shown = [Chart("Pay", sentence, charts.grouped_dots(pays, axis))]
     if gaps:
-        sentence = (
-            "Paired by deal. An interval that holds zero does not tell the two apart."
-        )
+        sentence = "Paired by deal. An interval that holds zero does not tell the two apart."
         shown.append(Chart("Differences", sentence, charts.grouped_dots(gaps, axis)))
     return shown

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dealkit.bots.scripts import blamed
 from dealkit.errors import InputError, located
-from dealkit.files.scripts import blamed
 from dealkit.jit.kernel import Integers, Records, kernel
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop, StoppedError

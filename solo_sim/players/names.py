@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.arguments import several, split_effort
+from dealkit.bots.sources import Source, source_in_file
 from dealkit.errors import InputError, located
-from dealkit.files.bots import Source, source_in_file
 from dealkit.files.text import fingerprint, read_overrides
 from dealkit.system.streams import output_diverted
 from solo_sim.book.file import Book, book_beside, read_book, shipped_book

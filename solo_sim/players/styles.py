@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, NewType
 
-from dealkit.files.bots import Source
+from dealkit.bots.sources import Source
 from solo_sim.book.file import Book
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import Tariff

@@ -8,8 +8,8 @@ from threading import Lock
 import numpy as np
 import pytest
 
+from dealkit.bots.sources import with_sources
 from dealkit.errors import InputError
-from dealkit.files.bots import with_sources
 from solo_sim.api import Game, compare, player, simulate
 
 CELL = """

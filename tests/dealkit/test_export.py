@@ -13,7 +13,7 @@ from dealkit.batch.export import open_rows_file
 from dealkit.files.drafts import Draft
 from hermann_solver import api as hermann
 from solo_sim import api as solo
-from solo_sim.pages.runs import read_runs
+from solo_sim.summaries.saved_runs import read_runs
 from tests.support import ROOT, read_rows, refusal, run, run_json
 
 CASES = ROOT / "tests" / "cases"

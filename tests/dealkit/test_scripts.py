@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from dealkit.bots import scripts
+from dealkit.bots.sources import source_in_file
 from dealkit.errors import InputError
-from dealkit.files import scripts
-from dealkit.files.bots import source_in_file
 from tests.processes import ended, started
 from tests.support import ROOT, run, run_json
 
@@ -148,7 +148,9 @@ def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
     write(tmp_path, {"bot.py": code})
     marks = set()
     for seed in "12":
-        script = "from dealkit.files.bots import *; print(source_in_file('bot.py:Bot').fingerprint)"
+        script = (
+            "from dealkit.bots.sources import *; print(source_in_file('bot.py:Bot').fingerprint)"
+        )
         variables = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
         with started(script, program=["-c"], cwd=tmp_path, env=variables) as process:
             marks.add(ended(process)[0])

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from solo_sim.pages.runs import read_runs
 from solo_sim.plain.cards import SEATS
+from solo_sim.summaries.saved_runs import read_runs
 from tests.solo.games import BOT, THRESHOLDS
 from tests.support import refusal, run, run_json
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, Protocol
 
+from dealkit.bots.fingerprints import code_behind, state_of
+from dealkit.bots.scripts import Script, blamed, run_script
 from dealkit.errors import InputError, located
-from dealkit.files.fingerprints import code_behind, state_of
-from dealkit.files.scripts import Script, blamed, run_script
 from dealkit.files.text import fingerprint
 from dealkit.system.streams import output_diverted
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.batch.export import format_setting
+from dealkit.bots.sources import has_unversioned_bot
 from dealkit.errors import InputError, located
-from dealkit.files.bots import has_unversioned_bot
 from dealkit.files.formats import as_written
 from dealkit.files.spreadsheets import Sheet, parse_whole_cell
 from dealkit.files.tables import open_table

@@ -9,14 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.batch.store import open_store
-from dealkit.deals import LAST_DEAL
-from dealkit.errors import InputError, located
-from dealkit.files.drafts import is_sqlite
-from dealkit.files.formats import as_written
-from dealkit.files.spreadsheets import decimal, whole
-from dealkit.jit.kernel import Integers
-from dealkit.pages.runs import (
+from dealkit.batch.saved_runs import (
     Columns,
     CsvRow,
     Facts,
@@ -25,6 +18,13 @@ from dealkit.pages.runs import (
     one_of,
     read_rows,
 )
+from dealkit.batch.store import open_store
+from dealkit.deals import LAST_DEAL
+from dealkit.errors import InputError, located
+from dealkit.files.drafts import is_sqlite
+from dealkit.files.formats import as_written
+from dealkit.files.spreadsheets import decimal, whole
+from dealkit.jit.kernel import Integers
 from dealkit.stats.moments import cross_products
 from dealkit.stats.paired import RESULTS
 from hermann_solver.jobs.simulate import LUCK_UNITS

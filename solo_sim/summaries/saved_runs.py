@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.batch.saved_runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_rows
 from dealkit.batch.store import StoredTally, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.spreadsheets import whole
 from dealkit.jit.kernel import Integers
-from dealkit.pages.runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_rows
 from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
 from solo_sim.jobs.compare import duplicate_tally
 from solo_sim.plain.game import Rules

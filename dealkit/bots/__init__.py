@@ -1,0 +1,1 @@
+"""Users' own players in Python: loading them, telling them apart, and blaming their errors."""

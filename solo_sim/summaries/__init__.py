@@ -1,0 +1,1 @@
+"""What the batches have found, as figures and in words."""

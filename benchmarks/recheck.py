@@ -9,7 +9,7 @@ import click
 import pandas as pd
 
 from dealkit.cli.options import Count
-from dealkit.stats.formatting import counted
+from dealkit.prose import counted
 from hermann_solver import api
 
 PUBLISHED = Path(__file__).parents[1] / "results" / "hermann_deals.parquet"

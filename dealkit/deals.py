@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from dealkit.errors import InputError
+from dealkit.spelling import spelled
 
 T = TypeVar("T")
 
@@ -75,7 +76,8 @@ def in_deal_order(deals: Iterable[int]) -> Sequence[int]:
 
 def check_list_length(count: int) -> None:
     if count > MOST_LISTED:
-        raise InputError(f"more than {MOST_LISTED:,} deals; use --deals and --first")
+        instead = f"{spelled('deals')} and {spelled('first')}"
+        raise InputError(f"more than {MOST_LISTED:,} deals; use {instead}")
 
 
 def describe_deals(deals: Sequence[object]) -> str:

@@ -12,11 +12,11 @@ from typing import Any
 import click
 
 from dealkit.batch.options import COARSEST_PRECISION, FINEST_PRECISION, Options
-from dealkit.cli.program import quoted
 from dealkit.deals import LARGEST_SEED, LAST_DEAL, parse_count
 from dealkit.errors import InputError
 from dealkit.files.drafts import STANDARD_OUTPUT
 from dealkit.files.formats import DIALECTS, PLAIN
+from dealkit.spelling import quoted
 from dealkit.system.threads import MOST_THREADS, usable_cores
 
 Command = Callable[..., None]

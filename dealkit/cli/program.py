@@ -4,8 +4,6 @@ import codecs
 import io
 import json
 import os
-import shlex
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +16,7 @@ import click
 from dealkit import __version__
 from dealkit.cards import SUIT_SYMBOLS
 from dealkit.errors import InputError, InterruptedRunError
+from dealkit.spelling import as_a_command
 from dealkit.system.memory import HEADROOM, available_memory
 from dealkit.system.notes import note
 from dealkit.system.threads import SECONDS_BETWEEN_POLLS
@@ -35,7 +34,7 @@ class Program(click.Group):
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="stand-ins")
-        with _leaving_at_a_closed_pipe():
+        with _leaving_at_a_closed_pipe(), as_a_command():
             self._main(*args, **kwargs)
 
     # Click itself would end these two with status 1 at a closed pipe.
@@ -120,12 +119,6 @@ def _leave_at_once(message: str) -> NoReturn:
     if sum(not thread.daemon for thread in threading.enumerate()) > 1:
         os._exit(INTERRUPTED)  # Python would wait for a thread that is compiling or stuck
     sys.exit(INTERRUPTED)
-
-
-def quoted(path: str | os.PathLike[str]) -> str:
-    """A file's name as it must be typed in this system's shell."""
-    name = os.fspath(path)
-    return subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
 
 
 Result = TypeVar("Result")

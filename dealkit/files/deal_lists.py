@@ -18,6 +18,7 @@ from dealkit.deals import (
 from dealkit.errors import InputError, located
 from dealkit.files.spreadsheets import WITH_COMMAS, Sheet, whole
 from dealkit.files.tables import Table, open_table
+from dealkit.spelling import spelled
 from dealkit.variants import Choices, format_assignments, parse_variants
 
 Assignments = frozenset[tuple[str, str]]  # every rule, with its value
@@ -62,7 +63,8 @@ def _choose_rules(found: list[Assignments], wanted: Assignments, choices: Choice
     if len(fitting) > 1:
         raise InputError(
             f"its rows have {len(fitting)} different sets of rules, and a run has one."
-            f" Choose the rows with --rule, as in --rule {_written(fitting[0], ' --rule ')}"
+            f" Choose the rows with {spelled('rules')},"
+            f" as in {spelled('rules', _written(fitting[0]).split())}"
         )
     return fitting[0]
 
@@ -71,8 +73,8 @@ def _completed(named: dict[str, str], choices: Choices) -> Assignments:
     return frozenset((name, named.get(name, values[0])) for name, values in choices.items())
 
 
-def _written(rules: Assignments, separator: str = " ") -> str:
-    return format_assignments(dict(sorted(rules))).replace(" ", separator)
+def _written(rules: Assignments) -> str:
+    return format_assignments(dict(sorted(rules)))
 
 
 def _deals_by_rules(table: Table, question: Mapping[str, str]) -> dict[str, set[int]]:

@@ -14,7 +14,9 @@ OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
 _IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*|.*)", re.MULTILINE)
 # What these hold never gets into a kernel: the version, errors, and dealing with files and the
 # machine. Nor does what only they import.
-BESIDE_KERNELS = re.compile(r"dealkit(\.errors|\.jit\.digests|\.(bots|files|system)(\..*)?)?")
+BESIDE_KERNELS = re.compile(
+    r"dealkit(\.(errors|prose|spelling|jit\.digests)|\.(bots|files|system)(\..*)?)?"
+)
 
 
 @cache

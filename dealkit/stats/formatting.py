@@ -9,16 +9,6 @@ NO_FIGURE = "-"
 _ROUNDS_UP_TO_ONE = 0.9  # a half-width above this is written as 1
 
 
-def counted(count: int, noun: str) -> str:
-    """As in "1 deal" and "2,000 deals"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(items: Sequence[str], conjunction: str = "and") -> str:
-    """As in "a, b and c"."""
-    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned columns: the first to the left, the others to the right."""
     lines = [list(header), *([str(cell) for cell in row] for row in rows)]

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dealkit.stats.formatting import format_interval, listed, supported_digits
+from dealkit.prose import listed
+from dealkit.stats.formatting import format_interval, supported_digits
 from dealkit.stats.intervals import Estimate
 from dealkit.stats.significance import LEVEL, holm
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import psutil
 
 from dealkit.errors import InputError
+from dealkit.spelling import spelled
 from dealkit.system.notes import note
 
 HEADROOM = 200_000_000  # for compiling, and for the rows on their way out
@@ -34,7 +35,7 @@ def require_memory(count: int) -> None:
     if count > _TOO_LITTLE_TO_CHECK and count + HEADROOM > (free := available_memory()):
         raise InputError(
             f"out of memory: a search needs {format_bytes(count)} more, and {format_bytes(free)}"
-            " is available. Give a smaller --budget or fewer --jobs"
+            f" is available. Give a smaller {spelled('budget')} or fewer {spelled('jobs')}"
         )
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dealkit.cards import RANKS, Card, card_with_symbol
-from dealkit.stats.formatting import counted, listed
+from dealkit.prose import counted, listed
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift
 from hermann_solver.plain.position import Position

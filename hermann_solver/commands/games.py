@@ -21,7 +21,7 @@ from dealkit.deals import LARGEST_SEED, RANDOM_DEALS
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
 from dealkit.files.formats import check_page_name
-from dealkit.stats.formatting import counted
+from dealkit.prose import counted
 from hermann_solver.commands.batches import effort_option, luck_option
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.moves import format_line

@@ -12,7 +12,8 @@ from dealkit.batch.store import Columns, Row
 from dealkit.bots.sources import Source
 from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers
-from dealkit.stats.formatting import counted, format_estimate, format_table
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import (
     Estimate,
     as_json,

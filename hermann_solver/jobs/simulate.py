@@ -14,13 +14,8 @@ from dealkit.batch.store import Row
 from dealkit.errors import located
 from dealkit.jit.kernel import Integers
 from dealkit.jit.splitmix import players_stream
-from dealkit.stats.formatting import (
-    counted,
-    format_estimate,
-    format_interval,
-    format_percent,
-    format_table,
-)
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_estimate, format_interval, format_percent, format_table
 from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
 from dealkit.system.threads import Stop
 from hermann_solver.compiled.board import CARDS

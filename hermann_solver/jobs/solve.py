@@ -10,7 +10,8 @@ import pandas as pd
 from dealkit.batch.job import Chunk, Summary, tidy_table
 from dealkit.batch.store import LARGEST_BLOCK, Row, StoredBlock, StoredRow
 from dealkit.jit.kernel import Integers
-from dealkit.stats.formatting import counted, format_interval, format_table
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_interval, format_table
 from dealkit.stats.intervals import Estimate, bracketed_rate, exact, withheld
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.rows import DealRows, Entry, Piece, RowJob, RowTask, wrapped_moves

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from dealkit.deals import LAST_DEAL, parse_count
 from dealkit.errors import InputError
-from dealkit.stats.formatting import counted
+from dealkit.prose import counted
 from hermann_solver.advice.hindsight import can_it_be_won, post_mortem
 from hermann_solver.advice.hints import Advice, advise, has_no_way_forward
 from hermann_solver.advice.reasons import positions_along

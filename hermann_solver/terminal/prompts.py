@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from dealkit.cli.program import quoted
 from dealkit.deals import looks_like_number
 from dealkit.errors import InputError
 from dealkit.files.drafts import folders_for_rescue
+from dealkit.spelling import quoted
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from dealkit.cards import SUIT_NAMES, Card, card_with_symbol
 from dealkit.errors import InputError
-from dealkit.stats.formatting import counted, listed
+from dealkit.prose import counted, listed
 from solo_sim.plain.cards import (
     BASTA,
     HAND_SIZE,

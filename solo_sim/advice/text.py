@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from textwrap import wrap
 
-from dealkit.stats.formatting import counted, format_estimate, format_interval, format_table, listed
+from dealkit.prose import counted, listed
+from dealkit.stats.formatting import format_estimate, format_interval, format_table
 from dealkit.stats.intervals import Estimate
 from solo_sim.advice.weighing import Advice, Option
 from solo_sim.plain.moves import Move

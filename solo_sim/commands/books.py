@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from dealkit.cli.options import FILE, OUTPUT, Count, jobs_option, rule_option
-from dealkit.cli.program import quoted
 from dealkit.deals import FIRST_TUNING_DEAL, LARGEST_SEED, LAST_DEAL
 from dealkit.errors import InputError, InterruptedRunError
 from dealkit.files.drafts import Draft, is_special, refuse_to_overwrite
+from dealkit.spelling import quoted
 from dealkit.system.notes import progress_bar
 from solo_sim.book.file import encode_book, is_book, read_book, shipped_file
 from solo_sim.commands.shared import tariff_option

@@ -12,7 +12,8 @@ from dealkit.deals import looks_like_number, parse_count, parse_deal_number
 from dealkit.errors import InputError, located
 from dealkit.files.printouts import MovesFile, split_printout
 from dealkit.files.text import read_text
-from dealkit.stats.formatting import counted, format_table
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_table
 from solo_sim.commands.shared import SEAT, tariff_option
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, Hands, format_hands, parse_hands

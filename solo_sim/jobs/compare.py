@@ -12,7 +12,8 @@ import pandas as pd
 from dealkit.arguments import as_unicode
 from dealkit.batch.job import Chunk, Settings, Summary, tidy_table
 from dealkit.jit.kernel import Integers
-from dealkit.stats.formatting import counted, format_estimate, format_table
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments, moments
 from dealkit.stats.significance import p_of_no_difference

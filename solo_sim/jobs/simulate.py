@@ -12,7 +12,8 @@ import pandas as pd
 from dealkit.batch.job import Chunk, Settings, Summary, tidy_table
 from dealkit.cards import SUIT_NAMES
 from dealkit.jit.kernel import Integers, Records
-from dealkit.stats.formatting import counted, format_estimate, format_percent, format_table
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_estimate, format_percent, format_table
 from dealkit.stats.intervals import Estimate, as_json, mean
 from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop

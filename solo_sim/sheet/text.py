@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from textwrap import wrap
 
-from dealkit.stats.formatting import format_table, listed
+from dealkit.prose import listed
+from dealkit.stats.formatting import format_table
 from solo_sim.plain.language import ENGLISH, Language
 from solo_sim.sheet.score import Cents, Score, ScoredGame, fewest_payments
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from dealkit.cli.program import enable_line_editing, quoted
+from dealkit.cli.program import enable_line_editing
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
+from dealkit.spelling import quoted
 from solo_sim.plain.cards import Hands
 from solo_sim.terminal.evening import Evening
 from solo_sim.terminal.output import show

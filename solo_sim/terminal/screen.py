@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from dealkit.cards import SUIT_NAMES, Card, card_with_symbol
-from dealkit.stats.formatting import counted, format_table
+from dealkit.prose import counted
+from dealkit.stats.formatting import format_table
 from solo_sim.advice.text import in_cents
 from solo_sim.advice.weighing import Decision
 from solo_sim.plain.cards import SEATS, SPADILLE, TRUMP, height, suit_of

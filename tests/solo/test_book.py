@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from dealkit.cli.program import quoted
+from dealkit.spelling import quoted
 from dealkit.system.threads import Stop
 from solo_sim.book.entries import ENTRIES, slot_of
 from solo_sim.book.file import read_book, shipped_file

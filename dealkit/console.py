@@ -1,0 +1,29 @@
+"""The keyboard and the screen, as a game at the terminal uses them."""
+
+import click
+
+from dealkit.cli.colours import coloured
+
+
+class EndOfInput(Exception):  # noqa: N818, as it is no error
+    """No further line will come, as after Ctrl-D."""
+
+
+class Console:
+    """A game asks and says only through this, so a test can give it another."""
+
+    def say(self, text: str) -> None:
+        click.echo(coloured(text))
+
+    def ask(self, question: str, default: str | None = "", shows_default: bool = False) -> str:
+        """The line that is typed. Enter alone gives the default or, with None, asks again.
+
+        Raises EndOfInput, or click.Abort at Ctrl-C.
+        """
+        try:
+            line: str = click.prompt(question, default, show_default=shows_default)
+        except click.Abort as abort:
+            if isinstance(abort.__context__, EOFError):
+                raise EndOfInput from None
+            raise
+        return line

@@ -22,6 +22,15 @@ _WORDS = {
 _FACT_OF_WORD = {word: fact for fact, said in _WORDS.items() for word in said.split()}
 _FACTS_OF_MOVE = {"knock": {"game": "large"}, "stop": {"ending": "first"}, "tou": {"ending": "tou"}}
 _BEFORE_A_PARTNER = ("with", "mit", "m", "and", "und", "partner", "&", "+")
+_VOCABULARY = (
+    *_FACT_OF_WORD,
+    *GAMES,
+    *GERMAN_GAMES.values(),
+    *SUIT_NAMES.values(),
+    *GERMAN_SUITS.values(),
+    *("Schüppen", "Tou", "with", "mit"),
+)
+_LIKENESS_OF_A_SLIP = 0.75  # one wrong letter in four
 _FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf", "spielt", "plays")
 _NOT_SO = re.compile(r"\b(?:ohne|o\.|without|keine?|no) +(?:matador\w*|tout?)\b")
 _ALL_THREE = re.compile(r"\b(?:3|drei|three) +(?=matador)")
@@ -56,7 +65,7 @@ def parse_game_line(text: str, table: Table, sitting_out: str | None = None) -> 
         words = words[1:]  # the game's number
     declarer = _name_at_start(words, table)
     if not declarer:
-        guess = _nearest(words[0], table) if words else ""
+        guess = _suggestion(words[0], table) if words and not _meaning(words[0]) else ""
         raise InputError(f"a game starts with its declarer, one of {', '.join(table)}{guess}")
     facts = _read_facts(words[len(plain_words(declarer)) :], table)
     for phrase in denied:
@@ -103,7 +112,9 @@ def _read_facts(words: list[str], table: Table) -> Facts:
         if name and (not said or previous in _BEFORE_A_PARTNER or len(plain_words(name)) > 1):
             said, length = {"partner": name}, len(plain_words(name))
         elif not said and word not in (*_BEFORE_A_PARTNER, *_FILLERS):
-            raise InputError(_unknown(word, table))
+            expected = table if previous in _BEFORE_A_PARTNER else [*table, *_VOCABULARY]
+            guess = _suggestion(word, expected)
+            raise InputError(f"{word!r} is neither a player nor a word of the sheet{guess}")
         for kind, value in said.items():
             if facts.setdefault(kind, value) != value:
                 raise InputError(f"it gives both {facts[kind]} and {value} for the {kind}")
@@ -126,16 +137,17 @@ def _meaning(word: str) -> Facts:
     return {}
 
 
-def _unknown(word: str, table: Table) -> str:
-    names = (*GAMES, *GERMAN_GAMES.values(), *SUIT_NAMES.values(), *GERMAN_SUITS.values())
-    guess = _nearest(word, [*table, *_FACT_OF_WORD, *names, "Schüppen", "Tou", "with", "mit"])
-    return f"{word!r} is neither a player nor a word of the sheet{guess}"
+def _suggestion(word: str, expected: Table) -> str:
+    """The word that a slip of the pen stands for, if there is no doubt. It is never a result.
 
-
-def _nearest(word: str, known: Table) -> str:
-    spellings = {fold(name): name for name in known}
-    close = get_close_matches(word, spellings, n=1, cutoff=0.5)
-    return f" (is it {spellings[close[0]]}?)" if close else ""
+    Whoever follows a wrong suggestion gets a wrong score, and nothing tells them so.
+    """
+    spellings = {fold(name): name for name in expected if abs(len(fold(name)) - len(word)) <= 1}
+    close = get_close_matches(word, spellings, n=len(expected), cutoff=_LIKENESS_OF_A_SLIP)
+    meanings = [_meaning(match) or {"word": match} for match in close]
+    if not close or "result" in meanings[0] or any(other != meanings[0] for other in meanings):
+        return ""
+    return f" (is it {spellings[close[0]]}?)"
 
 
 def _outcome(declarer: str, facts: Facts, table: Table) -> Outcome:

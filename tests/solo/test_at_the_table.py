@@ -1,5 +1,6 @@
 """An evening with real cards: five players, scribbles, spreadsheets, German, and practice."""
 
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -74,6 +75,31 @@ def test_each_wrong_line_gets_a_line_and_the_nearest_word():
     _, *lines = run(*sheet(PLAYERS + wrong), status=2).stderr.splitlines()
     for line, words in zip(lines, ["is it Ost?", "is it Herz?", "both"], strict=True):
         assert words in line
+
+
+@pytest.mark.parametrize(
+    ("line", "suggested"),
+    [
+        ("Ost solo clubs down", None),
+        ("Ost solo clubs wont", None),
+        ("Ost Solo Kreuz ungewonnen", None),
+        ("Ost Solo Kreuz gewonen", None),
+        ("Ost Solo Kreuz lsot", None),
+        ("Nord Solo Kr gewonnen", None),
+        ("Ost solo clubs won nomatadors", None),
+        ("Ost Frage mit Karl gewonnen", None),
+        ("Wost solo clubs won", None),
+        ("lost solo clubs", None),
+        ("Ost Frage mit Nort gewonnen", "Nord"),
+        ("Nord Frage mit Osst gewonnen", "Ost"),
+        ("Ost Solo Kreutz gewonnen", "Kreuz"),
+        ("Ost Verschei Pik mit Nord gewonnen", "Verscheih"),
+        ("Ost Solo Pik gewonnen Mattadore", "matadore"),
+    ],
+)
+def test_only_a_plain_slip_gets_a_suggestion_and_never_a_result(line, suggested):
+    message = run(*sheet(PLAYERS + line), status=2).stderr
+    assert re.findall(r"is it (\w+)\?", message) == ([suggested] if suggested else [])
 
 
 @pytest.mark.parametrize("dialect", ["plain", "excel-de"])

@@ -115,7 +115,7 @@ def test_a_new_players_line_changes_the_table(sheet):
         ("Ost question with Ost won", "needs a partner"),
         ("Ost question with Nord Süd won", "both Nord and Süd"),
         ("Ost question spades with Nord won", "always played in hearts"),
-        ("Ost solo hearts gewonen", "is it gewonnen?"),
+        ("Ost solo hearts gewonen", "'gewonen' is neither a player nor a word"),
         ("Ost solo hearts won ohne West", "'ohne'"),
         ("players: Nord, Ost, Süd", "four or five players, not 3"),
         ("players: Nord, Ost, Süd, sued", "two players are named Süd"),

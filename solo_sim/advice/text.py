@@ -24,7 +24,7 @@ def advice_in_a_sentence(advice: Advice) -> str:
     order = _order(best)
     if not others:
         return f"{order}: you have no other move, and can expect {in_cents(best.pay)}."
-    equals = [option for option in others if option.behind.low == option.behind.high == 0]
+    equals = [option for option in others if option.is_tied_at_both_tables]
     rivals = [option for option in others if option not in equals]
     if not rivals:
         deals = counted(best.pay.n, "deal")
@@ -32,6 +32,8 @@ def advice_in_a_sentence(advice: Advice) -> str:
     if equals:
         order += f" (or, for the same pay, {' or '.join(move_as_noun(o.move) for o in equals)})"
     rival = next((option for option in rivals if not option.is_clearly_worse), rivals[0])
+    if rival.is_tied:
+        return f"{order}: {_how_the_tie_is_broken(rival)}."
     if rival.rivals_the_best:
         sureness = "which is too close to call"
     elif rival.depends_on_the_table:
@@ -40,6 +42,15 @@ def advice_in_a_sentence(advice: Advice) -> str:
         sureness = "which is a clear lead" if rival.is_clearly_worse else "which hardly matters"
     gain = f"it gains {in_cents(rival.behind)} over {move_as_noun(rival.move)}"
     return f"{order}: {gain}, {sureness}."
+
+
+def _how_the_tie_is_broken(rival: Option) -> str:
+    gain = in_cents(rival.behind_at_another_table)
+    reason = (
+        f"it pays the same as {move_as_noun(rival.move)} at this table, but gains {gain} against"
+        " other sound players"
+    )
+    return reason if rival.loses_the_tie else f"{reason}, which is too close to call"
 
 
 def in_cents(figure: Estimate) -> str:
@@ -84,6 +95,8 @@ def _rows(advice: Advice, write: Callable[[Move], str]) -> Iterator[Sequence[str
         remarks = [f"then {then}"] * bool(then)
         remarks += ["too close to call"] * advice.is_too_close(option)
         remarks += ["depends on the table"] * option.depends_on_the_table
+        if option.loses_the_tie:
+            remarks.append("worse against others")
         first, *others = remarks or [""]
         behind = format_estimate(option.behind) if place else ""
         yield write(option.move), format_estimate(option.pay), behind, first

@@ -14,12 +14,12 @@ from dealkit.stats.intervals import Estimate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
-from solo_sim.compiled.cards import CLUBS, CardSet, has
+from solo_sim.compiled.cards import CARDS, CLUBS, RANKS, CardSet, has
 from solo_sim.compiled.game import GAME, Game, declarers_won, play
 from solo_sim.compiled.notation import compiled_game, dealt_cards, move_names
 from solo_sim.compiled.public_state import BIDDING, OVER, TRICKS, Move, PublicState, legal_moves
 from solo_sim.plain import game as plain
-from solo_sim.players.names import with_other_cards
+from solo_sim.players.names import other_sound_player, with_other_cards
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.rollouts import (
     LENIENT,
@@ -42,6 +42,11 @@ class MoveSequence(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.first} {self.then}".strip()
+
+    @property
+    def heights(self) -> list[int]:
+        """A plain card counts by its rank alone, and so lies below every trump."""
+        return [move % RANKS if move < CARDS else move for move in self.moves]
 
 
 def sequences_for(games: Records) -> Iterator[MoveSequence]:
@@ -100,6 +105,7 @@ _READING_CARDS = {"odd_card": 3, "odd_player": 5, "patience": 1000}
 _PILOT = 20
 _MOST_TRIES = 2_000_000  # where few deals fit the play, this gives fewer samples than the effort
 _FEWEST_TO_PICK_ON = 1000
+_MOST_TO_BREAK_A_TIE = 2000
 _SAMPLES_BETWEEN_POLLS = 200
 _SHARE_WORTH_MENTIONING = 1 / 40  # of the price of a Question
 
@@ -111,7 +117,25 @@ class Option(NamedTuple):
     behind: Estimate  # the best move, on the same deals
     won: Estimate  # the share of the games that the seat's side wins
     is_worth_mentioning: bool  # its gap to the best
-    holds_at_another_table: bool  # that it is behind, if the cards are played by another player
+    behind_at_another_table: Estimate  # where the cards are played by another player
+
+    @property
+    def holds_at_another_table(self) -> bool:
+        """That it is behind."""
+        return (self.behind_at_another_table.low or 0) > 0
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether it paid the same as the best in every deal, among the named players."""
+        return _is_always_zero(self.behind)
+
+    @property
+    def is_tied_at_both_tables(self) -> bool:
+        return self.is_tied and _is_always_zero(self.behind_at_another_table)
+
+    @property
+    def loses_the_tie(self) -> bool:
+        return self.is_tied and self.holds_at_another_table
 
     @property
     def is_clearly_worse(self) -> bool:
@@ -125,7 +149,11 @@ class Option(NamedTuple):
 
     @property
     def rivals_the_best(self) -> bool:
-        return self.behind.low is None or self.behind.low <= 0
+        return (self.behind.low or 0) <= 0 and not self.loses_the_tie
+
+
+def _is_always_zero(gap: Estimate) -> bool:
+    return gap.low == gap.high == 0
 
 
 class Advice(NamedTuple):
@@ -142,6 +170,48 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     For a bid, the hand may lack cards. They are then sampled too. A lead may only exploit the
     assumed players' habits, so it is checked at a table where the cards are played otherwise.
     """
+    rollouts, pilot, is_explained = _fitted_rollouts(public, hand, seating)
+    tariff = seating.house.tariff
+    others = pack_policies([with_other_cards(player, tariff) for player in seating.players])
+    tables = rollouts, rollouts._replace(models=others)
+    sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
+    has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
+    for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
+    with progress_bar(for_picking + rollouts.effort) as progress:
+        # Pick the sequences on separate deals: the best of several looks too good on those.
+        totals = np.zeros((3, len(sequences)), np.int64)
+        for some in _sampled_pays(tables, public, sequences, for_picking, progress.update):
+            totals += some.sum(axis=1)
+        pays, _, other_pays = totals
+        sequences = _best_for_each_move(sequences, _ranked(sequences, pays, other_pays))
+        parts = _sampled_pays(tables, public, sequences, rollouts.effort, progress.update)
+        pays, wins, other_pays = np.concatenate(list(parts), axis=1)
+
+    # The named players' bids may leave only deals in which the game is decided. So a tie for the
+    # best move is broken among players who bid otherwise too, on deals that fit them.
+    totals = pays.sum(axis=0)
+    is_tied = totals == totals.max()
+    tie_pays = other_pays
+    if is_tied.sum() > 1:
+        tie_pays = _pays_among_others(public, hand, seating, sequences)
+    order = _ranked(sequences, totals, tie_pays.sum(axis=0))
+    options = []
+    for at in order:
+        behind = mean(*moments(pays[:, order[0]] - pays[:, at]))
+        pay, won = mean(*moments(pays[:, at])), rate(int(wins[:, at].sum()), len(wins))
+        is_large = (behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"]
+        there = tie_pays if is_tied[at] else other_pays
+        elsewhere = mean(*moments(there[:, order[0]] - there[:, at]))
+        options.append(
+            Option(sequences[at].first, sequences[at].then, pay, behind, won, is_large, elsewhere)
+        )
+    return Advice(options, is_explained)
+
+
+def _fitted_rollouts(
+    public: PublicState, hand: CardSet, seating: Seating
+) -> tuple[Rollouts, Records, bool]:
+    """Rollouts on deals that fit these players' moves, a few such deals, and `is_explained`."""
     # 1. See whether the named players could have made the auction's moves.
     pilot = np.zeros(_PILOT, GAME)
     is_explained = not _draw_pilot(_rollouts_for(public, hand, seating, _STRICT), public, pilot)
@@ -152,32 +222,19 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     rollouts.sampler["patience"] = -1
     affordable = max(_MOST_TRIES * _PILOT // int(rollouts.sampler["tries"]), _FEWEST_TO_PICK_ON)
     rollouts = rollouts._replace(effort=min(rollouts.effort, affordable))
-    # 3. Play every move out, at both tables.
-    tariff = seating.house.tariff
-    others = pack_policies([with_other_cards(player, tariff) for player in seating.players])
-    tables = rollouts, rollouts._replace(models=others)
-    sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
-    has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
-    for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
-    with progress_bar(for_picking + rollouts.effort) as progress:
-        # Pick the sequences on separate deals: the best of several looks too good on those.
-        totals = np.zeros(len(sequences), np.int64)
-        for some in _sampled_pays(tables, public, sequences, for_picking, progress.update):
-            totals += some[0].sum(axis=0)
-        sequences = _best_for_each_move(sequences, totals)
-        parts = _sampled_pays(tables, public, sequences, rollouts.effort, progress.update)
-        pays, wins, other_pays = np.concatenate(list(parts), axis=1)
+    return rollouts, pilot, is_explained
 
-    order, options = np.argsort(-pays.sum(axis=0), kind="stable"), []
-    for at in order:
-        behind = mean(*moments(pays[:, order[0]] - pays[:, at]))
-        pay, won = mean(*moments(pays[:, at])), rate(int(wins[:, at].sum()), len(wins))
-        is_large = (behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"]
-        holds = (mean(*moments(other_pays[:, order[0]] - other_pays[:, at])).low or 0) > 0
-        options.append(
-            Option(sequences[at].first, sequences[at].then, pay, behind, won, is_large, holds)
-        )
-    return Advice(options, is_explained)
+
+def _pays_among_others(
+    public: PublicState, hand: CardSet, seating: Seating, sequences: Sequence[MoveSequence]
+) -> Integers:
+    """By deal and sequence, with other sound players in all four seats."""
+    house = seating.house
+    others = [other_sound_player(player, house.rules, house.tariff) for player in seating.players]
+    rollouts, _, _ = _fitted_rollouts(public, hand, Seating(others, house))
+    samples = min(rollouts.effort, _MOST_TO_BREAK_A_TIE)
+    parts = _sampled_pays((rollouts, rollouts), public, sequences, samples, lambda _: None)
+    return np.concatenate([pays for pays, _, _ in parts])
 
 
 def _draw_pilot(rollouts: Rollouts, public: PublicState, games: Records) -> int:
@@ -185,12 +242,18 @@ def _draw_pilot(rollouts: Rollouts, public: PublicState, games: Records) -> int:
     return sum(draw_game(rollouts.sampler, rollouts.models, public, Game(game)) for game in games)
 
 
-def _best_for_each_move(sequences: Sequence[MoveSequence], totals: Integers) -> list[MoveSequence]:
-    best: dict[str, int] = {}
-    for at, sequence in enumerate(sequences):
-        if sequence.first not in best or totals[at] > totals[best[sequence.first]]:
-            best[sequence.first] = at
-    return [sequences[at] for at in best.values()]
+def _ranked(sequences: Sequence[MoveSequence], pays: Integers, other_pays: Integers) -> list[int]:
+    """Their places, best first. A tie is broken by the other table, and then by the lowest card."""
+    return sorted(
+        range(len(sequences)), key=lambda at: (-pays[at], -other_pays[at], sequences[at].heights)
+    )
+
+
+def _best_for_each_move(sequences: Sequence[MoveSequence], order: list[int]) -> list[MoveSequence]:
+    best: dict[str, MoveSequence] = {}
+    for at in order:
+        best.setdefault(sequences[at].first, sequences[at])
+    return list(best.values())
 
 
 def _rollouts_for(

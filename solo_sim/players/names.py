@@ -178,6 +178,12 @@ def with_other_cards(player: Player, tariff: Tariff) -> Player:
     return player._replace(network=network, tariff=tariff, plays_at_random=False)
 
 
+def other_sound_player(player: Player, rules: Rules, tariff: Tariff) -> Player:
+    """`book` in place of one with `master`'s cards, or else `master`. Its book is not adapted."""
+    book = shipped_book(rules, of_master=not player.network)._replace(tariff=tariff)
+    return player_with("book" if player.network else "master", book)
+
+
 def assumed_players(players: Sequence[Player]) -> list[Player]:
     """Those with which advice plays its samples out."""
     if any(player.script for player in players):

@@ -12,8 +12,9 @@ from dealkit.system.threads import Stop
 from solo_sim import api
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.text import advice_in_a_sentence
-from solo_sim.advice.weighing import Advice, Option, advise
-from solo_sim.compiled.notation import compiled_game
+from solo_sim.advice.weighing import Advice, MoveSequence, Option, _ranked, advise
+from solo_sim.compiled.cards import HEARTS
+from solo_sim.compiled.notation import compiled_game, move_number
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
 from solo_sim.plain.game import view_of
@@ -113,19 +114,40 @@ def test_a_question_on_a_worthless_hand_is_explained(hand, is_worthless):
 def test_the_sentence_names_equal_moves_and_owns_up_to_a_close_call():
     pay, nothing = Estimate(3, 2, 4, 100), Estimate(0, 0, 0, 100)
     gaps = {"AH": nothing, "KH": nothing, "7C": Estimate(0.25, -0.5, 1, 100)}
-    options = [Option(move, "", pay, gap, pay, True, True) for move, gap in gaps.items()]
+    options = [Option(move, "", pay, gap, pay, True, gap) for move, gap in gaps.items()]
     assert advice_in_a_sentence(Advice(options, True)) == (
         "Play the Ace of hearts (or, for the same pay, the King of hearts): it gains 0.25 cents"
         " (-0.50 to 1.00) over the Seven of clubs, which is too close to call."
     )
-    behind = options[2]._replace(behind=Estimate(0.5, 0.4, 0.6, 100))
+    lead = Estimate(0.5, 0.4, 0.6, 100)
+    behind = options[2]._replace(behind=lead, behind_at_another_table=lead)
     for changes, words in [
         ({}, "a clear lead"),
         ({"is_worth_mentioning": False}, "hardly matters"),
-        ({"holds_at_another_table": False}, "depends on the table"),
+        ({"behind_at_another_table": nothing}, "depends on the table"),
+        ({"behind": nothing}, "gains 0.50 cents (0.40 to 0.60) against other sound players."),
+        ({"behind": nothing, "behind_at_another_table": gaps["7C"]}, "too close to call"),
+        ({"behind": nothing, "behind_at_another_table": nothing}, "or any other move"),
     ]:
         assert words in advice_in_a_sentence(Advice([options[0], behind._replace(**changes)], True))
     assert "you have no other move" in advice_in_a_sentence(Advice(options[:1], True))
+
+
+def test_a_tie_is_broken_by_the_other_table_and_then_by_the_lowest_card():
+    history = "knock call:AD trumps:H QC QH KH 7H QS 7C AH JH TD KD JD AD 7D QD TC"
+    told = ["--seat", 3, "--partner", 4, "--history", history, "--effort", 500]
+    options, result = advice("AH KH AC JD KS 7S", *told)
+    assert list(options) == ["7S", "KS", "AC"]
+    assert len({option["pay"]["value"] for option in options.values()}) == 1
+    assert not options["AC"]["too_close"]
+    assert "any other move" not in result["sentence"]
+    assert "the same as the Ace of clubs at this table, but gains" in result["sentence"]
+
+
+def test_of_equal_cards_the_lowest_comes_first_whatever_its_suit():
+    cards = [MoveSequence((move_number(c, HEARTS),), c, "") for c in ("7H", "TH", "AC", "TS", "7D")]
+    order = _ranked(cards, np.zeros(len(cards)), np.zeros(len(cards)))
+    assert [cards[at].first for at in order] == ["7D", "TS", "AC", "TH", "7H"]
 
 
 SWEEP = "question call:AS QC TH JH QH 7H TC JC 7S QS KC AC TS AH 7D TD JD"

@@ -128,8 +128,8 @@ def _pay_of_every_bid(
     rules, prices = player.book.rules, payments(player.book.tariff)
     policies = pack_policies([player] * SEATS)
     contents = list_contents(policies, rules)
-    setup = Setup(policies, pack_rules(rules), prices, policies.books[0], contents.legal_slots)
-    evidence = Evidence(contents)
+    setup = Setup(policies, pack_rules(rules), policies.books[0], contents.legal_slots)
+    evidence = Evidence(contents, prices)
     chunks = map_chunks(lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, jobs)
     with closing(chunks):
         for done, playouts in chunks:

@@ -1,6 +1,7 @@
 """The tariff, and who pays what. Every payment that the program reports is worked out here."""
 
 from collections.abc import Mapping
+from math import gcd
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -39,6 +40,17 @@ DEFAULT_TARIFF: Tariff = MappingProxyType(
 
 def read_tariff(path: Path | None) -> Tariff:
     return read_overrides(path, DEFAULT_TARIFF, PRICES) if path else dict(DEFAULT_TARIFF)
+
+
+def lowest_terms(tariff: Tariff) -> Tariff:
+    """The smallest whole prices in the same proportions. They make the same moves best."""
+    prices = {key: cents for key, cents in tariff.items() if key != "tou_hearts_factor"}
+    unit = gcd(*prices.values()) or 1
+    return {**tariff, **{key: cents // unit for key, cents in prices.items()}}
+
+
+def are_proportional(one: Tariff, other: Tariff) -> bool:
+    return lowest_terms(one) == lowest_terms(other)
 
 
 def format_tariff(tariff: Tariff) -> str:

@@ -13,7 +13,7 @@ from dealkit.system.streams import output_diverted
 from solo_sim.book.file import Book, book_beside, read_book, shipped_book
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import DUTIES, Rules
-from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, are_proportional, lowest_terms
 from solo_sim.players.styles import STEADY, Player, Thresholds, more_careful
 
 
@@ -194,7 +194,11 @@ def assumed_players(players: Sequence[Player]) -> list[Player]:
 def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str]:
     """Warnings about the players whose bidding ignores these rules or this tariff."""
     fixed = dict.fromkeys(p.name for p in players if not (p.bids_at_random or p.book or p.script))
-    ignored = ["this tariff"] * (tariff != DEFAULT_TARIFF) + ["overcalling"] * rules.may_overcall
+    ignored = []
+    if not are_proportional(tariff, DEFAULT_TARIFF):
+        ignored.append("this tariff")
+    if rules.may_overcall:
+        ignored.append("overcalling")
     if not (fixed and ignored):
         return []
     return [
@@ -233,8 +237,10 @@ def _with_book(
     player = player_with(kind, book, network_file)
     if file:
         player = player._replace(name=f"{kind}:{file}", files=(file, book_file or file))
-    if adapt and book.tariff != tariff and (network_file or not file):
-        book = adapt(player, tariff)
+    if adapt and not are_proportional(book.tariff, tariff) and (network_file or not file):
+        book = adapt(player, lowest_terms(tariff))
+    if are_proportional(book.tariff, tariff):
+        book = book._replace(tariff=tariff)
     if (book.rules, book.tariff) != (rules, tariff):
         raise InputError(
             f"{player.name} bids for {_difference(book, rules, tariff)}."
@@ -242,7 +248,7 @@ def _with_book(
             f" The player {kind} needs no file."
         )
     contents = book.slots + (player.network if network_file else b"")
-    is_shipped = not file and tariff == DEFAULT_TARIFF
+    is_shipped = not file and are_proportional(tariff, DEFAULT_TARIFF)
     return player._replace(book=book, fingerprint="" if is_shipped else fingerprint(contents))
 
 

@@ -26,7 +26,7 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.plain.game import Rules
 from solo_sim.plain.premise import Premise
-from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
+from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, lowest_terms
 from solo_sim.players.expert import choose_expertly
 from solo_sim.players.names import DEFAULT_EFFORT
 from solo_sim.players.policies import (
@@ -101,7 +101,9 @@ class Seating:
         """The experts' working memory. None if no expert plays, which spares compiling one."""
         if not any(player.is_expert for player in self.players):
             return None
-        return new_rollouts(self.policies, self.house.payments, self.house.effort, stop)
+        # An expert rounds, so larger prices in the same proportions could tip a close choice.
+        in_lowest_terms = payments(lowest_terms(self.house.tariff))
+        return new_rollouts(self.policies, in_lowest_terms, self.house.effort, stop)
 
 
 def written_choice(

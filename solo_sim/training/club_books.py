@@ -1,6 +1,7 @@
 """Books for a club's tariff, adapted from the shipped ones on first use and then kept."""
 
 from contextlib import suppress
+from itertools import permutations
 from pathlib import Path
 
 from dealkit.deals import FIRST_TUNING_DEAL
@@ -23,6 +24,9 @@ _FIRST_DEAL = 5 * FIRST_TUNING_DEAL  # beyond those of the shipped books
 def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Book:
     """The player's book, adapted to this tariff. It is the same on every machine."""
     assert player.book
+    if _is_within_one_percent(tariff, player.book.tariff):
+        # Like hands switch together, so even this could move a game by a tenth of a point.
+        return player.book._replace(tariff=tariff)
     rules, deals = player.book.rules, DEALS_BY_NETWORK if player.network else DEALS_BY_HEURISTICS
     deals //= 2 if rules.may_overcall else 1  # every seat bids in every deal
     recipe = (
@@ -37,15 +41,15 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
         with suppress(InputError):  # one that is missing or damaged is made again
             return read_book(folder / name)
 
-    from solo_sim.training.books.learning import Learner, check_memory  # late, to keep help quick
+    from solo_sim.training.books.learning import Adapter, check_memory  # late, to keep help quick
 
-    check_memory()
+    check_memory(to_adapt=True)
     note_slow_work("Adapting the bidding to this tariff")
     with progress_bar(deals) as progress:
-        learner = Learner(rules, tariff, player)
+        adapter = Adapter(rules, tariff, player)
         studied = range(_FIRST_DEAL, _FIRST_DEAL + deals)
-        learner.study(studied, jobs or usable_cores(), progress.update)
-    book = learner.book()
+        adapter.study(studied, jobs or usable_cores(), progress.update)
+    book = adapter.book()
     if folder:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -53,6 +57,14 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
         except (OSError, InputError):  # a cache that cannot be written costs only time
             note_not_kept()
     return book
+
+
+def _is_within_one_percent(tariff: Tariff, usual: Tariff) -> bool:
+    """Whether every price is that close to one and the same multiple of the usual prices."""
+    pairs = permutations(usual.keys() - {"tou_hearts_factor"}, 2)
+    return tariff["tou_hearts_factor"] == usual["tou_hearts_factor"] and all(
+        99 * tariff[one] * usual[other] <= 101 * tariff[other] * usual[one] for one, other in pairs
+    )
 
 
 def books_folder() -> Path | None:

@@ -5,20 +5,26 @@ from itertools import count
 import numpy as np
 import pytest
 
+from dealkit.errors import InputError
 from dealkit.spelling import quoted
 from dealkit.system.threads import Stop
 from solo_sim.book.entries import ENTRIES, slot_of
-from solo_sim.book.file import read_book, shipped_file
+from solo_sim.book.file import encode_book, read_book, shipped_file
+from solo_sim.compiled.notation import written_moves
+from solo_sim.compiled.outcomes import describe_cells
 from solo_sim.compiled.public_state import PASS
 from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.names import caveats, parse_player, parse_players
 from solo_sim.players.refereed import RefereedGame
+from solo_sim.players.seating import House, Seating
+from solo_sim.players.simulation import simulate
 from solo_sim.training import club_books
 from solo_sim.training.books.contents import list_contents
 from solo_sim.training.books.evidence import Evidence
-from solo_sim.training.books.learning import Learner
+from solo_sim.training.books.learning import Adapter, Learner
 from tests.solo.games import seated
 from tests.support import refusal, run, run_json
 
@@ -141,6 +147,76 @@ def test_a_shipped_book_adapts_to_a_tariff_once(tmp_path, player):
     assert first.stdout == again.stdout
     usual, dear = (json.loads(result.stdout)["games"]["question"] for result in (usual, first))
     assert dear["win_rate"]["low"] > usual["win_rate"]["high"]  # no more worthless ones
+
+
+def times(multiple, tariff=DEFAULT_TARIFF):
+    prices = {key: multiple * cents for key, cents in tariff.items()}
+    return {**prices, "tou_hearts_factor": tariff["tou_hearts_factor"]}
+
+
+def games_of(name, rules, tariff, deals, adapt=club_books.adapted_book):
+    players = parse_players(name, rules, tariff, adapt)
+    games = simulate(range(1, deals + 1), Seating(players, House(rules, tariff, effort=16)))
+    return list(map(written_moves, games))
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+@pytest.mark.parametrize("name", ["book", "master", "expert"])
+def test_a_multiple_of_the_tariff_gives_the_same_games(name, bidding):
+    usual = games_of(name, Rules(bidding), DEFAULT_TARIFF, 500)
+    for multiple in 2, 3, 100, 12_500:
+        assert games_of(name, Rules(bidding), times(multiple), 500, adapt=None) == usual
+
+
+def test_a_multiple_of_a_clubs_tariff_gives_its_games():
+    club = {**DEFAULT_TARIFF, "solo": 9}
+    games = games_of("book", Rules(), club, 2000)
+    assert games_of("book", Rules(), times(7, club), 2000) == games
+
+
+def test_a_book_serves_half_its_tariff_but_not_another_factor(tmp_path):
+    book = BOOKS.players[0].book
+    (tmp_path / "b").write_bytes(encode_book(book._replace(tariff=times(2))))
+    assert parse_player(f"book:{tmp_path / 'b'}", Rules(), DEFAULT_TARIFF).book == book
+    with pytest.raises(InputError, match="bids for"):
+        parse_player(f"book:{tmp_path / 'b'}", Rules(), {**times(2), "tou_hearts_factor": 4})
+
+
+def test_nobody_is_said_to_ignore_a_multiple_of_the_tariff():
+    assert caveats(seated("steady").players, Rules(), times(2)) == []
+
+
+def test_adapting_has_no_effect_of_its_own():
+    player = BOOKS.players[0]
+    adapter = Adapter(Rules(), times(2), player)
+    adapter.study(range(10**12 + 1, 10**12 + 100_001), jobs=2)
+    assert adapter.book().slots == player.book.slots
+
+
+@pytest.mark.parametrize("bidding", ["first", "overcall"])
+def test_a_slight_change_of_prices_hardly_moves_the_games(bidding, monkeypatch):
+    def shares(tariff):
+        players = parse_players("book", Rules(bidding), tariff, club_books.adapted_book)
+        cells = simulate(range(1, 200_001), Seating(players, House(Rules(bidding), tariff)))["cell"]
+        return describe_cells(set(cells), tariff)["game"][cells].value_counts(normalize=True)
+
+    monkeypatch.setattr(club_books, "DEALS_BY_HEURISTICS", 400_000)
+    slight = {**times(100), "solo": 204, "solo_hearts": 408, "question": 392}
+    assert (shares(slight) - shares(DEFAULT_TARIFF)).abs().max() < 0.001
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_kept"),
+    [
+        ({"large": 404, "knock": 202, "solo": 198}, True),
+        ({"large": 404, "knock": 203, "solo": 198}, False),
+        ({"tou_hearts_factor": 3}, False),
+    ],
+)
+def test_a_book_is_kept_within_one_percent_of_a_multiple(changes, is_kept):
+    player = BOOKS.players[0]
+    book = club_books.adapted_book(player, {**times(100), **changes})
+    assert (book.slots is player.book.slots) == is_kept
 
 
 def test_a_damaged_book_in_the_cache_is_made_again(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from solo_sim.book.entries import ENTRIES, SLOTS
 from solo_sim.training.books.contents import MERITS, OCCASIONS, Contents
 
 Sums = NDArray[np.float32]
+Payments = NDArray[np.float64]  # by cell and seat
 PAY, PLAYOUTS = range(2)
 
 # A slot is tried no more while it trails by this many standard errors.
@@ -33,8 +34,9 @@ class Prior(NamedTuple):
 class Evidence:
     """The total pay and the number of playouts of every slot of every entry."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, payments: Integers | Payments) -> None:
         self.contents = contents
+        self._payments = payments.astype(np.float64)
         self.sums: Sums = np.zeros((ENTRIES, SLOTS, 2), np.float32)
         self._squares, self._playouts = 0.0, 0
         entries = np.flatnonzero(contents.legal_slots)
@@ -43,7 +45,7 @@ class Evidence:
         self._family_ends = np.flatnonzero(np.diff(families, append=-1)) + 1
 
     def add(self, playouts: Records) -> None:
-        self._squares = _add(self.sums, playouts, self._squares)
+        self._squares = _add(self.sums, self._payments, playouts, self._squares)
         self._playouts += len(playouts)
 
     def fade(self, share_kept: float) -> None:
@@ -70,11 +72,12 @@ class _Decisions(NamedTuple):
 
 
 @kernel
-def _add(sums: Sums, playouts: Records, squares: float) -> float:
+def _add(sums: Sums, payments: Payments, playouts: Records, squares: float) -> float:
     for playout in playouts:
-        sums[playout["entry"], playout["slot"], PAY] += playout["pay"]
+        pay = payments[playout["cell"], playout["seat"]]
+        sums[playout["entry"], playout["slot"], PAY] += pay
         sums[playout["entry"], playout["slot"], PLAYOUTS] += 1
-        squares += float(playout["pay"]) ** 2
+        squares += pay**2
     return squares
 
 

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+import numpy as np
+
+from dealkit.jit.kernel import Integers, Records
 from dealkit.system.memory import threads_that_fit
 from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book
@@ -15,7 +18,7 @@ from solo_sim.plain.settlement import Tariff
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
 from solo_sim.training.books.contents import list_contents
-from solo_sim.training.books.evidence import Evidence, Prior
+from solo_sim.training.books.evidence import Evidence, Payments, Prior
 from solo_sim.training.books.playouts import Setup, try_deals
 
 
@@ -33,12 +36,12 @@ GROWTH = 0.3
 # Old playouts fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875
 LARGEST_CHUNK = 5_000
-_MEMORY = 400_000_000
+_MEMORY, _MEMORY_OF_A_CONTROL = 400_000_000, 250_000_000
 
 
-def check_memory() -> None:
+def check_memory(to_adapt: bool = False) -> None:
     """Raises InputError unless there is room for the evidence on every entry of a book."""
-    threads_that_fit(1, _MEMORY)
+    threads_that_fit(1, _MEMORY + _MEMORY_OF_A_CONTROL if to_adapt else _MEMORY)
 
 
 class Learner:
@@ -60,8 +63,8 @@ class Learner:
             policies.styles["book"] = 0
             policies = policies._replace(books=book.reshape(1, -1))
         open_slots = contents.legal_slots.copy()
-        self._setup = Setup(policies, pack_rules(rules), payments(tariff), book, open_slots)
-        self._evidence = Evidence(contents)
+        self._setup = Setup(policies, pack_rules(rules), book, open_slots)
+        self._evidence = Evidence(contents, payments(tariff))
 
     def study(
         self, deals: range, jobs: int, report: Callable[[int], object] = lambda _: None
@@ -69,20 +72,69 @@ class Learner:
         """Learn from these deals. `report` is called with the size of each finished chunk."""
         setup = self._setup
         for part in _rounds(deals, self.method.first_round):
-            self._evidence.fade(SHARE_KEPT)
+            self._fade()
             chunks = map_chunks(lambda some, _: try_deals(setup, some), part, LARGEST_CHUNK, jobs)
             with closing(chunks):
                 for count, playouts in chunks:
-                    self._evidence.add(playouts)
+                    self._add(playouts)
                     self.deals += count
                     report(count)
-            self._evidence.decide(self.method.prior, setup.book, setup.open_slots)
+            self._decide(setup.book, setup.open_slots)
 
     def book(self) -> Book:
         """By all the deals so far, even if `study` was interrupted."""
         slots, open_slots = self._setup.book.copy(), self._setup.open_slots.copy()
-        self._evidence.decide(self.method.prior, slots, open_slots)
+        self._decide(slots, open_slots)
         return Book(self.rules, self.tariff, self.deals, slots.tobytes())
+
+    def _fade(self) -> None:
+        self._evidence.fade(SHARE_KEPT)
+
+    def _add(self, playouts: Records) -> None:
+        self._evidence.add(playouts)
+
+    def _decide(self, slots: Integers, open_slots: Integers) -> None:
+        self._evidence.decide(self.method.prior, slots, open_slots)
+
+
+class Adapter(Learner):
+    """Changes a player's book only where a change of tariff is the reason.
+
+    Further learning would change some moves at any prices, by chance or to mend the book. So as a
+    control, the same playouts are also priced as if the tariff had changed the opposite way. A
+    move that is best both ways owes nothing to the prices, and there the book keeps its own.
+    """
+
+    def __init__(self, rules: Rules, tariff: Tariff, player: Player) -> None:
+        assert player.book
+        super().__init__(rules, tariff, player)
+        opposite = _opposite_change(payments(player.book.tariff), payments(tariff))
+        self._control = Evidence(self._evidence.contents, opposite)
+
+    def _fade(self) -> None:
+        super()._fade()
+        self._control.fade(SHARE_KEPT)
+
+    def _add(self, playouts: Records) -> None:
+        super()._add(playouts)
+        self._control.add(playouts)
+
+    def _decide(self, slots: Integers, open_slots: Integers) -> None:
+        super()._decide(slots, open_slots)
+        control_slots = slots.copy()
+        self._control.decide(self.method.prior, control_slots, open_slots.copy())
+        np.copyto(slots, self._control.contents.baseline, where=slots == control_slots)
+        # The playouts must include the book's own move, however badly it has done.
+        open_slots |= (1 << slots) & self._control.contents.legal_slots
+
+
+def _opposite_change(old: Integers, new: Integers) -> Payments:
+    """The payments that lie as far from the old ones as the new do, but on the other side.
+
+    The old are first brought to the size of the new, since only the proportions matter.
+    """
+    resized: Payments = old * np.abs(new).sum() / max(np.abs(old).sum(), 1)
+    return resized - (new - resized)
 
 
 def _rounds(deals: range, first_round: int) -> Iterator[range]:

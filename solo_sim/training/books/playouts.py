@@ -23,7 +23,8 @@ from solo_sim.compiled.public_state import (
 )
 from solo_sim.players.policies import Policies, choose_by_policy, roll_out
 
-PLAYOUT = np.dtype([("entry", np.int32), ("slot", np.int32), ("pay", np.int64)])
+# It has the cell in which the game ended, and no pay, so that it serves any tariff.
+PLAYOUT = np.dtype([(name, np.int32) for name in ("entry", "slot", "seat", "cell")])
 _MOST_PLAYOUTS_A_DEAL = SEATS * SLOTS * (1 + SUITS)
 _CONTRACTS = GAMES * SEATS * SUITS * (CARDS + 1)
 _UNUSED_RANDOM_STATE = np.uint64(0)
@@ -45,7 +46,6 @@ class Setup(NamedTuple):
 
     field: Policies
     rules: PackedRules
-    payments: Integers
     book: Integers  # the bidder's
     open_slots: Integers  # for each entry, a bit for each slot that is still to be tried
 
@@ -94,28 +94,28 @@ def _try_bids(setup: Setup, workspace: _Workspace, seat: Seat) -> None:
             copy_record(games[_AT_CONTRACT], games[_AT_BID])
             play(games[_AT_CONTRACT], lowest_bit(bid))
             _run_auction_until(setup.field, games[_AT_CONTRACT], seat)
-            pay = _try_contracts(setup, workspace, seat)
+            cell = _try_contracts(setup, workspace, seat)
             if legal_moves(public, hand) != bid:
-                _record_playout(workspace, entry, slot, pay)
+                _record_playout(workspace, entry, slot, seat, cell)
 
 
 @kernel
 def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
-    """Try the seat's calls or trumps, if it has that choice. Return the pay of its book's."""
+    """Try the seat's calls or trumps, if it has that choice. Return the cell of its book's."""
     games = workspace.games
     public, hand = games[_AT_CONTRACT]["public"], games[_AT_CONTRACT]["hands"][seat]
     entry, is_mirrored = entry_of(public, hand) if public["phase"] < PLAYING else (NO_ENTRY, False)
     if entry == NO_ENTRY:
-        return _pay(setup, workspace, games[_AT_CONTRACT], seat)
+        return _final_cell(setup, workspace, games[_AT_CONTRACT])
     by_the_book = 0
     for slot in range(SUITS):
         if has(setup.open_slots[entry], slot):
             copy_record(games[_ROLLED_OUT], games[_AT_CONTRACT])
             move = legal_moves(public, hand) & moves_in_slot(slot, is_mirrored)
             play(games[_ROLLED_OUT], lowest_bit(move))
-            pay = _pay(setup, workspace, games[_ROLLED_OUT], seat)
-            _record_playout(workspace, entry, slot, pay)
-            by_the_book = pay if slot == setup.book[entry] else by_the_book
+            cell = _final_cell(setup, workspace, games[_ROLLED_OUT])
+            _record_playout(workspace, entry, slot, seat, cell)
+            by_the_book = cell if slot == setup.book[entry] else by_the_book
     return by_the_book
 
 
@@ -131,8 +131,8 @@ def _run_auction_until(field: Policies, game: Game, seat: Seat) -> None:
 
 
 @inline
-def _pay(setup: Setup, workspace: _Workspace, game: Game, seat: Seat) -> int:
-    """The seat's pay when the field finishes the game."""
+def _final_cell(setup: Setup, workspace: _Workspace, game: Game) -> int:
+    """How the game ends when the field finishes it."""
     _run_auction_until(setup.field, game, SEATS)
     public, progress = game["public"], workspace.progress
     contract = (public["game"] * SEATS + public["declarer"]) * SUITS + public["trumps"]
@@ -141,11 +141,12 @@ def _pay(setup: Setup, workspace: _Workspace, game: Game, seat: Seat) -> int:
         roll_out(setup.field, game, _UNUSED_RANDOM_STATE)
         progress["played_in"][contract] = progress["deal"]
         progress["cells"][contract] = cell_of(game)
-    return int(setup.payments[progress["cells"][contract], seat])
+    return int(progress["cells"][contract])
 
 
 @inline
-def _record_playout(workspace: _Workspace, entry: int, slot: int, pay: int) -> None:
+def _record_playout(workspace: _Workspace, entry: int, slot: int, seat: Seat, cell: int) -> None:
     playout = workspace.playouts[workspace.progress["playouts"]]
-    playout["entry"], playout["slot"], playout["pay"] = entry, slot, pay
+    playout["entry"], playout["slot"] = entry, slot
+    playout["seat"], playout["cell"] = seat, cell
     workspace.progress["playouts"] += 1

@@ -24,7 +24,8 @@ from hermann_solver.compiled.board import CODES, ROWS, pack
 from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import Position, Rules
-from hermann_solver.players.names import DEFAULT_EFFORT, parse_player
+from hermann_solver.players.defaults import DEFAULT_EFFORT
+from hermann_solver.players.names import parse_player
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.planner import MOST_STATES
 from hermann_solver.players.planner.plans import (

@@ -12,7 +12,8 @@ from dealkit.stats.intervals import rate
 from dealkit.system.threads import Stop, map_chunks, usable_cores
 from hermann_solver.jobs.simulate import PlayerEntry
 from hermann_solver.plain.position import Rules
-from hermann_solver.players.names import BUILT_IN, DEFAULT_EFFORT, Player
+from hermann_solver.players.defaults import DEFAULT_EFFORT
+from hermann_solver.players.names import BUILT_IN, Player
 
 DEALS_IN_A_TURN = 10
 

@@ -12,7 +12,7 @@ from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import paired_difference, rate
 from hermann_solver import api
 from hermann_solver.players import choosers
-from hermann_solver.players.names import DEFAULT_POINTS
+from hermann_solver.players.choosers import DEFAULT_POINTS
 from hermann_solver.players.points import write_next_moves
 
 GAMES_TIMED = 2000

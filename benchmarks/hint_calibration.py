@@ -23,8 +23,9 @@ from hermann_solver.jobs.simulate import LUCK_UNITS
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
+from hermann_solver.players.defaults import HINT_EFFORT
 from hermann_solver.players.luck import luck
-from hermann_solver.players.names import HINT_EFFORT, Player
+from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 
 PLANNER, GAMES = Player("planner"), 2

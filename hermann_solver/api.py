@@ -15,7 +15,7 @@ from dealkit.batch.options import Options
 from dealkit.bots.sources import Bot, Named, with_sources
 from dealkit.errors import InputError
 from hermann_solver.advice.hints import advise
-from hermann_solver.game import Game, Verdict, View, checked_view, parse_view
+from hermann_solver.game import Game, Verdict, View, checked_method, checked_view, parse_view
 from hermann_solver.jobs.compare import compare_job
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.jobs.simulate import PlayerEntry, SimulateJob
@@ -24,18 +24,10 @@ from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import GivenPosition, Start, files_of, label, parse_start
 from hermann_solver.players.called import CalledPlayer
-from hermann_solver.players.names import (
-    BUILT_IN,
-    DEFAULT_EFFORT,
-    DEFAULT_HINTS,
-    HINT_EFFORT,
-    LARGEST_EFFORT,
-    MOST_HINTS,
-    Player,
-    parse_player,
-)
+from hermann_solver.players.defaults import DEFAULT_EFFORT, DEFAULT_HINTS, HINT_EFFORT
+from hermann_solver.players.limits import LARGEST_EFFORT, MOST_HINTS
+from hermann_solver.players.names import BUILT_IN, Player, parse_player
 from hermann_solver.solving.names import SOLVERS, checked_budget
-from hermann_solver.solving.solve import checked_method
 
 __all__ = [
     "Bot",
@@ -76,7 +68,8 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     if chosen.script:
         bot: Bot = chosen.script.new_bot(seed)
         return bot
-    return CalledPlayer(chosen, whole(effort, LARGEST_EFFORT), seed)
+    effort = whole(effort, LARGEST_EFFORT)
+    return CalledPlayer(chosen, effort, seed, has_default_effort=effort == DEFAULT_EFFORT)
 
 
 def solve(

@@ -43,7 +43,7 @@ from hermann_solver.game import Game, View, checked_view, with_cards_in
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import format_position
-from hermann_solver.players.names import LONGEST_GAME
+from hermann_solver.players.limits import LONGEST_GAME
 
 with needing_the_extra():
     import gymnasium

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from dealkit.arguments import Rng, assignments, seed_from, whole
+from dealkit.arguments import Rng, assignments, checked_seed, seed_from, switch, whole
 from dealkit.cards import Card
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
@@ -14,8 +14,9 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_move
 from hermann_solver.plain.position import PACK, UNSEEN, Position, Rules
 from hermann_solver.plain.position_file import format_position, parse_position
-from hermann_solver.solving.names import SOLVERS
-from hermann_solver.solving.solve import checked_method, solve
+from hermann_solver.solving.defaults import DEFAULT_SOLVER, default_budget
+from hermann_solver.solving.names import checked_budget, parse_solver
+from hermann_solver.solving.solve import Method, solve
 
 View = Position  # with `??` for every hidden card
 
@@ -103,7 +104,7 @@ class Game:
         self,
         budget: float | None = None,
         *,
-        solver: str = SOLVERS[0],
+        solver: str = DEFAULT_SOLVER,
         shorten: bool = False,
         seed: int = 0,
     ) -> Verdict:
@@ -150,6 +151,15 @@ def parse_view(text: str, rules: str | Sequence[str] = ()) -> View:
     if not isinstance(text, str):
         raise InputError(f"{text!r} is not the text of a position")
     return parse_position(text, assignments(rules))
+
+
+def checked_method(
+    solver: str, rules: Rules, budget: float | None, seed: int, shorten: bool
+) -> Method:
+    """The method for a Python user's arguments."""
+    chosen = parse_solver(solver)
+    limit = checked_budget(budget) or default_budget(chosen, rules)
+    return Method(chosen, limit, checked_seed(seed), switch(shorten))
 
 
 def checked_view(view: object) -> View:

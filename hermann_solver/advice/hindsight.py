@@ -12,7 +12,7 @@ from hermann_solver.plain.moves import Move, parse_move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.words import move_in_words
-from hermann_solver.players.names import HINT_EFFORT
+from hermann_solver.players.defaults import HINT_EFFORT
 
 BUDGET = 2_000_000
 

@@ -12,7 +12,9 @@ from dealkit.stats.formatting import format_table
 from hermann_solver.evaluation.weights import WEIGHTS_TEXT
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.starts import files_of, parse_starts
-from hermann_solver.players.names import DEFAULT_EFFORT, LARGEST_EFFORT
+from hermann_solver.players.defaults import DEFAULT_EFFORT
+from hermann_solver.players.limits import LARGEST_EFFORT
+from hermann_solver.solving.defaults import default_budget
 from hermann_solver.solving.names import LARGEST_BUDGET, SOLVERS, parse_solver
 
 budget_option = click.option(
@@ -68,14 +70,14 @@ def solve(
 
     from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.solve import SolveJob, SolverEntry
-    from hermann_solver.solving.solve import Method, Verdict
+    from hermann_solver.solving.solve import Method, SearchResult
 
-    def announce(verdict: Verdict) -> None:
+    def announce(verdict: SearchResult) -> None:
         message = f"Won, in {verdict.positions:,} positions. Shortening the solution."
         tqdm.write(message, file=stream)
         stream.flush()
 
-    budget = budget or chosen.default_budget(rules)
+    budget = budget or default_budget(chosen, rules)
     method = Method(chosen, budget, options.seed, shorten or (is_single and options.moves))
     entry = SolverEntry(rules, method, announce if is_single and not options.scheduler else None)
     job = SolveJob([entry], options.moves)

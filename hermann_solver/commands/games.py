@@ -30,14 +30,9 @@ from hermann_solver.plain.position_file import NOT_WON, format_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import load_game
 from hermann_solver.plain.starts import files_of, load_position, parse_starts
-from hermann_solver.players.names import (
-    BUILT_IN,
-    DEFAULT_HINTS,
-    HINT_EFFORT,
-    LARGEST_EFFORT,
-    MOST_HINTS,
-    parse_player,
-)
+from hermann_solver.players.defaults import DEFAULT_HINTS, HINT_EFFORT
+from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
+from hermann_solver.players.limits import LARGEST_EFFORT, MOST_HINTS
 from hermann_solver.terminal.moves_file import read_line
 
 
@@ -91,7 +86,7 @@ def replay(
     default="planner",
     show_default=True,
     metavar="NAME",
-    help=f"One of {', '.join(BUILT_IN)}, expert@EFFORT, or your own: points:FILE.toml,"
+    help=f"One of {', '.join(PLAYER_DESCRIPTIONS)}, expert@EFFORT, or your own: points:FILE.toml,"
     " planner:FILE.npz, expert:FILE.npz or FILE.py:Class.",
 )
 @effort_option
@@ -108,11 +103,12 @@ def simulate(
 ) -> None:
     """Play deals without seeing hidden cards: those named, or else the first 200."""
     starts, rules = deals_and_rules(options, parse_starts(deals, variants), variants)
-    chosen = parse_player(player)
 
     from dealkit.cli.batch import run_and_print
     from hermann_solver.jobs.simulate import PlayerEntry, SimulateJob
+    from hermann_solver.players.names import parse_player
 
+    chosen = parse_player(player)
     job = SimulateJob(
         [PlayerEntry(rules, chosen, effort, options.seed, remove_luck)], options.moves
     )

@@ -29,6 +29,7 @@ from hermann_solver.jobs.simulate import PlayerEntry, mean_score, score_of
 from hermann_solver.jobs.solve import SolverEntry
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.names import names_a_player, parse_player
+from hermann_solver.solving.defaults import default_budget
 from hermann_solver.solving.names import parse_solver
 from hermann_solver.solving.solve import Method
 
@@ -129,7 +130,7 @@ def compare_job(
     if removes_luck:
         raise InputError("a solver sees every card, and has no luck to remove")
     solvers = [parse_solver(str(name)) for name in names]
-    budget = budget or min(solver.default_budget(rules) for solver in solvers)
+    budget = budget or min(default_budget(solver, rules) for solver in solvers)
     methods = [Method(solver, budget, seed, shorten) for solver in solvers]
     return CompareJob([SolverEntry(rules, method) for method in methods], with_moves)
 

@@ -26,7 +26,7 @@ from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, label, starting_position
 from hermann_solver.players.luck import luck
-from hermann_solver.players.names import Player, ignored_by
+from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_bot, play_built_in
 
 LUCK_DIGITS = 4
@@ -62,7 +62,7 @@ class PlayerEntry(Entry):
 
     @property
     def unkeyed(self) -> set[str]:
-        return ignored_by(self.name)
+        return self.player.ignored_settings
 
     @property
     def files(self) -> list[Path]:

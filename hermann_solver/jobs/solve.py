@@ -22,7 +22,7 @@ from hermann_solver.solving.solve import (
     EasyWins,
     Method,
     NumberedDeal,
-    Verdict,
+    SearchResult,
     solve,
     solve_in_a_row,
 )
@@ -36,7 +36,7 @@ class SolverEntry(Entry):
 
     rules: Rules
     method: Method
-    before_shortening: Callable[[Verdict], None] | None = None
+    before_shortening: Callable[[SearchResult], None] | None = None
 
     @property
     def name(self) -> str:
@@ -84,7 +84,7 @@ class SolverEntry(Entry):
         return _row(start, solve(position, self.method, stop, self.before_shortening))
 
     def unfinished_row(self, start: Start) -> Row:
-        return _row(start, Verdict("unknown", 0))
+        return _row(start, SearchResult("unknown", 0))
 
     def can_reuse(self, stored: StoredRow) -> bool:
         """A deal that was settled in n positions is settled alike under a budget of n or more."""
@@ -93,7 +93,7 @@ class SolverEntry(Entry):
         return bool(stored.row["positions"] <= self.budget)
 
 
-def _row(start: Start, verdict: Verdict) -> Row:
+def _row(start: Start, verdict: SearchResult) -> Row:
     return {
         "deal": label(start),
         "result": verdict.result,

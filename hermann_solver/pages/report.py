@@ -14,7 +14,7 @@ from hermann_solver.pages.figures import (
     winnable,
 )
 from hermann_solver.pages.pairs import player_tests, solver_tests
-from hermann_solver.players.names import BUILT_IN
+from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
 from hermann_solver.summaries.saved_runs import Deal, Runs, has_luck
 
 TERMS = {
@@ -25,7 +25,7 @@ TERMS = {
     "dfs": "a complete depth-first search, made to prove losses",
     "unpruned": "the reference: tries every legal move",
     "player": "a program that sees only what a person at the table would",
-    **{name: kind.description for name, kind in BUILT_IN.items()},
+    **PLAYER_DESCRIPTIONS,
     "budget": "the most positions that a solver may look at in one deal",
     "shorten": "whether each solution was made shorter afterwards",
     "weights": "your own weights for the hand-made evaluation",

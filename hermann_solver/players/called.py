@@ -17,7 +17,7 @@ from hermann_solver.game import Game, View, checked_view
 from hermann_solver.plain import engine
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.players.built_in import built_in_moves
-from hermann_solver.players.names import DEFAULT_EFFORT, Player, ignored_by
+from hermann_solver.players.names import Player
 from hermann_solver.players.networks import calibrated, networks_of
 from hermann_solver.players.planner.planner import Planner
 
@@ -29,13 +29,15 @@ class CalledPlayer:
     player: Player
     effort: int
     seed: int
+    has_default_effort: bool  # which its name leaves out
 
     is_built_in = True
 
     @property
     def name(self) -> str:
-        is_usual = self.effort == DEFAULT_EFFORT or "effort" in ignored_by(self.player.name)
-        return self.player.name if is_usual else f"{self.player.name}@{self.effort}"
+        if self.has_default_effort or "effort" in self.player.ignored_settings:
+            return self.player.name
+        return self.player._replace(effort=self.effort).name
 
     def values(self, view: View) -> dict[str, float]:
         """The chance of winning after the first move of each good plan, with no rollout."""
@@ -44,10 +46,9 @@ class CalledPlayer:
         view = checked_view(view).as_seen()
         board, seen = pack(view)
         chances = Planner(networks_of(self.player.contents), seen).chances(board)
-        return {
-            str(unpack_move(view, move)): chance if self.player.contents else calibrated(chance)
-            for move, chance in chances.items()
-        }
+        if not self.player.file:
+            chances = {move: calibrated(chance) for move, chance in chances.items()}
+        return {str(unpack_move(view, move)): chance for move, chance in chances.items()}
 
     def choose(self, view: View, legal: Sequence[str] = ()) -> str | None:
         """The player's move, or None if it would resign."""
@@ -58,7 +59,8 @@ class CalledPlayer:
         for plan in _memory.plans:
             if plan.called == self and plan.has_come_to(seen):
                 return plan.move_at(seen)
-        _memory.plans.appendleft(plan := _Plan(self, view, seen))
+        plan = _Plan(self, view, seen)
+        _memory.plans.appendleft(plan)
         return plan.move_at(seen)
 
 
@@ -81,7 +83,9 @@ class _Plan:
 
     def move_at(self, seen: str) -> str | None:
         if seen not in self._made:
-            move, hidden, self._next = next(self._moves, None), self._hidden(), None
+            move = next(self._moves, None)
+            hidden = self._hidden()
+            self._next = None
             self._made[seen] = str(move) if move else None
             if move:
                 engine.play(self._position, move)

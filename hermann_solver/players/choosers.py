@@ -1,12 +1,16 @@
-"""A function for each built-in player, which makes it ready for one game."""
+"""The built-in players. A new one needs a line in BUILT_IN, and one in descriptions.py."""
 
 import json
+import tomllib
 from collections.abc import Callable
+from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.errors import InputError
+from dealkit.files.text import read_overrides
 from dealkit.jit.kernel import Integers, inline, kernel
 from dealkit.jit.splitmix import draw_below
 from hermann_solver.compiled.board import Board, Layout
@@ -23,8 +27,7 @@ from hermann_solver.compiled.moves import (
     uncovers_a_wanted_card,
 )
 from hermann_solver.evaluation.handmade import pack_weights
-from hermann_solver.players.names import DEFAULT_POINTS, MOST_STEPS_AHEAD, Player
-from hermann_solver.players.networks import networks_of
+from hermann_solver.players.networks import checked_contents, networks_of
 from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.points import FRAME, write_next_moves
 
@@ -33,36 +36,86 @@ from hermann_solver.players.points import FRAME, write_next_moves
 Chooser = Callable[[Board, int], list[Move]]
 
 
-class Seat(NamedTuple):
-    player: Player
-    effort: int
+DEFAULT_POINTS = tomllib.loads(Path(__file__).with_name("points.toml").read_text(encoding="utf-8"))
+MOST_STEPS_AHEAD = 6
+
+
+class ChooserInputs(NamedTuple):
+    """All that a player is given for one game."""
+
     seen: Layout  # a player has this view, and never the true layout
+    contents: bytes  # of the user's file, if there is one
+    effort: int
     stop: Event | None
 
 
-def random(seat: Seat) -> Chooser:
+class BuiltInPlayer(NamedTuple):
+    new_chooser: Callable[[ChooserInputs], Chooser]
+    takes_effort: bool = False
+    takes_seed: bool = False  # whether its moves depend on the random state
+    read_file: Callable[[Path], bytes] | None = None  # checks the FILE of NAME:FILE
+
+
+def _random(inputs: ChooserInputs) -> Chooser:
     moves = np.empty(MOST_MOVES, np.int16)
-    return lambda board, state: _as_line(random_move(board, seat.seen, moves, np.uint64(state)))
+
+    def choose(board: Board, random_state: int) -> list[Move]:
+        return _as_line(random_move(board, inputs.seen, moves, np.uint64(random_state)))
+
+    return choose
 
 
-def greedy(seat: Seat) -> Chooser:
+def _greedy(inputs: ChooserInputs) -> Chooser:
     moves = np.empty(MOST_MOVES, np.int16)
-    return lambda board, _: _as_line(greedy_move(board, seat.seen, moves))
+
+    def choose(board: Board, random_state: int) -> list[Move]:
+        return _as_line(greedy_move(board, inputs.seen, moves))
+
+    return choose
 
 
-def points(seat: Seat) -> Chooser:
-    counted = pack_weights(json.loads(seat.player.contents or "{}") or DEFAULT_POINTS)
-    path, line = np.empty(MOST_STEPS_AHEAD + 1, FRAME), np.empty(MOST_MOVES, np.int16)
-    return lambda board, _: line[: write_next_moves(board, seat.seen, counted, path, line)].tolist()
+def _points(inputs: ChooserInputs) -> Chooser:
+    points = pack_weights(json.loads(inputs.contents) if inputs.contents else DEFAULT_POINTS)
+    path = np.empty(MOST_STEPS_AHEAD + 1, FRAME)
+    line = np.empty(MOST_MOVES, np.int16)
+
+    def choose(board: Board, random_state: int) -> list[Move]:
+        length = write_next_moves(board, inputs.seen, points, path, line)
+        moves: list[Move] = line[:length].tolist()
+        return moves
+
+    return choose
 
 
-def planner(seat: Seat) -> Chooser:
-    return expert(seat._replace(effort=0))
+def _read_points(file: Path) -> bytes:
+    points = read_overrides(file, DEFAULT_POINTS, range(-1000, 1001))
+    if not 1 <= points["steps"] <= MOST_STEPS_AHEAD:
+        raise InputError(f"{file}: steps must be from 1 to {MOST_STEPS_AHEAD}")
+    return json.dumps(points).encode()
 
 
-def expert(seat: Seat) -> Chooser:
-    player = Planner(networks_of(seat.player.contents), seat.seen, seat.stop)
-    return lambda board, state: player.next_line(board, seat.effort, state)
+def _planner(inputs: ChooserInputs) -> Chooser:
+    return _expert(inputs._replace(effort=0))
+
+
+def _expert(inputs: ChooserInputs) -> Chooser:
+    planner = Planner(networks_of(inputs.contents), inputs.seen, inputs.stop)
+
+    def choose(board: Board, random_state: int) -> list[Move]:
+        return planner.next_line(board, inputs.effort, random_state)
+
+    return choose
+
+
+BUILT_IN = {
+    "random": BuiltInPlayer(_random, takes_seed=True),
+    "greedy": BuiltInPlayer(_greedy),
+    "points": BuiltInPlayer(_points, read_file=_read_points),
+    "planner": BuiltInPlayer(_planner, read_file=checked_contents),
+    "expert": BuiltInPlayer(
+        _expert, takes_effort=True, takes_seed=True, read_file=checked_contents
+    ),
+}
 
 
 def _as_line(move: Move) -> list[Move]:

@@ -1,127 +1,119 @@
 """A player as a user names it: built in, with a file of their own or without, or a bot."""
 
-import json
 import re
-import tomllib
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.arguments import split_effort
 from dealkit.bots.sources import Source, source_in_file
 from dealkit.errors import InputError
-from dealkit.files.text import fingerprint, read_overrides
+from dealkit.files.text import fingerprint
+from dealkit.prose import listed
+from hermann_solver.players.choosers import BUILT_IN
+from hermann_solver.players.limits import LARGEST_EFFORT
 from hermann_solver.solving.names import SOLVERS
 
+__all__ = ["BUILT_IN", "Player", "ignored_by", "names_a_player", "parse_player"]
 
-class Kind(NamedTuple):
-    description: str
-    depends_on: tuple[str, ...] = ()  # of the settings `effort` and `seed`
-    read_file: Callable[[Path], bytes] | None = None  # checks the FILE of NAME:FILE
-
-
-DEFAULT_POINTS = tomllib.loads(Path(__file__).with_name("points.toml").read_text(encoding="utf-8"))
-MOST_STEPS_AHEAD = 6
-
-
-def _read_points(file: Path) -> bytes:
-    points = read_overrides(file, DEFAULT_POINTS, range(-1000, 1001))
-    if not 1 <= points["steps"] <= MOST_STEPS_AHEAD:
-        raise InputError(f"{file}: steps must be from 1 to {MOST_STEPS_AHEAD}")
-    return json.dumps(points).encode()
-
-
-def _read_networks(file: Path) -> bytes:
-    from hermann_solver.players.networks import checked_contents  # late, for quick help
-
-    return checked_contents(file)
-
-
-# choosers.py has a function of each name.
-BUILT_IN = {
-    "random": Kind("makes any legal move", ("seed",)),
-    "greedy": Kind("looks one move ahead, by the traditional advice"),
-    "points": Kind("counts a few points three steps ahead, as a person can", (), _read_points),
-    "planner": Kind(
-        "searches the moves in sight for the plan with the best chance", (), _read_networks
-    ),
-    "expert": Kind(
-        "the planner, with many more guesses at the hidden cards",
-        ("effort", "seed"),
-        _read_networks,
-    ),
-}
-BOT = Kind("a player of your own, in Python", ("seed",))
-DEFAULT_EFFORT, LARGEST_EFFORT = 32, 1_000_000
-HINT_EFFORT = 128
-DEFAULT_HINTS, MOST_HINTS = 4, 100  # first moves that are listed
-LONGEST_GAME = 20_000  # moves
+BOT = "bot"  # the kind of every player that a user has written
 
 
 class Player(NamedTuple):
-    name: str
-    script: Source | None = None
-    contents: bytes = b""  # of a user's file, which a worker may not have
+    """The parts of a name such as `expert:mine.npz@8`, with what its files hold."""
+
+    kind: str  # a key of BUILT_IN, or BOT
+    file: Path | None = None
+    contents: bytes = b""  # of that file, which a worker may not have
     effort: int | None = None  # its own, in place of the run's
+    script: Source | None = None
+    bot_name: str = ""
 
     @property
-    def kind(self) -> str:
-        """The built-in player's name, without a file or an effort."""
-        return _kind_in(self.name)
+    def name(self) -> str:
+        if self.script:
+            return self.bot_name
+        name = self.kind
+        if self.file:
+            name += f":{self.file}"
+        if self.effort is not None:
+            name += f"@{self.effort}"
+        return name
 
     @property
     def files(self) -> list[Path]:
-        if self.contents:
-            return [Path(split_effort(self.name, LARGEST_EFFORT)[0].partition(":")[2])]
-        return self.script.files if self.script else []
+        if self.script:
+            return self.script.files
+        return [self.file] if self.file else []
 
     @property
     def fingerprint(self) -> str | None:
         """It tells apart versions of a user's bot or file."""
-        if self.contents:
-            return fingerprint(self.contents)
-        return self.script.fingerprint if self.script else None
+        if self.script:
+            return self.script.fingerprint
+        return fingerprint(self.contents) if self.file else None
 
-
-def ignored_by(name: str) -> set[str]:
-    """The settings that make no difference to a player's games."""
-    has_its_own = {"effort"} if re.search(r"@\d+$", name) else set()
-    return {"effort", "seed"} - {*BUILT_IN.get(_kind_in(name), BOT).depends_on} | has_its_own
-
-
-def _kind_in(name: str) -> str:
-    return re.split("[:@]", name)[0].strip().lower()
-
-
-def names_a_player(text: str | Source) -> bool:
-    if isinstance(text, Source):
-        return True
-    kind = _kind_in(text)
-    return kind in BUILT_IN or (kind not in SOLVERS and ".py" in text.lower())
+    @property
+    def ignored_settings(self) -> set[str]:
+        """Those of a run's settings that make no difference to this player's games."""
+        if self.kind == BOT:
+            return {"effort"}
+        built_in = BUILT_IN[self.kind]
+        ignored = set()
+        if not built_in.takes_effort or self.effort is not None:
+            ignored.add("effort")
+        if not built_in.takes_seed:
+            ignored.add("seed")
+        return ignored
 
 
 def parse_player(text: str | Source) -> Player:
     if isinstance(text, Source):
-        return Player(text.name, text)
-    plain, effort = split_effort(text, LARGEST_EFFORT)
-    kind, colon, file = plain.partition(":")
-    if (kind := kind.strip().lower()) in BUILT_IN:
-        return with_effort(_with_file(kind, Path(file)) if colon else Player(kind), effort)
+        return Player(BOT, script=text, bot_name=text.name)
+    without_effort, effort = split_effort(text, LARGEST_EFFORT)
+    kind, colon, file = without_effort.partition(":")
+    kind = kind.strip().lower()
+    if kind not in BUILT_IN:
+        return _bot_in_file(text)
+    player = _with_file(kind, Path(file)) if colon else Player(kind)
+    if effort is not None and not BUILT_IN[kind].takes_effort:
+        takers = [name for name, other in BUILT_IN.items() if other.takes_effort]
+        raise InputError(f"{player.name} takes no effort: only {listed(takers, 'or')} does")
+    return player._replace(effort=effort)
+
+
+def _bot_in_file(text: str) -> Player:
     script = source_in_file(text)
     if script is None:
         raise InputError(f"unknown player {text!r}: use {', '.join(BUILT_IN)} or FILE.py:Class")
-    return Player(text, script)
-
-
-def with_effort(player: Player, effort: int | None) -> Player:
-    if effort is None:
-        return player
-    if "effort" in ignored_by(player.name):
-        raise InputError(f"{player.name} takes no effort: only expert does")
-    return player._replace(name=f"{player.name}@{effort}", effort=effort)
+    return Player(BOT, script=script, bot_name=text)
 
 
 def _with_file(kind: str, file: Path) -> Player:
-    if not (read_file := BUILT_IN[kind].read_file):
-        raise InputError(f"{kind} takes no file: use points, planner or expert")
-    return Player(f"{kind}:{file}", contents=read_file(file))
+    read_file = BUILT_IN[kind].read_file
+    if read_file is None:
+        takers = [name for name, other in BUILT_IN.items() if other.read_file]
+        raise InputError(f"{kind} takes no file: use {listed(takers, 'or')}")
+    return Player(kind, file, read_file(file))
+
+
+def names_a_player(text: str | Source) -> bool:
+    """Rather than a solver."""
+    if isinstance(text, Source):
+        return True
+    kind = _first_part(text)
+    if kind in SOLVERS:
+        return False
+    return kind in BUILT_IN or ".py" in text.lower()
+
+
+def ignored_by(saved_name: str) -> set[str]:
+    """The `ignored_settings` of a player in a saved run, whose files may be gone."""
+    kind = _first_part(saved_name)
+    if kind not in BUILT_IN:
+        return Player(BOT).ignored_settings
+    effort = re.search(r"@(\d{1,9})$", saved_name)
+    return Player(kind, effort=int(effort[1]) if effort else None).ignored_settings
+
+
+def _first_part(name: str) -> str:
+    return re.split("[:@]", name)[0].strip().lower()

@@ -21,11 +21,12 @@ from hermann_solver.plain.moves import PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import Column, Position
 from hermann_solver.players.built_in import built_in_moves
 from hermann_solver.players.called import forget_plans
-from hermann_solver.players.names import LONGEST_GAME, Player
+from hermann_solver.players.limits import LONGEST_GAME
+from hermann_solver.players.names import Player
 
-# A mover stands between the true position and a player, to whom it shows only a view. It yields
-# the player's moves, and stops to resign. Each move is made in the position before the next is due.
-Mover = Callable[[Position], Iterator[Move]]
+# It stands between the true position and a player, to whom it shows only a view. It yields the
+# player's moves, and stops to resign. Each move is made in the position before the next is due.
+MoveSource = Callable[[Position], Iterator[Move]]
 
 
 class PlayedGame(NamedTuple):
@@ -50,11 +51,11 @@ def play_bot(
     return play_game(partial(bot_moves, script, random_state), start, stop)
 
 
-def play_game(mover: Mover, start: Position, stop: Event | None = None) -> PlayedGame:
+def play_game(move_source: MoveSource, start: Position, stop: Event | None = None) -> PlayedGame:
     """The game up to its end, or until `stop` is set. Raises InputError if it is too long."""
     position, history = start.copy(), _History(start)
     line: list[Move] = []
-    moves = mover(position)
+    moves = move_source(position)
     while not (position.is_won or history.is_repeated or (stop and stop.is_set())):
         move = next(moves, None)
         if move is None:
@@ -63,7 +64,7 @@ def play_game(mover: Mover, start: Position, stop: Event | None = None) -> Playe
             raise InputError(f"move {len(line) + 1}: the game does not end; return None to resign")
         try:
             engine.play(position, move)
-        except IllegalMoveError as error:  # a bot's own mistakes never get past its mover
+        except IllegalMoveError as error:  # a bot's own mistakes never get past `bot_moves`
             raise RefereeError(f"a player made an illegal move: {error}") from error
         line.append(move)
         history.add(position, move)

@@ -7,27 +7,20 @@ from typing import NamedTuple
 from dealkit.arguments import as_text, whole
 from dealkit.errors import InputError
 from hermann_solver.evaluation.weights import DEFAULT_WEIGHTS, read_weights
-from hermann_solver.plain.position import Rules
 
 SOLVERS = ("portfolio", "narrow", "best-first", "dfs", "unpruned")
-# By the rule `deal`. Under any-time, a rare deal is too hard to be worth waiting for.
-PORTFOLIOS_BUDGETS = {"stuck": 10**10, "any-time": 10**7}
-OTHER_SOLVERS_BUDGET = 10**6
 LARGEST_BUDGET = 10**12
 MOST_KEPT_POSITIONS = 2 * 10**9  # they are numbered in 32 bits
 
 
 class Solver(NamedTuple):
-    kind: str = SOLVERS[0]
+    kind: str = "portfolio"
     weights_file: Path | None = None
     weights: Mapping[str, int] = DEFAULT_WEIGHTS
 
     @property
     def name(self) -> str:
         return f"{self.kind}:{self.weights_file}" if self.weights_file else self.kind
-
-    def default_budget(self, rules: Rules) -> int:
-        return PORTFOLIOS_BUDGETS[rules.deal] if self.kind == SOLVERS[0] else OTHER_SOLVERS_BUDGET
 
     @property
     def keeps_positions(self) -> bool:

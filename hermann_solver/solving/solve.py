@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.arguments import checked_seed, switch
 from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers, Records, kernel
 from dealkit.system.notes import note
@@ -35,7 +34,7 @@ from hermann_solver.proof.unpruned import Unpruned
 from hermann_solver.search import EXHAUSTED, PAUSED, WON, Search
 from hermann_solver.solving.best_first import BestFirst
 from hermann_solver.solving.guide import GUIDE, pack_guide
-from hermann_solver.solving.names import MOST_KEPT_POSITIONS, Solver, checked_budget, parse_solver
+from hermann_solver.solving.names import MOST_KEPT_POSITIONS, Solver
 from hermann_solver.solving.narrow import search_narrowly, write_narrow_line
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Portfolio, Proof
 from hermann_solver.solving.shortening import shorten
@@ -56,7 +55,7 @@ class NumberedDeal(NamedTuple):
     rules: Rules
 
 
-class Verdict(NamedTuple):
+class SearchResult(NamedTuple):
     result: str  # won, lost or unknown
     positions: int
     length: int = 0
@@ -86,15 +85,6 @@ class Method:
         return self.budget if self.solver.kind in ("portfolio", "narrow") else 0
 
 
-def checked_method(
-    solver: str, rules: Rules, budget: float | None, seed: int, shorten: bool
-) -> Method:
-    """The method for a Python user's arguments."""
-    chosen = parse_solver(solver)
-    limit = checked_budget(budget) or chosen.default_budget(rules)
-    return Method(chosen, limit, checked_seed(seed), switch(shorten))
-
-
 class EasyWins(NamedTuple):
     """Deals in a row that the first narrow search has won, and the referee has replayed."""
 
@@ -108,8 +98,8 @@ def solve(
     start: Position | NumberedDeal,
     method: Method,
     stop: Event | None = None,
-    before_shortening: Callable[[Verdict], None] | None = None,
-) -> Verdict:
+    before_shortening: Callable[[SearchResult], None] | None = None,
+) -> SearchResult:
     """After a `stop` the verdict may be unknown though the budget is not spent."""
     _load_kernels(method.solver.kind, method.shortens)
     stop, workspace, began = stop or _NEVER, own_workspace(), thread_time()
@@ -117,7 +107,7 @@ def solve(
     if _win_in_a_row(workspace, number, _GUIDE, method.first_attempts_budget, counts):
         positions, length, letters = counts.item()
         line = workspace.line[:length]
-        verdict = Verdict("won", positions, length, _written(workspace.text, letters))
+        verdict = SearchResult("won", positions, length, _written(workspace.text, letters))
     else:
         verdict, line = _search_on(workspace, start, method, stop)
     if method.shortens and verdict.result == "won":
@@ -130,7 +120,7 @@ def solve(
 
 def solve_in_a_row(
     deals: range, rules: Rules, method: Method, stop: Event
-) -> Iterator[EasyWins | tuple[int, Verdict]]:
+) -> Iterator[EasyWins | tuple[int, SearchResult]]:
     """Each stretch of easy wins, and each deal between them with its verdict, until a `stop`.
 
     A stretch takes one call of a kernel. No solution is shortened.
@@ -159,7 +149,7 @@ _NEVER = Event()
 
 def _search_on(
     workspace: Workspace, start: Position | NumberedDeal, method: Method, stop: Event
-) -> tuple[Verdict, Integers]:
+) -> tuple[SearchResult, Integers]:
     """The verdict and the line after a first attempt in vain, in steps that can be stopped."""
     search, status = _new_search(workspace, method), PAUSED
     began, seconds_to_a_note = monotonic(), SECONDS_TO_A_NOTE
@@ -174,13 +164,13 @@ def _search_on(
             seconds_to_a_note *= 2
     if status != WON:
         result = "lost" if status == EXHAUSTED else "unknown"
-        return Verdict(result, search.positions), workspace.line[:0]
+        return SearchResult(result, search.positions), workspace.line[:0]
     line = search.line()
     if len(line) > LONGEST_RAW_SOLUTION:
         line = np.array(without_detours(workspace.board, workspace.layout, line), np.int16)
     trail = np.empty(len(line) + 1, BOARD)  # a line of `unpruned` may not fit the workspace's
     line = line[: cut_loops(workspace.board, workspace.layout, line, trail)]
-    return Verdict("won", search.positions, len(line), _replayed(workspace, start, line)), line
+    return SearchResult("won", search.positions, len(line), _replayed(workspace, start, line)), line
 
 
 def _set_up(workspace: Workspace, start: Position | NumberedDeal) -> int:

@@ -19,7 +19,7 @@ from hermann_solver.plain.words import (
     move_in_words,
     refusal_in_words,
 )
-from hermann_solver.players.names import HINT_EFFORT
+from hermann_solver.players.defaults import HINT_EFFORT
 from hermann_solver.terminal import real_cards
 from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
 from hermann_solver.terminal.prompts import Dialogue, Leaving, Prompts, Say, split_command

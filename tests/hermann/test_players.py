@@ -10,7 +10,8 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import EVERY_RULES, Column, Position, Rules
 from hermann_solver.players import referee
-from hermann_solver.players.names import BUILT_IN, LONGEST_GAME, Player, parse_player
+from hermann_solver.players.limits import LONGEST_GAME
+from hermann_solver.players.names import BUILT_IN, Player, parse_player
 from hermann_solver.players.referee import play_bot, play_built_in, play_game
 from tests.hermann.positions import ending, rules_id, wander
 from tests.support import ROOT, read_rows, refusal, run, run_json

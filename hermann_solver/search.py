@@ -43,7 +43,8 @@ class GrowingSearch(Search):
     bytes_for_a_position: ClassVar[int]
 
     def __init__(self) -> None:
-        self.room, self._status = FIRST_ROOM, PAUSED
+        self.room = FIRST_ROOM
+        self._status = PAUSED
 
     @abstractmethod
     def _step(self, pause_at: int, budget: int) -> Status:

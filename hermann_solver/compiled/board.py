@@ -72,7 +72,8 @@ def set_rules(record: Record, rules: Rules) -> None:
 
 
 def pack(position: Position) -> tuple[Board, Layout]:
-    board, layout = Board(new_record(BOARD)), Layout(new_record(LAYOUT))
+    board = Board(new_record(BOARD))
+    layout = Layout(new_record(LAYOUT))
     rules = position.rules
     set_rules(layout, rules)
 

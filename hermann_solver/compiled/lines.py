@@ -23,13 +23,16 @@ class RefereeError(RuntimeError):
 def unpack_move(position: Position, move: packed.Move) -> Move:
     if move == packed.DEAL:
         return DEAL
-    count, target, source = move >> 8, (move >> 4) & 15, move & 15
+    count = move >> 8
+    target = (move >> 4) & 15
+    source = move & 15
     return Shift(position.columns[source].up[-count], source, target)
 
 
 def replayed(start: Position, line: Iterable[packed.Move]) -> tuple[list[Move], Position]:
     """The moves on real cards, and where the plain engine finds that they lead."""
-    position, moves = start.copy(), []
+    position = start.copy()
+    moves = []
     try:
         for move in line:
             moves.append(unpack_move(position, move))
@@ -49,7 +52,8 @@ def without_detours(
 
     So no position comes twice in the result.
     """
-    moves, keys = np.array(line, np.int16), np.empty(len(line), np.uint64)
+    moves = np.array(line, np.int16)
+    keys = np.empty(len(line), np.uint64)
     _keys_along(np.array([board], BOARD), layout, moves, keys)
     places = np.argsort(keys, kind="stable")
     buffer = np.empty(MOST_MOVES, np.int16)

@@ -53,8 +53,10 @@ def copy_position(real: RealPosition, position: Position) -> None:
     for index, column in enumerate(position.columns):
         cards = [PACK.index(card) for card in column.down + column.up]
         real["columns"][index, : len(cards)] = cards
-        real["sizes"][index], real["face_down"][index] = len(cards), len(column.down)
-    real["stock_size"], real["piled"] = len(position.stock), len(position.pile)
+        real["sizes"][index] = len(cards)
+        real["face_down"][index] = len(column.down)
+    real["stock_size"] = len(position.stock)
+    real["piled"] = len(position.pile)
     real["stock"][CARDS - len(position.stock) :] = [PACK.index(card) for card in position.stock]
     real["pile_top"] = PACK.index(position.pile[-1]) if position.pile else 0
     real["aces"] = [sum(ace.is_red == is_red for ace in position.aces) for is_red in (False, True)]

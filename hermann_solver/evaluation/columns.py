@@ -33,7 +33,8 @@ class Evaluator(NamedTuple):
 
 def new_evaluator(network: Network) -> Evaluator:
     column, scratch = _types(shape_of(network).units)
-    columns, outlines = np.zeros(1 << CACHE_BITS, column), np.zeros(COLUMNS, OUTLINE)
+    columns = np.zeros(1 << CACHE_BITS, column)
+    outlines = np.zeros(COLUMNS, OUTLINE)
     return Evaluator(network, columns, outlines, new_record(scratch))
 
 

@@ -19,7 +19,8 @@ _TAKES = {
 class UnseenCardError(InputError):
     def __init__(self, column: int, place: int) -> None:
         super().__init__(f"the last card of column {column + 1} is turned up: which is it?")
-        self.column, self.place = column, place
+        self.column = column
+        self.place = place
 
 
 def lay_out(deal: int, rules: Rules) -> Position:
@@ -81,7 +82,8 @@ def owed_moves(position: Position) -> Iterator[Shift]:
     """The moves that keep a player from being stuck."""
     for source, column in enumerate(position.columns):
         run = whole_run(column)
-        for card in run if position.rules.pile == "runs" else run[-1:]:
+        may_be_piled = run if position.rules.pile == "runs" else run[-1:]
+        for card in may_be_piled:
             if pile_takes(position, card):
                 yield Shift(card, source, PILE)
         for target, other in enumerate(position.columns):
@@ -95,8 +97,10 @@ def refusal(position: Position, move: Move) -> str | None:
         return _shift_refusal(position, move)
     if not position.stock:
         return "the stock is empty"
-    if position.rules.deal == "stuck" and (owed := next(owed_moves(position), None)):
-        return f"you may deal only when stuck, and {owed} can be played"
+    if position.rules.deal == "stuck":
+        owed = next(owed_moves(position), None)
+        if owed:
+            return f"you may deal only when stuck, and {owed} can be played"
     return None
 
 
@@ -139,8 +143,9 @@ def play(position: Position, move: Move) -> None:
     if isinstance(move, Shift):
         cards = position.columns[move.source].up
         start = len(cards) - 1 - cards[::-1].index(move.card)
-        run, cards[start:] = cards[start:], []
-        (position.pile if move.target == PILE else position.columns[move.target].up).extend(run)
+        target = position.pile if move.target == PILE else position.columns[move.target].up
+        target.extend(cards[start:])
+        del cards[start:]
         settle(position, [move.source])
     else:
         for column, card in zip(position.columns, position.stock, strict=False):

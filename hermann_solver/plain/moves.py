@@ -19,16 +19,17 @@ class Shift(NamedTuple):
     target: int
 
     def __str__(self) -> str:
-        return f"{self.card}:{self.source + 1}-{'pile' if self.target == PILE else self.target + 1}"
+        target = "pile" if self.target == PILE else self.target + 1
+        return f"{self.card}:{self.source + 1}-{target}"
 
 
-class Deal:
+class DealFromStock:
     def __str__(self) -> str:
         return "deal"
 
 
-DEAL = Deal()
-Move = Shift | Deal
+DEAL = DealFromStock()
+Move = Shift | DealFromStock
 
 _SHIFT = re.compile(r"(.+):(10|[1-9])-(10|[1-9]|pile)")
 

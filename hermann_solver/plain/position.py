@@ -75,9 +75,3 @@ class Position:
         for cards in (seen.stock, *(column.down for column in seen.columns)):
             cards[:] = [UNSEEN] * len(cards)
         return seen
-
-
-def training_rules(deal: int) -> Rules:
-    """The rules under which a tuning deal is played: for two deals in three, the default ones."""
-    in_turn = [Rules()] * 13 + EVERY_RULES
-    return in_turn[deal % len(in_turn)]

@@ -19,16 +19,18 @@ class Happening(NamedTuple):
 def happenings(before: Position, move: Move, after: Position) -> Iterator[Happening]:
     """In the order of the rules."""
     for index, cards in _uncovered(before, move).items():
-        column, face_down = after.columns[index], len(before.columns[index].down)
+        column = after.columns[index]
+        face_down = len(before.columns[index].down)
         left = len(column.down) + len(column.up)
         for depth in reversed(range(max(left - 1, 0), len(cards))):
             card = cards[depth]
             if depth < face_down:
                 yield Happening("turned", card, index)
             if depth >= left:
-                yield Happening(
-                    "set aside" if card.rank == "A" else "started the pile", card, index
-                )
+                if card.rank == "A":
+                    yield Happening("set aside", card, index)
+                else:
+                    yield Happening("started the pile", card, index)
     if len(after.pile) > len(before.pile) and after.pile[-1].rank == "A":
         yield Happening("piled", after.pile[-1], None)
 
@@ -75,7 +77,7 @@ def refusal_in_words(position: Position, move: Move) -> str | None:
     if reason and position.stock and not isinstance(move, Shift):
         owed = move_in_words(position, next(owed_moves(position)))
         return f"you may deal only when stuck, and you can still {owed}"
-    return reason and with_symbols(reason)
+    return with_symbols(reason) if reason else None
 
 
 def happening_in_words(happening: Happening) -> str:

@@ -53,8 +53,10 @@ def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
     game["board"], game["layout"] = pack(start)
     game["seen"] = seen_in_any_deal(start) if deal else pack(start.as_seen())[1]
     game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
-    player, prover = new_quick_player(networks_of()), own_prover()
-    moves, state = np.fromiter(packed_line(start, line), np.int64), players_stream(deal or 0, _SEED)
+    player = new_quick_player(networks_of())
+    prover = own_prover()
+    moves = np.fromiter(packed_line(start, line), np.int64)
+    state = players_stream(deal or 0, _SEED)
     return _luck(player, prover, game, deal or 0, moves, np.uint64(state)) / CERTAIN
 
 

@@ -38,5 +38,6 @@ def calibrated(chance: float) -> float:
 
 def checked_contents(file: Path) -> bytes:
     """Raises InputError unless the file has networks for these players."""
-    value, residual = (FEATURE_GROUPS.features, STACKS.size), (DENSE_FEATURES, RESIDUAL_STACKS.size)
+    value = (FEATURE_GROUPS.features, STACKS.size)
+    residual = (DENSE_FEATURES, RESIDUAL_STACKS.size)
     return read_checked(file, {VALUE: [value], RESIDUAL: [residual]})

@@ -53,7 +53,8 @@ def play_bot(
 
 def play_game(move_source: MoveSource, start: Position, stop: Event | None = None) -> PlayedGame:
     """The game up to its end, or until `stop` is set. Raises InputError if it is too long."""
-    position, history = start.copy(), _History(start)
+    position = start.copy()
+    history = _History(start)
     line: list[Move] = []
     moves = move_source(position)
     while not (position.is_won or history.is_repeated or (stop and stop.is_set())):
@@ -103,7 +104,8 @@ def bot_moves(source: Source, random_state: int, position: Position) -> Iterator
     Raises InputError, with the move's number, if the bot fails or its answer is no legal move.
     """
     forget_plans()
-    bot, game = source.new_bot(random_state), Game(position)
+    bot = source.new_bot(random_state)
+    game = Game(position)
     for number in count(1):
         if not (legal := game.legal()):
             return

@@ -18,5 +18,7 @@ def run_bench() -> dict[str, tuple[int, float]]:
     totals = {}
     for name in SOLVERS:
         verdicts = [solve(NumberedDeal(*deal), Method(Solver(name), BUDGET)) for deal in DEALS]
-        totals[name] = sum(v.positions for v in verdicts), sum(v.seconds for v in verdicts)
+        positions = sum(verdict.positions for verdict in verdicts)
+        seconds = sum(verdict.seconds for verdict in verdicts)
+        totals[name] = positions, seconds
     return totals

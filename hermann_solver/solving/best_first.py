@@ -87,7 +87,7 @@ class BestFirst(GrowingSearch):
         lowest = CARDS * sum(min(weight, 0) for weight in weights.values())
         highest = CARDS * sum(max(weight, 0) for weight in weights.values())
         self._layout = layout
-        self._tree = tree = _Tree(
+        self._tree = _Tree(
             new_record(STATE),
             new_transpositions(self.room),
             np.zeros((STAGES, highest - lowest + 1), np.int32),
@@ -97,21 +97,24 @@ class BestFirst(GrowingSearch):
             pack_weights(weights),
             new_appraiser(),
         )
-        tree.nodes[0], tree.state["lowest_cost"] = (board, NO_ENTRY), lowest
+        self._tree.nodes[0] = (board, NO_ENTRY)
+        self._tree.state["lowest_cost"] = lowest
 
     @property
     def positions(self) -> int:
         return int(self._tree.state["positions"])
 
     def line(self) -> Integers:
-        tree, moves = self._tree, []
+        tree = self._tree
+        moves = []
         node = tree.nodes[tree.state["nodes"] - 1]
         while node["entry"] != NO_ENTRY:
             entry = tree.entries[node["entry"]]
             moves.append(entry["move"])
             node = tree.nodes[entry["parent"]]
         line = np.array(moves[::-1] + [0] * LONGEST_LINE, np.int16)
-        path, depth = tree.prover.path, tree.prover.state["depth"]
+        path = tree.prover.path
+        depth = tree.prover.state["depth"]
         return line[: write_path(path, depth, self._layout, line, len(moves))]
 
     def _step(self, pause_at: int, budget: int) -> Status:

@@ -14,7 +14,10 @@ GUIDE_FOR_HARD_DEALS: Mapping[str, int] = LIMITS | WEIGHTS | _FOR_HARD_DEALS
 
 
 def whole_numbers(guide: Mapping[str, float]) -> dict[str, int]:
-    return {name: round(max(n, 1) if name in LIMITS else n) for name, n in guide.items()}
+    numbers = {name: round(number) for name, number in guide.items()}
+    for name in LIMITS.keys() & numbers.keys():
+        numbers[name] = max(numbers[name], 1)
+    return numbers
 
 
 def pack_guide(guide: Mapping[str, float]) -> Weights:

@@ -51,7 +51,9 @@ from hermann_solver.proof.prover import Prover, begin, is_refuted_by_pattern, ne
 from hermann_solver.search import EXHAUSTED, GAVE_UP, PAUSED, WON, Status
 
 # The queues are heaps of costs, each with its node. The first two kinds have one for each stage.
-DEALERS, LEFTOVERS, CURRENT = 0, ROWS, 2 * ROWS
+DEALERS = 0
+LEFTOVERS = ROWS
+CURRENT = 2 * ROWS
 NODE_BITS = 24
 NO_NODE = NO_STEP = -1
 FEWEST_SLOTS = 1 << 12

@@ -27,7 +27,8 @@ class Proof(Search):
     """The prover, from the workspace's position."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._prover = workspace, second_prover(workspace.narrow.prover)
+        self._workspace = workspace
+        self._prover = second_prover(workspace.narrow.prover)
         begin(self._prover, workspace.board)
 
     @property
@@ -39,7 +40,9 @@ class Proof(Search):
         return OUT_OF_BUDGET if status == PAUSED and self.positions == budget else status
 
     def line(self) -> Integers:
-        path, depth, line = self._prover.path, self._prover.state["depth"], self._workspace.line
+        path = self._prover.path
+        depth = self._prover.state["depth"]
+        line = self._workspace.line
         return line[: write_path(path, depth, self._workspace.layout, line, 0)]
 
 
@@ -50,10 +53,15 @@ class Portfolio(Search):
     """
 
     def __init__(self, workspace: Workspace, seed: int, proves: bool) -> None:
-        self._workspace, self._rng = workspace, Random(seed)
-        self._proof, self._proves, self._is_proving = Proof(workspace), proves, False
+        self._workspace = workspace
+        self._rng = Random(seed)
+        self._proof = Proof(workspace)
+        self._proves = proves
+        self._is_proving = False
         self._narrow_positions = int(workspace.narrow.state["positions"])
-        self._length, self._share, self._proof_until = FIRST_ATTEMPT, PROVERS_SHARE, 0
+        self._length = FIRST_ATTEMPT
+        self._share = PROVERS_SHARE
+        self._proof_until = 0
         self._positions = self._narrow_positions
         self._give_the_prover_a_turn()
 
@@ -64,8 +72,11 @@ class Portfolio(Search):
     def line(self) -> Integers:
         if self._is_proving:
             return self._proof.line()
-        board, layout, _, narrow, line, *_ = self._workspace
-        return line[: write_narrow_line(narrow, board, layout, line)]
+        workspace = self._workspace
+        length = write_narrow_line(
+            workspace.narrow, workspace.board, workspace.layout, workspace.line
+        )
+        return workspace.line[:length]
 
     def advance(self, pause_at: int, budget: int) -> Status:
         status = PAUSED
@@ -79,12 +90,16 @@ class Portfolio(Search):
             self._positions = self._narrow_positions + self._proof.positions
         # A narrow search may pass the budget a little, and what it finds there does not count.
         if self._positions > budget or (self._positions == budget and status == PAUSED):
-            self._positions, status = budget, OUT_OF_BUDGET
+            self._positions = budget
+            status = OUT_OF_BUDGET
         return status
 
     def _attempt(self, limit: int) -> Status:
-        board, layout, _, narrow, *_ = self._workspace
-        guide, seed = shaken_guide(self._rng), self._rng.getrandbits(62)
+        board = self._workspace.board
+        layout = self._workspace.layout
+        narrow = self._workspace.narrow
+        guide = shaken_guide(self._rng)
+        seed = self._rng.getrandbits(62)
         status = search_narrowly(narrow, board, layout, guide, seed, self._length, limit)
         self._narrow_positions += int(narrow.state["positions"])
         self._length = min(round(GROWTH * self._length), LONGEST_ATTEMPT)

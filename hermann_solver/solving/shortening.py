@@ -48,9 +48,15 @@ PASSES = (5_000, 30_000, 150_000)
 
 # The terms of weights.toml. A short solution wants more haste than a search does.
 WEIGHTS = DEFAULT_WEIGHTS | {
-    "unpiled": 300, "buried": 33, "blocker": 58, "king_blocker": 6, "link": -1, "variety": -1,
-    "second_shortest": 1, "one_empty": -7,
-}  # fmt: skip
+    "unpiled": 300,
+    "buried": 33,
+    "blocker": 58,
+    "king_blocker": 6,
+    "link": -1,
+    "variety": -1,
+    "second_shortest": 1,
+    "one_empty": -7,
+}
 
 
 def shorten(board: Board, layout: Layout, line: list[Move], stop: Event) -> list[Move]:
@@ -82,12 +88,14 @@ def beam_around(board: Board, layout: Layout, line: list[Move], width: int) -> l
     awaited = layer[:0]  # reached by a step of two moves, and so due a layer later
     for moves, move in enumerate(line, 1):
         known = layer[:1].copy()
-        known["parent"], known["step"] = len(beam.parents), move
+        known["parent"] = len(beam.parents)
+        known["step"] = move
         play(known[0]["board"], layout, move)
 
         children = beam.expand(layer)
         takes_two = (children["step"] & THEN_PILE) != 0
-        due, awaited = np.concatenate([children[~takes_two], awaited]), children[takes_two]
+        due = np.concatenate([children[~takes_two], awaited])
+        awaited = children[takes_two]
         won = due[due["board"]["piled"] == CARDS]
         if len(won):
             return beam.line_to(won[0])
@@ -106,10 +114,14 @@ class _Beam:
     """What is remembered of the layers so far."""
 
     def __init__(self, layout: Layout) -> None:
-        self.layout, self.appraiser, self.weights = layout, new_appraiser(), pack_weights(WEIGHTS)
+        self.layout = layout
+        self.appraiser = new_appraiser()
+        self.weights = pack_weights(WEIGHTS)
         self.parents: list[int] = []
         self.steps: list[int] = []
-        self.transpositions, self.room, self.keys = new_transpositions(0), 0, 0
+        self.transpositions = new_transpositions(0)
+        self.room = 0
+        self.keys = 0
 
     def expand(self, layer: Records) -> Records:
         children = np.empty(CHILDREN_FOR_A_NODE * len(layer) + MOST_MOVES, NODE)
@@ -133,7 +145,8 @@ class _Beam:
         return children[:count]
 
     def line_to(self, node: np.void) -> list[Move]:
-        steps, parent = [int(node["step"])], int(node["parent"])
+        steps = [int(node["step"])]
+        parent = int(node["parent"])
         while parent:
             steps.append(self.steps[parent])
             parent = self.parents[parent]

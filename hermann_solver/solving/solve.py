@@ -102,8 +102,11 @@ def solve(
 ) -> SearchResult:
     """After a `stop` the verdict may be unknown though the budget is not spent."""
     _load_kernels(method.solver.kind, method.shortens)
-    stop, workspace, began = stop or _NEVER, own_workspace(), thread_time()
-    number, counts = _set_up(workspace, start), np.zeros(1, _COUNTS)
+    stop = stop or _NEVER
+    workspace = own_workspace()
+    began = thread_time()
+    number = _set_up(workspace, start)
+    counts = np.zeros(1, _COUNTS)
     if _win_in_a_row(workspace, number, _GUIDE, method.first_attempts_budget, counts):
         positions, length, letters = counts.item()
         line = workspace.line[:length]
@@ -125,11 +128,13 @@ def solve_in_a_row(
 
     A stretch takes one call of a kernel. No solution is shortened.
     """
-    _load_kernels(method.solver.kind, False)
-    workspace, budget = own_workspace(), method.first_attempts_budget
+    _load_kernels(method.solver.kind, shortens=False)
+    workspace = own_workspace()
+    budget = method.first_attempts_budget
     _set_up(workspace, NumberedDeal(deals.start, rules))
     while deals:
-        began, counts = thread_time(), np.zeros(len(deals), _COUNTS)
+        began = thread_time()
+        counts = np.zeros(len(deals), _COUNTS)
         won = _win_in_a_row(workspace, deals.start, _GUIDE, budget, counts)
         if won:
             positions = counts["positions"][: won + 1]  # the attempt that failed took time too
@@ -151,8 +156,10 @@ def _search_on(
     workspace: Workspace, start: Position | NumberedDeal, method: Method, stop: Event
 ) -> tuple[SearchResult, Integers]:
     """The verdict and the line after a first attempt in vain, in steps that can be stopped."""
-    search, status = _new_search(workspace, method), PAUSED
-    began, seconds_to_a_note = monotonic(), SECONDS_TO_A_NOTE
+    search = _new_search(workspace, method)
+    status = PAUSED
+    began = monotonic()
+    seconds_to_a_note = SECONDS_TO_A_NOTE
     while status == PAUSED and not stop.is_set():
         status = search.advance(search.positions + POSITIONS_BETWEEN_POLLS, method.budget)
         if status == PAUSED and monotonic() - began > seconds_to_a_note:
@@ -221,7 +228,7 @@ def _new_search(workspace: Workspace, method: Method) -> Search:
             )
         case "unpruned":
             return Unpruned(workspace.board, workspace.layout)
-    return Portfolio(workspace, method.seed, method.solver.kind == "portfolio")
+    return Portfolio(workspace, method.seed, proves=method.solver.kind == "portfolio")
 
 
 def _replayed(workspace: Workspace, start: Position | NumberedDeal, line: Integers) -> str:
@@ -243,8 +250,10 @@ def _written(text: Text, letters: int) -> str:
 @cache
 def _load_kernels(kind: str, shortens: bool) -> None:
     """Use the kernels once, so that no deal's seconds include compiling or loading them."""
-    workspace, deal = own_workspace(), NumberedDeal(1, Rules())
-    for part in ("narrow", "dfs") if kind == "portfolio" else (kind,):
+    workspace = own_workspace()
+    deal = NumberedDeal(1, Rules())
+    parts = ("narrow", "dfs") if kind == "portfolio" else (kind,)
+    for part in parts:
         _win_in_a_row(workspace, _set_up(workspace, deal), _GUIDE, 1, np.zeros(1, _COUNTS))
         _search_on(workspace, deal, Method(Solver(part), 2 * FIRST_ATTEMPT), _NEVER)
     cut_loops(workspace.board, workspace.layout, workspace.line[:0], workspace.trail)

@@ -27,7 +27,7 @@ from hermann_solver.evaluation.player_value import (
     stack_for,
 )
 from hermann_solver.plain.engine import lay_out
-from hermann_solver.plain.position import Rules, training_rules
+from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.networks import Networks
 from hermann_solver.players.planner.plans import (
     MOST_PLANS,
@@ -55,12 +55,14 @@ from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.proof.prover import Prover, own_prover
 
 # A narrower search plays more games, and teaches nearly the same.
-BREADTH, MOST_STATES = Breadth(1000, 8, 5 << UNIT_BITS), 4000
+BREADTH = Breadth(states=1000, arrangements=8, enough=5 << UNIT_BITS)
+MOST_STATES = 4000
 MOST_DECISIONS = 50  # each turns one of 45 cards, or deals
 # Plans that are worse by about these log-odds are tried now and then, to learn their worth too.
 TEMPERATURE = 0.02 * (1 << UNIT_BITS)
 # A game ends when it is as good as decided, but for one in eight, which keep the values true.
-DECIDED, PLAYED_OUT = 7 << (UNIT_BITS - 1), 8
+DECIDED = 7 << (UNIT_BITS - 1)
+PLAYED_OUT = 8
 # By stage, the share of decisions that get a comparison at even odds, where most is at stake.
 # The networks misjudge the later stages most.
 COMPARED = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
@@ -94,48 +96,63 @@ GAME = np.dtype(
 )
 
 
-class Games(NamedTuple):
+class Lessons(NamedTuple):
     examples: Records  # the plans that were played
     comparisons: Records
     results: list[float]  # of those under the default rules: 1, 0, or a decided game's chance
 
 
-class _Tools(NamedTuple):
+class _WorkingMemory(NamedTuple):
     rollouts: Rollouts
     prover: Prover
     plans: Records
     chances: Integers
 
 
-def play_games(networks: Networks, trace: float, deals: range) -> Games:
+def training_rules(deal: int) -> Rules:
+    """The rules under which a tuning deal is played: for two deals in three, the default ones."""
+    in_turn = [Rules()] * 13 + EVERY_RULES
+    return in_turn[deal % len(in_turn)]
+
+
+def play_games(networks: Networks, trace: float, deals: range) -> Lessons:
     """`trace` is λ: the share of a target that comes from beyond the next decision."""
-    search, game = new_plan_search(networks, MOST_STATES), new_record(GAME)
+    search = new_plan_search(networks, MOST_STATES)
+    game = new_record(GAME)
     game["seen"] = seen_in_any_deal(lay_out(1, Rules()))
     examples = np.empty(MOST_DECISIONS * len(deals), EXAMPLE)
     comparisons = np.empty((len(examples), MOST_PLANS), EXAMPLE)
-    room = np.empty(MOST_PLANS, PLAN), np.empty((SAMPLES, MOST_PLANS, 1), np.int64)
-    played, compared, results, tools = 0, 0, [], {}
+    plans = np.empty(MOST_PLANS, PLAN)
+    chances = np.empty((SAMPLES, MOST_PLANS, 1), np.int64)
+    played = 0
+    compared = 0
+    results = []
+    memory = {}
     for deal in deals:
         rules = training_rules(deal)
         for layout in game["layout"], game["seen"]:
             set_rules(layout, rules)
-        if rules not in tools:  # the decisions that rollouts remember hold for one set of rules
-            tools[rules] = _Tools(new_rollouts(search, game["seen"]), own_prover(), *room)
+        if rules not in memory:  # the decisions that rollouts remember hold for one set of rules
+            memory[rules] = _WorkingMemory(
+                new_rollouts(search, game["seen"]), own_prover(), plans, chances
+            )
         decisions, more, result = _play(
-            tools[rules], game, deal, examples[played:], comparisons[compared:]
+            memory[rules], game, deal, examples[played:], comparisons[compared:]
         )
         _set_targets(game, result, trace, examples[played : played + decisions])
-        played, compared = played + decisions, compared + more
-        results += [result] * (rules == Rules())
-    return Games(examples[:played], comparisons[:compared], results)
+        played += decisions
+        compared += more
+        if rules == Rules():
+            results.append(result)
+    return Lessons(examples[:played], comparisons[:compared], results)
 
 
 @kernel
 def _play(
-    tools: _Tools, game: Record, deal: int, examples: Records, comparisons: Records
+    memory: _WorkingMemory, game: Record, deal: int, examples: Records, comparisons: Records
 ) -> tuple[int, int, float]:
     """Return how many examples and comparisons have been filled in, and the result."""
-    search, pool, layout, seen = tools.rollouts.search, game["pool"], game["layout"], game["seen"]
+    search, pool, layout, seen = memory.rollouts.search, game["pool"], game["layout"], game["seen"]
     lay_out_deal(game["board"], layout, deal, game["cards"])
     enter_pool(pool, game["board"], layout)
     count = compared = 0
@@ -149,31 +166,31 @@ def _play(
         random_state = mix(np.uint64(deal * MOST_DECISIONS + count))
         share = COMPARED[pool["board"]["stage"]] * 4 * chance * (1 - chance)
         if draw_below(random_state, CERTAIN) < CERTAIN * share:
-            compared += _compare(tools, mix(random_state), comparisons[compared])
+            compared += _compare(memory, mix(random_state), comparisons[compared])
         plan = search.plans[_draw_plan(search, random_state)]
         game["best"][count], game["chosen"][count] = chance, chance_of(plan["value"]) / CERTAIN
         _describe_plan(search, plan, seen, examples[count])
         game["pool"] = carry_out(search, plan, layout)
         count += 1
-    is_won = wins_within(QUICK_BUDGET, tools.prover, pool, layout, search.state["arrangement"])
+    is_won = wins_within(QUICK_BUDGET, memory.prover, pool, layout, search.state["arrangement"])
     return count, compared, 1.0 * is_won
 
 
 @kernel
-def _compare(tools: _Tools, random_state: np.uint64, comparison: Records) -> bool:
+def _compare(memory: _WorkingMemory, random_state: np.uint64, comparison: Records) -> bool:
     """Fill in the comparison for the last search, unless its best plan has no rival."""
-    rollouts = tools.rollouts
-    plans = tools.plans[: fill_shortlist(rollouts.search, tools.plans)]
+    rollouts = memory.rollouts
+    plans = memory.plans[: fill_shortlist(rollouts.search, memory.plans)]
     if len(plans) < 2:
         return False
-    fill_chances(rollouts, tools.prover, plans, random_state, tools.chances)
+    fill_chances(rollouts, memory.prover, plans, random_state, memory.chances)
     for at in range(MOST_PLANS):
         _describe_plan(
             rollouts.search, plans[min(at, len(plans) - 1)], rollouts.seen, comparison[at]
         )
         total = 0
         for sample in range(SAMPLES):
-            total += tools.chances[sample, at, 0]
+            total += memory.chances[sample, at, 0]
         comparison[at]["target"] = total / (SAMPLES * CERTAIN) if at < len(plans) else NO_TARGET
     return True
 

@@ -47,18 +47,22 @@ class Planner:
     """For the views of one game. `seen` must have the present counts of unseen cards."""
 
     def __init__(self, networks: Networks, seen: Layout, stop: Event | None = None) -> None:
-        self.search, self.seen = new_plan_search(networks, MOST_STATES), seen
+        self.search = new_plan_search(networks, MOST_STATES)
+        self.seen = seen
         self.rollouts = new_rollouts(self.search, seen)
         self._pool = Pool(new_record(POOL))
         self._stop = stop or Event()
 
     def next_line(self, board: Board, effort: int, seed: int) -> list[Move]:
         """The moves of the best plan, or none to resign."""
-        if not self.seen["unseen"].any() and (line := winning_line(board, self.seen)):
-            return line
+        if not self.seen["unseen"].any():
+            line = winning_line(board, self.seen)
+            if line:
+                return line
         if not self.find_plans(board):
             return furthest_line(self.search, board, self.seen)
-        return self.line_of(self.race(shortlist(self.search), seed).winner(effort), board)
+        race = self.race(shortlist(self.search), seed)
+        return self.line_of(race.winner(effort), board)
 
     def find_plans(self, board: Board) -> bool:
         """List the plans from a position, and tell whether there is one."""
@@ -73,9 +77,10 @@ class Planner:
         """The networks' chance for the best plan that starts with each move, best first."""
         if not self.seen["unseen"].any():
             return dict.fromkeys(winning_line(board, self.seen)[:1], 1.0)
+        if not self.find_plans(board):
+            return {}
         chances: dict[Move, float] = {}
-        plans = self.good_plans() if self.find_plans(board) else []
-        for plan in sorted(plans, key=lambda plan: -int(plan["value"])):
+        for plan in sorted(self.good_plans(), key=lambda plan: -int(plan["value"])):
             chance = chance_of(int(plan["value"])) / CERTAIN
             chances.setdefault(self.line_of(plan, board)[0], chance)
         return chances
@@ -107,7 +112,8 @@ def furthest_line(search: PlanSearch, board: Board, seen: Layout) -> list[Move]:
 
 def winning_line(board: Board, seen: Layout) -> list[Move]:
     """The prover's solution of a position with no unseen card, or no move if it finds none."""
-    prover, line = own_prover(), np.empty(LONGEST_LINE, np.int16)
+    prover = own_prover()
+    line = np.empty(LONGEST_LINE, np.int16)
     forget(prover)
     begin(prover, board)
     if prove(prover, seen, ENDING_BUDGET) != WON:
@@ -117,7 +123,8 @@ def winning_line(board: Board, seen: Layout) -> list[Move]:
 
 
 def _moved_to(search: PlanSearch, node: int, board: Board, seen: Layout) -> Mover:
-    nodes, path = search.graph.nodes, []
+    nodes = search.graph.nodes
+    path = []
     while node != ROOT:
         path.append(node)
         node = nodes[node]["parent"]

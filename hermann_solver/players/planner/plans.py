@@ -42,7 +42,8 @@ from hermann_solver.players.planner.search import (
 from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_tails
 from hermann_solver.pool.states import LOOSE, POOL, Pool, advance, enter_pool, may_deal, step_source
 
-SUCCESSOR_WEIGHT, END_WEIGHT = 2, 1
+SUCCESSOR_WEIGHT = 2
+END_WEIGHT = 1
 ONE = 1 << UNIT_BITS
 
 
@@ -141,7 +142,7 @@ class Breadth(NamedTuple):
     enough: int  # the value of a successor that ends the search
 
 
-THOROUGH = Breadth(20_000, 200, 7 << UNIT_BITS)
+THOROUGH = Breadth(states=20_000, arrangements=200, enough=7 << UNIT_BITS)
 
 
 class PlanSearch(NamedTuple):
@@ -155,7 +156,8 @@ class PlanSearch(NamedTuple):
 
 
 def new_plan_search(networks: Networks, most_states: int) -> PlanSearch:
-    evaluator, residual = new_evaluator(networks.value), new_residual(networks.residual)
+    evaluator = new_evaluator(networks.value)
+    residual = new_residual(networks.residual)
     graph = new_graph(most_states)
     return PlanSearch(
         evaluator, residual, graph, np.empty(len(graph.nodes), PLAN), new_record(_STATE)
@@ -334,8 +336,6 @@ def hasty_plans(search: PlanSearch, seen: Layout) -> Records:
         (nodes["parent"] == ROOT) & (nodes["turned"] > 0) & ~nodes["ends_a_plan"]
     )
     plans = np.zeros(len(hasty), PLAN)
-    plans["node"], plans["value"] = (
-        hasty,
-        [value_of_turn(search, node, seen) for node in hasty.tolist()],
-    )
+    plans["node"] = hasty
+    plans["value"] = [value_of_turn(search, node, seen) for node in hasty.tolist()]
     return plans

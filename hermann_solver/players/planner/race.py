@@ -20,7 +20,7 @@ from hermann_solver.players.planner.rollouts import Rollouts, roll_out
 from hermann_solver.players.planner.search import ROOT
 
 
-class Doubt(NamedTuple):
+class Uncertainty(NamedTuple):
     """How far the networks' difference between two plans can be trusted."""
 
     error: float  # its standard error, at even odds
@@ -28,11 +28,19 @@ class Doubt(NamedTuple):
 
 
 # By stage, as measured on tuning deals.
-DOUBTS = tuple(map(Doubt, (0.003, 0.007, 0.014, 0.02, 0.028, 0.043), (120, 40, 20, 20, 20, 5)))
+UNCERTAINTIES = (
+    Uncertainty(error=0.003, trust=120),
+    Uncertainty(error=0.007, trust=40),
+    Uncertainty(error=0.014, trust=20),
+    Uncertainty(error=0.02, trust=20),
+    Uncertainty(error=0.028, trust=20),
+    Uncertainty(error=0.043, trust=5),
+)
 LATER_TRUST = (350, 900)  # against the second correction and the third, which are mostly luck
 DEPTH = 1 + len(LATER_TRUST)
 
-SAMPLES_IN_A_ROUND, EFFORT_FOR_A_ROUND = 32, 4
+SAMPLES_IN_A_ROUND = 32
+EFFORT_FOR_A_ROUND = 4
 SAMPLES_AT_ONCE = 128
 STANDARD_ERRORS = 2
 WORTHWHILE = 0.011  # with no effort, a plan is tried only if it may be this much better
@@ -42,11 +50,16 @@ class Race:
     """Compares plans of the last search on the same samples. `plans` must have the best first."""
 
     def __init__(self, rollouts: Rollouts, plans: Records, seed: int, stop: Event) -> None:
-        self._rollouts, self._plans, self._rng, self._stop = rollouts, plans, Random(seed), stop
-        self._doubt = DOUBTS[rollouts.search.graph.nodes[ROOT]["pool"]["board"]["stage"]]
+        self._rollouts = rollouts
+        self._plans = plans
+        self._rng = Random(seed)
+        self._stop = stop
+        self._uncertainty = UNCERTAINTIES[
+            rollouts.search.graph.nodes[ROOT]["pool"]["board"]["stage"]
+        ]
         self._values = np.array([chance_of(value) for value in plans["value"].tolist()])
         self._corrections = np.empty((0, len(plans), DEPTH), np.int64)  # a row for each sample
-        self._weights = np.array([self._doubt.trust, *LATER_TRUST])  # with the samples so far
+        self._weights = np.array([self._uncertainty.trust, *LATER_TRUST])  # with the samples so far
 
     def winner(self, effort: int) -> Record:
         """The first round looks one decision ahead, and has the same samples at any effort."""
@@ -95,14 +108,18 @@ class Race:
         It is left as it is if there are far more unseen cards than samples.
         """
         unseen = max(int(self._rollouts.seen["unseen"].sum()), 1)
-        return samples if 2 * unseen > 3 * samples else round(samples / unseen) * unseen
+        if 2 * unseen > 3 * samples:
+            return samples
+        return round(samples / unseen) * unseen
 
     def _drop_those_behind(self, rounds_done: int, worthwhile: float) -> None:
         """Less is at stake when the game is nearly decided, and less in doubt after each round."""
         chances = self.chances()
-        best = chances[leader := np.argmax(chances)]
-        error = self._doubt.error * 4 * best * (1 - best) / sqrt(1 + 2 * rounds_done)
+        leader = np.argmax(chances)
+        best = chances[leader]
+        error = self._uncertainty.error * 4 * best * (1 - best) / sqrt(1 + 2 * rounds_done)
         stays = chances + STANDARD_ERRORS * error > best + worthwhile
         stays[leader] = True
-        self._plans, self._values = self._plans[stays], self._values[stays]
+        self._plans = self._plans[stays]
+        self._values = self._values[stays]
         self._corrections = self._corrections[:, stays]

@@ -104,7 +104,7 @@ def wins_within(
 # the order of their steps meet again.
 
 DECIDED = 4 << UNIT_BITS  # log-odds beyond which a rollout takes the networks' word
-QUICK = Breadth(300, 4, DECIDED)
+QUICK = Breadth(states=300, arrangements=4, enough=DECIDED)
 SPARE_ROOM = 4  # a search that finds no plan may grow so many times as large
 CACHE_BITS = 13
 

@@ -14,7 +14,7 @@ from hermann_solver.plain import moves as hermann_moves
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import parse_position
-from hermann_solver.terminal.shorthand import follow_line
+from hermann_solver.plain.shorthand import follow_line
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.plain import game
 from solo_sim.plain import moves as solo_moves

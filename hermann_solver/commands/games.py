@@ -25,6 +25,7 @@ from dealkit.prose import counted
 from hermann_solver.commands.batches import effort_option, luck_option
 from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.moves import format_line
+from hermann_solver.plain.moves_file import read_line
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import NOT_WON, format_position
 from hermann_solver.plain.record import Record
@@ -33,7 +34,6 @@ from hermann_solver.plain.starts import files_of, load_position, parse_starts
 from hermann_solver.players.defaults import DEFAULT_HINTS, HINT_EFFORT
 from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
 from hermann_solver.players.limits import LARGEST_EFFORT, MOST_HINTS
-from hermann_solver.terminal.moves_file import read_line
 
 
 @click.command()

@@ -13,6 +13,7 @@ from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.plain.record import Record
+from hermann_solver.plain.shorthand import parse_typed_move
 from hermann_solver.plain.words import (
     happening_in_words,
     happenings,
@@ -23,7 +24,6 @@ from hermann_solver.players.defaults import HINT_EFFORT
 from hermann_solver.terminal import real_cards
 from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
 from hermann_solver.terminal.prompts import Dialogue, Leaving, Prompts, Say, split_command
-from hermann_solver.terminal.shorthand import parse_typed_move
 
 HELP = """\
 7 6, 7 p  move from column 7 to 6; to the pile    h       hint

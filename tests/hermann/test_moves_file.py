@@ -4,7 +4,7 @@ from dealkit.errors import IllegalMoveError, InputError
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.moves import format_line, parse_line
 from hermann_solver.plain.position import Rules
-from hermann_solver.terminal.shorthand import follow_line
+from hermann_solver.plain.shorthand import follow_line
 from tests.support import ROOT, refusal, run, run_json
 
 START = lay_out(7, Rules())

@@ -13,13 +13,13 @@ from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import read_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
+from hermann_solver.plain.shorthand import parse_typed_move
 from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.terminal import game
 from hermann_solver.terminal.advice_text import chance_in_words
 from hermann_solver.terminal.prompts import Ask, Exists, Say, Write
-from hermann_solver.terminal.shorthand import parse_typed_move
 from tests.hermann.playing import START, advice_of, hinting, play, winning_line, written
 from tests.hermann.positions import ending
 from tests.support import refusal, run, run_json

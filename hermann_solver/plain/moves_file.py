@@ -15,8 +15,8 @@ from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import is_saved_game, load_game, parse_game
+from hermann_solver.plain.shorthand import follow_line
 from hermann_solver.plain.starts import load_position
-from hermann_solver.terminal.shorthand import follow_line
 
 MOVES_FILE_MEGABYTES = 100
 

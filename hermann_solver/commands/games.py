@@ -183,17 +183,21 @@ def play(
     record = _resumed(deal, has_real_cards, variants) if deal else None
     rules, rng = record.start.rules if record else Rules.parse(variants), Random(seed)
 
+    from dealkit.console import Console
     from hermann_solver.advice.hindsight import first_winnable
-    from hermann_solver.terminal.game import Game
+    from hermann_solver.terminal.game import TerminalGame
     from hermann_solver.terminal.loop import run_in_terminal
 
     def new_record() -> Record:
         if has_real_cards:
             return Record.of_unseen_cards(rules)
         number = 1 + int(rng.random() * RANDOM_DEALS)  # the same in every Python
-        return Record.of_deal(first_winnable(number, rules) if winnable else number, rules)
+        if winnable:
+            number = first_winnable(number, rules)
+        return Record.of_deal(number, rules)
 
-    run_in_terminal(Game(record or new_record(), has_real_cards, seed or 0, new_record))
+    game = TerminalGame(record or new_record(), has_real_cards, seed or 0, new_record, Console())
+    run_in_terminal(game)
 
 
 def _resumed(deal: str, has_real_cards: bool, variants: Sequence[str]) -> Record:

@@ -15,7 +15,9 @@ from hermann_solver.terminal.screen import wrapped
 WIDTH = 80
 MOVES_IN_WORDS = 6  # a longer plan is given in groups
 # In a game, a hint leaves 14 of 24 rows to the board.
-MOVES_IN_WORDS_IN_A_GAME, MOST_MOVES_IN_A_GAME, ROWS_IN_A_GAME = 3, 20, 8
+MOVES_IN_WORDS_IN_A_GAME = 3
+MOST_MOVES_IN_A_GAME = 20
+ROWS_IN_A_GAME = 8
 
 NO_WAY_FORWARD = "There is no way forward: no line of play turns a card, deals or wins."
 NO_PLAN = "The search found no plan, but could not rule one out."
@@ -38,7 +40,8 @@ def format_advice(advice: Advice) -> str:
 def format_hint(advice: Advice, warning: str = "") -> str:
     if not advice.options:
         return f"{format_advice(advice)}\nu takes a move back, r resigns and q quits."
-    option, count = advice.options[0], len(advice.options[0].plan)
+    option = advice.options[0]
+    count = len(advice.options[0].plan)
     which = "both" if count == 2 else f"all {count}"
     keys = f"p plays {which} moves, and n the next one." if count > 1 else "p plays it."
     ending = [warning or option.why, chance_in_words(option.chance), keys]
@@ -53,7 +56,8 @@ def format_hint(advice: Advice, warning: str = "") -> str:
 def _plan_in_words(option: Option, most_in_full: int, shown: int) -> list[str]:
     """The first move, and then each further one or each group of them, as far as they are shown."""
     first, *rest = option.words
-    lines, made = [first], 0
+    lines = [first]
+    made = 0
     if len(option.plan) <= most_in_full:
         lines += [f"then {move}" for move in rest[: shown - 1]]
     else:

@@ -1,8 +1,9 @@
-"""The game that a person plays by typing. It does no input or output: see prompts.py."""
+"""The game that a person plays by typing."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from dealkit.console import Console
 from dealkit.deals import LAST_DEAL, parse_count
 from dealkit.errors import InputError
 from dealkit.prose import counted
@@ -10,7 +11,7 @@ from hermann_solver.advice.hindsight import can_it_be_won, post_mortem
 from hermann_solver.advice.hints import Advice, advise, has_no_way_forward
 from hermann_solver.advice.reasons import positions_along
 from hermann_solver.plain.moves import Move
-from hermann_solver.plain.position import Rules
+from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.position_file import format_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.shorthand import parse_typed_move
@@ -23,7 +24,8 @@ from hermann_solver.plain.words import (
 from hermann_solver.players.defaults import HINT_EFFORT
 from hermann_solver.terminal import real_cards
 from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
-from hermann_solver.terminal.prompts import Dialogue, Leaving, Prompts, Say, split_command
+from hermann_solver.terminal.prompts import Leaving, Prompts, split_command
+from hermann_solver.terminal.screen import Screen
 
 HELP = """\
 7 6, 7 p  move from column 7 to 6; to the pile    h       hint
@@ -53,50 +55,63 @@ class _GameOver(Exception):  # noqa: N818, as it is no error
 
 
 class _NewGame(Exception):  # noqa: N818
-    """The player turns to the game whose record is the argument."""
+    """The player turns to another game."""
+
+    def __init__(self, record: Record) -> None:
+        super().__init__()
+        self.record = record
 
 
-class Game:
+class TerminalGame:
     """A game in progress. With real cards it asks for each new card, and hints at every step."""
 
     def __init__(
-        self, record: Record, has_real_cards: bool, seed: int, new_record: Callable[[], Record]
+        self,
+        record: Record,
+        has_real_cards: bool,
+        seed: int,
+        new_record: Callable[[], Record],
+        console: Console,
     ) -> None:
-        self.has_real_cards, self.seed, self._new_record = has_real_cards, seed, new_record
+        self.screen = Screen(console)
+        self.has_real_cards = has_real_cards
+        self.seed = seed
+        self._new_record = new_record
         self._take_up(record)
 
     def _take_up(self, record: Record) -> None:
-        self.record, self.prompts = record, Prompts(record, self.has_real_cards)
+        self.record = record
+        self.prompts = Prompts(record, self.has_real_cards, self.screen)
         self._undone: list[Move] = []  # for redo, in the order of play
         self._losing: dict[tuple[str, Move], str] = {}  # what a post-mortem said, by view and move
         self.advice: Advice | None = None  # on the screen: what is left of a plan, or a dead end
 
-    def dialogue(self) -> Dialogue[None]:
+    def run(self) -> None:
         """One game after another, until the player leaves."""
         with suppress(Leaving):
-            while record := (yield from self._one_game()):
-                yield from self.prompts.keep()
+            while record := self._one_game():
+                self.prompts.keep()
                 self._take_up(record)
+        self.screen.show()
 
-    def _one_game(self) -> Dialogue[Record | None]:
+    def _one_game(self) -> Record | None:
         """Return the next game, if the player wants one."""
         if self.record.deal:
-            yield Say(f"Deal {self.record.deal}")
+            self.screen.say(f"Deal {self.record.deal}")
         if self.record.unnamed():
-            yield Say(real_cards.HELP)
-            yield from real_cards.name_cards(self.record, self.prompts)
+            self.screen.say(real_cards.HELP)
+            real_cards.name_cards(self.record, self.prompts)
         if not self.record.position.is_won:
-            yield Say(self._help)
+            self.screen.say(self._help)
             self._look_ahead()
         try:
-            yield from self._take_commands()
-            yield from self._offer_to_keep_the_win()
+            self._take_commands()
+            self._offer_to_keep_the_win()
         except _NewGame as new:
-            record: Record = new.args[0]
-            return record
+            return new.record
         except _GameOver:
             pass
-        if (yield from self.prompts.confirm("Another game?")):
+        if self.prompts.confirm("Another game?"):
             return self._new_record()
         return None
 
@@ -116,55 +131,54 @@ class Game:
     def _help(self) -> str:
         return HELP_WITH_REAL_CARDS if self.has_real_cards else HELP
 
-    def _take_commands(self) -> Dialogue[None]:
+    def _take_commands(self) -> None:
         line = ""
-        while not (position := self.record.position).is_won:
-            if is_help := line.lower() in ("?", "help"):
+        while not self.record.position.is_won:
+            shown: Position | None = self.record.position
+            note = ""
+            if line.lower() in ("?", "help"):
                 note = f"{self._rules}\n\n{self._help}\nEnter shows the cards."
+                shown = None  # it has no room beside the rules
             elif self.advice or self.has_real_cards:
                 note = format_hint(self._hint(), self._warning())
-            else:
-                note = ""
-            shown = None if is_help else position  # it has no room beside the rules
-            line = yield from self.prompts.ask(f"Move {len(self.record.moves) + 1}", shown, note)
+            line = self.prompts.ask(f"Move {len(self.record.moves) + 1}", shown, note)
             try:
-                yield from self._obey(line)
+                self._obey(line)
             except InputError as error:
-                yield Say(f"No: {error}.")
+                self.screen.say(f"No: {error}.")
 
-    def _obey(self, line: str) -> Dialogue[None]:
+    def _obey(self, line: str) -> None:
         match split_command(line):
             case "" | "?" | "help", "":
                 pass
             case "u" | "undo", count:
-                yield from self._undo(count)
+                self._undo(count)
             case "redo", count:
                 if not self._undone:
                     raise InputError("there is no move to redo")
-                yield from self._play(
-                    self._undone[: parse_count(count or "1", 1, len(self._undone))]
-                )
+                redone = parse_count(count or "1", 1, len(self._undone))
+                self._play(self._undone[:redone])
             case "restart", "":
-                yield from self._undo(str(len(self.record.moves)), is_restart=True)
+                self._undo(str(len(self.record.moves)), is_restart=True)
             case "new", deal:
                 raise _NewGame(self._record_of(deal))
             case "h" | "hint", "":
                 self._hint()
             case "p" | "plan", "":
-                yield from self._follow_hint(None)
+                self._follow_hint(None)
             case "n" | "next", "":
-                yield from self._follow_hint(1)
+                self._follow_hint(1)
             case "w", "":
-                yield Say(can_it_be_won(self.record.position))
+                self.screen.say(can_it_be_won(self.record.position))
             case "r" | "resign", "":
-                if not (yield from self._offer_a_post_mortem()):
+                if not self._offer_a_post_mortem():
                     raise _GameOver
             case command, cards if command in real_cards.CORRECTING and self.has_real_cards:
-                yield from real_cards.correct(self.record, self.prompts, cards)
-                yield from real_cards.name_cards(self.record, self.prompts)
+                real_cards.correct(self.record, self.prompts, cards)
+                real_cards.name_cards(self.record, self.prompts)
                 self._look_ahead()
             case _:
-                yield from self._play([parse_typed_move(self.record.position, line)])
+                self._play([parse_typed_move(self.record.position, line)])
 
     def _hint(self) -> Advice:
         # Keeping to one plan means that following the hints never goes round in a circle.
@@ -173,7 +187,9 @@ class Game:
 
     def _warning(self, most_moves: int | None = None) -> str:
         """If the hint's plan has a move that a post-mortem has named, a word on that."""
-        for option in self._hint().options if self._losing else []:
+        if not self._losing:
+            return ""
+        for option in self._hint().options:
             views = (
                 format_position(p.as_seen()) for p in positions_along(option.view, option.plan)
             )
@@ -182,59 +198,68 @@ class Game:
                     return self._losing[key]
         return ""
 
-    def _follow_hint(self, most_moves: int | None) -> Dialogue[None]:
-        if not (options := self._hint().options):
+    def _follow_hint(self, most_moves: int | None) -> None:
+        options = self._hint().options
+        if not options:
             raise InputError("there is no plan to play")
         moves = options[0].plan[:most_moves]
-        undo = f" (u {len(moves)} takes them back)" if moves[1:] else ""
-        yield Say(f"Played: {moves_in_short(moves)}{undo} {self._warning(most_moves)}".strip())
-        yield from self._play(moves)
+        undo = f" (u {len(moves)} takes them back)" if len(moves) > 1 else ""
+        self.screen.say(
+            f"Played: {moves_in_short(moves)}{undo} {self._warning(most_moves)}".strip()
+        )
+        self._play(moves)
 
-    def _play(self, moves: Sequence[Move]) -> Dialogue[None]:
-        record, after = self.record, self.record.position
+    def _play(self, moves: Sequence[Move]) -> None:
+        record = self.record
+        after = self.record.position
         for move in moves:
             if reason := refusal_in_words(after, move):
                 raise InputError(reason)
-            made, record.begun = len(record.moves), move
-            yield from real_cards.name_cards(record, self.prompts)
+            made = len(record.moves)
+            record.begun = move
+            real_cards.name_cards(record, self.prompts)
             if len(record.moves) <= made:  # it was taken back when its card was asked for
                 self._look_ahead()
                 return
-            self._undone = self._undone[1:] if self._undone[:1] == [move] else []
-            after, is_on_plan = record.position, self._tick_off(move)
+            if self._undone and self._undone[0] == move:
+                del self._undone[0]
+            else:
+                self._undone.clear()
+            after = record.position
+            is_on_plan = self._tick_off(move)
         events = happenings(record.position_after(made), record.moves[-1], after)
         if told := [happening_in_words(event) for event in events if event.kind != "turned"]:
-            yield Say(" ".join(told))
+            self.screen.say(" ".join(told))
         if not is_on_plan and self._look_ahead():
-            yield from self._offer_a_post_mortem()
+            self._offer_a_post_mortem()
 
     def _tick_off(self, move: Move) -> bool:
         """Take a move off the hint's plan, and tell whether some of that is left to follow."""
         options = self.advice.options if self.advice else []
-        if not options or options[0].plan[0] != move or not options[0].plan[1:]:
+        if not options or options[0].plan[0] != move or len(options[0].plan) == 1:
             self.advice = None
             return False
         rest = options[0]._replace(
             plan=options[0].plan[1:], view=positions_along(options[0].view, [move])[-1]
         )
-        self.advice = Advice([rest], False)
+        self.advice = Advice([rest])
         return True
 
     def _look_ahead(self) -> bool:
         """Drop the hint for the last position, and tell whether this one is a dead end."""
         is_dead_end = has_no_way_forward(self.record.position)
-        self.advice = Advice([], True) if is_dead_end else None
+        self.advice = Advice([], is_hopeless=True) if is_dead_end else None
         return is_dead_end
 
-    def _undo(self, count: str, is_restart: bool = False) -> Dialogue[None]:
+    def _undo(self, count: str, is_restart: bool = False) -> None:
         record = self.record
         if record.moves:
             self._go_back_to(len(record.moves) - parse_count(count or "1", 1, len(record.moves)))
             if self.has_real_cards:
                 record.forget(record.position)
         elif self.has_real_cards and not is_restart:
-            yield from real_cards.go_back(record)
-            yield from real_cards.name_cards(record, self.prompts)
+            real_cards.go_back(record, self.prompts)
+            real_cards.name_cards(record, self.prompts)
         else:
             raise InputError("there is no move to take back")
         self._look_ahead()
@@ -243,19 +268,18 @@ class Game:
         self._undone[:0] = self.record.moves[place:]
         del self.record.moves[place:]
 
-    def _offer_a_post_mortem(self) -> Dialogue[bool]:
+    def _offer_a_post_mortem(self) -> bool:
         """Tell whether the player goes on from a position that it found."""
-        record, confirm = self.record, self.prompts.confirm
+        record = self.record
         if record.start.has_unseen_cards:
             return False
         note = NO_WAY_FORWARD if self.advice and self.advice.is_hopeless else ""
-        if not (
-            yield from confirm("Look for the move that lost the game?", True, record.position, note)
-        ):
+        question = "Look for the move that lost the game?"
+        if not self.prompts.confirm(question, default=True, position=record.position, note=note):
             return False
         story, place, better = post_mortem(record, self.seed)
         if place is None:
-            yield Say(story)
+            self.screen.say(story)
             return False
         position = record.position_after(place)
         if better:
@@ -264,17 +288,17 @@ class Game:
                 f"But {moves_in_short([made])} is the move that lost, which the hint cannot see."
                 f" {moves_in_short([better])} in its place keeps the win."
             )
-        if not (yield from confirm("Go on from here?", False, position, story)):
+        if not self.prompts.confirm("Go on from here?", position=position, note=story):
             return False
         self._go_back_to(place)
         self._look_ahead()
         if better:
-            yield Say(f"To keep the win, {move_in_words(position, better)}.")
+            self.screen.say(f"To keep the win, {move_in_words(position, better)}.")
         return True
 
-    def _offer_to_keep_the_win(self) -> Dialogue[None]:
-        yield Say(f"Won, in {counted(len(self.record.moves), 'move')}!")
+    def _offer_to_keep_the_win(self) -> None:
+        self.screen.say(f"Won, in {counted(len(self.record.moves), 'move')}!")
         if self.prompts.is_saved:
-            yield Say("View it with: hermann replay FILE --html win.html")
+            self.screen.say("View it with: hermann replay FILE --html win.html")
         else:
-            yield from self.prompts.offer_to_save()
+            self.prompts.offer_to_save()

@@ -1,57 +1,17 @@
 """Asking the player, who may save or quit at any question."""
 
 import os
-from collections.abc import Generator
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
 
 from dealkit.deals import looks_like_number
 from dealkit.errors import InputError
-from dealkit.files.drafts import folders_for_rescue
+from dealkit.files.drafts import folders_for_rescue, write_whole
 from dealkit.spelling import quoted
 from hermann_solver.plain.position import Position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
-
-# What a game asks of whoever runs it, since it does no input or output itself.
-#
-# A dialogue is a generator. It yields a request, and is sent the answer:
-#
-#     name = yield Ask("File")
-
-
-class Say(NamedTuple):
-    """Show a text with the next question. There is no answer."""
-
-    text: str
-    may_wrap: bool = True  # a command that is to be copied may not
-
-
-class Ask(NamedTuple):
-    """The answer is a line. With a position, its board is on the screen meanwhile."""
-
-    question: str
-    position: Position | None = None
-
-
-class Exists(NamedTuple):
-    """The answer is whether a file or folder has this name."""
-
-    path: Path
-
-
-class Write(NamedTuple):
-    """Write a file. If that fails, the InputError is thrown into the dialogue."""
-
-    path: Path
-    text: str
-
-
-Request = Say | Ask | Exists | Write
-Result = TypeVar("Result")
-Dialogue = Generator[Request, Any, Result]
-
+from hermann_solver.terminal.screen import Screen
 
 _ANSWERS = {"y": True, "yes": True, "j": True, "ja": True, "n": False, "no": False, "nein": False}
 
@@ -62,13 +22,17 @@ class Leaving(Exception):  # noqa: N818, as it is no error
 
 def split_command(line: str) -> tuple[str, str]:
     """The first word in lower case, and the rest."""
-    command, argument, *_ = *line.strip().split(maxsplit=1), "", ""
-    return command.lower(), argument
+    parts = line.strip().split(maxsplit=1)
+    command = parts[0].lower() if parts else ""
+    argument = parts[1] if len(parts) > 1 else ""
+    return command, argument
 
 
 class Prompts:
-    def __init__(self, record: Record, has_real_cards: bool) -> None:
-        self.record, self.has_real_cards = record, has_real_cards
+    def __init__(self, record: Record, has_real_cards: bool, screen: Screen) -> None:
+        self.screen = screen
+        self.record = record
+        self.has_real_cards = has_real_cards
         self.first_text = format_game(record)
         self.saved: dict[Path, str] = {}
         self.is_discarded = False  # the player has said that they want no file
@@ -77,90 +41,98 @@ class Prompts:
     def is_saved(self) -> bool:
         return format_game(self.record) in (self.first_text, *self.saved.values())
 
-    def ask(self, question: str, position: Position | None = None, note: str = "") -> Dialogue[str]:
+    def ask(self, question: str, position: Position | None = None, note: str = "") -> str:
         """The first line that neither saves nor quits. The note is shown with each asking."""
         while True:
             if note:
-                yield Say(note)
-            line: str = yield Ask(question, position)
+                self.screen.say(note)
+            line = self.screen.ask(question, position)
             match split_command(line):
                 case "s" | "save", name:
-                    yield from self.save(name)
+                    self.save(name)
                 case "q" | "quit", "":
-                    yield from self._quit()
+                    self._quit()
                 case _:
                     return line.strip()
 
     def confirm(
         self, question: str, default: bool = False, position: Position | None = None, note: str = ""
-    ) -> Dialogue[bool]:
+    ) -> bool:
         question += " [Y/n]" if default else " [y/N]"
-        while line := (yield from self.ask(question, position, note)).lower():
+        while True:
+            line = self.ask(question, position, note).lower()
+            if not line:
+                return default
             if line in _ANSWERS:
                 return _ANSWERS[line]
-            yield Say("Type y or n.")
-        return default
+            self.screen.say("Type y or n.")
 
-    def offer_to_save(self) -> Dialogue[None]:
+    def offer_to_save(self) -> None:
         """Ask for a file until the game is saved, or the player names none."""
         while not self.is_saved:
-            line = (yield Ask("File to keep the game in, or Enter for none")).strip()
+            line = self.screen.ask("File to keep the game in, or Enter for none").strip()
             match split_command(line):
                 case "", "":
                     self.is_discarded = True
                     return
                 case "q" | "quit", "":
-                    yield from self._quit()
+                    self._quit()
                 case "s" | "save", name:
-                    yield from self.save(name)
+                    self.save(name)
                 case _:
-                    yield from self.save(line)
+                    self.save(line)
 
-    def keep(self) -> Dialogue[None]:
+    def keep(self) -> None:
         """Save a game that would otherwise be lost, under a name that no file has."""
         if self.record.begun and not self.record.unnamed():  # Ctrl-C came in the middle of a move
-            self.record.moves, self.record.begun = self.record.line, None
+            self.record.moves = self.record.line
+            self.record.begun = None
         for folder in folders_for_rescue():
-            for number in count(1):
-                path = folder / f"hermann-{self.record.deal or 'game'}-{number}.txt"
-                if not (yield Exists(path)):
-                    break
-            if not (self.is_saved or self.is_discarded):
-                yield from self._write(path)
+            if self.is_saved or self.is_discarded:
+                return
+            self._write(self._unused_path(folder))
 
-    def save(self, name: str) -> Dialogue[None]:
-        name = name or (yield from self.ask("File, or Enter for none"))
+    def _unused_path(self, folder: Path) -> Path:
+        paths = (
+            folder / f"hermann-{self.record.deal or 'game'}-{number}.txt" for number in count(1)
+        )
+        return next(path for path in paths if not os.path.lexists(path))
+
+    def save(self, name: str) -> None:
+        name = name or self.ask("File, or Enter for none")
         if len(name) > 2 and name[0] == name[-1] and name[0] in "\"'":
             name = name[1:-1]  # a file manager pastes it in quotes
         path = Path(os.path.expanduser(name))  # noqa: PTH111, which raises on ~nobody
-        if name and (yield from self._may_write(path)):
-            yield from self._write(path)
+        if name and self._may_write(path):
+            self._write(path)
 
-    def _write(self, path: Path) -> Dialogue[None]:
+    def _write(self, path: Path) -> None:
         text = format_game(self.record)
         try:
-            yield Write(path, text)
+            write_whole(path, text)
         except InputError as error:
-            yield Say(f"No: {error}.")
+            self.screen.say(f"No: {error}.")
             return
         self.saved[path] = text
-        yield Say(f"Saved. {self._use_of(path)}", may_wrap=False)
+        self.screen.say(f"Saved. {self._use_of(path)}", may_wrap=False)
 
     def _use_of(self, path: Path) -> str:
         if self.record.position.is_won:
             return f"View it with: hermann replay {_as_argument(path)} --html win.html"
-        return f"Resume with: hermann play {_as_argument(path)}" + " --table" * self.has_real_cards
+        if self.has_real_cards:
+            return f"Resume with: hermann play {_as_argument(path)} --table"
+        return f"Resume with: hermann play {_as_argument(path)}"
 
-    def _may_write(self, path: Path) -> Dialogue[bool]:
-        if path in self.saved or not (yield Exists(path)):
+    def _may_write(self, path: Path) -> bool:
+        if path in self.saved or not os.path.lexists(path):
             return True
-        return (yield from self.confirm("Replace it?", note=f"{path} exists."))
+        return self.confirm("Replace it?", note=f"{path} exists.")
 
-    def _quit(self) -> Dialogue[None]:
+    def _quit(self) -> None:
         while not self.is_saved:
-            match split_command((yield Ask("Quit without saving? [y/N]"))):
+            match split_command(self.screen.ask("Quit without saving? [y/N]")):
                 case "s" | "save", name:
-                    yield from self.save(name)
+                    self.save(name)
                 case answer, "" if _ANSWERS.get(answer) or answer in ("q", "quit"):
                     self.is_discarded = True
                     break

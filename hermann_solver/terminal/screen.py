@@ -1,25 +1,55 @@
 """Fitting the board and the text under it into the window."""
 
+import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from dealkit.cards import Card, card_with_symbol
+from dealkit.console import Console
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import COLUMNS, PACK, Column, Position
-from hermann_solver.terminal.prompts import Say
 
 CELL = 7  # the width of a column, which has room for 10♠-2♠
 FACE_DOWN = "##"
 
 
+class Message(NamedTuple):
+    text: str
+    may_wrap: bool = True  # a command that is to be copied may not
+
+
+class Screen:
+    """It holds messages back until the next question, as the board gets the rows they leave."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._held: list[Message] = []
+
+    def say(self, text: str, may_wrap: bool = True) -> None:
+        self._held.append(Message(text, may_wrap))
+
+    def ask(self, question: str, position: Position | None = None) -> str:
+        """The line that is typed. With a position, its board is shown meanwhile."""
+        self.show(position)
+        return self._console.ask(question)
+
+    def show(self, position: Position | None = None) -> None:
+        width, height = shutil.get_terminal_size()
+        for line in screenful(self._held, position, width, height):
+            self._console.say(line)
+        self._held.clear()
+
+    def drop_messages(self) -> None:
+        self._held.clear()
+
+
 def draw(position: Position, rows: int) -> list[str]:
     """Columns that are too long are folded. No game makes one that needs over seven rows."""
-    pile = (
-        f"{card_with_symbol(position.pile[-1])} ({len(position.pile)} of {len(PACK)})"
-        if position.pile
-        else "empty"
-    )
+    pile = "empty"
+    if position.pile:
+        pile = f"{card_with_symbol(position.pile[-1])} ({len(position.pile)} of {len(PACK)})"
     aces = " ".join(map(card_with_symbol, position.aces)) or "none"
     head = [
         f"Pile: {pile}    Aces: {aces}    Stock: {len(position.stock)}",
@@ -54,12 +84,15 @@ def _runs(cards: list[Card]) -> list[list[Card]]:
     return runs
 
 
-def screenful(said: Sequence[Say], position: Position | None, width: int, height: int) -> list[str]:
+def screenful(
+    said: Sequence[Message], position: Position | None, width: int, height: int
+) -> list[str]:
     """The lines before a prompt. Earlier texts that leave the board no room go above it."""
     texts = [wrapped(text, width) if may_wrap else [text] for text, may_wrap in said]
     if position is None:
         return _joined(texts)
-    above, least = [], len(draw(position, 0))
+    above = []
+    least = len(draw(position, 0))
 
     def room() -> int:
         rows = sum(max(len(line) - 1, 0) // width + 1 for line in _joined(texts))

@@ -17,8 +17,7 @@ from hermann_solver.plain.position import Column, Rules
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import format_game
 from hermann_solver.terminal.advice_text import format_hint
-from hermann_solver.terminal.prompts import Say
-from hermann_solver.terminal.screen import draw, screenful
+from hermann_solver.terminal.screen import Message, draw, screenful
 from tests.hermann.playing import START, winning_line
 from tests.processes import PATIENCE, started
 
@@ -106,7 +105,7 @@ def test_the_tallest_column_fits_with_the_longest_hint_and_a_refusal():
     runs = "KS QH JS TH 9S 8H 7S 6H 5S 4H 3S 2H"
     position.columns[9] = column(9, f"{runs} " * 6)
     longest = Advice([Option(winning_line(), rate(1, 9), START)])
-    texts = [Say("No: a long reason, " * 8), Say(format_hint(longest))]
+    texts = [Message("No: a long reason, " * 8), Message(format_hint(longest))]
     lines = screenful(texts, position, WIDTH, HEIGHT)
     assert has_the_board([*lines, "Move 1: "][-HEIGHT:])
     assert max(map(len, lines)) <= WIDTH

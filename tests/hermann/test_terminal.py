@@ -1,5 +1,4 @@
 import re
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -19,7 +18,6 @@ from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.terminal import game
 from hermann_solver.terminal.advice_text import chance_in_words
-from hermann_solver.terminal.prompts import Ask, Exists, Say, Write
 from tests.hermann.playing import START, advice_of, hinting, play, winning_line, written
 from tests.hermann.positions import ending
 from tests.support import refusal, run, run_json
@@ -116,27 +114,29 @@ def test_colour():
     assert "\x1b" not in play(1, typing="q", color=True, env={"NO_COLOR": "1"})
 
 
-def test_a_game_does_no_input_or_output_itself(tmp_path, capsys):
-    path, played = (
-        tmp_path / "game.txt",
-        game.Game(Record.of_deal(1, Rules()), False, 0, pytest.fail),
-    )
-    answers = {Ask: ["7 6", f"s {path}", "y", "q"], Exists: [True]}
-    dialogue, requests, answer = played.dialogue(), [], None
-    with suppress(StopIteration):
-        while True:
-            requests.append(dialogue.send(answer))
-            answer = answers.get(type(requests[-1]), [None]).pop(0)
+class ScriptedConsole:
+    def __init__(self, answers):
+        self.answers, self.questions, self.lines = iter(answers), [], []
+
+    def say(self, text):
+        self.lines.append(text)
+
+    def ask(self, question):
+        self.questions.append(question)
+        return next(self.answers)
+
+
+def test_a_game_asks_and_says_only_through_its_console(tmp_path, capsys):
+    path = tmp_path / "game.txt"
+    path.write_text("an older game")
+    console = ScriptedConsole(["7 6", f"s {path}", "y", "q"])
+    played = game.TerminalGame(Record.of_deal(1, Rules()), False, 0, pytest.fail, console)
+    played.run()
     assert played.record.moves == parse_line("5D:7-6")
-    assert [request for request in requests if not isinstance(request, Say)] == [
-        Ask("Move 1", START),
-        Ask("Move 2", played.record.position),
-        Exists(path),
-        Ask("Replace it? [y/N]"),
-        Write(path, format_game(played.record)),
-        Ask("Move 2", played.record.position),
-    ]
-    assert not path.exists()
+    assert console.questions == ["Move 1", "Move 2", "Replace it? [y/N]", "Move 2"]
+    boards = [line for line in console.lines if line.startswith("Pile:")]
+    assert len(boards) == 3  # one with each question for a move
+    assert path.read_text() == format_game(played.record)
     assert capsys.readouterr().out == ""
 
 

@@ -15,7 +15,7 @@ from hermann_solver.solving.names import SOLVERS
 
 __all__ = ["BUILT_IN", "Player", "ignored_by", "names_a_player", "parse_player"]
 
-BOT = "bot"  # the kind of every player that a user has written
+BOT = "bot"  # the kind of a player that a user has written
 
 
 class Player(NamedTuple):
@@ -68,7 +68,8 @@ class Player(NamedTuple):
 
 def parse_player(text: str | Source) -> Player:
     if isinstance(text, Source):
-        return Player(BOT, script=text, bot_name=text.name)
+        # It may be a built-in player from `api.player`, which has that player's name.
+        return _without_files(text.name)._replace(script=text, bot_name=text.name)
     without_effort, effort = split_effort(text, LARGEST_EFFORT)
     kind, colon, file = without_effort.partition(":")
     kind = kind.strip().lower()
@@ -108,11 +109,16 @@ def names_a_player(text: str | Source) -> bool:
 
 def ignored_by(saved_name: str) -> set[str]:
     """The `ignored_settings` of a player in a saved run, whose files may be gone."""
-    kind = _first_part(saved_name)
+    return _without_files(saved_name).ignored_settings
+
+
+def _without_files(name: str) -> Player:
+    """The kind and the effort in a name that was checked when it was given."""
+    kind = _first_part(name)
     if kind not in BUILT_IN:
-        return Player(BOT).ignored_settings
-    effort = re.search(r"@(\d{1,9})$", saved_name)
-    return Player(kind, effort=int(effort[1]) if effort else None).ignored_settings
+        return Player(BOT)
+    effort = re.search(r"@(\d{1,9})$", name)
+    return Player(kind, effort=int(effort[1]) if effort else None)
 
 
 def _first_part(name: str) -> str:

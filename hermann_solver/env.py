@@ -85,9 +85,11 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         )
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
         self.deal = 0  # it gives away every card, and so is in no observation or info
-        self._pays_for_cards, self._ends_on_repeat = reward == "piled", switch(ends_on_repeat)
+        self._pays_for_cards = reward == "piled"
+        self._ends_on_repeat = switch(ends_on_repeat)
         self._max_steps = whole(max_steps, 10**9)
-        self._turn, self._piled = new_turn(self.rules), 0
+        self._turn = new_turn(self.rules)
+        self._piled = 0
         self._given: Game | None = None
         self._actions: list[int] = []
         self._has_ended = True
@@ -98,16 +100,21 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, Info]:
         """Start the option `game` or `deal`, or the deal numbered `seed`, or a tuning deal."""
         super().reset(seed=seed)
-        if given := game_for_reset(options, Game):
+        given = game_for_reset(options, Game)
+        if given:
             if given.rules != self.rules or not given.legal():
                 raise InputError("the game must have this environment's rules, and a move left")
-            self.deal, (self._turn, count) = 0, turn_at(given.position())
+            self.deal = 0
+            self._turn, count = turn_at(given.position())
         else:
             self.deal = deal_for_reset(seed, options, self.np_random)
             count = start_deal(self._turn, self.deal)
-        self._given, (observation, mask) = given, _observed(self._turn, count)
+        self._given = given
+        observation, mask = _observed(self._turn, count)
         seen = observation.tobytes()
-        self._actions, self._seen, self._piled = [], {seen}, seen[_PILED]
+        self._actions = []
+        self._seen = {seen}
+        self._piled = seen[_PILED]
         self._has_ended = False
         if self.render_mode == "human":
             self.render()
@@ -117,25 +124,29 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         action = checked_action(action, ACTIONS)
         if self._has_ended:
             raise InputError("no game is in progress: call reset before step")
-        observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
+        observation = np.zeros(SIZE, np.int8)
+        mask = np.zeros(ACTIONS, np.int8)
         moves = act(self._turn, action, observation, mask)
         if moves == ILLEGAL:
             self._has_ended = True
             return observation, 0.0, True, False, {"action_mask": mask, "is_illegal": True}
         self._actions.append(action)
-        seen, before = observation.tobytes(), self._piled
-        self._piled = piled = seen[_PILED]
+        seen = observation.tobytes()
+        before = self._piled
+        piled = seen[_PILED]
+        self._piled = piled
         is_over = not moves
         if self._ends_on_repeat:
             is_over = is_over or seen in self._seen
             self._seen.add(seen)
         if self.render_mode == "human":
             self.render()
-        reward = piled - before if self._pays_for_cards else piled == len(PACK)
+        is_won = piled == len(PACK)
+        reward = float(piled - before if self._pays_for_cards else is_won)
         is_cut_off = not is_over and len(self._actions) >= self._max_steps
         self._has_ended = is_over or is_cut_off
         info = {"action_mask": mask, "is_illegal": False}
-        return observation, float(reward), is_over, is_cut_off, info
+        return observation, reward, is_over, is_cut_off, info
 
     def moves(self) -> dict[int, str]:
         """Each legal action, with its move as it is written."""
@@ -156,7 +167,8 @@ class HermannEnv(gymnasium.Env[Observation, Any]):
         turn, count = turn_at(game.position())
         for action in self._actions:
             move = next(move for move in turn[:count].tolist() if action_of(move) == action)
-            game, count = game.play(written_move(move)), take_turn(turn, move)
+            game = game.play(written_move(move))
+            count = take_turn(turn, move)
         return game
 
     def render(self) -> Any:
@@ -186,7 +198,8 @@ def _turn_for(view: View) -> tuple[Turn, int]:
 
 
 def _observed(turn: Turn, count: int) -> tuple[Observation, Observation]:
-    observation, mask = np.zeros(SIZE, np.int8), np.zeros(ACTIONS, np.int8)
+    observation = np.zeros(SIZE, np.int8)
+    mask = np.zeros(ACTIONS, np.int8)
     observe(turn, count, observation, mask)
     return observation, mask
 

@@ -86,7 +86,8 @@ class Game:
         if listed is None:
             return self.play(self._respelled(move))
         after = object.__new__(type(self))
-        after._turn = turn = self._turn.copy()
+        turn = self._turn.copy()
+        after._turn = turn
         after._listed = turn[: take_turn(turn, listed)].tolist()
         after._legal = list(map(written_move, after._listed))
         after._trail = self._trail, listed
@@ -132,11 +133,13 @@ class Game:
 
     def _position(self) -> Position:
         """By the plain engine, which so checks every move. It is shared, and not to be changed."""
-        trail, line = self._trail, []
+        trail = self._trail
+        line = []
         while isinstance(trail, tuple):
             trail, listed = trail
             line.append(plain_move(listed))
-        self._trail = position = engine.replay(trail, reversed(line)) if line else trail
+        position = engine.replay(trail, reversed(line)) if line else trail
+        self._trail = position
         return position
 
     def _respelled(self, text: object) -> str:

@@ -65,7 +65,8 @@ def post_mortem(record: Record, seed: int) -> PostMortem:
         return PostMortem(
             f"It was lost after move {lost}. The solver could not tell if it was sooner."
         )
-    position, made = record.position_after(lost - 1), record.moves[lost - 1]
+    position = record.position_after(lost - 1)
+    made = record.moves[lost - 1]
     better, foresight = _better_move(position, made, seed)
     story = (
         f"It could still be won here, and no longer after move {lost}:"
@@ -87,14 +88,17 @@ def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
     options = advise(position, 1, HINT_EFFORT, seed).options
     if not options:
         doubt = f"Whether that could have been known is open: {hint} finds no plan."
-    elif (plan := options[0].plan)[0] == made:
+    elif options[0].plan[0] == made:
         doubt = f"That could hardly have been known: {hint} makes your move too."
-    elif (result := _result(engine.replay(position, plan))) == "won":
-        return plan[0], f"That could have been known: {hint} finds it."
-    elif result == "lost":
-        doubt = f"That could hardly have been known: {hint} loses the game here too."
     else:
-        doubt = f"Whether that could have been known is open: {hint} has a plan that may lose."
+        plan = options[0].plan
+        result = _result(engine.replay(position, plan))
+        if result == "won":
+            return plan[0], f"That could have been known: {hint} finds it."
+        if result == "lost":
+            doubt = f"That could hardly have been known: {hint} loses the game here too."
+        else:
+            doubt = f"Whether that could have been known is open: {hint} has a plan that may lose."
     return _first_of_a_win(position), doubt
 
 

@@ -28,7 +28,9 @@ from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
 
-BUDGET, QUICK_BUDGET = 1_000_000, 10_000  # for the solver, once every card is known
+# For the solver, once every card is known.
+BUDGET = 1_000_000
+QUICK_BUDGET = 10_000
 # An allowance for the judgement's own standard error, in log-odds.
 # benchmarks/hint_calibration.py finds about as much.
 JUDGEMENT_ERROR = 0.25
@@ -65,7 +67,7 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     board, seen = pack(view)
     planner = Planner(networks_of(), seen)
     if not planner.find_plans(board):
-        return Advice([], is_complete(planner.search.graph))
+        return Advice([], is_hopeless=is_complete(planner.search.graph))
     plans, lines = _candidates(planner, board, most_options)
     race = planner.race(plans, seed)
     race.run(samples)
@@ -75,8 +77,10 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
         for line, chance, error in zip(lines, chances, race.errors().tolist(), strict=True)
     ]
     judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
-    if max(chances) >= SURE and (direct := direct_line(planner, board)):
-        judged.insert(0, (direct[0], _with_interval(direct[1], 0, samples)))
+    direct = direct_line(planner, board) if max(chances) >= SURE else None
+    if direct:
+        direct_moves, direct_chance = direct
+        judged.insert(0, (direct_moves, _with_interval(direct_chance, 0, samples)))
     best: dict[packed.Move, tuple[list[packed.Move], Estimate]] = {}  # by the first move
     for line, chance in judged:
         best.setdefault(line[0], (line, chance))
@@ -102,7 +106,10 @@ def _candidates(
     lines = [planner.line_of(plan, board) for plan in plans]
     known = {line[0] for line in lines}
     for plan in planner.good_plans():
-        if len(known) < first_moves and (line := planner.line_of(plan, board))[0] not in known:
+        if len(known) >= first_moves:
+            break
+        line = planner.line_of(plan, board)
+        if line[0] not in known:
             known.add(line[0])
             plans.append(plan)
             lines.append(line)
@@ -120,8 +127,9 @@ def _with_interval(chance: float, sampling_error: float, samples: int) -> Estima
 def _solved(view: Position, seed: int) -> Advice:
     verdict = solve(view, Method(Solver(), BUDGET, seed, shortens=True))
     if not verdict.length:
-        return Advice([], verdict.result == "lost")
-    return Advice([Option(verdict.solution, Estimate(1.0, 1.0, 1.0, 0), view)])
+        return Advice([], is_hopeless=verdict.result == "lost")
+    certain = Estimate(value=1.0, low=1.0, high=1.0, n=0)
+    return Advice([Option(verdict.solution, certain, view)])
 
 
 def _option(view: Position, line: Sequence[packed.Move], chance: Estimate) -> Option:
@@ -146,10 +154,14 @@ def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], floa
     for move in moves[: legal_moves(board, planner.seen, moves)].tolist():
         if target_of(move) != PILE:
             continue
-        play(after := board.copy(), planner.seen, move)
+        after = board.copy()
+        play(after, planner.seen, move)
         rest, value = _best_from(planner, after, source_of(move))
-        if (chance := calibrated(value)) >= SURE:
-            rest, chance = (rest and direct_line(planner, after)) or (rest, chance)
+        chance = calibrated(value)
+        if chance >= SURE:
+            further = direct_line(planner, after) if rest else None
+            if further:
+                rest, chance = further
             return [move, *rest], chance
     return None
 
@@ -157,7 +169,8 @@ def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], floa
 def _best_from(planner: Planner, board: Board, last_source: int) -> tuple[list[packed.Move], float]:
     """The rest of a plan, which is nothing if the last move has turned a card, and its chance."""
     if tail_of(top_run(board["columns"][last_source])) == UNSEEN:
-        pool, evaluator = Pool(new_record(POOL)), planner.search.evaluator
+        pool = Pool(new_record(POOL))
+        evaluator = planner.search.evaluator
         enter_pool(pool, board, planner.seen)
         look_at(evaluator, pool, planner.seen)
         return [], chance_of(log_odds(evaluator, stack_for(TURN, pool, planner.seen))) / CERTAIN

@@ -24,7 +24,8 @@ class Group(NamedTuple):
 
 def why(view: Position, plan: Sequence[Move]) -> str:
     positions = positions_along(view, plan)
-    start, end = positions[0], positions[-1]
+    start = positions[0]
+    end = positions[-1]
     if end.is_won:
         return f"It piles the last {counted(len(end.pile) - len(start.pile), 'card')}, and wins."
     deeds = []
@@ -36,7 +37,7 @@ def why(view: Position, plan: Sequence[Move]) -> str:
         deeds.append(f"uses up the empty {_columns(used_up)}")
     last = plan[-1]
     if not isinstance(last, Shift):
-        deeds.append("deals" if deeds or not plan[1:] else "lays out the runs for the deal")
+        deeds.append("deals" if deeds or len(plan) == 1 else "lays out the runs for the deal")
     elif _turns(end, last):
         left = len(end.columns[last.source].down)
         which = "the last face-down card" if left == 1 else f"one of the {left} face-down cards"
@@ -72,7 +73,8 @@ def groups(view: Position, plan: Sequence[Move]) -> list[Group]:
         else:
             goal = "shift the runs"
         found.append(Group(goal, moves))
-        moves, piled = [], []
+        moves = []
+        piled = []
     return found
 
 
@@ -80,7 +82,8 @@ def positions_along(view: Position, plan: Sequence[Move]) -> list[Position]:
     """Before each move, and at the end. There a card may be still to turn, or a row to deal."""
     positions = [view]
     for move in plan:
-        positions.append(position := positions[-1].copy())
+        position = positions[-1].copy()
+        positions.append(position)
         if isinstance(move, Shift) or not view.has_unseen_cards:
             with suppress(engine.UnseenCardError):
                 engine.play(position, move)
@@ -97,7 +100,8 @@ def _empty_columns(position: Position) -> set[int]:
 
 
 def _columns(indices: set[int]) -> str:
-    return f"column{'s' * (len(indices) > 1)} {listed([str(at + 1) for at in sorted(indices)])}"
+    noun = "column" if len(indices) == 1 else "columns"
+    return f"{noun} {listed([str(at + 1) for at in sorted(indices)])}"
 
 
 def _left_alone(positions: Sequence[Position], plan: Sequence[Move]) -> str:
@@ -113,16 +117,20 @@ def _left_alone(positions: Sequence[Position], plan: Sequence[Move]) -> str:
             is_new = any(isinstance(move, Shift) and move.card == above for move in plan)
             if below == card and is_new and engine.goes_on(above, card):
                 return f"{lead}, to take the {card_with_symbol(above)}"
-    if twins := [
+    lookalikes = [
         other for other in piled if (other.rank, other.is_red) == (card.rank, card.is_red)
-    ]:
-        lead += f", as the {card_with_symbol(twins[0])} goes there, and remains"
+    ]
+    if lookalikes:
+        lead += f", as the {card_with_symbol(lookalikes[0])} goes there, and remains"
     else:
         lead += " for now, as"
     if card.rank == "2":  # an Ace needs no place
-        return f"{lead} a spare" if twins else f"{lead} the turned card may be a better one to pile"
+        if lookalikes:
+            return f"{lead} a spare"
+        return f"{lead} the turned card may be a better one to pile"
     rank = RANKS[RANKS.index(card.rank) - 1]
-    return f"{lead} a place for a {'black' if card.is_red else 'red'} {_RANK_NAMES.get(rank, rank)}"
+    colour = "black" if card.is_red else "red"
+    return f"{lead} a place for a {colour} {_RANK_NAMES.get(rank, rank)}"
 
 
 def _fitting_the_pile(positions: Sequence[Position]) -> Iterator[Card]:

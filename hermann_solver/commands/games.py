@@ -74,7 +74,8 @@ def replay(
     elif end.is_won:
         click.echo(f"Won in {counted(len(line), 'move')}: all {len(PACK)} cards are on the pile.")
     else:
-        piled, moves = counted(len(end.pile), "card"), counted(len(line), "move")
+        piled = counted(len(end.pile), "card")
+        moves = counted(len(line), "move")
         click.echo(f"{NOT_WON} {piled} piled in {moves}.\n")
         click.echo(format_position(end))
 
@@ -181,7 +182,8 @@ def play(
     if winnable and (deal or has_real_cards):
         raise InputError("--winnable picks the deal itself, so it takes no DEAL and no --table")
     record = _resumed(deal, has_real_cards, variants) if deal else None
-    rules, rng = record.start.rules if record else Rules.parse(variants), Random(seed)
+    rules = record.start.rules if record else Rules.parse(variants)
+    rng = Random(seed)
 
     from dealkit.console import Console
     from hermann_solver.advice.hindsight import first_winnable

@@ -6,6 +6,7 @@ from pathlib import Path
 from dealkit.cards import card_with_symbol
 from dealkit.errors import InputError
 from dealkit.pages.rendering import render
+from dealkit.spelling import spelled
 from dealkit.variants import format_assignments
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import DEAL, PILE, Move, Shift
@@ -22,17 +23,23 @@ MOST_MOVES_IN_A_PAGE = 20_000
 
 # By heap, which is a column's index, "pile" or "aces": a mark for each of its last cards.
 Marks = dict[str, list[str]]
-MOVED, BY_ITSELF = "moved", "by-itself"
+MOVED = "moved"
+BY_ITSELF = "by-itself"
 
 
 def viewer_page(name: str, start: Position, line: Sequence[Move]) -> str:
     """The line must be legal. The page knows no rules: it is given every position."""
     if len(line) > MOST_MOVES_IN_A_PAGE:
-        raise InputError(f"--html takes at most {MOST_MOVES_IN_A_PAGE:,} moves, not {len(line):,}")
-    position, steps = start, [_first_step(start)]
+        raise InputError(
+            f"{spelled('html')} takes at most {MOST_MOVES_IN_A_PAGE:,} moves, not {len(line):,}"
+        )
+    position = start
+    steps = [_first_step(start)]
     for move in line:
-        before, position = position, engine.replay(position, [move])
-        events, words = list(happenings(before, move, position)), move_in_words(before, move)
+        before = position
+        position = engine.replay(position, [move])
+        events = list(happenings(before, move, position))
+        words = move_in_words(before, move)
         steps.append(
             _drawing(before, position)
             | {
@@ -49,14 +56,19 @@ def viewer_page(name: str, start: Position, line: Sequence[Move]) -> str:
         steps=steps,
         stock=list(map(str, start.stock)),
         is_won=position.is_won,
-        ending="The game is won."
-        if position.is_won
-        else f"The line ends without a win, with {len(position.pile)} of {len(PACK)} cards piled.",
+        ending=_ending(position),
     )
 
 
+def _ending(end: Position) -> str:
+    if end.is_won:
+        return "The game is won."
+    return f"The line ends without a win, with {len(end.pile)} of {len(PACK)} cards piled."
+
+
 def _first_step(start: Position) -> dict[str, object]:
-    sentences, marks = [], {}
+    sentences = []
+    marks = {}
     if len(start.pile) == 1:
         sentences.append(f"The {card_with_symbol(start.pile[0])} has started the pile.")
         marks["pile"] = [BY_ITSELF]
@@ -97,6 +109,7 @@ def _marks(before: Position, move: Move, events: Sequence[Happening], after: Pos
             new_aces += 1
         else:
             marks["pile"].append(BY_ITSELF)
-            new_aces -= kind == "piled" and card not in before.aces
+            if kind == "piled" and card not in before.aces:
+                new_aces -= 1
     marks["aces"] = [BY_ITSELF] * new_aces
     return {heap: kinds for heap, kinds in marks.items() if kinds}

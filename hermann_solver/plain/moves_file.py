@@ -21,14 +21,14 @@ from hermann_solver.plain.starts import load_position
 MOVES_FILE_MEGABYTES = 100
 
 
-class Line(NamedTuple):
+class CheckedLine(NamedTuple):
     name: str
     start: Position
     moves: list[Move]
     end: Position
 
 
-def read_line(deal: str, moves_file: Path | None, variants: Sequence[str]) -> Line:
+def read_line(deal: str, moves_file: Path | None, variants: Sequence[str]) -> CheckedLine:
     """Raises IllegalMoveError unless every move is legal."""
     if moves_file is None:
         return _of_saved_game(load_game(deal, variants), Path(deal))
@@ -48,17 +48,19 @@ def read_line(deal: str, moves_file: Path | None, variants: Sequence[str]) -> Li
     start = load_position(deal, [*variants, *printed_rules])
     name = f"deal {deal}" if looks_like_number(deal) else Path(deal).name
     with located(moves_file):
-        return Line(name, start, *follow_line(start, written.moves))
+        moves, end = follow_line(start, written.moves)
+    return CheckedLine(name, start, moves, end)
 
 
-def _of_saved_game(record: Record, path: Path) -> Line:
+def _of_saved_game(record: Record, path: Path) -> CheckedLine:
     with located(path):
         if not record.moves:
             raise InputError("there are no moves: give a MOVES_FILE, or a game that play has saved")
         if record.start.has_unseen_cards:
             raise InputError("some cards are unseen, and a replay needs them all")
-        name, start = f"deal {record.deal}" if record.deal else path.name, record.position_after(0)
-        return Line(name, start, record.moves, engine.replay(start, record.moves))
+        name = f"deal {record.deal}" if record.deal else path.name
+        start = record.position_after(0)
+        return CheckedLine(name, start, record.moves, engine.replay(start, record.moves))
 
 
 def _is_start(deal: str, start: Position) -> bool:

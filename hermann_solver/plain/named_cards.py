@@ -38,15 +38,19 @@ def spots_of(start: Position, card: Card) -> list[Spot]:
     """Where it has been named. A file names only the pile's top card: the others are guesses."""
     *others, pile = heaps(start)
     spots = [Spot(heap, depth) for heap, cards in enumerate(others) for depth in range(len(cards))]
-    spots += [Spot(len(others), len(pile) - 1)] if pile else []
+    if pile:
+        spots.append(Spot(len(others), len(pile) - 1))
     return [spot for spot in spots if spot.card(start) == card]
 
 
 def last_named(record: Record) -> Spot | None:
     """The latest card of the move that is begun, or else of the layout."""
-    copy, last = replace(record, start=record.start.copy()), None
+    copy = replace(record, start=record.start.copy())
+    last = None
     copy.forget(record.position if record.begun else record.start)
-    while (unnamed := copy.unnamed()) and unnamed.spot.card(record.start) != UNSEEN:
+    while unnamed := copy.unnamed():
+        if unnamed.spot.card(record.start) == UNSEEN:
+            break
         last = unnamed.spot
         last.put(copy.start, last.card(record.start))
     return last
@@ -79,7 +83,8 @@ def played_from(start: Position, record: Record) -> tuple[Record, str | None]:
     corrected = Record(start)
     if not record.line:
         return corrected, None
-    old, new = Playback(record.start), Playback(start)
+    old = Playback(record.start)
+    new = Playback(start)
     for move in record.line:
         same = _renamed(move, old.position, new.position)
         if reason := refusal_in_words(new.position, same):

@@ -31,7 +31,8 @@ def rebuild_pile(
     pile = []
     for series, king_is_red in enumerate(_king_colours(top, size, spare, rules, kings)):
         for step in range(min(SERIES, size - 1 - series * SERIES)):
-            rank, is_red = RANKS[-1 - step], king_is_red == (step % 2 == 0)
+            rank = RANKS[-1 - step]
+            is_red = king_is_red == (step % 2 == 0)
             fits = [card for card in +spare if card.rank == rank and card.is_red == is_red]
             if kings and rank == "K":
                 fits = [card for card in fits if card == kings[series]]
@@ -66,11 +67,13 @@ def _king_colours(
     if spare.total() != size - 1:
         raise InputError("with kings=any and unseen cards, 'kings:' must list the pile's Kings")
     red_kings = sum(card.rank == "K" and card.is_red for card in spare.elements())
-    earlier_red = red_kings - (last_is_red and top.rank != "K")
+    earlier_red = red_kings
+    if last_is_red and top.rank != "K":  # the last King is among the spare cards
+        earlier_red -= 1
     return [series < earlier_red for series in range(count - 1)] + [last_is_red]
 
 
-Kind = tuple[str, bool]  # a rank, and whether it is red
+RankAndColour = tuple[str, bool]  # the colour is whether it is red
 
 KINGS_OF_A_COLOUR = 4
 
@@ -80,31 +83,36 @@ def missing_cards(top: Card | None, spare: Counter[Card], rules: Rules) -> list[
 
     Where the pile may hold either suit of a colour, both are named.
     """
-    kinds = Counter(map(_kind, spare.elements()))
+    kinds = Counter(map(_rank_and_colour, spare.elements()))
     pile = min(
         _piles_under(top, rules), key=lambda pile: (kinds - pile).total() + (pile - kinds).total()
     )
     names = []
     for kind, count in (kinds - pile).items():
-        cards = [str(card) for card in spare.elements() if _kind(card) == kind]
-        names += [" or ".join(dict.fromkeys(cards))] * count if pile[kind] else cards
+        cards = [str(card) for card in spare.elements() if _rank_and_colour(card) == kind]
+        if pile[kind]:
+            names += [" or ".join(dict.fromkeys(cards))] * count
+        else:
+            names += cards
     return names
 
 
-def _kind(card: Card) -> Kind:
+def _rank_and_colour(card: Card) -> RankAndColour:
     return card.rank, card.is_red
 
 
-def _piles_under(top: Card | None, rules: Rules) -> Iterator[Counter[Kind]]:
+def _piles_under(top: Card | None, rules: Rules) -> Iterator[Counter[RankAndColour]]:
     if top is None:
         yield Counter()
         return
-    own, other = sorted((_series(True), _series(False)), key=lambda s: _kind(top) not in s)
-    begun = own[: own.index(_kind(top))]
+    own, other = sorted(
+        (_series(True), _series(False)), key=lambda s: _rank_and_colour(top) not in s
+    )
+    begun = own[: own.index(_rank_and_colour(top))]
     for alike, unlike in product(range(KINGS_OF_A_COLOUR), range(KINGS_OF_A_COLOUR + 1)):
         if rules.kings == "any" or unlike - alike in (0, 1):
             yield Counter(own * alike + other * unlike + begun)
 
 
-def _series(king_is_red: bool) -> list[Kind]:
+def _series(king_is_red: bool) -> list[RankAndColour]:
     return [(rank, king_is_red == (step % 2 == 0)) for step, rank in enumerate(reversed(RANKS))]

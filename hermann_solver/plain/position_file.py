@@ -38,7 +38,8 @@ def format_position(position: Position) -> str:
     if position.rules != Rules():
         lines["rules"] = format_assignments(position.rules._asdict())
     for label, column in zip(_COLUMN_LABELS, position.columns, strict=True):
-        lines[label] = (f"[{_join(column.down)}] " if column.down else "") + _join(column.up)
+        face_down = f"[{_join(column.down)}] " if column.down else ""
+        lines[label] = face_down + _join(column.up)
     lines["pile"] = _join(position.pile[-1:])
     if position.rules.kings == "any":
         lines["kings"] = _join(card for card in position.pile if card.rank == "K")
@@ -67,7 +68,8 @@ def parse_position(text: str, variants: Sequence[str] = ()) -> Position:
 
 def parse_layout(text: str, variants: Sequence[str] = ()) -> Position:
     """The cards as they are written, before anything has happened by itself."""
-    reader, history = _Reader(variants), set()
+    reader = _Reader(variants)
+    history = set()
     for number, line in enumerate(text.splitlines(), 1):
         if match := HISTORY_LINE.match(line):
             history.add((match[1] or match[2]).lower())
@@ -128,7 +130,8 @@ class _Reader:
         except InputError as error:
             raise InputError(f"{error}{self._missing()}") from None
         with suppress(UnseenCardError):
-            settle(settled := position.copy())
+            settled = position.copy()
+            settle(settled)
             _refuse_covered_king(settled)
         return position
 
@@ -143,7 +146,9 @@ class _Reader:
         in_play = in_columns + len(position.stock) + len(position.aces)
         if in_play > len(PACK):
             raise InputError(f"there are {in_play} cards, and the two packs have {len(PACK)}")
-        spare = self.spare + Counter([self.top] if self.top else [])
+        spare = self.spare.copy()
+        if self.top:
+            spare[self.top] += 1
         size = len(PACK) - in_play
         return rebuild_pile(self.top, size, spare, position.rules, self.kings)
 

@@ -37,7 +37,8 @@ class UnnamedCardError(InputError):
 
     def __init__(self, spot: Spot, column: int) -> None:
         self.spot = spot
-        self.how = f"{'dealt to' if spot.heap == STOCK else 'turned up in'} column {column + 1}"
+        verb = "dealt to" if spot.heap == STOCK else "turned up in"
+        self.how = f"{verb} column {column + 1}"
         super().__init__(f"the card {self.how} is not named")
 
 
@@ -49,7 +50,8 @@ class Playback:
     """
 
     def __init__(self, start: Position) -> None:
-        self._stock_size, self.position = len(start.stock), start.copy()
+        self._stock_size = len(start.stock)
+        self.position = start.copy()
         self.position.rules = start.rules._replace(deal="any-time")
         self._played = 0
         try:
@@ -59,8 +61,10 @@ class Playback:
 
     def play(self, move: Move) -> None:
         self._played += 1
-        if move is DEAL and UNSEEN in (row := self.position.stock[:COLUMNS]):
-            dealt, column = self._stock_size - len(self.position.stock), row.index(UNSEEN)
+        row = self.position.stock[:COLUMNS]
+        if move is DEAL and UNSEEN in row:
+            dealt = self._stock_size - len(self.position.stock)
+            column = row.index(UNSEEN)
             raise UnnamedCardError(Spot(STOCK, dealt + column), column)
         try:
             engine.play_numbered(self.position, move, self._played)

@@ -70,10 +70,14 @@ def parse_game(text: str, variants: Sequence[str] = ()) -> Record:
 
 def _lines(text: str, label: str) -> list[str]:
     """What follows the label, with "" for every other line, so that lines keep their numbers."""
-    matches = map(HISTORY_LINE.match, text.splitlines())
-    return [
-        match[3] if match and (match[1] or match[2]).lower() == label else "" for match in matches
-    ]
+    lines = []
+    for line in text.splitlines():
+        match = HISTORY_LINE.match(line)
+        if match and (match[1] or match[2]).lower() == label:
+            lines.append(match[3])
+        else:
+            lines.append("")
+    return lines
 
 
 def _start(text: str, rules: Rules) -> Record:

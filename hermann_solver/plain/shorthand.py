@@ -17,7 +17,8 @@ _PART_OF_SHORT = re.compile(r"[0-9]+|p|pile|-")
 
 def follow_line(start: Position, text: str) -> tuple[list[Move], Position]:
     """The moves of a text, each in full or in shorthand, and the position that they lead to."""
-    line, position = [], start.copy()
+    line = []
+    position = start.copy()
     for number, written in enumerate(_written_moves(text), 1):
         with located(f"move {number}"):
             if _is_short(written):
@@ -34,14 +35,17 @@ def follow_line(start: Position, text: str) -> tuple[list[Move], Position]:
 def _written_moves(text: str) -> Iterator[str]:
     """Each move's text. Numbers in a row stay together, as `7 6 2 5 4 1` has two readings."""
     for row in re.split(r"[\n;]", without_numbering(text)):
-        for part in [row] if _is_short(row) else row.split(","):
+        parts = [row] if _is_short(row) else row.split(",")
+        for part in parts:
             if _is_short(part):
                 yield part
                 continue
             items = phrases(words(part), parse_move)
             for is_loose, group in groupby(items, _is_part_of_short):
-                together = list(group)
-                yield from [" ".join(together)] if is_loose else together
+                if is_loose:
+                    yield " ".join(group)
+                else:
+                    yield from group
 
 
 def _is_short(text: str) -> bool:
@@ -87,7 +91,8 @@ def _move_of_card(position: Position, text: str) -> Move:
         card = parse_card(match[1] if match else text)
     except InputError:
         raise InputError(f"{text!r} is neither a move nor a command; ? lists them") from None
-    name, columns = card_with_symbol(card), position.columns
+    name = card_with_symbol(card)
+    columns = position.columns
     if not any(card in column.up for column in columns):
         raise IllegalMoveError(f"no {name} lies face up")
     moves = [m for m in legal_moves(position) if isinstance(m, Shift) and m.card == card]
@@ -101,8 +106,9 @@ def _move_of_card(position: Position, text: str) -> Move:
         or [move for move in moves if match or move.target == first_empty]
     )
     if not moves:
-        raise IllegalMoveError(f"the {name} cannot move{' there' if match else ''}")
-    if moves[1:]:
+        where = " there" if match else ""
+        raise IllegalMoveError(f"the {name} cannot move{where}")
+    if len(moves) > 1:
         ways = (f"{m.source + 1} {'p' if m.target == PILE else m.target + 1}" for m in moves)
         raise InputError(f"the {name} has more than one move: type {' or '.join(ways)}")
     return moves[0]

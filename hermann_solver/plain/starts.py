@@ -43,9 +43,11 @@ def parse_starts(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Star
         return parts[0]
     check_list_length(sum(map(len, parts)))
     starts = list({label(start): start for part in parts for start in part}.values())
-    first = starts[0] if starts else None
-    span = range(first, first + len(starts)) if isinstance(first, int) else ()
-    return span if len(starts) > 1 and list(span) == starts else starts
+    if len(starts) > 1 and isinstance(starts[0], int):
+        span = range(starts[0], starts[0] + len(starts))
+        if list(span) == starts:
+            return span
+    return starts
 
 
 def starting_position(start: Start, rules: Rules) -> Position:
@@ -75,8 +77,6 @@ def label(start: Start) -> int | str:
 
 
 def files_of(starts: Sequence[Start]) -> list[Path]:
-    return (
-        []
-        if isinstance(starts, range)
-        else [s.path for s in starts if not isinstance(s, int) and s.path]
-    )
+    if isinstance(starts, range):
+        return []
+    return [start.path for start in starts if isinstance(start, GivenPosition) and start.path]

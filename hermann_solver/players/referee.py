@@ -107,7 +107,8 @@ def bot_moves(source: Source, random_state: int, position: Position) -> Iterator
     bot = source.new_bot(random_state)
     game = Game(position)
     for number in count(1):
-        if not (legal := game.legal()):
+        legal = game.legal()
+        if not legal:
             return
         try:
             answer = bot.choose(position.as_seen(), legal)

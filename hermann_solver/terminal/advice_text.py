@@ -42,8 +42,12 @@ def format_hint(advice: Advice, warning: str = "") -> str:
         return f"{format_advice(advice)}\nu takes a move back, r resigns and q quits."
     option = advice.options[0]
     count = len(advice.options[0].plan)
-    which = "both" if count == 2 else f"all {count}"
-    keys = f"p plays {which} moves, and n the next one." if count > 1 else "p plays it."
+    if count == 1:
+        keys = "p plays it."
+    elif count == 2:
+        keys = "p plays both moves, and n the next one."
+    else:
+        keys = f"p plays all {count} moves, and n the next one."
     ending = [warning or option.why, chance_in_words(option.chance), keys]
     for shown in range(min(count, MOST_MOVES_IN_A_GAME), 0, -1):
         plan = _plan_in_words(option, MOVES_IN_WORDS_IN_A_GAME, shown)
@@ -62,7 +66,10 @@ def _plan_in_words(option: Option, most_in_full: int, shown: int) -> list[str]:
         lines += [f"then {move}" for move in rest[: shown - 1]]
     else:
         for goal, moves in groups(option.view, option.plan):
-            if told := ", ".join(map(_briefly, moves[made == 0 : max(shown - made, 0)])):
+            skipped = 1 if made == 0 else 0  # the first move has its own line
+            room = max(shown - made, 0)
+            told = ", ".join(map(_briefly, moves[skipped:room]))
+            if told:
                 lines.append(f"then, to {goal}: {told}")
             made += len(moves)
     if more := len(option.plan) - shown:
@@ -90,9 +97,10 @@ def chance_in_words(chance: Estimate) -> str:
         odds = f"about 1 in {round(1 / chance.value):,}"
     elif chance.value < 0.95:
         tenths = Fraction(round(10 * chance.value), 10)
-        odds = (
-            "about even" if tenths == 0.5 else f"about {tenths.numerator} in {tenths.denominator}"
-        )
+        if tenths == 0.5:
+            odds = "about even"
+        else:
+            odds = f"about {tenths.numerator} in {tenths.denominator}"
     else:
         odds = "very good"
     return f"Chance of winning: {odds} ({format_interval(chance, 100, digits=0, unit='%')})."

@@ -25,7 +25,9 @@ from hermann_solver.training.self_play import (
 )
 
 # λ starts high, so that results soon reach the first moves. A low one gives steadier targets.
-FIRST_TRACE, LAST_TRACE, GAMES_TO_LAST_TRACE = 0.8, 0.45, 100_000
+FIRST_TRACE = 0.8
+LAST_TRACE = 0.45
+GAMES_TO_LAST_TRACE = 100_000
 END_SHARE = END_WEIGHT / (END_WEIGHT + SUCCESSOR_WEIGHT)
 COMPARISON_WEIGHT = 5  # since its targets hold far less luck than a game's
 RESIDUAL_UNITS = 32
@@ -34,7 +36,9 @@ _DENSE = [FeatureGroup(0, f.DENSE_FEATURES)]
 
 
 class PlayerRecipe(Recipe):
-    schedule = Schedule(250, 25, steps_in_a_round=31, rate=1.4e-3, averaging=0.1)
+    schedule = Schedule(
+        games_in_a_round=250, games_in_a_task=25, steps_in_a_round=31, rate=1.4e-3, averaging=0.1
+    )
 
     def __init__(self) -> None:
         self.architectures = {
@@ -43,8 +47,8 @@ class PlayerRecipe(Recipe):
         }
         # So an example is used about twice, and a comparison eight times.
         self.examples = {
-            "played": Examples(EXAMPLE, 320, 500_000),
-            "compared": Examples(COMPARISON, 128, 200_000),
+            "played": Examples(EXAMPLE, in_a_batch=320, in_memory=500_000),
+            "compared": Examples(COMPARISON, in_a_batch=128, in_memory=200_000),
         }
 
     def first_layers(self, rng: np.random.Generator, units: int) -> dict[str, Layers]:
@@ -65,12 +69,15 @@ class PlayerRecipe(Recipe):
         return Played({"played": games.examples, "compared": games.comparisons}, games.results)
 
     def loss(self, models: Mapping[str, Model], batch: Batch, progress: jax.Array) -> jax.Array:
-        played, compared = batch["played"], batch["compared"]
+        played = batch["played"]
+        compared = batch["compared"]
         plans = {
             name: jnp.concatenate([field, compared[name].reshape(-1, *field.shape[1:])])
             for name, field in played.items()
         }
-        value, residual, count = models[VALUE], models[RESIDUAL], len(played["target"])
+        value = models[VALUE]
+        residual = models[RESIDUAL]
+        count = len(played["target"])
         states = value.output(
             value.accumulator(plans["features"].reshape(-1, FEATURES_KEPT)), plans["stacks"].ravel()
         )
@@ -83,7 +90,8 @@ class PlayerRecipe(Recipe):
         guesses = jnp.stack([successor, end, jax.lax.stop_gradient(rating) + correction])
         total: jax.Array = sigmoid_binary_cross_entropy(guesses[:, :count], played["target"]).sum()
         # In a comparison only the differences count, so the targets are shifted to the guesses.
-        targets, is_plan = compared["target"], compared["target"] != NO_TARGET
+        targets = compared["target"]
+        is_plan = compared["target"] != NO_TARGET
         log_odds = (rating + correction)[count:].reshape(targets.shape)
         shift = (jax.nn.sigmoid(log_odds) - targets).mean(1, keepdims=True, where=is_plan)
         losses = sigmoid_binary_cross_entropy(log_odds, targets + jax.lax.stop_gradient(shift))

@@ -21,7 +21,8 @@ from hermann_solver.solving.narrow import search_narrowly
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT
 from hermann_solver.solving.workspace import own_workspace
 
-DEALS_IN_A_GENERATION, STEP = 1000, 10.0
+DEALS_IN_A_GENERATION = 1000
+STEP = 10.0
 FAILURE = 2 * FIRST_ATTEMPT  # the positions that a search without a win counts for
 EFFORT_BESIDES = 2000  # so that the easiest deals do not decide the tuning
 
@@ -35,7 +36,8 @@ def generations(
     numbers = np.array([start[name] for name in GUIDE], np.float64)
     with ThreadPoolExecutor(jobs) as pool:
         for used in range(0, len(deals), DEALS_IN_A_GENERATION):
-            spread, some = 0.2 * np.abs(numbers) + 1, deals[used : used + DEALS_IN_A_GENERATION]
+            spread = 0.2 * np.abs(numbers) + 1
+            some = deals[used : used + DEALS_IN_A_GENERATION]
             slope = np.sum(list(pool.map(partial(_slope, numbers, spread), some)), axis=0)
             numbers -= STEP * (1 - used / len(deals)) * spread * slope / DEALS_IN_A_GENERATION
             yield len(some), dict(zip(GUIDE, numbers.tolist(), strict=True))
@@ -43,14 +45,18 @@ def generations(
 
 def effort(guide: Mapping[str, float], deal: int) -> float:
     """The logarithm of about the time that a win takes."""
-    board, layout, _, narrow, line, *_ = own_workspace()
+    workspace = own_workspace()
+    board = workspace.board
+    layout = workspace.layout
+    narrow = workspace.narrow
     set_rules(layout, Rules())
-    lay_out_deal(board, layout, deal, line)
+    lay_out_deal(board, layout, deal, workspace.line)
     forget(narrow.prover)
     status = search_narrowly(
         narrow, board, layout, pack_guide(guide), 0, FIRST_ATTEMPT, FIRST_ATTEMPT
     )
-    return float(np.log(EFFORT_BESIDES + (narrow.state["positions"] if status == WON else FAILURE)))
+    positions = narrow.state["positions"] if status == WON else FAILURE
+    return float(np.log(EFFORT_BESIDES + positions))
 
 
 def _slope(numbers: Floats, spread: Floats, deal: int) -> Floats:

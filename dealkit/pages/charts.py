@@ -9,8 +9,12 @@ from contextlib import contextmanager
 from itertools import cycle
 from typing import Any, NamedTuple
 
+from dealkit.system.cache_folder import cache_folders
+
 # Matplotlib reads these as it is imported, and can fail on what a user or Jupyter has set.
 os.environ.update(MPLBACKEND="svg", MATPLOTLIBRC=os.devnull)
+if _cache := cache_folders().writable:  # it would keep its list of fonts in the home folder
+    os.environ.setdefault("MPLCONFIGDIR", str(_cache / "matplotlib"))
 
 import numpy as np
 from matplotlib import style

@@ -264,3 +264,53 @@ def test_old_caches_are_pruned(toy_package):
         os.utime(folder, (0, 0))
     python("-c", "import toy", cwd=toy_package, NUMBA_CACHE_DIR=str(root.parent))
     assert [folder.exists() for folder in (old, recent, other)] == [False, True, True]
+
+
+WITHOUT_A_HOME = """
+import os, pwd, runpy
+for name in "HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR":
+    os.environ.pop(name, None)
+pwd.getpwuid = {}.__getitem__
+"""
+
+
+def test_a_user_without_a_home_compiles_once(toy_package):
+    code = f"{WITHOUT_A_HOME}import toy"
+    runs = [python("-c", code, cwd=toy_package, TMPDIR=str(toy_package)) for _ in range(2)]
+    assert [(run.stdout, "Compiling" in run.stderr) for run in runs] == [
+        ("1\n", True),
+        ("1\n", False),
+    ]
+    assert not (toy_package / "~").exists()
+
+
+def test_a_user_without_a_home_gets_a_report(tmp_path):
+    rows, page = tmp_path / "rows.csv", tmp_path / "page.html"
+    python("cli.py", *SIMULATE, "--out", rows)
+    code = f"{WITHOUT_A_HOME}runpy.run_path('cli.py', run_name='__main__')"
+    run = python("-c", code, "solo", "report", rows, "--out", page, TMPDIR=str(tmp_path))
+    assert "MPLCONFIGDIR" not in run.stderr
+    assert "<svg" in page.read_text(encoding="utf-8")
+
+
+def redirected(redirection, command, folder):
+    line = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, ROOT / "cli.py"]
+    run = subprocess.run([*line, *command.split()], cwd=folder, capture_output=True, text=True)
+    return run.returncode, run.stdout, run.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["hermann play 7", "solo play 7 --players steady", "solo sheet /dev/stdin"],
+)
+def test_a_closed_input_is_an_empty_one(tmp_path, command):
+    status, printed, _ = redirected("</dev/null", command, tmp_path)
+    closed_status, closed_printed, notes = redirected("<&-", command, tmp_path)
+    assert (closed_status, closed_printed) == (status, printed)
+    assert status == (2 if "sheet" in command else 0)
+    assert "Traceback" not in notes
+    assert "No such file" not in notes
+
+
+def test_with_standard_error_closed_no_note_gets_into_the_output(tmp_path):
+    assert redirected("2>&-", "hermann show nonsense", tmp_path) == (2, "", "")

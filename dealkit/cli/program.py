@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -30,6 +31,7 @@ _STAND_INS |= {"…": "...", "¢": "c", "±": "+/-"}
 
 class Program(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
+        _open_closed_streams()
         codecs.register_error("stand-ins", _stand_ins)
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
@@ -82,6 +84,13 @@ class Program(click.Group):
 
 def echo_json(result: Mapping[str, object], settings: Mapping[str, object]) -> None:
     click.echo(json.dumps({**result, "settings": {**settings, "version": __version__}}, indent=2))
+
+
+def _open_closed_streams() -> None:
+    """A closed stream, as after `<&-`, becomes an empty one, so no file takes its number."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def _refuse_repeats(command: click.Command, args: list[str]) -> None:

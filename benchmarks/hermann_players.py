@@ -23,7 +23,7 @@ def turn(deals: Sequence[int], stop: Stop) -> pd.DataFrame:
     tables = [theirs(range(deals[0], deals[-1] + 1)).rows.assign(name="yardstick")]
     for name in BUILT_IN:
         entry = PlayerEntry(Rules(), Player(name), DEFAULT_EFFORT)
-        tables.append(pd.DataFrame(entry.row(deal, stop) for deal in deals).assign(name=name))
+        tables += [pd.DataFrame(entry.row(deal, stop)).assign(name=name) for deal in deals]
     return pd.concat(tables)
 
 

@@ -9,7 +9,8 @@ import click
 
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_estimate, format_table
-from dealkit.stats.intervals import paired_difference, rate
+from dealkit.stats.intervals import rate
+from dealkit.stats.paired import PairedWins
 from hermann_solver import api
 from hermann_solver.players import choosers
 from hermann_solver.players.choosers import DEFAULT_POINTS
@@ -46,7 +47,8 @@ def main(deals: int, paired: int, jobs: int) -> None:
         for name, text in CHANGES.items():
             (file := Path(folder, "points.toml")).write_text(text)
             pairs = list(zip(wins(f"points:{file}", paired), usual, strict=False))
-            gain = paired_difference(pairs.count((True, False)), pairs.count((False, True)), paired)
+            only_changed, only_usual = pairs.count((True, False)), pairs.count((False, True))
+            gain = PairedWins(paired, only_changed, only_usual).difference()
             won = rate(sum(changed for changed, _ in pairs), paired)
             table.append((name, format_estimate(won, 100, 1), format_estimate(gain, 100, 1)))
     click.echo(format_table(["Change", "% won", "Points gained"], table))

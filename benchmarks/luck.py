@@ -6,12 +6,16 @@ import click
 import numpy as np
 
 from dealkit.deals import FIRST_REPORTED_DEAL
+from dealkit.stats.control_variates import control_of_wins
 from dealkit.stats.formatting import format_estimate, format_table
-from dealkit.stats.moments import moments
+from dealkit.stats.intervals import mean, rate
+from dealkit.stats.moments import cross_products, moments
 from hermann_solver import api
-from hermann_solver.jobs.simulate import LUCK_UNITS, mean_score
+from hermann_solver.jobs.simulate import LUCK_UNITS
 
-GAMES_IN_A_RUN, RUNS = 200, 4000  # drawn from the games played
+PLAYERS = ("planner", "points", "greedy", "random")
+GAMES_IN_A_RUN = (50, 200, 1000)  # drawn from the games played
+RUNS = 4000
 
 
 def figures(player: str, games: int) -> list[str]:
@@ -21,26 +25,30 @@ def figures(player: str, games: int) -> list[str]:
         games, first=FIRST_REPORTED_DEAL, player=player, remove_luck=True, jobs=1
     ).rows
     cost = (process_time() - began) / rows["seconds"].sum()
-    lucks = (rows["luck"].to_numpy() * LUCK_UNITS).round().astype(int)
-    scores = LUCK_UNITS * rows["won"].to_numpy() - lucks
-    runs = np.random.default_rng(1).choice(scores, (RUNS, GAMES_IN_A_RUN))
-    rates, truth = (
-        [mean_score(*moments(run), unfinished=0) for run in runs],
-        scores.mean() / LUCK_UNITS,
-    )
-    held = np.mean([(rate.low or 0) <= truth <= (rate.high or 0) for rate in rates])
-    luck = format_estimate(mean_score(*moments(lucks), unfinished=0), 100, 1)
-    width = scores.std() / LUCK_UNITS / rows["won"].std()
-    return [player, f"{games:,}", luck, f"{held:.1%}", f"{width:.2f}", f"{cost:.1f}"]
+    wins = rows["won"].to_numpy()
+    luck = (rows["luck"].to_numpy() * LUCK_UNITS).round().astype(int)
+    mean_luck = format_estimate(mean(*moments(luck)).scaled(1 / LUCK_UNITS), 100, 1)
+    # The games stand for all deals, whose luck averages zero.
+    luck -= round(luck.mean())
+    cells = []
+    rng = np.random.default_rng(1)
+    for size in GAMES_IN_A_RUN:
+        held, widths = [], []
+        for drawn in rng.integers(games, size=(RUNS, size)):
+            control = control_of_wins(cross_products(wins[drawn], luck[drawn]))
+            adjusted = rate(wins[drawn].sum(), size, control)
+            held.append((adjusted.low or 0) <= wins.mean() <= (adjusted.high or 0))
+            widths.append(adjusted.half_width / rate(wins[drawn].sum(), size).half_width)
+        cells.append(f"{np.mean(held):.1%}, {np.mean(widths):.2f}")
+    return [player, mean_luck, *cells, f"{cost:.1f}"]
 
 
 @click.command(help=__doc__)
 @click.option("--deals", default=1500, show_default=True)
 def main(deals: int) -> None:
-    header = ["Player", "Games", "Mean luck, points", "Interval holds", "Width", "Time"]
-    click.echo(
-        format_table(header, (figures(name, deals) for name in ("planner", "points", "greedy")))
-    )
+    sizes = [f"{size} games: holds, width" for size in GAMES_IN_A_RUN]
+    header = ["Player", "Mean luck, points", *sizes, "Time"]
+    click.echo(format_table(header, (figures(name, deals) for name in PLAYERS)))
 
 
 if __name__ == "__main__":

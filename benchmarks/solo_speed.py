@@ -33,7 +33,7 @@ def euchre_rate(games: int = 20_000) -> float:
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
     house, deals = House(), range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player])
-    job = SimulateJob(parse_players(player, house.rules, house.tariff), house)
+    job = SimulateJob(players=parse_players(player, house.rules, house.tariff), house=house)
     job.perform(TallyTask(deals[:1]), Stop())  # compiles
     began = process_time()
     for start in range(0, len(deals), LARGEST_CHUNK):

@@ -17,7 +17,7 @@ class IllegalMoveError(InputError):
 
 
 class InterruptedRunError(Exception):
-    """A run has printed its result so far. The message says how to go on."""
+    """A run has printed its result so far. The message says so, and how to go on."""
 
 
 @contextmanager

@@ -1,6 +1,14 @@
-"""Counts and lists within an English sentence."""
+"""Counts and lists within an English sentence, and sentences within a paragraph."""
 
+import textwrap
 from collections.abc import Sequence
+
+WIDTH = 80
+
+
+def wrapped(text: str) -> str:
+    """It breaks no word, move or file name."""
+    return textwrap.fill(text, WIDTH, break_on_hyphens=False, break_long_words=False)
 
 
 def counted(count: int, noun: str) -> str:

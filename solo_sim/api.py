@@ -4,26 +4,20 @@
 """
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from pathlib import Path
-from typing import Unpack
+from collections.abc import Sequence
 
 import pandas as pd
 
-from dealkit.arguments import as_text, assignments, checked_seed, several, switch, whole
-from dealkit.batch.frames import Deals, Keywords, Results, deal_numbers, options_of, results_of
-from dealkit.batch.options import Options
+from dealkit.arguments import checked_seed, several, whole
+from dealkit.batch.results import Results, results_of, taking
 from dealkit.bots.sources import Bot, Named, with_sources
 from dealkit.errors import InputError
 from solo_sim.advice import weighing
 from solo_sim.advice.text import UNEXPLAINED
-from solo_sim.game import Game, Prices, Solution, tariff_from
-from solo_sim.jobs.compare import CompareJob
-from solo_sim.jobs.simulate import SimulateJob
-from solo_sim.plain.cards import SEATS
-from solo_sim.plain.game import VARIANTS, Rules, View
-from solo_sim.plain.premise import parse_premise
+from solo_sim.batches.builders import compare_batch, simulate_batch
+from solo_sim.batches.options import CompareOptions, SimulateOptions
+from solo_sim.game import Game, Solution
+from solo_sim.plain.game import Rules, View
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.called import CalledPlayer, SharedPlayer, game_to_move_in
 from solo_sim.players.names import (
@@ -32,7 +26,6 @@ from solo_sim.players.names import (
     DEFAULT_EFFORT,
     LARGEST_EFFORT,
     assumed_players,
-    default_deals,
     division_of_labour,
     halves,
     parse_player,
@@ -55,8 +48,6 @@ __all__ = [
     "player",
     "simulate",
 ]
-
-Held = str | Mapping[int, str] | None  # the cards of one seat, or of several by seat
 
 
 def advise(
@@ -124,103 +115,16 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     return CalledPlayer(named, effort, seed, adapted_book)
 
 
-def simulate(
-    deals: Deals = None,
-    *,
-    players: Named | Sequence[Named] = "steady",
-    hand: Held = None,
-    seat: int | None = None,
-    history: str | Sequence[str] = "",
-    effort: int = DEFAULT_EFFORT,
-    rules: Sequence[str] = (),
-    tariff: Prices = None,
-    seed: int = 0,
-    rows: bool = True,
-    moves: bool = False,
-    hands: bool = False,
-    **keywords: Unpack[Keywords],
-) -> Results:
+@taking(SimulateOptions)
+def simulate(options: SimulateOptions) -> Results:
     """Play deals with one player in all seats, or four. With `rows=False`, memory stays flat."""
-    options, named = options_of(deals, keywords)
-    listed, house = _prepared(options, named, hand, seat, history, effort, rules, tariff, seed)
-    seated = _seated(players, house)
-    job = SimulateJob(
-        seated, house, switch(rows) or bool(options.out), switch(moves), switch(hands)
-    )
-    return results_of(
-        job, listed or options.consecutive(default_deals(seated)), options, _files(tariff), rows
-    )
+    return results_of(simulate_batch(options, options.rows), options.rows)
 
 
-def compare(
-    names: Sequence[Named],
-    deals: Deals = None,
-    *,
-    field: Named = "steady",
-    hand: Held = None,
-    seat: int | None = None,
-    history: str | Sequence[str] = "",
-    effort: int = DEFAULT_EFFORT,
-    rules: Sequence[str] = (),
-    tariff: Prices = None,
-    seed: int = 0,
-    rows: bool = True,
-    moves: bool = False,
-    hands: bool = False,
-    **keywords: Unpack[Keywords],
-) -> Results:
+@taking(CompareOptions)
+def compare(options: CompareOptions) -> Results:
     """Put each player in every seat of the same deals, against three of the field."""
-    options, named = options_of(deals, keywords)
-    listed, house = _prepared(options, named, hand, seat, history, effort, rules, tariff, seed)
-    given: list[Named] = several(names)
-    *entries, others = (
-        parse_player(name, house.rules, house.tariff, adapted_book)
-        for name in with_sources([*given, field], BUILT_IN)
-    )
-    if not entries:
-        raise InputError("there is no player to compare")
-    job = CompareJob(
-        entries, others, house, switch(rows) or bool(options.out), switch(moves), switch(hands)
-    )
-    return results_of(
-        job,
-        listed or options.consecutive(default_deals(job.everyone)),
-        options,
-        _files(tariff),
-        rows,
-    )
-
-
-def _files(tariff: Prices) -> list[Path]:
-    return [Path(tariff)] if isinstance(tariff, str | PathLike) else []
-
-
-def _prepared(
-    options: Options,
-    named: Iterable[object] | None,
-    hand: Held,
-    seat: int | None,
-    history: str | Sequence[str],
-    effort: int,
-    rules: Sequence[str],
-    tariff: Prices,
-    seed: int,
-) -> tuple[Sequence[int], House]:
-    """The deals that are named or listed, if any, and the house."""
-    if isinstance(hand, Mapping):
-        if seat is not None:
-            raise InputError("hand names its seats already: leave seat out")
-        seats, hands = list(hand), list(hand.values())
-    else:
-        seats, hands = [] if seat is None else [seat], [] if hand is None else [hand]
-    cards = [" ".join(map(str, several(held))) for held in hands]
-    told: list[object] = several(history)
-    moves = " ".join(as_text(move, "pass") for move in told)
-    premise = parse_premise(cards, [whole(seat, len(SEATS)) for seat in seats], moves)
-    listed, variants = options.listed(assignments(rules), VARIANTS, premise.question)
-    limits = whole(effort, LARGEST_EFFORT), checked_seed(seed)
-    house = House(Rules.parse(variants), tariff_from(tariff), *limits, premise)
-    return listed if named is None else deal_numbers(named), house
+    return results_of(compare_batch(options, options.rows), options.rows)
 
 
 def _seated(players: Named | Sequence[Named], house: House) -> Sequence[Player]:

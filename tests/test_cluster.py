@@ -143,10 +143,10 @@ def test_the_tasks_under_way_follow_the_number_of_threads():
         def halt(self):
             pass
 
-    job, cluster = SimulateJob([Player("steady")] * 4, House()), GrowingCluster()
+    job, cluster = SimulateJob(players=[Player("steady")] * 4, house=House()), GrowingCluster()
     with open_store(None) as store:
-        assert run_job(job, range(1, 10**9), cluster, store, print)[1]
-    assert cluster.counts == [0, 0, job.chunks_ahead, 5 * job.chunks_ahead]
+        assert run_job(job, range(1, 10**9), cluster, store, print).finished == 0
+    assert cluster.counts == [0, 0, job.needs.chunks_ahead, 5 * job.needs.chunks_ahead]
 
 
 def test_a_worker_that_joins_late_is_checked_too(tmp_path, scheduler):
@@ -205,7 +205,7 @@ def test_workers_that_join_late_get_their_share_of_tasks(tmp_path, scheduler):
 
 
 def test_a_worker_with_another_python_is_refused():
-    run = cluster._Run("", (), (), 0, "3.11.7")
+    run = cluster._Requirements("", (), (), 0, "3.11.7")
     cluster._check_python("tcp://w", "3.11.2.final.0", run)
     with pytest.raises(InputError, match=r"tcp://w has Python 3\.12, and this run 3\.11"):
         cluster._check_python("tcp://w", "3.12.1", run)

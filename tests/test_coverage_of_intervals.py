@@ -6,8 +6,9 @@ import pytest
 from dealkit.stats.intervals import bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.stats.significance import mcnemar
-from solo_sim.jobs.compare import duplicate_figures, duplicate_tally
+from solo_sim.jobs.compare import duplicate_tally
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.summaries.compare import summarise
 
 TRIALS = 4000  # so that a true coverage of 95% shows as 94% to 96%
 # Roughly a seat's pay at Solo: mostly small, and now and then a Tou in hearts.
@@ -56,9 +57,9 @@ def test_duplicate_pay_and_its_paired_differences(rng):
             rng.choice([-4, 0, 8], 500, p=[0.1, 0.8, 0.1]),
         )
         tally = duplicate_tally([4 * (luck + skill), 4 * luck])
-        [(_, pay), _], [(_, gap)] = duplicate_figures(["a", "b"], tally, DEFAULT_TARIFF)
-        pays.append(pay)
-        gaps.append(gap)
+        summary = summarise(tally, ["a", "b"], "steady", DEFAULT_TARIFF)
+        pays.append(summary.entries[0][1])
+        gaps.append(summary.pairs[0].difference)
         naive.append(mean(*moments(np.repeat(skill, 4))))
     assert coverage(pays, CENTS @ CHANCES + 0.4) == pytest.approx(0.95, abs=0.015)
     assert coverage(gaps, 0.4) == pytest.approx(0.95, abs=0.015)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.jit.digests import digest_of_results
 from solo_sim.compiled.outcomes import pay_range
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from tests.processes import ended, started, stored, wait_until
@@ -108,9 +108,9 @@ def test_work_is_not_reused_after_shipped_code_or_data_changes(
         read = Path.read_bytes
         with monkeypatch.context() as patch:
             patch.setattr(Path, "read_bytes", lambda path: change(path, read(path)))
-            digest_of_code_and_data.cache_clear()
+            digest_of_results.cache_clear()
             result = run_json(*command.split(), "--deals", 1, "--store", tmp_path / "s.db")
-        digest_of_code_and_data.cache_clear()
+        digest_of_results.cache_clear()
         return result["settings"]["code"], stored(tmp_path / "s.db")
 
     def as_on_windows(path, data):

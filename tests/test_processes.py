@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from dealkit import __version__
-from dealkit.jit.digests import BESIDE_KERNELS, OUR_PACKAGES, digest_of_code_and_data
+from dealkit.jit.digests import BESIDE_KERNELS, OUR_PACKAGES, digest_of_results
 from tests.support import ROOT
 
 SOLVE = ["hermann", "solve", "--deals", "2"]
@@ -169,7 +169,7 @@ def test_no_kernel_uses_what_its_digest_leaves_out():
     "module", ["solo_sim.training.club_books", "solo_sim.players.simulation", "hermann_solver.api"]
 )
 def test_stored_work_is_not_reused_after_symbols_are_named_anew(module, monkeypatch):
-    digest, read = digest_of_code_and_data.__wrapped__, Path.read_bytes
+    digest, read = digest_of_results.__wrapped__, Path.read_bytes
     before = digest(module)
     monkeypatch.setattr(Path, "read_bytes", lambda f: b"" if f.name == "symbols.py" else read(f))
     assert digest(module) != before

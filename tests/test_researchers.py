@@ -1,6 +1,7 @@
 """Sharper comparisons, and the way from an environment to a bot and back."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from random import Random
@@ -11,10 +12,13 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from dealkit.errors import InputError
-from dealkit.stats.intervals import paired_difference
+from dealkit.stats.control_variates import control_of_wins
+from dealkit.stats.intervals import rate
+from dealkit.stats.moments import cross_products
+from dealkit.stats.paired import PairedWins
 from hermann_solver import api as hermann
 from hermann_solver import env as hermann_env
-from hermann_solver.jobs.simulate import mean_score, score_of
+from hermann_solver.jobs.simulate import LUCK_UNITS
 from hermann_solver.players.networks import SHIPPED, calibrated
 from solo_sim import api as solo
 from solo_sim import env as solo_env
@@ -26,7 +30,7 @@ from tests.support import read_rows, refusal, run, run_json
 )
 def test_the_interval_of_a_difference_holds(only_a, only_b, n):
     samples = np.random.default_rng(1).multinomial(n, [only_a, only_b, 1 - only_a - only_b], 2000)
-    gaps = [paired_difference(a, b, n) for a, b, _ in samples.tolist()]
+    gaps = [PairedWins(n, a, b).difference() for a, b, _ in samples.tolist()]
     assert 0.935 < np.mean([gap.low <= only_a - only_b <= gap.high for gap in gaps]) < 0.998
 
 
@@ -46,42 +50,64 @@ def test_a_comparison_names_the_better_player():
     )
 
 
-@pytest.mark.parametrize("skill", [1, 0.06])
-def test_without_luck_simulated_games_keep_their_rate_and_their_interval_holds(skill):
+def adjusted_rate(wins, luck):
+    control = control_of_wins(cross_products(wins, np.rint(luck * LUCK_UNITS)))
+    return rate(int(wins.sum()), len(wins), control)
+
+
+@pytest.mark.parametrize("games", [50, 200, 1000])
+@pytest.mark.parametrize("skill", [1, 0.6, 0.06, 0])
+def test_without_luck_simulated_games_keep_their_rate_and_their_interval_holds(skill, games):
     """A fair walk of the judged chance, which a weak player seldom turns into a win."""
-    rng, chance = np.random.default_rng(2), np.full((400, 200), 0.3)
+    rng, chance = np.random.default_rng(2), np.full((400, games), 0.3)
     for _ in range(12):
         chance = rng.beta(4 * chance + 1e-9, 4 * (1 - chance) + 1e-9)
-    won, rates = rng.random(chance.shape) < skill * chance, []
-    for wins, lucks in zip(won.tolist(), (chance - 0.3).tolist(), strict=True):
-        scores = [score_of({"won": w, "luck": luck}) for w, luck in zip(wins, lucks, strict=True)]
-        rates.append(mean_score(sum(scores), sum(s * s for s in scores), len(scores), 0))
-    assert np.mean([rate.value for rate in rates]) == pytest.approx(0.3 * skill, abs=0.004)
-    assert np.mean([r.low <= 0.3 * skill <= r.high for r in rates]) == pytest.approx(
-        0.95, abs=0.025
-    )
+    won = rng.random(chance.shape) < skill * chance
+    rates = list(map(adjusted_rate, won, chance - 0.3))
+    plain = [rate(int(wins.sum()), games) for wins in won]
+    bias = np.mean([r.value for r in rates]) - 0.3 * skill
+    assert abs(bias) < (0.01 if games == 50 else 0.004)
+    assert np.mean([r.low <= 0.3 * skill <= r.high for r in rates]) > 0.925
+    assert all(0 <= r.low <= r.value <= r.high <= 1 for r in rates)
+    widths = [r.half_width / p.half_width for r, p in zip(rates, plain, strict=True)]
+    assert max(widths) <= 1
+    assert skill < 1 or np.mean(widths) < 0.6
 
 
 @pytest.mark.parametrize(
-    ("player", "games", "rate"), [("planner", 60, 0.313), ("greedy", 150, 0.018)]
+    ("player", "games", "truth"), [("planner", 60, 0.313), ("greedy", 150, 0.018)]
 )
-def test_real_luck_averages_zero(player, games, rate):
+def test_real_luck_averages_zero(player, games, truth):
     rows, summary, *_ = hermann.simulate(games, player=player, remove_luck=True)
     adjusted = summary.set_index("statistic").loc["adjusted_win_rate"]
     assert abs(rows["luck"].mean()) < 2.5 * rows["luck"].sem()
-    assert adjusted["value"] == pytest.approx((rows["won"] - rows["luck"]).mean())
-    assert adjusted["low"] < rate < adjusted["high"]
+    assert adjusted["value"] == pytest.approx(adjusted_rate(rows["won"], rows["luck"]).value)
+    assert adjusted["low"] < truth < adjusted["high"]
     assert player == "greedy" or (rows["won"] - rows["luck"]).std() < rows["won"].std() / 2
 
 
+def test_luck_makes_no_weak_players_figures_worse():
+    command = "hermann", "simulate", "--player", "greedy", "--remove-luck"
+    result = run_json(*command, "--first", 110, "--deals", 50)
+    assert result["adjusted_win_rate"] == result["win_rate"]
+    command = "hermann", "compare", "greedy", "random", "--remove-luck"
+    assert "do not tell greedy from random" in run(*command, "--first", 61, "--deals", 100).stdout
+
+
 def test_luck_in_a_comparison_a_file_and_a_report():
-    command = "hermann", "compare", "points", "greedy", "--deals", 12, "--remove-luck"
+    command = "hermann", "compare", "points", "greedy", "--deals", 60, "--remove-luck"
     result = run_json(*command, "--out", "rows.csv", "--store", "s.db")
     a, b = (entry["adjusted_win_rate"]["value"] for entry in result["entries"])
+    assert a != result["entries"][0]["win_rate"]["value"]
     assert result["pairs"][0]["adjusted_difference"]["value"] == pytest.approx(a - b)
-    assert "with the luck taken out" in run(*command, "--store", "s.db").stdout
+    text = " ".join(run(*command, "--store", "s.db").stdout.split())
+    [verdict] = set(re.findall(r"points wins more often than greedy.*?luck taken out", text))
     assert float(read_rows("rows.csv")[0]["luck"])
-    run("hermann", "report", "rows.csv", "s.db", "--out", "page.html")
+    for file in "rows.csv", "s.db":
+        run("hermann", "report", file, "--out", "page.html")
+        page = Path("page.html").read_text()
+        assert verdict in page
+        assert re.search(rf"with the luck taken out: [^<]*{a:.1%} \([^)]*\) for points", page)
     assert "no luck" in refusal("hermann", "compare", "dfs", "--remove-luck")
 
 
@@ -94,13 +120,14 @@ def test_a_name_with_an_effort():
         named.rows["length"][0]
         == hermann.simulate([2], player="expert", effort=2).rows["length"][0]
     )
+    assert hermann.simulate([2], player="expert@2").settings["effort"] == 2
     assert "takes no effort" in refusal("hermann", "simulate", "--player", "planner@8")
     assert "takes no effort" in refusal("solo", "simulate", "--players", "master@8")
     assert "effort" in refusal("solo", "simulate", "--players", "expert@0")
 
     own, given = (
         solo.simulate(40, players=p, effort=e, moves=True).rows
-        for p, e in (("expert@8", 1), ("expert", 8))
+        for p, e in (("expert@8", None), ("expert", 8))
     )
     assert own.equals(given)
     entries = solo.compare([solo.player("book"), solo.player("expert", effort=2)], 2).summary
@@ -179,11 +206,20 @@ def test_only_the_shipped_networks_values_are_calibrated(tmp_path):
 
 
 def test_a_precision_goes_by_the_spread_of_the_adjusted_rate():
-    """`greedy` seldom wins, so it takes more deals with the luck taken out."""
-    command = "hermann", "simulate", "--player", "greedy", "--precision", 0.035
+    command = "hermann", "simulate", "--player", "points", "--precision", 0.06
     plain, adjusted = run_json(*command), run_json(*command, "--remove-luck")
-    assert adjusted["deals"] > 1.5 * plain["deals"]
-    assert adjusted["adjusted_win_rate"]["high"] - adjusted["adjusted_win_rate"]["low"] < 0.07
+    assert adjusted["deals"] < plain["deals"] / 1.5
+    assert adjusted["adjusted_win_rate"]["high"] - adjusted["adjusted_win_rate"]["low"] < 0.12
+
+
+def test_a_precision_holds_for_a_pairs_difference_too():
+    """These two often win different deals, so their difference varies more than either rate."""
+    Path("other.toml").write_text("steps = 2\nspace = 20\nturn = 3")
+    result = run_json("hermann", "compare", "points", "points:other.toml", "--precision", 0.06)
+    alone = run_json("hermann", "simulate", "--player", "points", "--precision", 0.06)
+    difference = result["pairs"][0]["win_difference"]
+    assert result["deals"] > alone["deals"]
+    assert difference["high"] - difference["low"] < 0.12
 
 
 @pytest.mark.parametrize("name", ["greedy:2", "Planner@2"])

@@ -10,7 +10,7 @@ from benchmarks.findings.spread import BIDDINGS, with_spread
 from benchmarks.findings.study import Findings, Study, Tables, cited, pick, reported, span, tidy
 from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.files.drafts import write_whole
-from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.jit.digests import digest_of_results
 from dealkit.pages import charts
 from dealkit.stats.intervals import exact
 from dealkit.system.threads import usable_cores
@@ -55,7 +55,7 @@ def study_solo(study: Study) -> Findings:
 
 def _kept(study: Study, name: str) -> Path:
     """The file for work that no store holds. As in a store, that of other code is not used."""
-    return study.work / f"{digest_of_code_and_data(__name__)}-{name}"
+    return study.work / f"{digest_of_results(__name__)}-{name}"
 
 
 def _once(study: Study, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from dealkit.batch.export import format_setting
-from dealkit.batch.frames import Results
-from dealkit.batch.job import tidy_table
+from dealkit.batch.frames import tidy_table
+from dealkit.batch.results import Results
+from dealkit.batch.settings import format_setting
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.intervals import Estimate
 from solo_sim.plain.settlement import format_tariff

@@ -7,9 +7,10 @@ import pandas as pd
 from benchmarks.findings import losses
 from benchmarks.findings.study import Findings, Study, cited, finished, reported, tidy
 from dealkit.batch.export import open_rows_file
-from dealkit.batch.frames import Results
+from dealkit.batch.results import Results
 from dealkit.files.drafts import Draft
-from dealkit.stats.intervals import Estimate, exact, paired_difference
+from dealkit.stats.intervals import exact
+from dealkit.stats.paired import RESULTS, PairedWins, cross_table
 from dealkit.variants import format_assignments
 from hermann_solver import api
 from hermann_solver.pages.figures import settled_by_budget
@@ -68,19 +69,12 @@ def _solved(study: Study, deals: range, rules: str) -> Results:
 
 def gain_over(default: "pd.Series[str]", results: "pd.Series[str]") -> pd.DataFrame:
     """A variant's, on the same deals. One that is unknown under either widens the interval."""
-    least, most = (
-        paired_difference((wins & ~others_wins).sum(), (others_wins & ~wins).sum(), len(results))
-        for wins, others_wins in (
-            (results == "won", default != "lost"),
-            (results != "lost", default == "won"),
-        )
-    )
-    rescued = (results == "won") & (default == "lost")
-    spoilt = (results == "lost") & (default == "won")
+    codes = (pd.Categorical(some, RESULTS).codes for some in (results, default))
+    wins = PairedWins.of(cross_table(*codes))
     figures = {
-        "rescued": exact(rescued.sum(), len(results)),
-        "spoilt": exact(spoilt.sum(), len(results)),
-        "gain": Estimate(None, least.low, most.high, len(results)),
+        "rescued": exact(wins.only_a, wins.deals),
+        "spoilt": exact(wins.only_b, wins.deals),
+        "gain": wins.difference()._replace(value=None),
     }
     return tidy((name, *figure) for name, figure in figures.items())
 

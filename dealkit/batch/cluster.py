@@ -21,10 +21,10 @@ from distributed import Client, KilledWorker, LocalCluster, Worker, get_worker
 from distributed.comm import CommClosedError
 from distributed.utils import silence_logging_cmgr
 
-from dealkit.batch.job import Chunk, Deal, Job, SomeTask, Task
+from dealkit.batch.job import AnyChunk, AnyJob, Task
 from dealkit.batch.workers import attempt
 from dealkit.errors import InputError
-from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.jit.digests import digest_of_everything
 from dealkit.system.memory import HEADROOM, available_memory, format_bytes, threads_that_fit
 from dealkit.system.notes import note
 from dealkit.system.signals import handling
@@ -36,7 +36,7 @@ _LOOPBACK = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # else it 
 _OTHER_VERSION = "has another version of hermann-solo or its weights, or none: install this one"
 
 
-class _Run(NamedTuple):
+class _Requirements(NamedTuple):
     """A run, and what it asks of a worker."""
 
     name: str
@@ -47,11 +47,16 @@ class _Run(NamedTuple):
 
 
 class _Cluster:
-    def __init__(self, client: Client, job: Job[Deal, SomeTask]) -> None:
-        self._client, self._executor = client, client.get_executor(pure=False)
-        modules = type(job).__module__, job.engine
-        self._run = _Run(
-            uuid.uuid4().hex, modules, _digests(modules), job.memory, platform.python_version()
+    def __init__(self, client: Client, job: AnyJob) -> None:
+        self._client = client
+        self._executor = client.get_executor(pure=False)
+        modules = type(job).__module__, job.needs.engine
+        self._run = _Requirements(
+            uuid.uuid4().hex,
+            modules,
+            _digests(modules),
+            job.needs.memory,
+            platform.python_version(),
         )
         self._job = _packed(job)
         self._threads: dict[str, int] = {}
@@ -68,11 +73,13 @@ class _Cluster:
             self._count()
         return max(sum(self._threads.values()), 1)
 
-    def submit(self, task: Task) -> Future[Chunk | None]:
-        future: Future[Chunk | None] = self._executor.submit(_attempt, self._run, self._job, task)
+    def submit(self, task: Task) -> Future[AnyChunk | None]:
+        future: Future[AnyChunk | None] = self._executor.submit(
+            _attempt, self._run, self._job, task
+        )
         return future
 
-    def is_running(self, future: Future[Chunk | None]) -> bool:
+    def is_running(self, future: Future[AnyChunk | None]) -> bool:
         """Dask does not tell a task that waits from one that runs, so both count as begun."""
         return not future.done()
 
@@ -89,7 +96,8 @@ class _Cluster:
         raise InputError(f"the scheduler {self._client.scheduler.address} {_OTHER_VERSION}")
 
     def _count(self) -> None:
-        self._threads, self._counted = self._client.nthreads(), monotonic()
+        self._threads = self._client.nthreads()
+        self._counted = monotonic()
 
     def check_workers(self) -> None:
         for worker, versions in self._client.get_versions()["workers"].items():
@@ -102,7 +110,7 @@ class _Cluster:
 
 
 @contextmanager
-def join_cluster(job: Job[Deal, SomeTask], address: str, jobs: int) -> Iterator[_Cluster]:
+def join_cluster(job: AnyJob, address: str, jobs: int) -> Iterator[_Cluster]:
     with ExitStack() as stack:
         if address.lower() == "local":
             stack.enter_context(_without_main_module())
@@ -139,15 +147,16 @@ def _connect(address: str) -> Client:
 @contextmanager
 def _without_main_module() -> Iterator[None]:
     """Else each new process would run the user's script again, and start a cluster of its own."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
     finally:
         sys.modules["__main__"] = main
 
 
-def _local_cluster(job: Job[Deal, SomeTask], jobs: int) -> LocalCluster:
-    workers = threads_that_fit(jobs, job.memory + 2 * HEADROOM)  # each is a process
+def _local_cluster(job: AnyJob, jobs: int) -> LocalCluster:
+    workers = threads_that_fit(jobs, job.needs.memory + 2 * HEADROOM)  # each is a process
     # The workers inherit this, so that Ctrl-C at the terminal does not kill them with their deals.
     with handling([signal.SIGINT], signal.SIG_IGN):
         return LocalCluster(
@@ -161,7 +170,7 @@ def _local_cluster(job: Job[Deal, SomeTask], jobs: int) -> LocalCluster:
         )
 
 
-def _packed(job: Job[Deal, SomeTask]) -> bytes:
+def _packed(job: AnyJob) -> bytes:
     """By cloudpickle, so that a bot from a notebook travels with its code."""
     try:
         return zlib.compress(cloudpickle.dumps(job))
@@ -170,10 +179,10 @@ def _packed(job: Job[Deal, SomeTask]) -> bytes:
 
 
 def _digests(modules: Sequence[str]) -> list[str]:
-    return list(map(digest_of_code_and_data, modules))
+    return list(map(digest_of_everything, modules))
 
 
-def _check_python(worker: str, version: str, run: _Run) -> None:
+def _check_python(worker: str, version: str, run: _Requirements) -> None:
     """A notebook's bot travels as bytecode, which means something else to another Python."""
     if _minor(version) != _minor(run.python):
         raise InputError(
@@ -189,7 +198,7 @@ def _minor(version: str) -> str:
 # The rest runs on the workers.
 
 
-def _check(run: _Run, dask_worker: Worker) -> None:
+def _check(run: _Requirements, dask_worker: Worker) -> None:
     if run.name in _checked:  # the run itself then uses up the memory
         return
     _check_python(dask_worker.address, platform.python_version(), run)
@@ -206,7 +215,7 @@ def _check(run: _Run, dask_worker: Worker) -> None:
     _checked.add(run.name)
 
 
-def _attempt(run: _Run, job: bytes, task: Task) -> Chunk | None:
+def _attempt(run: _Requirements, job: bytes, task: Task) -> AnyChunk | None:
     _check(run, get_worker())  # it may have joined after the start
     return attempt(_unpacked(job), task, _stops.setdefault(run.name, Stop()))
 
@@ -220,6 +229,6 @@ _stops: dict[str, Stop] = {}
 
 
 @lru_cache(maxsize=4)
-def _unpacked(job: bytes) -> Job[object, Task]:
-    unpacked: Job[object, Task] = pickle.loads(zlib.decompress(job))
+def _unpacked(job: bytes) -> AnyJob:
+    unpacked: AnyJob = pickle.loads(zlib.decompress(job))
     return unpacked

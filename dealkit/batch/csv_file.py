@@ -12,7 +12,8 @@ from pyarrow import compute
 from dealkit.files.drafts import Draft
 
 _BYTE_ORDER_MARK = "\ufeff".encode()
-_GZIP_LEVEL, _WITH_GZIP_HEADER = 2, 31
+_GZIP_LEVEL = 2
+_WITH_GZIP_HEADER = 31
 _MOST_COMBINATIONS = 2**62
 _WIDEST_SPAN = 2**10  # of whole numbers that count as few
 
@@ -26,8 +27,11 @@ class CsvFile:
         is_german: bool,
         is_compressed: bool,
     ) -> None:
-        self._draft, self._settings, self._users_text = draft, settings, users_text
-        self._is_german, self._separator = is_german, b";" if is_german else b","
+        self._draft = draft
+        self._settings = settings
+        self._users_text = users_text
+        self._is_german = is_german
+        self._separator = b";" if is_german else b","
         self._gzip = (
             zlib.compressobj(_GZIP_LEVEL, wbits=_WITH_GZIP_HEADER) if is_compressed else None
         )
@@ -36,7 +40,9 @@ class CsvFile:
     def append(self, rows: pd.DataFrame) -> None:
         if not self._has_header:
             names = self._separator.join(map(self._cell, [*rows, *self._settings]))
-            self._write(_BYTE_ORDER_MARK * self._is_german + names + b"\n")
+            if self._is_german:
+                self._write(_BYTE_ORDER_MARK)
+            self._write(names + b"\n")
             self._has_header = True
         if len(rows):
             lines = self._lines(rows)
@@ -96,7 +102,9 @@ class CsvFile:
 
 def _last_combinations(rows: pd.DataFrame) -> tuple[int, NDArray[np.int64]]:
     """How many last columns have few values, and a number for each row's combination of those."""
-    count, combinations, possible = 0, np.zeros(len(rows), np.int64), 1
+    count = 0
+    combinations = np.zeros(len(rows), np.int64)
+    possible = 1
     for name in list(rows)[:0:-1]:
         column = rows[name]
         if isinstance(column.dtype, pd.CategoricalDtype):

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from threading import Event
+from typing import Any
 
-import pandas as pd
-
-from dealkit.batch.job import Chunk, Deal, Job, SomeTask
+from dealkit.batch.job import AnyChunk, AnyJob, Job, Tally, Task, added
+from dealkit.batch.rows import Rows
 from dealkit.batch.store import Store
+from dealkit.batch.summary import Total
 from dealkit.batch.workers import Workers
 from dealkit.system.notes import progress_bar
 from dealkit.system.signals import handling, stop_signals
@@ -17,51 +18,52 @@ from dealkit.system.threads import CHUNKS_AHEAD_PER_THREAD, SECONDS_BETWEEN_POLL
 
 SECONDS_TO_END_A_TASK = 0.3
 
-Attempt = Future[Chunk | None]  # a task that was never begun has no chunk
+Attempt = Future[AnyChunk | None]  # a task that was never begun has no chunk
 
 
 def run_job(
-    job: Job[Deal, SomeTask],
-    deals: Sequence[int | Deal],
-    workers: Workers[SomeTask],
+    job: Job[Any, Tally],
+    deals: Sequence[Any],
+    workers: Workers,
     store: Store,
-    take_rows: Callable[[pd.DataFrame], None],
-) -> tuple[Chunk, bool]:
-    """The total, and whether the run was interrupted.
-
-    After Ctrl-C, the total has every deal that was begun, so that slow ones are not left out.
-    """
-    total, interrupt = Chunk(job.empty_tally), Event()
-    tasks = job.tasks(deals, chunk_size(len(deals), job.largest_chunk, workers.threads), store)
+    take_rows: Callable[[Rows], None],
+) -> Total[Tally]:
+    """After Ctrl-C, the total has every deal that was begun, so that slow ones are not left out."""
+    total = Total(job.empty_tally())
+    interrupt = Event()
+    size = chunk_size(len(deals), job.needs.largest_chunk, workers.threads)
+    tasks = job.tasks(deals, size, store)
     with (
         handling(stop_signals(), lambda *_: interrupt.set()),
         progress_bar(len(deals)) as progress,
     ):
         for chunk in _chunks_in_order(job, tasks, workers, store, interrupt, progress.update):
-            finished = total.finished + chunk.finished
-            unfinished = total.unfinished + chunk.unfinished
-            total = Chunk(total.tally + chunk.tally, None, finished, unfinished)
+            total = Total(
+                added(total.tally, chunk.tally),
+                total.finished + chunk.finished,
+                total.unfinished + chunk.unfinished,
+            )
             if chunk.rows is not None:
                 take_rows(chunk.rows)
         store.commit()
-    return total, total.finished < len(deals)
+    return total
 
 
 def _chunks_in_order(
-    job: Job[Deal, SomeTask],
-    tasks: Iterator[SomeTask],
-    workers: Workers[SomeTask],
+    job: AnyJob,
+    tasks: Iterator[Task],
+    workers: Workers,
     store: Store,
     interrupt: Event,
     count_finished: Callable[[int], object],
-) -> Iterator[Chunk]:
-    pending: deque[tuple[SomeTask, Attempt]] = deque()
-    unstored: dict[Attempt, SomeTask] = {}
+) -> Iterator[AnyChunk]:
+    pending: deque[tuple[Task, Attempt]] = deque()
+    unstored: dict[Attempt, Task] = {}
     while not interrupt.is_set():
         # 1. Keep some tasks ahead of each thread. Workers may have joined or left.
         threads = workers.threads
         room = min(
-            job.chunks_ahead * threads - len(pending),
+            job.needs.chunks_ahead * threads - len(pending),
             CHUNKS_AHEAD_PER_THREAD * threads - len(unstored),
         )
         for task in islice(tasks, max(room, 0)):
@@ -92,11 +94,11 @@ def _chunks_in_order(
 
 
 def _chunks_begun(
-    job: Job[Deal, SomeTask],
-    pending: Sequence[tuple[SomeTask, Attempt]],
-    workers: Workers[SomeTask],
+    job: AnyJob,
+    pending: Sequence[tuple[Task, Attempt]],
+    workers: Workers,
     store: Store,
-) -> Iterator[Chunk]:
+) -> Iterator[AnyChunk]:
     """After an interrupt, what counts of the tasks that were under way."""
     is_past_the_end = False
     for task, attempt in pending:
@@ -110,7 +112,7 @@ def _chunks_begun(
             yield chunk
 
 
-def _done(chunk: Chunk) -> Attempt:
+def _done(chunk: AnyChunk) -> Attempt:
     attempt: Attempt = Future()
     attempt.set_result(chunk)
     return attempt

@@ -19,7 +19,9 @@ class ParquetFile:
     def __init__(
         self, draft: Draft, settings: Mapping[str, object], users_text: Sequence[str]
     ) -> None:
-        self._draft, self._settings, self._users_text = draft, settings, users_text
+        self._draft = draft
+        self._settings = settings
+        self._users_text = users_text
         self._waiting: list[pa.Table] = []
         self._bytes_waiting = 0
         self._writer: parquet.ParquetWriter | None = None
@@ -44,7 +46,7 @@ class ParquetFile:
         self._pass_on()
 
     def _type_of(self, column: "pd.Series[int]") -> str:
-        """For a column of Python objects: a summary's, or one with gaps for an unfinished deal."""
+        """For a column of Python objects: a summary's, or a sheet's."""
         found = pd.api.types.infer_dtype(column)
         if column.name in _FIGURES or found == "floating":
             return "float64"
@@ -60,7 +62,8 @@ class ParquetFile:
             table = table.append_column(pa.field(name, column.type, nullable=False), column)
         self._writer = self._writer or _new_writer(self._written, table.schema)
         self._writer.write_table(table.cast(self._writer.schema))
-        self._waiting, self._bytes_waiting = [], 0
+        self._waiting = []
+        self._bytes_waiting = 0
         self._pass_on()
 
     def _pass_on(self) -> None:
@@ -78,7 +81,8 @@ def _constant(value: object, count: int) -> pa.Array:
 
 def _new_writer(sink: BytesIO, schema: pa.Schema) -> parquet.ParquetWriter:
     counts_up = schema.field("deal").type == pa.int64() if "deal" in schema.names else False
-    rising = ["deal"] * counts_up  # written plain, since fastparquet misreads the delta encoding
+    # Written plain, since fastparquet misreads the delta encoding.
+    rising = ["deal"] if counts_up else []
     return parquet.ParquetWriter(
         sink,
         schema,

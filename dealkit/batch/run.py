@@ -1,143 +1,139 @@
 """Running a batch, for a command or a Python function: from the checks to the finished files."""
 
-import os
-import shutil
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from datetime import datetime
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas as pd
-
-from dealkit.batch import precision
-from dealkit.batch.export import Outputs
-from dealkit.batch.job import Chunk, Deal, Job, SomeTask, Summary
+from dealkit.batch import precision, rescue
+from dealkit.batch.batch import AnyBatch
 from dealkit.batch.loop import run_job
-from dealkit.batch.options import Options
+from dealkit.batch.rows import Rows, one_by_one
 from dealkit.batch.store import Store, open_store
+from dealkit.batch.summary import Summary, Total
 from dealkit.batch.workers import Workers, start_threads
 from dealkit.bots.sources import has_unversioned_bot
 from dealkit.deals import deal_range, describe_deals
 from dealkit.errors import InputError
-from dealkit.files.drafts import folders_for_rescue, is_special, refuse_to_overwrite
+from dealkit.files.drafts import refuse_to_overwrite
+from dealkit.spelling import spelled
 from dealkit.system.notes import note
 from dealkit.system.streams import output_diverted
 
-SECONDS_WORTH_RESCUING = 10
-_HOW_TO_OPT_IN = (
-    "This bot plays every deal again, whatever a store has. To reuse its games, give it an"
-    ' attribute such as version = "1", and no attribute that cannot be pickled.'
-)
+if TYPE_CHECKING:
+    from dealkit.batch.outputs import Outputs
+
+TakeRows = Callable[[Rows], None]
 
 
 class Outcome(NamedTuple):
-    total: Chunk  # with the rows, if they were kept
+    total: Total[Any]
     summary: Summary
     deal_numbers: str
     is_interrupted: bool
-    message: str  # how to go on after an interrupt, or why the precision was missed
+    notes: list[str]  # on the figures
+    advice: list[str]  # on the run: how to go on after an interrupt, or why a precision was missed
     failure: InputError | None  # to write a file. The figures are good all the same.
 
 
-def run_batch(
-    job: Job[Deal, SomeTask],
-    deals: Sequence[int | Deal],
-    options: Options,
-    reads: Iterable[Path | None] = (),
-    *,
-    keeps_rows: bool = False,
-    lists_rows: bool = False,
-) -> Outcome:
-    """`reads` are the files behind the run that the job does not know of, such as a tariff.
-
-    The outcome has the rows if it `keeps_rows`, and its summary shows them if it `lists_rows`.
-    """
+def run_batch(batch: AnyBatch, take_rows: TakeRows | None = None) -> Outcome:
     # 1. Refuse whatever would cost a file, before any work is done.
-    written = {options.spelled(n): getattr(options, n) for n in ("store", "out", "summary")}
-    refuse_to_overwrite(written, options.deals_from, *reads, *job.files)
-    if options.store and has_unversioned_bot(job.choices):
-        note(_HOW_TO_OPT_IN)
+    options = batch.options
+    written = {spelled(name): getattr(options, name) for name in ("store", "out", "summary")}
+    refuse_to_overwrite(written, options.deals_from, *batch.reads, *batch.job.needs.files)
+    if options.store and has_unversioned_bot(batch.job.settings):
+        note(rescue.HOW_TO_REUSE_A_BOTS_GAMES)
     with ExitStack() as stack:
-        outputs = Outputs(stack, options, job.written_settings, deals, keeps_rows or lists_rows)
-        store = stack.enter_context(open_store(options.store, _room_to_spare(options.out)))
+        outputs = _open_outputs(stack, batch)
+        store = stack.enter_context(open_store(options.store, rescue.room_to_spare(options.out)))
         began = monotonic()
+
+        # 2. Do the work.
         try:
-            # 2. Do the work. What a bot prints must not end up among the results.
-            with output_diverted(), _start_workers(job, deals, options) as workers:
-                if options.precision:
-                    count = precision.deals_for(options.precision, job, workers)
-                    note(f"A precision of {options.precision:g} takes {count:,} deals.")
-                    deals = deal_range(options.first or 1, count)
-                total, is_interrupted = run_job(job, deals, workers, store, outputs.append)
+            deals, total = _work(batch, store, [take_rows, outputs.append if outputs else None])
         except (InputError, MemoryError):
-            if monotonic() - began > SECONDS_WORTH_RESCUING and not options.store:
-                note(_keep_the_work(job, store, options))
+            if monotonic() - began > rescue.SECONDS_WORTH_RESCUING and not options.store:
+                note(rescue.keep_the_work(batch, store))
             raise
+        summary = batch.summarise(total)
+        is_interrupted = total.finished < len(deals)
+        deal_numbers = describe_deals(deals)
+
         # 3. Finish the files. A run that has ended early keeps its work in a store.
-        rows = pd.concat(outputs.kept, ignore_index=True) if outputs.kept else None
-        summary = job.summarise(total._replace(rows=rows if lists_rows else None))
-        numbers = describe_deals(deals) + " (interrupted)" * is_interrupted
-        message, failure = _keep_the_work(job, store, options) if is_interrupted else "", None
+        advice = []
+        if is_interrupted:
+            deal_numbers += " (interrupted)"
+            advice.append(f"Interrupted. {rescue.keep_the_work(batch, store)}")
+        paths: list[Path] = []
+        failure = None
         try:
-            paths = outputs.finish(summary.tidy, numbers, not is_interrupted)
+            if outputs:
+                paths = outputs.finish(summary.table(), deal_numbers, not is_interrupted)
         except InputError as error:
-            paths, failure = [], error
-            if not is_interrupted and monotonic() - began > SECONDS_WORTH_RESCUING:
-                message = _keep_the_work(job, store, options)
+            failure = error
+            if not is_interrupted and monotonic() - began > rescue.SECONDS_WORTH_RESCUING:
+                advice.append(rescue.keep_the_work(batch, store))
+
     if is_interrupted:
-        message += "".join(f" Wrote {path}." for path in paths)
-    elif options.precision and not failure:
-        message = precision.shortfall(options.precision, summary)
-    return Outcome(total._replace(rows=rows), summary, numbers, is_interrupted, message, failure)
+        advice += [f"Wrote {path}." for path in paths]
+    else:
+        advice += _advice_on_the_sample(batch, summary)
+    notes = batch.notes(summary)
+    return Outcome(total, summary, deal_numbers, is_interrupted, notes, advice, failure)
 
 
-def _room_to_spare(out: Path | None) -> int | None:
-    """For a temporary store, which may share its disk with the rows."""
-    return shutil.disk_usage(out.parent).free // 4 if out and not is_special(out) else None
+def _open_outputs(stack: ExitStack, batch: AnyBatch) -> "Outputs | None":
+    if not (batch.options.out or batch.options.summary):
+        return None
+    from dealkit.batch.outputs import Outputs  # late, since it loads pandas
+
+    return Outputs(stack, batch)
 
 
-def _start_workers(
-    job: Job[Deal, SomeTask], deals: Sequence[object], options: Options
-) -> AbstractContextManager[Workers[SomeTask]]:
-    threads = options.jobs if options.precision else min(options.jobs, len(deals))
+def _work(
+    batch: AnyBatch, store: Store, takers: Sequence[TakeRows | None]
+) -> tuple[Sequence[Any], Total[Any]]:
+    """The deals, which a precision fixes only now, and their total."""
+    listed_rows: list[dict[str, Any]] = []
+
+    def take_rows(rows: Rows) -> None:
+        for take in filter(None, takers):
+            take(rows)
+        if batch.lists_rows:
+            listed_rows.extend(one_by_one(rows))
+
+    deals, half_width = batch.deals, batch.options.precision
+    # What a bot prints must not end up among the results.
+    with output_diverted(), _start_workers(batch) as workers:
+        if half_width:
+            count = precision.deals_for(half_width, batch, workers)
+            note(f"A precision of {half_width:g} takes {count:,} deals.")
+            deals = deal_range(batch.options.first or 1, count)
+        total = run_job(batch.job, deals, workers, store, take_rows)
+    return deals, total._replace(listed_rows=listed_rows or None)
+
+
+def _start_workers(batch: AnyBatch) -> AbstractContextManager[Workers]:
+    options = batch.options
+    threads = options.threads if options.precision else min(options.threads, len(batch.deals))
     if not options.scheduler:
-        return start_threads(job, threads)
+        return start_threads(batch.job, threads)
     try:
         from dealkit.batch.cluster import join_cluster
     except ModuleNotFoundError:
-        raise InputError("--scheduler needs Dask: install this with its extra, dask") from None
-    return join_cluster(job, options.scheduler, threads)
+        message = f"{spelled('scheduler')} needs Dask: install this with its extra, dask"
+        raise InputError(message) from None
+    return join_cluster(batch.job, options.scheduler, threads)
 
 
-def _keep_the_work(job: Job[Deal, SomeTask], store: Store, options: Options) -> str:
-    """Copy a temporary store into a file, and say how to go on."""
-    path, advice = options.store, "Run the same command to go on."
-    if not path:
-        if store.has_overflowed:
-            return "There was no room to keep the finished deals."
-        if not store.has_work():
-            return "No deal was finished."
-        if not (path := _copied(store, job.command, options.out)):
-            return "There is nowhere to keep the finished deals."
-        advice = f"To go on, add {options.spelled('store', path)} to the same command."
-    advice = _HOW_TO_OPT_IN if has_unversioned_bot(job.choices) else advice
-    return f"The finished deals are in {path}. {advice}"
-
-
-def _copied(store: Store, command: str, out: Path | None) -> Path | None:
-    name = f"{command.replace(' ', '-')}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}.db"
-    folders = [out.parent] if out and not is_special(out) else []
-    for path in (folder / name for folder in folders + folders_for_rescue()):
-        if path.exists():  # of another call in the same second
-            continue
-        try:
-            store.copy_to(path)
-        except sqlite3.Error:
-            if path.exists():
-                path.unlink()
-        else:
-            return path
-    return None
+def _advice_on_the_sample(batch: AnyBatch, summary: Summary) -> list[str]:
+    advice = []
+    if batch.options.precision:
+        advice += precision.shortfall(batch.options.precision, summary.headline())
+    if batch.options.seed and not batch.uses_seed:
+        advice.append(
+            f"{spelled('seed')} does not change the deals, so this is no new sample."
+            f" For other deals, give {spelled('first')}."
+        )
+    return advice

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from dealkit.batch.export import format_setting
+from dealkit.batch.settings import format_setting
 from dealkit.bots.sources import has_unversioned_bot
 from dealkit.errors import InputError, located
 from dealkit.files.formats import as_written

@@ -52,11 +52,8 @@ CREATE TABLE IF NOT EXISTS blocks (
 COMMIT;
 """
 
-Row = dict[str, Any]
-Columns = dict[str, list[Any]]
 
-
-class Run(NamedTuple):
+class StoredRun(NamedTuple):
     id: int
     command: str
     settings: dict[str, Any]
@@ -66,7 +63,7 @@ class StoredRow(NamedTuple):
     run: int
     deal: int | str
     budget: int  # 0 where there is none, and -1 for a deal that was interrupted
-    row: Row
+    row: dict[str, Any]
 
 
 class StoredBlock(NamedTuple):
@@ -76,7 +73,7 @@ class StoredBlock(NamedTuple):
     first: int
     last: int
     budget: int
-    columns: Columns  # all but the deal
+    columns: dict[str, list[Any]]  # all but the deal
 
 
 class StoredTally(NamedTuple):
@@ -124,7 +121,8 @@ class Store:
                 cursor.executemany(f"INSERT OR IGNORE INTO {into}", values)
             return cursor
 
-        waiting, self._waiting = self._waiting, defaultdict(list)
+        waiting = self._waiting
+        self._waiting = defaultdict(list)
         if waiting:
             self._transact(insert)
             self._committed_at = monotonic()
@@ -141,18 +139,20 @@ class Store:
             self._ask("INSERT OR IGNORE INTO runs (command, settings) VALUES (?, ?)", *key)
         return int(found[0][0])
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[StoredRun]:
         found = self._ask("SELECT id, command, settings FROM runs ORDER BY id")
-        return [Run(run, command, json.loads(settings)) for run, command, settings in found]
+        return [StoredRun(run, command, json.loads(settings)) for run, command, settings in found]
 
     def rows_of(self, run: int, deals: Sequence[int | str]) -> Iterator[StoredRow]:
-        values: list[int | str]
+        values: Sequence[int | str]
         if isinstance(deals, range):
             spans = [(deals[0], deals[-1])]
-            test, values = "BETWEEN ? AND ?", [*spans[0]]
+            test = "BETWEEN ? AND ?"
+            values = spans[0]
         else:
             spans = [(deal, deal) for deal in deals if isinstance(deal, int)]
-            test, values = f"IN ({','.join('?' * len(deals))})", [*deals]
+            test = f"IN ({','.join('?' * len(deals))})"
+            values = deals
         query = f"SELECT deal, budget, row FROM rows WHERE run = ? AND deal {test}"
         for deal, budget, row in self._ask(query, run, *values):
             yield StoredRow(run, deal, budget, json.loads(row))

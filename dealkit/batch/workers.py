@@ -3,42 +3,42 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
-from dealkit.batch.job import Chunk, Deal, Job, SomeTask, Task
+from dealkit.batch.job import AnyChunk, AnyJob, Task
 from dealkit.system.memory import threads_that_fit
 from dealkit.system.threads import Stop
 
-Submitted = TypeVar("Submitted", bound=Task, contravariant=True)
 
-
-class Workers(Protocol[Submitted]):
+class Workers(Protocol):
     @property
     def threads(self) -> int:
         """How many there are now: workers may join a cluster, or leave it."""
 
-    def submit(self, task: Submitted) -> Future[Chunk | None]: ...
+    def submit(self, task: Task) -> Future[AnyChunk | None]: ...
 
-    def is_running(self, future: Future[Chunk | None]) -> bool: ...
+    def is_running(self, future: Future[AnyChunk | None]) -> bool: ...
 
     def halt(self) -> None:
         """Ask the tasks that are running to end, and the others not to begin."""
 
 
-def attempt(job: Job[Deal, SomeTask], task: SomeTask, stop: Stop) -> Chunk | None:
+def attempt(job: AnyJob, task: Task, stop: Stop) -> AnyChunk | None:
     """None if the stop came before the task was begun."""
     return None if stop.is_set() else job.perform(task, stop)
 
 
-class _Threads(Generic[Deal, SomeTask]):
-    def __init__(self, job: Job[Deal, SomeTask], threads: int) -> None:
-        self.threads, self._job, self._stop = threads, job, Stop()
+class _Threads:
+    def __init__(self, job: AnyJob, threads: int) -> None:
+        self.threads = threads
+        self._job = job
+        self._stop = Stop()
         self.pool = ThreadPoolExecutor(threads)
 
-    def submit(self, task: SomeTask) -> Future[Chunk | None]:
+    def submit(self, task: Task) -> Future[AnyChunk | None]:
         return self.pool.submit(attempt, self._job, task, self._stop)
 
-    def is_running(self, future: Future[Chunk | None]) -> bool:
+    def is_running(self, future: Future[AnyChunk | None]) -> bool:
         return future.running()
 
     def halt(self) -> None:
@@ -46,8 +46,8 @@ class _Threads(Generic[Deal, SomeTask]):
 
 
 @contextmanager
-def start_threads(job: Job[Deal, SomeTask], threads: int) -> Iterator[Workers[SomeTask]]:
-    workers = _Threads(job, threads_that_fit(threads, job.memory))
+def start_threads(job: AnyJob, threads: int) -> Iterator[Workers]:
+    workers = _Threads(job, threads_that_fit(threads, job.needs.memory))
     try:
         yield workers
     finally:

@@ -55,7 +55,7 @@ class Source:
             raise blamed(error, self.code_file, "before move 1") from error
         if not hasattr(bot, "rng"):
             try:  # noqa: SIM105 - suppress takes as long as all the rest
-                bot.rng = _UnseededRandom(random_state)
+                bot.rng = _LazyRandom(random_state)
             except AttributeError:  # a frozen class does without
                 pass
         return bot
@@ -85,15 +85,18 @@ def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | S
 
     A name that is `taken` stays for the built-in player that has it.
     """
-    names, reserved = {name.lower() for name in players if isinstance(name, str)}, set(taken)
+    names = {name.lower() for name in players if isinstance(name, str)}
+    reserved = set(taken)
     found: dict[int, Source] = {}
     for given in players:
         if isinstance(given, str) or id(given) in found:
             continue
-        name, is_built_in = _name_of(given), getattr(given, "is_built_in", False)
+        name = _name_of(given)
+        is_built_in = getattr(given, "is_built_in", False)
         if not is_built_in and re.split("[:@]", name)[0].strip().lower() in reserved:
             name = re.sub("[:@]", " ", name)  # or greedy:2 would pass for greedy, with a file
-        number, plain_name = 1, name
+        plain_name = name
+        number = 1
         while name.lower() in names or (name.lower() in reserved and not is_built_in):
             number += 1
             name = f"{plain_name}#{number}"
@@ -138,34 +141,33 @@ def _source_on_worker(name: str, script: Script, mark: str) -> Source:
     return Source(name, getattr(script.run_on_worker(), name.rpartition(":")[2]), script, mark)
 
 
-class _UnseededRandom(Random):
-    """Becomes `Random(seed)` when it is first used: seeding takes longer than most bids do."""
+class _LazyRandom(Random):
+    """`Random(seed)`, but seeded only when it is first used: that takes longer than most bids."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self.first_seed = seed
+        self._waiting_seed = seed
+        self.gauss_next = None
 
     def random(self) -> float:
-        return _seeded(self).random()
+        self._seed_once()
+        return super().random()
 
     def getrandbits(self, k: int, /) -> int:
-        return _seeded(self).getrandbits(k)
-
-    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
-        return _seeded(self).gauss(mu, sigma)
-
-    def seed(self, *arguments: Any, **keywords: Any) -> None:
-        _seeded(self).seed(*arguments, **keywords)
+        self._seed_once()
+        return super().getrandbits(k)
 
     def getstate(self) -> tuple[Any, ...]:
-        return _seeded(self).getstate()
+        self._seed_once()
+        return super().getstate()
+
+    def seed(self, *arguments: Any, **keywords: Any) -> None:
+        self._waiting_seed = None
+        super().seed(*arguments, **keywords)
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        _seeded(self).setstate(state)
+        self._waiting_seed = None
+        super().setstate(state)
 
-
-def _seeded(rng: Random) -> Random:
-    """No method, since a caller may keep one of `_UnseededRandom`'s beyond the change of class."""
-    if type(rng) is _UnseededRandom:
-        seed, rng.__class__ = rng.first_seed, Random  # type: ignore[assignment]
-        rng.seed(seed)
-    return rng
+    def _seed_once(self) -> None:
+        if self._waiting_seed is not None:
+            self.seed(self._waiting_seed)

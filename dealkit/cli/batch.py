@@ -1,64 +1,71 @@
-"""What every batch command does with its job: run it, and print the outcome."""
+"""What every batch command does: gather its options, run the batch, and print the outcome."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from dealkit.batch.export import format_setting
-from dealkit.batch.job import Deal, Job, SomeTask
-from dealkit.batch.run import Outcome, run_batch
-from dealkit.cli.options import BatchOptions
+from dealkit.batch.declarations import Form, Repeats, declared_in
+from dealkit.batch.options import BatchOptions, both_named_and_chosen
+from dealkit.cli.options import Command, flag_for, json_option
 from dealkit.cli.program import echo_json
 from dealkit.errors import InterruptedRunError
 from dealkit.system.notes import note
 
-LONGEST_LISTED_RANGE = 1000
+if TYPE_CHECKING:
+    from dealkit.batch.batch import AnyBatch
+
+SomeOptions = TypeVar("SomeOptions", bound=BatchOptions)
+
+deals_argument = click.argument("named_deals", metavar="[DEAL]...", nargs=-1)
+names_argument = click.argument("names", metavar="NAME...", nargs=-1, required=True)
 
 
-def run_and_print(
-    job: Job[Deal, SomeTask],
-    deals: Sequence[int | Deal],
-    options: BatchOptions,
-    reads: Iterable[Path | None] = (),
-    listed: bool = False,
-) -> None:
-    """The summary of a `listed` run shows its rows, unless they are a long range."""
-    listed &= not isinstance(deals, range) or len(deals) <= LONGEST_LISTED_RANGE
-    job = job.for_deals(deals)
-    outcome = run_batch(job, deals, options, reads, lists_rows=listed)
-    _print(outcome, job, options)
+def batch_command(
+    options_class: type[SomeOptions],
+) -> Callable[[Callable[[SomeOptions], "AnyBatch"]], Command]:
+    """Give a function that builds a batch the flags of its options, and have it run the batch."""
+
+    def decorate(build: Callable[[SomeOptions], "AnyBatch"]) -> Command:
+        @wraps(build)
+        def command(as_json: bool, named_deals: Sequence[str] = (), **given: Any) -> None:
+            if named_deals and given["deals"] is not None:
+                raise both_named_and_chosen()
+            for keyword, option in declared.items():
+                if option.form is Form.REPEATED:
+                    given[keyword] = Repeats(given[keyword])
+            given["deals"] = named_deals or given["deals"]
+            _run_and_print(build(options_class(**given)), as_json)
+
+        declared = declared_in(options_class)
+        decorated: Command = json_option(command)
+        for option in reversed(declared.values()):
+            if option.form is not Form.NONE:
+                decorated = flag_for(option)(decorated)
+        return decorated
+
+    return decorate
+
+
+def _run_and_print(batch: "AnyBatch", as_json: bool) -> None:
+    # Late, to keep help quick.
+    from dealkit.batch.printout import printout
+    from dealkit.batch.run import run_batch
+
+    outcome = run_batch(batch)
+    if as_json:
+        result = outcome.summary.as_json()
+        result |= {"notes": outcome.notes, "deal_numbers": outcome.deal_numbers}
+        if outcome.is_interrupted:
+            result |= {"interrupted": True, "unfinished": outcome.total.unfinished}
+        echo_json(result, batch.job.settings)
+    else:
+        click.echo(printout(batch, outcome))
+    advice = " ".join(outcome.advice)
     if outcome.is_interrupted and not outcome.failure:
-        raise InterruptedRunError(outcome.message)
-    if outcome.message:
-        note(outcome.message)
+        raise InterruptedRunError(advice)
+    if advice:
+        note(advice)
     if outcome.failure:
         raise outcome.failure
-    if options.seed and not job.uses_seed:
-        note(
-            "--seed does not change the deals, so this is no new sample. For other deals, give"
-            " --first."
-        )
-
-
-def _print(outcome: Outcome, job: Job[Deal, SomeTask], options: BatchOptions) -> None:
-    total, summary, numbers = outcome.total, outcome.summary, outcome.deal_numbers
-    if options.as_json:
-        result = summary.json | {"deal_numbers": numbers}
-        if outcome.is_interrupted:
-            result |= {"interrupted": True, "unfinished": total.unfinished}
-        echo_json(result, job.settings)
-        return
-    click.echo(summary.text + "\n")
-    if outcome.is_interrupted:
-        click.echo(
-            f"Interrupted: {total.finished:,} deals were finished, and {total.unfinished:,} more"
-            " were begun and are unknown.\n"
-        )
-    if job.is_picked and total.finished + total.unfinished > 1:
-        click.echo(
-            "These deals were picked, so the figures speak of them alone. For a rate of the game,"
-            "\nrun consecutive deals with --deals.\n"
-        )
-    for name, value in {"deals": numbers, **job.written_settings}.items():
-        click.echo(f"{name}: {format_setting(value)}")

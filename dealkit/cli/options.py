@@ -1,25 +1,23 @@
 """The options that the commands of both games share."""
 
-import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass, fields
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dealkit.batch.options import COARSEST_PRECISION, FINEST_PRECISION, Options
-from dealkit.deals import LARGEST_SEED, LAST_DEAL, parse_count
+from dealkit.batch.declarations import Form, Option, declared_in
+from dealkit.batch.options import BatchOptions
+from dealkit.deals import parse_count
 from dealkit.errors import InputError
 from dealkit.files.drafts import STANDARD_OUTPUT
-from dealkit.files.formats import DIALECTS, PLAIN
-from dealkit.spelling import quoted
-from dealkit.system.threads import MOST_THREADS, usable_cores
+from dealkit.spelling import flag_of
+from dealkit.system.threads import usable_cores
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -35,6 +33,7 @@ class _Output(click.Path):
 
 
 OUTPUT = _Output(dir_okay=False, path_type=Path)
+_TYPES = {Form.INPUT_FILE: FILE, Form.OUTPUT_FILE: OUTPUT}
 
 
 class Count(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
@@ -52,85 +51,29 @@ class Count(click.ParamType):  # type: ignore[type-arg]  # older clicks take no 
             self.fail(str(error), param, ctx)
 
 
-class HalfWidth(click.ParamType):  # type: ignore[type-arg]  # older clicks take no type
-    name = "H"
+def flag_for(option: Option[Any, Any], name: str | None = None, **more: Any) -> Decorator:
+    """The flag passes on its text, unchecked."""
+    has_default = option.form is Form.VALUE and option.default is not None
+    return click.option(
+        flag_of(option.keyword),
+        name or option.keyword,
+        type=_TYPES.get(option.form),
+        is_flag=option.form is Form.SWITCH,
+        multiple=option.form is Form.REPEATED,
+        metavar=option.metavar,
+        help=f"{option.help}  [default: {option.default}]" if has_default else option.help,
+        **more,
+    )
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        text = str(value).strip()
-        if not re.fullmatch(r"(\d*\.?\d+|0,\d+)(e-?\d{1,2})?%?", text, re.I | re.ASCII):
-            self.fail(f"{text!r} is not a half-width such as 0.001", param, ctx)
-        number = float(text.rstrip("%").replace(",", ".")) / (100 if "%" in text else 1)
-        if not FINEST_PRECISION <= number <= COARSEST_PRECISION:
-            self.fail(f"{text} is not between 0.0000001 and 1,000,000", param, ctx)
-        return number
 
-
-@dataclass(frozen=True)
-class BatchOptions(Options):
-    seed: int = 0
-    moves: bool = False
-    as_json: bool = False
-
-    def spelled(self, option: str, file: Path | None = None) -> str:
-        return f"--{option.replace('_', '-')}" + (f" {quoted(file)}" if file else "")
+def borrowed(options_class: type, keyword: str, name: str | None = None, **more: Any) -> Decorator:
+    """An option of a batch, for a command that is none."""
+    option = declared_in(options_class)[keyword]
+    return flag_for(option, name, callback=lambda _, __, given: option.checked(given), **more)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-rule_option = click.option(
-    "--rule", "variants", multiple=True, metavar="NAME=VALUE", help="A variant; may be repeated."
-)
-seed_option = click.option(
-    "--seed", type=Count(0, LARGEST_SEED), default=0, help="Seeds random choices.  [default: 0]"
-)
-jobs_option = click.option(
-    "--jobs",
-    type=Count(1, MOST_THREADS),
-    default=usable_cores,
-    help="Threads.  [default: every core]",
-)
-csv_dialect_option = click.option(
-    "--csv-dialect",
-    type=click.Choice(DIALECTS, case_sensitive=False),
-    default=PLAIN,
-    help="excel-de suits a German spreadsheet.",
-)
-
-_BATCH_OPTIONS = [
-    click.option("--deals", "count", type=Count(1, LAST_DEAL), help="How many consecutive deals."),
-    click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: 1]"),
-    click.option("--deals-from", type=FILE, help="A list of deals, or a table with a deal column."),
-    click.option(
-        "--precision",
-        type=HalfWidth(),
-        help="As many deals as an interval of this half-width takes.",
-    ),
-    seed_option,
-    jobs_option,
-    click.option("--out", type=OUTPUT, help="A row for each deal: .csv, .csv.gz, .parquet or -."),
-    click.option("--summary", type=OUTPUT, help="Write the summary as a tidy table, likewise."),
-    csv_dialect_option,
-    click.option("--moves", is_flag=True, help="Add the moves: to --out, and for a single deal."),
-    json_option,
-    click.option(
-        "--store", type=FILE, help="Keep finished work in this file, and skip what is there."
-    ),
-    click.option(
-        "--scheduler", metavar="ADDRESS", help="Run on Dask. local starts a cluster here."
-    ),
-]
-
-
-def batch_options(command: Command) -> Command:
-    """Give a command the batch options, gathered into its first argument."""
-
-    @wraps(command)
-    def gather(**given: Any) -> None:
-        options = BatchOptions(**{f.name: given.pop(f.name) for f in fields(BatchOptions)})
-        command(options, **given)
-
-    decorated: Command = gather
-    for option in reversed(_BATCH_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+rule_option = borrowed(BatchOptions, "rules", "variants")
+seed_option = borrowed(BatchOptions, "seed")
+jobs_option = borrowed(BatchOptions, "jobs", default=usable_cores)
+csv_dialect_option = borrowed(BatchOptions, "csv_dialect")

@@ -74,7 +74,7 @@ class Program(click.Group):
         except click.Abort:
             _leave_at_once("Interrupted.")
         except InterruptedRunError as error:
-            _leave_at_once(f"Interrupted. {error}")
+            _leave_at_once(str(error))
         except (MemoryError, ImportError, RuntimeError) as error:
             # Without memory, a library cannot be loaded either, nor a thread started.
             if not isinstance(error, MemoryError) and available_memory() > HEADROOM:

@@ -12,11 +12,11 @@ _DATA = (".toml", ".npz", ".book")
 _TEXT = (".py", ".toml")
 OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
 _IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*|.*)", re.MULTILINE)
-# What these hold never gets into a kernel: the version, errors, and dealing with files and the
-# machine. Nor does what only they import.
-BESIDE_KERNELS = re.compile(
-    r"dealkit(\.(errors|prose|spelling|jit\.digests)|\.(bots|files|system)(\..*)?)?"
-)
+# What these hold gets into no kernel and no result: the version, messages, and dealing with files,
+# batches and the machine. Nor does what only they import.
+_PLUMBING = r"dealkit(\.(errors|prose|spelling|jit\.digests)|\.(batch|files|system)(\..*)?)?"
+BESIDE_RESULTS = re.compile(_PLUMBING)
+BESIDE_KERNELS = re.compile(rf"{_PLUMBING}|dealkit\.bots(\..*)?")
 
 
 @cache
@@ -26,9 +26,18 @@ def digest_of_kernels(module: str) -> str:
 
 
 @cache
-def digest_of_code_and_data(module: str) -> str:
+def digest_of_results(module: str) -> str:
+    """A digest of the code and the data that can change what a module works out."""
+    return _digest_with_data(_files_behind(module, left_out=BESIDE_RESULTS))
+
+
+@cache
+def digest_of_everything(module: str) -> str:
     """A digest of a module, all of ours that it imports, and the data that lie beside them."""
-    code = _files_behind(module)
+    return _digest_with_data(_files_behind(module))
+
+
+def _digest_with_data(code: list[Path]) -> str:
     folders = dict.fromkeys(file.parent for file in code)
     beside = (file for folder in folders for file in sorted(folder.iterdir()))
     return _digest([*code, *(file for file in beside if file.suffix in _DATA)])

@@ -11,7 +11,15 @@ from dealkit.stats.intervals import NO_CONTROL, Control
 
 FEWEST_OF_EACH = 6  # wins and losses, to tell how much the luck explains
 
-_ONES, _WINS, _LUCK, _RIVALS_WINS, _RIVALS_LUCK = range(5)
+_ONES = 0  # the first column
+
+
+def of_entries(products: Integers, *entries: int) -> Integers:
+    """The products of just these entries, from those of more."""
+    columns = [_ONES]
+    for entry in entries:
+        columns += [2 * entry + 1, 2 * entry + 2]
+    return products[np.ix_(columns, columns)]
 
 
 def control_of_wins(products: Integers) -> Control:
@@ -25,8 +33,7 @@ def control_of_wins(products: Integers) -> Control:
 
 def control_of_difference(products: Integers) -> Control:
     """With each entry's own weight, so that the difference is that of their adjusted rates."""
-    own = products[np.ix_(*[[_ONES, _WINS, _LUCK]] * 2)]
-    rivals = products[np.ix_(*[[_ONES, _RIVALS_WINS, _RIVALS_LUCK]] * 2)]
+    own, rivals = of_entries(products, 0), of_entries(products, 1)
     excess = control_of_wins(own).excess - control_of_wins(rivals).excess
     luck = [0, _weight(own), 0, -_weight(rivals)]
     return _control(products, excess, wins=[1, 0, -1, 0], luck=luck)

@@ -95,22 +95,6 @@ def bracketed_rate(hits: int, undecided: int, n: int, control: Control = NO_CONT
     return Estimate(None if undecided else least.value, least.low, most.high, n)
 
 
-def paired_difference(only_a: int, only_b: int, n: int, undecided: int = 0) -> Estimate:
-    """A's rate less B's on the same cases, with Bonett and Price's interval.
-
-    Each further, undecided case counts for B at the lower end, and for A at the upper end.
-    """
-    if not (n := n + undecided):
-        return Estimate(None, None, None, 0)
-
-    def end(for_a: int, for_b: int, side: int) -> float:
-        a, b = (for_a + 1) / (n + 2), (for_b + 1) / (n + 2)
-        return a - b + side * Z * sqrt((a + b - (a - b) ** 2) / (n + 2))
-
-    low, high = end(only_a, only_b + undecided, -1), end(only_a + undecided, only_b, 1)
-    return Estimate(None if undecided else (only_a - only_b) / n, low, high, n).within(-1, 1)
-
-
 def mean(total: int, total_of_squares: int, n: int) -> Estimate:
     """A mean with Student's interval."""
     if n < 2:

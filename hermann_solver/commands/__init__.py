@@ -4,8 +4,8 @@ import click
 
 from dealkit import __version__
 from dealkit.cli.program import Program
-from hermann_solver.commands.batches import bench, compare, report, solve, weights
-from hermann_solver.commands.games import hint, play, replay, show, simulate
+from hermann_solver.commands.batches import bench, compare, report, simulate, solve, weights
+from hermann_solver.commands.games import hint, play, replay, show
 
 
 @click.group(

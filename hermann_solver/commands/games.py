@@ -9,9 +9,7 @@ import click
 from dealkit.cli.options import (
     FILE,
     OUTPUT,
-    BatchOptions,
     Count,
-    batch_options,
     json_option,
     rule_option,
     seed_option,
@@ -22,17 +20,14 @@ from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
 from dealkit.files.formats import check_page_name
 from dealkit.prose import counted
-from hermann_solver.commands.batches import effort_option, luck_option
-from hermann_solver.jobs.deals import deals_and_rules
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.moves_file import read_line
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.position_file import NOT_WON, format_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import load_game
-from hermann_solver.plain.starts import files_of, load_position, parse_starts
+from hermann_solver.plain.starts import load_position
 from hermann_solver.players.defaults import DEFAULT_HINTS, HINT_EFFORT
-from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
 from hermann_solver.players.limits import LARGEST_EFFORT, MOST_HINTS
 
 
@@ -78,42 +73,6 @@ def replay(
         moves = counted(len(line), "move")
         click.echo(f"{NOT_WON} {piled} piled in {moves}.\n")
         click.echo(format_position(end))
-
-
-@click.command()
-@click.argument("deals", metavar="[DEAL]...", nargs=-1)
-@click.option(
-    "--player",
-    default="planner",
-    show_default=True,
-    metavar="NAME",
-    help=f"One of {', '.join(PLAYER_DESCRIPTIONS)}, expert@EFFORT, or your own: points:FILE.toml,"
-    " planner:FILE.npz, expert:FILE.npz or FILE.py:Class.",
-)
-@effort_option
-@luck_option
-@rule_option
-@batch_options
-def simulate(
-    options: BatchOptions,
-    deals: Sequence[str],
-    player: str,
-    effort: int,
-    remove_luck: bool,
-    variants: Sequence[str],
-) -> None:
-    """Play deals without seeing hidden cards: those named, or else the first 200."""
-    starts, rules = deals_and_rules(options, parse_starts(deals, variants), variants)
-
-    from dealkit.cli.batch import run_and_print
-    from hermann_solver.jobs.simulate import PlayerEntry, SimulateJob
-    from hermann_solver.players.names import parse_player
-
-    chosen = parse_player(player)
-    job = SimulateJob(
-        [PlayerEntry(rules, chosen, effort, options.seed, remove_luck)], options.moves
-    )
-    run_and_print(job, starts, options, files_of(starts), listed=bool(deals) or len(starts) == 1)
 
 
 @click.command()

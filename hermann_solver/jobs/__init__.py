@@ -1,1 +1,1 @@
-"""The batches `solve`, `simulate` and `compare`, with their columns and summaries."""
+"""The work of the batches: solvers and players as entries, their rows, and the tallies."""

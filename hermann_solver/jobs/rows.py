@@ -1,230 +1,199 @@
-"""What Hermann's jobs share: a row for each deal and entry, every one of which is stored."""
+"""Hermann's job: a row for each deal and entry, every one of which is stored."""
 
-import textwrap
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from pathlib import Path
-from typing import ClassVar, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
-from dealkit.batch.job import Chunk, Job, Settings, full_settings
-from dealkit.batch.store import Columns, Row, Store, Stored, StoredRow
-from dealkit.jit.kernel import Integers
+from dealkit.batch.job import Chunk, Job, Needs, Tally
+from dealkit.batch.rows import Arrays, Column, as_arrays, interleaved, joined, one_by_one
+from dealkit.batch.settings import Settings, full_settings
+from dealkit.batch.store import Store, Stored, StoredBlock, StoredRow
 from dealkit.system.threads import Stop
-from hermann_solver.plain.starts import GivenPosition, Start, label, store_key
+from hermann_solver.jobs.entry import Entry
+from hermann_solver.plain.starts import Start, label, store_key
 
-
-class Entry(ABC):
-    command: ClassVar[str]  # whose rows these are, in a comparison too
-
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def choices(self) -> Settings: ...
-
-    @property
-    @abstractmethod
-    def unkeyed(self) -> set[str]:
-        """The choices that a store leaves out of a run's settings."""
-
-    @property
-    @abstractmethod
-    def files(self) -> list[Path]: ...
-
-    @property
-    def engine(self) -> str:
-        return type(self).__module__
-
-    @property
-    @abstractmethod
-    def uses_seed(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def budget(self) -> int:
-        """0 for a player."""
-
-    @property
-    @abstractmethod
-    def memory(self) -> int: ...
-
-    @property
-    def largest_chunk(self) -> int:
-        """Of deals. A cluster stores a chunk only when it is finished, so it must not take long."""
-        return 64
-
-    @abstractmethod
-    def row(self, start: Start, stop: Stop) -> Row:
-        """The row, with its moves. If the stop has come by the end, it is not to be trusted."""
-
-    @abstractmethod
-    def unfinished_row(self, start: Start) -> Row:
-        """The row of an interrupted deal, so that a report does not see the quick ones alone."""
-
-    def can_reuse(self, stored: StoredRow) -> bool:
-        """Whether a row of the same settings, but for the budget, is the one that it would make."""
-        return stored.budget == self.budget
-
-
-LARGEST_PILOT = 2000
 UNFINISHED = -1  # in a store, the budget of a deal that was interrupted
 
-DealRows = Sequence[Row]  # one for each entry
+StoredRows = dict[int | str, StoredRow]  # by `store_key`
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     """One finished deal, or several in a row."""
 
     deals: int
-    tally: Integers
-    columns: Columns
+    rows: Sequence[Arrays]  # by entry
     to_store: Sequence[Stored]
 
 
 @dataclass
 class RowTask:
     starts: Sequence[Start]
-    runs: Sequence[int]  # each entry's, in the store
-    stored: Sequence[dict[int | str, StoredRow]]  # for each entry, by `store_key`
-    pieces: list[Piece] = field(default_factory=list)  # grows while the task runs
-    pieces_stored: int = 0
+    runs: Sequence[int]  # this and the next are each entry's, in the store
+    stored: Sequence[StoredRows]
+    stretches: list[Stretch] = field(default_factory=list)  # grows while the task runs
+    stretches_stored: int = 0
 
     @property
     def needs_work(self) -> bool:
         return any(store_key(start) not in rows for rows in self.stored for start in self.starts)
 
 
-@dataclass(frozen=True)
-class RowJob(Job[GivenPosition, RowTask]):
-    measures_a_rate = True
-    chunks_ahead = 256  # one deal can take as long as a hundred chunks
-
-    entries: Sequence[Entry]
+@dataclass(frozen=True, kw_only=True)
+class RowJob(Job[RowTask, Tally]):
+    entries: Sequence[Entry]  # all solvers, or all players
+    tally_of: Callable[[Sequence[Arrays]], Tally]
+    choices: Settings
+    is_picked: bool = False
     with_moves: bool = False
+    names: Sequence[str] = ()  # for the rows of a comparison
 
-    @abstractmethod
-    def tally(self, deals: Sequence[DealRows]) -> Integers: ...
+    @cached_property
+    def settings(self) -> Settings:
+        return full_settings(self.choices, self.is_picked, self.needs.engine)
 
-    @property
-    def choices(self) -> Settings:
-        return self.entries[0].choices
+    @cached_property
+    def needs(self) -> Needs:
+        each = [entry.needs() for entry in self.entries]
+        return each[0]._replace(
+            largest_chunk=min(needs.largest_chunk for needs in each),
+            memory=max(needs.memory for needs in each),
+            files=[file for needs in each for file in needs.files],
+        )
 
-    @property
-    def engine(self) -> str:
-        return self.entries[0].engine  # they are all solvers or all players
-
-    @property
-    def files(self) -> list[Path]:
-        return [file for entry in self.entries for file in entry.files]
-
-    @property
-    def uses_seed(self) -> bool:
-        return any(entry.uses_seed for entry in self.entries)
-
-    @property
-    def largest_chunk(self) -> int:
-        return min(entry.largest_chunk for entry in self.entries)
-
-    @property
-    def largest_pilot(self) -> int:
-        return LARGEST_PILOT
-
-    @property
-    def memory(self) -> int:
-        return max(entry.memory for entry in self.entries)
-
-    @property
-    def empty_tally(self) -> Integers:
-        return self.tally([])
+    def empty_tally(self) -> Tally:
+        return self.tally_of(self._rows_by_entry([], []))
 
     def tasks(self, deals: Sequence[Start], size: int, store: Store) -> Iterator[RowTask]:
-        runs = [_run_id(store, entry, self.is_picked) for entry in self.entries]
-        twins = [_run_id(store, entry, not self.is_picked) for entry in self.entries]
+        # Picked deals have a run of their own, so that a report can tell them from the others.
+        runs = [self._run_id(store, entry, self.is_picked) for entry in self.entries]
+        other_runs = [self._run_id(store, entry, not self.is_picked) for entry in self.entries]
         for first in range(0, len(deals), size):
             starts = deals[first : first + size]
-            keys = starts if isinstance(starts, range) else list(map(store_key, starts))
             stored = [
-                {
-                    kept.deal: kept
-                    for either in (twin, run)
-                    for kept in store.rows_of(either, keys)
-                    if entry.can_reuse(kept) and ("moves" in kept.row or not self.with_moves)
-                }
-                for entry, run, twin in zip(self.entries, runs, twins, strict=True)
+                self._reusable(store, entry, starts, [other_run, run])
+                for entry, run, other_run in zip(self.entries, runs, other_runs, strict=True)
             ]
             yield RowTask(starts, runs, stored)
 
-    def perform(self, task: RowTask, stop: Stop) -> Chunk:
-        for piece in self.pieces(task, stop):
-            task.pieces.append(piece)
+    def perform(self, task: RowTask, stop: Stop) -> Chunk[Tally]:
+        is_all_new = len(self.entries) == 1 and not any(task.stored)
+        if isinstance(task.starts, range) and is_all_new and not self.with_moves:
+            stretches = self._in_bulk(task.starts, task.runs[0], stop)
+        else:
+            stretches = self._deal_by_deal(task, stop)
+        for stretch in stretches:
+            task.stretches.append(stretch)
         return self.cut_short(task)
 
-    def pieces(self, task: RowTask, stop: Stop) -> Iterator[Piece]:
-        """They end early at the stop."""
-        for start in task.starts:
-            rows = []
-            for entry, stored in zip(self.entries, task.stored, strict=True):
-                kept = stored.get(store_key(start))
-                rows.append(kept.row | {"deal": label(start)} if kept else entry.row(start, stop))
-                if not kept and stop.is_set():
-                    return
-            yield self.piece_of(task, start, rows)
-
-    def piece_of(self, task: RowTask, start: Start, rows: DealRows) -> Piece:
-        key = store_key(start)
-        to_store = [
-            StoredRow(run, key, entry.budget, row)
-            for entry, run, stored, row in zip(
-                self.entries, task.runs, task.stored, rows, strict=True
-            )
-            if key not in stored or stored[key].run != run
-        ]
-        return Piece(1, self.tally([rows]), self.columns(rows), to_store)
-
-    def columns(self, rows: DealRows) -> Columns:
-        names = (name for name in rows[0] if name != "moves" or self.with_moves)
-        return {name: [row[name] for row in rows] for name in names}
-
     def take_finished(self, task: RowTask) -> Sequence[Stored]:
-        pieces = task.pieces[task.pieces_stored :]
-        task.pieces_stored += len(pieces)
-        return [record for piece in pieces for record in piece.to_store]
+        stretches = task.stretches[task.stretches_stored :]
+        task.stretches_stored += len(stretches)
+        return [record for stretch in stretches for record in stretch.to_store]
 
-    def cut_short(self, task: RowTask) -> Chunk:
-        pieces = list(task.pieces)  # its thread may still be adding to them
-        finished, parts = sum(piece.deals for piece in pieces), [piece.columns for piece in pieces]
-        to_store = [record for piece in pieces[task.pieces_stored :] for record in piece.to_store]
-        if is_unfinished := finished < len(task.starts):
-            start = task.starts[finished]
-            stand_ins = [entry.unfinished_row(start) for entry in self.entries]
-            for run, row in zip(task.runs, stand_ins, strict=True):
-                to_store.append(StoredRow(run, store_key(start), UNFINISHED, row))
-            parts.append(self.columns(stand_ins))
-        columns = {name: [*chain.from_iterable(p[name] for p in parts)] for name in parts[0]}
-        # Else the gaps in an unfinished row would turn whole numbers into floats.
-        has_gaps = any(cells[-1] is None for cells in columns.values())
-        frame = pd.DataFrame(columns, dtype=object if has_gaps else None)
-        tally = sum((piece.tally for piece in pieces), self.empty_tally)
-        return Chunk(tally, frame, finished, int(is_unfinished), to_store)
+    def cut_short(self, task: RowTask) -> Chunk[Tally]:
+        stretches = list(task.stretches)  # its thread may still be adding to them
+        finished = sum(stretch.deals for stretch in stretches)
+        unstored = stretches[task.stretches_stored :]
+        rows = self._rows_by_entry(task.starts[:finished], stretches)
+        tally = self.tally_of(rows)
+        is_unfinished = finished < len(task.starts)
+        if is_unfinished:
+            stand_in = self._unfinished(task.starts[finished], task.runs)
+            rows = self._rows_by_entry(task.starts[: finished + 1], [*stretches, stand_in])
+            unstored.append(stand_in)
+        to_store = [record for stretch in unstored for record in stretch.to_store]
+        return Chunk(tally, self._as_one_table(rows), finished, int(is_unfinished), to_store)
+
+    # The store.
+
+    def _run_id(self, store: Store, entry: Entry, is_picked: bool) -> int:
+        """A comparison shares the runs of its entries."""
+        settings = full_settings(entry.stored_choices(), is_picked, self.needs.engine)
+        return store.run_id(entry.command, settings)
+
+    def _reusable(
+        self, store: Store, entry: Entry, starts: Sequence[Start], runs: Sequence[int]
+    ) -> StoredRows:
+        keys = starts if isinstance(starts, range) else list(map(store_key, starts))
+        return {
+            stored.deal: stored
+            for run in runs
+            for stored in store.rows_of(run, keys)
+            if entry.can_reuse(stored) and ("moves" in stored.row or not self.with_moves)
+        }
+
+    # Making rows. Each way ends early at the stop.
+
+    def _in_bulk(self, deals: range, run: int, stop: Stop) -> Iterator[Stretch]:
+        [entry] = self.entries
+        budget = entry.stored_budget()
+        first = deals.start
+        for rows in entry.rows_in_bulk(deals, stop):
+            count = len(rows["seconds"])
+            record: Stored
+            if "moves" in rows:
+                record = _as_stored(run, first, budget, rows)
+            else:
+                columns = {name: column.tolist() for name, column in rows.items()}
+                record = StoredBlock(run, first, first + count - 1, budget, columns)
+            yield Stretch(count, [rows], [record])
+            first += count
+
+    def _deal_by_deal(self, task: RowTask, stop: Stop) -> Iterator[Stretch]:
+        for start in task.starts:
+            rows, to_store = [], []
+            for entry, run, stored in zip(self.entries, task.runs, task.stored, strict=True):
+                kept = stored.get(store_key(start))
+                if kept:
+                    cells = {name: cell for name, cell in kept.row.items() if name != "deal"}
+                    rows.append(as_arrays(entry.columns(), cells))
+                else:
+                    rows.append(entry.row(start, stop))
+                    if stop.is_set():
+                        return
+                if not kept or kept.run != run:
+                    to_store.append(_as_stored(run, start, entry.stored_budget(), rows[-1]))
+            yield Stretch(1, rows, to_store)
+
+    def _unfinished(self, start: Start, runs: Sequence[int]) -> Stretch:
+        """An interrupted deal has a row too, so that a report does not see the quick ones alone."""
+        columns = self.entries[0].columns()
+        row = as_arrays(columns, {name: each.if_unfinished for name, each in columns.items()})
+        to_store = [_as_stored(run, start, UNFINISHED, row) for run in runs]
+        return Stretch(1, [row for _ in runs], to_store)
+
+    # Putting rows together.
+
+    @cached_property
+    def _shown_columns(self) -> dict[str, Column]:
+        columns = dict(self.entries[0].columns())
+        if not self.with_moves:
+            del columns["moves"]
+        return columns
+
+    def _rows_by_entry(self, starts: Sequence[Start], stretches: Sequence[Stretch]) -> list[Arrays]:
+        labels = list(map(label, starts))
+        deals = np.array(labels, object if str in map(type, labels) else np.int64)
+        by_entry = []
+        for place in range(len(self.entries)):
+            rows = {"deal": deals}
+            for name, column in self._shown_columns.items():
+                parts = [stretch.rows[place][name] for stretch in stretches]
+                rows[name] = joined(parts or [column.array([])])
+            by_entry.append(rows)
+        return by_entry
+
+    def _as_one_table(self, by_entry: Sequence[Arrays]) -> Arrays:
+        if not self.names:
+            return by_entry[0]
+        rows = {name: interleaved([own[name] for own in by_entry]) for name in by_entry[0]}
+        names = np.tile(np.array(self.names, object), len(by_entry[0]["deal"]))
+        return {"deal": rows["deal"], "name": names} | rows
 
 
-def wrapped_moves(rows: pd.DataFrame) -> list[str]:
-    """A paragraph with the moves, if the rows are of a single deal and have them."""
-    if len(rows) == 1 and "moves" in rows and (moves := rows["moves"].item()):
-        return [textwrap.fill(moves, width=80, break_on_hyphens=False)]
-    return []
-
-
-def _run_id(store: Store, entry: Entry, is_picked: bool) -> int:
-    """A comparison shares the runs of its entries.
-
-    Picked deals have a twin run, so that a report can tell them from the others.
-    """
-    choices = {name: value for name, value in entry.choices.items() if name not in entry.unkeyed}
-    return store.run_id(entry.command, full_settings(choices, is_picked, entry.engine))
+def _as_stored(run: int, start: Start, budget: int, row: Arrays) -> StoredRow:
+    [cells] = one_by_one(row)
+    return StoredRow(run, store_key(start), budget, {"deal": label(start), **cells})

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.arguments import as_unicode
-from dealkit.deals import check_list_length, looks_like_number, parse_deal_number, parse_deal_range
+from dealkit.deals import looks_like_number, parse_deal_number
 from dealkit.errors import InputError, located
 from hermann_solver.plain.engine import lay_out
 from hermann_solver.plain.position import Position, Rules
@@ -34,20 +34,6 @@ def parse_start(text: str, variants: Sequence[str], may_be_unseen: bool = False)
             f"{text}: some cards are unseen, and this command needs them all; try hermann hint"
         )
     return GivenPosition(as_unicode(Path(text)), position, Path(text))
-
-
-def parse_starts(texts: Sequence[str], variants: Sequence[str]) -> Sequence[Start]:
-    """Deals, ranges of deals and files. Each comes once, as a repeat is no new evidence."""
-    parts = [parse_deal_range(text) or [parse_start(text, variants)] for text in texts]
-    if len(parts) == 1:
-        return parts[0]
-    check_list_length(sum(map(len, parts)))
-    starts = list({label(start): start for part in parts for start in part}.values())
-    if len(starts) > 1 and isinstance(starts[0], int):
-        span = range(starts[0], starts[0] + len(starts))
-        if list(span) == starts:
-            return span
-    return starts
 
 
 def starting_position(start: Start, rules: Rules) -> Position:

@@ -27,6 +27,7 @@ from dealkit.files.spreadsheets import decimal, whole
 from dealkit.jit.kernel import Integers
 from dealkit.stats.moments import cross_products
 from dealkit.stats.paired import RESULTS
+from hermann_solver.jobs import simulate, solve
 from hermann_solver.jobs.simulate import LUCK_UNITS
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.names import ignored_by
@@ -37,18 +38,7 @@ _COLUMNS = Columns(
         "hermann solve": ("result", "positions", "length", "solver", "rules", "budget"),
         "hermann simulate": ("piled", "won", "player", "rules"),
     },
-    results=(
-        "deal",
-        "name",
-        "result",
-        "positions",
-        "won",
-        "piled",
-        "luck",
-        "length",
-        "seconds",
-        "moves",
-    ),
+    results=("deal", "name", *solve.COLUMNS, *simulate.COLUMNS),
     settings=(
         *("solver", "player", "rules", "weights", "contents", "budget", "shorten", "effort"),
         *("remove_luck", "seed", "picked", "code", "version"),

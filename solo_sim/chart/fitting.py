@@ -20,7 +20,7 @@ from solo_sim.chart.suits import Rule, chosen_suits, list_choices, measures, rul
 from solo_sim.compiled.cards import SUITS
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import CALL_ACE, PASS, SEATS, pack_rules
-from solo_sim.jobs.compare import duplicate_pay
+from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player

@@ -81,8 +81,8 @@ def book(
         written = draft.finish(is_whole=learner.deals == deals)
     if learner.deals < deals:
         raise InterruptedRunError(
-            f"The book from {learner.deals:,} deals is kept. To go on, give the same command with"
-            f" --start {quoted(written)} --deals {deals - learner.deals}"
+            f"Interrupted. The book from {learner.deals:,} deals is kept. To go on, give the same"
+            f" command with --start {quoted(written)} --deals {deals - learner.deals}"
         )
     names = (quoted(f"{kind}:{out}") for kind in (player, "expert"))
     options = [f"--tariff {quoted(tariff_file)}"] if tariff_file else []

@@ -4,12 +4,12 @@ A run only counts how often each cell comes up. Frequencies and payouts all foll
 exactly, in memory that does not grow.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from dealkit.cards import SUITS
 from dealkit.jit.kernel import Integers, inline
@@ -53,21 +53,11 @@ def cell_of(game: Game) -> int:
     return cell
 
 
-def describe_cells(cells: Iterable[int], tariff: Tariff) -> pd.DataFrame:
-    """A row for each cell, with its payments."""
-    rows = {}
-    for cell in cells:
-        places = map(int, np.unravel_index(cell, SHAPE))
-        row: dict[str, Any] = {
-            axis: labels[place] for (axis, labels), place in zip(AXES.items(), places, strict=True)
-        }
-        if row["game"] == "solo":
-            row["partner"] = None
-        if row["ending"] == "plain":
-            row["ending_by"] = None
-        pay = settle(Outcome(*(row[field] for field in Outcome._fields)), tariff).pay
-        rows[cell] = row | dict(zip(PAY_COLUMNS, pay, strict=True))
-    return pd.DataFrame.from_dict(rows, orient="index").astype({"partner": "Int64"})
+@cache
+def by_cell(axis: str) -> NDArray[Any]:
+    """Each cell's label on this axis."""
+    places = np.indices(SHAPE)[list(AXES).index(axis)].ravel()
+    return np.take(np.array(AXES[axis]), np.asarray(places, np.intp))
 
 
 def payments(tariff: Tariff) -> Integers:
@@ -88,4 +78,8 @@ def gain_range(tariff: Tariff) -> tuple[int, int]:
 
 @cache
 def _payments(tariff: tuple[tuple[str, int], ...]) -> Integers:
-    return np.array(describe_cells(range(CELLS), dict(tariff))[PAY_COLUMNS], np.int64, order="C")
+    prices = dict(tariff)
+    columns = (by_cell(field).tolist() for field in Outcome._fields)
+    outcomes = list(map(Outcome, *columns))
+    pays = {outcome: settle(outcome, prices).pay for outcome in set(outcomes)}
+    return np.array([pays[outcome] for outcome in outcomes], np.int64)

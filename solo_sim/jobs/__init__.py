@@ -1,1 +1,1 @@
-"""The batches `simulate` and `compare`, with their columns and summaries."""
+"""The work of the batches `simulate` and `compare`: their rows and their tallies."""

@@ -2,22 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from dealkit.batch.job import Chunk, Job, Settings
+from dealkit.batch.job import Chunk, Job, Needs
+from dealkit.batch.rows import Rows
+from dealkit.batch.settings import Settings, full_settings
 from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
-from solo_sim.compiled.dealing import deal_packs
-from solo_sim.compiled.game import new_game
-from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
-from solo_sim.plain.settlement import format_tariff
-from solo_sim.players.names import default_deals
 from solo_sim.players.seating import House
 from solo_sim.players.simulation import deal_array
 from solo_sim.players.styles import Player
@@ -25,8 +22,12 @@ from solo_sim.players.styles import Player
 LARGEST_CHUNK = 50_000
 LARGEST_CHUNK_OF_TEXT = 2_000  # moves and hands are bulky, and wait in memory for their turn
 SAMPLES_IN_A_CHUNK = 10_000
-DEALS_IN_A_CHUNK_OF_BOTS, DEALS_IN_A_CHUNK_OF_BIDDERS = 100, 2_000
+DEALS_IN_A_CHUNK_OF_BOTS = 100
+DEALS_IN_A_CHUNK_OF_BIDDERS = 2_000
 SHUFFLES_IN_A_CHUNK = 1_000_000
+CHUNKS_AHEAD = 3  # they take about equally long
+LARGEST_PILOT = 100_000
+LARGEST_PILOT_OF_SLOW_PLAYERS = 2_000
 MEMORY = 50_000_000
 
 _CONSECUTIVE = ""
@@ -42,73 +43,40 @@ class TallyTask(NamedTuple):
         return self.stored is None
 
 
-class TallyJob(Job[int, TallyTask]):
-    measures_a_rate = False
-    chunks_ahead = 3  # they take about equally long
+@dataclass(frozen=True, kw_only=True)
+class TallyJob(Job[TallyTask, Integers]):
+    command: ClassVar[str]
+
     house: House
-    with_rows: bool
-    with_moves: bool
-    with_hands: bool
-
-    @property
-    @abstractmethod
-    def everyone(self) -> Sequence[Player]: ...
+    is_picked: bool = False
+    with_rows: bool = False
+    with_moves: bool = False
+    with_hands: bool = False
 
     @abstractmethod
-    def play(self, deals: Integers, stop: Stop) -> tuple[Integers, pd.DataFrame | None]:
+    def choices(self) -> Settings: ...
+
+    @abstractmethod
+    def play(self, deals: Integers, stop: Stop) -> tuple[Integers, Rows | None]:
         """The tally, and the rows if they are wanted."""
 
-    @property
-    def written_settings(self) -> Settings:
-        return {**self.settings, "tariff": format_tariff(self.house.tariff)}
-
-    @property
-    def engine(self) -> str:
-        return type(self).__module__
-
-    @property
-    def files(self) -> list[Path]:
-        return [file for player in self.everyone for file in player.files]
-
-    @property
-    def uses_seed(self) -> bool:
-        return any(player.plays_by_chance for player in self.everyone)
-
-    @property
-    def largest_chunk(self) -> int:
-        sizes = [LARGEST_CHUNK, SHUFFLES_IN_A_CHUNK // self.house.shuffles]
-        sizes += [LARGEST_CHUNK_OF_TEXT] * (self.with_moves or self.with_hands)
-        for player in self.everyone:
-            if player.script:
-                plays_cards = "card" in player.phases
-                sizes.append(
-                    DEALS_IN_A_CHUNK_OF_BOTS if plays_cards else DEALS_IN_A_CHUNK_OF_BIDDERS
-                )
-            if player.is_expert:
-                sizes.append(max(SAMPLES_IN_A_CHUNK // (player.effort or self.house.effort), 1))
-        return min(sizes)
-
-    @property
-    def largest_pilot(self) -> int:
-        return min(default_deals(self.everyone), 100_000)
-
-    @property
-    def memory(self) -> int:
-        return MEMORY
+    @cached_property
+    def settings(self) -> Settings:
+        return full_settings(self.choices(), self.is_picked, self.needs.engine)
 
     def tasks(self, deals: Sequence[int], size: int, store: Store) -> Iterator[TallyTask]:
         run = store.run_id(self.command, self.settings)
         if isinstance(deals, range):
             parts = _parts_of_range(deals, size, store, run)
         else:
-            parts = _parts_of_list(deals, self.largest_chunk, store, run)
+            parts = _parts_of_list(deals, self.needs.largest_chunk, store, run)
         for part, stored in parts:
             if stored and self.with_rows:  # the store has no rows, so they are played again
                 yield from (TallyTask(part[at : at + size]) for at in range(0, len(part), size))
             else:
                 yield TallyTask(part, run, stored)
 
-    def perform(self, task: TallyTask, stop: Stop) -> Chunk:
+    def perform(self, task: TallyTask, stop: Stop) -> Chunk[Integers]:
         if task.stored:
             return Chunk(np.array(task.stored.tally, object), None, len(task.deals))
         try:
@@ -118,8 +86,29 @@ class TallyJob(Job[int, TallyTask]):
         to_store = [StoredTally(task.run, *_key(task.deals), tally.tolist())] if task.run else []
         return Chunk(tally, rows, len(task.deals), to_store=to_store)
 
-    def cut_short(self, task: TallyTask) -> Chunk:
-        return Chunk(self.empty_tally, unfinished=len(task.deals))
+    def cut_short(self, task: TallyTask) -> Chunk[Integers]:
+        return Chunk(self.empty_tally(), unfinished=len(task.deals))
+
+    def _needs_for(self, players: Sequence[Player], games_in_a_deal: int) -> Needs:
+        sizes = [LARGEST_CHUNK, SHUFFLES_IN_A_CHUNK // self.house.shuffles]
+        if self.with_moves or self.with_hands:
+            sizes.append(LARGEST_CHUNK_OF_TEXT)
+        for player in players:
+            if player.script and "card" in player.phases:
+                sizes.append(DEALS_IN_A_CHUNK_OF_BOTS)
+            elif player.script:
+                sizes.append(DEALS_IN_A_CHUNK_OF_BIDDERS)
+            if player.is_expert:
+                sizes.append(SAMPLES_IN_A_CHUNK // (player.effort or self.house.effort))
+        are_slow = any(player.is_slow for player in players)
+        return Needs(
+            largest_chunk=max(min(sizes) // games_in_a_deal, 1),
+            chunks_ahead=CHUNKS_AHEAD,
+            largest_pilot=LARGEST_PILOT_OF_SLOW_PLAYERS if are_slow else LARGEST_PILOT,
+            memory=MEMORY,
+            files=[file for player in players for file in player.files],
+            engine=type(self).__module__,
+        )
 
 
 Parts = Iterator[tuple[Sequence[int], StoredTally | None]]
@@ -150,16 +139,3 @@ def _parts_of_list(deals: Sequence[int], size: int, store: Store, run: int) -> P
 def _key(deals: Sequence[int]) -> tuple[str, int, int]:
     list_ = _CONSECUTIVE if isinstance(deals, range) else fingerprint(repr(list(deals)).encode())
     return list_, deals[0], deals[-1]
-
-
-HAND_COLUMNS = [f"hand_{seat}" for seat in SEATS]
-
-_NAMES = np.array([f"{card} " for card in PACK], "U3")
-
-
-def hand_columns(deals: Integers, house: House) -> dict[str, list[str]]:
-    """Each seat's cards as dealt, as `solo show` writes them."""
-    packs = np.empty((len(deals), len(PACK)), np.int8)
-    deal_packs(new_game(), house.terms, deals, packs)
-    hands = _NAMES[packs].view(f"U{3 * HAND_SIZE}").astype(f"U{3 * HAND_SIZE - 1}")
-    return dict(zip(HAND_COLUMNS, hands.T.tolist(), strict=True))

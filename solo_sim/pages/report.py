@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 
-import pandas as pd
-
 from dealkit.batch.saved_runs import SHARED_TERMS, Facts, describe_span, explained, labels
 from dealkit.cards import SUIT_NAMES
 from dealkit.pages import charts
@@ -14,12 +12,12 @@ from dealkit.stats.formatting import format_estimate, format_percent
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
-from solo_sim.jobs.compare import duplicate_figures, tested
-from solo_sim.jobs.figures import ALL, Figures, Group, figures_of
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
 from solo_sim.players.names import BUILT_IN
-from solo_sim.summaries.saved_runs import COMPARE, SIMULATE, Run
+from solo_sim.summaries import compare
+from solo_sim.summaries.figures import ALL, GameFigures, Group, figures_of
+from solo_sim.summaries.saved_runs import COMPARE, SIMULATE, SavedRun
 
 GAME_TERMS = {
     "Question": "hearts are trumps, and the holder of a called card is the secret partner",
@@ -54,7 +52,7 @@ _RAREST_LISTED = 0.01
 _CENTS = Axis("Cents a deal", digits=3)
 
 
-def report(runs: Sequence[Run]) -> str:
+def report(runs: Sequence[SavedRun]) -> str:
     sections = []
     if tables := _by_label([run for run in runs if run.command == SIMULATE]):
         figures = {label: figures_of(run.tally, _tariff(run)) for label, run in tables.items()}
@@ -82,7 +80,7 @@ def report(runs: Sequence[Run]) -> str:
     return report_page("Solo", sections, GAME_TERMS | terms if tables else terms)
 
 
-def _tables_in_words(runs: Mapping[str, Figures]) -> str:
+def _tables_in_words(runs: Mapping[str, GameFigures]) -> str:
     shares = {
         name: {label: figures.groups[group]["frequency"] for label, figures in runs.items()}
         for name, group in _GAMES.items()
@@ -93,7 +91,8 @@ def _tables_in_words(runs: Mapping[str, Figures]) -> str:
         return [ranked[0], ranked[-1]]
 
     if len(runs) == 1:
-        [(label, figures)], game = runs.items(), max(shares, key=ends)
+        [(label, figures)] = runs.items()
+        game = max(shares, key=ends)
         wins = format_estimate(figures.groups[ALL, ALL, ALL]["win_rate"], 100, 1, "%")
         share = format_estimate(shares[game][label], 100, 1, "%")
         return (
@@ -108,30 +107,35 @@ def _tables_in_words(runs: Mapping[str, Figures]) -> str:
     return f"The tables differ most in how often the {game} is played: from {least} to {most}."
 
 
-def _best_in_words(labelled: tuple[str, Run]) -> str:
+def _best_in_words(labelled: tuple[str, SavedRun]) -> str:
     label, run = labelled
-    entries, pairs = duplicate_figures(run.names, run.tally, _tariff(run))
-    if pairs:
-        return f"{label}: {verdict(tested(pairs))}"
-    [(name, pay)] = entries
+    comparison = _comparison(run)
+    if comparison.pairs:
+        return f"{label}: {verdict(comparison.pairs)}"
+    [(name, pay)] = comparison.entries
     return f"{label}, {name} gets {format_estimate(pay, unit=' cents a deal')}."
 
 
-def _tariff(run: Run) -> Tariff:
+def _comparison(run: SavedRun) -> compare.Comparison:
+    return compare.summarise(run.tally, run.names, dict(run.facts)["field"], _tariff(run))
+
+
+def _tariff(run: SavedRun) -> Tariff:
     return parse_tariff(dict(run.facts)["tariff"])
 
 
-def _by_label(runs: Sequence[Run]) -> dict[str, Run]:
-    labelled: dict[str, Run] = {}
+def _by_label(runs: Sequence[SavedRun]) -> dict[str, SavedRun]:
+    labelled: dict[str, SavedRun] = {}
     for label, run in zip(labels(list(map(_for_label, runs))), runs, strict=True):
         label = re.sub(", picked (yes|no)", "", label)
-        label += ", on picked deals" * (("picked", "yes") in run.facts)
+        if ("picked", "yes") in run.facts:
+            label += ", on picked deals"
         namesakes = sum(other.partition(" #")[0] == label for other in labelled)
         labelled[f"{label} #{namesakes + 1}" if namesakes else label] = run
     return labelled
 
 
-def _for_label(run: Run) -> Facts:
+def _for_label(run: SavedRun) -> Facts:
     """A comparison goes by its field, since its entries have rows of their own."""
     facts = dict(run.facts)
     names = facts.pop("players").split(",")
@@ -139,12 +143,14 @@ def _for_label(run: Run) -> Facts:
         name = f"Against three of {facts.pop('field')}"
     else:
         name = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)
-    name += f", what if {facts.pop('held')}" if "held" in facts else ""
-    name += f", forced to {facts.pop('history')}" if "history" in facts else ""
+    if "held" in facts:
+        name += f", what if {facts.pop('held')}"
+    if "history" in facts:
+        name += f", forced to {facts.pop('history')}"
     return (("players", name), *facts.items())
 
 
-def _facts(runs: Mapping[str, Run]) -> dict[str, dict[str, str]]:
+def _facts(runs: Mapping[str, SavedRun]) -> dict[str, dict[str, str]]:
     described = {}
     for label, run in runs.items():
         described[label] = facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
@@ -160,7 +166,7 @@ def _facts(runs: Mapping[str, Run]) -> dict[str, dict[str, str]]:
     return described
 
 
-def _game_charts(runs: Mapping[str, Figures]) -> list[Chart]:
+def _game_charts(runs: Mapping[str, GameFigures]) -> list[Chart]:
     def chart(title: str, sentence: str, groups: Mapping[str, Group], statistic: str) -> Chart:
         rows = {
             name: {label: figures.groups[group][statistic] for label, figures in runs.items()}
@@ -177,7 +183,8 @@ def _game_charts(runs: Mapping[str, Figures]) -> list[Chart]:
         f"Seat {seat}": {label: figures.seats[at] for label, figures in runs.items()}
         for at, seat in enumerate(SEATS)
     }
-    games, wins = _GAMES | _EVERY_GAME, "How often the declarers win"
+    games = _GAMES | _EVERY_GAME
+    wins = "How often the declarers win"
     return [
         chart("Games", "How often each game is played.", _GAMES, "frequency"),
         chart("Trump suits", "How often each suit is trumps, in any game.", _TRUMPS, "frequency"),
@@ -200,15 +207,11 @@ def _bars(groups: Groups, axis: Axis) -> str:
     return charts.grouped_dots(groups, axis)
 
 
-def _payouts(runs: Mapping[str, Figures]) -> Chart:
+def _payouts(runs: Mapping[str, GameFigures]) -> Chart:
     series, written = {}, {}
     for label, figures in runs.items():
-        counts = pd.Series(figures.counts).groupby(figures.declarer_pay).sum()
-        series[label] = {
-            int(cents): rate(n, counts.sum())
-            for cents, n in zip(counts.index, counts, strict=True)
-            if n
-        }
+        games = sum(figures.payouts.values())
+        series[label] = {cents: rate(count, games) for cents, count in figures.payouts.items()}
         written[f"{label}, in % of deals"] = {
             f"{cents:,} cents": format_percent(share)
             for cents, share in series[label].items()
@@ -222,14 +225,14 @@ def _payouts(runs: Mapping[str, Figures]) -> Chart:
     )
 
 
-def _duplicate_charts(runs: Mapping[str, Run]) -> list[Chart]:
+def _duplicate_charts(runs: Mapping[str, SavedRun]) -> list[Chart]:
     pays: Groups = {}
     gaps: Groups = {}
     for label, run in runs.items():
-        entries, pairs = duplicate_figures(run.names, run.tally, _tariff(run))
-        pays[label] = dict(entries)
-        if pairs:
-            gaps[label] = {f"{a} less {b}": gap for (a, b), gap in pairs}
+        comparison = _comparison(run)
+        pays[label] = dict(comparison.entries)
+        if comparison.pairs:
+            gaps[label] = {f"{pair.a} less {pair.b}": pair.difference for pair in comparison.pairs}
     every = [figure for rows in (*pays.values(), *gaps.values()) for figure in rows.values()]
     axis = _CENTS._replace(reach=every)
     sentence = "Each entry sat in every seat of the same deals."

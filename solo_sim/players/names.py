@@ -155,11 +155,6 @@ def _with_bot(source: Source, rules: Rules, tariff: Tariff, adapt: Adapt | None)
     )
 
 
-def default_deals(players: Sequence[Player]) -> int:
-    """The number of deals that these players get through in some seconds."""
-    return 2_000 if any(player.is_expert or player.script for player in players) else 1_000_000
-
-
 def as_assumed(player: Player) -> Player:
     """The nearest player that is quick enough to sample with."""
     if player.script:

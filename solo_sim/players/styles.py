@@ -38,6 +38,10 @@ class Player(NamedTuple):
     phases: frozenset[str] = frozenset()  # in which the script decides, and not the fields above
 
     @property
+    def is_slow(self) -> bool:
+        return self.is_expert or self.script is not None
+
+    @property
     def plays_by_chance(self) -> bool:
         return (
             self.bids_at_random or self.plays_at_random or self.is_expert or self.script is not None

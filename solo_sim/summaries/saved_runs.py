@@ -39,7 +39,7 @@ _DEALS, _CENTS = range(1, LAST_DEAL + 1), range(-(10**12), 10**12)
 _OUTCOME = (*AXES, *PAY_COLUMNS, "tariff")
 
 
-class Run(NamedTuple):
+class SavedRun(NamedTuple):
     command: str
     facts: Facts
     tally: Integers
@@ -48,7 +48,7 @@ class Run(NamedTuple):
     is_whole: bool = True  # else the store has more deals, which cannot be added to these
 
 
-def read_runs(paths: Sequence[Path]) -> list[Run]:
+def read_runs(paths: Sequence[Path]) -> list[SavedRun]:
     """Files with the same settings make one run, as do stores. No deal counts twice in it."""
     rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
     for path in paths:
@@ -82,7 +82,9 @@ def _in_one_form(command: str, facts: Facts) -> Facts:
     return tuple(settings.items())
 
 
-def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[StoredTally]) -> Run:
+def _added_up(
+    command: str, facts: Facts, names: Sequence[str], chunks: list[StoredTally]
+) -> SavedRun:
     # A list of deals may have been picked by result, so it counts only where there is nothing else.
     usable = [chunk for chunk in chunks if not chunk.list] or chunks
     usable.sort(key=lambda chunk: (chunk.first, -chunk.last))
@@ -97,7 +99,7 @@ def _added_up(command: str, facts: Facts, names: Sequence[str], chunks: list[Sto
     )
     if count == 1:
         facts = _as_picked(facts)
-    return Run(command, facts, tally, (count, usable[0].first, reached), names, is_whole)
+    return SavedRun(command, facts, tally, (count, usable[0].first, reached), names, is_whole)
 
 
 class _Rows:
@@ -119,7 +121,7 @@ class _Rows:
         else:
             numbers.append(_cell(tuple(map(row.__getitem__, _OUTCOME))))
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self) -> Iterator[SavedRun]:
         for (command, facts), entries in self._columns.items():
             names = _in_order(entries, dict(facts)["players"])
             deals, numbers = zip(*(_once_each(*entries[name]) for name in names), strict=True)
@@ -129,9 +131,9 @@ class _Rows:
             if len(deals[0]) == 1 or not _has_no_gap(self._spans[command, facts], deals[0]):
                 facts = _as_picked(facts)
             if command == COMPARE:
-                yield Run(command, facts, duplicate_tally(numbers), span, names)
+                yield SavedRun(command, facts, duplicate_tally(numbers), span, names)
             else:
-                yield Run(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
+                yield SavedRun(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
 
 
 def _as_picked(facts: Facts) -> Facts:

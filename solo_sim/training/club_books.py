@@ -8,7 +8,7 @@ from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
 from dealkit.files.text import fingerprint
-from dealkit.jit.digests import digest_of_code_and_data
+from dealkit.jit.digests import digest_of_results
 from dealkit.system.cache_folder import cache_folders, note_not_kept, note_slow_work
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import usable_cores
@@ -30,7 +30,7 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     rules, deals = player.book.rules, DEALS_BY_NETWORK if player.network else DEALS_BY_HEURISTICS
     deals //= 2 if rules.may_overcall else 1  # every seat bids in every deal
     recipe = (
-        digest_of_code_and_data(__name__),
+        digest_of_results(__name__),
         fingerprint(player.network + player.book.slots),
         deals,
         rules,

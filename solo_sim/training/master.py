@@ -25,9 +25,9 @@ from dealkit.stats.intervals import Estimate
 from solo_sim.book.file import decode_book, encode_book, shipped_book
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import SEATS, TRICKS, pack_rules
-from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.master.groups import CONTRACT, FEATURE_GROUPS, LATE, STACKS, UNIT_BITS
 from solo_sim.players.names import RANDOM, parse_player
 from solo_sim.players.policies import pack_policies

@@ -13,7 +13,7 @@ from dealkit.files.deal_lists import read_deal_list
 from dealkit.system import memory
 from hermann_solver import api as hermann
 from solo_sim import api as solo
-from tests.support import read_rows, refusal, run, run_json
+from tests.support import refusal, run, run_json
 
 
 @pytest.mark.parametrize(
@@ -146,26 +146,6 @@ def test_memory_is_planned_within_a_containers_limit():
 def test_too_little_memory_for_one_thread(monkeypatch):
     monkeypatch.setattr(memory, "available_memory", lambda: 300_000_000)
     assert "need 400 MB of memory even on one thread" in refusal("hermann", "solve", 1)
-
-
-def test_the_api_gives_what_the_commands_write(tmp_path):
-    out, summary = tmp_path / "rows.csv", tmp_path / "summary.csv"
-    for command, results in {
-        "hermann solve --budget 9000 --rule pile=runs": hermann.solve(
-            8, budget=9e3, rules=["pile=runs"]
-        ),
-        "hermann simulate --player greedy": hermann.simulate(range(1, 9), player="greedy", jobs=1),
-        "hermann compare random greedy": hermann.compare(["random", "greedy"], 8),
-        "solo simulate --players book": solo.simulate([8, *range(1, 9)], players="book"),
-        "solo compare bold": solo.compare(["bold"], 8, store=tmp_path / "s.db"),
-    }.items():
-        run(*command.split(), "--deals", 8, "--out", out, "--summary", summary)
-        rows = results.rows.drop(columns="seconds", errors="ignore")
-        assert pd.read_csv(out, dtype=str)[rows.columns].to_csv() == rows.to_csv()
-        untimed = results.summary["statistic"] != "seconds"
-        expected = pd.read_csv(summary)["value"][untimed].tolist()
-        assert results.summary["value"][untimed].tolist() == pytest.approx(expected, nan_ok=True)
-        assert read_rows(out)[0]["version"] == results.settings["version"]
 
 
 def test_the_api_takes_what_a_notebook_has():

@@ -148,9 +148,8 @@ def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
     write(tmp_path, {"bot.py": code})
     marks = set()
     for seed in "12":
-        script = (
-            "from dealkit.bots.sources import *; print(source_in_file('bot.py:Bot').fingerprint)"
-        )
+        script = "from dealkit.bots.sources import source_in_file; "
+        script += "print(source_in_file('bot.py:Bot').fingerprint)"
         variables = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
         with started(script, program=["-c"], cwd=tmp_path, env=variables) as process:
             marks.add(ended(process)[0])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dealkit.batch import run as rescue
+from dealkit.batch import rescue
 from dealkit.batch.store import StoredRow, open_store
 from hermann_solver import api
 from hermann_solver.jobs.solve import SolverEntry
@@ -217,7 +217,7 @@ def test_chunks_share_a_commit(tmp_path, monkeypatch):
 def test_a_temporary_store_without_room_costs_no_figure(monkeypatch):
     command = "hermann", "simulate", "--player", "greedy", "--deals", 60
     expected = run_json(*command)
-    monkeypatch.setattr(rescue, "_room_to_spare", lambda _: 1)
+    monkeypatch.setattr(rescue, "room_to_spare", lambda _: 1)
     assert run_json(*command) == expected
     with open_store(None, room=1) as store:
         store.add([StoredRow(store.run_id("any", {}), 1, 0, {"moves": "deal " * 10**4})])

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from dealkit.stats.intervals import rate
@@ -92,10 +90,9 @@ def test_bad_usage(arguments, cause):
 
 def test_a_printed_solution_is_shortened_after_the_verdict_is_shown():
     found = run_json("hermann", "solve", 3)["results"][0]
-    verdict, table, moves, _ = re.split(
-        r"(?<=solution\.)\n|\n\n", run("hermann", "solve", 3, "--moves").stdout
-    )
-    assert verdict.startswith(f"Won, in {found['positions']:,} positions.")
+    result = run("hermann", "solve", 3, "--moves")
+    table, moves, _ = result.stdout.split("\n\n")
+    assert f"Won, in {found['positions']:,} positions." in result.stderr
     assert len(moves.split()) == int(table.split()[-2]) < found["length"]
 
 

@@ -13,10 +13,10 @@ from solo_sim.book.file import encode_book, read_book, shipped_file
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import describe_cells
 from solo_sim.compiled.public_state import PASS
-from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.names import caveats, parse_player, parse_players
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import House, Seating

@@ -5,8 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dealkit.batch.frames import results_of
-from dealkit.batch.options import Options
+from dealkit.batch.frames import frame_of_rows
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
 from solo_sim.book.file import encode_book
@@ -138,18 +137,14 @@ def test_the_printed_calls_and_trumps_are_those_that_are_measured():
 
 def test_the_charts_tou_is_sure_if_it_allows_no_risk():
     table = seated("book")
-    sure, risky = (
-        [
-            row
-            for row in results_of(
-                SimulateJob([table.players[0]._replace(tou_risk=risk)] * 4, table.house, True),
-                range(1, 5001),
-                Options(jobs=1),
-            ).rows.itertuples()
-            if row.ending == "tou"
-        ]
-        for risk in (0, 2)
-    )
+
+    def tou_games(risk):
+        players = [table.players[0]._replace(tou_risk=risk)] * 4
+        job = SimulateJob(players=players, house=table.house, with_rows=True)
+        rows = frame_of_rows(job.play(np.arange(1, 5001), Stop())[1])
+        return [row for row in rows.itertuples() if row.ending == "tou"]
+
+    sure, risky = tou_games(0), tou_games(2)
     made = [
         np.mean([row.won == (row.ending_by == "declarers") for row in rows])
         for rows in (sure, risky)

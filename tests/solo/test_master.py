@@ -8,11 +8,11 @@ from solo_sim import api
 from solo_sim.compiled.notation import arranged_cards, compiled_game, written_moves
 from solo_sim.compiled.public_state import DUCK, LEAD_PLAIN, OVERTAKE, RUFF
 from solo_sim.game import Game
-from solo_sim.jobs.compare import duplicate_pay
 from solo_sim.plain.cards import deal_hands, parse_cards
 from solo_sim.plain.game import Rules, replay
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.master.weights import network_in
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate

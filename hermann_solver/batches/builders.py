@@ -1,0 +1,214 @@
+"""From options to a batch."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from dealkit.arguments import as_unicode, several
+from dealkit.batch.batch import AnyBatch, Batch, are_picked
+from dealkit.batch.options import BatchOptions
+from dealkit.batch.settings import Settings
+from dealkit.bots.sources import Named, Source, with_sources
+from dealkit.errors import InputError
+from dealkit.system.notes import note
+from hermann_solver.batches.deals import deals_and_rules
+from hermann_solver.batches.options import (
+    CompareOptions,
+    PlayerOptions,
+    SimulateOptions,
+    SolveOptions,
+    SolverOptions,
+)
+from hermann_solver.jobs.entry import Entry
+from hermann_solver.jobs.rows import RowJob
+from hermann_solver.jobs.simulate import PlayerEntry
+from hermann_solver.jobs.solve import SolverEntry
+from hermann_solver.jobs.tallies import tally_players, tally_solvers
+from hermann_solver.plain.position import Rules
+from hermann_solver.plain.starts import Start, files_of
+from hermann_solver.players.defaults import DEFAULT_EFFORT
+from hermann_solver.players.names import (
+    BUILT_IN,
+    names_a_player,
+    parse_player,
+)
+from hermann_solver.solving.defaults import default_budget
+from hermann_solver.solving.names import parse_solver
+from hermann_solver.solving.solve import Method, SearchResult
+from hermann_solver.summaries import compare, compare_text, notes, simulate, solve, text
+
+LONGEST_LISTED_RANGE = 1000
+
+
+def solve_batch(options: SolveOptions) -> AnyBatch:
+    starts, rules = deals_and_rules(options)
+    is_single = len(starts) == 1
+    [method] = _methods([options.solver], rules, options, is_single and options.moves)
+    entry = SolverEntry(rules, method, _announce_shortening if is_single else None)
+    is_picked = are_picked(starts)
+    job = RowJob(
+        entries=[entry],
+        tally_of=tally_solvers,
+        choices=entry.choices(),
+        is_picked=is_picked,
+        with_moves=options.moves,
+    )
+    return Batch(
+        command=entry.command,
+        options=options,
+        deals=starts,
+        job=job,
+        written_settings=job.settings,
+        reads=files_of(starts),
+        uses_seed=False,  # it may change whether a budget settles a deal, but never which way
+        measures_a_rate=True,
+        lists_rows=_lists_rows(starts, options),
+        summarise=partial(solve.summarise, is_picked=is_picked),
+        paragraphs=text.solve_paragraphs,
+        notes=partial(notes.on_solving, has_store=bool(options.store)),
+    )
+
+
+def simulate_batch(options: SimulateOptions) -> AnyBatch:
+    starts, rules = deals_and_rules(options)
+    [entry] = _player_entries(with_sources([options.player], BUILT_IN), rules, options)
+    is_picked = are_picked(starts)
+    job = RowJob(
+        entries=[entry],
+        tally_of=tally_players,
+        choices=entry.choices(),
+        is_picked=is_picked,
+        with_moves=options.moves,
+    )
+    return Batch(
+        command=entry.command,
+        options=options,
+        deals=starts,
+        job=job,
+        written_settings=job.settings,
+        reads=files_of(starts),
+        uses_seed=_uses_seed([entry]),
+        measures_a_rate=True,
+        lists_rows=_lists_rows(starts, options),
+        summarise=partial(
+            simulate.summarise, is_picked=is_picked, removes_luck=options.remove_luck
+        ),
+        paragraphs=text.simulate_paragraphs,
+        notes=notes.on_playing,
+    )
+
+
+def compare_batch(options: CompareOptions) -> AnyBatch:
+    starts, rules = deals_and_rules(options)
+    given: list[Named] = several(options.names)
+    named = with_sources(given, BUILT_IN)
+    if not named:
+        raise InputError("name the solvers or players to compare")
+    if len(set(map(names_a_player, named))) != 1:
+        raise InputError("solvers see every card and players do not: compare one kind at a time")
+    contestants = (_players if names_a_player(named[0]) else _solvers)(named, rules, options)
+    names = list(map(as_unicode, contestants.names))
+    is_picked = are_picked(starts)
+    job = RowJob(
+        entries=contestants.entries,
+        tally_of=contestants.tally_of,
+        choices=contestants.choices,
+        is_picked=is_picked,
+        with_moves=options.moves,
+        names=names,
+    )
+    return Batch(
+        command="hermann compare",
+        options=options,
+        deals=starts,
+        job=job,
+        written_settings=job.settings,
+        reads=files_of(starts),
+        uses_seed=contestants.uses_seed,
+        measures_a_rate=True,
+        summarise=partial(contestants.summarise, names=names, is_picked=is_picked),
+        paragraphs=compare_text.paragraphs,
+        notes=partial(notes.on_comparing, has_store=bool(options.store)),
+    )
+
+
+class _Contestants(NamedTuple):
+    """What a comparison of solvers and one of players differ in."""
+
+    names: Sequence[str]
+    entries: Sequence[Entry]
+    choices: Settings
+    uses_seed: bool
+    tally_of: Callable[..., Any]
+    summarise: Callable[..., compare.Comparison]
+
+
+def _solvers(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Contestants:
+    options.refuse(["remove_luck"], "a solver sees every card, and has no luck to remove")
+    options.refuse(["effort"], "a solver has a budget, and no effort")
+    methods = _methods(list(map(str, named)), rules, options)
+    entries = [SolverEntry(rules, method) for method in methods]
+    names = [method.solver.name for method in methods]
+    choices = _merged_choices(entries) | {"solver": list(map(as_unicode, names))}
+    return _Contestants(names, entries, choices, False, tally_solvers, compare.summarise_solvers)
+
+
+def _players(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Contestants:
+    options.refuse(["budget", "shorten"], "it is for solvers, and these are players")
+    entries = _player_entries(named, rules, options)
+    names = [entry.player.name for entry in entries]
+    choices = _merged_choices(entries) | {"player": list(map(as_unicode, names))}
+    if any(map(_takes_the_runs_effort, entries)):
+        choices["effort"] = entries[0].effort
+    elif len({entry.choices()["effort"] for entry in entries}) > 1:
+        del choices["effort"]  # the names have them
+    summarise = partial(compare.summarise_players, removes_luck=options.remove_luck)
+    return _Contestants(names, entries, choices, _uses_seed(entries), tally_players, summarise)
+
+
+def _merged_choices(entries: Sequence[Entry]) -> dict[str, object]:
+    choices = {}
+    for number, entry in enumerate(entries, 1):
+        for name, value in entry.choices().items():
+            choices[f"{name}_{number}" if name in ("weights", "contents") else name] = value
+    return choices
+
+
+def _methods(
+    names: Sequence[str], rules: Rules, options: SolverOptions, prints_a_solution: bool = False
+) -> list[Method]:
+    solvers = list(map(parse_solver, names))
+    budget = options.budget or min(default_budget(solver, rules) for solver in solvers)
+    shortens = options.shorten or prints_a_solution
+    return [Method(solver, budget, options.seed, shortens) for solver in solvers]
+
+
+def _player_entries(
+    named: Sequence[str | Source], rules: Rules, options: PlayerOptions
+) -> list[PlayerEntry]:
+    effort = options.effort or DEFAULT_EFFORT
+    entries = [
+        PlayerEntry(rules, parse_player(name), effort, options.seed, options.remove_luck)
+        for name in named
+    ]
+    if not any(map(_takes_the_runs_effort, entries)):
+        options.refuse(["effort"], "only expert takes it, unless its name has one")
+    return entries
+
+
+def _takes_the_runs_effort(entry: PlayerEntry) -> bool:
+    return "effort" not in entry.player.ignored_settings
+
+
+def _uses_seed(entries: Sequence[PlayerEntry]) -> bool:
+    return any("seed" not in entry.player.ignored_settings for entry in entries)
+
+
+def _lists_rows(starts: Sequence[Start], options: BatchOptions) -> bool:
+    if isinstance(starts, range) and len(starts) > LONGEST_LISTED_RANGE:
+        return False
+    return options.named_deals is not None or len(starts) == 1
+
+
+def _announce_shortening(found: SearchResult) -> None:
+    note(f"Won, in {found.positions:,} positions. Shortening the solution.")

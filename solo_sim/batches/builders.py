@@ -1,0 +1,151 @@
+"""From options to a batch. With `keeps_rows`, it makes rows even if no file takes them."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from dealkit.arguments import several
+from dealkit.batch.batch import AnyBatch, Batch, are_picked
+from dealkit.batch.notes import on_picked_deals
+from dealkit.batch.options import deal_numbers
+from dealkit.batch.settings import Settings
+from dealkit.bots.sources import Named, with_sources
+from dealkit.errors import InputError
+from solo_sim.batches.options import CompareOptions, SimulateOptions, SoloOptions
+from solo_sim.game import tariff_from
+from solo_sim.jobs.compare import CompareJob
+from solo_sim.jobs.simulate import SimulateJob
+from solo_sim.jobs.tallies import TallyJob
+from solo_sim.plain.game import VARIANTS, Rules
+from solo_sim.plain.premise import Premise, parse_premise
+from solo_sim.plain.settlement import format_tariff
+from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, caveats, parse_player, parse_players
+from solo_sim.players.seating import House
+from solo_sim.players.styles import Player
+from solo_sim.summaries import compare, simulate, text
+from solo_sim.training.club_books import adapted_book
+
+# As many as the players get through in some seconds.
+DEFAULT_DEALS = 1_000_000
+DEFAULT_DEALS_OF_SLOW_PLAYERS = 2_000
+
+
+def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBatch:
+    listed, house = _listed_deals_and_house(options)
+    given: list[Named] = several(options.players)
+    adapt = partial(adapted_book, jobs=options.threads)
+    players = parse_players(with_sources(given, BUILT_IN), house.rules, house.tariff, adapt)
+    _refuse_an_idle_effort(options, players)
+    deals = _deals(options, listed, players)
+    is_single = len(deals) == 1
+    job = SimulateJob(
+        players=players,
+        house=house,
+        is_picked=are_picked(deals),
+        with_rows=keeps_rows or bool(options.out) or is_single,
+        with_moves=options.moves,
+        # Under a premise, a deal's number alone does not give its cards.
+        with_hands=options.hands or (is_single and bool(house.premise.settings)),
+    )
+    names = [player.name for player in players]
+    written_settings = dict(_written_settings(job))
+    if len(set(names)) == 1:
+        written_settings["players"] = names[0]
+    return Batch(
+        command=job.command,
+        options=options,
+        deals=deals,
+        job=job,
+        written_settings=written_settings,
+        reads=_tariff_file(options),
+        uses_seed=any(player.plays_by_chance for player in players),
+        measures_a_rate=False,
+        lists_rows=is_single,
+        summarise=partial(simulate.summarise, players=names, tariff=house.tariff),
+        paragraphs=text.simulate_paragraphs,
+        notes=lambda summary: _notes(job, players, summary.deals),
+    )
+
+
+def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch:
+    listed, house = _listed_deals_and_house(options)
+    given: list[Named] = several(options.names)
+    if not given:
+        raise InputError("there is no player to compare")
+    adapt = partial(adapted_book, jobs=options.threads)
+    everyone = [
+        parse_player(name, house.rules, house.tariff, adapt)
+        for name in with_sources([*given, options.field], BUILT_IN)
+    ]
+    _refuse_an_idle_effort(options, everyone)
+    deals = _deals(options, listed, everyone)
+    *entries, field = everyone
+    job = CompareJob(
+        entries=entries,
+        field=field,
+        house=house,
+        is_picked=are_picked(deals),
+        with_rows=keeps_rows or bool(options.out),
+        with_moves=options.moves,
+        with_hands=options.hands,
+    )
+    return Batch(
+        command=job.command,
+        options=options,
+        deals=deals,
+        job=job,
+        written_settings=_written_settings(job),
+        reads=_tariff_file(options),
+        uses_seed=any(player.plays_by_chance for player in everyone),
+        measures_a_rate=False,
+        summarise=lambda total: compare.summarise(total.tally, job.names, field.name, house.tariff),
+        paragraphs=text.compare_paragraphs,
+        notes=lambda summary: _notes(job, everyone, summary.deals),
+    )
+
+
+def _listed_deals_and_house(options: SoloOptions) -> tuple[Sequence[int], House]:
+    """Together, since a file of deals may bring its rules."""
+    premise = _premise(options)
+    listed, variants = options.listed(VARIANTS, premise.question)
+    effort = options.effort or DEFAULT_EFFORT
+    tariff = tariff_from(options.tariff)
+    return listed, House(Rules.parse(variants), tariff, effort, options.seed, premise)
+
+
+def _premise(options: SoloOptions) -> Premise:
+    if not isinstance(options.hand, Mapping):
+        return parse_premise(options.hand, options.seat, options.history or "")
+    if options.seat:
+        raise InputError("hand names its seats already: leave seat out")
+    return parse_premise(list(options.hand.values()), list(options.hand), options.history or "")
+
+
+def _deals(options: SoloOptions, listed: Sequence[int], players: Sequence[Player]) -> Sequence[int]:
+    if options.named_deals is not None:
+        return deal_numbers(options.named_deals)
+    are_slow = any(player.is_slow for player in players)
+    return listed or options.consecutive(
+        DEFAULT_DEALS_OF_SLOW_PLAYERS if are_slow else DEFAULT_DEALS
+    )
+
+
+def _refuse_an_idle_effort(options: SoloOptions, players: Sequence[Player]) -> None:
+    if not any(player.is_expert and not player.effort for player in players):
+        options.refuse(["effort"], "only expert takes it, unless its name has one")
+
+
+def _written_settings(job: TallyJob) -> Settings:
+    return {**job.settings, "tariff": format_tariff(job.house.tariff)}
+
+
+def _tariff_file(options: SoloOptions) -> list[Path]:
+    return [options.tariff] if isinstance(options.tariff, Path) else []
+
+
+def _notes(job: TallyJob, players: Sequence[Player], deals: int) -> list[str]:
+    return [
+        *caveats(players, job.house.rules, job.house.tariff),
+        *job.house.premise.in_words(),
+        *on_picked_deals(job.is_picked, deals),
+    ]

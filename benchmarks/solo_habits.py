@@ -18,7 +18,7 @@ from dealkit.stats.formatting import format_estimate, format_percent, format_tab
 from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import moments
 from solo_sim.compiled.cards import CARDS, beaters, has
-from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
+from solo_sim.compiled.game import GAME, PackedGame, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import (
     CHOOSING,
@@ -96,7 +96,7 @@ def _list_decisions(bench: Bench, first: int, end: int, rows: Records) -> int:
 
 
 @kernel
-def _describe(bench: Bench, game: Game, row: Record) -> None:
+def _describe(bench: Bench, game: PackedGame, row: Record) -> None:
     public = game["public"]
     seat, move = public["to_move"], row["move"]
     hand = game["hands"][seat]
@@ -115,7 +115,7 @@ def _describe(bench: Bench, game: Game, row: Record) -> None:
 
 
 @inline
-def _kind(game: Game, move: Move) -> int:
+def _kind(game: PackedGame, move: Move) -> int:
     """Its place in KINDS."""
     public = game["public"]
     if public["phase"] == CHOOSING:

@@ -62,7 +62,7 @@ Info = dict[str, Any]
 _PLACES = {agent: place for place, agent in enumerate(AGENTS)}
 
 
-class _Table:
+class _Episode:
     """The game that an environment is at."""
 
     def __init__(self, rules: str | Sequence[str], tariff: Prices) -> None:
@@ -95,27 +95,27 @@ class _Table:
         return Game(replay(hands, self.house.rules, moves), self.house.tariff)
 
 
-class _AtATable:
-    """What both environments show of their table."""
+class _WithEpisode:
+    """What both environments show of their episode."""
 
-    _table: _Table
+    _episode: _Episode
     render_mode: str | None
 
     @property
     def game(self) -> Game:
         """The game so far, with every card. Its `view()` is what the observation shows."""
-        return self._table.game
+        return self._episode.game
 
     @property
     def deal(self) -> int:
         """It gives away every card, and so is in no observation or info."""
-        return self._table.deal
+        return self._episode.deal
 
     def render(self) -> Any:
         return rendered(self.game, self.render_mode)
 
 
-class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
+class TableEnv(_WithEpisode, AECEnv):  # type: ignore[misc]
     """An action is a place in `ACTIONS`, and an illegal one raises InputError.
 
     The reward is a seat's pay in cents, at the end of the game.
@@ -140,8 +140,8 @@ class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
             for agent in AGENTS
         }
         self.action_spaces: dict[str, Any] = {a: spaces.Discrete(len(ACTIONS)) for a in AGENTS}
-        self._table, self._rng = _Table(rules, tariff), np.random.default_rng()
-        self._payments = self._table.house.payments
+        self._episode, self._rng = _Episode(rules, tariff), np.random.default_rng()
+        self._payments = self._episode.house.payments
         self._is_over = True
 
     def observation_space(self, agent: str) -> Any:
@@ -154,9 +154,9 @@ class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
         """Start the option `game` or `deal`, or the deal numbered `seed`, or a tuning deal."""
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._table.start(seed, options, self._rng)
+        self._episode.start(seed, options, self._rng)
         self.agents, self._is_over = list(AGENTS), False
-        self.agent_selection = AGENTS[self._table.given.seat - 1 if self._table.given else 0]
+        self.agent_selection = AGENTS[self._episode.given.seat - 1 if self._episode.given else 0]
         self.rewards = dict.fromkeys(AGENTS, 0)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
         self.terminations = dict.fromkeys(AGENTS, False)
@@ -164,7 +164,7 @@ class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
-        bits, mask = _observed(self._table.state, _PLACES[agent])
+        bits, mask = _observed(self._episode.state, _PLACES[agent])
         return {"observation": bits, "action_mask": mask}
 
     def step(self, action: Any) -> None:
@@ -173,7 +173,7 @@ class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
                 raise InputError("call reset before step")
             self._was_dead_step(action)
             return
-        after = act(self._table.state, checked_action(action, len(ACTIONS)))
+        after = act(self._episode.state, checked_action(action, len(ACTIONS)))
         if after == ILLEGAL:
             self.game.play(ACTIONS[action])  # which raises, with the reason
         elif after < len(AGENTS):
@@ -194,7 +194,7 @@ class TableEnv(_AtATable, AECEnv):  # type: ignore[misc]
 env = TableEnv  # the name by which PettingZoo's users make one
 
 
-class SoloEnv(_AtATable, Env[Bits, Any]):
+class SoloEnv(_WithEpisode, Env[Bits, Any]):
     """One seat, drawn at each reset, against three built-in players.
 
     The reward is the seat's pay in cents, at the end. An illegal action ends the game with the
@@ -211,11 +211,11 @@ class SoloEnv(_AtATable, Env[Bits, Any]):
         tariff: Prices = None,
         render_mode: str | None = None,
     ) -> None:
-        self.render_mode, self._table = checked_render_mode(render_mode), _Table(rules, tariff)
+        self.render_mode, self._episode = checked_render_mode(render_mode), _Episode(rules, tariff)
         self.observation_space = spaces.Box(0, 1, (SIZE,), np.int8)
         self.action_space = spaces.Discrete(len(ACTIONS))
         given: list[object] = several(opponents)
-        house, names = self._table.house, [as_text(name, "master") for name in given]
+        house, names = self._episode.house, [as_text(name, "master") for name in given]
         others = list(parse_players(names, house.rules, house.tariff, adapted_book, len(SEATS) - 1))
         if any(player.script for player in others):
             raise InputError("the opponents are built-in players: a bot needs the PettingZoo env()")
@@ -230,9 +230,9 @@ class SoloEnv(_AtATable, Env[Bits, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Bits, Info]:
         """As for PettingZoo. In a given game, the learner has the seat that is to move."""
         super().reset(seed=seed)
-        self._table.start(seed, options, self.np_random)
+        self._episode.start(seed, options, self.np_random)
         self._random_state, self._is_over = int(self.np_random.random() * 2**53), False
-        given = self._table.given
+        given = self._episode.given
         self._place = given.seat - 1 if given else self._random_state % len(SEATS)
         bits, _, _, _, info = self._go_on(_NO_ACTION)
         return bits, info
@@ -244,7 +244,7 @@ class SoloEnv(_AtATable, Env[Bits, Any]):
 
     def _go_on(self, action: int) -> tuple[Bits, float, bool, bool, Info]:
         bits, self._mask = np.zeros(SIZE, np.int8), np.zeros(len(ACTIONS), np.int8)
-        place, state, pay = self._place, self._table.state, 0
+        place, state, pay = self._place, self._episode.state, 0
         after = _act_and_play_on(
             state, action, place, *self._opponents[place], self._random_state, bits, self._mask
         )

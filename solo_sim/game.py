@@ -12,9 +12,8 @@ from dealkit.pages.notebook import with_red_cards
 from dealkit.variants import format_assignments
 from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.notation import hands_in
-from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, deal_hands, format_hands, parse_hands
-from solo_sim.plain.game import DUTIES, Rules, View, view_of
+from solo_sim.plain.game import DUTIES, PlainGame, Rules, View, replay, view_of
 from solo_sim.plain.moves import Move, parse_line, parse_move
 from solo_sim.plain.record import cards_played
 from solo_sim.plain.settlement import (
@@ -43,14 +42,14 @@ class Game:
 
     __slots__ = ("_state", "_tariff")
 
-    def __init__(self, state: plain.Game, tariff: Tariff = DEFAULT_TARIFF) -> None:
+    def __init__(self, state: PlainGame, tariff: Tariff = DEFAULT_TARIFF) -> None:
         self._state, self._tariff = state, dict(tariff)
 
     @classmethod
     def deal(cls, number: float, rules: str | Sequence[str] = (), tariff: Prices = None) -> Self:
         """The start of a numbered deal. `rules` is a list such as `["bidding=overcall"]`."""
         hands = deal_hands(whole(number, LAST_DEAL))
-        return cls(plain.Game(hands, Rules.parse(assignments(rules))), tariff_from(tariff))
+        return cls(PlainGame(hands, Rules.parse(assignments(rules))), tariff_from(tariff))
 
     @classmethod
     def parse(cls, text: str, rules: str | Sequence[str] = (), tariff: Prices = None) -> Self:
@@ -63,7 +62,7 @@ class Game:
         hands = parse_hands(_LABELLED.sub("", text).strip())
         variants = Rules.parse([*assignments(rules), *lines["rules"].split()])
         prices = parse_tariff(lines["tariff"]) if tariff is None else tariff_from(tariff)
-        return cls(plain.replay(hands, variants, parse_line(lines["moves"])), prices)
+        return cls(replay(hands, variants, parse_line(lines["moves"])), prices)
 
     @classmethod
     def sample(cls, view: View, rng: Rng) -> Self:
@@ -71,7 +70,7 @@ class Game:
         hands = hands_in(game_that_fits(checked_view(view), seed_from(rng))["pack"])
         played = [card for card in hands[view.seat] if card not in view.hand]
         hands[view.seat] = [*played, *view.hand]  # in the view's order
-        return cls(plain.replay(hands, view.rules, (m for _, m in view.moves)), dict(view.tariff))
+        return cls(replay(hands, view.rules, (m for _, m in view.moves)), dict(view.tariff))
 
     @property
     def tariff(self) -> dict[str, int]:
@@ -79,7 +78,7 @@ class Game:
         return self._tariff.copy()
 
     @property
-    def state(self) -> plain.Game:
+    def state(self) -> PlainGame:
         """A copy of the plain engine's game."""
         return deepcopy(self._state)
 
@@ -133,7 +132,7 @@ class Game:
             state.play(move)
         return self._with(state)
 
-    def _with(self, state: plain.Game) -> Self:
+    def _with(self, state: PlainGame) -> Self:
         after = object.__new__(type(self))
         after._state, after._tariff = state, self._tariff
         return after

@@ -9,7 +9,7 @@ from dealkit.stats.intervals import Estimate, mean, rate
 from dealkit.stats.moments import moments
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import TRUMP, deal_hands, height, suit_of
-from solo_sim.plain.game import Game, Rules, replay
+from solo_sim.plain.game import PlainGame, Rules, replay
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.master.choice import CERTAIN
 from solo_sim.players.names import parse_player
@@ -27,7 +27,7 @@ HOLDINGS = (
 SIDES = ("alone", "with others")
 
 
-def holding(game: Game) -> str:
+def holding(game: PlainGame) -> str:
     """The last two cards of the player on lead, beside the six that it cannot see."""
     trumps, hand = game.trumps, game.hands[game.to_move]
     unseen = [card for seat in game.hands if seat != game.to_move for card in game.hands[seat]]

@@ -17,7 +17,7 @@ from solo_sim.plain.cards import (
     parse_hand,
     suit_of,
 )
-from solo_sim.plain.game import Game
+from solo_sim.plain.game import PlainGame
 from solo_sim.plain.premise import UNKNOWN_CARD, parse_partial_hand
 from solo_sim.plain.record import cards_played, tricks_of
 from solo_sim.plain.words import card_in_words
@@ -70,7 +70,7 @@ def _in_words(cards: Sequence[Card]) -> str:
     return ", ".join(map(card_in_words, cards))
 
 
-def what_is_known(game: Game, names: Mapping[int, str] | None = None) -> list[str]:
+def what_is_known(game: PlainGame, names: Mapping[int, str] | None = None) -> list[str]:
     """What the seat to move knows for sure of the other hands, in sentences."""
     me, trumps, played = game.to_move, game.trumps, cards_played(game)
     if game.phase not in ("card", "choice"):

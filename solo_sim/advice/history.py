@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from dealkit.cards import SUITS, Card, parse_card
 from dealkit.errors import IllegalMoveError, InputError, located
 from solo_sim.plain.cards import BASTA, HAND_SIZE, PACK, SEATS, SPADILLE, Hands, suit_of
-from solo_sim.plain.game import DUTIES, TRICKS_TO_WIN, Game, Rules, replay
+from solo_sim.plain.game import DUTIES, TRICKS_TO_WIN, PlainGame, Rules, replay
 from solo_sim.plain.moves import Move
 
 Holders = dict[Card, set[int]]  # the seats that may have been dealt each card
@@ -24,7 +24,7 @@ class Told(NamedTuple):
 
 def imagine_game(
     hand: Sequence[Card], seat: int, moves: Sequence[Move], rules: Rules, told: Told
-) -> Game:
+) -> PlainGame:
     """A game after these moves, with `seat` to move. The other hands are merely possible ones."""
     is_to_bid = len(moves) < seat and (rules.may_overcall or set(moves) <= {"pass"})
     if len(hand) < HAND_SIZE and not is_to_bid:
@@ -44,7 +44,7 @@ def imagine_game(
     return game
 
 
-def _how_to_reach(seat: int, game: Game, moves: Sequence[Move]) -> str:
+def _how_to_reach(seat: int, game: PlainGame, moves: Sequence[Move]) -> str:
     if game.phase == "bid" and game.to_move < seat:
         history = " ".join([*moves, *["pass"] * (seat - game.to_move)])
         return f'give the bids before yours, as in --history "{history}"'
@@ -166,7 +166,7 @@ def _some_deal(holders: Holders) -> Hands | None:
     return {seat: [card for card in PACK if seats[card] == seat] for seat in SEATS}
 
 
-def _check_told(game: Game, seat: int, told: Told) -> None:
+def _check_told(game: PlainGame, seat: int, told: Told) -> None:
     if told.caller and (game.phase == "bid" or told.caller != game.declarer):
         raise InputError(f"--caller {told.caller} does not fit the bids")
     if told.partner and not game.knows_partner(seat):

@@ -15,10 +15,10 @@ from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CARDS, CLUBS, RANKS, CardSet, has
-from solo_sim.compiled.game import GAME, Game, declarers_won, play
+from solo_sim.compiled.game import GAME, PackedGame, declarers_won, play
 from solo_sim.compiled.notation import compiled_game, dealt_cards, move_names
 from solo_sim.compiled.public_state import BIDDING, OVER, TRICKS, Move, PublicState, legal_moves
-from solo_sim.plain import game as plain
+from solo_sim.plain.game import PlainGame
 from solo_sim.players.names import other_sound_player, with_other_cards
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.rollouts import (
@@ -86,7 +86,7 @@ def pack_sequences(sequences: Sequence[MoveSequence]) -> Integers:
 
 
 @inline
-def follow_sequence(game: Game, moves: Integers) -> None:
+def follow_sequence(game: PackedGame, moves: Integers) -> None:
     """Make each move of a packed sequence that is legal, until it is another seat's turn."""
     public = game["public"]
     seat = public["to_move"]
@@ -239,7 +239,9 @@ def _pays_among_others(
 
 def _draw_pilot(rollouts: Rollouts, public: PublicState, games: Records) -> int:
     """Fill the games, and return the surprise of them all."""
-    return sum(draw_game(rollouts.sampler, rollouts.models, public, Game(game)) for game in games)
+    return sum(
+        draw_game(rollouts.sampler, rollouts.models, public, PackedGame(game)) for game in games
+    )
 
 
 def _ranked(sequences: Sequence[MoveSequence], pays: Integers, other_pays: Integers) -> list[int]:
@@ -318,7 +320,7 @@ class Decision(NamedTuple):
     best: Option
 
 
-def advice_for(game: plain.Game, seating: Seating, known: Sequence[Card] | None = None) -> Advice:
+def advice_for(game: PlainGame, seating: Seating, known: Sequence[Card] | None = None) -> Advice:
     """The advice for the seat to move, which is given no hand but its own.
 
     For a bid, it may be given just the `known` cards of that hand.
@@ -330,9 +332,9 @@ def advice_for(game: plain.Game, seating: Seating, known: Sequence[Card] | None 
     return advise(compiled["public"], hand, seating)
 
 
-def judge_decisions(played: plain.Game, seat: int, seating: Seating) -> list[Decision]:
+def judge_decisions(played: PlainGame, seat: int, seating: Seating) -> list[Decision]:
     """Each move at which the seat had a choice, the costliest first."""
-    game, decisions = plain.Game(played.dealt, played.rules), []
+    game, decisions = PlainGame(played.dealt, played.rules), []
     for mover, move in played.moves:
         if mover == seat and len(game.legal_moves()) > 1:
             options = advice_for(game, seating).options

@@ -16,7 +16,7 @@ from dealkit.jit.bits import bit_count, lowest_bit
 from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
 from dealkit.jit.splitmix import mix, shuffle
 from solo_sim.compiled.cards import CARDS, has
-from solo_sim.compiled.game import Game, hand_out, new_game, play, shuffle_pack, start
+from solo_sim.compiled.game import PackedGame, hand_out, new_game, play, shuffle_pack, start
 from solo_sim.compiled.notation import dealt_cards, move_names, move_number
 from solo_sim.compiled.public_state import (
     LONGEST_GAME,
@@ -84,7 +84,7 @@ def shuffles_for(premise: Premise, rules: Rules) -> int:
     return shuffles // _FITS_IN_A_PILOT
 
 
-def game_that_fits(view: View, seed: int) -> Game:
+def game_that_fits(view: View, seed: int) -> PackedGame:
     """A random deal, played up to the view. All that fit it are equally likely."""
     history = tuple(move for _, move in view.moves)
     placed = Premise(((view.seat, view.hand),), history).placed()
@@ -104,7 +104,7 @@ def game_that_fits(view: View, seed: int) -> Game:
 
 
 @kernel
-def deal_to_fit(game: Game, terms: Terms, deal: int) -> bool:
+def deal_to_fit(game: PackedGame, terms: Terms, deal: int) -> bool:
     """Deal and play the history. False if no shuffle fits, as cannot be after `shuffles_for`."""
     seed = deal
     for _ in range(MOST_SHUFFLES):
@@ -117,7 +117,7 @@ def deal_to_fit(game: Game, terms: Terms, deal: int) -> bool:
 
 
 @inline
-def restart(game: Game, terms: Terms, moves: int) -> int:
+def restart(game: PackedGame, terms: Terms, moves: int) -> int:
     """Start over with the same pack, and play so much of the history. Return how much is legal."""
     hand_out(game)
     start(game, terms["rules"])
@@ -131,7 +131,7 @@ def restart(game: Game, terms: Terms, moves: int) -> int:
 
 
 @inline
-def _deal_around(game: Game, terms: Terms, seed: int) -> None:
+def _deal_around(game: PackedGame, terms: Terms, seed: int) -> None:
     """Fill the pack: for each seat its placed cards, and then the next of the shuffled others."""
     pack, placed = game["pack"], terms["placed"]
     taken = placed[0] | placed[1] | placed[2] | placed[3]
@@ -157,7 +157,7 @@ def _deal_around(game: Game, terms: Terms, seed: int) -> None:
 
 
 @kernel
-def _pilot(game: Game, terms: Terms, most: int) -> tuple[int, int]:
+def _pilot(game: PackedGame, terms: Terms, most: int) -> tuple[int, int]:
     """The shuffles that it takes to find some that fit, and the most moves that were legal."""
     fits = furthest = 0
     for shuffles in range(1, most):
@@ -170,7 +170,7 @@ def _pilot(game: Game, terms: Terms, most: int) -> tuple[int, int]:
 
 
 @kernel
-def deal_packs(game: Game, terms: Terms, deals: Integers, packs: Integers) -> None:
+def deal_packs(game: PackedGame, terms: Terms, deals: Integers, packs: Integers) -> None:
     """A row for each deal: the cards of seat 1, then those of seat 2, and so on."""
     for number, deal in enumerate(deals):
         deal_to_fit(game, terms, deal)

@@ -63,7 +63,7 @@ from solo_sim.compiled.public_state import (
     kind_of_play,
 )
 
-Game = NewType("Game", Record)
+PackedGame = NewType("PackedGame", Record)
 
 GAME = np.dtype(
     [
@@ -81,19 +81,19 @@ _SOLOS = ALL_SUITS << BID_SOLO
 _HEARTS_SOLO = 1 << (BID_SOLO + HEARTS)
 
 
-def new_game() -> Game:
+def new_game() -> PackedGame:
     """An empty game, for `deal_cards` and `start` to fill."""
-    return Game(new_record(GAME))
+    return PackedGame(new_record(GAME))
 
 
 @kernel
-def deal_cards(game: Game, deal: int) -> None:
+def deal_cards(game: PackedGame, deal: int) -> None:
     shuffle_pack(game, deal)
     hand_out(game)
 
 
 @inline
-def shuffle_pack(game: Game, deal: int) -> None:
+def shuffle_pack(game: PackedGame, deal: int) -> None:
     pack = game["pack"]
     for card in range(CARDS):
         pack[card] = card
@@ -101,7 +101,7 @@ def shuffle_pack(game: Game, deal: int) -> None:
 
 
 @inline
-def hand_out(game: Game) -> None:
+def hand_out(game: PackedGame) -> None:
     for seat in range(SEATS):
         hand = 0
         for place in range(TRICKS):
@@ -110,7 +110,7 @@ def hand_out(game: Game) -> None:
 
 
 @kernel
-def start(game: Game, rules: PackedRules) -> None:
+def start(game: PackedGame, rules: PackedRules) -> None:
     """Begin the bidding, with the hands that have been dealt."""
     public = game["public"]
     public["rules"] = rules
@@ -125,7 +125,7 @@ def start(game: Game, rules: PackedRules) -> None:
 
 
 @inline
-def play(game: Game, move: Move) -> None:
+def play(game: PackedGame, move: Move) -> None:
     """Make a legal move."""
     public = game["public"]
     _write_down(public, move)
@@ -142,7 +142,7 @@ def play(game: Game, move: Move) -> None:
 
 
 @inline
-def lead(game: Game, card: Card) -> None:
+def lead(game: PackedGame, card: Card) -> None:
     """With `reply` and `finish_trick`, a quick `play` for the rest of a game.
 
     It notes only what the heuristics need: no clues, nor each seat's cards and tricks.
@@ -152,13 +152,13 @@ def lead(game: Game, card: Card) -> None:
 
 
 @inline
-def reply(game: Game, card: Card) -> None:
+def reply(game: PackedGame, card: Card) -> None:
     _write_down(game["public"], card)
     _add_reply(game, card)
 
 
 @inline
-def declarers_won(game: Game) -> bool:
+def declarers_won(game: PackedGame) -> bool:
     return are_enough(game["tricks"], game["public"]["ending"])
 
 
@@ -172,7 +172,7 @@ def are_enough(tricks: int, ending: int) -> bool:
 
 
 @inline
-def _holder(game: Game, card: CardSet) -> Seat:
+def _holder(game: PackedGame, card: CardSet) -> Seat:
     holder = 0
     for seat in range(SEATS):
         holder += seat * ((game["hands"][seat] & card) != 0)
@@ -180,7 +180,7 @@ def _holder(game: Game, card: CardSet) -> Seat:
 
 
 @inline
-def _hear_bid(game: Game, bid: Move) -> None:
+def _hear_bid(game: PackedGame, bid: Move) -> None:
     public = game["public"]
     if bid != PASS:
         public["declarer"] = public["to_move"]
@@ -203,7 +203,7 @@ def _hear_bid(game: Game, bid: Move) -> None:
 
 
 @inline
-def _hear_call(game: Game, call: Move) -> None:
+def _hear_call(game: PackedGame, call: Move) -> None:
     public = game["public"]
     public["called"] = 1 << (RANKS * called_suit(call) + (KING if call >= CALL_KING else ACE))
     game["partner"] = _holder(game, public["called"])
@@ -215,7 +215,7 @@ def _hear_call(game: Game, call: Move) -> None:
 
 
 @inline
-def _start_play(game: Game, trumps: Suit) -> None:
+def _start_play(game: PackedGame, trumps: Suit) -> None:
     public, hands = game["public"], game["hands"]
     for seat in range(SEATS):
         hands[seat] = arranged(hands[seat], trumps)
@@ -231,7 +231,7 @@ def _write_down(public: PublicState, move: Move) -> None:
 
 
 @inline
-def _play_card(game: Game, card: Card) -> None:
+def _play_card(game: PackedGame, card: Card) -> None:
     note_clues(game["public"], card)
     game["public"]["played"][as_index(game["public"]["to_move"])] |= 1 << card
     if game["public"]["led"]:
@@ -244,14 +244,14 @@ def _play_card(game: Game, card: Card) -> None:
 
 
 @inline
-def _add_lead(game: Game, card: Card) -> None:
+def _add_lead(game: PackedGame, card: Card) -> None:
     public = game["public"]
     public["led"], public["best_card"], public["best_seat"] = suit_of(card), card, public["to_move"]
     _give_up(game, card)
 
 
 @inline
-def _add_reply(game: Game, card: Card) -> None:
+def _add_reply(game: PackedGame, card: Card) -> None:
     public = game["public"]
     seat, takes_over = as_index(public["to_move"]), has(beaters(public["best_card"]), card)
     public["shown_void"][seat] |= 0 if has(public["led"], card) else public["led"]
@@ -261,7 +261,7 @@ def _add_reply(game: Game, card: Card) -> None:
 
 
 @inline
-def _give_up(game: Game, card: Card) -> None:
+def _give_up(game: PackedGame, card: Card) -> None:
     """Take the card from the hand, and pass the turn on."""
     public = game["public"]
     seat, bit = as_index(public["to_move"]), 1 << card
@@ -273,7 +273,7 @@ def _give_up(game: Game, card: Card) -> None:
 
 
 @inline
-def finish_trick(game: Game) -> None:
+def finish_trick(game: PackedGame) -> None:
     public = game["public"]
     winner = as_index(public["best_seat"])
     game["tricks"] += (winner == public["declarer"]) | (winner == game["partner"])

@@ -6,10 +6,10 @@ from functools import cache
 from dealkit.cards import SUITS, Card
 from dealkit.jit.kernel import Integers, Record
 from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.game import Game, new_game, play, start
+from solo_sim.compiled.game import PackedGame, new_game, play, start
 from solo_sim.compiled.public_state import pack_rules
-from solo_sim.plain import game as plain
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, Hands
+from solo_sim.plain.game import PlainGame
 
 
 @cache
@@ -35,7 +35,7 @@ def _move_numbers(trumps: int) -> dict[str, int]:
     return {name: move for move, name in enumerate(move_names(trumps))}
 
 
-def compiled_game(real: plain.Game) -> Game:
+def compiled_game(real: PlainGame) -> PackedGame:
     """The compiled game with the same hands, rules and moves."""
     game = new_game()
     game["hands"] = [dealt_cards(real.dealt[seat]) for seat in SEATS]
@@ -45,7 +45,7 @@ def compiled_game(real: plain.Game) -> Game:
     return game
 
 
-def play_written(game: Game, move: str) -> None:
+def play_written(game: PackedGame, move: str) -> None:
     play(game, move_number(move, int(game["public"]["trumps"])))
 
 

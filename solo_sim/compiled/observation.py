@@ -22,7 +22,7 @@ from solo_sim.compiled.cards import (
     has,
 )
 from solo_sim.compiled.dealing import TERMS, deal_to_fit
-from solo_sim.compiled.game import GAME, Game, play
+from solo_sim.compiled.game import GAME, PackedGame, play
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import (
@@ -84,7 +84,7 @@ def start_deal(game: Integers, terms: Integers, deal: int) -> None:
 @kernel
 def act(state: Integers, action: int) -> int:
     """Make the move. Return the next seat, or SEATS plus the outcome's cell, or ILLEGAL."""
-    game: Game = state.view(GAME)[0]
+    game: PackedGame = state.view(GAME)[0]
     public = game["public"]
     is_card = action < CARDS
     move = lowest_bit(arranged(1 << action, public["trumps"])) if is_card else action - CARDS + PASS
@@ -97,7 +97,7 @@ def act(state: Integers, action: int) -> int:
 @kernel
 def observe(state: Integers, seat: Seat, bits: Integers, mask: Integers) -> None:
     """Fill the two arrays, which are zero."""
-    game: Game = state.view(GAME)[0]
+    game: PackedGame = state.view(GAME)[0]
     _write_view(game["public"], game["hands"][seat], seat, bits)
     if seat == game["public"]["to_move"]:
         legal = legal_moves(game["public"], game["hands"][seat])

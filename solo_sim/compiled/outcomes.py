@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dealkit.cards import SUITS
 from dealkit.jit.kernel import Integers, inline
-from solo_sim.compiled.game import Game, declarers_won
+from solo_sim.compiled.game import PackedGame, declarers_won
 from solo_sim.compiled.public_state import PLAIN_ENDING, TRICKS_TO_WIN
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import ENDINGS, GAMES, Outcome, Tariff, settle
@@ -34,7 +34,7 @@ PAY_COLUMNS = [f"pay_{seat}" for seat in SEATS]
 
 
 @inline
-def cell_of(game: Game) -> int:
+def cell_of(game: PackedGame) -> int:
     """The cell in which a finished game is counted."""
     public = game["public"]
     coordinates = (

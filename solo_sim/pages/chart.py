@@ -24,7 +24,7 @@ WORKED_HAND = parse_hand("QS TS AH 7H JD AC")
 NEVER = "\N{EN DASH}"
 
 
-class Row(NamedTuple):
+class ChartRow(NamedTuple):
     line: Line
     cells: list[str]  # by seat
 
@@ -82,12 +82,12 @@ def _ties_in_words(ties: Sequence[str], say: Language) -> str:
     return say(", then ", ", dann ").join(names)
 
 
-def _rows(chart: Chart, listing: Listing, standing: str) -> Iterator[Row]:
+def _rows(chart: Chart, listing: Listing, standing: str) -> Iterator[ChartRow]:
     """The lines that some hand takes."""
     columns = [_column(chart, listing, Situation(seat, standing)) for seat in SEATS]
     for line in Line:
         if any(line in column for column in columns):
-            yield Row(line, [column.get(line, NEVER) for column in columns])
+            yield ChartRow(line, [column.get(line, NEVER) for column in columns])
 
 
 def _column(chart: Chart, listing: Listing, situation: Situation) -> dict[Line, str]:

@@ -44,7 +44,7 @@ class Rules(NamedTuple):
         return self.bidding == "overcall"
 
 
-class Game:
+class PlainGame:
     def __init__(self, hands: Hands, rules: Rules) -> None:
         self.rules = rules
         self.dealt = hands
@@ -201,8 +201,8 @@ class Game:
             self.phase = "choice"
 
 
-def replay(hands: Hands, rules: Rules, moves: Iterable[Move]) -> Game:
-    game = Game(hands, rules)
+def replay(hands: Hands, rules: Rules, moves: Iterable[Move]) -> PlainGame:
+    game = PlainGame(hands, rules)
     for number, move in enumerate(moves, 1):
         try:
             game.play(move)
@@ -227,7 +227,7 @@ class View(NamedTuple):
     tariff: Tariff
 
 
-def view_of(game: Game, seat: int, tariff: Tariff) -> View:
+def view_of(game: PlainGame, seat: int, tariff: Tariff) -> View:
     is_bidding_over = game.phase != "bid"
     return View(
         seat,

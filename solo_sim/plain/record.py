@@ -7,23 +7,25 @@ from dealkit.cards import SUIT_NAMES, Card
 from dealkit.stats.formatting import format_table
 from dealkit.variants import format_assignments
 from solo_sim.plain.cards import CARDS_BY_NAME, SEATS, format_hands
-from solo_sim.plain.game import TRICKS_TO_WIN, Game
+from solo_sim.plain.game import TRICKS_TO_WIN, PlainGame
 from solo_sim.plain.settlement import Outcome, Settlement, Tariff, format_tariff, settle
 
 Trick = list[tuple[int, Card]]  # each card with its seat, in the order played
 
 
-def tricks_of(game: Game) -> list[Trick]:
+def tricks_of(game: PlainGame) -> list[Trick]:
     """Those begun so far."""
     cards = [(seat, CARDS_BY_NAME[move]) for seat, move in game.moves if move in CARDS_BY_NAME]
     return [cards[start : start + len(SEATS)] for start in range(0, len(cards), len(SEATS))]
 
 
-def cards_played(game: Game) -> list[Card]:
+def cards_played(game: PlainGame) -> list[Card]:
     return [card for trick in tricks_of(game) for _, card in trick]
 
 
-def format_record(game: Game, deal: int | None, names: Mapping[int, str], tariff: Tariff) -> str:
+def format_record(
+    game: PlainGame, deal: int | None, names: Mapping[int, str], tariff: Tariff
+) -> str:
     hands = [f"# Seat {s}, {names[s]}: {' '.join(map(str, game.dealt[s]))}" for s in SEATS]
     said = [move for _, move in game.moves if move not in CARDS_BY_NAME]
     choice = [said.pop()] if game.ending != "plain" else []
@@ -41,7 +43,7 @@ def format_record(game: Game, deal: int | None, names: Mapping[int, str], tariff
     return "\n".join([*hands, "", " ".join(said), *tricks, "", *settings, ""])
 
 
-def game_row(game: Game, tariff: Tariff) -> dict[str, object]:
+def game_row(game: PlainGame, tariff: Tariff) -> dict[str, object]:
     """The columns of `simulate`'s CSV for a finished game, all but `deal`."""
     outcome = game.outcome()
     pay = settle(outcome, tariff).pay
@@ -60,7 +62,7 @@ def game_row(game: Game, tariff: Tariff) -> dict[str, object]:
     }
 
 
-def describe_play(game: Game) -> str:
+def describe_play(game: PlainGame) -> str:
     story = f"The declarers took {game.tricks} of {len(game.trick_winners)} tricks."
     if game.ending == "plain":
         return story

@@ -13,13 +13,13 @@ from dealkit.jit.kernel import new_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
 from solo_sim.compiled.dealing import game_that_fits
-from solo_sim.compiled.game import Game
+from solo_sim.compiled.game import PackedGame
 from solo_sim.compiled.notation import move_names
 from solo_sim.game import checked_view
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules, View
 from solo_sim.plain.moves import Move
-from solo_sim.players.master.choice import VERDICT, score_legal_cards
+from solo_sim.players.master.choice import SCORING, score_legal_cards
 from solo_sim.players.master.groups import UNIT_BITS
 from solo_sim.players.names import LARGEST_EFFORT, Adapt, halves, parse_player
 from solo_sim.players.seating import House, Seating, written_choice
@@ -41,11 +41,11 @@ class CalledPlayer:
         game, policies = game_to_move_in(view), self._seating_for(view).policies
         if policies.networks is None or view.phase != "card":
             raise InputError("only master and expert have values, and only for a card")
-        public, verdict = game["public"], new_record(VERDICT)
+        public, scoring = game["public"], new_record(SCORING)
         legal = score_legal_cards(
-            policies.networks[0], public, game["hands"][view.seat - 1], verdict
+            policies.networks[0], public, game["hands"][view.seat - 1], scoring
         )
-        scores, names = verdict["scores"].tolist(), move_names(int(public["trumps"]))
+        scores, names = scoring["scores"].tolist(), move_names(int(public["trumps"]))
         return {
             names[card]: score / 2**UNIT_BITS
             for card, score in enumerate(scores)
@@ -80,7 +80,7 @@ class SharedPlayer:
         return move
 
 
-def game_to_move_in(view: View) -> Game:
+def game_to_move_in(view: View) -> PackedGame:
     """Some game that fits the view. Raises InputError unless the view's seat is to move."""
     if checked_view(view).phase == "over":
         raise InputError("the game is over")

@@ -17,7 +17,7 @@ from solo_sim.compiled.public_state import (
     PublicState,
     legal_moves,
 )
-from solo_sim.players.master.choice import VERDICT, choose_by_network, distinct_cards, score_cards
+from solo_sim.players.master.choice import SCORING, choose_by_network, distinct_cards, score_cards
 from solo_sim.players.master.groups import UNIT_BITS
 from solo_sim.players.policies import NO_NETWORK, Policies
 from solo_sim.players.rollouts import ROLLED_OUT, SAMPLED, Rollouts, rollout_pay
@@ -43,7 +43,7 @@ def choose_expertly(
     The network's own move is right far more often than a few noisy samples are. So another must
     lead it by enough to overcome the network's doubt.
     """
-    moves, seat, verdict = legal_moves(public, hand), public["to_move"], on_stack(VERDICT)
+    moves, seat, scoring = legal_moves(public, hand), public["to_move"], on_stack(SCORING)
     if public["phase"] == PLAYING:
         moves = distinct_cards(public, moves)
     is_forced = (moves & (moves - 1)) == 0
@@ -52,8 +52,8 @@ def choose_expertly(
     style, networks = policies.styles[seat], policies.networks
     assert networks is not None
     if public["phase"] == PLAYING:
-        score_cards(networks[style["network"]], public, hand, moves, verdict)
-        usual: Move = verdict["best"]
+        score_cards(networks[style["network"]], public, hand, moves, scoring)
+        usual: Move = scoring["best"]
     else:
         usual = choose_by_network(networks[style["network"]], style, public, hand, moves)
 
@@ -66,7 +66,7 @@ def choose_expertly(
         if rollouts.stop[0]:
             break
 
-    best, scores = usual, verdict["scores"]
+    best, scores = usual, scoring["scores"]
     while others:
         move = lowest_bit(others)
         others &= others - 1

@@ -22,7 +22,7 @@ from solo_sim.compiled.game import GAME, play
 from solo_sim.compiled.notation import hands_in, move_names, move_number, written_moves
 from solo_sim.compiled.public_state import BIDDING, OVER, PHASES, SEATS, TRICKS, legal_moves
 from solo_sim.plain.cards import PACK
-from solo_sim.plain.game import BID_HEIGHTS, Game, View, view_of
+from solo_sim.plain.game import BID_HEIGHTS, PlainGame, View, view_of
 from solo_sim.plain.moves import Move, parse_move
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts
@@ -117,14 +117,14 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
 class _Turns:
     def __init__(self, games: Records, house: House) -> None:
         self._games, self._house = games, house
-        self._plain: dict[int, Game] = {}
+        self._plain: dict[int, PlainGame] = {}
 
     def after_bids(self, numbers: Integers) -> Iterator[Turn]:
         """From the plain engine, which follows each of these games."""
         for number in numbers.tolist():
             compiled = self._games[number]
             if number not in self._plain:
-                self._plain[number] = Game(hands_in(compiled["pack"]), self._house.rules)
+                self._plain[number] = PlainGame(hands_in(compiled["pack"]), self._house.rules)
             game = self._plain[number]
             for move in written_moves(compiled["public"])[len(game.moves) :]:
                 game.play(move)

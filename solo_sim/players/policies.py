@@ -10,7 +10,7 @@ from dealkit.jit.kernel import Integers, Records, inline, kernel
 from dealkit.jit.splitmix import GOLDEN, draw_bit
 from solo_sim.book.entries import ENTRIES, look_up
 from solo_sim.compiled.cards import CardSet
-from solo_sim.compiled.game import Game, finish_trick, lead, play, reply
+from solo_sim.compiled.game import PackedGame, finish_trick, lead, play, reply
 from solo_sim.compiled.public_state import (
     BIDDING,
     CALLING,
@@ -134,7 +134,7 @@ def _choose_in_play(
 
 
 @kernel
-def roll_out(policies: Policies, game: Game, random_state: np.uint64) -> None:
+def roll_out(policies: Policies, game: PackedGame, random_state: np.uint64) -> None:
     """Play the game to its end, each seat by its policy."""
     public = game["public"]
     while public["phase"] != OVER:
@@ -153,7 +153,7 @@ def all_play_by_heuristics(policies: Policies) -> bool:
 
 
 @kernel
-def play_tricks_by_heuristics(game: Game) -> None:
+def play_tricks_by_heuristics(game: PackedGame) -> None:
     """Until the game is over, or there is the choice of a Tou.
 
     A whole trick is quicker than its four moves, since the processor can foresee its stages.

@@ -4,8 +4,8 @@ from dealkit.jit.splitmix import GOLDEN, players_stream
 from dealkit.system.threads import Stop
 from solo_sim.compiled.notation import compiled_game, play_written
 from solo_sim.game import Game
-from solo_sim.plain import game as plain
 from solo_sim.plain.cards import Hands
+from solo_sim.plain.game import PlainGame
 from solo_sim.plain.moves import Move
 from solo_sim.players.lockstep import Bots
 from solo_sim.players.seating import Seating, written_choice
@@ -16,14 +16,14 @@ class RefereedGame:
 
     def __init__(self, hands: Hands, seating: Seating, deal: int, stop: Stop) -> None:
         house = seating.house
-        self.game = Game(plain.Game(hands, house.rules), house.tariff)
+        self.game = Game(PlainGame(hands, house.rules), house.tariff)
         self.compiled = compiled_game(self.plain)
         self._seating, self._rollouts = seating, seating.rollouts(stop)
         self._first_random_state = int(players_stream(deal, house.seed))
         self._bots = Bots(seating.players)
 
     @property
-    def plain(self) -> plain.Game:
+    def plain(self) -> PlainGame:
         return self.game.state
 
     def play(self, move: Move) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from dealkit.jit.kernel import Integers, Records, inline, new_record
 from dealkit.system.threads import Stop
-from solo_sim.compiled.game import GAME, Game
+from solo_sim.compiled.game import GAME, PackedGame
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import Seat
 from solo_sim.players.policies import Policies, roll_out
@@ -51,7 +51,7 @@ def new_rollouts(
 
 
 @inline
-def rollout_pay(rollouts: Rollouts, game: Game, seat: Seat) -> int:
+def rollout_pay(rollouts: Rollouts, game: PackedGame, seat: Seat) -> int:
     """The seat's pay after a rollout. All rollouts of one sample share their random state."""
     roll_out(rollouts.models, game, ~rollouts.sampler["random_state"])
     pay: int = rollouts.payments[cell_of(game), seat]

@@ -23,7 +23,7 @@ from solo_sim.compiled.cards import (
     as_dealt,
     has,
 )
-from solo_sim.compiled.game import Game, play, start
+from solo_sim.compiled.game import PackedGame, play, start
 from solo_sim.compiled.public_state import (
     ASK,
     BID_SOLO,
@@ -98,7 +98,7 @@ def take_view(
 
 
 @kernel
-def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Game) -> int:
+def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: PackedGame) -> int:
     """Fill `game` with a random deal, played up to the public state. Return its surprise."""
     surprise = THROWN_OUT
     while surprise == THROWN_OUT:
@@ -107,7 +107,7 @@ def draw_game(sampler: Sampler, models: Policies, public: PublicState, game: Gam
 
 
 @kernel
-def try_game(sampler: Sampler, models: Policies, public: PublicState, game: Game) -> int:
+def try_game(sampler: Sampler, models: Policies, public: PublicState, game: PackedGame) -> int:
     """Like `draw_game`, but it looks at one deal only, which may be THROWN_OUT."""
     sampler["tries"] += 1
     if not _deal_unseen(sampler, game):
@@ -126,7 +126,7 @@ def try_game(sampler: Sampler, models: Policies, public: PublicState, game: Game
 
 
 @inline
-def _deal_unseen(sampler: Sampler, game: Game) -> bool:
+def _deal_unseen(sampler: Sampler, game: PackedGame) -> bool:
     """Deal the unplaced cards. False if a seat gets one of a suit that it has shown out of."""
     known, cards, random_state = sampler["known"], sampler["unplaced"], sampler["random_state"]
     left = CARDS - bit_count(known[0] | known[1] | known[2] | known[3])
@@ -146,7 +146,7 @@ def _deal_unseen(sampler: Sampler, game: Game) -> bool:
 
 @inline
 def _replay(
-    sampler: Sampler, models: Policies, public: PublicState, game: Game, allowed: int
+    sampler: Sampler, models: Policies, public: PublicState, game: PackedGame, allowed: int
 ) -> int:
     """The surprise of the moves so far on this deal. It stops counting beyond `allowed`."""
     start(game, public["rules"])

@@ -11,7 +11,7 @@ from dealkit.jit.splitmix import GOLDEN
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet, has
 from solo_sim.compiled.dealing import Terms, deal_to_fit, pack_terms, restart, shuffles_for
-from solo_sim.compiled.game import Game, play
+from solo_sim.compiled.game import PackedGame, play
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import (
@@ -107,7 +107,7 @@ class Seating:
 
 
 def written_choice(
-    seating: Seating, rollouts: Rollouts | None, game: Game, random_state: int
+    seating: Seating, rollouts: Rollouts | None, game: PackedGame, random_state: int
 ) -> str:
     """The move of the built-in player whose turn it is. It is shown no hand but its own."""
     public = game["public"]
@@ -132,7 +132,7 @@ def choose(
 
 
 @inline
-def begin(game: Game, terms: Terms, deal: int, passer: Seat) -> None:
+def begin(game: PackedGame, terms: Terms, deal: int, passer: Seat) -> None:
     """If the history has a bid of the seat that is made to pass, it ends before that bid."""
     deal_to_fit(game, terms, deal)
     if 0 <= passer < terms["length"] and terms["moves"][passer] != PASS:
@@ -147,7 +147,7 @@ def turn_bit(seat: Seat, phase: int) -> int:
 
 @inline
 def play_on(
-    game: Game,
+    game: PackedGame,
     policies: Policies,
     rollouts: Rollouts | None,
     first_random_state: np.uint64,

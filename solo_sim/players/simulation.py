@@ -11,7 +11,7 @@ from dealkit.jit.splitmix import players_stream
 from dealkit.jit.vectors import load, store
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.dealing import Terms
-from solo_sim.compiled.game import Game, new_game
+from solo_sim.compiled.game import PackedGame, new_game
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import LONGEST_GAME, NOBODY
 from solo_sim.players.lockstep import play_with_bots
@@ -61,7 +61,7 @@ def deal_array(deals: Sequence[int] | Integers) -> Integers:
 
 @kernel
 def _play_deals(
-    game: Game,
+    game: PackedGame,
     policies: Policies,
     rollouts: Rollouts | None,
     seed: int,
@@ -87,7 +87,7 @@ def _record_all(games: Records, results: Records) -> None:
 
 
 @inline
-def _record(game: Game, result: Result) -> None:
+def _record(game: PackedGame, result: Result) -> None:
     public = game["public"]
     result["cell"], result["called"] = cell_of(game), highest_bit(public["called"])
     result["tricks"], result["trumps"] = game["tricks"], public["trumps"]

@@ -11,8 +11,8 @@ from dealkit.errors import InputError, located
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Outcome, Tariff, parse_tariff
 from solo_sim.sheet.game_line import is_a_game, parse_game_line, plain_words, tells_a_result
-from solo_sim.sheet.score import Score, Table
-from solo_sim.sheet.spreadsheet import Row, are_headings, names_in_headings, read_row
+from solo_sim.sheet.score import Score, SeatedNames
+from solo_sim.sheet.spreadsheet import SheetRow, are_headings, names_in_headings, read_row
 
 _SEPARATORS = "\t;,|"
 _PLAYERS = re.compile(rf"(?:players|spieler(?:innen)?)\s*[:{_SEPARATORS}](.*)", re.IGNORECASE)
@@ -24,7 +24,7 @@ _NUMBER_AFTER_A_HASH = re.compile(r'^[\s"]*#\s*[0-9]+[.):]?')  # "#1 Ost solo" i
 class Sheet(NamedTuple):
     title: str
     names: list[str]  # of all who played
-    games: list[tuple[Table, Outcome, str]]  # each with its note
+    games: list[tuple[SeatedNames, Outcome, str]]  # each with its note
     notes: dict[int, list[str]]  # on lines of their own, by the number of games above them
 
     def score(self, tariff: Tariff) -> Score:
@@ -48,10 +48,10 @@ class _Reader:
         self._tariff, self._dealt = tariff, 0  # games since the players' line
         self._titles: dict[int, str] = {}  # by line
         self._names: dict[str, str] = {}  # each as first written, by its plain words
-        self._table: Table = []
+        self._table: SeatedNames = []
         self._headings: list[str] = []
         self._separator = ""  # of the headings
-        self._games: list[tuple[Table, Outcome, str]] = []
+        self._games: list[tuple[SeatedNames, Outcome, str]] = []
         self._notes: dict[int, list[str]] = {}
         self._faults: list[str] = []
 
@@ -116,7 +116,7 @@ class _Reader:
                 )
             self._seat(list(named.values()))
 
-    def _take_row(self, number: int, row: Row) -> None:
+    def _take_row(self, number: int, row: SheetRow) -> None:
         if row.tariff and parse_tariff(row.tariff) != self._tariff:
             raise InputError(f"it was scored under the tariff {row.tariff}: give that as --tariff")
         if row.line:
@@ -125,7 +125,9 @@ class _Reader:
             table = [name for key, name in self._names.items() if key in keys]
             self._take_game(number, row.line, row.note, table if len(table) == len(SEATS) else None)
 
-    def _take_game(self, number: int, line: str, note: str, known: Table | None = None) -> None:
+    def _take_game(
+        self, number: int, line: str, note: str, known: SeatedNames | None = None
+    ) -> None:
         """Of five, the first deals the first game and sits it out, and so on round the table."""
         table = known or self._table
         dealer = table[self._dealt % len(table)] if len(table) > len(SEATS) else None

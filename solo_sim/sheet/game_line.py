@@ -9,9 +9,11 @@ from dealkit.errors import InputError
 from solo_sim.plain.language import GERMAN_GAMES, GERMAN_SUITS
 from solo_sim.plain.moves import parse_game, parse_move
 from solo_sim.plain.settlement import GAMES, Outcome
-from solo_sim.sheet.score import Table
+from solo_sim.sheet.score import SeatedNames
 
-Facts = dict[str, str]  # what a line says of its game, trumps, partner, result, ending and matadors
+Details = dict[
+    str, str
+]  # what a line says of its game, trumps, partner, result, ending and matadors
 
 _WORDS = {
     ("result", "won"): "won win wins gewonnen gewinnt gew",
@@ -19,11 +21,15 @@ _WORDS = {
     ("ending", "first"): "first erste ersten erster",
     ("matadors", "yes"): "matadors matador matadore matadoren",
 }
-_FACT_OF_WORD = {word: fact for fact, said in _WORDS.items() for word in said.split()}
-_FACTS_OF_MOVE = {"knock": {"game": "large"}, "stop": {"ending": "first"}, "tou": {"ending": "tou"}}
+_DETAIL_OF_WORD = {word: detail for detail, said in _WORDS.items() for word in said.split()}
+_DETAILS_OF_MOVE = {
+    "knock": {"game": "large"},
+    "stop": {"ending": "first"},
+    "tou": {"ending": "tou"},
+}
 _BEFORE_A_PARTNER = ("with", "mit", "m", "and", "und", "partner", "&", "+")
 _VOCABULARY = (
-    *_FACT_OF_WORD,
+    *_DETAIL_OF_WORD,
     *GAMES,
     *GERMAN_GAMES.values(),
     *SUIT_NAMES.values(),
@@ -53,7 +59,7 @@ def tells_a_result(text: str) -> bool:
     return any("result" in _meaning(word) for word in plain_words(text))
 
 
-def parse_game_line(text: str, table: Table, sitting_out: str | None = None) -> Outcome:
+def parse_game_line(text: str, table: SeatedNames, sitting_out: str | None = None) -> Outcome:
     """The declarer's name comes first, and the other words in any order."""
     text = _LEFT_BLANK.sub(" ", fold(_NUMBERING.sub("", text)))
     text = re.sub(r"(?<!\w)m\.(?=\w)", "mit ", _ALL_THREE.sub("", text))
@@ -67,18 +73,18 @@ def parse_game_line(text: str, table: Table, sitting_out: str | None = None) -> 
     if not declarer:
         guess = _suggestion(words[0], table) if words and not _meaning(words[0]) else ""
         raise InputError(f"a game starts with its declarer, one of {', '.join(table)}{guess}")
-    facts = _read_facts(words[len(plain_words(declarer)) :], table)
+    details = _read_details(words[len(plain_words(declarer)) :], table)
     for phrase in denied:
-        if _meaning(phrase.split()[-1]).items() & facts.items():
+        if _meaning(phrase.split()[-1]).items() & details.items():
             raise InputError(f"it says both {phrase!r} and the opposite")
-    if "partner" in facts:
-        _refuse_a_possible_opponent(facts["partner"], text)
-    if sitting_out in (declarer, facts.get("partner", "")):
+    if "partner" in details:
+        _refuse_a_possible_opponent(details["partner"], text)
+    if sitting_out in (declarer, details.get("partner", "")):
         raise InputError(f"{sitting_out} deals this game, and sits it out")
-    return _outcome(declarer, facts, [name for name in table if name != sitting_out])
+    return _outcome(declarer, details, [name for name in table if name != sitting_out])
 
 
-def is_a_game(text: str, table: Table) -> bool:
+def is_a_game(text: str, table: SeatedNames) -> bool:
     """Whether a line that may be a title or a note starts with a player, and names a game."""
     words = plain_words(text)
     return bool(_name_at_start(words, table)) and any("game" in _meaning(word) for word in words)
@@ -96,14 +102,14 @@ def _refuse_a_possible_opponent(name: str, text: str) -> None:
             )
 
 
-def _name_at_start(words: list[str], table: Table) -> str | None:
+def _name_at_start(words: list[str], table: SeatedNames) -> str | None:
     """The longest one, so that Anna Maria is not taken for Anna."""
     fitting = [name for name in table if words[: len(plain_words(name))] == plain_words(name)]
     return max(fitting, key=lambda name: len(plain_words(name)), default=None)
 
 
-def _read_facts(words: list[str], table: Table) -> Facts:
-    facts: Facts = {}
+def _read_details(words: list[str], table: SeatedNames) -> Details:
+    details: Details = {}
     previous = ""
     while words:
         word, name, length = words[0], _name_at_start(words, table), 1
@@ -116,15 +122,15 @@ def _read_facts(words: list[str], table: Table) -> Facts:
             guess = _suggestion(word, expected)
             raise InputError(f"{word!r} is neither a player nor a word of the sheet{guess}")
         for kind, value in said.items():
-            if facts.setdefault(kind, value) != value:
-                raise InputError(f"it gives both {facts[kind]} and {value} for the {kind}")
+            if details.setdefault(kind, value) != value:
+                raise InputError(f"it gives both {details[kind]} and {value} for the {kind}")
         previous, words = word, words[length:]
-    return facts
+    return details
 
 
-def _meaning(word: str) -> Facts:
-    if word in _FACT_OF_WORD:
-        return dict([_FACT_OF_WORD[word]])
+def _meaning(word: str) -> Details:
+    if word in _DETAIL_OF_WORD:
+        return dict([_DETAIL_OF_WORD[word]])
     with suppress(InputError):
         return {"game": parse_game(word)}
     with suppress(InputError):
@@ -133,11 +139,11 @@ def _meaning(word: str) -> Facts:
         move = parse_move(word)
         if move.startswith("solo:"):
             return {"game": "solo", "trumps": move[-1]}
-        return _FACTS_OF_MOVE.get(move, {})
+        return _DETAILS_OF_MOVE.get(move, {})
     return {}
 
 
-def _suggestion(word: str, expected: Table) -> str:
+def _suggestion(word: str, expected: SeatedNames) -> str:
     """The word that a slip of the pen stands for, if there is no doubt. It is never a result.
 
     Whoever follows a wrong suggestion gets a wrong score, and nothing tells them so.
@@ -150,24 +156,24 @@ def _suggestion(word: str, expected: Table) -> str:
     return f" (is it {spellings[close[0]]}?)"
 
 
-def _outcome(declarer: str, facts: Facts, table: Table) -> Outcome:
-    if "game" not in facts:
+def _outcome(declarer: str, details: Details, table: SeatedNames) -> Outcome:
+    if "game" not in details:
         raise InputError("it names no game: write question, solo, large or verscheih")
-    game, partner = facts["game"], facts.get("partner")
-    if "result" not in facts:
+    game, partner = details["game"], details.get("partner")
+    if "result" not in details:
         raise InputError("write won or lost, as it went for the declarer")
-    if "trumps" not in facts and game != "question":
+    if "trumps" not in details and game != "question":
         raise InputError(f"a {game.title()} needs its trumps: clubs, diamonds, hearts or spades")
     if game != "solo" and partner in (None, declarer):
         raise InputError(f"a {game.title()} needs a partner: write with and another player's name")
     outcome = Outcome(
         game,
-        facts.get("trumps", "H"),
+        details.get("trumps", "H"),
         table.index(declarer) + 1,
         table.index(partner) + 1 if partner else None,
-        facts["result"] == "won",
-        facts.get("ending", "plain"),
-        "matadors" in facts,
+        details["result"] == "won",
+        details.get("ending", "plain"),
+        "matadors" in details,
     )
     outcome.check()
     return outcome

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from solo_sim.plain.settlement import Outcome, Settlement, Tariff, settle
 
-Table = Sequence[str]  # the names in seats 1 to 4
+SeatedNames = Sequence[str]  # the names in seats 1 to 4
 Cents = dict[str, int]  # by name
 MOST_NAMES_GROUPED = 15  # beyond which the search for the fewest payments takes too long
 
 
 class ScoredGame(NamedTuple):
     number: int
-    table: Table
+    table: SeatedNames
     outcome: Outcome
     settlement: Settlement
     totals: Cents  # after this game
@@ -37,7 +37,7 @@ class Score:
         self.totals: Cents = dict.fromkeys(names, 0)
         self.games: list[ScoredGame] = []
 
-    def add(self, table: Table, outcome: Outcome, note: str = "") -> ScoredGame:
+    def add(self, table: SeatedNames, outcome: Outcome, note: str = "") -> ScoredGame:
         settlement = settle(outcome, self.tariff)
         for name, cents in zip(table, settlement.pay, strict=True):
             self.totals[name] += cents

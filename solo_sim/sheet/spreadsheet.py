@@ -27,7 +27,7 @@ _YES, _NO = ("1", "x", "yes", "ja", "true", "wahr", "3"), ("0", "no", "nein", "f
 _SUM_OF = re.compile(r"(pay|total)[_ ](.+)", re.IGNORECASE)  # a name, in our own export
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: str
     note: str
     players: list[str]  # whom it names
@@ -43,7 +43,7 @@ def names_in_headings(headings: Sequence[str]) -> list[str]:
     return [own[2] for own in map(_SUM_OF.fullmatch, headings) if own and own[1].lower() == "pay"]
 
 
-def read_row(headings: Sequence[str], cells: Sequence[str]) -> Row:
+def read_row(headings: Sequence[str], cells: Sequence[str]) -> SheetRow:
     """A cell under an unknown heading, such as `result`, counts as words of the line."""
     words, named, paid = [], dict.fromkeys(("declarer", "partner", "note", "tariff"), ""), []
     for heading, written in zip([*headings, *[""] * len(cells)], cells, strict=False):
@@ -61,7 +61,7 @@ def read_row(headings: Sequence[str], cells: Sequence[str]) -> Row:
             words.append(cell)
     players = [name for name in (named["declarer"], named["partner"]) if name]
     line = " ".join([named["declarer"], *words, *(f"with {name}" for name in players[1:])])
-    return Row(line.strip(), named["note"], players, paid, named["tariff"])
+    return SheetRow(line.strip(), named["note"], players, paid, named["tariff"])
 
 
 def _kind_of(heading: str) -> str:

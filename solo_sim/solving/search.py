@@ -35,7 +35,7 @@ from solo_sim.solving.sure_tricks import trump_tricks, verdict_at_sight
 from solo_sim.solving.winning_ranks import (
     UNDECIDED,
     YES,
-    Verdict,
+    RankedVerdict,
     failing_alike,
     with_whole_run,
     won_by_rank,
@@ -56,16 +56,16 @@ def new_transpositions() -> Transpositions:
 
 
 @inline
-def recall(transpositions: Transpositions, position: Position) -> Verdict:
+def recall(transpositions: Transpositions, position: Position) -> RankedVerdict:
     """UNDECIDED if the table does not have the position."""
     entry, hands = _entry_for(transpositions, position), position.hands
     has_the_hands = (entry["near"] == hands.near) & (entry["far"] == hands.far)
-    verdict: Verdict = entry["verdict"]
+    verdict: RankedVerdict = entry["verdict"]
     return verdict if has_the_hands & (entry["question"] == _question(position)) else UNDECIDED
 
 
 @inline
-def remember(transpositions: Transpositions, position: Position, verdict: Verdict) -> None:
+def remember(transpositions: Transpositions, position: Position, verdict: RankedVerdict) -> None:
     entry = _entry_for(transpositions, position)
     entry["near"], entry["far"] = position.hands
     entry["question"], entry["verdict"] = _question(position), verdict
@@ -95,7 +95,7 @@ class _Turn(NamedTuple):
 
     untried: CardSet
     likely: CardSet
-    verdict: Verdict  # from the cards tried so far
+    verdict: RankedVerdict  # from the cards tried so far
 
 
 def new_search() -> Search:
@@ -129,7 +129,7 @@ def most_tricks(
 
 
 @kernel
-def _can_take(search: Search, position: Position) -> Verdict:
+def _can_take(search: Search, position: Position) -> RankedVerdict:
     """Search one trick, with a loop for each seat.
 
     numba can cache this recursion only because the kernel calls itself, with the same types.
@@ -207,7 +207,9 @@ def _next_card(turn: _Turn) -> Card:
 
 
 @inline
-def _learn(position: Position, place: int, turn: _Turn, trick: Trick, verdict: Verdict) -> _Turn:
+def _learn(
+    position: Position, place: int, turn: _Turn, trick: Trick, verdict: RankedVerdict
+) -> _Turn:
     """The turn once its card has had this verdict. One that suits the seat is a cutoff."""
     if has(position.side, place) == (verdict >= YES):
         return _Turn(0, 0, verdict)

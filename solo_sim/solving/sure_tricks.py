@@ -26,7 +26,7 @@ from solo_sim.solving.position import (
     mask_if_in,
     plain_suits_of,
 )
-from solo_sim.solving.winning_ranks import NO, UNDECIDED, YES, Verdict
+from solo_sim.solving.winning_ranks import NO, UNDECIDED, YES, RankedVerdict
 
 
 def _count_unbeaten() -> Integers:
@@ -44,7 +44,7 @@ _UNBEATEN = _count_unbeaten()
 
 
 @inline
-def verdict_at_sight(position: Position) -> Verdict:
+def verdict_at_sight(position: Position) -> RankedVerdict:
     """The verdict if it needs no search, and otherwise UNDECIDED."""
     hands, needed = position.hands, position.needed
     if needed <= 0 or needed > position.left:
@@ -106,7 +106,7 @@ def _cashable(hands: Hands) -> CardSet:
 
 
 @inline
-def _last_trick(position: Position) -> Verdict:
+def _last_trick(position: Position) -> RankedVerdict:
     hands = position.hands
     contenders = all_cards(hands) & (suit_of(lowest_bit(hand_at(hands, 0))) | TRUMPS)
     best = highest_bit(contenders)

@@ -10,7 +10,7 @@ from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import Card, CardSet, above, below_in_suit, suit_of
 from solo_sim.solving.position import HAND_BITS, Trick
 
-Verdict = int  # NO or YES, plus the winning ranks as a set of cards
+RankedVerdict = int  # NO or YES, plus the winning ranks as a set of cards
 
 NO, YES, UNDECIDED = 0, 1 << HAND_BITS, -1
 
@@ -22,7 +22,7 @@ def won_by_rank(trick: Trick) -> CardSet:
 
 
 @inline
-def failing_alike(card: Card, verdict: Verdict) -> CardSet:
+def failing_alike(card: Card, verdict: RankedVerdict) -> CardSet:
     """A card that has failed, with all the small cards of its suit if it is one of them."""
     ranks = verdict & suit_of(card)
     small = suit_of(card) & ((ranks & -ranks) - 1)
@@ -30,7 +30,9 @@ def failing_alike(card: Card, verdict: Verdict) -> CardSet:
 
 
 @inline
-def with_whole_run(verdict: Verdict, card: Card, hand: CardSet, all_cards: CardSet) -> Verdict:
+def with_whole_run(
+    verdict: RankedVerdict, card: Card, hand: CardSet, all_cards: CardSet
+) -> RankedVerdict:
     """A card stood for its run only because of their ranks. So unless it is small, those count."""
     rivals_below = all_cards & ~hand & below_in_suit(card)
     run = hand & below_in_suit(card) & (-1 << (highest_bit(rivals_below) + 1))

@@ -8,7 +8,7 @@ from dealkit.stats.formatting import format_table
 from solo_sim.advice.text import in_cents
 from solo_sim.advice.weighing import Decision
 from solo_sim.plain.cards import SEATS, SPADILLE, TRUMP, height, suit_of
-from solo_sim.plain.game import Game, View
+from solo_sim.plain.game import PlainGame, View
 from solo_sim.plain.moves import Move
 from solo_sim.plain.record import tricks_of
 from solo_sim.plain.words import move_with_symbol
@@ -46,7 +46,7 @@ def format_menu(moves: Sequence[Move]) -> str:
     return "\n".join("   ".join(items[start : start + _MOVES_ON_A_LINE]) for start in starts)
 
 
-def describe_last_move(game: Game, phase_before: str, names: Names) -> str:
+def describe_last_move(game: PlainGame, phase_before: str, names: Names) -> str:
     """The move, and what it has shown to everyone."""
     seat, move = game.moves[-1]
     lines = [f"  {names[seat]:5}  {move_with_symbol(move)}"]
@@ -82,11 +82,11 @@ _MOST_SHOWN = 3
 _OCCASIONS = {"bid": "Your bid", "call": "Your call", "trumps": "Trumps", "choice": "After trick 4"}
 
 
-def format_review(game: Game, names: Names, decisions: Sequence[Decision]) -> str:
+def format_review(game: PlainGame, names: Names, decisions: Sequence[Decision]) -> str:
     return "\n\n".join([_hands(game, names), _tricks(game, names), _costs(decisions)])
 
 
-def _hands(game: Game, names: Names) -> str:
+def _hands(game: PlainGame, names: Names) -> str:
     roles = {game.partner: "partner", game.declarer: "declarer"}
     return "\n".join(
         f"{names[seat]:5}  {roles.get(seat, 'defender'):8}  {format_hand(hand, game.trumps)}"
@@ -94,7 +94,7 @@ def _hands(game: Game, names: Names) -> str:
     )
 
 
-def _tricks(game: Game, names: Names) -> str:
+def _tricks(game: PlainGame, names: Names) -> str:
     rows = []
     for number, (trick, winner) in enumerate(
         zip(tricks_of(game), game.trick_winners, strict=True), 1

@@ -34,7 +34,13 @@ from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
 from solo_sim.solving.search import new_search
 from solo_sim.training.books.learning import Learner
-from solo_sim.training.self_play import EXAMPLE, LEARNER, TABLE, Tables, play_examples
+from solo_sim.training.self_play import (
+    EXAMPLE,
+    LEARNER,
+    TRAINING_TABLE,
+    TrainingTables,
+    play_examples,
+)
 
 FIRST, OVERCALL = Rules("first"), Rules("overcall")
 FIRST_DEAL_FOR_BOOKS, FIRST_DEAL_FOR_SCORES = 2 * FIRST_TUNING_DEAL, 3 * FIRST_TUNING_DEAL
@@ -66,7 +72,7 @@ class MasterRecipe(Recipe):
         self.architectures = {"": Architecture(FEATURE_GROUPS, STACKS, UNIT_BITS, CONTRACT)}
         self.examples = {"decisions": Examples(EXAMPLE, 4096, 1_000_000)}
         self._books = {rules: shipped_book(rules) for rules in (FIRST, OVERCALL)}
-        self._tables: dict[Company, Tables] = {}
+        self._tables: dict[Company, TrainingTables] = {}
         self._networks: Networks = {}
         self._games, self._lock = 0, Lock()
 
@@ -132,7 +138,7 @@ class MasterRecipe(Recipe):
     def _master(self, networks: Networks, rules: Rules) -> Player:
         return Player("master", book=self._books[rules], network=encode_networks(networks))
 
-    def _seated(self, networks: Networks, company: Company) -> Tables:
+    def _seated(self, networks: Networks, company: Company) -> TrainingTables:
         """The training tables. With only its own kind, it would assume that all play as it does."""
         master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
         bold = parse_player("bold", FIRST, DEFAULT_TARIFF)
@@ -144,11 +150,11 @@ class MasterRecipe(Recipe):
             (FIRST, [master, bold, master, RANDOM]),
         ]
         policies = pack_policies([player for _, players in seated for player in players])
-        seats = np.zeros(len(seated), TABLE)
+        seats = np.zeros(len(seated), TRAINING_TABLE)
         seats["rules"] = [pack_rules(rules) for rules, _ in seated]
         seats["styles"] = policies.styles.reshape(-1, SEATS)
         first_tricks = np.array(self.first_tricks)
-        return Tables(policies, seats, first_tricks, payments(DEFAULT_TARIFF), new_search())
+        return TrainingTables(policies, seats, first_tricks, payments(DEFAULT_TARIFF), new_search())
 
 
 class PolishingRecipe(MasterRecipe):

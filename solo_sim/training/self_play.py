@@ -15,7 +15,7 @@ from dealkit.jit.records import copy_record, on_stack
 from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stream
 from dealkit.nn.features import NO_FEATURE
 from solo_sim.compiled.cards import Card, CardSet, has
-from solo_sim.compiled.game import GAME, Game, are_enough, deal_cards, play, start
+from solo_sim.compiled.game import GAME, PackedGame, are_enough, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import (
     ALL_SEATS,
@@ -34,7 +34,7 @@ from solo_sim.compiled.public_state import (
     legal_moves,
 )
 from solo_sim.players.inference import announced_trumps
-from solo_sim.players.master.choice import VERDICT, distinct_cards, score_cards
+from solo_sim.players.master.choice import SCORING, distinct_cards, score_cards
 from solo_sim.players.master.features import list_card_features, list_state_features, stack_for
 from solo_sim.players.master.groups import CARD_FEATURES, STATE_FEATURES, UNIT_BITS
 from solo_sim.players.master.knowledge import KNOWLEDGE, fill_knowledge, partner_candidates
@@ -42,7 +42,7 @@ from solo_sim.players.policies import STYLE, Policies, roll_out
 from solo_sim.solving.search import Search, most_tricks, new_search
 
 LEARNER = 0  # the network that is learning, in `Policies.networks`
-TABLE = np.dtype([("rules", RULES), ("styles", STYLE, SEATS)], align=True)
+TRAINING_TABLE = np.dtype([("rules", RULES), ("styles", STYLE, SEATS)], align=True)
 
 # One decision. For the lead to a Tou, a card's reward is 1 if the Tou is made, and otherwise 0.
 EXAMPLE = np.dtype(
@@ -71,17 +71,17 @@ _IN_PLAY, _TRIED, _FORESEEN = range(3)
 _NO_MOVE = -1
 
 
-class Tables(NamedTuple):
+class TrainingTables(NamedTuple):
     """The tables at which the learner practises. The deals go round them."""
 
     policies: Policies  # its books and networks serve every table
-    seats: Records  # of TABLE
+    seats: Records  # of TRAINING_TABLE
     first_tricks: Integers  # the deals go round these too, and are studied from that trick on
     payments: Integers
     search: Search
 
 
-def play_examples(tables: Tables, deals: Sequence[int]) -> Records:
+def play_examples(tables: TrainingTables, deals: Sequence[int]) -> Records:
     """The decisions of these consecutive deals at which the card made a difference."""
     examples = np.zeros(_MOST_EXAMPLES_A_DEAL * len(deals), EXAMPLE)
     policies = tables.policies._replace(styles=np.zeros(SEATS, STYLE))
@@ -91,7 +91,9 @@ def play_examples(tables: Tables, deals: Sequence[int]) -> Records:
 
 
 @kernel
-def _play_deals(tables: Tables, games: Records, first: int, deals: int, examples: Records) -> int:
+def _play_deals(
+    tables: TrainingTables, games: Records, first: int, deals: int, examples: Records
+) -> int:
     count = 0
     for deal in range(first, first + deals):
         table = tables.seats[deal % len(tables.seats)]
@@ -106,7 +108,11 @@ def _play_deals(tables: Tables, games: Records, first: int, deals: int, examples
 
 @inline
 def _play_game(
-    tables: Tables, games: Records, first_trick: int, random_state: np.uint64, examples: Records
+    tables: TrainingTables,
+    games: Records,
+    first_trick: int,
+    random_state: np.uint64,
+    examples: Records,
 ) -> int:
     game, count = games[_IN_PLAY], 0
     public = game["public"]
@@ -134,7 +140,7 @@ def _play_game(
 
 @kernel
 def _play_out(
-    tables: Tables, games: Records, place: int, move: Move, random_state: np.uint64
+    tables: TrainingTables, games: Records, place: int, move: Move, random_state: np.uint64
 ) -> None:
     """Put the end of the game after this move at a place in `games`."""
     copy_record(games[place], games[_IN_PLAY])
@@ -144,18 +150,20 @@ def _play_out(
 
 
 @kernel
-def _worth_trying(tables: Tables, game: Game, cards: CardSet, random_state: np.uint64) -> CardSet:
+def _worth_trying(
+    tables: TrainingTables, game: PackedGame, cards: CardSet, random_state: np.uint64
+) -> CardSet:
     """The cards that score nearly as well as the best. Now and then it is all of them."""
     if not (cards & (cards - 1) and draw_below(random_state, ALL_CARDS_ONE_IN)):
         return cards
-    public, verdict, networks = game["public"], on_stack(VERDICT), tables.policies.networks
+    public, scoring, networks = game["public"], on_stack(SCORING), tables.policies.networks
     assert networks is not None
-    score_cards(networks[LEARNER], public, game["hands"][public["to_move"]], cards, verdict)
-    scores, close = verdict["scores"], 0
+    score_cards(networks[LEARNER], public, game["hands"][public["to_move"]], cards, scoring)
+    scores, close = scoring["scores"], 0
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        close |= (scores[verdict["best"]] - scores[card] < HOPELESS_SCORE_GAP) << card
+        close |= (scores[scoring["best"]] - scores[card] < HOPELESS_SCORE_GAP) << card
     return close
 
 
@@ -166,7 +174,7 @@ def _foreseen_move(games: Records) -> Move:
 
 @inline
 def _try_cards(
-    tables: Tables, games: Records, legal: CardSet, random_state: np.uint64, example: Record
+    tables: TrainingTables, games: Records, legal: CardSet, random_state: np.uint64, example: Record
 ) -> bool:
     """Play out the cards. If their rewards differ, fill the example and return True."""
     untried = cards = _worth_trying(tables, games[_IN_PLAY], legal, ~random_state)
@@ -190,7 +198,9 @@ def _try_cards(
 
 
 @inline
-def _try_tou(tables: Tables, games: Records, random_state: np.uint64, example: Record) -> None:
+def _try_tou(
+    tables: TrainingTables, games: Records, random_state: np.uint64, example: Record
+) -> None:
     game, tried = games[_IN_PLAY], games[_TRIED]
     untried = cards = distinct_cards(game["public"], game["hands"][game["public"]["to_move"]])
     number = 0
@@ -205,14 +215,14 @@ def _try_tou(tables: Tables, games: Records, random_state: np.uint64, example: R
 
 
 @inline
-def _reward(tables: Tables, ended: Game, seat: Seat) -> float:
+def _reward(tables: TrainingTables, ended: PackedGame, seat: Seat) -> float:
     is_declarer = seat in (ended["public"]["declarer"], ended["partner"])
     tricks = ended["tricks"] if is_declarer else -ended["tricks"]
     return float(tables.payments[cell_of(ended), seat] + CENTS_FOR_A_TRICK * tricks)
 
 
 @kernel
-def _describe(game: Game, cards: CardSet, example: Record) -> None:
+def _describe(game: PackedGame, cards: CardSet, example: Record) -> None:
     public, knowledge = game["public"], on_stack(KNOWLEDGE)
     hand, number = game["hands"][public["to_move"]], 0
     fill_knowledge(knowledge, public, hand)

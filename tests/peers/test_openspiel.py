@@ -5,7 +5,7 @@ import pytest
 
 from solo_sim.compiled.notation import written_moves
 from solo_sim.plain.cards import SEATS, deal_hands
-from solo_sim.plain.game import Game, Rules
+from solo_sim.plain.game import PlainGame, Rules
 from solo_sim.players.simulation import simulate
 from tests.solo.games import seated
 
@@ -37,7 +37,7 @@ def referee_for(hands, trumps):
 def test_openspiel_agrees_on_every_legal_card_and_every_trick(player):
     deals = range(1, 1501)
     for deal, result in zip(deals, simulate(deals, seated(player)), strict=True):
-        game, referee = Game(deal_hands(deal), Rules()), None
+        game, referee = PlainGame(deal_hands(deal), Rules()), None
         for move in written_moves(result):
             if game.phase == "card":
                 referee = referee or referee_for(game.dealt, game.trumps)

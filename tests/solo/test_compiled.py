@@ -10,7 +10,7 @@ from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
 from solo_sim.compiled.public_state import NOBODY, legal_moves, pack_rules
 from solo_sim.plain.cards import PACK, deal_hands
-from solo_sim.plain.game import Game, Rules
+from solo_sim.plain.game import PlainGame, Rules
 from solo_sim.plain.record import game_row
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from tests.solo.test_plain import FOUR_ACES, RICH
@@ -22,7 +22,7 @@ EVERY_CELL = describe_cells(range(CELLS), DEFAULT_TARIFF)
 
 
 def play_both(hands, rules, choose):
-    plain, game = Game(hands, rules), new_record(compiled.GAME)
+    plain, game = PlainGame(hands, rules), new_record(compiled.GAME)
     game["hands"] = [sum(1 << PACK.index(card) for card in hand) for hand in hands.values()]
     compiled.start(game, pack_rules(rules))
     public = game["public"]

@@ -2,7 +2,7 @@ import pytest
 
 from dealkit.errors import IllegalMoveError
 from solo_sim.plain.cards import deal_hands, parse_hands
-from solo_sim.plain.game import Game, Rules, replay
+from solo_sim.plain.game import PlainGame, Rules, replay
 from solo_sim.plain.moves import parse_line
 from solo_sim.plain.record import game_row
 from solo_sim.plain.settlement import DEFAULT_TARIFF
@@ -26,7 +26,7 @@ def test_reference_games():
 
 
 def test_question_needs_a_card_to_call():
-    assert "question" not in Game(RICH, Rules()).legal_moves()
+    assert "question" not in PlainGame(RICH, Rules()).legal_moves()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import as_dealt
 from solo_sim.compiled.notation import compiled_game
 from solo_sim.plain.cards import PACK, SEATS, deal_hands
-from solo_sim.plain.game import Game, Rules
+from solo_sim.plain.game import PlainGame, Rules
 from solo_sim.players.policies import NO_NETWORK
 from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import written_choice
@@ -74,7 +74,7 @@ def test_without_a_model_every_deal_that_fits_is_as_likely_as_the_others():
 
 
 def test_a_soloist_is_taken_to_have_trumps():
-    game = Game(deal_hands(1), Rules())
+    game = PlainGame(deal_hands(1), Rules())
     game.play("pass")
     game.play("solo:H")
 

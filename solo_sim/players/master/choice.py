@@ -41,7 +41,7 @@ from solo_sim.players.master.groups import (
 from solo_sim.players.master.knowledge import KNOWLEDGE, Knowledge, fill_knowledge
 from solo_sim.players.styles import Style
 
-VERDICT = np.dtype(
+SCORING = np.dtype(
     [("knowledge", KNOWLEDGE), ("best", np.int64), ("scores", np.int32, SPADILLE + 1)]
 )
 _FEATURES = np.dtype([("state", np.uint16, STATE_FEATURES), ("card", np.uint16, CARD_FEATURES)])
@@ -59,10 +59,10 @@ def choose_by_network(
     if not (is_choice or cards & (cards - 1)):
         return lowest_bit(cards)
 
-    verdict = on_stack(VERDICT)
-    score_cards(network, public, hand, cards, verdict)
-    best: Move = verdict["best"]
-    knowledge, odds = verdict["knowledge"], verdict["scores"][best]
+    scoring = on_stack(SCORING)
+    score_cards(network, public, hand, cards, scoring)
+    best: Move = scoring["best"]
+    knowledge, odds = scoring["knowledge"], scoring["scores"][best]
     if knowledge["is_tou"] and not public["led"] and is_sure_tou(hand, knowledge["unseen"]):
         best, odds = highest_bit(hand), CERTAIN  # the network can be in doubt of a rare one
     if is_choice:
@@ -73,10 +73,10 @@ def choose_by_network(
 
 @inline
 def score_cards(
-    network: Network, public: PublicState, hand: CardSet, cards: CardSet, verdict: Record
+    network: Network, public: PublicState, hand: CardSet, cards: CardSet, scoring: Record
 ) -> None:
-    """Fill a zeroed verdict."""
-    knowledge, features = verdict["knowledge"], on_stack(_FEATURES)
+    """Fill a zeroed scoring."""
+    knowledge, features = scoring["knowledge"], on_stack(_FEATURES)
     fill_knowledge(knowledge, public, hand)
     count = list_state_features(knowledge, public, hand, features["state"])
     state = with_features(zeros(network["first"]), network, features["state"], count)
@@ -88,19 +88,19 @@ def score_cards(
         list_card_features(knowledge, public, hand, card, features["card"])
         accumulator = with_features(state, network, features["card"], CARD_FEATURES)
         score = output(network, accumulator, stack_for(knowledge, card))
-        verdict["scores"][card] = score
+        scoring["scores"][card] = score
         best, best_score = card if score > best_score else best, max(score, best_score)
-    verdict["best"] = best
+    scoring["best"] = best
 
 
 @kernel
 def score_legal_cards(
-    network: Network, public: PublicState, hand: CardSet, verdict: Record
+    network: Network, public: PublicState, hand: CardSet, scoring: Record
 ) -> CardSet:
-    """Fill a zeroed verdict, and return the legal cards. Equivalent ones get the same score."""
+    """Fill a zeroed scoring, and return the legal cards. Equivalent ones get the same score."""
     legal = legal_cards(public, hand)
     distinct = distinct_cards(public, legal)
-    score_cards(network, public, hand, distinct, verdict)
+    score_cards(network, public, hand, distinct, scoring)
     for card in range(SPADILLE + 1):
         for scored in range(SPADILLE + 1):
             span = legal & ((2 << max(card, scored)) - (1 << min(card, scored)))
@@ -109,7 +109,7 @@ def score_legal_cards(
                 and has(distinct, scored)
                 and bit_count(distinct_cards(public, span)) == 1
             ):
-                verdict["scores"][card] = verdict["scores"][scored]
+                scoring["scores"][card] = scoring["scores"][scored]
     return legal
 
 

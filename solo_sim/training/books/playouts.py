@@ -10,7 +10,7 @@ from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_re
 from dealkit.jit.records import copy_record
 from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
 from solo_sim.compiled.cards import CARDS, SUITS, has
-from solo_sim.compiled.game import GAME, Game, deal_cards, play, start
+from solo_sim.compiled.game import GAME, PackedGame, deal_cards, play, start
 from solo_sim.compiled.outcomes import cell_of
 from solo_sim.compiled.public_state import (
     BIDDING,
@@ -120,7 +120,7 @@ def _try_contracts(setup: Setup, workspace: _Workspace, seat: Seat) -> int:
 
 
 @kernel
-def _run_auction_until(field: Policies, game: Game, seat: Seat) -> None:
+def _run_auction_until(field: Policies, game: PackedGame, seat: Seat) -> None:
     """Let the field bid, call and name trumps, until this seat's turn or the first lead."""
     public = game["public"]
     while public["phase"] < PLAYING and public["to_move"] != seat:
@@ -131,7 +131,7 @@ def _run_auction_until(field: Policies, game: Game, seat: Seat) -> None:
 
 
 @inline
-def _final_cell(setup: Setup, workspace: _Workspace, game: Game) -> int:
+def _final_cell(setup: Setup, workspace: _Workspace, game: PackedGame) -> int:
     """How the game ends when the field finishes it."""
     _run_auction_until(setup.field, game, SEATS)
     public, progress = game["public"], workspace.progress

@@ -1,5 +1,8 @@
 """The keyboard and the screen, as a game at the terminal uses them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 
 from dealkit.cli.colours import coloured
@@ -20,10 +23,21 @@ class Console:
 
         Raises EndOfInput, or click.Abort at Ctrl-C.
         """
-        try:
+        with _noticing_the_end():
             line: str = click.prompt(question, default, show_default=shows_default)
-        except click.Abort as abort:
-            if isinstance(abort.__context__, EOFError):
-                raise EndOfInput from None
-            raise
         return line
+
+    def confirm(self, question: str) -> bool:
+        """Ask until the answer is yes or no. Enter alone is no."""
+        with _noticing_the_end():
+            return click.confirm(question)
+
+
+@contextmanager
+def _noticing_the_end() -> Iterator[None]:
+    try:
+        yield
+    except click.Abort as abort:
+        if isinstance(abort.__context__, EOFError):
+            raise EndOfInput from None
+        raise

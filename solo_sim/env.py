@@ -67,20 +67,20 @@ class _Episode:
 
     def __init__(self, rules: str | Sequence[str], tariff: Prices) -> None:
         self.house = House(Rules.parse(assignments(rules)), tariff_from(tariff))
-        self.state, self._terms = as_bytes(new_game()), as_bytes(self.house.terms)
+        self.state = as_bytes(new_game())
+        self._terms = as_bytes(self.house.terms)
         self.deal = 0
         self.given: Game | None = None
 
     def start(self, seed: int | None, options: Info | None, rng: np.random.Generator) -> None:
         if given := game_for_reset(options, Game):
-            if (given.state.rules, given.tariff) != (
-                self.house.rules,
-                self.house.tariff,
-            ) or given.is_over:
+            fits = given.state.rules == self.house.rules and given.tariff == self.house.tariff
+            if not fits or given.is_over:
                 raise InputError(
                     "the game must have this environment's rules and tariff, and a move left"
                 )
-            self.deal, self.state = 0, as_bytes(compiled_game(given.state))
+            self.deal = 0
+            self.state = as_bytes(compiled_game(given.state))
         else:
             self.deal = deal_for_reset(seed, options, rng)
             start_deal(self.state, self._terms, self.deal)
@@ -140,7 +140,8 @@ class TableEnv(_WithEpisode, AECEnv):  # type: ignore[misc]
             for agent in AGENTS
         }
         self.action_spaces: dict[str, Any] = {a: spaces.Discrete(len(ACTIONS)) for a in AGENTS}
-        self._episode, self._rng = _Episode(rules, tariff), np.random.default_rng()
+        self._episode = _Episode(rules, tariff)
+        self._rng = np.random.default_rng()
         self._payments = self._episode.house.payments
         self._is_over = True
 
@@ -155,8 +156,10 @@ class TableEnv(_WithEpisode, AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         self._episode.start(seed, options, self._rng)
-        self.agents, self._is_over = list(AGENTS), False
-        self.agent_selection = AGENTS[self._episode.given.seat - 1 if self._episode.given else 0]
+        self.agents = list(AGENTS)
+        self._is_over = False
+        given = self._episode.given
+        self.agent_selection = AGENTS[given.seat - 1] if given else AGENTS[0]
         self.rewards = dict.fromkeys(AGENTS, 0)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
         self.terminations = dict.fromkeys(AGENTS, False)
@@ -183,7 +186,8 @@ class TableEnv(_WithEpisode, AECEnv):  # type: ignore[misc]
             self.rewards = dict(zip(AGENTS, pay, strict=True))
             self._cumulative_rewards = self.rewards.copy()
             self.terminations = dict.fromkeys(AGENTS, True)
-            self.agent_selection, self._is_over = AGENTS[0], True
+            self.agent_selection = AGENTS[0]
+            self._is_over = True
         if self.render_mode == "human":
             self.render()
 
@@ -211,11 +215,13 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
         tariff: Prices = None,
         render_mode: str | None = None,
     ) -> None:
-        self.render_mode, self._episode = checked_render_mode(render_mode), _Episode(rules, tariff)
+        self.render_mode = checked_render_mode(render_mode)
+        self._episode = _Episode(rules, tariff)
         self.observation_space = spaces.Box(0, 1, (SIZE,), np.int8)
         self.action_space = spaces.Discrete(len(ACTIONS))
         given: list[object] = several(opponents)
-        house, names = self._episode.house, [as_text(name, "master") for name in given]
+        names = [as_text(name, "master") for name in given]
+        house = self._episode.house
         others = list(parse_players(names, house.rules, house.tariff, adapted_book, len(SEATS) - 1))
         if any(player.script for player in others):
             raise InputError("the opponents are built-in players: a bot needs the PettingZoo env()")
@@ -224,14 +230,18 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
             Seating(in_order[-seat:] + in_order[:-seat], house) for seat in range(len(SEATS))
         )
         self._opponents = [(seating.policies, seating.rollouts(Stop())) for seating in seatings]
-        self._payments, self._mask = house.payments, np.zeros(len(ACTIONS), np.int8)
-        self._place, self._random_state, self._is_over = 0, 0, True
+        self._payments = house.payments
+        self._mask = np.zeros(len(ACTIONS), np.int8)
+        self._place = 0
+        self._random_state = 0
+        self._is_over = True
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Bits, Info]:
         """As for PettingZoo. In a given game, the learner has the seat that is to move."""
         super().reset(seed=seed)
         self._episode.start(seed, options, self.np_random)
-        self._random_state, self._is_over = int(self.np_random.random() * 2**53), False
+        self._random_state = int(self.np_random.random() * 2**53)
+        self._is_over = False
         given = self._episode.given
         self._place = given.seat - 1 if given else self._random_state % len(SEATS)
         bits, _, _, _, info = self._go_on(_NO_ACTION)
@@ -243,18 +253,27 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
         return self._go_on(checked_action(action, len(ACTIONS)))
 
     def _go_on(self, action: int) -> tuple[Bits, float, bool, bool, Info]:
-        bits, self._mask = np.zeros(SIZE, np.int8), np.zeros(len(ACTIONS), np.int8)
-        place, state, pay = self._place, self._episode.state, 0
+        bits = np.zeros(SIZE, np.int8)
+        self._mask = np.zeros(len(ACTIONS), np.int8)
+        place = self._place
+        policies, rollouts = self._opponents[place]
         after = _act_and_play_on(
-            state, action, place, *self._opponents[place], self._random_state, bits, self._mask
+            self._episode.state,
+            action,
+            place,
+            policies,
+            rollouts,
+            self._random_state,
+            bits,
+            self._mask,
         )
-        if after != place:
-            pay = (
-                self._payments.min()
-                if after == ILLEGAL
-                else self._payments[after - len(SEATS), place]
-            )
-            self._is_over = True
+        self._is_over = after != place
+        if after == ILLEGAL:
+            pay = self._payments.min()
+        elif self._is_over:
+            pay = self._payments[after - len(SEATS), place]
+        else:
+            pay = 0
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self._mask.copy(), "is_illegal": after == ILLEGAL}
@@ -295,7 +314,9 @@ def _act_and_play_on(
 
 def encode(view: View) -> Bits:
     """The observation that the environments give for this view."""
-    return _observed(as_bytes(game_that_fits(checked_view(view), 0)), view.seat - 1)[0]
+    game = game_that_fits(checked_view(view), 0)
+    bits, _ = _observed(as_bytes(game), view.seat - 1)
+    return bits
 
 
 def as_bot(policy: Policy, name: str | None = None, version: str | None = None) -> Bot:
@@ -310,7 +331,8 @@ class _Bot(PolicyBot):
 
 
 def _observed(state: Integers, place: int) -> tuple[Bits, Bits]:
-    bits, mask = np.zeros(SIZE, np.int8), np.zeros(len(ACTIONS), np.int8)
+    bits = np.zeros(SIZE, np.int8)
+    mask = np.zeros(len(ACTIONS), np.int8)
     observe(state, place, bits, mask)
     return bits, mask
 

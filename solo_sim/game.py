@@ -43,7 +43,8 @@ class Game:
     __slots__ = ("_state", "_tariff")
 
     def __init__(self, state: PlainGame, tariff: Tariff = DEFAULT_TARIFF) -> None:
-        self._state, self._tariff = state, dict(tariff)
+        self._state = state
+        self._tariff = dict(tariff)
 
     @classmethod
     def deal(cls, number: float, rules: str | Sequence[str] = (), tariff: Prices = None) -> Self:
@@ -70,7 +71,8 @@ class Game:
         hands = hands_in(game_that_fits(checked_view(view), seed_from(rng))["pack"])
         played = [card for card in hands[view.seat] if card not in view.hand]
         hands[view.seat] = [*played, *view.hand]  # in the view's order
-        return cls(replay(hands, view.rules, (m for _, m in view.moves)), dict(view.tariff))
+        moves = [move for _, move in view.moves]
+        return cls(replay(hands, view.rules, moves), dict(view.tariff))
 
     @property
     def tariff(self) -> dict[str, int]:
@@ -134,7 +136,8 @@ class Game:
 
     def _with(self, state: PlainGame) -> Self:
         after = object.__new__(type(self))
-        after._state, after._tariff = state, self._tariff
+        after._state = state
+        after._tariff = self._tariff
         return after
 
     def view(self, seat: int | None = None) -> View:
@@ -154,10 +157,14 @@ class Game:
         return Solution(tricks, {str(c): n for c, n in leads.items()}, cards[len(played) :])
 
     def __str__(self) -> str:
-        state, lines = self._state, [format_hands(self._state.dealt)]
-        lines += [f"rules: {format_assignments(state.rules._asdict())}"] * (state.rules != Rules())
-        lines += [f"tariff: {format_tariff(self._tariff)}"] * (self._tariff != DEFAULT_TARIFF)
-        lines += [f"moves: {' '.join(self.moves)}"] * bool(state.moves)
+        state = self._state
+        lines = [format_hands(state.dealt)]
+        if state.rules != Rules():
+            lines.append(f"rules: {format_assignments(state.rules._asdict())}")
+        if self._tariff != DEFAULT_TARIFF:
+            lines.append(f"tariff: {format_tariff(self._tariff)}")
+        if state.moves:
+            lines.append(f"moves: {' '.join(self.moves)}")
         return "\n".join(lines)
 
     def __repr__(self) -> str:

@@ -43,9 +43,12 @@ def parse_dealt_hand(text: str, played: Sequence[Card], trumps: str | None) -> l
 
 def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
     """The hand in words, so that a German who meant Kreuz-Dame by KD sees the mistake."""
-    held = [_in_words([card for card in dealt if card not in played])]
-    held += [counted(HAND_SIZE - len(dealt), "unknown card")] * (len(dealt) < HAND_SIZE)
-    lines = [f"You hold: {', and '.join(filter(None, held))}."]
+    held = []
+    if unplayed := [card for card in dealt if card not in played]:
+        held.append(_in_words(unplayed))
+    if len(dealt) < HAND_SIZE:
+        held.append(counted(HAND_SIZE - len(dealt), "unknown card"))
+    lines = [f"You hold: {', and '.join(held)}."]
     if played:
         lines.append(f"You have played: {_in_words(played)}.")
     return "\n".join(lines)
@@ -53,7 +56,8 @@ def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
 
 def notes_on_unknown_cards(known: Sequence[Card]) -> list[str]:
     """About the bids that only some of the possible hands allow."""
-    notes, queens_lacking = [], len({SPADILLE, BASTA} - set(known))
+    notes = []
+    queens_lacking = len({SPADILLE, BASTA} - set(known))
     if 0 < queens_lacking <= HAND_SIZE - len(known):
         notes.append(
             "A knock is left out: it needs both black queens, so name them to see its pay."
@@ -72,31 +76,38 @@ def _in_words(cards: Sequence[Card]) -> str:
 
 def what_is_known(game: PlainGame, names: Mapping[int, str] | None = None) -> list[str]:
     """What the seat to move knows for sure of the other hands, in sentences."""
-    me, trumps, played = game.to_move, game.trumps, cards_played(game)
     if game.phase not in ("card", "choice"):
         return []
-    out = [
-        card
-        for card in PACK
-        if card not in (*played, *game.hands[me]) and suit_of(card, trumps) == TRUMP
-    ]
-    out.sort(key=lambda card: -height(card, trumps))
-    facts = [f"Trumps still out: {' '.join(map(card_with_symbol, out)) or 'none'}."]
+    me = game.to_move
+    played = cards_played(game)
+    trumps_out = " ".join(map(card_with_symbol, _trumps_out(game)))
+    sentences = [f"Trumps still out: {trumps_out or 'none'}."]
     for seat in sorted({*SEATS} - {me}):
-        name, lacking = names[seat] if names else f"Seat {seat}", []
-        for trick in tricks_of(game):
-            suits = {player: suit_of(card, trumps) for player, card in trick}
-            if suits.get(seat, led := suits[trick[0][0]]) != led:
-                lacking.append(SUIT_NAMES.get(led, "trumps"))
-        if lacking:
-            facts.append(f"{name} has no {listed(list(dict.fromkeys(lacking)), 'or')}.")
-        if (
-            game.called
-            and game.called not in played
-            and game.knows_partner(me)
-            and seat == game.partner
-        ):
-            facts.append(f"{name} holds the called {card_with_symbol(game.called)}.")
+        name = names[seat] if names else f"Seat {seat}"
+        if lacking := _suits_not_followed(game, seat):
+            sentences.append(f"{name} has no {listed(lacking, 'or')}.")
+        is_known_partner = seat == game.partner and game.knows_partner(me)
+        if is_known_partner and game.called and game.called not in played:
+            sentences.append(f"{name} holds the called {card_with_symbol(game.called)}.")
     if game.called and not game.knows_partner(me):
-        facts.append(f"Who holds the called {card_with_symbol(game.called)} is still hidden.")
-    return facts
+        sentences.append(f"Who holds the called {card_with_symbol(game.called)} is still hidden.")
+    return sentences
+
+
+def _trumps_out(game: PlainGame) -> list[Card]:
+    """Those that the seat to move has not seen, from the top."""
+    seen = {*cards_played(game), *game.hands[game.to_move]}
+    out = [card for card in PACK if card not in seen and suit_of(card, game.trumps) == TRUMP]
+    return sorted(out, key=lambda card: -height(card, game.trumps))
+
+
+def _suits_not_followed(game: PlainGame, seat: int) -> list[str]:
+    """Their names, each once."""
+    names = []
+    for trick in tricks_of(game):
+        suits = {player: suit_of(card, game.trumps) for player, card in trick}
+        leader, _ = trick[0]
+        led = suits[leader]
+        if seat in suits and suits[seat] != led:
+            names.append(SUIT_NAMES.get(led, "trumps"))
+    return list(dict.fromkeys(names))

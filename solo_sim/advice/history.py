@@ -30,7 +30,8 @@ def imagine_game(
     if len(hand) < HAND_SIZE and not is_to_bid:
         raise InputError("?? serves only for a bid: for a later move, name all your cards")
     history = _History(hand, seat, rules, told)
-    for number, (move, following) in enumerate(zip(moves, [*moves[1:], None], strict=False), 1):
+    for number, move in enumerate(moves, 1):
+        following = moves[number] if number < len(moves) else None
         with located(f"move {number}, {move}, is impossible"):
             history.hear(move, following)
         history.take_what_was_told()
@@ -53,14 +54,17 @@ def _how_to_reach(seat: int, game: PlainGame, moves: Sequence[Move]) -> str:
 
 class _History:
     def __init__(self, hand: Sequence[Card], seat: int, rules: Rules, told: Told) -> None:
-        self.seat, self.rules, self.told = seat, rules, told
+        self.seat = seat
+        self.rules = rules
+        self.told = told
         others = set(SEATS) - {seat} if len(hand) == HAND_SIZE else set(SEATS)
         self.holders = {card: {seat} if card in hand else set(others) for card in PACK}
         self.moves: list[Move] = []
         self._imagine()
 
     def hear(self, move: Move, following: Move | None) -> None:
-        game, mover = self.game, self.game.to_move
+        game = self.game
+        mover = game.to_move
         if game.phase == "over":
             raise InputError("the game is over")
         if game.phase == "card" and move in map(str, PACK):
@@ -77,7 +81,8 @@ class _History:
             raise InputError(str(error) if mover == self.seat else duty) from None
         self.moves.append(move)
         if len(game.trick_winners) < len(self.game.trick_winners) == TRICKS_TO_WIN:
-            self._hear_sweep(following in ("stop", "tou") if following else self.told.swept)
+            is_swept = following in ("stop", "tou") if following else self.told.swept
+            self._hear_sweep(is_swept)
 
     def take_what_was_told(self) -> None:
         game = self.game
@@ -95,7 +100,8 @@ class _History:
             raise InputError(f"the table knows which seat holds {card}: give it as {option}")
 
     def _hear_card(self, card: Card) -> None:
-        game, mover = self.game, self.game.to_move
+        game = self.game
+        mover = game.to_move
         unplayed = [other for other in PACK if str(other) not in self.moves]
         if card not in unplayed:
             raise InputError(f"{card} has been played before")
@@ -159,7 +165,8 @@ class _History:
 def _some_deal(holders: Holders) -> Hands | None:
     """A deal that gives each card to a possible holder, or None if there is none."""
     places = [seat for seat in SEATS for _ in range(HAND_SIZE)]
-    _, chosen = linear_sum_assignment([[s not in holders[card] for s in places] for card in PACK])
+    misfits = [[seat not in holders[card] for seat in places] for card in PACK]
+    _, chosen = linear_sum_assignment(misfits)
     seats = {card: places[place] for card, place in zip(PACK, chosen, strict=True)}
     if any(seats[card] not in holders[card] for card in PACK):
         return None

@@ -30,7 +30,8 @@ def advice_in_a_sentence(advice: Advice) -> str:
         deals = counted(best.pay.n, "deal")
         return f"{order}, or any other move: they all paid the same in each of {deals}."
     if equals:
-        order += f" (or, for the same pay, {' or '.join(move_as_noun(o.move) for o in equals)})"
+        alternatives = " or ".join(move_as_noun(option.move) for option in equals)
+        order += f" (or, for the same pay, {alternatives})"
     rival = next((option for option in rivals if not option.is_clearly_worse), rivals[0])
     if rival.is_tied:
         return f"{order}: {_how_the_tie_is_broken(rival)}."
@@ -38,8 +39,10 @@ def advice_in_a_sentence(advice: Advice) -> str:
         sureness = "which is too close to call"
     elif rival.depends_on_the_table:
         sureness = "but that depends on the table: it does not hold against other sound players"
+    elif rival.is_clearly_worse:
+        sureness = "which is a clear lead"
     else:
-        sureness = "which is a clear lead" if rival.is_clearly_worse else "which hardly matters"
+        sureness = "which hardly matters"
     gain = f"it gains {in_cents(rival.behind)} over {move_as_noun(rival.move)}"
     return f"{order}: {gain}, {sureness}."
 
@@ -74,7 +77,8 @@ def format_advice(
     shares = [option.won.scaled(100) for option in advice.options]
     margin = max(ceil(((share.high or 0) - (share.low or 0)) / 2) for share in shares)
     wins = [
-        f"{s.value:.0f}% after {write(o.move)}" for s, o in zip(shares, advice.options, strict=True)
+        f"{share.value:.0f}% after {write(option.move)}"
+        for share, option in zip(shares, advice.options, strict=True)
     ]
     footer = [
         f"From {advice.options[0].pay.n:,} deals that fit what you know, with 95% intervals.",
@@ -91,13 +95,18 @@ def format_advice(
 
 def _rows(advice: Advice, write: Callable[[Move], str]) -> Iterator[Sequence[str]]:
     for place, option in enumerate(advice.options):
-        then = ", or ".join(" ".join(map(write, way.split())) for way in option.then.split(", or "))
-        remarks = [f"then {then}"] * bool(then)
-        remarks += ["too close to call"] * advice.is_too_close(option)
-        remarks += ["depends on the table"] * option.depends_on_the_table
+        remarks = []
+        if option.then:
+            ways = (" ".join(map(write, way.split())) for way in option.then.split(", or "))
+            remarks.append(f"then {', or '.join(ways)}")
+        if advice.is_too_close(option):
+            remarks.append("too close to call")
+        if option.depends_on_the_table:
+            remarks.append("depends on the table")
         if option.loses_the_tie:
             remarks.append("worse against others")
         first, *others = remarks or [""]
         behind = format_estimate(option.behind) if place else ""
         yield write(option.move), format_estimate(option.pay), behind, first
-        yield from (("", "", "", remark) for remark in others)  # both would not fit 80 columns
+        for remark in others:  # two would not fit 80 columns
+            yield "", "", "", remark

@@ -195,16 +195,21 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     if is_tied.sum() > 1:
         tie_pays = _pays_among_others(public, hand, seating, sequences)
     order = _ranked(sequences, totals, tie_pays.sum(axis=0))
+    best = order[0]
     options = []
     for at in order:
-        behind = mean(*moments(pays[:, order[0]] - pays[:, at]))
-        pay, won = mean(*moments(pays[:, at])), rate(int(wins[:, at].sum()), len(wins))
-        is_large = (behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"]
-        there = tie_pays if is_tied[at] else other_pays
-        elsewhere = mean(*moments(there[:, order[0]] - there[:, at]))
-        options.append(
-            Option(sequences[at].first, sequences[at].then, pay, behind, won, is_large, elsewhere)
+        behind = mean(*moments(pays[:, best] - pays[:, at]))
+        elsewhere = tie_pays if is_tied[at] else other_pays
+        option = Option(
+            move=sequences[at].first,
+            then=sequences[at].then,
+            pay=mean(*moments(pays[:, at])),
+            behind=behind,
+            won=rate(int(wins[:, at].sum()), len(wins)),
+            is_worth_mentioning=(behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"],
+            behind_at_another_table=mean(*moments(elsewhere[:, best] - elsewhere[:, at])),
         )
+        options.append(option)
     return Advice(options, is_explained)
 
 
@@ -334,7 +339,8 @@ def advice_for(game: PlainGame, seating: Seating, known: Sequence[Card] | None =
 
 def judge_decisions(played: PlainGame, seat: int, seating: Seating) -> list[Decision]:
     """Each move at which the seat had a choice, the costliest first."""
-    game, decisions = PlainGame(played.dealt, played.rules), []
+    game = PlainGame(played.dealt, played.rules)
+    decisions = []
     for mover, move in played.moves:
         if mover == seat and len(game.legal_moves()) > 1:
             options = advice_for(game, seating).options

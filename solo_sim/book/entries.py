@@ -53,7 +53,8 @@ _IN_CLUBS = (1 << BID_SOLO) | (1 << CALL_ACE) | (1 << CALL_KING) | (1 << NAME_TR
 
 def _number_black_cards(hand_size: int) -> tuple[Integers, int]:
     """The first entry of the hands with each set of black cards, and the length of the page."""
-    firsts, length = np.zeros(_TWO_SUITS, np.int32), 0
+    firsts = np.zeros(_TWO_SUITS, np.int32)
+    length = 0
     for blacks in range(_TWO_SUITS):
         spades, clubs = divmod(blacks, 1 << RANKS)
         if blacks.bit_count() <= hand_size and (clubs & _BESIDE_QUEEN) >= (spades & _BESIDE_QUEEN):
@@ -66,7 +67,8 @@ def _number_black_cards(hand_size: int) -> tuple[Integers, int]:
 
 def _number_red_cards() -> Integers:
     """The place of each set of red cards among the sets of its size."""
-    places, sizes = np.zeros(_TWO_SUITS, np.int16), np.bitwise_count(np.arange(_TWO_SUITS))
+    places = np.zeros(_TWO_SUITS, np.int16)
+    sizes = np.bitwise_count(np.arange(_TWO_SUITS))
     for size in range(2 * RANKS + 1):
         places[sizes == size] = np.arange(comb(2 * RANKS, size))
     return places

@@ -49,8 +49,13 @@ def _read_once(path: Path) -> Book:
 
 
 def encode_book(book: Book) -> bytes:
-    header = {"kind": _KIND, "format": FORMAT, "rules": book.rules._asdict()}
-    header |= {"tariff": dict(book.tariff), "deals": book.deals}
+    header = {
+        "kind": _KIND,
+        "format": FORMAT,
+        "rules": book.rules._asdict(),
+        "tariff": dict(book.tariff),
+        "deals": book.deals,
+    }
     return _compressed(json.dumps(header).encode() + b"\n" + book.slots)
 
 

@@ -74,18 +74,19 @@ def holdings(hands: Integers, suits: str = PREFERENCE) -> Integers:
 
 
 def count(rows: Records, points: Points) -> Counted:
-    held, legal = holdings(rows["hand"]), rows["legal"]
+    held = holdings(rows["hand"])
+    legal = rows["legal"]
     counts = held @ np.array(points)
     open_counts = np.where((legal[:, None] >> _SOLOS) & 1, counts, -1)
     cheap_solos = np.where((legal >> BID_SOLO) & 1, _SOLOS[1 + counts[:, 1:].argmax(axis=1)], PASS)
     return Counted(
-        open_counts.max(axis=1),
-        _SOLOS[open_counts.argmax(axis=1)],
-        counts[:, 0],
-        held[:, 0, -1],
-        (rows["hand"] & BLACK_QUEENS) == BLACK_QUEENS,
-        (legal >> KNOCK) & 1 == 1,
-        np.where((legal >> ASK) & 1, ASK, cheap_solos),
+        best=open_counts.max(axis=1),
+        best_solo=_SOLOS[open_counts.argmax(axis=1)],
+        hearts=counts[:, 0],
+        plain_aces=held[:, 0, -1],
+        has_black_queens=(rows["hand"] & BLACK_QUEENS) == BLACK_QUEENS,
+        may_knock=(legal >> KNOCK) & 1 == 1,
+        cheapest=np.where((legal >> ASK) & 1, ASK, cheap_solos),
     )
 
 

@@ -54,16 +54,12 @@ def fit_chart(
 ) -> Chart:
     """`listing` is of the player's book. `report` is called with each number of deals done."""
     fitted_on = range(_FIRST_FITTING_DEAL, _FIRST_FITTING_DEAL + deals)
-    pays, earnings, charts = _pay_of_every_bid(player, fitted_on, jobs, report), [], []
-    listed = _without_mirror_images(listing)
-    for points in _POINTS_TRIED:
-        fits = [_best_needs(count(rows, points), pays[rows["entry"]]) for rows in listed.values()]
-        earnings.append(sum(earned for earned, _ in fits))
-        charts.append((points, dict(zip(listed, (needs for _, needs in fits), strict=True))))
-    points, needs = charts[int(np.argmax(earnings))]
-    chart = Chart(points, needs, _best_suit_rules(player, points, pays), 0)
+    pays = _pay_of_every_bid(player, fitted_on, jobs, report)
+    points, needs = _best_points(_without_mirror_images(listing), pays)
+    chart = Chart(points, needs, _best_suit_rules(player, points, pays), tou_risk=0)
 
-    follower, some = follower_of(chart, player, listing), fitted_on[: max(deals // 4, 2)]
+    follower = follower_of(chart, player, listing)
+    some = fitted_on[: max(deals // 4, 2)]
 
     def pay_with(risk: int) -> float:
         return _pay_among(follower._replace(tou_risk=risk), player, some, jobs).value or 0
@@ -100,6 +96,21 @@ def _pay_among(follower: Player, player: Player, deals: range, jobs: int) -> Est
     )
 
 
+def _best_points(listing: Listing, pays: Pays) -> tuple[Points, dict[Situation, Needs]]:
+    """The count that earns most, with its best needs in each situation."""
+    earnings = []
+    needs_by_points = []
+    for points in _POINTS_TRIED:
+        fits = {
+            situation: _best_needs(count(rows, points), pays[rows["entry"]])
+            for situation, rows in listing.items()
+        }
+        earnings.append(sum(earned for earned, _ in fits.values()))
+        needs_by_points.append({situation: needs for situation, (_, needs) in fits.items()})
+    best = int(np.argmax(earnings))
+    return _POINTS_TRIED[best], needs_by_points[best]
+
+
 def _best_suit_rules(player: Player, points: Points, pays: Pays) -> dict[str, Rule]:
     assert player.book
     earned: dict[str, Any] = defaultdict(float)  # for each of the rules tried
@@ -125,11 +136,11 @@ def _pay_of_every_bid(
     player: Player, deals: range, jobs: int, report: Callable[[int], object]
 ) -> Pays:
     assert player.book
-    rules, prices = player.book.rules, payments(player.book.tariff)
+    rules = player.book.rules
     policies = pack_policies([player] * SEATS)
     contents = list_contents(policies, rules)
     setup = Setup(policies, pack_rules(rules), policies.books[0], contents.legal_slots)
-    evidence = Evidence(contents, prices)
+    evidence = Evidence(contents, payments(player.book.tariff))
     chunks = map_chunks(lambda some, _: try_deals(setup, some), deals, LARGEST_CHUNK, jobs)
     with closing(chunks):
         for done, playouts in chunks:
@@ -141,8 +152,9 @@ def _pay_of_every_bid(
 def _best_needs(hands: Counted, pays: Pays) -> tuple[float, Needs]:
     """One column's figures, each set in turn to its best, and the total that they earn."""
     first, totals = _merged(np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands)), pays)
-    kinds = Counted._make(facts[first] for facts in hands)
-    counts, aces = range(int(kinds.best.max()) + 2), range(SUITS + 1)
+    kinds = Counted._make(column[first] for column in hands)
+    counts = range(int(kinds.best.max()) + 2)
+    aces = range(SUITS + 1)
     strong = int(np.quantile(hands.best, 0.9))
 
     def best_of(tried: list[Needs]) -> tuple[float, Needs]:
@@ -150,10 +162,11 @@ def _best_needs(hands: Counted, pays: Pays) -> tuple[float, Needs]:
         earned = totals[np.arange(len(totals)), _slots(bids(kinds, lines))].sum(axis=1)
         return float(earned.max()), tried[earned.argmax()]
 
-    needs = Needs(strong, 0, strong, strong)
+    needs = Needs(question=strong, aces_to_pass=0, solo=strong, solo_with_black_queens=strong)
     for _ in range(_ROUNDS):
         # The two lines around the pass only make sense together.
-        _, needs = best_of([Needs(*pair, *needs[2:]) for pair in product(counts, aces)])
+        pairs = product(counts, aces)
+        _, needs = best_of([needs._replace(question=least, aces_to_pass=n) for least, n in pairs])
         _, needs = best_of([needs._replace(solo=least) for least in counts])
         earned, needs = best_of([needs._replace(solo_with_black_queens=least) for least in counts])
     return earned, needs

@@ -30,9 +30,11 @@ Listing = dict[Situation, Records]  # of LISTED, for each hand that can be held 
 
 
 def list_bids(book: Book) -> Listing:
-    hands, listing = every_hand(), {}
+    hands = every_hand()
+    listing = {}
     for seat, opening, not_held in turns_to_bid(book.rules):
-        public, held = state_before_bid(book.rules, seat, opening), hands[(hands & not_held) == 0]
+        public = state_before_bid(book.rules, seat, opening)
+        held = hands[(hands & not_held) == 0]
         listing[Situation(seat + 1, _STANDING[opening])] = list_hands(book, public, held)
     return listing
 
@@ -54,7 +56,8 @@ def _look_up_all(book: Integers, public: PublicState, rows: Records) -> None:
 
 def listing_as_table(listing: Listing) -> pd.DataFrame:
     """A row for each hand. Its cell is empty where no such hand can be held."""
-    names, bids = np.array(move_names(0), object), {}
+    names = np.array(move_names(0), object)
+    bids = {}
     for (seat, standing), rows in listing.items():
         column = f"bid_{seat}" if standing == "pass" else f"bid_{seat}_over_{standing}"
         bids[column] = pd.Series(names[rows["bid"]], rows["hand"])

@@ -65,9 +65,8 @@ def measures(choice: str, rows: Records, points: Points) -> Integers:
     if choice == TRUMPS:
         measure = holdings(rows["hand"], SUITS) @ np.array(points)
     else:
-        measure = np.minimum(
-            np.bitwise_count(rows["hand"][:, None] & _PLAIN_CARDS), LONGEST
-        ).astype(int)
+        lengths = np.bitwise_count(rows["hand"][:, None] & _PLAIN_CARDS)
+        measure = np.minimum(lengths, LONGEST).astype(int)
     in_a_suit = sum(1 << first for first in (CALL_ACE, CALL_KING, NAME_TRUMPS))
     return np.where(rows["legal"][:, None] & (in_a_suit << np.arange(len(SUITS))), measure, -1)
 

@@ -58,12 +58,16 @@ def book(
     Those players adapt their own books to a tariff. This learns from more deals than that does.
     After Ctrl-C, the book so far is kept as NAME.partial.book.
     """
-    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    rules = Rules.parse(variants)
+    tariff = read_tariff(tariff_file)
     refuse_to_overwrite({"--out": out}, tariff_file, start)
     if out.is_file() and not is_special(out) and out.stat().st_size and not is_book(out):
         raise InputError(f"{out} is not a book, and is not overwritten")
-    bidder, deals = _first_bidder(player, start, rules), deals or DEFAULT_DEALS[player]
-    before = bidder.book.deals if start and bidder.book and bidder.book.tariff == tariff else 0
+    bidder = _first_bidder(player, start, rules)
+    deals = deals or DEFAULT_DEALS[player]
+    before = 0  # the deals that it has learned from already
+    if start and bidder.book and bidder.book.tariff == tariff:
+        before = bidder.book.deals
     first = _first_deal(seed) + before
 
     with Draft(out) as draft:
@@ -84,11 +88,15 @@ def book(
             f"Interrupted. The book from {learner.deals:,} deals is kept. To go on, give the same"
             f" command with --start {quoted(written)} --deals {deals - learner.deals}"
         )
-    names = (quoted(f"{kind}:{out}") for kind in (player, "expert"))
-    options = [f"--tariff {quoted(tariff_file)}"] if tariff_file else []
-    options += ["--rule bidding=overcall"] * rules.may_overcall
-    needs = f", with {' '.join(options)}" * bool(options)
-    click.echo(f"Learned from {deals:,} deals. Use it as {' or '.join(names)}{needs}.")
+    use = " or ".join(quoted(f"{kind}:{out}") for kind in (player, "expert"))
+    options = []
+    if tariff_file:
+        options.append(f"--tariff {quoted(tariff_file)}")
+    if rules.may_overcall:
+        options.append("--rule bidding=overcall")
+    if options:
+        use += f", with {' '.join(options)}"
+    click.echo(f"Learned from {deals:,} deals. Use it as {use}.")
 
 
 def _first_bidder(player: str, start: Path | None, rules: Rules) -> Player:

@@ -77,7 +77,8 @@ def sheet(
     Of five players, the first deals the first game and sits it out.
     """
     refuse_to_overwrite({"--out": out}, file, tariff_file)
-    tariff, text = read_tariff(tariff_file), read_text(file)
+    tariff = read_tariff(tariff_file)
+    text = read_text(file)
     with located(file):
         written = parse_sheet(text, tariff)
     score = written.score(tariff)
@@ -136,8 +137,11 @@ def chart(
     variants: Sequence[str],
 ) -> None:
     """Make a bidding chart that prints on one page, for a tariff and rules."""
-    rules, tariff, is_page = Rules.parse(variants), read_tariff(tariff_file), _is_page(out)
-    deals, say = deals or CHART_DEALS[charted], Language(lang)
+    rules = Rules.parse(variants)
+    tariff = read_tariff(tariff_file)
+    is_page = _is_page(out)
+    deals = deals or CHART_DEALS[charted]
+    say = Language(lang)
     refuse_to_overwrite({"--out": out}, tariff_file, book_file)
     with Draft(out) as draft:
         name = f"{charted}:{book_file}" if book_file else charted

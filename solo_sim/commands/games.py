@@ -56,7 +56,8 @@ def replay(
     """
     if not deals and looks_like_number(str(moves_file)) and not moves_file.exists():
         raise InputError("give a MOVES_FILE after the DEAL")
-    rules, tariff = plain.Rules.parse(variants), read_tariff(tariff_file)
+    rules = plain.Rules.parse(variants)
+    tariff = read_tariff(tariff_file)
     text = read_text(moves_file)
     with located(moves_file):
         written = split_printout(text, parse_move)
@@ -67,7 +68,8 @@ def replay(
         if not looks_like_number(deal) and _as_sets(parse_hands(deal)) != _as_sets(hands):
             raise InputError("it is of other hands than those given")
         rules = plain.Rules.parse([*variants, *written.assignments("rules")])
-        tariff = tariff if tariff_file else parse_tariff(written.settings.get("tariff", ""))
+        if not tariff_file:
+            tariff = parse_tariff(written.settings.get("tariff", ""))
         game = plain.replay(hands, rules, parse_line(written.moves))
         if game.legal_moves():
             raise InputError(f"the moves end before the game does: seat {game.to_move} is to move")
@@ -84,10 +86,12 @@ def _as_sets(hands: Hands) -> list[set[Card]]:
 
 
 def _deal_of(given: Sequence[str], written: MovesFile) -> str:
-    deals = given or [*filter(None, [written.deal or written.settings.get("hands")])]
-    if len(deals) != 1:
+    if len(given) == 1:
+        return given[0]
+    in_the_file = written.deal or written.settings.get("hands")
+    if given or not in_the_file:
         raise InputError("give one DEAL before the file: a number, or four hands in quotes")
-    return deals[0]
+    return in_the_file
 
 
 @click.command()
@@ -120,7 +124,15 @@ def score(
         raise InputError("give either --won or --lost, as it went for the declarers")
     if trumps is None and game != "question":
         raise InputError(f"a {game.title()} needs --trumps")
-    outcome = Outcome(game, parse_suit(trumps or "H"), declarer, partner, won, ending, matadors)
+    outcome = Outcome(
+        game=game,
+        trumps=parse_suit(trumps or "H"),
+        declarer=declarer,
+        partner=partner,
+        won=won,
+        ending=ending,
+        matadors=matadors,
+    )
     outcome.check()
     tariff = read_tariff(tariff_file)
     if as_json:
@@ -156,25 +168,31 @@ def solve(
 
     tricks, leads, line = analyse(hands, suit, seats, played)
     if as_json:
-        result = {"tricks": tricks, "leads": {str(card): leads[card] for card in leads}}
-        result["line"] = [str(card) for trick in line for card in trick.cards][len(played) :]
-        echo_json(
-            result, {"trumps": suit, "side": seats, **({"history": history} if history else {})}
-        )
+        cards = [str(card) for trick in line for card in trick.cards]
+        result = {
+            "tricks": tricks,
+            "leads": {str(card): after for card, after in leads.items()},
+            "line": cards[len(played) :],
+        }
+        settings: dict[str, object] = {"trumps": suit, "side": seats}
+        if history:
+            settings["history"] = history
+        echo_json(result, settings)
         return
-    who = f"Seat {seats[0]} takes" if len(seats) == 1 else "Seats {} and {} take".format(*seats)
-    rows = (
-        (number, next(iter(trick.cards.values())), " ".join(map(str, trick.cards)), trick.winner)
-        for number, trick in enumerate(line, 1)
-    )
+
+    who = f"Seat {seats[0]} takes" if len(seats) == 1 else f"Seats {seats[0]} and {seats[1]} take"
     click.echo(f"{who} {tricks} of 6 tricks in {SUIT_NAMES[suit]}, with all cards open.\n")
     if leads:
-        click.echo(
-            format_table(["Next card" if played else "Lead", "Tricks"], leads.items()) + "\n"
-        )
-    click.echo(
-        "A best line" + f", of which the history has {counted(len(played), 'card')}" * bool(played)
-    )
+        headings = ["Next card" if played else "Lead", "Tricks"]
+        click.echo(format_table(headings, leads.items()) + "\n")
+    title = "A best line"
+    if played:
+        title += f", of which the history has {counted(len(played), 'card')}"
+    click.echo(title)
+    rows = []
+    for number, trick in enumerate(line, 1):
+        leader = next(iter(trick.cards.values()))
+        rows.append((number, leader, " ".join(map(str, trick.cards)), trick.winner))
     click.echo(format_table(["Trick", "Led by", "Cards", "Taken by"], rows))
 
 
@@ -182,7 +200,8 @@ def _position(
     deal: str, history: str, trumps: str | None, side: str | None, variants: Sequence[str]
 ) -> tuple[Hands, str, list[int], list[Card]]:
     """The hands as dealt, the trumps, the side and the cards played."""
-    suit, rules = trumps and parse_suit(trumps), plain.Rules.parse(variants)
+    suit = parse_suit(trumps) if trumps else None
+    rules = plain.Rules.parse(variants)
     with located("--history"):
         moves = parse_line(history)
     hands = parse_hands(deal, suit or trumps_after(moves))
@@ -206,6 +225,6 @@ def _position(
 def _parse_side(text: str) -> list[int]:
     with located("--side"):
         seats = [parse_count(word, SEATS[0], SEATS[-1]) for word in words(text)]
-        if not 1 <= len(set(seats)) == len(seats) <= 2:
+        if len(seats) not in (1, 2) or len(set(seats)) < len(seats):
             raise InputError("give one seat, or two different ones as in 1,3")
     return sorted(seats)

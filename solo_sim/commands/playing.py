@@ -35,7 +35,7 @@ from solo_sim.players.names import (
     caveats,
     parse_players,
 )
-from solo_sim.terminal.output import show
+from solo_sim.terminal.output import WrappingConsole, show
 from solo_sim.training.club_books import adapted_book
 
 
@@ -81,7 +81,8 @@ def advise(
 
     For a bid, it may have ?? for any card: "QC QS ?? ?? ?? ??".
     """
-    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    rules = Rules.parse(variants)
+    tariff = read_tariff(tariff_file)
     with located("--history"):
         moves = parse_line(history)
     played = cards_played_by(seat, moves)
@@ -98,8 +99,8 @@ def advise(
     house = House(rules, tariff, effort, seed)
     advice = advice_for(imagined, Seating(assumed, house), cards)
     sentence = advice_in_a_sentence(advice)
-    names, notes = [player.name for player in assumed], caveats(assumed, rules, tariff)
-    notes += notes_on_unknown_cards(cards)
+    names = [player.name for player in assumed]
+    notes = caveats(assumed, rules, tariff) + notes_on_unknown_cards(cards)
     if as_json:
         options = [
             {
@@ -115,15 +116,14 @@ def advise(
         ]
         held = [str(card) for card in cards if card not in played]
         result = {
+            "sentence": sentence,
             "hand": held,
             "moves": options,
             "explained": advice.is_explained,
             "notes": notes,
             "known": what_is_known(imagined),
         }
-        echo_json(
-            {"sentence": sentence, **result}, house.settings(assumed, players=names, effort=effort)
-        )
+        echo_json(result, house.settings(assumed, players=names, effort=effort))
     else:
         show(f"{sentence}\n\n{describe_hand(cards, played)}\n")
         show("\n".join([format_advice(advice, names, what_is_known(imagined)), *notes]))
@@ -165,15 +165,15 @@ def play(
     DEAL is the first deal: its number, or four hands with / between them.
     After each deal you can review it, play it again, or save it for `solo replay`.
     """
-    rules, tariff = Rules.parse(variants), read_tariff(tariff_file)
+    rules = Rules.parse(variants)
+    tariff = read_tariff(tariff_file)
     opponents = parse_players(players, rules, tariff, adapted_book, seats=3)
     numbers: Iterable[int | Hands] = range(first, LAST_DEAL + 1) if first else _random_deals(seed)
     if text := " ".join(deal):
         if first:
             raise InputError("DEAL is the first deal already: leave --first out")
-        numbers = chain(
-            [parse_deal_number(text) if looks_like_number(text) else parse_hands(text)], numbers
-        )
+        given = parse_deal_number(text) if looks_like_number(text) else parse_hands(text)
+        numbers = chain([given], numbers)
 
     from solo_sim.players.seating import House
     from solo_sim.terminal.evening import Evening
@@ -182,7 +182,7 @@ def play(
     for note in caveats(opponents, rules, tariff):
         show(note)
     house = House(rules, tariff, effort, seed or 0)
-    run_evening(Evening(opponents, house, seat), islice(numbers, deals))
+    run_evening(Evening(opponents, house, seat), WrappingConsole(), islice(numbers, deals))
 
 
 def _random_deals(seed: int | None) -> Iterator[int]:

@@ -56,11 +56,14 @@ TERMS = np.dtype(
 def pack_terms(placed: Hands, history: Sequence[Move], rules: Rules) -> Terms:
     if len(history) > LONGEST_GAME:
         raise InputError(f"the history has {len(history)} moves, which is more than any game")
-    terms, trumps = Terms(new_record(TERMS)), SUITS.index(trumps_after(history) or SUITS[0])
+    trumps = SUITS.index(trumps_after(history) or SUITS[0])
     for number, move in enumerate(history, 1):
         if move not in move_names(trumps):
             raise InputError(f"move {number} of the history, {move}, is illegal")
-    terms["rules"], terms["phase"], terms["length"] = pack_rules(rules), ANY_PHASE, len(history)
+    terms = Terms(new_record(TERMS))
+    terms["rules"] = pack_rules(rules)
+    terms["phase"] = ANY_PHASE
+    terms["length"] = len(history)
     terms["placed"] = list(map(dealt_cards, placed.values()))
     terms["moves"][: len(history)] = [move_number(move, trumps) for move in history]
     return terms
@@ -70,7 +73,8 @@ def shuffles_for(premise: Premise, rules: Rules) -> int:
     """About how many a deal takes. Raises InputError if the history fits no deal, or too few."""
     if not premise.settings:
         return 1
-    terms, most = pack_terms(premise.placed(), premise.history, rules), RAREST * _FITS_IN_A_PILOT
+    terms = pack_terms(premise.placed(), premise.history, rules)
+    most = RAREST * _FITS_IN_A_PILOT
     shuffles, furthest = _pilot(new_game(), terms, most)
     if furthest < len(premise.history):
         raise InputError(
@@ -92,13 +96,13 @@ def game_that_fits(view: View, seed: int) -> PackedGame:
         placed[view.declarer].append(SPADILLE)
     if view.partner and view.called:
         placed[view.partner].append(view.called)
-    game, terms = new_game(), pack_terms(placed, history, view.rules)
+    terms = pack_terms(placed, history, view.rules)
     terms["phase"] = PHASES.index(view.phase)  # which may tell of a hidden partner
     cards = [card for hand in placed.values() for card in set(hand)]
-    is_possible = (
-        len(cards) == len(set(cards)) and max(len({*h}) for h in placed.values()) <= TRICKS
-    )
-    if not (is_possible and deal_to_fit(game, terms, seed)):
+    has_a_card_twice = len(set(cards)) < len(cards)
+    has_too_many = any(len(set(hand)) > TRICKS for hand in placed.values())
+    game = new_game()
+    if has_a_card_twice or has_too_many or not deal_to_fit(game, terms, seed):
         raise InputError("no deal fits this view")
     return game
 

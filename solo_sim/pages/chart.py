@@ -59,9 +59,9 @@ def chart_page(
 
 
 def describe_cost(cost: Estimate, say: Language = ENGLISH) -> str:
-    value, interval, deals = map(
-        say.number, (f"{cost.value:,.2f}", format_interval(cost), f"{cost.n:,}")
-    )
+    value = say.number(f"{cost.value:,.2f}")
+    interval = say.number(format_interval(cost))
+    deals = say.number(f"{cost.n:,}")
     return say(
         f"Following the chart costs {value} cents a deal against the book"
         f" (95% interval: {interval}, from {deals} deals).",
@@ -72,7 +72,8 @@ def describe_cost(cost: Estimate, say: Language = ENGLISH) -> str:
 
 def _call_in_words(rule: CallRule, game: str, say: Language) -> tuple[str, str]:
     """The lengths in their order, and the suits in theirs."""
-    lengths = [f"{n}{say(' or more', ' oder mehr') * (n == LONGEST)}" for n in rule.lengths]
+    longest = say(f"{LONGEST} or more", f"{LONGEST} oder mehr")
+    lengths = [longest if length == LONGEST else str(length) for length in rule.lengths]
     ties = [suits for suits in rule.ties if (game, suits) != ("question", HEARTS)]
     return say(", else ", ", sonst ").join(lengths), _ties_in_words(ties, say)
 
@@ -114,7 +115,8 @@ def _worked_counts(chart: Chart) -> Iterator[tuple[str, list[int], int]]:
 
 def _worked_bid(chart: Chart, listing: Listing, seat: int, say: Language) -> tuple[int, str]:
     """The line that fits, and its bid."""
-    rows, needs = listing[Situation(seat)], chart.needs[Situation(seat)]
+    rows = listing[Situation(seat)]
+    needs = chart.needs[Situation(seat)]
     row = rows[rows["hand"] == dealt_cards(WORKED_HAND)]
     hand = count(row, chart.points)
     line = first_line(hand, needs)
@@ -125,4 +127,6 @@ def _worked_bid(chart: Chart, listing: Listing, seat: int, say: Language) -> tup
         row["legal"] = sum(1 << move_number(call, 0) for call in aces)
         [called] = chosen_suits(chart.suit_rules[kind], measures(kind, row, chart.points))
         bid += f"{say(', and call ', ', rufe ')}{card_with_symbol(Card('A', SUITS[called]))}"
-    return int(line[0]), f"{bid} in {say.suit(suit)}" if suit else bid
+    if suit:
+        bid += f" in {say.suit(suit)}"
+    return int(line[0]), bid

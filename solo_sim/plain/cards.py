@@ -54,12 +54,16 @@ def parse_solo_card(text: str, trumps: str | None = None) -> Card:
 
 def parse_cards(text: str, trumps: str | None = None) -> list[Card]:
     """Any number of cards, one by one or suit by suit, in the order written."""
-    cards, phrases = cards_by_suit(text), card_phrases(text)
+    cards = cards_by_suit(text)
+    phrases = card_phrases(text)
     if cards is None or all(can_read(parse_card, phrase) for phrase in phrases):
         cards = []
         for phrase in phrases:
             of_a_suit = cards_by_suit(phrase)
-            cards += [parse_solo_card(phrase, trumps)] if of_a_suit is None else of_a_suit
+            if of_a_suit is None:
+                cards.append(parse_solo_card(phrase, trumps))
+            else:
+                cards += of_a_suit
     return [_of_the_pack(card) for card in cards]
 
 
@@ -114,7 +118,8 @@ def following(hand: Sequence[Card], trick: Sequence[Card], trumps: str) -> list[
     """The cards that may be played to a trick."""
     if not trick:
         return list(hand)
-    return list(filter(_suit_mates(trick[0], trumps).__contains__, hand)) or list(hand)
+    suit_led = _suit_mates(trick[0], trumps)
+    return [card for card in hand if card in suit_led] or list(hand)
 
 
 @cache
@@ -162,7 +167,8 @@ def cards_by_suit(text: str) -> list[Card] | None:
             return None
         if len(parts) > 2 and not all(map(str.strip, parts)):  # in `♠ Q 7 ♥`, the 7 is a heart
             return None
-        holdings = list(zip(map(SUIT_SPELLINGS.__getitem__, parts[::2]), parts[1::2], strict=True))
+        suits = [SUIT_SPELLINGS[spelling] for spelling in parts[::2]]
+        holdings = list(zip(suits, parts[1::2], strict=True))
     cards = []
     for suit, holding in holdings:
         for place, word in enumerate(holding.split()):

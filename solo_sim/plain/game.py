@@ -65,9 +65,9 @@ class PlainGame:
 
     def copy(self) -> Self:
         """It shares the lists and dictionaries, which a move replaces and never changes."""
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+        copied = object.__new__(type(self))
+        copied.__dict__ = self.__dict__.copy()
+        return copied
 
     def legal_moves(self) -> list[Move]:
         if self._legal is None:
@@ -78,7 +78,7 @@ class PlainGame:
         match self.phase:
             case "card":
                 cards = following(self.hands[self.to_move], list(self.trick), self.trumps)
-                return list(map(_NAMES.__getitem__, cards))
+                return [_NAMES[card] for card in cards]
             case "bid":
                 return ["pass", *filter(self._may_bid, BID_HEIGHTS)]
             case "call":
@@ -96,7 +96,8 @@ class PlainGame:
             raise IllegalMoveError("the game is over")
         if move not in legal:
             raise IllegalMoveError(f"seat {self.to_move} {self._duty(move)}: {' '.join(legal)}")
-        self.moves, self._legal = [*self.moves, (self.to_move, move)], None
+        self.moves = [*self.moves, (self.to_move, move)]
+        self._legal = None
         match self.phase:
             case "card":
                 self._play_card(CARDS_BY_NAME[move])
@@ -107,7 +108,7 @@ class PlainGame:
             case "trumps":
                 self._start_play(move.removeprefix("trumps:"))
             case "choice":
-                self.ending, self.phase = ("first", "over") if move == "stop" else ("tou", "card")
+                self._hear_choice(move)
 
     @property
     def declarers(self) -> list[int]:
@@ -133,11 +134,19 @@ class PlainGame:
     def outcome(self) -> Outcome:
         if self.ending != "tou":
             won = self.tricks >= TRICKS_TO_WIN
+        elif self.ending_by == "declarers":
+            won = self.tricks == TRICKS
         else:
-            won = self.tricks == TRICKS if self.ending_by == "declarers" else self.tricks > 0
+            won = self.tricks > 0
         has_matadors = all(self._holder(card) in self.declarers for card in matadors(self.trumps))
         return Outcome(
-            self.game, self.trumps, self.declarer, self.partner, won, self.ending, has_matadors
+            game=self.game,
+            trumps=self.trumps,
+            declarer=self.declarer,
+            partner=self.partner,
+            won=won,
+            ending=self.ending,
+            matadors=has_matadors,
         )
 
     def _holder(self, card: Card) -> int:
@@ -165,30 +174,44 @@ class PlainGame:
 
     def _hear_bid(self, move: Move) -> None:
         if move != "pass":
-            self.bid, self.declarer = move, self.to_move
+            self.bid = move
+            self.declarer = self.to_move
             self.game = "large" if move == "knock" else move.partition(":")[0]
         if self.to_move != SEATS[-1] and (move == "pass" or self.rules.may_overcall):
             self.to_move += 1
         elif self.bid and self.game == "solo":
             self._start_play(self.bid[-1])
         else:
-            self.phase, self.to_move = "call", self.declarer
+            self.phase = "call"
+            self.to_move = self.declarer
 
     def _hear_call(self, card: Card) -> None:
-        self.called, self.partner = card, self._holder(card)
+        self.called = card
+        self.partner = self._holder(card)
         if self.game == "question":
             self._start_play("H")
         else:
-            self.phase, self.to_move = "trumps", self.partner
+            self.phase = "trumps"
+            self.to_move = self.partner
+
+    def _hear_choice(self, move: Move) -> None:
+        if move == "stop":
+            self.ending = "first"
+            self.phase = "over"
+        else:
+            self.ending = "tou"
+            self.phase = "card"
 
     def _start_play(self, trumps: str) -> None:
-        self.trumps, self.phase, self.to_move = trumps, "card", SEATS[0]
+        self.trumps = trumps
+        self.phase = "card"
+        self.to_move = SEATS[0]
 
     def _play_card(self, card: Card) -> None:
-        self.hands, self.trick = self.hands.copy(), self.trick.copy()
-        self.hands[self.to_move] = hand = self.hands[self.to_move].copy()
+        hand = self.hands[self.to_move].copy()
         hand.remove(card)
-        self.trick[card] = self.to_move
+        self.hands = {**self.hands, self.to_move: hand}
+        self.trick = {**self.trick, card: self.to_move}
         if len(self.trick) < len(SEATS):
             self.to_move = self.to_move % len(SEATS) + 1
             return
@@ -230,17 +253,17 @@ class View(NamedTuple):
 def view_of(game: PlainGame, seat: int, tariff: Tariff) -> View:
     is_bidding_over = game.phase != "bid"
     return View(
-        seat,
-        tuple(game.hands[seat]),
-        game.phase,
-        tuple(game.moves),
-        game.game if is_bidding_over else None,
-        game.declarer if is_bidding_over else None,
-        game.partner if game.knows_partner(seat) else None,
-        game.called,
-        game.trumps or None,
-        tuple(game.trick),
-        tuple(game.trick_winners),
-        game.rules,
-        dict(tariff),
+        seat=seat,
+        hand=tuple(game.hands[seat]),
+        phase=game.phase,
+        moves=tuple(game.moves),
+        game=game.game if is_bidding_over else None,
+        declarer=game.declarer if is_bidding_over else None,
+        partner=game.partner if game.knows_partner(seat) else None,
+        called=game.called,
+        trumps=game.trumps or None,
+        trick=tuple(game.trick),
+        trick_winners=tuple(game.trick_winners),
+        rules=game.rules,
+        tariff=dict(tariff),
     )

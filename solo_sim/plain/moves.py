@@ -50,7 +50,9 @@ def parse_move(text: str, trumps: str | None = None) -> Move:
         return f"solo:{parse_suit(match[1])}"
     if match := _KIND_FIRST.fullmatch(folded):
         kind = _KIND_OF_WORD[match[1]]
-        return f"{kind}:{parse_solo_card(match[2]) if kind == 'call' else parse_suit(match[2])}"
+        if kind == "call":
+            return f"call:{parse_solo_card(match[2])}"
+        return f"{kind}:{parse_suit(match[2])}"
     if ":" not in folded and (not folded.isalpha() or len(folded) <= 2 or folded in MATADOR_NAMES):
         return str(parse_solo_card(text, trumps))
     with suppress(InputError):  # a longer word may still be a card, as Pikdame is
@@ -62,10 +64,12 @@ def parse_move(text: str, trumps: str | None = None) -> Move:
 
 
 def parse_line(text: str) -> list[Move]:
-    moves, trumps = [], None
+    moves = []
+    trumps = None
     for number, phrase in enumerate(phrases(words(without_numbering(text)), parse_move), 1):
         with located(f"move {number}"):
-            moves.append(move := parse_move(phrase, trumps))
+            move = parse_move(phrase, trumps)
+        moves.append(move)
         trumps = next_trumps(trumps, move)
     return moves
 
@@ -86,7 +90,8 @@ def cards_played_by(seat: int, moves: Sequence[Move]) -> list[Card]:
     """The cards that a seat has played, which follow from the moves alone."""
     trumps = trumps_after(moves) or "H"  # cards before trumps are refused later, with a reason
     cards = [CARDS_BY_NAME[move] for move in moves if move in CARDS_BY_NAME]
-    leader, played = SEATS[0], []
+    leader = SEATS[0]
+    played = []
     for start in range(0, len(cards), len(SEATS)):
         trick = cards[start : start + len(SEATS)]
         seats = [*SEATS[leader - 1 :], *SEATS[: leader - 1]]

@@ -46,7 +46,8 @@ class Premise(NamedTuple):
         for seat, cards in self.held:
             hands[seat] += cards
         for seat, move in zip(SEATS, self.history, strict=False):
-            hands[seat] += [SPADILLE, BASTA] * (move == "knock")
+            if move == "knock":
+                hands[seat] += [SPADILLE, BASTA]
         holders: dict[Card, int] = {}
         for seat, hand in hands.items():
             for card in hand:
@@ -84,7 +85,8 @@ def parse_premise(hands: Sequence[str], seats: Sequence[int], history: str) -> P
         moves = parse_line(history)
     if len(seats) > len(hands):
         raise InputError("a seat goes with a hand: give that too, or leave the seat out")
-    seats = seats or SEATS[: min(len(hands), 1)]
+    if hands and not seats:
+        seats = [SEATS[0]]
     if len(set(seats)) < len(hands):
         raise InputError("give each hand a seat of its own")
     with located("hand"):

@@ -28,12 +28,13 @@ def format_record(
 ) -> str:
     hands = [f"# Seat {s}, {names[s]}: {' '.join(map(str, game.dealt[s]))}" for s in SEATS]
     said = [move for _, move in game.moves if move not in CARDS_BY_NAME]
-    choice = [said.pop()] if game.ending != "plain" else []
     tricks = [
         f"{' '.join(str(card) for _, card in trick)}    # led by {names[trick[0][0]]}"
         for trick in tricks_of(game)
     ]
-    tricks[TRICKS_TO_WIN:TRICKS_TO_WIN] = choice
+    if game.ending != "plain":
+        choice = said.pop()  # stop or tou, which comes among the cards
+        tricks.insert(TRICKS_TO_WIN, choice)
     settings = [
         f"deal: {deal}" if deal else f"hands: {format_hands(game.dealt)}",
         f"rules: {format_assignments(game.rules._asdict())}",

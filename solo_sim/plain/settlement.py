@@ -61,9 +61,11 @@ def format_tariff(tariff: Tariff) -> str:
 
 def parse_tariff(text: str) -> Tariff:
     """The reverse of `format_tariff`. The text may name any of the prices, or all."""
+    if text.strip().lower() == "default":
+        return dict(DEFAULT_TARIFF)
     named: dict[str, int] = {}
     with located("tariff"):
-        for assignment in words(text.lower()) if text.strip().lower() != "default" else ():
+        for assignment in words(text.lower()):
             key, equals, cents = assignment.partition("=")
             if not equals:
                 raise InputError(f"{text!r} is not a tariff: write default, or as in solo=4 tou=10")
@@ -118,7 +120,9 @@ class Settlement(NamedTuple):
 
 def settle(outcome: Outcome, tariff: Tariff) -> Settlement:
     in_hearts = outcome.trumps == "H"
-    keys = [outcome.game, *["matadors"] * outcome.matadors]
+    keys = [outcome.game]
+    if outcome.matadors:
+        keys.append("matadors")
     keys = [f"{key}_hearts" if in_hearts and key != "question" else key for key in keys]
     if outcome.ending != "plain":
         keys.append(outcome.ending)

@@ -65,9 +65,8 @@ def _strength_of_trumps(trumps: int) -> int:
         TRUMP_ACE: FOR_TRUMP_ACE,
     }
     for_length = PER_TRUMP * length + PER_LONG_TRUMP * max(length - SHORT_TRUMPS, 0)
-    return for_length + sum(
-        worth for card, worth in for_tops.items() if trumps << CARDS >> card & 1
-    )
+    hand = trumps << CARDS
+    return for_length + sum(worth for card, worth in for_tops.items() if (hand >> card) & 1)
 
 
 _BY_TRUMPS = np.array([_strength_of_trumps(trumps) for trumps in range(256)], np.int8)

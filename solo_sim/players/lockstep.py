@@ -35,7 +35,9 @@ class Bots:
 
     def __init__(self, players: Sequence[Player]) -> None:
         self._players = dict(enumerate(players, 1))
-        self._makers = {s: p.script.new_bot for s, p in self._players.items() if p.script}
+        self._makers = {
+            seat: player.script.new_bot for seat, player in self._players.items() if player.script
+        }
         self._made: dict[int, Any] = {}
 
     def move(self, view: View, legal: Sequence[Move], first_random_state: int) -> Move:
@@ -45,8 +47,9 @@ class Bots:
         """
         seed = first_random_state + view.seat
         try:
-            if (bot := self._made.get(seed)) is None:
-                bot = self._made[seed] = self._makers[view.seat](seed)
+            if seed not in self._made:
+                self._made[seed] = self._makers[view.seat](seed)
+            bot = self._made[seed]
             try:
                 answer = str(bot.choose(view, list(legal)))
             except (Exception, SystemExit) as error:
@@ -80,16 +83,21 @@ _BID_BITS = 6
 
 def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integers) -> Records:
     """The finished games. Raises StoppedError at the stop."""
-    house, bots, rollouts = seating.house, Bots(seating.players), seating.rollouts(stop)
-    games, states = np.zeros(len(deals), GAME), np.empty(len(deals), np.uint64)
-    answers, legal = np.full(len(deals), _NO_ANSWER), np.empty(len(deals), np.int64)
+    house = seating.house
+    bots = Bots(seating.players)
+    rollouts = seating.rollouts(stop)
+    games = np.zeros(len(deals), GAME)
+    states = np.empty(len(deals), np.uint64)
+    answers = np.full(len(deals), _NO_ANSWER)
+    legal = np.empty(len(deals), np.int64)
     bots_turns = sum(
         1 << turn_bit(seat, PHASES.index(phase))
         for seat, player in enumerate(seating.players)
         for phase in player.phases
     )
     _begin_all(games, house.terms, deals, passing, house.seed, states)
-    turns, public = _Turns(games, house), games["public"]
+    turns = _Turns(games, house)
+    public = games["public"]
     while not stop.is_set():
         _advance(games, answers, seating.policies, rollouts, states, passing, bots_turns, legal)
         answers[:] = _NO_ANSWER
@@ -116,7 +124,8 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
 
 class _Turns:
     def __init__(self, games: Records, house: House) -> None:
-        self._games, self._house = games, house
+        self._games = games
+        self._house = house
         self._plain: dict[int, PlainGame] = {}
 
     def after_bids(self, numbers: Integers) -> Iterator[Turn]:
@@ -132,10 +141,13 @@ class _Turns:
 
     def bids(self, numbers: Integers, legal: Integers) -> Iterator[Turn]:
         """The same for the bidding, far more quickly: a view then has just a hand and the bids."""
-        public, rules, tariff = self._games["public"], self._house.rules, dict(self._house.tariff)
+        public = self._games["public"]
+        rules = self._house.rules
+        tariff = dict(self._house.tariff)
         seats = public["to_move"][numbers]
         cards = self._games["pack"][numbers[:, None], seats[:, None] * TRICKS + np.arange(TRICKS)]
         earlier = public["moves"][numbers, :SEATS] @ (1 << _BID_BITS * np.arange(SEATS))
+        # The fields of a view from `game` to `trick_winners`. By keyword, they would be slower.
         nothing_yet = None, None, None, None, None, (), ()
         for seat, hand, bids, moves in zip(
             (seats + 1).tolist(),

@@ -68,22 +68,20 @@ class Policies(NamedTuple):
 def pack_policies(players: Sequence[Player]) -> Policies:
     books = list(dict.fromkeys(player.book.slots for player in players if player.book))
     networks = list(dict.fromkeys(player.network for player in players if player.network))
-    styles = [
-        (
-            player.bids_at_random,
-            player.plays_at_random,
-            player.is_expert,
-            player.effort,
-            player.tou_risk,
-            books.index(player.book.slots) if player.book else NO_BOOK,
-            networks.index(player.network) if player.network else NO_NETWORK,
-            *(player.thresholds[name] for name in STEADY),
-            _tou_odds(player),
-        )
-        for player in players
-    ]
+    styles = np.zeros(len(players), STYLE)
+    for style, player in zip(styles, players, strict=True):
+        style["bids_at_random"] = player.bids_at_random
+        style["plays_at_random"] = player.plays_at_random
+        style["is_expert"] = player.is_expert
+        style["effort"] = player.effort
+        style["tou_risk"] = player.tou_risk
+        style["book"] = books.index(player.book.slots) if player.book else NO_BOOK
+        style["network"] = networks.index(player.network) if player.network else NO_NETWORK
+        style["tou_odds"] = _tou_odds(player)
+        for name in STEADY:
+            style[name] = player.thresholds[name]
     rows = np.frombuffer(bytearray().join(books), np.int8).reshape(len(books), ENTRIES)
-    return Policies(np.array(styles, STYLE), rows, pack_networks(networks) if networks else None)
+    return Policies(styles, rows, pack_networks(networks) if networks else None)
 
 
 def _tou_odds(player: Player) -> Integers | int:

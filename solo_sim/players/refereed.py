@@ -18,7 +18,8 @@ class RefereedGame:
         house = seating.house
         self.game = Game(PlainGame(hands, house.rules), house.tariff)
         self.compiled = compiled_game(self.plain)
-        self._seating, self._rollouts = seating, seating.rollouts(stop)
+        self._seating = seating
+        self._rollouts = seating.rollouts(stop)
         self._first_random_state = int(players_stream(deal, house.seed))
         self._bots = Bots(seating.players)
 

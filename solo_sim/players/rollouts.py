@@ -45,9 +45,15 @@ def new_rollouts(
     sampler = Sampler(new_record(SAMPLER))
     for name, value in surprises.items():
         sampler[name] = value
-    own_models = models._replace(styles=models.styles.copy())
-    games, dropped = np.zeros(2, GAME), max(int(payments.max()).bit_length() - _BITS_OF_A_PAY, 0)
-    return Rollouts(own_models, payments, effort, sampler, games, dropped, stop.flag)
+    return Rollouts(
+        models=models._replace(styles=models.styles.copy()),
+        payments=payments,
+        effort=effort,
+        sampler=sampler,
+        games=np.zeros(2, GAME),
+        bits_dropped=max(int(payments.max()).bit_length() - _BITS_OF_A_PAY, 0),
+        stop=stop.flag,
+    )
 
 
 @inline

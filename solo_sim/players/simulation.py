@@ -41,14 +41,20 @@ def simulate(
     passing: Integers | None = None,
 ) -> Records:
     """A result for each deal. `passing` names for each a seat, from 0, that is made to pass."""
-    stop, house = stop or Stop(), seating.house
-    numbers, results = deal_array(deals), np.empty(len(deals), RESULT)
-    passing = np.full(len(deals), NOBODY) if passing is None else passing
+    stop = stop or Stop()
+    house = seating.house
+    numbers = deal_array(deals)
+    results = np.empty(len(deals), RESULT)
+    if passing is None:
+        passing = np.full(len(deals), NOBODY)
     if any(player.script for player in seating.players):
         _record_all(play_with_bots(numbers, seating, stop, passing), results)
         return results
-    players = seating.policies, seating.rollouts(stop), house.seed
-    if _play_deals(new_game(), *players, house.terms, numbers, passing, results) < len(deals):
+    rollouts = seating.rollouts(stop)
+    played = _play_deals(
+        new_game(), seating.policies, rollouts, house.seed, house.terms, numbers, passing, results
+    )
+    if played < len(deals):
         raise StoppedError
     return results
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 USERS_TEXT = ("declarer", "partner", "note")
-_FACTS = (
+_GAME_COLUMNS = (
     "number",
     "declarer",
     "partner",
@@ -25,7 +25,7 @@ _FACTS = (
 
 def score_as_json(score: Score) -> dict[str, object]:
     games = [
-        _facts(game, score)
+        _about(game, score)
         | {
             "items": game.settlement.items,
             "factor": game.settlement.factor,
@@ -36,7 +36,8 @@ def score_as_json(score: Score) -> dict[str, object]:
         for game in score.games
     ]
     payments = [
-        dict(zip(("from", "to", "cents"), p, strict=True)) for p in fewest_payments(score.totals)
+        {"from": payer, "to": payee, "cents": cents}
+        for payer, payee, cents in fewest_payments(score.totals)
     ]
     return {"totals": score.totals, "payments": payments, "games": games}
 
@@ -48,17 +49,27 @@ def score_as_table(score: Score) -> "pd.DataFrame":
     rows = []
     for game in score.games:
         pay = game.by_name(game.settlement.pay)
-        cents = [*(pay.get(name, 0) for name in score.totals), *game.totals.values()]
-        rows.append([*_facts(game, score).values(), itemised(game, score), *cents, game.note])
+        row = _about(game, score)
+        row["items"] = itemised(game, score)
+        row |= {f"pay_{name}": pay.get(name, 0) for name in score.totals}
+        row |= {f"total_{name}": cents for name, cents in game.totals.items()}
+        row["note"] = game.note
+        rows.append(row)
     by_name = [f"{kind}_{name}" for kind in ("pay", "total") for name in score.totals]
-    return pd.DataFrame(rows, columns=[*_FACTS, "items", *by_name, "note"])
+    return pd.DataFrame(rows, columns=[*_GAME_COLUMNS, "items", *by_name, "note"])
 
 
-def _facts(game: ScoredGame, score: Score) -> dict[str, object]:
+def _about(game: ScoredGame, score: Score) -> dict[str, object]:
     outcome = game.outcome
-    facts = (
-        *(game.number, game.declarer, game.partner, outcome.game, outcome.trumps),
-        *(int(outcome.won), int(outcome.matadors), outcome.ending, game.settlement.value),
-        score.tariff["knock"] if outcome.game == "large" else 0,
-    )
-    return dict(zip(_FACTS, facts, strict=True))
+    return {
+        "number": game.number,
+        "declarer": game.declarer,
+        "partner": game.partner,
+        "game": outcome.game,
+        "trumps": outcome.trumps,
+        "won": int(outcome.won),
+        "matadors": int(outcome.matadors),
+        "ending": outcome.ending,
+        "value": game.settlement.value,
+        "knock": score.tariff["knock"] if outcome.game == "large" else 0,
+    }

@@ -17,7 +17,8 @@ from solo_sim.sheet.spreadsheet import SheetRow, are_headings, names_in_headings
 _SEPARATORS = "\t;,|"
 _PLAYERS = re.compile(rf"(?:players|spieler(?:innen)?)\s*[:{_SEPARATORS}](.*)", re.IGNORECASE)
 _EXAMPLE = "players: Nord, Ost, Süd, West"
-MOST_PLAYERS, _MOST_FAULTS_NAMED = 5, 30
+MOST_PLAYERS = 5
+_MOST_FAULTS_NAMED = 30
 _NUMBER_AFTER_A_HASH = re.compile(r'^[\s"]*#\s*[0-9]+[.):]?')  # "#1 Ost solo" is no note
 
 
@@ -36,7 +37,8 @@ class Sheet(NamedTuple):
 
 def parse_sheet(text: str, tariff: Tariff = DEFAULT_TARIFF) -> Sheet:
     """Raises InputError, which names the lines that are wrong."""
-    reader, lines = _Reader(tariff), text.split("\n")
+    reader = _Reader(tariff)
+    lines = text.split("\n")
     for number, written in enumerate(lines, 1):
         with located(f"line {number}"):
             reader.read(number, written, islice(lines, number, None))
@@ -45,7 +47,8 @@ def parse_sheet(text: str, tariff: Tariff = DEFAULT_TARIFF) -> Sheet:
 
 class _Reader:
     def __init__(self, tariff: Tariff) -> None:
-        self._tariff, self._dealt = tariff, 0  # games since the players' line
+        self._tariff = tariff
+        self._dealt = 0  # games since the players' line
         self._titles: dict[int, str] = {}  # by line
         self._names: dict[str, str] = {}  # each as first written, by its plain words
         self._table: SeatedNames = []
@@ -83,22 +86,20 @@ class _Reader:
             self._notes.setdefault(len(self._games), []).append(note)
 
     def sheet(self) -> Sheet:
-        names, faults = list(self._names.values()), self._faults
+        names = list(self._names.values())
+        faults = self._faults
         for number, title in self._titles.items():
             if is_a_game(title, names):
                 faults.append(f"line {number}: a game needs the players' line above it")
         if faults:
-            more = [f"and {len(faults) - _MOST_FAULTS_NAMED} more"] * (
-                len(faults) > _MOST_FAULTS_NAMED
-            )
-            count = [f"{len(faults)} lines cannot be read:"] * (len(faults) > 1)
-            raise InputError("\n  ".join(count + faults[:_MOST_FAULTS_NAMED] + more))
+            raise InputError(_list_of_faults(faults))
         if not self._table:
             raise InputError(f"it names no players: start with a line such as {_EXAMPLE}")
         return Sheet(" ".join(self._titles.values()), names, self._games, self._notes)
 
     def _seat(self, names: list[str]) -> None:
-        self._table, self._dealt = [self._names.setdefault(_key(name), name) for name in names], 0
+        self._table = [self._names.setdefault(_key(name), name) for name in names]
+        self._dealt = 0
 
     def _take_headings(self, written: str, below: Iterable[str]) -> None:
         """Without a players' line, the names are in our own headings, or are the four that play."""
@@ -140,6 +141,15 @@ class _Reader:
             self._faults.append(f"line {number} ({shorten(line, 60, placeholder=' …')}): {error}")
         else:
             self._games.append(([name for name in table if name != dealer], outcome, note))
+
+
+def _list_of_faults(faults: list[str]) -> str:
+    if len(faults) == 1:
+        return faults[0]
+    lines = [f"{len(faults)} lines cannot be read:", *faults[:_MOST_FAULTS_NAMED]]
+    if len(faults) > _MOST_FAULTS_NAMED:
+        lines.append(f"and {len(faults) - _MOST_FAULTS_NAMED} more")
+    return "\n  ".join(lines)
 
 
 def _as_typed(line: str) -> str:

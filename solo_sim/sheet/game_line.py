@@ -63,7 +63,8 @@ def parse_game_line(text: str, table: SeatedNames, sitting_out: str | None = Non
     """The declarer's name comes first, and the other words in any order."""
     text = _LEFT_BLANK.sub(" ", fold(_NUMBERING.sub("", text)))
     text = re.sub(r"(?<!\w)m\.(?=\w)", "mit ", _ALL_THREE.sub("", text))
-    text, denied = _NOT_SO.sub(" ", text), _NOT_SO.findall(text)
+    denied = _NOT_SO.findall(text)
+    text = _NOT_SO.sub(" ", text)
     if struck := _PERHAPS_STRUCK.search(text):
         raise InputError(f"{struck[0]!r} is ambiguous: write the word alone, or leave it out")
     words = plain_words(text)
@@ -112,11 +113,14 @@ def _read_details(words: list[str], table: SeatedNames) -> Details:
     details: Details = {}
     previous = ""
     while words:
-        word, name, length = words[0], _name_at_start(words, table), 1
+        word = words[0]
+        name = _name_at_start(words, table)
+        length = 1
         said = _meaning(word)
         # Karo may be a player, but only after "mit".
         if name and (not said or previous in _BEFORE_A_PARTNER or len(plain_words(name)) > 1):
-            said, length = {"partner": name}, len(plain_words(name))
+            said = {"partner": name}
+            length = len(plain_words(name))
         elif not said and word not in (*_BEFORE_A_PARTNER, *_FILLERS):
             expected = table if previous in _BEFORE_A_PARTNER else [*table, *_VOCABULARY]
             guess = _suggestion(word, expected)
@@ -124,7 +128,8 @@ def _read_details(words: list[str], table: SeatedNames) -> Details:
         for kind, value in said.items():
             if details.setdefault(kind, value) != value:
                 raise InputError(f"it gives both {details[kind]} and {value} for the {kind}")
-        previous, words = word, words[length:]
+        previous = word
+        words = words[length:]
     return details
 
 
@@ -159,7 +164,8 @@ def _suggestion(word: str, expected: SeatedNames) -> str:
 def _outcome(declarer: str, details: Details, table: SeatedNames) -> Outcome:
     if "game" not in details:
         raise InputError("it names no game: write question, solo, large or verscheih")
-    game, partner = details["game"], details.get("partner")
+    game = details["game"]
+    partner = details.get("partner")
     if "result" not in details:
         raise InputError("write won or lost, as it went for the declarer")
     if "trumps" not in details and game != "question":
@@ -167,13 +173,13 @@ def _outcome(declarer: str, details: Details, table: SeatedNames) -> Outcome:
     if game != "solo" and partner in (None, declarer):
         raise InputError(f"a {game.title()} needs a partner: write with and another player's name")
     outcome = Outcome(
-        game,
-        details.get("trumps", "H"),
-        table.index(declarer) + 1,
-        table.index(partner) + 1 if partner else None,
-        details["result"] == "won",
-        details.get("ending", "plain"),
-        "matadors" in details,
+        game=game,
+        trumps=details.get("trumps", "H"),
+        declarer=table.index(declarer) + 1,
+        partner=table.index(partner) + 1 if partner else None,
+        won=details["result"] == "won",
+        ending=details.get("ending", "plain"),
+        matadors="matadors" in details,
     )
     outcome.check()
     return outcome

@@ -41,7 +41,14 @@ class Score:
         settlement = settle(outcome, self.tariff)
         for name, cents in zip(table, settlement.pay, strict=True):
             self.totals[name] += cents
-        game = ScoredGame(len(self.games) + 1, table, outcome, settlement, dict(self.totals), note)
+        game = ScoredGame(
+            number=len(self.games) + 1,
+            table=table,
+            outcome=outcome,
+            settlement=settlement,
+            totals=dict(self.totals),
+            note=note,
+        )
         self.games.append(game)
         return game
 
@@ -57,8 +64,10 @@ def fewest_payments(totals: Cents) -> list[Payment]:
     payments = []
     for group in _most_groups({name: cents for name, cents in totals.items() if cents}):
         while any(group.values()):
-            payer, payee = min(group, key=group.__getitem__), max(group, key=group.__getitem__)
-            payments.append(Payment(payer, payee, cents := min(-group[payer], group[payee])))
+            payer = min(group, key=group.__getitem__)
+            payee = max(group, key=group.__getitem__)
+            cents = min(-group[payer], group[payee])
+            payments.append(Payment(payer, payee, cents))
             group[payer] += cents
             group[payee] -= cents
     return payments
@@ -71,7 +80,9 @@ def _most_groups(totals: Cents) -> list[Cents]:
         if not names:
             return []
         best = max((groups(names - {name}) for name in sorted(names)), key=len)
-        return best if sum(map(totals.__getitem__, names)) else [*best, names.difference(*best)]
+        if sum(totals[name] for name in names) != 0:
+            return best
+        return [*best, names.difference(*best)]
 
     if len(totals) > MOST_NAMES_GROUPED:
         return [totals]

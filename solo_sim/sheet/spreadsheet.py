@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from dealkit.files.formats import as_written
@@ -23,7 +24,8 @@ _HEADINGS = {
 }
 _KINDS = {heading: kind for kind, headings in _HEADINGS.items() for heading in headings.split()}
 _OPPOSITES = {"won": "lost", "lost": "won", "matadors": "", "first": "", "tou": ""}
-_YES, _NO = ("1", "x", "yes", "ja", "true", "wahr", "3"), ("0", "no", "nein", "false", "falsch")
+_YES = ("1", "x", "yes", "ja", "true", "wahr", "3")
+_NO = ("0", "no", "nein", "false", "falsch")
 _SUM_OF = re.compile(r"(pay|total)[_ ](.+)", re.IGNORECASE)  # a name, in our own export
 
 
@@ -45,14 +47,18 @@ def names_in_headings(headings: Sequence[str]) -> list[str]:
 
 def read_row(headings: Sequence[str], cells: Sequence[str]) -> SheetRow:
     """A cell under an unknown heading, such as `result`, counts as words of the line."""
-    words, named, paid = [], dict.fromkeys(("declarer", "partner", "note", "tariff"), ""), []
-    for heading, written in zip([*headings, *[""] * len(cells)], cells, strict=False):
-        kind, cell = _kind_of(heading), as_written(written.strip())
+    words = []
+    named = dict.fromkeys(("declarer", "partner", "note", "tariff"), "")
+    paid = []
+    for heading, written in zip_longest(headings, cells, fillvalue=""):
+        kind = _kind_of(heading)
+        cell = as_written(written.strip())
         if not cell.strip("-\u2013") or kind == "ignored":
             continue
         answer = re.sub(r"[.,]0+$", "", cell.lower())
         if _SUM_OF.fullmatch(heading):
-            paid += names_in_headings([heading]) * (answer != "0")
+            if answer != "0":
+                paid += names_in_headings([heading])
         elif kind in named:
             named[kind] = cell
         elif kind in _OPPOSITES and answer in (*_YES, *_NO):
@@ -65,6 +71,5 @@ def read_row(headings: Sequence[str], cells: Sequence[str]) -> SheetRow:
 
 
 def _kind_of(heading: str) -> str:
-    return _KINDS.get(
-        "".join(word for word in plain_words(heading) if word not in ("the", "die")), ""
-    )
+    words = [word for word in plain_words(heading) if word not in ("the", "die")]
+    return _KINDS.get("".join(words), "")

@@ -8,20 +8,23 @@ from dealkit.stats.formatting import format_table
 from solo_sim.plain.language import ENGLISH, Language
 from solo_sim.sheet.score import Cents, Score, ScoredGame, fewest_payments
 
-WIDTH, NARROWEST_TEXT = 80, 40
+WIDTH = 80
+NARROWEST_TEXT = 40
 
 
 def result_in_words(score: Score, say: Language) -> list[str]:
     """Who has won, and then who pays whom."""
-    count, most = len(score.games), max(score.totals.values())
-    after = say(
-        f"After {count} game{'s' * (count != 1)}", f"Nach {count} Spiel{'en' * (count != 1)}"
-    )
+    count = len(score.games)
+    if count == 1:
+        after = say("After 1 game", "Nach 1 Spiel")
+    else:
+        after = say(f"After {count} games", f"Nach {count} Spielen")
+    most = max(score.totals.values())
     if not most:
         return [say(f"{after} nobody owes anything.", f"{after} ist niemand etwas schuldig.")]
     winners = [name for name, cents in score.totals.items() if cents == most]
     names = listed(winners, say("and", "und"))
-    if winners[1:]:
+    if len(winners) > 1:
         won = say(
             f"{names} have won, with {most} cents each", f"gewinnen {names} mit je {most} Cent"
         )
@@ -37,11 +40,12 @@ def result_in_words(score: Score, say: Language) -> list[str]:
 
 
 def headline(game: ScoredGame, say: Language = ENGLISH) -> str:
-    outcome, partner = game.outcome, f" {say('with', 'mit')} {game.partner}" if game.partner else ""
+    outcome = game.outcome
+    side = game.declarer
+    if game.partner:
+        side += f" {say('with', 'mit')} {game.partner}"
     result = say("won by", "gewonnen von") if outcome.won else say("lost by", "verloren von")
-    return (
-        f"{say.game(outcome.game)} in {say.suit(outcome.trumps)}, {result} {game.declarer}{partner}"
-    )
+    return f"{say.game(outcome.game)} in {say.suit(outcome.trumps)}, {result} {side}"
 
 
 def itemised(game: ScoredGame, score: Score, say: Language = ENGLISH) -> str:
@@ -64,12 +68,18 @@ def itemised(game: ScoredGame, score: Score, say: Language = ENGLISH) -> str:
 
 def cents_cells(cents: Cents, names: Iterable[str]) -> list[str]:
     """The cell of someone who sat out is empty."""
-    return [(f"{cents[name]:+}" if cents[name] else "0") if name in cents else "" for name in names]
+    return [_signed(cents[name]) if name in cents else "" for name in names]
+
+
+def _signed(cents: int) -> str:
+    return f"{cents:+}" if cents else "0"
 
 
 def game_row(game: ScoredGame, score: Score, say: Language = ENGLISH) -> tuple[Cents, str]:
     text = f"{headline(game, say)}: {itemised(game, score, say)}"
-    return game.by_name(game.settlement.pay), text + f" ({game.note})" * bool(game.note)
+    if game.note:
+        text += f" ({game.note})"
+    return game.by_name(game.settlement.pay), text
 
 
 def format_score(score: Score, say: Language) -> str:
@@ -84,8 +94,10 @@ def format_rows(
     """Each row is a label, the cents, and a text, which runs on below if it is too long."""
     cells = ([label, *cents_cells(cents, score.totals)] for label, cents, _ in rows)
     header, rule, *lines = format_table([say("Cents", "Cent"), *score.totals], cells).split("\n")
-    table, indent = [header, rule], len(rule) + 2
+    table = [header, rule]
+    indent = len(rule) + 2
     for line, (*_, text) in zip(lines, rows, strict=True):
         first, *rest = wrap(text, max(WIDTH - indent, NARROWEST_TEXT)) or [""]
-        table += [f"{line:{indent}}{first}".rstrip(), *(" " * indent + more for more in rest)]
+        table.append(f"{line:{indent}}{first}".rstrip())
+        table += [" " * indent + more for more in rest]
     return "\n".join(table)

@@ -30,7 +30,8 @@ def analyse(
 
     `leads` has the result after each card that may come next, and `line` all six tricks.
     """
-    search, seats = new_search(), sum(1 << (seat - 1) for seat in side)
+    search = new_search()
+    seats = sum(1 << (seat - 1) for seat in side)
 
     def scores(hands: Hands, leader: int, trick: list[Card], seat: int) -> dict[Card, int]:
         """The side's tricks from here on, after each legal card."""
@@ -42,17 +43,22 @@ def analyse(
             for card in following(hands[seat], trick, trumps)
         }
 
-    hands, leader, coming = dealt, SEATS[0], iter(played)
+    hands = dealt
+    leader = SEATS[0]
+    coming = iter(played)
     line: list[Trick] = []
     leads: dict[Card, int] = {}
     while hands[leader]:
         trick: dict[Card, int] = {}
         for seat in SEATS[leader - 1 :] + SEATS[: leader - 1]:
-            if (card := next(coming, None)) is None:
+            card = next(coming, None)
+            if card is None:
                 tricks = scores(hands, leader, list(trick), seat)
-                card = (max if seat in side else min)(tricks, key=tricks.__getitem__)
-                taken = sum(done.winner in side for done in line)
-                leads = leads or {choice: taken + count for choice, count in tricks.items()}
+                best_of = max if seat in side else min
+                card = best_of(tricks, key=tricks.__getitem__)
+                if not leads:
+                    taken = sum(done.winner in side for done in line)
+                    leads = {choice: taken + count for choice, count in tricks.items()}
             trick[card] = seat
         leader = trick[winning_card(list(trick), trumps)]
         line.append(Trick(trick, leader))

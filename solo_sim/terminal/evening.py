@@ -48,9 +48,8 @@ class Evening:
 
     def __init__(self, opponents: Sequence[Player], house: House, first_seat: int = 1) -> None:
         # Advice takes you to go on like the first opponent with a book, or else like steady.
-        you = next(
-            (player for player in opponents if player.book and not player.script), Player("steady")
-        )
+        with_books = (player for player in opponents if player.book and not player.script)
+        you = next(with_books, Player("steady"))
         self.players = dict(zip(PLACES, [you, *opponents], strict=True))
         self.house = house
         self.score = Score(PLACES, house.tariff)
@@ -103,7 +102,12 @@ class Evening:
     def start_game(self, deal: int | Hands) -> str:
         """Pass the deal on by one place and deal the cards. Return who sits where."""
         self.games_started += 1
-        self.deal, self._hands = (deal, deal_hands(deal)) if isinstance(deal, int) else (None, deal)
+        if isinstance(deal, int):
+            self.deal = deal
+            self._hands = deal_hands(deal)
+        else:
+            self.deal = None
+            self._hands = deal
         self._seating = Seating([self.players[name] for name in self.names.values()], self.house)
         return f"\nGame {self.games_started}. {self._deal_cards()}"
 
@@ -119,7 +123,9 @@ class Evening:
     def situation(self) -> str:
         """What you see on your turn, with the legal moves by number."""
         lines = ["", describe_view(self._view(), self.names), format_menu(self._menu())]
-        return "\n".join(lines + [SUIT_LETTERS] * (self.game.phase == "trumps"))
+        if self.game.phase == "trumps":
+            lines.append(SUIT_LETTERS)
+        return "\n".join(lines)
 
     def answer(self, text: str) -> str:
         """Carry out a line typed on your turn. Return the reply, which is empty after quitting."""
@@ -175,7 +181,9 @@ class Evening:
         game = score.add(list(self.names.values()), self.game.state.outcome())
         so_far = "so far", self.score.totals, "" if counts else "without this game"
         rows = [("game", *game_row(game, score)), so_far]
-        story = f"That was deal {self.deal}. " * bool(self.deal) + describe_play(self.game.state)
+        story = describe_play(self.game.state)
+        if self.deal:
+            story = f"That was deal {self.deal}. {story}"
         return f"{story}\n\n{format_rows(score, rows)}"
 
     def _assumed(self) -> Seating:
@@ -198,11 +206,13 @@ class Evening:
 
 def _typed_move(text: str, legal: Sequence[Move], trumps: str | None) -> Move | None:
     """The legal move that the text names or numbers, if there is one."""
-    if numbered := {str(number): move for number, move in enumerate(legal, 1)}.get(text):
-        return numbered
+    by_number = {str(number): move for number, move in enumerate(legal, 1)}
+    if text in by_number:
+        return by_number[text]
     # Asked for a call or for trumps, people name just the card or the suit.
     for written in text, f"call:{text}", f"trumps:{text}":
         with suppress(InputError):
-            if (move := parse_move(written, trumps)) in legal:
+            move = parse_move(written, trumps)
+            if move in legal:
                 return move
     return None

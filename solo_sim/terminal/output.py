@@ -4,16 +4,19 @@ import shutil
 import sys
 import textwrap
 
-import click
+from dealkit.console import Console
 
-from dealkit.cli.colours import coloured
+
+class WrappingConsole(Console):
+    def say(self, text: str) -> None:
+        if sys.stdout.isatty():
+            width = shutil.get_terminal_size().columns
+            text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
+        super().say(text)
 
 
 def show(text: str) -> None:
-    if sys.stdout.isatty():
-        width = shutil.get_terminal_size().columns
-        text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
-    click.echo(coloured(text))
+    WrappingConsole().say(text)
 
 
 def _wrapped(line: str, width: int) -> str:

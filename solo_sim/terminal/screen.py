@@ -23,9 +23,13 @@ def describe_view(view: View, names: Names) -> str:
     lines = []
     if view.game and view.declarer:
         story = f"{view.game.title()} by {names[view.declarer]}"
-        story += f" in {SUIT_NAMES[view.trumps]}" if view.trumps else ""
-        story += f", calling {card_with_symbol(view.called)}" if view.called else ""
-        lines.append(story + (f" ({names[view.partner]})" if view.partner else ""))
+        if view.trumps:
+            story += f" in {SUIT_NAMES[view.trumps]}"
+        if view.called:
+            story += f", calling {card_with_symbol(view.called)}"
+        if view.partner:
+            story += f" ({names[view.partner]})"
+        lines.append(story)
     if view.trick_winners:
         taken = (f"{names[seat]} {view.trick_winners.count(seat)}" for seat in SEATS)
         lines.append("Tricks:     " + ", ".join(taken))
@@ -96,9 +100,8 @@ def _hands(game: PlainGame, names: Names) -> str:
 
 def _tricks(game: PlainGame, names: Names) -> str:
     rows = []
-    for number, (trick, winner) in enumerate(
-        zip(tricks_of(game), game.trick_winners, strict=True), 1
-    ):
+    tricks = zip(tricks_of(game), game.trick_winners, strict=True)
+    for number, (trick, winner) in enumerate(tricks, 1):
         cards = (card_with_symbol(card) for _, card in sorted(trick))
         rows.append((number, names[trick[0][0]], *cards, names[winner]))
     return format_table(["Trick", "Led by", *(names[seat] for seat in SEATS), "Taken by"], rows)
@@ -110,9 +113,9 @@ def _costs(decisions: Sequence[Decision]) -> str:
     costly = [decision for decision in decisions if decision.made.is_clearly_worse]
     choices = counted(len(decisions), "choice")
     depending = sum(decision.made.depends_on_the_table for decision in decisions)
-    doubts = [f"At {counted(depending, 'choice')} the best move depends on the table."] * bool(
-        depending
-    )
+    doubts = []
+    if depending:
+        doubts.append(f"At {counted(depending, 'choice')} the best move depends on the table.")
     if not costly:
         return "\n".join(
             [f"By what you knew then, no move was clearly better than yours ({choices}).", *doubts]
@@ -123,7 +126,7 @@ def _costs(decisions: Sequence[Decision]) -> str:
         for phase, trick, made, best in costly[:_MOST_SHOWN]
     ]
     heading = f"By what you knew then, {len(costly)} of your {choices} cost something"
-    heading += ". The dearest:" if costly[_MOST_SHOWN:] else ":"
+    heading += ". The dearest:" if len(costly) > _MOST_SHOWN else ":"
     return "\n".join(
         [heading, *lines, *doubts, "Costs are means over the deals that fit, with 95% intervals."]
     )

@@ -42,8 +42,10 @@ from solo_sim.training.self_play import (
     play_examples,
 )
 
-FIRST, OVERCALL = Rules("first"), Rules("overcall")
-FIRST_DEAL_FOR_BOOKS, FIRST_DEAL_FOR_SCORES = 2 * FIRST_TUNING_DEAL, 3 * FIRST_TUNING_DEAL
+FIRST = Rules("first")
+OVERCALL = Rules("overcall")
+FIRST_DEAL_FOR_BOOKS = 2 * FIRST_TUNING_DEAL
+FIRST_DEAL_FOR_SCORES = 3 * FIRST_TUNING_DEAL
 GAMES_FOR_A_SCORED_DEAL = 3000
 TOU_WEIGHT = 4.0
 CARDS_IN_A_DECISION = 3.0  # a little over their mean. A batch has no room for more.
@@ -74,7 +76,8 @@ class MasterRecipe(Recipe):
         self._books = {rules: shipped_book(rules) for rules in (FIRST, OVERCALL)}
         self._tables: dict[Company, TrainingTables] = {}
         self._networks: Networks = {}
-        self._games, self._lock = 0, Lock()
+        self._games = 0
+        self._lock = Lock()
 
     def first_layers(self, rng: np.random.Generator, units: int) -> dict[str, Layers]:
         return {"": self.architectures[""].random_layers(rng, units)}
@@ -87,7 +90,8 @@ class MasterRecipe(Recipe):
             tables = self._tables[company]
             assert tables.policies.networks is not None
             if networks is not self._networks:
-                tables.policies.networks[LEARNER], self._networks = networks[""], networks
+                tables.policies.networks[LEARNER] = networks[""]
+                self._networks = networks
         return Played({"decisions": play_examples(tables, deals)})
 
     def company(self, progress: float) -> Company:
@@ -102,7 +106,8 @@ class MasterRecipe(Recipe):
         card by as much as that card beat the worst.
         """
         decisions = batch["decisions"]
-        rewards, (scores, is_card) = decisions["rewards"], _scores(models[""], decisions)
+        rewards = decisions["rewards"]
+        scores, is_card = _scores(models[""], decisions)
         of_tou = TOU_WEIGHT * sigmoid_binary_cross_entropy(scores, rewards)
         leads = rewards - rewards.min(1, keepdims=True, where=is_card, initial=1e3)
         logs = jax.nn.log_softmax(jnp.where(is_card, scores, -1e3))
@@ -126,7 +131,9 @@ class MasterRecipe(Recipe):
             learner = Learner(rules, dict(DEFAULT_TARIFF), self._master(networks, rules))
             first = FIRST_DEAL_FOR_BOOKS + point * games
             learner.study(range(first, first + 1 + round(share * games)), jobs)
-            self._books[rules], self._tables, self._networks = learner.book(), {}, {}
+            self._books[rules] = learner.book()
+            self._tables = {}  # they were seated with the old book
+            self._networks = {}
 
     @property
     def companions(self) -> dict[str, bytes]:
@@ -140,7 +147,8 @@ class MasterRecipe(Recipe):
 
     def _seated(self, networks: Networks, company: Company) -> TrainingTables:
         """The training tables. With only its own kind, it would assume that all play as it does."""
-        master, book = self._master(networks, FIRST), Player("book", book=shipped_book(FIRST))
+        master = self._master(networks, FIRST)
+        book = Player("book", book=shipped_book(FIRST))
         bold = parse_player("bold", FIRST, DEFAULT_TARIFF)
         seated = [
             *[(FIRST, [master] * SEATS)] * company.own,

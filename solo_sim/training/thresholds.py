@@ -34,14 +34,15 @@ class Field:
     """Four players with the same thresholds, and how they play the deals."""
 
     def __init__(self, thresholds: Thresholds, deals: range) -> None:
-        self.thresholds, self.deals = thresholds, deals
+        self.thresholds = thresholds
+        self.deals = deals
         self.cells = self._play([thresholds] * 4)
 
     def gain(self, name: str, step: int) -> Estimate:
         """The cents that a step wins in each deal whose outcome it changes."""
         changed = {**self.thresholds, name: self.thresholds[name] + step}
         gains = []
-        for seat in [int(name[-1]) - 1] if name[-1].isdigit() else range(4):
+        for seat in _seats_of(name):
             cells = self._play([changed if at == seat else self.thresholds for at in range(4)])
             differs = cells != self.cells
             gains.append(PAYMENTS[cells[differs], seat] - PAYMENTS[self.cells[differs], seat])
@@ -59,6 +60,13 @@ class Field:
     def _play(self, players: list[Thresholds]) -> Integers:
         seating = Seating([Player("", thresholds) for thresholds in players], HOUSE)
         return simulate(self.deals, seating)["cell"].copy()
+
+
+def _seats_of(threshold: str) -> list[int]:
+    """Those that it applies to, from 0. A name such as `solo_3` has its seat at the end."""
+    if threshold[-1].isdigit():
+        return [int(threshold[-1]) - 1]
+    return list(range(4))
 
 
 def sweep(field: Field) -> tuple[Field, list[list[object]]]:
@@ -91,7 +99,8 @@ def as_file(thresholds: Mapping[str, int]) -> str:
 def thresholds(deals: int) -> None:
     field = Field(STEADY, range(FIRST_TUNING_DEAL, FIRST_TUNING_DEAL + deals))
     for _ in range(MOST_SWEEPS):
-        before, (field, rows) = field, sweep(field)
+        before = field
+        field, rows = sweep(field)
         note(format_table(["Threshold", "Value", "Gain if lower", "Gain if higher"], rows))
         if field is before:
             break

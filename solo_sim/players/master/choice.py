@@ -151,9 +151,19 @@ def odds_for_tou(tariff: Tariff) -> Integers:
     """For each stake, the score at which a Tou pays as much as stopping."""
     odds = np.zeros(STAKES, np.int16)
     for game, in_hearts, matadors in product(*map(range, STAKES)):
-        outcome = Outcome(GAMES[game], "CH"[in_hearts], 1, 2, True, "first", bool(matadors))
-        first, tou = (settle(outcome._replace(ending=e), tariff).value for e in ("first", "tou"))
-        lost, gained = tou + first, tou - first
+        stopped = Outcome(
+            game=GAMES[game],
+            trumps="H" if in_hearts else "C",
+            declarer=1,
+            partner=2,
+            won=True,
+            ending="first",
+            matadors=bool(matadors),
+        )
+        first = settle(stopped, tariff).value
+        tou = settle(stopped._replace(ending="tou"), tariff).value
+        lost = tou + first
+        gained = tou - first
         needed = round(log(lost / gained) * (1 << UNIT_BITS)) if gained > 0 else CERTAIN
         odds[game, in_hearts, matadors] = needed
     return odds

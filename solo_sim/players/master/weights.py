@@ -50,8 +50,10 @@ def pack_networks(contents: Sequence[bytes]) -> Records:
     size = new_network(shape).dtype.itemsize * len(networks)
     # They start on a cache line, so that a feature's row takes no more lines than it must.
     room = np.zeros(size + _CACHE_LINE, np.uint8)
-    packed = room[-room.ctypes.data % _CACHE_LINE :][:size].view(new_network(shape).dtype)
+    start = -room.ctypes.data % _CACHE_LINE
+    packed = room[start : start + size].view(new_network(shape).dtype)
     for place, network in enumerate(networks):
         for name in layer_names(network):
-            packed[name][place][tuple(map(slice, network[name].shape))] = network[name]
+            corner = tuple(slice(length) for length in network[name].shape)
+            packed[name][place][corner] = network[name]
     return packed

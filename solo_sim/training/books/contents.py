@@ -49,11 +49,12 @@ from solo_sim.plain.game import Rules
 from solo_sim.players.bidding import strength
 from solo_sim.players.policies import Policies, choose_by_policy
 
-OCCASIONS, MERITS = (NAMING + 1) * GAMES * SEATS, 24
+OCCASIONS = (NAMING + 1) * GAMES * SEATS
+MERITS = 24
 
 
 class Contents(NamedTuple):
-    """Facts about each entry of a book. One that cannot come up has no legal slot."""
+    """What holds for each entry of a book. One that cannot come up has no legal slot."""
 
     legal_slots: Integers
     baseline: Integers  # the slot that the given policy chooses
@@ -74,7 +75,7 @@ def turns_to_bid(rules: Rules) -> Iterator[tuple[Seat, Move, CardSet]]:
     """
     for opening, seat in product((PASS, ASK, KNOCK, BID_SOLO), range(SEATS)):
         if opening == PASS or (rules.may_overcall and seat > 0):
-            yield seat, opening, BLACK_QUEENS * (opening == KNOCK)
+            yield seat, opening, BLACK_QUEENS if opening == KNOCK else 0
 
 
 def state_before_bid(rules: Rules, seat: Seat, opening: Move) -> PublicState:
@@ -119,8 +120,11 @@ def situations(rules: Rules) -> Iterator[tuple[PublicState, CardSet, CardSet]]:
 
 def _public_state(phase: int, game: int, seat: int, caller: int, called: CardSet) -> PublicState:
     public: PublicState = new_game()["public"]
-    public["phase"], public["game"], public["to_move"] = phase, game, seat
-    public["declarer"], public["called"] = caller, called
+    public["phase"] = phase
+    public["game"] = game
+    public["to_move"] = seat
+    public["declarer"] = caller
+    public["called"] = called
     return public
 
 

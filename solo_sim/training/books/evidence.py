@@ -38,7 +38,8 @@ class Evidence:
         self.contents = contents
         self._payments = payments.astype(np.float64)
         self.sums: Sums = np.zeros((ENTRIES, SLOTS, 2), np.float32)
-        self._squares, self._playouts = 0.0, 0
+        self._squares = 0.0
+        self._playouts = 0
         entries = np.flatnonzero(contents.legal_slots)
         self._by_family = entries[np.argsort(contents.family[entries], kind="stable")]
         families = contents.family[self._by_family]
@@ -56,7 +57,14 @@ class Evidence:
         switches = np.zeros((_KINDS_OF_SWITCH, 2))
         if prior.switch_playouts:
             _add_up_switches(self.sums, self.contents, self._by_family, switches)
-        decisions = _Decisions(book, open_slots, switches, *np.zeros((3, SLOTS, 2)))
+        decisions = _Decisions(
+            book=book,
+            open_slots=open_slots,
+            switches=switches,
+            expected=np.zeros((SLOTS, 2)),
+            family=np.zeros((SLOTS, 2)),
+            blended=np.zeros((SLOTS, 2)),
+        )
         typical_pay = sqrt(self._squares / self._playouts)
         families = self._by_family, self._family_ends
         _decide(self.sums, self.contents, *families, prior, typical_pay, decisions)

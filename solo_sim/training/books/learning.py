@@ -36,7 +36,8 @@ GROWTH = 0.3
 # Old playouts fade, since they were against older books, and so a hopeless move gets another try.
 SHARE_KEPT = 0.875
 LARGEST_CHUNK = 5_000
-_MEMORY, _MEMORY_OF_A_CONTROL = 400_000_000, 250_000_000
+_MEMORY = 400_000_000
+_MEMORY_OF_A_CONTROL = 250_000_000
 
 
 def check_memory(to_adapt: bool = False) -> None:
@@ -53,10 +54,13 @@ class Learner:
     def __init__(
         self, rules: Rules, tariff: Tariff, player: Player, as_response: bool = False
     ) -> None:
-        self.rules, self.tariff, self.deals = rules, tariff, 0
+        self.rules = rules
+        self.tariff = tariff
+        self.deals = 0
         self.method = FROM_A_BOOK if player.book else FROM_HEURISTICS
-        priced = player.book and player.book._replace(tariff=tariff)  # a Tou depends on it
-        policies = pack_policies([player._replace(book=priced)] * len(SEATS))
+        if player.book:  # a Tou depends on the prices
+            player = player._replace(book=player.book._replace(tariff=tariff))
+        policies = pack_policies([player] * len(SEATS))
         contents = list_contents(policies, rules)
         book = contents.baseline.copy()
         if not as_response:
@@ -83,8 +87,8 @@ class Learner:
 
     def book(self) -> Book:
         """By all the deals so far, even if `study` was interrupted."""
-        slots, open_slots = self._setup.book.copy(), self._setup.open_slots.copy()
-        self._decide(slots, open_slots)
+        slots = self._setup.book.copy()
+        self._decide(slots, self._setup.open_slots.copy())
         return Book(self.rules, self.tariff, self.deals, slots.tobytes())
 
     def _fade(self) -> None:
@@ -141,6 +145,7 @@ def _rounds(deals: range, first_round: int) -> Iterator[range]:
     done = 0
     while done < len(deals):
         size = max(first_round, int(GROWTH * done))
-        size = size if done + size * 3 // 2 < len(deals) else len(deals) - done
+        if done + size * 3 // 2 >= len(deals):  # too few would be left for another round
+            size = len(deals) - done
         yield deals[done : done + size]
         done += size

@@ -13,8 +13,8 @@ _TEXT = (".py", ".toml")
 OUR_PACKAGES = {"dealkit", "hermann_solver", "solo_sim"}
 _IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*|.*)", re.MULTILINE)
 # What these hold gets into no kernel and no result: the version, messages, and dealing with files,
-# batches and the machine. Nor does what only they import.
-_PLUMBING = r"dealkit(\.(errors|prose|spelling|jit\.digests)|\.(batch|files|system)(\..*)?)?"
+# pages, batches and the machine. Nor does what only they import.
+_PLUMBING = r"dealkit(\.(errors|prose|spelling|jit\.digests)|\.(batch|files|pages|system)(\..*)?)?"
 BESIDE_RESULTS = re.compile(_PLUMBING)
 BESIDE_KERNELS = re.compile(rf"{_PLUMBING}|dealkit\.bots(\..*)?")
 

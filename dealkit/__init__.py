@@ -1,3 +1,3 @@
 """What both games need. It knows the rules of neither."""
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"

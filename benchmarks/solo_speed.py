@@ -12,6 +12,7 @@ from dealkit.stats.formatting import format_table
 from dealkit.system.threads import Stop
 from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.jobs.tallies import LARGEST_CHUNK, TallyTask
+from solo_sim.players.defaults import DEFAULT_EFFORT
 from solo_sim.players.names import parse_players
 from solo_sim.players.seating import House
 
@@ -32,7 +33,10 @@ def euchre_rate(games: int = 20_000) -> float:
 
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
-    house, deals = House(), range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player])
+    house, deals = (
+        House(effort=DEFAULT_EFFORT),
+        range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player]),
+    )
     job = SimulateJob(players=parse_players(player, house.rules, house.tariff), house=house)
     job.perform(TallyTask(deals[:1]), Stop())  # compiles
     began = process_time()

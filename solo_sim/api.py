@@ -17,24 +17,15 @@ from solo_sim.advice.text import UNEXPLAINED
 from solo_sim.batches.builders import compare_batch, simulate_batch
 from solo_sim.batches.options import CompareOptions, SimulateOptions
 from solo_sim.game import Game, Solution
-from solo_sim.plain.game import Rules, View
-from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.plain.game import View
+from solo_sim.players.built_in import BUILT_IN
 from solo_sim.players.called import CalledPlayer, SharedPlayer, game_to_move_in
-from solo_sim.players.names import (
-    ADVICE_EFFORT,
-    BUILT_IN,
-    DEFAULT_EFFORT,
-    LARGEST_EFFORT,
-    assumed_players,
-    division_of_labour,
-    halves,
-    parse_player,
-    parse_players,
-    source_of,
-)
+from solo_sim.players.defaults import ADVICE_EFFORT, DEFAULT_EFFORT, LARGEST_EFFORT
+from solo_sim.players.loading import thresholds_of
+from solo_sim.players.names import parse_name, parse_players
 from solo_sim.players.seating import House, Seating
+from solo_sim.players.stand_ins import assumed_players
 from solo_sim.players.styles import Player
-from solo_sim.training.club_books import adapted_book
 
 __all__ = [
     "Bot",
@@ -64,55 +55,44 @@ def advise(
     advice = weighing.advise(game["public"], game["hands"][view.seat - 1], seating)
     if not advice.is_explained:
         warnings.warn(UNEXPLAINED, stacklevel=2)
-    rows = (
-        (
-            o.move,
-            *o.pay,
-            *o.behind[:3],
-            advice.is_too_close(o),
-            o.then or None,
-            o.depends_on_the_table,
-            *o.won[:3],
-        )
-        for o in advice.options
-    )
-    figures = ["pay", "low", "high", "n", "behind", "behind_low", "behind_high"]
-    return pd.DataFrame(
-        rows,
-        columns=[
-            "move",
-            *figures,
-            "too_close",
-            "then",
-            "depends_on_the_table",
-            "won",
-            "won_low",
-            "won_high",
-        ],
-    )
+    rows = [
+        {
+            "move": option.move,
+            "pay": option.pay.value,
+            "low": option.pay.low,
+            "high": option.pay.high,
+            "n": option.pay.n,
+            "behind": option.behind.value,
+            "behind_low": option.behind.low,
+            "behind_high": option.behind.high,
+            "too_close": advice.is_too_close(option),
+            "then": option.then or None,
+            "depends_on_the_table": option.depends_on_the_table,
+            "won": option.won.value,
+            "won_low": option.won.low,
+            "won_high": option.won.high,
+        }
+        for option in advice.options
+    ]
+    return pd.DataFrame(rows)
 
 
 def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
     """Any player that `simulate` takes, to ask for moves with `choose(view, legal)`."""
-    [named], effort, seed = (
-        with_sources([name], BUILT_IN),
-        whole(effort, LARGEST_EFFORT),
-        checked_seed(seed),
-    )
-    if source := source_of(named):
-        phases, otherwise = division_of_labour(source)
-        others = CalledPlayer(otherwise, effort, seed, adapted_book)
-        return SharedPlayer(source.name, source.new_bot(seed), phases, others)
-    assert isinstance(named, str)
-    if named not in BUILT_IN and ":" not in named:
-        parse_player(named, Rules(), DEFAULT_TARIFF)  # refuses an unknown one at once
-    if (
-        halves(named)[-1].lower().startswith("expert")
-        and "@" not in named
-        and effort != DEFAULT_EFFORT
-    ):
-        named += f"@{effort}"
-    return CalledPlayer(named, effort, seed, adapted_book)
+    [given] = with_sources([name], BUILT_IN)
+    effort = whole(effort, LARGEST_EFFORT)
+    seed = checked_seed(seed)
+    parsed = parse_name(given)
+    for half in parsed.halves:
+        thresholds_of(half)  # refuses a bad file at once. A book must wait for the game's rules.
+    if bot := parsed.bot:
+        otherwise = parsed.without_bot()
+        built_in = CalledPlayer(str(otherwise), otherwise, effort, seed)
+        return SharedPlayer(bot.name, bot.source.new_bot(seed), bot.phases, built_in)
+    written = str(given)
+    if parsed.takes_effort and effort != DEFAULT_EFFORT:
+        written += f"@{effort}"
+    return CalledPlayer(written, parsed, effort, seed)
 
 
 @taking(SimulateOptions)
@@ -128,6 +108,4 @@ def compare(options: CompareOptions) -> Results:
 
 
 def _seated(players: Named | Sequence[Named], house: House) -> Sequence[Player]:
-    return parse_players(
-        with_sources(several(players), BUILT_IN), house.rules, house.tariff, adapted_book
-    )
+    return parse_players(with_sources(several(players), BUILT_IN), house.rules, house.tariff)

@@ -23,7 +23,7 @@ from dealkit.episodes import (
     rendered,
 )
 from dealkit.errors import InputError
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop
 from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import GAME, new_game
@@ -38,16 +38,13 @@ from solo_sim.compiled.observation import (
     observe,
     start_deal,
 )
-from solo_sim.compiled.outcomes import cell_of
-from solo_sim.compiled.public_state import NOBODY, OVER, Seat
 from solo_sim.game import Game, Prices, checked_view, tariff_from
 from solo_sim.plain.cards import SEATS, deal_hands
 from solo_sim.plain.game import Rules, View, replay
+from solo_sim.players.defaults import DEFAULT_EFFORT
+from solo_sim.players.learner_seat import NO_ACTION, act_and_play_on
 from solo_sim.players.names import parse_players
-from solo_sim.players.policies import Policies
-from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import House, Seating, play_on, turn_bit
-from solo_sim.training.club_books import adapted_book
+from solo_sim.players.seating import House, Seating
 
 with needing_the_extra():
     from gymnasium import Env, register, spaces
@@ -66,7 +63,7 @@ class _Episode:
     """The game that an environment is at."""
 
     def __init__(self, rules: str | Sequence[str], tariff: Prices) -> None:
-        self.house = House(Rules.parse(assignments(rules)), tariff_from(tariff))
+        self.house = House(Rules.parse(assignments(rules)), tariff_from(tariff), DEFAULT_EFFORT)
         self.state = as_bytes(new_game())
         self._terms = as_bytes(self.house.terms)
         self.deal = 0
@@ -222,7 +219,9 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
         given: list[object] = several(opponents)
         names = [as_text(name, "master") for name in given]
         house = self._episode.house
-        others = list(parse_players(names, house.rules, house.tariff, adapted_book, len(SEATS) - 1))
+        others = parse_players(
+            names, house.rules, house.tariff, seats=len(SEATS) - 1, option="opponents"
+        )
         if any(player.script for player in others):
             raise InputError("the opponents are built-in players: a bot needs the PettingZoo env()")
         in_order = [others[0], *others]  # the learner's own is never asked
@@ -244,7 +243,7 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
         self._is_over = False
         given = self._episode.given
         self._place = given.seat - 1 if given else self._random_state % len(SEATS)
-        bits, _, _, _, info = self._go_on(_NO_ACTION)
+        bits, _, _, _, info = self._go_on(NO_ACTION)
         return bits, info
 
     def step(self, action: Any) -> tuple[Bits, float, bool, bool, Info]:
@@ -257,7 +256,7 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
         self._mask = np.zeros(len(ACTIONS), np.int8)
         place = self._place
         policies, rollouts = self._opponents[place]
-        after = _act_and_play_on(
+        after = act_and_play_on(
             self._episode.state,
             action,
             place,
@@ -286,30 +285,6 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
     @property
     def seat(self) -> int:
         return self._place + 1
-
-
-_NO_ACTION = -1
-
-
-@kernel
-def _act_and_play_on(
-    state: Integers,
-    action: int,
-    seat: Seat,
-    policies: Policies,
-    rollouts: Rollouts | None,
-    random_state: int,
-    bits: Integers,
-    mask: Integers,
-) -> int:
-    """Let the others answer the action, and observe. Return what `act` would after the last."""
-    game, is_legal = state.view(GAME)[0], action == _NO_ACTION or act(state, action) != ILLEGAL
-    own_turns = (1 << turn_bit(seat + 1, 0)) - (1 << turn_bit(seat, 0))
-    play_on(game, policies, rollouts, np.uint64(random_state), NOBODY, own_turns)
-    observe(state, seat, bits, mask)
-    if not is_legal:
-        return ILLEGAL
-    return len(SEATS) + cell_of(game) if game["public"]["phase"] == OVER else seat
 
 
 def encode(view: View) -> Bits:

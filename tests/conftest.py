@@ -3,7 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from solo_sim.training import club_books
+from solo_sim.players.book_learning import club_books
 
 settings.register_profile(
     "seeded",

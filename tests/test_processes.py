@@ -166,7 +166,12 @@ def test_no_kernel_uses_what_its_digest_leaves_out():
 
 
 @pytest.mark.parametrize(
-    "module", ["solo_sim.training.club_books", "solo_sim.players.simulation", "hermann_solver.api"]
+    "module",
+    [
+        "solo_sim.players.book_learning.club_books",
+        "solo_sim.players.simulation",
+        "hermann_solver.api",
+    ],
 )
 def test_stored_work_is_not_reused_after_symbols_are_named_anew(module, monkeypatch):
     digest, read = digest_of_results.__wrapped__, Path.read_bytes

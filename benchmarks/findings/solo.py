@@ -21,8 +21,8 @@ from solo_sim.chart.listing import list_bids
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.book_learning.learning import Learner
 from solo_sim.players.names import BUILT_IN, parse_player
-from solo_sim.training.books.learning import Learner
 
 DEARER_SOLO = {"solo": 4, "solo_hearts": 8}
 FIELDS = ("steady", "book", "master")

@@ -19,7 +19,6 @@ from solo_sim.compiled.game import GAME, PackedGame, declarers_won, play
 from solo_sim.compiled.notation import compiled_game, dealt_cards, move_names
 from solo_sim.compiled.public_state import BIDDING, OVER, TRICKS, Move, PublicState, legal_moves
 from solo_sim.plain.game import PlainGame
-from solo_sim.players.names import other_sound_player, with_other_cards
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.rollouts import (
     LENIENT,
@@ -31,6 +30,7 @@ from solo_sim.players.rollouts import (
 )
 from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
+from solo_sim.players.stand_ins import other_sound_player, with_other_cards
 
 _NO_MOVE = -1
 

@@ -19,11 +19,14 @@ from solo_sim.jobs.tallies import TallyJob
 from solo_sim.plain.game import VARIANTS, Rules
 from solo_sim.plain.premise import Premise, parse_premise
 from solo_sim.plain.settlement import format_tariff
-from solo_sim.players.names import BUILT_IN, DEFAULT_EFFORT, caveats, parse_player, parse_players
+from solo_sim.players.built_in import BUILT_IN
+from solo_sim.players.defaults import DEFAULT_EFFORT
+from solo_sim.players.descriptions import caveats
+from solo_sim.players.names import parse_player, parse_players
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
 from solo_sim.summaries import compare, simulate, text
-from solo_sim.training.club_books import adapted_book
+from solo_sim.summaries.notes import on_a_premise
 
 # As many as the players get through in some seconds.
 DEFAULT_DEALS = 1_000_000
@@ -33,8 +36,9 @@ DEFAULT_DEALS_OF_SLOW_PLAYERS = 2_000
 def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBatch:
     listed, house = _listed_deals_and_house(options)
     given: list[Named] = several(options.players)
-    adapt = partial(adapted_book, jobs=options.threads)
-    players = parse_players(with_sources(given, BUILT_IN), house.rules, house.tariff, adapt)
+    players = parse_players(
+        with_sources(given, BUILT_IN), house.rules, house.tariff, options.threads
+    )
     _refuse_an_idle_effort(options, players)
     deals = _deals(options, listed, players)
     is_single = len(deals) == 1
@@ -72,9 +76,9 @@ def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch
     given: list[Named] = several(options.names)
     if not given:
         raise InputError("there is no player to compare")
-    adapt = partial(adapted_book, jobs=options.threads)
+
     everyone = [
-        parse_player(name, house.rules, house.tariff, adapt)
+        parse_player(name, house.rules, house.tariff, options.threads)
         for name in with_sources([*given, options.field], BUILT_IN)
     ]
     _refuse_an_idle_effort(options, everyone)
@@ -131,7 +135,7 @@ def _deals(options: SoloOptions, listed: Sequence[int], players: Sequence[Player
 
 
 def _refuse_an_idle_effort(options: SoloOptions, players: Sequence[Player]) -> None:
-    if not any(player.is_expert and not player.effort for player in players):
+    if not any(player.takes_effort for player in players):
         options.refuse(["effort"], "only expert takes it, unless its name has one")
 
 
@@ -146,6 +150,6 @@ def _tariff_file(options: SoloOptions) -> list[Path]:
 def _notes(job: TallyJob, players: Sequence[Player], deals: int) -> list[str]:
     return [
         *caveats(players, job.house.rules, job.house.tariff),
-        *job.house.premise.in_words(),
+        *on_a_premise(job.house.premise),
         *on_picked_deals(job.is_picked, deals),
     ]

@@ -9,7 +9,8 @@ from dealkit.batch.declarations import Form, Option, Repeats
 from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to
 from dealkit.bots.sources import Named
 from solo_sim.plain.cards import SEATS
-from solo_sim.players.names import DEFAULT_EFFORT, EVERY_FORM, LARGEST_EFFORT
+from solo_sim.players.defaults import DEFAULT_EFFORT, LARGEST_EFFORT
+from solo_sim.players.descriptions import EVERY_FORM
 
 DEFAULT_PLAYER = "steady"
 

@@ -20,14 +20,14 @@ from solo_sim.chart.suits import Rule, chosen_suits, list_choices, measures, rul
 from solo_sim.compiled.cards import SUITS
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import CALL_ACE, PASS, SEATS, pack_rules
+from solo_sim.players.book_learning.contents import list_contents
+from solo_sim.players.book_learning.evidence import PAY, Evidence
+from solo_sim.players.book_learning.learning import LARGEST_CHUNK
+from solo_sim.players.book_learning.playouts import Setup, try_deals
 from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.seating import House
 from solo_sim.players.styles import Player
-from solo_sim.training.books.contents import list_contents
-from solo_sim.training.books.evidence import PAY, Evidence
-from solo_sim.training.books.learning import LARGEST_CHUNK
-from solo_sim.training.books.playouts import Setup, try_deals
 
 Pays = NDArray[np.floating]  # totals, with a column for each slot
 

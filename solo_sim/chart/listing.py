@@ -12,7 +12,7 @@ from solo_sim.book.file import Book
 from solo_sim.compiled.notation import move_names
 from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS, PublicState, legal_moves
 from solo_sim.plain.cards import HAND_SIZE, PACK
-from solo_sim.training.books.contents import every_hand, state_before_bid, turns_to_bid
+from solo_sim.players.book_learning.contents import every_hand, state_before_bid, turns_to_bid
 
 LISTED = np.dtype(
     [(name, np.int64) for name in ("hand", "entry", "legal", "bid")] + [("is_mirrored", np.bool_)],

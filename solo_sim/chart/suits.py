@@ -15,7 +15,7 @@ from solo_sim.compiled.notation import dealt_cards
 from solo_sim.compiled.public_state import BIDDING, CALL_ACE, CALL_KING, NAME_TRUMPS, NAMING
 from solo_sim.plain.cards import BASTA, PACK, SPADILLE
 from solo_sim.plain.settlement import GAMES
-from solo_sim.training.books.contents import every_hand, situations
+from solo_sim.players.book_learning.contents import every_hand, situations
 
 LONGEST = 3  # longer suits count as this long
 BLACK, DIAMONDS, HEARTS = "CS", "D", "H"

@@ -15,7 +15,7 @@ from solo_sim.book.file import encode_book, is_book, read_book, shipped_file
 from solo_sim.commands.shared import tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import player_with
+from solo_sim.players.built_in import built_in_player
 from solo_sim.players.styles import Player
 
 DEFAULT_DEALS = {"book": 40_000_000, "master": 4_000_000}
@@ -71,7 +71,7 @@ def book(
     first = _first_deal(seed) + before
 
     with Draft(out) as draft:
-        from solo_sim.training.books.learning import Learner, check_memory
+        from solo_sim.players.book_learning.learning import Learner, check_memory
 
         check_memory()
         learner = Learner(rules, tariff, bidder)
@@ -106,7 +106,7 @@ def _first_bidder(player: str, start: Path | None, rules: Rules) -> Player:
     first_book = read_book(start or shipped_file(rules, of_master=True))
     if first_book.rules != rules:
         raise InputError(f"--start {start} needs --rule bidding={first_book.rules.bidding}")
-    return player_with(player, first_book)
+    return built_in_player(player, rules, first_book)
 
 
 def _first_deal(seed: int) -> int:

@@ -1,7 +1,6 @@
 """The commands for an evening with real cards."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +32,6 @@ from solo_sim.sheet.export import USERS_TEXT, score_as_json, score_as_table
 from solo_sim.sheet.file import parse_sheet
 from solo_sim.sheet.text import format_score
 from solo_sim.terminal.output import show
-from solo_sim.training.club_books import adapted_book
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -145,13 +143,13 @@ def chart(
     refuse_to_overwrite({"--out": out}, tariff_file, book_file)
     with Draft(out) as draft:
         name = f"{charted}:{book_file}" if book_file else charted
-        player = parse_player(name, rules, tariff, partial(adapted_book, jobs=jobs))
+        player = parse_player(name, rules, tariff, jobs)
         assert player.book
 
         from solo_sim.chart.fitting import cost_against_the_book, fit_chart
         from solo_sim.chart.listing import list_bids, listing_as_table
         from solo_sim.pages.chart import chart_page, describe_cost
-        from solo_sim.training.books.learning import check_memory
+        from solo_sim.players.book_learning.learning import check_memory
 
         listing = list_bids(player.book)
         if is_page:

@@ -28,15 +28,10 @@ from solo_sim.plain.cards import Hands, parse_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import cards_played_by, parse_line, trumps_after
 from solo_sim.plain.settlement import read_tariff
-from solo_sim.players.names import (
-    ADVICE_EFFORT,
-    EVERY_FORM,
-    assumed_players,
-    caveats,
-    parse_players,
-)
+from solo_sim.players.defaults import ADVICE_EFFORT
+from solo_sim.players.descriptions import EVERY_FORM, caveats
+from solo_sim.players.names import parse_players
 from solo_sim.terminal.output import WrappingConsole, show
-from solo_sim.training.club_books import adapted_book
 
 
 @click.command()
@@ -93,9 +88,10 @@ def advise(
     from solo_sim.advice.text import advice_in_a_sentence, format_advice
     from solo_sim.advice.weighing import advice_for
     from solo_sim.players.seating import House, Seating
+    from solo_sim.players.stand_ins import assumed_players
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
-    assumed = assumed_players(parse_players(players, rules, tariff, adapted_book))
+    assumed = assumed_players(parse_players(players, rules, tariff))
     house = House(rules, tariff, effort, seed)
     advice = advice_for(imagined, Seating(assumed, house), cards)
     sentence = advice_in_a_sentence(advice)
@@ -167,7 +163,7 @@ def play(
     """
     rules = Rules.parse(variants)
     tariff = read_tariff(tariff_file)
-    opponents = parse_players(players, rules, tariff, adapted_book, seats=3)
+    opponents = parse_players(players, rules, tariff, seats=3)
     numbers: Iterable[int | Hands] = range(first, LAST_DEAL + 1) if first else _random_deals(seed)
     if text := " ".join(deal):
         if first:

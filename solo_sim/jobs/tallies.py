@@ -15,6 +15,7 @@ from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
+from solo_sim.players import built_in  # noqa: F401 - the digest of a job's code must cover them
 from solo_sim.players.seating import House
 from solo_sim.players.simulation import deal_array
 from solo_sim.players.styles import Player

@@ -14,7 +14,7 @@ from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
-from solo_sim.players.names import BUILT_IN
+from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS
 from solo_sim.summaries import compare
 from solo_sim.summaries.figures import ALL, GameFigures, Group, figures_of
 from solo_sim.summaries.saved_runs import COMPARE, SIMULATE, SavedRun
@@ -28,7 +28,7 @@ GAME_TERMS = {
 TERMS = {
     "players": "who sits in seats 1 to 4, or the entries of a comparison",
     "field": "the three players against whom an entry is measured",
-    **{name: kind.description for name, kind in BUILT_IN.items()},
+    **PLAYER_DESCRIPTIONS,
     "tariff": "the prices, in cents, where they differ from the default ones",
     "held": "a what-if question: these cards are put into those seats in every deal",
     "history": "a what-if question: every game is made to start with these moves",

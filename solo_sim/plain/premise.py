@@ -63,21 +63,6 @@ class Premise(NamedTuple):
                 )
         return hands
 
-    def in_words(self) -> list[str]:
-        """The notes of a summary."""
-        if not self.settings:
-            return []
-        notes = ["These figures answer a what-if question, and are no rates of the game."]
-        for seat, hand in self.placed().items():
-            notes += [f"In every deal, seat {seat} holds {' '.join(map(str, hand))}."] * bool(hand)
-        if self.history:
-            notes.append(
-                f"Every game starts with {' '.join(self.history)}, whatever its players would have"
-                " chosen. Where a deal's cards make one of these moves illegal, they are shuffled"
-                " again until all are legal."
-            )
-        return notes
-
 
 def parse_premise(hands: Sequence[str], seats: Sequence[int], history: str) -> Premise:
     """The first hand goes with the first seat, and so on. A single hand needs none."""

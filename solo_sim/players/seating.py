@@ -28,7 +28,6 @@ from solo_sim.plain.game import Rules
 from solo_sim.plain.premise import Premise
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff, lowest_terms
 from solo_sim.players.expert import choose_expertly
-from solo_sim.players.names import DEFAULT_EFFORT
 from solo_sim.players.policies import (
     Policies,
     all_play_by_heuristics,
@@ -42,11 +41,11 @@ from solo_sim.players.styles import Player
 
 @dataclass(frozen=True)
 class House:
-    """The settings that every game of a run shares."""
+    """What every game of a run is played under, whoever its players are."""
 
     rules: Rules = field(default_factory=Rules)
     tariff: Tariff = field(default_factory=lambda: dict(DEFAULT_TARIFF))
-    effort: int = DEFAULT_EFFORT
+    effort: int = 0  # the deals that advice samples, and an expert without an effort of its own
     seed: int = 0
     premise: Premise = field(default_factory=Premise)
 
@@ -67,20 +66,18 @@ class House:
         return payments(self.tariff)
 
     def settings(self, players: Sequence[Player], /, **names: object) -> dict[str, object]:
-        contents = [player.fingerprint for player in players if player.fingerprint]
-        return {
+        settings: dict[str, object] = {
             "rules": self.rules._asdict(),
             "tariff": dict(self.tariff),
             **names,
             **self.premise.settings,
-            **({"contents": contents} if contents else {}),
-            **(
-                {"effort": self.effort}
-                if any(p.is_expert and not p.effort for p in players)
-                else {}
-            ),
-            "seed": self.seed,
         }
+        if contents := [player.fingerprint for player in players if player.fingerprint]:
+            settings["contents"] = contents
+        if any(player.takes_effort for player in players):
+            settings["effort"] = self.effort
+        settings["seed"] = self.seed
+        return settings
 
 
 @lru_cache(maxsize=8)
@@ -101,6 +98,7 @@ class Seating:
         """The experts' working memory. None if no expert plays, which spares compiling one."""
         if not any(player.is_expert for player in self.players):
             return None
+        assert self.house.effort or not any(player.takes_effort for player in self.players)
         # An expert rounds, so larger prices in the same proportions could tip a close choice.
         in_lowest_terms = payments(lowest_terms(self.house.tariff))
         return new_rollouts(self.policies, in_lowest_terms, self.house.effort, stop)

@@ -31,6 +31,7 @@ class Player(NamedTuple):
     plays_at_random: bool = False
     is_expert: bool = False
     effort: int = 0  # an expert's own, in place of the run's
+    masters_name: str = ""  # an expert's: that of the same player without the search
     tou_risk: int = NO_TOU_RULE  # of a chart, by which it then chooses a Tou
     script: Source | None = None  # a user's bot, from a file or in memory
     files: tuple[Path, ...] = ()  # the user's, with a digest of their contents
@@ -40,6 +41,11 @@ class Player(NamedTuple):
     @property
     def is_slow(self) -> bool:
         return self.is_expert or self.script is not None
+
+    @property
+    def takes_effort(self) -> bool:
+        """That of the run."""
+        return self.is_expert and not self.effort
 
     @property
     def plays_by_chance(self) -> bool:

@@ -16,9 +16,10 @@ from solo_sim.plain.game import DUTIES, View
 from solo_sim.plain.moves import Move, parse_move
 from solo_sim.plain.record import describe_play, format_record
 from solo_sim.plain.words import move_with_symbol
-from solo_sim.players.names import ADVICE_EFFORT, as_assumed
+from solo_sim.players.defaults import ADVICE_EFFORT
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import House, Seating
+from solo_sim.players.stand_ins import as_assumed
 from solo_sim.players.styles import Player
 from solo_sim.sheet.score import Score
 from solo_sim.sheet.text import format_rows, game_row

@@ -1,1 +1,1 @@
-"""Makes the shipped network, books and thresholds, and adapts a book to a tariff."""
+"""Makes the shipped network, its books, and the thresholds."""

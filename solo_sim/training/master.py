@@ -27,13 +27,13 @@ from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import SEATS, TRICKS, pack_rules
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players.book_learning.learning import Learner
+from solo_sim.players.built_in import built_in_player
 from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.master.groups import CONTRACT, FEATURE_GROUPS, LATE, STACKS, UNIT_BITS
-from solo_sim.players.names import RANDOM, parse_player
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
 from solo_sim.solving.search import new_search
-from solo_sim.training.books.learning import Learner
 from solo_sim.training.self_play import (
     EXAMPLE,
     LEARNER,
@@ -61,7 +61,13 @@ class Company(NamedTuple):
 class MasterRecipe(Recipe):
     """Its books start from those of the player `book`."""
 
-    schedule = Schedule(16_384, 2048, steps_in_a_round=8, rate=1.7e-3, averaging=0.5)
+    schedule = Schedule(
+        games_in_a_round=16_384,
+        games_in_a_task=2048,
+        steps_in_a_round=8,
+        rate=1.7e-3,
+        averaging=0.5,
+    )
     first_tricks: Sequence[int] = 0, LATE, LATE  # late ones cost least, and have most at stake
     fading_imitation = 0.17
     # At these points of the curve a book is learned, from so large a share of the stage's games.
@@ -72,7 +78,7 @@ class MasterRecipe(Recipe):
 
     def __init__(self) -> None:
         self.architectures = {"": Architecture(FEATURE_GROUPS, STACKS, UNIT_BITS, CONTRACT)}
-        self.examples = {"decisions": Examples(EXAMPLE, 4096, 1_000_000)}
+        self.examples = {"decisions": Examples(EXAMPLE, in_a_batch=4096, in_memory=1_000_000)}
         self._books = {rules: shipped_book(rules) for rules in (FIRST, OVERCALL)}
         self._tables: dict[Company, TrainingTables] = {}
         self._networks: Networks = {}
@@ -149,13 +155,13 @@ class MasterRecipe(Recipe):
         """The training tables. With only its own kind, it would assume that all play as it does."""
         master = self._master(networks, FIRST)
         book = Player("book", book=shipped_book(FIRST))
-        bold = parse_player("bold", FIRST, DEFAULT_TARIFF)
+        bold = built_in_player("bold", FIRST)
         seated = [
             *[(FIRST, [master] * SEATS)] * company.own,
             *[(OVERCALL, [master._replace(book=self._books[OVERCALL])] * SEATS)] * 2,
             *_in_each_seat(master, book) * company.book,
             *_in_each_seat(master, Player("steady")),
-            (FIRST, [master, bold, master, RANDOM]),
+            (FIRST, [master, bold, master, built_in_player("random", FIRST)]),
         ]
         policies = pack_policies([player for _, players in seated for player in players])
         seats = np.zeros(len(seated), TRAINING_TABLE)
@@ -171,7 +177,14 @@ class PolishingRecipe(MasterRecipe):
     What is left to learn is rare, so no example is used twice, and what is learned fades slowly.
     """
 
-    schedule = Schedule(65_536, 1024, steps_in_a_round=None, rate=1.2e-3, averaging=0.7, decay=0.04)
+    schedule = Schedule(
+        games_in_a_round=65_536,
+        games_in_a_task=1024,
+        steps_in_a_round=None,
+        rate=1.2e-3,
+        averaging=0.7,
+        decay=0.04,
+    )
     first_tricks = 0, 1, 2, 2, 2, 2, LATE
     fading_imitation = 0.03
     book_shares: Mapping[int, Sequence[tuple[Rules, float]]] = {}

@@ -16,15 +16,17 @@ from solo_sim.compiled.public_state import PASS
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
+from solo_sim.players import loading
+from solo_sim.players.book_learning import club_books
+from solo_sim.players.book_learning.contents import list_contents
+from solo_sim.players.book_learning.evidence import Evidence
+from solo_sim.players.book_learning.learning import Adapter, Learner
+from solo_sim.players.descriptions import caveats
 from solo_sim.players.duplicate import duplicate_pay
-from solo_sim.players.names import caveats, parse_player, parse_players
+from solo_sim.players.names import parse_player, parse_players
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import House, Seating
 from solo_sim.players.simulation import simulate
-from solo_sim.training import club_books
-from solo_sim.training.books.contents import list_contents
-from solo_sim.training.books.evidence import Evidence
-from solo_sim.training.books.learning import Adapter, Learner
 from tests.solo.games import seated
 from tests.support import refusal, run, run_json
 
@@ -154,18 +156,19 @@ def times(multiple, tariff=DEFAULT_TARIFF):
     return {**prices, "tou_hearts_factor": tariff["tou_hearts_factor"]}
 
 
-def games_of(name, rules, tariff, deals, adapt=club_books.adapted_book):
-    players = parse_players(name, rules, tariff, adapt)
+def games_of(name, rules, tariff, deals):
+    players = parse_players(name, rules, tariff)
     games = simulate(range(1, deals + 1), Seating(players, House(rules, tariff, effort=16)))
     return list(map(written_moves, games))
 
 
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
 @pytest.mark.parametrize("name", ["book", "master", "expert"])
-def test_a_multiple_of_the_tariff_gives_the_same_games(name, bidding):
+def test_a_multiple_of_the_tariff_gives_the_same_games(name, bidding, monkeypatch):
+    monkeypatch.setattr(loading, "adapted_book", lambda *_: pytest.fail("it needs no adapting"))
     usual = games_of(name, Rules(bidding), DEFAULT_TARIFF, 500)
     for multiple in 2, 3, 100, 12_500:
-        assert games_of(name, Rules(bidding), times(multiple), 500, adapt=None) == usual
+        assert games_of(name, Rules(bidding), times(multiple), 500) == usual
 
 
 def test_a_multiple_of_a_clubs_tariff_gives_its_games():
@@ -196,7 +199,7 @@ def test_adapting_has_no_effect_of_its_own():
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
 def test_a_slight_change_of_prices_hardly_moves_the_games(bidding, monkeypatch):
     def shares(tariff):
-        players = parse_players("book", Rules(bidding), tariff, club_books.adapted_book)
+        players = parse_players("book", Rules(bidding), tariff)
         cells = simulate(range(1, 200_001), Seating(players, House(Rules(bidding), tariff)))["cell"]
         return describe_cells(set(cells), tariff)["game"][cells].value_counts(normalize=True)
 

@@ -17,7 +17,8 @@ from solo_sim.plain.settlement import Tariff
 from solo_sim.players.styles import Player
 
 # Each takes under a minute on one core, with compiling.
-DEALS_BY_HEURISTICS, DEALS_BY_NETWORK = 3_000_000, 500_000
+DEALS_BY_HEURISTICS = 3_000_000
+DEALS_BY_NETWORK = 500_000
 _FIRST_DEAL = 5 * FIRST_TUNING_DEAL  # beyond those of the shipped books
 
 
@@ -27,8 +28,10 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     if _is_within_one_percent(tariff, player.book.tariff):
         # Like hands switch together, so even this could move a game by a tenth of a point.
         return player.book._replace(tariff=tariff)
-    rules, deals = player.book.rules, DEALS_BY_NETWORK if player.network else DEALS_BY_HEURISTICS
-    deals //= 2 if rules.may_overcall else 1  # every seat bids in every deal
+    rules = player.book.rules
+    deals = DEALS_BY_NETWORK if player.network else DEALS_BY_HEURISTICS
+    if rules.may_overcall:  # every seat bids in every deal
+        deals //= 2
     recipe = (
         digest_of_results(__name__),
         fingerprint(player.network + player.book.slots),
@@ -36,12 +39,16 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
         rules,
         dict(tariff),
     )
-    folder, name = books_folder(), f"{fingerprint(repr(recipe).encode())}.book"
+    folder = books_folder()
+    name = f"{fingerprint(repr(recipe).encode())}.book"
     if folder:
         with suppress(InputError):  # one that is missing or damaged is made again
             return read_book(folder / name)
 
-    from solo_sim.training.books.learning import Adapter, check_memory  # late, to keep help quick
+    from solo_sim.players.book_learning.learning import (
+        Adapter,
+        check_memory,
+    )  # late, to keep help quick
 
     check_memory(to_adapt=True)
     note_slow_work("Adapting the bidding to this tariff")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dealkit.jit.kernel import Integers, Records, inline, kernel
 from solo_sim.book.entries import ENTRIES, SLOTS
-from solo_sim.training.books.contents import MERITS, OCCASIONS, Contents
+from solo_sim.players.book_learning.contents import MERITS, OCCASIONS, Contents
 
 Sums = NDArray[np.float32]
 Payments = NDArray[np.float64]  # by cell and seat

@@ -15,11 +15,11 @@ from solo_sim.compiled.public_state import pack_rules
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import Tariff
+from solo_sim.players.book_learning.contents import list_contents
+from solo_sim.players.book_learning.evidence import Evidence, Payments, Prior
+from solo_sim.players.book_learning.playouts import Setup, try_deals
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.styles import Player
-from solo_sim.training.books.contents import list_contents
-from solo_sim.training.books.evidence import Evidence, Payments, Prior
-from solo_sim.training.books.playouts import Setup, try_deals
 
 
 class Method(NamedTuple):

@@ -36,7 +36,7 @@ from solo_sim.players.inference import is_declaring, known_friends
 from solo_sim.players.master.choice import is_sure_tou
 from solo_sim.players.names import parse_player
 from solo_sim.players.policies import Policies, choose_by_policy, pack_policies, roll_out
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 from solo_sim.solving.search import Search, new_search
 from solo_sim.training.self_play import NO_CARD, dominant_card
 
@@ -59,13 +59,15 @@ class Bench(NamedTuple):
 
 def list_decisions(deals: range) -> pd.DataFrame:
     """A row for each choice of a card or a Tou."""
-    house = House()
+    conditions = GameConditions()
     master, book = (
-        pack_policies([parse_player(name, house.rules, house.tariff)] * SEATS)
+        pack_policies([parse_player(name, conditions.rules, conditions.tariff)] * SEATS)
         for name in ("master", "book")
     )
     rows, games = np.zeros(len(deals) * SEATS * TRICKS, DECISION), np.zeros(2, GAME)
-    bench = Bench(master, book, pack_rules(house.rules), house.payments, new_search(), games)
+    bench = Bench(
+        master, book, pack_rules(conditions.rules), conditions.payments, new_search(), games
+    )
     count = _list_decisions(bench, deals.start, deals.stop, rows)
     return pd.DataFrame(rows[:count])
 

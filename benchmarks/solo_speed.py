@@ -14,7 +14,7 @@ from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.jobs.tallies import LARGEST_CHUNK, TallyTask
 from solo_sim.players.defaults import DEFAULT_EFFORT
 from solo_sim.players.names import parse_players
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 
 ROUNDS = 5
 DEALS = {"steady": 2_000_000, "book": 2_000_000, "master": 100_000, "expert": 40}
@@ -33,11 +33,13 @@ def euchre_rate(games: int = 20_000) -> float:
 
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
-    house, deals = (
-        House(effort=DEFAULT_EFFORT),
+    conditions, deals = (
+        GameConditions(effort=DEFAULT_EFFORT),
         range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player]),
     )
-    job = SimulateJob(players=parse_players(player, house.rules, house.tariff), house=house)
+    job = SimulateJob(
+        players=parse_players(player, conditions.rules, conditions.tariff), conditions=conditions
+    )
     job.perform(TallyTask(deals[:1]), Stop())  # compiles
     began = process_time()
     for start in range(0, len(deals), LARGEST_CHUNK):

@@ -23,7 +23,7 @@ from solo_sim.players.called import CalledPlayer, SharedPlayer, game_to_move_in
 from solo_sim.players.defaults import ADVICE_EFFORT, DEFAULT_EFFORT, LARGEST_EFFORT
 from solo_sim.players.loading import thresholds_of
 from solo_sim.players.names import parse_name, parse_players
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.stand_ins import assumed_players
 from solo_sim.players.styles import Player
 
@@ -50,8 +50,10 @@ def advise(
 ) -> pd.DataFrame:
     """Each legal move with its expected pay, best first, if seats 1 to 4 go on as `players`."""
     game = game_to_move_in(view)
-    house = House(view.rules, view.tariff, whole(effort, LARGEST_EFFORT), checked_seed(seed))
-    seating = Seating(assumed_players(_seated(players, house)), house)
+    conditions = GameConditions(
+        view.rules, view.tariff, whole(effort, LARGEST_EFFORT), checked_seed(seed)
+    )
+    seating = Seating(assumed_players(_seated(players, conditions)), conditions)
     advice = weighing.advise(game["public"], game["hands"][view.seat - 1], seating)
     if not advice.is_explained:
         warnings.warn(UNEXPLAINED, stacklevel=2)
@@ -107,5 +109,7 @@ def compare(options: CompareOptions) -> Results:
     return results_of(compare_batch(options, options.rows), options.rows)
 
 
-def _seated(players: Named | Sequence[Named], house: House) -> Sequence[Player]:
-    return parse_players(with_sources(several(players), BUILT_IN), house.rules, house.tariff)
+def _seated(players: Named | Sequence[Named], conditions: GameConditions) -> Sequence[Player]:
+    return parse_players(
+        with_sources(several(players), BUILT_IN), conditions.rules, conditions.tariff
+    )

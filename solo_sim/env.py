@@ -44,7 +44,7 @@ from solo_sim.plain.game import Rules, View, replay
 from solo_sim.players.defaults import DEFAULT_EFFORT
 from solo_sim.players.learner_seat import NO_ACTION, act_and_play_on
 from solo_sim.players.names import parse_players
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 
 with needing_the_extra():
     from gymnasium import Env, register, spaces
@@ -63,15 +63,20 @@ class _Episode:
     """The game that an environment is at."""
 
     def __init__(self, rules: str | Sequence[str], tariff: Prices) -> None:
-        self.house = House(Rules.parse(assignments(rules)), tariff_from(tariff), DEFAULT_EFFORT)
+        self.conditions = GameConditions(
+            Rules.parse(assignments(rules)), tariff_from(tariff), DEFAULT_EFFORT
+        )
         self.state = as_bytes(new_game())
-        self._terms = as_bytes(self.house.terms)
+        self._terms = as_bytes(self.conditions.terms)
         self.deal = 0
         self.given: Game | None = None
 
     def start(self, seed: int | None, options: Info | None, rng: np.random.Generator) -> None:
         if given := game_for_reset(options, Game):
-            fits = given.state.rules == self.house.rules and given.tariff == self.house.tariff
+            fits = (
+                given.state.rules == self.conditions.rules
+                and given.tariff == self.conditions.tariff
+            )
             if not fits or given.is_over:
                 raise InputError(
                     "the game must have this environment's rules and tariff, and a move left"
@@ -89,7 +94,7 @@ class _Episode:
             raise InputError("call reset first")
         hands = self.given.state.dealt if self.given else deal_hands(self.deal)
         moves = written_moves(self.state.view(GAME)[0]["public"])
-        return Game(replay(hands, self.house.rules, moves), self.house.tariff)
+        return Game(replay(hands, self.conditions.rules, moves), self.conditions.tariff)
 
 
 class _WithEpisode:
@@ -139,7 +144,7 @@ class TableEnv(_WithEpisode, AECEnv):  # type: ignore[misc]
         self.action_spaces: dict[str, Any] = {a: spaces.Discrete(len(ACTIONS)) for a in AGENTS}
         self._episode = _Episode(rules, tariff)
         self._rng = np.random.default_rng()
-        self._payments = self._episode.house.payments
+        self._payments = self._episode.conditions.payments
         self._is_over = True
 
     def observation_space(self, agent: str) -> Any:
@@ -218,18 +223,18 @@ class SoloEnv(_WithEpisode, Env[Bits, Any]):
         self.action_space = spaces.Discrete(len(ACTIONS))
         given: list[object] = several(opponents)
         names = [as_text(name, "master") for name in given]
-        house = self._episode.house
+        conditions = self._episode.conditions
         others = parse_players(
-            names, house.rules, house.tariff, seats=len(SEATS) - 1, option="opponents"
+            names, conditions.rules, conditions.tariff, seats=len(SEATS) - 1, option="opponents"
         )
         if any(player.script for player in others):
             raise InputError("the opponents are built-in players: a bot needs the PettingZoo env()")
         in_order = [others[0], *others]  # the learner's own is never asked
         seatings = (
-            Seating(in_order[-seat:] + in_order[:-seat], house) for seat in range(len(SEATS))
+            Seating(in_order[-seat:] + in_order[:-seat], conditions) for seat in range(len(SEATS))
         )
         self._opponents = [(seating.policies, seating.rollouts(Stop())) for seating in seatings]
-        self._payments = house.payments
+        self._payments = conditions.payments
         self._mask = np.zeros(len(ACTIONS), np.int8)
         self._place = 0
         self._random_state = 0

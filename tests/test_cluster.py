@@ -16,7 +16,7 @@ from dealkit.batch.loop import run_job
 from dealkit.batch.store import open_store
 from dealkit.errors import InputError
 from solo_sim.jobs.simulate import SimulateJob
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 from solo_sim.players.styles import Player
 from tests.processes import PATIENCE, ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
@@ -143,7 +143,10 @@ def test_the_tasks_under_way_follow_the_number_of_threads():
         def halt(self):
             pass
 
-    job, cluster = SimulateJob(players=[Player("steady")] * 4, house=House()), GrowingCluster()
+    job, cluster = (
+        SimulateJob(players=[Player("steady")] * 4, conditions=GameConditions()),
+        GrowingCluster(),
+    )
     with open_store(None) as store:
         assert run_job(job, range(1, 10**9), cluster, store, print).finished == 0
     assert cluster.counts == [0, 0, job.needs.chunks_ahead, 5 * job.needs.chunks_ahead]

@@ -13,7 +13,7 @@ from solo_sim.plain.game import PlainGame, Rules, replay
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.master.choice import CERTAIN
 from solo_sim.players.names import parse_player
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
 
 HOLDINGS = (
@@ -53,14 +53,18 @@ def holding(game: PlainGame) -> str:
 
 def tou_by_holding(deals: range) -> Iterator[tuple[str, str, Estimate, Estimate]]:
     """The side, the holding, how often the Tou is made, and what it gains over stopping."""
-    house, master = House(), parse_player("master", Rules(), DEFAULT_TARIFF)
-    always, never = (Seating([master] * 4, house) for _ in range(2))
+    conditions, master = GameConditions(), parse_player("master", Rules(), DEFAULT_TARIFF)
+    always, never = (Seating([master] * 4, conditions) for _ in range(2))
     always.policies.styles["tou_odds"], never.policies.styles["tou_odds"] = -CERTAIN, CERTAIN
     tous, stops = simulate(deals, always), simulate(deals, never)
     gains = defaultdict(list)
     for number in np.flatnonzero(tous["cell"] != stops["cell"]):
-        game = replay(deal_hands(deals[number]), house.rules, written_moves(stops[number])[:-1])
-        gain = house.payments[tous[number]["cell"]] - house.payments[stops[number]["cell"]]
+        game = replay(
+            deal_hands(deals[number]), conditions.rules, written_moves(stops[number])[:-1]
+        )
+        gain = (
+            conditions.payments[tous[number]["cell"]] - conditions.payments[stops[number]["cell"]]
+        )
         is_alone = game.game == "solo" and game.to_move == game.declarer
         gains[SIDES[not is_alone], holding(game)].append(gain[game.to_move - 1])
     for side in SIDES:

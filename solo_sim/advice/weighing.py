@@ -171,7 +171,7 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     assumed players' habits, so it is checked at a table where the cards are played otherwise.
     """
     rollouts, pilot, is_explained = _fitted_rollouts(public, hand, seating)
-    tariff = seating.house.tariff
+    tariff = seating.conditions.tariff
     others = pack_policies([with_other_cards(player, tariff) for player in seating.players])
     tables = rollouts, rollouts._replace(models=others)
     sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
@@ -234,9 +234,12 @@ def _pays_among_others(
     public: PublicState, hand: CardSet, seating: Seating, sequences: Sequence[MoveSequence]
 ) -> Integers:
     """By deal and sequence, with other sound players in all four seats."""
-    house = seating.house
-    others = [other_sound_player(player, house.rules, house.tariff) for player in seating.players]
-    rollouts, _, _ = _fitted_rollouts(public, hand, Seating(others, house))
+    conditions = seating.conditions
+    others = [
+        other_sound_player(player, conditions.rules, conditions.tariff)
+        for player in seating.players
+    ]
+    rollouts, _, _ = _fitted_rollouts(public, hand, Seating(others, conditions))
     samples = min(rollouts.effort, _MOST_TO_BREAK_A_TIE)
     parts = _sampled_pays((rollouts, rollouts), public, sequences, samples, lambda _: None)
     return np.concatenate([pays for pays, _, _ in parts])
@@ -267,9 +270,9 @@ def _rollouts_for(
     public: PublicState, hand: CardSet, seating: Seating, surprises: dict[str, int]
 ) -> Rollouts:
     rollouts = new_rollouts(
-        seating.policies, seating.house.payments, seating.house.effort, Stop(), surprises
+        seating.policies, seating.conditions.payments, seating.conditions.effort, Stop(), surprises
     )
-    take_view(rollouts.sampler, public, hand, np.uint64(players_stream(0, seating.house.seed)))
+    take_view(rollouts.sampler, public, hand, np.uint64(players_stream(0, seating.conditions.seed)))
     if _lacks_cards(public, hand):
         rollouts.sampler["barred"][public["to_move"]] = 0
     return rollouts

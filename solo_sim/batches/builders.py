@@ -23,7 +23,7 @@ from solo_sim.players.built_in import BUILT_IN
 from solo_sim.players.defaults import DEFAULT_EFFORT
 from solo_sim.players.descriptions import caveats
 from solo_sim.players.names import parse_player, parse_players
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 from solo_sim.players.styles import Player
 from solo_sim.summaries import compare, simulate, text
 from solo_sim.summaries.notes import on_a_premise
@@ -34,22 +34,22 @@ DEFAULT_DEALS_OF_SLOW_PLAYERS = 2_000
 
 
 def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBatch:
-    listed, house = _listed_deals_and_house(options)
+    listed, conditions = _listed_deals_and_conditions(options)
     given: list[Named] = several(options.players)
     players = parse_players(
-        with_sources(given, BUILT_IN), house.rules, house.tariff, options.threads
+        with_sources(given, BUILT_IN), conditions.rules, conditions.tariff, options.threads
     )
     _refuse_an_idle_effort(options, players)
     deals = _deals(options, listed, players)
     is_single = len(deals) == 1
     job = SimulateJob(
         players=players,
-        house=house,
+        conditions=conditions,
         is_picked=are_picked(deals),
         with_rows=keeps_rows or bool(options.out) or is_single,
         with_moves=options.moves,
         # Under a premise, a deal's number alone does not give its cards.
-        with_hands=options.hands or (is_single and bool(house.premise.settings)),
+        with_hands=options.hands or (is_single and bool(conditions.premise.settings)),
     )
     names = [player.name for player in players]
     written_settings = dict(_written_settings(job))
@@ -65,20 +65,20 @@ def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBat
         uses_seed=any(player.plays_by_chance for player in players),
         measures_a_rate=False,
         lists_rows=is_single,
-        summarise=partial(simulate.summarise, players=names, tariff=house.tariff),
+        summarise=partial(simulate.summarise, players=names, tariff=conditions.tariff),
         paragraphs=text.simulate_paragraphs,
         notes=lambda summary: _notes(job, players, summary.deals),
     )
 
 
 def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch:
-    listed, house = _listed_deals_and_house(options)
+    listed, conditions = _listed_deals_and_conditions(options)
     given: list[Named] = several(options.names)
     if not given:
         raise InputError("there is no player to compare")
 
     everyone = [
-        parse_player(name, house.rules, house.tariff, options.threads)
+        parse_player(name, conditions.rules, conditions.tariff, options.threads)
         for name in with_sources([*given, options.field], BUILT_IN)
     ]
     _refuse_an_idle_effort(options, everyone)
@@ -87,7 +87,7 @@ def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch
     job = CompareJob(
         entries=entries,
         field=field,
-        house=house,
+        conditions=conditions,
         is_picked=are_picked(deals),
         with_rows=keeps_rows or bool(options.out),
         with_moves=options.moves,
@@ -102,19 +102,21 @@ def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch
         reads=_tariff_file(options),
         uses_seed=any(player.plays_by_chance for player in everyone),
         measures_a_rate=False,
-        summarise=lambda total: compare.summarise(total.tally, job.names, field.name, house.tariff),
+        summarise=lambda total: compare.summarise(
+            total.tally, job.names, field.name, conditions.tariff
+        ),
         paragraphs=text.compare_paragraphs,
         notes=lambda summary: _notes(job, everyone, summary.deals),
     )
 
 
-def _listed_deals_and_house(options: SoloOptions) -> tuple[Sequence[int], House]:
+def _listed_deals_and_conditions(options: SoloOptions) -> tuple[Sequence[int], GameConditions]:
     """Together, since a file of deals may bring its rules."""
     premise = _premise(options)
     listed, variants = options.listed(VARIANTS, premise.question)
     effort = options.effort or DEFAULT_EFFORT
     tariff = tariff_from(options.tariff)
-    return listed, House(Rules.parse(variants), tariff, effort, options.seed, premise)
+    return listed, GameConditions(Rules.parse(variants), tariff, effort, options.seed, premise)
 
 
 def _premise(options: SoloOptions) -> Premise:
@@ -140,7 +142,7 @@ def _refuse_an_idle_effort(options: SoloOptions, players: Sequence[Player]) -> N
 
 
 def _written_settings(job: TallyJob) -> Settings:
-    return {**job.settings, "tariff": format_tariff(job.house.tariff)}
+    return {**job.settings, "tariff": format_tariff(job.conditions.tariff)}
 
 
 def _tariff_file(options: SoloOptions) -> list[Path]:
@@ -149,7 +151,7 @@ def _tariff_file(options: SoloOptions) -> list[Path]:
 
 def _notes(job: TallyJob, players: Sequence[Player], deals: int) -> list[str]:
     return [
-        *caveats(players, job.house.rules, job.house.tariff),
-        *on_a_premise(job.house.premise),
+        *caveats(players, job.conditions.rules, job.conditions.tariff),
+        *on_a_premise(job.conditions.premise),
         *on_picked_deals(job.is_picked, deals),
     ]

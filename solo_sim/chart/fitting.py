@@ -26,7 +26,7 @@ from solo_sim.players.book_learning.learning import LARGEST_CHUNK
 from solo_sim.players.book_learning.playouts import Setup, try_deals
 from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.policies import pack_policies
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 from solo_sim.players.styles import Player
 
 Pays = NDArray[np.floating]  # totals, with a column for each slot
@@ -92,7 +92,7 @@ def follower_of(chart: Chart, player: Player, listing: Listing) -> Player:
 def _pay_among(follower: Player, player: Player, deals: range, jobs: int) -> Estimate:
     assert player.book
     return duplicate_pay(
-        follower, player, deals, House(player.book.rules, player.book.tariff), jobs
+        follower, player, deals, GameConditions(player.book.rules, player.book.tariff), jobs
     )
 
 

@@ -87,13 +87,13 @@ def advise(
     from solo_sim.advice.history import Told, imagine_game
     from solo_sim.advice.text import advice_in_a_sentence, format_advice
     from solo_sim.advice.weighing import advice_for
-    from solo_sim.players.seating import House, Seating
+    from solo_sim.players.seating import GameConditions, Seating
     from solo_sim.players.stand_ins import assumed_players
 
     imagined = imagine_game(cards, seat, moves, rules, Told(caller, partner, swept))
     assumed = assumed_players(parse_players(players, rules, tariff))
-    house = House(rules, tariff, effort, seed)
-    advice = advice_for(imagined, Seating(assumed, house), cards)
+    conditions = GameConditions(rules, tariff, effort, seed)
+    advice = advice_for(imagined, Seating(assumed, conditions), cards)
     sentence = advice_in_a_sentence(advice)
     names = [player.name for player in assumed]
     notes = caveats(assumed, rules, tariff) + notes_on_unknown_cards(cards)
@@ -119,7 +119,7 @@ def advise(
             "notes": notes,
             "known": what_is_known(imagined),
         }
-        echo_json(result, house.settings(assumed, players=names, effort=effort))
+        echo_json(result, conditions.settings(assumed, players=names, effort=effort))
     else:
         show(f"{sentence}\n\n{describe_hand(cards, played)}\n")
         show("\n".join([format_advice(advice, names, what_is_known(imagined)), *notes]))
@@ -171,14 +171,14 @@ def play(
         given = parse_deal_number(text) if looks_like_number(text) else parse_hands(text)
         numbers = chain([given], numbers)
 
-    from solo_sim.players.seating import House
+    from solo_sim.players.seating import GameConditions
     from solo_sim.terminal.evening import Evening
     from solo_sim.terminal.loop import run_evening
 
     for note in caveats(opponents, rules, tariff):
         show(note)
-    house = House(rules, tariff, effort, seed or 0)
-    run_evening(Evening(opponents, house, seat), WrappingConsole(), islice(numbers, deals))
+    conditions = GameConditions(rules, tariff, effort, seed or 0)
+    run_evening(Evening(opponents, conditions, seat), WrappingConsole(), islice(numbers, deals))
 
 
 def _random_deals(seed: int | None) -> Iterator[int]:

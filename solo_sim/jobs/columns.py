@@ -12,7 +12,7 @@ from solo_sim.compiled.game import new_game
 from solo_sim.compiled.notation import written_moves
 from solo_sim.compiled.outcomes import AXES, PAY_COLUMNS, by_cell
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 
 HAND_COLUMNS = [f"hand_{seat}" for seat in SEATS]
 
@@ -20,7 +20,7 @@ _CARDS = list(map(str, PACK))
 _CARDS_IN_A_HAND = np.array([f"{card} " for card in PACK], "U3")
 
 
-def game_columns(deals: Integers, results: Records, house: House) -> Rows:
+def game_columns(deals: Integers, results: Records, conditions: GameConditions) -> Rows:
     cells = results["cell"].astype(np.intp)
     is_solo = (by_cell("game") == "solo")[cells]
     is_plain = (by_cell("ending") == "plain")[cells]
@@ -37,14 +37,14 @@ def game_columns(deals: Integers, results: Records, house: House) -> Rows:
         "ending_by": ending_by._replace(codes=np.where(is_plain, -1, ending_by.codes)),
         "won": by_cell("won")[cells],
         "matadors": by_cell("matadors")[cells],
-        **{name: house.payments[:, seat][cells] for seat, name in enumerate(PAY_COLUMNS)},
+        **{name: conditions.payments[:, seat][cells] for seat, name in enumerate(PAY_COLUMNS)},
     }
 
 
-def hand_columns(deals: Integers, house: House) -> Arrays:
+def hand_columns(deals: Integers, conditions: GameConditions) -> Arrays:
     """Each seat's cards as dealt, as `solo show` writes them."""
     packs = np.empty((len(deals), len(PACK)), np.int8)
-    deal_packs(new_game(), house.terms, deals, packs)
+    deal_packs(new_game(), conditions.terms, deals, packs)
     hands = _CARDS_IN_A_HAND[packs].view(f"U{3 * HAND_SIZE}").astype(f"U{3 * HAND_SIZE - 1}")
     return dict(zip(HAND_COLUMNS, hands.T.astype(object), strict=True))
 

@@ -46,7 +46,7 @@ class CompareJob(TallyJob):
 
     def choices(self) -> Settings:
         everyone = [*self.entries, self.field]
-        return self.house.settings(everyone, players=self.names, field=self.field.name)
+        return self.conditions.settings(everyone, players=self.names, field=self.field.name)
 
     def empty_tally(self) -> Integers:
         return duplicate_tally([np.zeros(0, np.int64) for _ in self.entries])
@@ -57,7 +57,7 @@ class CompareJob(TallyJob):
         tally = duplicate_tally([by_seat.sum(axis=0) for by_seat in pays])
         if not self.with_rows:
             return tally, None
-        hands = hand_columns(deals, self.house) if self.with_hands else {}
+        hands = hand_columns(deals, self.conditions) if self.with_hands else {}
         by_entry = [
             self._rows(deals, name, own_pays, own_results, hands)
             for name, own_pays, own_results in zip(self.names, pays, results, strict=True)
@@ -81,4 +81,4 @@ class CompareJob(TallyJob):
 
     @cached_property
     def _duplicates(self) -> list[Duplicate]:
-        return [Duplicate(entry, self.field, self.house) for entry in self.entries]
+        return [Duplicate(entry, self.field, self.conditions) for entry in self.entries]

@@ -36,7 +36,9 @@ class SimulateJob(TallyJob):
         return self._needs_for(self.players, games_in_a_deal=1)
 
     def choices(self) -> Settings:
-        return self.house.settings(self.players, players=[player.name for player in self.players])
+        return self.conditions.settings(
+            self.players, players=[player.name for player in self.players]
+        )
 
     def empty_tally(self) -> Integers:
         return np.zeros(CELLS + len(BID_GAMES) * len(Moments._fields), object)
@@ -48,9 +50,9 @@ class SimulateJob(TallyJob):
         tally = np.concatenate([counts.astype(object), np.array(gains, object).ravel()])
         if not self.with_rows:
             return tally, None
-        rows = dict(game_columns(deals, results, self.house))
+        rows = dict(game_columns(deals, results, self.conditions))
         if self.with_hands:
-            rows |= hand_columns(deals, self.house)
+            rows |= hand_columns(deals, self.conditions)
         if self.with_moves:
             rows["moves"] = moves_column(results)
         return tally, rows
@@ -61,10 +63,10 @@ class SimulateJob(TallyJob):
         played = cells[chosen].astype(np.intp)
         declarers = by_cell("declarer")[played] - 1
         passed = simulate(deals[chosen], self._seating, stop, declarers)
-        pays = self.house.payments
+        pays = self.conditions.payments
         gains = pays[played, declarers] - pays[passed["cell"], declarers]
         return [moments(gains[(by_cell("game") == game)[played]]) for game in BID_GAMES]
 
     @cached_property
     def _seating(self) -> Seating:
-        return Seating(self.players, self.house)
+        return Seating(self.players, self.conditions)

@@ -16,7 +16,7 @@ from dealkit.files.text import fingerprint
 from dealkit.jit.kernel import Integers
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.players import built_in  # noqa: F401 - the digest of a job's code must cover them
-from solo_sim.players.seating import House
+from solo_sim.players.seating import GameConditions
 from solo_sim.players.simulation import deal_array
 from solo_sim.players.styles import Player
 
@@ -48,7 +48,7 @@ class TallyTask(NamedTuple):
 class TallyJob(Job[TallyTask, Integers]):
     command: ClassVar[str]
 
-    house: House
+    conditions: GameConditions
     is_picked: bool = False
     with_rows: bool = False
     with_moves: bool = False
@@ -91,7 +91,7 @@ class TallyJob(Job[TallyTask, Integers]):
         return Chunk(self.empty_tally(), unfinished=len(task.deals))
 
     def _needs_for(self, players: Sequence[Player], games_in_a_deal: int) -> Needs:
-        sizes = [LARGEST_CHUNK, SHUFFLES_IN_A_CHUNK // self.house.shuffles]
+        sizes = [LARGEST_CHUNK, SHUFFLES_IN_A_CHUNK // self.conditions.shuffles]
         if self.with_moves or self.with_hands:
             sizes.append(LARGEST_CHUNK_OF_TEXT)
         for player in players:
@@ -100,7 +100,7 @@ class TallyJob(Job[TallyTask, Integers]):
             elif player.script:
                 sizes.append(DEALS_IN_A_CHUNK_OF_BIDDERS)
             if player.is_expert:
-                sizes.append(SAMPLES_IN_A_CHUNK // (player.effort or self.house.effort))
+                sizes.append(SAMPLES_IN_A_CHUNK // (player.effort or self.conditions.effort))
         are_slow = any(player.is_slow for player in players)
         return Needs(
             largest_chunk=max(min(sizes) // games_in_a_deal, 1),

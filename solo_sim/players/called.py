@@ -21,7 +21,7 @@ from solo_sim.players.loading import load_player
 from solo_sim.players.master.choice import SCORING, score_legal_cards
 from solo_sim.players.master.groups import UNIT_BITS
 from solo_sim.players.name_parts import PlayerName
-from solo_sim.players.seating import House, Seating, written_choice
+from solo_sim.players.seating import GameConditions, Seating, written_choice
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,6 @@ def _seating(
     name: PlayerName, effort: int, rules: Rules, prices: tuple[tuple[str, int], ...], _edited: int
 ) -> Seating:
     """Kept, as a book takes long to read. A user's file is read again once it is edited."""
-    house = House(rules, dict(prices), effort)
-    seated = load_player(name, rules, house.tariff)
-    return Seating([seated] * len(SEATS), house)
+    conditions = GameConditions(rules, dict(prices), effort)
+    seated = load_player(name, rules, conditions.tariff)
+    return Seating([seated] * len(SEATS), conditions)

@@ -26,7 +26,7 @@ from solo_sim.plain.game import BID_HEIGHTS, PlainGame, View, view_of
 from solo_sim.plain.moves import Move, parse_move
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import House, Seating, begin, play_on, turn_bit
+from solo_sim.players.seating import GameConditions, Seating, begin, play_on, turn_bit
 from solo_sim.players.styles import Player
 
 
@@ -83,7 +83,7 @@ _BID_BITS = 6
 
 def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integers) -> Records:
     """The finished games. Raises StoppedError at the stop."""
-    house = seating.house
+    conditions = seating.conditions
     bots = Bots(seating.players)
     rollouts = seating.rollouts(stop)
     games = np.zeros(len(deals), GAME)
@@ -95,8 +95,8 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
         for seat, player in enumerate(seating.players)
         for phase in player.phases
     )
-    _begin_all(games, house.terms, deals, passing, house.seed, states)
-    turns = _Turns(games, house)
+    _begin_all(games, conditions.terms, deals, passing, conditions.seed, states)
+    turns = _Turns(games, conditions)
     public = games["public"]
     while not stop.is_set():
         _advance(games, answers, seating.policies, rollouts, states, passing, bots_turns, legal)
@@ -123,9 +123,9 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
 
 
 class _Turns:
-    def __init__(self, games: Records, house: House) -> None:
+    def __init__(self, games: Records, conditions: GameConditions) -> None:
         self._games = games
-        self._house = house
+        self._conditions = conditions
         self._plain: dict[int, PlainGame] = {}
 
     def after_bids(self, numbers: Integers) -> Iterator[Turn]:
@@ -133,17 +133,17 @@ class _Turns:
         for number in numbers.tolist():
             compiled = self._games[number]
             if number not in self._plain:
-                self._plain[number] = PlainGame(hands_in(compiled["pack"]), self._house.rules)
+                self._plain[number] = PlainGame(hands_in(compiled["pack"]), self._conditions.rules)
             game = self._plain[number]
             for move in written_moves(compiled["public"])[len(game.moves) :]:
                 game.play(move)
-            yield view_of(game, game.to_move, self._house.tariff), game.legal_moves()
+            yield view_of(game, game.to_move, self._conditions.tariff), game.legal_moves()
 
     def bids(self, numbers: Integers, legal: Integers) -> Iterator[Turn]:
         """The same for the bidding, far more quickly: a view then has just a hand and the bids."""
         public = self._games["public"]
-        rules = self._house.rules
-        tariff = dict(self._house.tariff)
+        rules = self._conditions.rules
+        tariff = dict(self._conditions.tariff)
         seats = public["to_move"][numbers]
         cards = self._games["pack"][numbers[:, None], seats[:, None] * TRICKS + np.arange(TRICKS)]
         earlier = public["moves"][numbers, :SEATS] @ (1 << _BID_BITS * np.arange(SEATS))

@@ -15,12 +15,12 @@ class RefereedGame:
     """A game kept in both engines, in which the players move as in the compiled loop."""
 
     def __init__(self, hands: Hands, seating: Seating, deal: int, stop: Stop) -> None:
-        house = seating.house
-        self.game = Game(PlainGame(hands, house.rules), house.tariff)
+        conditions = seating.conditions
+        self.game = Game(PlainGame(hands, conditions.rules), conditions.tariff)
         self.compiled = compiled_game(self.plain)
         self._seating = seating
         self._rollouts = seating.rollouts(stop)
-        self._first_random_state = int(players_stream(deal, house.seed))
+        self._first_random_state = int(players_stream(deal, conditions.seed))
         self._bots = Bots(seating.players)
 
     @property

@@ -40,7 +40,7 @@ from solo_sim.players.styles import Player
 
 
 @dataclass(frozen=True)
-class House:
+class GameConditions:
     """What every game of a run is played under, whoever its players are."""
 
     rules: Rules = field(default_factory=Rules)
@@ -88,7 +88,7 @@ def _terms(premise: Premise, rules: Rules) -> Terms:
 @dataclass(frozen=True)
 class Seating:
     players: Sequence[Player]
-    house: House
+    conditions: GameConditions
 
     @cached_property
     def policies(self) -> Policies:
@@ -98,10 +98,10 @@ class Seating:
         """The experts' working memory. None if no expert plays, which spares compiling one."""
         if not any(player.is_expert for player in self.players):
             return None
-        assert self.house.effort or not any(player.takes_effort for player in self.players)
+        assert self.conditions.effort or not any(player.takes_effort for player in self.players)
         # An expert rounds, so larger prices in the same proportions could tip a close choice.
-        in_lowest_terms = payments(lowest_terms(self.house.tariff))
-        return new_rollouts(self.policies, in_lowest_terms, self.house.effort, stop)
+        in_lowest_terms = payments(lowest_terms(self.conditions.tariff))
+        return new_rollouts(self.policies, in_lowest_terms, self.conditions.effort, stop)
 
 
 def written_choice(

@@ -42,7 +42,7 @@ def simulate(
 ) -> Records:
     """A result for each deal. `passing` names for each a seat, from 0, that is made to pass."""
     stop = stop or Stop()
-    house = seating.house
+    conditions = seating.conditions
     numbers = deal_array(deals)
     results = np.empty(len(deals), RESULT)
     if passing is None:
@@ -52,7 +52,14 @@ def simulate(
         return results
     rollouts = seating.rollouts(stop)
     played = _play_deals(
-        new_game(), seating.policies, rollouts, house.seed, house.terms, numbers, passing, results
+        new_game(),
+        seating.policies,
+        rollouts,
+        conditions.seed,
+        conditions.terms,
+        numbers,
+        passing,
+        results,
     )
     if played < len(deals):
         raise StoppedError

@@ -18,7 +18,7 @@ from solo_sim.plain.record import describe_play, format_record
 from solo_sim.plain.words import move_with_symbol
 from solo_sim.players.defaults import ADVICE_EFFORT
 from solo_sim.players.refereed import RefereedGame
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.stand_ins import as_assumed
 from solo_sim.players.styles import Player
 from solo_sim.sheet.score import Score
@@ -47,13 +47,15 @@ class Evening:
     _hands: Hands
     deal: int | None  # its number, unless it was given as hands
 
-    def __init__(self, opponents: Sequence[Player], house: House, first_seat: int = 1) -> None:
+    def __init__(
+        self, opponents: Sequence[Player], conditions: GameConditions, first_seat: int = 1
+    ) -> None:
         # Advice takes you to go on like the first opponent with a book, or else like steady.
         with_books = (player for player in opponents if player.book and not player.script)
         you = next(with_books, Player("steady"))
         self.players = dict(zip(PLACES, [you, *opponents], strict=True))
-        self.house = house
-        self.score = Score(PLACES, house.tariff)
+        self.conditions = conditions
+        self.score = Score(PLACES, conditions.tariff)
         self.games_started = 0
         self.has_quit = False
         self._first_seat = first_seat
@@ -109,7 +111,9 @@ class Evening:
         else:
             self.deal = None
             self._hands = deal
-        self._seating = Seating([self.players[name] for name in self.names.values()], self.house)
+        self._seating = Seating(
+            [self.players[name] for name in self.names.values()], self.conditions
+        )
         return f"\nGame {self.games_started}. {self._deal_cards()}"
 
     def start_again(self) -> str:
@@ -154,7 +158,7 @@ class Evening:
         return format_review(self.game.state, self.names, decisions)
 
     def record(self) -> str:
-        return format_record(self.game.state, self.deal, self.names, self.house.tariff)
+        return format_record(self.game.state, self.deal, self.names, self.conditions.tariff)
 
     def _deal_cards(self) -> str:
         self._refereed = RefereedGame(self._hands, self._seating, self.deal or 0, Stop())
@@ -178,7 +182,7 @@ class Evening:
     def _settle(self) -> str:
         """Score the finished game, unless it was played before. Return its payments."""
         counts = len(self.score.games) < self.games_started
-        score = self.score if counts else Score(PLACES, self.house.tariff)
+        score = self.score if counts else Score(PLACES, self.conditions.tariff)
         game = score.add(list(self.names.values()), self.game.state.outcome())
         so_far = "so far", self.score.totals, "" if counts else "without this game"
         rows = [("game", *game_row(game, score)), so_far]
@@ -190,7 +194,7 @@ class Evening:
     def _assumed(self) -> Seating:
         """The table as the advice and the review take it to go on."""
         assumed = [as_assumed(player) for player in self._seating.players]
-        return Seating(assumed, replace(self.house, effort=ADVICE_EFFORT))
+        return Seating(assumed, replace(self.conditions, effort=ADVICE_EFFORT))
 
     def _advice(self) -> str:
         seating = self._assumed()

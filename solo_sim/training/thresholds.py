@@ -18,7 +18,7 @@ from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments
 from dealkit.system.notes import note
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import STEADY, STEADY_FILE, Player, Thresholds
 
@@ -26,8 +26,8 @@ MOST_SWEEPS = 12
 MOST_STEPS = 5
 TOU_STEP = 5  # per cent; the other thresholds move by a tenth of a trick
 FEWEST_TO_JUDGE = 100  # deals that a step must change
-HOUSE = House()
-PAYMENTS = HOUSE.payments
+CONDITIONS = GameConditions()
+PAYMENTS = CONDITIONS.payments
 
 
 class Field:
@@ -58,7 +58,7 @@ class Field:
         return step, gain
 
     def _play(self, players: list[Thresholds]) -> Integers:
-        seating = Seating([Player("", thresholds) for thresholds in players], HOUSE)
+        seating = Seating([Player("", thresholds) for thresholds in players], CONDITIONS)
         return simulate(self.deals, seating)["cell"].copy()
 
 

@@ -9,7 +9,7 @@ from solo_sim.plain.cards import deal_hands
 from solo_sim.plain.game import Rules, replay, view_of
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.names import parse_players
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
 from tests.support import ROOT
 
@@ -20,7 +20,9 @@ THRESHOLDS = f"{ROOT}/examples/solo_thresholds.toml"
 @cache
 def seated(names, bidding="first", effort=8):
     rules = Rules(bidding)
-    return Seating(parse_players(names, rules, DEFAULT_TARIFF), House(rules, effort=effort))
+    return Seating(
+        parse_players(names, rules, DEFAULT_TARIFF), GameConditions(rules, effort=effort)
+    )
 
 
 def lines_of(deals, seating):
@@ -34,7 +36,7 @@ def every_turn(deals, seating):
             yield (
                 deal,
                 moves[:length],
-                replay(deal_hands(deal), seating.house.rules, moves[:length]),
+                replay(deal_hands(deal), seating.conditions.rules, moves[:length]),
             )
 
 

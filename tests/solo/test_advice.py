@@ -58,7 +58,7 @@ def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
             for bid, earned in pays.items():
                 game = compiled_game(refereed.game.play("pass").play(bid).state)
                 roll_out(seating.policies, game, np.uint64(0))
-                earned.append(seating.house.payments[cell_of(game), 1])
+                earned.append(seating.conditions.payments[cell_of(game), 1])
     options, _ = advice(
         "QS 7H AH AC JD TS", "--seat", 2, "--history", "pass", "--players", "steady"
     )
@@ -209,11 +209,13 @@ def test_a_bid_is_worth_as_much_as_the_best_move_after_it(bid):
 def test_picking_the_next_move_does_not_flatter_a_small_sample():
     """The best of six leads on two deals would look cents better than it is."""
     hand, seating = "QS 7H AH AC JD TS", seated("random")
-    game = compiled_game(imagine_game(parse_hand(hand), 1, [], seating.house.rules, Told()))
+    game = compiled_game(imagine_game(parse_hand(hand), 1, [], seating.conditions.rules, Told()))
 
     def pay_of_a_solo(effort, seed):
-        house = replace(seating.house, effort=effort, seed=seed)
-        options = advise(game["public"], game["hands"][0], Seating(seating.players, house)).options
+        conditions = replace(seating.conditions, effort=effort, seed=seed)
+        options = advise(
+            game["public"], game["hands"][0], Seating(seating.players, conditions)
+        ).options
         return next(option.pay.value for option in options if option.move == "solo:C")
 
     small = [pay_of_a_solo(2, seed) for seed in range(1, 61)]

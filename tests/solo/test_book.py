@@ -25,7 +25,7 @@ from solo_sim.players.descriptions import caveats
 from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.names import parse_player, parse_players
 from solo_sim.players.refereed import RefereedGame
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
 from tests.solo.games import seated
 from tests.support import refusal, run, run_json
@@ -158,7 +158,9 @@ def times(multiple, tariff=DEFAULT_TARIFF):
 
 def games_of(name, rules, tariff, deals):
     players = parse_players(name, rules, tariff)
-    games = simulate(range(1, deals + 1), Seating(players, House(rules, tariff, effort=16)))
+    games = simulate(
+        range(1, deals + 1), Seating(players, GameConditions(rules, tariff, effort=16))
+    )
     return list(map(written_moves, games))
 
 
@@ -200,7 +202,9 @@ def test_adapting_has_no_effect_of_its_own():
 def test_a_slight_change_of_prices_hardly_moves_the_games(bidding, monkeypatch):
     def shares(tariff):
         players = parse_players("book", Rules(bidding), tariff)
-        cells = simulate(range(1, 200_001), Seating(players, House(Rules(bidding), tariff)))["cell"]
+        cells = simulate(
+            range(1, 200_001), Seating(players, GameConditions(Rules(bidding), tariff))
+        )["cell"]
         return describe_cells(set(cells), tariff)["game"][cells].value_counts(normalize=True)
 
     monkeypatch.setattr(club_books, "DEALS_BY_HEURISTICS", 400_000)

@@ -121,7 +121,9 @@ def test_the_printed_calls_and_trumps_are_those_that_are_measured():
     (book, listing), table, seen = book_and_listing("first"), seated("book"), set()
     chart = Chart(Points(1, 2, 1), dict.fromkeys(listing, Needs(9, 0, 12, 12)), SUIT_RULES, 0)
     page = chart_page(chart, book, listing, Estimate(1, 0, 2, 10))
-    followers = Seating([fitting.follower_of(chart, table.players[0], listing)] * 4, table.house)
+    followers = Seating(
+        [fitting.follower_of(chart, table.players[0], listing)] * 4, table.conditions
+    )
     for deal in range(1, 400):
         refereed = RefereedGame(deal_hands(deal), followers, deal, Stop())
         while (game := refereed.plain).phase in ("bid", "call", "trumps"):
@@ -140,7 +142,7 @@ def test_the_charts_tou_is_sure_if_it_allows_no_risk():
 
     def tou_games(risk):
         players = [table.players[0]._replace(tou_risk=risk)] * 4
-        job = SimulateJob(players=players, house=table.house, with_rows=True)
+        job = SimulateJob(players=players, conditions=table.conditions, with_rows=True)
         rows = frame_of_rows(job.play(np.arange(1, 5001), Stop())[1])
         return [row for row in rows.itertuples() if row.ending == "tou"]
 

@@ -69,7 +69,7 @@ def test_enter_never_ends_the_evening():
 
 def test_a_whole_game_needs_no_terminal(capsys):
     seating = seated("steady")
-    night = Evening(seating.players[1:], seating.house)
+    night = Evening(seating.players[1:], seating.conditions)
     replies = [night.start_game(1)]
     while night.is_playing:
         replies.append(night.answer("1") if night.is_your_turn else night.opponent_moves())

@@ -16,8 +16,8 @@ from tests.solo.games import lines_of, seated
 from tests.support import cases, refusal, run_json
 
 
-def every_game(deal, moves, **house):
-    games = [Game.deal(deal, **house)]
+def every_game(deal, moves, **conditions):
+    games = [Game.deal(deal, **conditions)]
     for move in moves:
         games.append(games[-1].play(move))
     return games

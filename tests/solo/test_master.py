@@ -14,7 +14,7 @@ from solo_sim.plain.moves import parse_line
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.duplicate import duplicate_pay
 from solo_sim.players.master.weights import network_in
-from solo_sim.players.seating import House, Seating
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
 from solo_sim.players.styles import Player
 from tests.solo.games import lines_of, seated
@@ -63,7 +63,7 @@ def test_the_tariff_decides_how_often_master_goes_for_tou():
     def tous(**prices):
         tariff = {**DEFAULT_TARIFF, **prices}
         player = MASTER._replace(book=MASTER.book._replace(tariff=tariff))
-        games = simulate(range(1, 3001), Seating([player] * 4, House(tariff=tariff)))
+        games = simulate(range(1, 3001), Seating([player] * 4, GameConditions(tariff=tariff)))
         return sum("tou" in written_moves(game) for game in games)
 
     assert 0 == tous(tou=2, tou_hearts_factor=1) < tous(first=7) < tous() < tous(tou=200)
@@ -92,7 +92,7 @@ def test_the_public_state_has_the_clues():
 def test_a_network_of_format_1_plays_as_it_did():
     """It is eight units of the network of release 0.3.0."""
     player = BOOK._replace(network=network_in(ROOT / "tests/cases/master_format_1.npz"))
-    games = simulate(range(1, 1001), Seating([player] * 4, House()))
+    games = simulate(range(1, 1001), Seating([player] * 4, GameConditions()))
     moves = "\n".join(" ".join(written_moves(game)) for game in games)
     assert sha256(moves.encode()).hexdigest()[:16] == "49bf8ed02b5d7c98"
 

@@ -3,6 +3,7 @@ import lzma
 from itertools import count
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from dealkit.errors import InputError
@@ -11,7 +12,7 @@ from dealkit.system.threads import Stop
 from solo_sim.book.entries import ENTRIES, slot_of
 from solo_sim.book.file import encode_book, read_book, shipped_file
 from solo_sim.compiled.notation import written_moves
-from solo_sim.compiled.outcomes import describe_cells
+from solo_sim.compiled.outcomes import by_cell
 from solo_sim.compiled.public_state import PASS
 from solo_sim.plain.cards import BASTA, SPADILLE, deal_hands
 from solo_sim.plain.game import Rules
@@ -205,7 +206,7 @@ def test_a_slight_change_of_prices_hardly_moves_the_games(bidding, monkeypatch):
         cells = simulate(
             range(1, 200_001), Seating(players, GameConditions(Rules(bidding), tariff))
         )["cell"]
-        return describe_cells(set(cells), tariff)["game"][cells].value_counts(normalize=True)
+        return pd.Series(by_cell("game")[cells]).value_counts(normalize=True)
 
     monkeypatch.setattr(club_books, "DEALS_BY_HEURISTICS", 400_000)
     slight = {**times(100), "solo": 204, "solo_hearts": 408, "question": 392}

@@ -55,11 +55,11 @@ def adjusted_rate(wins, luck):
     return rate(int(wins.sum()), len(wins), control)
 
 
-@pytest.mark.parametrize("games", [50, 200, 1000])
+@pytest.mark.parametrize("games", [50, 100, 400])
 @pytest.mark.parametrize("skill", [1, 0.6, 0.06, 0])
 def test_without_luck_simulated_games_keep_their_rate_and_their_interval_holds(skill, games):
     """A fair walk of the judged chance, which a weak player seldom turns into a win."""
-    rng, chance = np.random.default_rng(2), np.full((400, games), 0.3)
+    rng, chance = np.random.default_rng(2), np.full((1500, games), 0.3)
     for _ in range(12):
         chance = rng.beta(4 * chance + 1e-9, 4 * (1 - chance) + 1e-9)
     won = rng.random(chance.shape) < skill * chance

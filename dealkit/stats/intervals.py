@@ -81,7 +81,8 @@ def rate(hits: int, n: int, control: Control = NO_CONTROL) -> Estimate:
         return Estimate(None, None, None, 0)
     deserved = min(max(hits - control.excess, 0), n)
     squared_deviations = control.unexplained * hits * (n - hits) / n
-    centre = (deserved + Z**2 / 2) / (n + Z**2)
+    pull = control.unexplained * Z**2  # towards a half, as by so many more cases
+    centre = (deserved + pull / 2) / (n + pull)
     margin = Z * sqrt(squared_deviations + Z**2 / 4) / (n + Z**2)
     low = centre - margin if deserved else 0
     high = centre + margin if deserved < n else 1

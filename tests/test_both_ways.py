@@ -131,10 +131,9 @@ def test_unknown_deals_come_with_the_way_to_retry_them():
         return only
 
     assert "solve just 21 with a larger --budget" in note(
-        "--rule", "deal=any-time", "--budget", 1e6
+        "--rule", "deal=any-time", "--budget", "1e6"
     )
-    assert "with --store, and then again" in note("--budget", 1)
-    assert "the same again with a larger --budget" in note("--budget", 1, "--store", "s.db")
+    assert "in a --store, and run it again" in note("--budget", 1)
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def solve_batch(options: SolveOptions) -> AnyBatch:
         lists_rows=_lists_rows(starts, options),
         summarise=partial(solve.summarise, is_picked=is_picked),
         paragraphs=text.solve_paragraphs,
-        notes=partial(notes.on_solving, has_store=bool(options.store)),
+        notes=notes.on_solving,
     )
 
 
@@ -128,7 +128,7 @@ def compare_batch(options: CompareOptions) -> AnyBatch:
         measures_a_rate=True,
         summarise=partial(contestants.summarise, names=names, is_picked=is_picked),
         paragraphs=compare_text.paragraphs,
-        notes=partial(notes.on_comparing, has_store=bool(options.store)),
+        notes=notes.on_comparing,
     )
 
 

@@ -10,11 +10,11 @@ from hermann_solver.summaries.simulate import Playing
 from hermann_solver.summaries.solve import Solving
 
 
-def on_solving(summary: Solving, has_store: bool) -> list[str]:
+def on_solving(summary: Solving) -> list[str]:
     notes = on_picked_deals(summary.is_picked, summary.deals)
     if summary.out_of_budget:
         has_all = len(summary.first_out_of_budget) == summary.out_of_budget
-        notes.append(_how_to_retry(summary.first_out_of_budget if has_all else [], has_store))
+        notes.append(_how_to_retry(summary.first_out_of_budget if has_all else []))
     return notes
 
 
@@ -22,22 +22,20 @@ def on_playing(summary: Playing) -> list[str]:
     return on_picked_deals(summary.is_picked, summary.deals)
 
 
-def on_comparing(summary: Comparison, has_store: bool) -> list[str]:
+def on_comparing(summary: Comparison) -> list[str]:
     notes = on_picked_deals(summary.is_picked, summary.deals)
     if summary.out_of_budget:
-        notes.append(_how_to_retry([], has_store))
+        notes.append(_how_to_retry([]))
     return notes
 
 
-def _how_to_retry(deals: Sequence[object], has_store: bool) -> str:
+def _how_to_retry(deals: Sequence[object]) -> str:
     larger = f"a larger {spelled('budget')}"
-    if has_store:
-        return f"To retry just the unknown deals, run the same again with {larger}."
     if deals:
         return (
             f"To retry what is unknown, solve just {listed(list(map(str, deals)))} with {larger}."
         )
     return (
-        f"To retry just the unknown deals, run this with {spelled('store')},"
-        f" and then again with {larger}."
+        f"To retry just the unknown deals, keep the run in a {spelled('store')},"
+        f" and run it again with {larger}."
     )

@@ -27,7 +27,7 @@ def flag_of(keyword: str) -> str:
 
 def spelled(keyword: str, value: object = None) -> str:
     """As in `--store runs.db` or `store='runs.db'`. A list repeats the flag."""
-    if value is None:
+    if value is None or (value is True and _is_a_command):
         return flag_of(keyword) if _is_a_command else keyword
     if not _is_a_command:
         return f"{keyword}={os.fspath(value) if isinstance(value, os.PathLike) else value!r}"

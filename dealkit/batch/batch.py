@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from dealkit.batch.glance import Glance
 from dealkit.batch.job import Job, Tally
 from dealkit.batch.options import BatchOptions
 from dealkit.batch.settings import Settings
@@ -20,12 +21,14 @@ class Batch(Generic[Tally, SomeSummary]):
     deals: Sequence[Any]
     job: Job[Any, Tally]
     written_settings: Settings  # as a file or a printout has them, where they may be shorter
+    default_settings: Settings  # a glance names those of these that differ
     reads: Sequence[Path | None]  # the files behind it that the job does not know of
     uses_seed: bool  # whether another seed could change the figures as another sample would
     measures_a_rate: bool
     lists_rows: bool = False
     summarise: Callable[[Total[Tally]], SomeSummary]
-    paragraphs: Callable[[SomeSummary], list[str]]
+    glance: Callable[[SomeSummary], Glance]
+    details: Callable[[SomeSummary], list[str]]  # paragraphs
     notes: Callable[[SomeSummary], list[str]]  # what a reader of the figures should know
 
 

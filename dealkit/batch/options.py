@@ -104,6 +104,7 @@ class BatchOptions:
         _dialect, "excel-de suits a German spreadsheet.", default=PLAIN, metavar="NAME"
     )
     moves: Option[bool, bool] = switch_option("Add the moves: to the rows, and for a single deal.")
+    details: Option[bool, bool] = switch_option("Print every table, and all the settings.")
     jobs: Option[int | None, int | None] = Option(
         up_to(MOST_THREADS), "Threads.  [default: every core]", metavar="N"
     )

@@ -13,6 +13,7 @@ import pandas as pd
 from dealkit.batch.batch import AnyBatch
 from dealkit.batch.frames import frame_of_figures, frame_of_rows
 from dealkit.batch.options import BatchOptions
+from dealkit.batch.printout import Printout, printout_of
 from dealkit.batch.rows import Rows
 from dealkit.batch.run import run_batch
 from dealkit.errors import InputError
@@ -29,6 +30,13 @@ class Results(NamedTuple):
     settings: dict[str, Any]
     is_interrupted: bool
     notes: list[str]
+    printout: Printout
+
+    def __repr__(self) -> str:
+        return self.printout.text()
+
+    def _repr_html_(self) -> str:
+        return self.printout.html()
 
 
 def taking(
@@ -73,4 +81,5 @@ def results_of(batch: AnyBatch, keeps_rows: bool = True) -> Results:
         settings=deepcopy(dict(batch.job.settings)),
         is_interrupted=outcome.is_interrupted,
         notes=notes,
+        printout=printout_of(batch, outcome),
     )

@@ -28,6 +28,7 @@ TakeRows = Callable[[Rows], None]
 
 
 class Outcome(NamedTuple):
+    deals: Sequence[Any]
     total: Total[Any]
     summary: Summary
     deal_numbers: str
@@ -80,7 +81,7 @@ def run_batch(batch: AnyBatch, take_rows: TakeRows | None = None) -> Outcome:
     else:
         advice += _advice_on_the_sample(batch, summary)
     notes = batch.notes(summary)
-    return Outcome(total, summary, deal_numbers, is_interrupted, notes, advice, failure)
+    return Outcome(deals, total, summary, deal_numbers, is_interrupted, notes, advice, failure)
 
 
 def _open_outputs(stack: ExitStack, batch: AnyBatch) -> "Outputs | None":

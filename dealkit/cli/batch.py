@@ -50,8 +50,9 @@ def batch_command(
 
 def _run_and_print(batch: "AnyBatch", as_json: bool) -> None:
     # Late, to keep help quick.
-    from dealkit.batch.printout import printout
+    from dealkit.batch.printout import printout_of
     from dealkit.batch.run import run_batch
+    from dealkit.cli.styles import style_of_output
 
     outcome = run_batch(batch)
     if as_json:
@@ -61,7 +62,7 @@ def _run_and_print(batch: "AnyBatch", as_json: bool) -> None:
             result |= {"interrupted": True, "unfinished": outcome.total.unfinished}
         echo_json(result, batch.job.settings)
     else:
-        click.echo(printout(batch, outcome))
+        click.echo(printout_of(batch, outcome).text(style_of_output()))
     advice = " ".join(outcome.advice)
     if outcome.is_interrupted and not outcome.failure:
         raise InterruptedRunError(advice)

@@ -27,6 +27,7 @@ CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 _STAND_INS = {symbol: suit for suit, symbols in SUIT_SYMBOLS.items() for symbol in symbols}
 _STAND_INS |= {"…": "...", "¢": "c", "±": "+/-"}
+_STAND_INS |= dict.fromkeys("▏▎▍", " ") | dict.fromkeys("▌▋▊▉█", "#")
 
 
 class Program(click.Group):

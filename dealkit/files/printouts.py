@@ -8,7 +8,8 @@ from dealkit.cards import can_read, words
 from dealkit.deals import looks_like_number, parse_deal_number
 from dealkit.errors import InputError
 
-_SIGN_OF_PRINTOUT = re.compile(r"^(-+( +-+)+ *$|version: )", re.MULTILINE)
+_SIGN_OF_PRINTOUT = re.compile(r"^(-+( +-+)+ *$|version: )|--details has more", re.MULTILINE)
+_DEAL = re.compile(r"^Deal (\d+)\. ", re.MULTILINE)
 _SETTING = re.compile(r"^([a-z_]+): +(.*)", re.MULTILINE)
 
 
@@ -49,4 +50,7 @@ def split_printout(text: str, parse_move: Callable[[str], object]) -> MovesFile:
     paragraphs = list(filter(is_mostly_moves, re.split(r"\n\s*\n", text)))
     if not paragraphs:
         raise InputError("this output has no moves: they are printed for one deal, with --moves")
-    return MovesFile("\n".join(paragraphs), dict(_SETTING.findall(text)))
+    settings = dict(_SETTING.findall(text))
+    if deal := _DEAL.search(text):
+        settings["deal"] = deal[1]
+    return MovesFile("\n".join(paragraphs), settings)

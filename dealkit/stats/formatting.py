@@ -1,12 +1,11 @@
 """Figures and tables as text. Intervals are rounded outward."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, floor, inf, log10
+from math import ceil, floor
 
 from dealkit.stats.intervals import Estimate
 
 NO_FIGURE = "-"
-_ROUNDS_UP_TO_ONE = 0.9  # a half-width above this is written as 1
 
 
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -38,15 +37,3 @@ def format_estimate(estimate: Estimate, scale: int = 1, digits: int = 2, unit: s
 
 def format_percent(estimate: Estimate) -> str:
     return format_estimate(estimate, scale=100)
-
-
-def supported_digits(figure: Estimate) -> int:
-    """The decimals that give the interval's half-width one significant digit."""
-    if figure.low is None or figure.high is None or figure.half_width in (0, inf):
-        return 0
-    digits = max(-floor(log10(figure.half_width / _ROUNDS_UP_TO_ONE)), 0)
-    # An end that is rounded onto 0 or 100% would seem to allow what the interval rules out.
-    gaps = (figure.low, -figure.high, 100 - figure.high)
-    if any(0 < gap < 10**-digits for gap in gaps):
-        digits += 1
-    return digits

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dealkit.prose import listed
-from dealkit.stats.formatting import format_interval, supported_digits
+from dealkit.stats.brief import in_words
 from dealkit.stats.intervals import Estimate
 from dealkit.stats.significance import LEVEL, holm
 
@@ -13,6 +13,7 @@ class Measure(NamedTuple):
     """How a lead is worded."""
 
     lead: str  # a sentence with {better}, {worse}, {size} and {interval}
+    unit: str = ""  # of the size, as `in_words` takes it
     scale: int = 1
 
 
@@ -78,11 +79,5 @@ def _pairs_of(name: str, pairs: Sequence[Pair]) -> list[Pair]:
 
 def _lead(pair: Pair) -> str:
     """Of A over B."""
-    lead = pair.difference.scaled(pair.measure.scale)
-    digits = supported_digits(lead)
-    span = format_interval(lead, digits=digits)
-    if lead.value is None:
-        size, interval = span, ""
-    else:
-        size, interval = f"{lead.value:,.{digits}f}", f" ({span})"
+    size, interval = in_words(pair.difference.scaled(pair.measure.scale), pair.measure.unit)
     return pair.measure.lead.format(better=pair.a, worse=pair.b, size=size, interval=interval)

@@ -32,10 +32,18 @@ from hermann_solver.players.names import (
     names_a_player,
     parse_player,
 )
-from hermann_solver.solving.defaults import default_budget
+from hermann_solver.solving.defaults import DEFAULT_SOLVER, default_budget
 from hermann_solver.solving.names import parse_solver
 from hermann_solver.solving.solve import Method, SearchResult
-from hermann_solver.summaries import compare, compare_text, notes, simulate, solve, text
+from hermann_solver.summaries import (
+    compare,
+    compare_details,
+    details,
+    glances,
+    notes,
+    simulate,
+    solve,
+)
 
 LONGEST_LISTED_RANGE = 1000
 
@@ -59,12 +67,14 @@ def solve_batch(options: SolveOptions) -> AnyBatch:
         deals=starts,
         job=job,
         written_settings=job.settings,
+        default_settings=_default_settings([entry], options) | {"solver": DEFAULT_SOLVER},
         reads=files_of(starts),
         uses_seed=False,  # it may change whether a budget settles a deal, but never which way
         measures_a_rate=True,
         lists_rows=_lists_rows(starts, options),
         summarise=partial(solve.summarise, is_picked=is_picked),
-        paragraphs=text.solve_paragraphs,
+        glance=glances.of_solving,
+        details=details.solve_paragraphs,
         notes=notes.on_solving,
     )
 
@@ -86,6 +96,7 @@ def simulate_batch(options: SimulateOptions) -> AnyBatch:
         deals=starts,
         job=job,
         written_settings=job.settings,
+        default_settings=_default_settings([entry], options),
         reads=files_of(starts),
         uses_seed=_uses_seed([entry]),
         measures_a_rate=True,
@@ -93,7 +104,8 @@ def simulate_batch(options: SimulateOptions) -> AnyBatch:
         summarise=partial(
             simulate.summarise, is_picked=is_picked, removes_luck=options.remove_luck
         ),
-        paragraphs=text.simulate_paragraphs,
+        glance=partial(glances.of_playing, player=as_unicode(entry.player.name)),
+        details=details.simulate_paragraphs,
         notes=notes.on_playing,
     )
 
@@ -123,11 +135,13 @@ def compare_batch(options: CompareOptions) -> AnyBatch:
         deals=starts,
         job=job,
         written_settings=job.settings,
+        default_settings=_default_settings(contestants.entries, options),
         reads=files_of(starts),
         uses_seed=contestants.uses_seed,
         measures_a_rate=True,
         summarise=partial(contestants.summarise, names=names, is_picked=is_picked),
-        paragraphs=compare_text.paragraphs,
+        glance=glances.of_comparing,
+        details=compare_details.paragraphs,
         notes=notes.on_comparing,
     )
 
@@ -164,6 +178,18 @@ def _players(named: Sequence[str | Source], rules: Rules, options: CompareOption
         del choices["effort"]  # the names have them
     summarise = partial(compare.summarise_players, removes_luck=options.remove_luck)
     return _Contestants(names, entries, choices, _uses_seed(entries), tally_players, summarise)
+
+
+def _default_settings(entries: Sequence[Entry], options: BatchOptions) -> dict[str, object]:
+    defaults: dict[str, object] = {"rules": Rules()._asdict(), "seed": 0}
+    if isinstance(options, SolverOptions) and options.budget:
+        solvers = [entry for entry in entries if isinstance(entry, SolverEntry)]
+        defaults["budget"] = min(default_budget(one.method.solver, one.rules) for one in solvers)
+    if isinstance(options, SolverOptions) and options.shorten:
+        defaults["shorten"] = False
+    if isinstance(options, PlayerOptions) and options.effort:
+        defaults["effort"] = DEFAULT_EFFORT
+    return defaults
 
 
 def _merged_choices(entries: Sequence[Entry]) -> dict[str, object]:

@@ -18,19 +18,25 @@ from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.jobs.tallies import TallyJob
 from solo_sim.plain.game import VARIANTS, Rules
 from solo_sim.plain.premise import Premise, parse_premise
-from solo_sim.plain.settlement import format_tariff
+from solo_sim.plain.settlement import DEFAULT_TARIFF, format_tariff
 from solo_sim.players.built_in import BUILT_IN
 from solo_sim.players.defaults import DEFAULT_EFFORT
 from solo_sim.players.descriptions import caveats
 from solo_sim.players.names import parse_player, parse_players
 from solo_sim.players.seating import GameConditions
 from solo_sim.players.styles import Player
-from solo_sim.summaries import compare, simulate, text
+from solo_sim.summaries import compare, details, glances, simulate
 from solo_sim.summaries.notes import on_a_premise
 
 # As many as the players get through in some seconds.
 DEFAULT_DEALS = 1_000_000
 DEFAULT_DEALS_OF_SLOW_PLAYERS = 2_000
+_DEFAULT_SETTINGS = {
+    "rules": Rules()._asdict(),
+    "tariff": format_tariff(DEFAULT_TARIFF),
+    "effort": DEFAULT_EFFORT,
+    "seed": 0,
+}
 
 
 def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBatch:
@@ -61,12 +67,19 @@ def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBat
         deals=deals,
         job=job,
         written_settings=written_settings,
+        default_settings=_DEFAULT_SETTINGS,
         reads=_tariff_file(options),
         uses_seed=any(player.plays_by_chance for player in players),
         measures_a_rate=False,
         lists_rows=is_single,
         summarise=partial(simulate.summarise, players=names, tariff=conditions.tariff),
-        paragraphs=text.simulate_paragraphs,
+        glance=partial(
+            glances.of_simulation,
+            premise=conditions.premise,
+            rules=conditions.rules,
+            is_picked=job.is_picked,
+        ),
+        details=details.simulate_paragraphs,
         notes=lambda summary: _notes(job, players, summary.deals),
     )
 
@@ -99,13 +112,15 @@ def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch
         deals=deals,
         job=job,
         written_settings=_written_settings(job),
+        default_settings=_DEFAULT_SETTINGS,
         reads=_tariff_file(options),
         uses_seed=any(player.plays_by_chance for player in everyone),
         measures_a_rate=False,
         summarise=lambda total: compare.summarise(
             total.tally, job.names, field.name, conditions.tariff
         ),
-        paragraphs=text.compare_paragraphs,
+        glance=partial(glances.of_comparison, is_picked=job.is_picked),
+        details=details.compare_paragraphs,
         notes=lambda summary: _notes(job, everyone, summary.deals),
     )
 

@@ -13,7 +13,7 @@ from solo_sim.compiled.outcomes import gain_range, pay_range
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import Tariff
 
-PAY = Measure("{better} takes {size} cents a deal more than {worse}{interval}")
+PAY = Measure("{better} takes {size} a deal more than {worse}{interval}", " cents")
 
 
 class Comparison(NamedTuple):

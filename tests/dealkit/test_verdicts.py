@@ -14,7 +14,7 @@ from dealkit.stats.paired import LOST, UNKNOWN, WON, PairedWins, cross_table
 from dealkit.stats.significance import LEVEL, p_of_no_difference
 from dealkit.stats.verdicts import Measure, Pair, corrected, verdict
 
-BEATS = Measure("{better} beats {worse} by {size}{interval}", 100)
+BEATS = Measure("{better} beats {worse} by {size}{interval}", scale=100)
 
 
 @st.composite

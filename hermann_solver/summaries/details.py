@@ -1,4 +1,4 @@
-"""The summaries of `solve` and `simulate` as text."""
+"""The summaries of `solve` and `simulate` in full."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from hermann_solver.plain.position import PACK
 from hermann_solver.summaries.simulate import Playing
 from hermann_solver.summaries.solve import Solving
 
-_RESULTS: dict[object, str] = {1: "won", 0: "lost", None: "unknown"}
+GAME_RESULTS: dict[object, str] = {1: "won", 0: "lost", None: "unknown"}
 
 
 def solve_paragraphs(summary: Solving) -> list[str]:
@@ -69,7 +69,7 @@ def games_table(rows: Sequence[Mapping[str, Any]]) -> str:
     cells = (
         (
             row["deal"],
-            _RESULTS[row["won"]],
+            GAME_RESULTS[row["won"]],
             row["piled"] or 0,
             row["length"],
             f"{row['seconds']:.3f}",

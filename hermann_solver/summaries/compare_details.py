@@ -1,4 +1,4 @@
-"""The summary of `compare` as text."""
+"""The summary of `compare` in full."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The summaries of `simulate` and `compare` as text."""
+"""The summaries of `simulate` and `compare` in full."""
 
 from collections.abc import Callable, Iterable
 

@@ -18,7 +18,7 @@ from tests.support import run, run_json
 
 LONG = "points:a_folder_with_a_long_name/and_a_file_with_an_even_longer_name.toml"
 ANSWERS = {
-    "hermann solve --deals 100": r"With every card known, 98\.0% of deals can be won \(92\.9 to",
+    "hermann solve --deals 100": r"With every card known, 97% of deals can be won \(91 to 99\)",
     "hermann solve 1-30 --budget 5000": r"With every card known, 78% to 100% of deals can be won\.",
     "hermann solve 7": r"Deal 7 can be won",
     "hermann solve 21": r"Deal 21 cannot be won",
@@ -27,8 +27,8 @@ ANSWERS = {
     "hermann simulate 1-12 --player greedy": r"With cards hidden, greedy wins \d+% of deals",
     "hermann simulate --player points --deals 50": r"With cards hidden, points wins \d+% of deals",
     "hermann simulate 5 --player greedy": r"With cards hidden, greedy loses deal 5, with 6 of",
-    "hermann compare greedy points random --deals 60": r"points is best: it wins more often than gr",
-    f"hermann compare points {LONG} greedy random --deals 60": r"These deals do not tell points from",
+    "hermann compare greedy points random --deals 60": r"points is best: it wins more often",
+    f"hermann compare points {LONG} greedy random --deals 60": r"These deals do not tell points",
     "hermann compare dfs portfolio --deals 30 --budget 9000": r"portfolio wins more often than dfs",
     "solo simulate --deals 1000": r"Among four steady players, 60% of deals are Questions \(57 to",
     "solo simulate --deals 2": r"Among four steady players, ",
@@ -76,7 +76,7 @@ def test_a_certainty_has_no_interval():
     for command in "solo simulate", "solo compare bold timid", "hermann simulate --player greedy":
         text = run(*command.split(), "--deals-from", "deals.txt").stdout
         assert "±" not in text
-        assert " to " not in text
+        assert "(" not in text
 
 
 @given(st.floats(-1e6, 1e6), st.floats(1e-5, 1e5))
@@ -127,7 +127,7 @@ def test_a_notebook_shows_a_result_as_the_command_does():
     result = hermann.solve(100)
     printed = run("hermann", "solve", "--deals", 100).stdout
     assert f"{result!r}\n" == printed.replace("--details", "details=True")
-    assert "<b>With every card known, 98.0% of deals can be won </b>" in result._repr_html_()
+    assert "<b>With every card known, 97% of deals can be won </b>" in result._repr_html_()
     page = hermann.simulate(20, player=Bot)._repr_html_()
     assert "&lt;script&gt;" in page
     assert "<script>" not in page

@@ -49,6 +49,7 @@ def test_every_claim_is_borne_out_by_its_pair(pairs):
     if best := re.match(r"(\w) is best: it", text):
         assert all(p.difference.low > 0 and p.p < LEVEL for p in seen.values() if p.a == best[1])
         text = text.replace(best[0], best[1])
+    text = re.sub(r"by (\d+(?:\.\d+)?)(?=, but|\.(?!\d))", r"by \1 to \1", text)  # all deals alike
     leads = re.findall(r"(\w) beats (\w) by (?:\S+ \()?(\S+) to ([\d.,]*\d)\)?(, but)?", text)
     for a, b, low, high, doubt in leads:
         pair = seen[a, b]

@@ -1,6 +1,7 @@
 """The commands in processes of their own."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -10,6 +11,14 @@ from contextlib import closing, contextmanager, suppress
 from tests.support import ROOT, read_rows
 
 PATIENCE = 180  # seconds, which only a hang uses up
+
+
+def python(*arguments, cwd=ROOT, **variables):
+    command = [sys.executable, *arguments]
+    environment = os.environ | variables
+    return subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, check=True
+    )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from cli import cli
 from dealkit.deals import LAST_DEAL
 
 ROOT = Path(__file__).parent.parent
+FAULTS = ROOT / "tests" / "cases" / "faults"
 deal_numbers = st.integers(1, LAST_DEAL)
 
 
@@ -37,3 +38,9 @@ def refusal(*arguments, status=2):
     assert result.stdout == ""
     [line] = result.stderr.splitlines()
     return line
+
+
+def report(game, *files):
+    """The page that a game's `report` makes of the files."""
+    run(game, "report", *files, "--out", "page.html")
+    return Path("page.html").read_text(encoding="utf-8")

@@ -5,8 +5,10 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
@@ -212,3 +214,14 @@ def test_a_worker_with_another_python_is_refused():
     cluster._check_python("tcp://w", "3.11.2.final.0", run)
     with pytest.raises(InputError, match=r"tcp://w has Python 3\.12, and this run 3\.11"):
         cluster._check_python("tcp://w", "3.12.1", run)
+
+
+def test_a_local_cluster_needs_no_main_guard():
+    shutil.copy(ROOT / "tests/cases/bot_helper.py", ".")
+    shutil.copy(ROOT / "tests/cases/bot_with_helper.py", ".")
+    Path("script.py").write_text(
+        "from hermann_solver import api\n"
+        "result = api.simulate(2, player='bot_with_helper.py:Bot', scheduler='local', jobs=1)\n"
+        "print(len(result.rows))"
+    )
+    assert subprocess.check_output([sys.executable, "script.py"], timeout=180) == b"2\n"

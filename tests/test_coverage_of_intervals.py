@@ -5,6 +5,7 @@ import pytest
 
 from dealkit.stats.intervals import bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
+from dealkit.stats.paired import PairedWins
 from dealkit.stats.significance import mcnemar
 from solo_sim.jobs.compare import duplicate_tally
 from solo_sim.plain.settlement import DEFAULT_TARIFF
@@ -70,3 +71,12 @@ def test_equal_players_are_seldom_told_apart(rng):
     only_a, only_b, _ = rng.multinomial(1000, [0.1, 0.1, 0.8], 1000).T
     false_alarms = np.mean([mcnemar(a, b) < 0.05 for a, b in zip(only_a, only_b, strict=True)])
     assert 0.025 < false_alarms < 0.06
+
+
+@pytest.mark.parametrize(
+    ("only_a", "only_b", "n"), [(0.1, 0.07, 200), (0.3, 0.005, 50), (0.01, 0.01, 200)]
+)
+def test_the_interval_of_a_difference_holds(only_a, only_b, n):
+    samples = np.random.default_rng(1).multinomial(n, [only_a, only_b, 1 - only_a - only_b], 2000)
+    gaps = [PairedWins(n, a, b).difference() for a, b, _ in samples.tolist()]
+    assert 0.935 < np.mean([gap.low <= only_a - only_b <= gap.high for gap in gaps]) < 0.998

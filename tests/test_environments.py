@@ -115,3 +115,83 @@ def test_an_illegal_solo_action_is_refused_with_the_reason():
     environment.reset(seed=1)
     with pytest.raises(InputError, match="knock is illegal"):
         environment.step(solo_env.ACTIONS.index("knock"))
+
+
+def first_legal(observation, mask):
+    return np.flatnonzero(mask)[int(observation.sum()) % mask.sum()]
+
+
+def test_a_hermann_policy_plays_as_a_bot_as_it_does_in_the_environment():
+    rows = hermann.compare([hermann_env.as_bot(first_legal)], 5).rows
+    assert set(rows["name"]) == {"first_legal"}
+    environment = hermann_env.HermannEnv()
+    for row in rows.itertuples():
+        (observation, info), is_over, moves = environment.reset(seed=row.deal), False, 0
+        while not is_over:
+            assert np.array_equal(hermann_env.encode(environment.game.view()), observation)
+            observation, _, is_over, _, info = environment.step(
+                first_legal(observation, info["action_mask"])
+            )
+            moves += 1
+        assert (moves, environment.game.piled) == (row.length, row.piled)
+
+
+def test_a_solo_policy_plays_as_a_bot_as_it_does_in_the_environment():
+    environment, bot = solo_env.SoloEnv(opponents="master"), solo_env.as_bot(first_legal)
+    seats = set()
+    for deal in range(1, 25):
+        (observation, info), is_over = environment.reset(seed=deal), False
+        while not is_over:
+            assert np.array_equal(solo_env.encode(environment.game.view()), observation)
+            observation, pay, is_over, _, info = environment.step(
+                first_legal(observation, info["action_mask"])
+            )
+        players = [bot if seat == environment.seat else "master" for seat in (1, 2, 3, 4)]
+        assert solo.simulate([deal], players=players).rows[f"pay_{environment.seat}"][0] == pay
+        seats.add(environment.seat)
+    assert len(seats) == 4
+
+
+def test_the_single_seat_is_a_gymnasium_environment():
+    check_env(
+        environment := solo_env.SoloEnv(opponents="book,steady,expert@2"), skip_render_check=True
+    )
+    _, info = environment.reset(seed=1)
+    assert np.array_equal(environment.action_masks(), info["action_mask"])
+    _, pay, is_over, _, info = environment.step(np.argmin(info["action_mask"]))
+    assert (pay < 0, is_over, info["is_illegal"]) == (True, True, True)
+
+
+def test_the_environments_start_from_a_game():
+    game = hermann.Game.deal(7).play("6D:4-7")
+    observation, _ = (environment := hermann_env.HermannEnv()).reset(options={"game": game})
+    assert np.array_equal(observation, hermann_env.encode(game.view()))
+    action, move = next(iter(environment.moves().items()))
+    environment.step(action)
+    assert str(environment.game) == str(game.play(move))
+    with pytest.raises(InputError, match="rules"):
+        hermann_env.HermannEnv("pile=runs").reset(options={"game": game})
+
+    game = solo.Game.deal(3).play("pass").play("pass")
+    (table := solo_env.env()).reset(options={"game": game})
+    assert table.agent_selection == "seat_3"
+    assert np.array_equal(table.last()[0]["observation"], solo_env.encode(game.view()))
+    (single := solo_env.SoloEnv()).reset(options={"game": game})
+    assert (single.seat, str(single.game), str(table.game)) == (3, str(game), str(game))
+    with pytest.raises(InputError, match="takes a Game"):
+        environment.reset(options={"game": game})
+
+
+def test_an_environment_drops_nothing():
+    table = hermann_env.HermannEnv(ends_on_repeat=False, max_steps=2)
+    for each in table, solo_env.env():
+        with pytest.raises(InputError, match="unknown option 'dael'"):
+            each.reset(options={"dael": 7})
+    _, info = table.reset(seed=1)
+    for is_last in False, True:
+        *_, is_cut_off, info = table.step(info["action_mask"].argmax())
+        assert (is_cut_off, info["is_illegal"]) == (is_last, False)
+    with pytest.raises(InputError, match="call reset"):
+        table.step(info["action_mask"].argmax())
+    with pytest.raises(TypeError):
+        hermann_env.HermannEnv(render_mode="rgb_array")

@@ -14,7 +14,7 @@ import pytest
 
 from dealkit.system.threads import chunk_size
 from tests.processes import ended, started, stored, timeless_rows, wait_until
-from tests.support import read_rows, run, run_json
+from tests.support import read_rows, report, run, run_json
 
 SOLVE = ["hermann", "solve", "--budget", "2e4", "--moves"]
 SIMULATE = ["solo", "simulate"]
@@ -193,3 +193,18 @@ def test_deals_from_a_pipe(tmp_path):
     with started(*command, cwd=tmp_path, stdin=subprocess.PIPE) as process:
         output, _ = process.communicate("\n".join(map(str, range(1, 5001))))
     assert json.loads(output)["deal_numbers"] == "1 to 5000"
+
+
+def test_an_interrupted_game_is_unknown_in_a_report(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n  games = 0\n  def choose(self, view, legal):\n    Bot.games += 1\n"
+        "    while Bot.games == 4: open('stuck', 'w')"
+    )
+    command = ["hermann", "simulate", "--player", "bot.py:Bot", "--deals", 9, "--jobs", 1]
+    with started(*command, "--store", "s.db", "--out", "x.csv", "--json", cwd=tmp_path) as process:
+        wait_until((tmp_path / "stuck").exists, process)
+        process.send_signal(signal.SIGINT)
+        result, _ = ended(process, 130)
+    assert (result["deals"], result["unfinished"]) == (4, 1)
+    for name in "s.db", "x.partial.csv":
+        assert "Games won with cards hidden: 0.0% to 70.0%" in report("hermann", tmp_path / name)

@@ -2,12 +2,14 @@
 
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.processes import PATIENCE, ended, started, wait_until
-from tests.support import read_rows, refusal, run
+from tests.support import ROOT, read_rows, refusal, run
 
 SIMULATE = ["solo", "simulate", "--deals", 3]
 
@@ -129,3 +131,26 @@ def test_nothing_that_a_bot_writes_spoils_the_json(tmp_path, command):
         result, messages = ended(process)
     assert result["deals"] == 2
     assert {"loaded", "raw", "buffered", "original"} <= set(messages.split())
+
+
+def redirected(redirection, command, folder):
+    line = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, ROOT / "cli.py"]
+    run = subprocess.run([*line, *command.split()], cwd=folder, capture_output=True, text=True)
+    return run.returncode, run.stdout, run.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["hermann play 7", "solo play 7 --players steady", "solo sheet /dev/stdin"],
+)
+def test_a_closed_input_is_an_empty_one(tmp_path, command):
+    status, printed, _ = redirected("</dev/null", command, tmp_path)
+    closed_status, closed_printed, notes = redirected("<&-", command, tmp_path)
+    assert (closed_status, closed_printed) == (status, printed)
+    assert status == (2 if "sheet" in command else 0)
+    assert "Traceback" not in notes
+    assert "No such file" not in notes
+
+
+def test_with_standard_error_closed_no_note_gets_into_the_output(tmp_path):
+    assert redirected("2>&-", "hermann show nonsense", tmp_path) == (2, "", "")

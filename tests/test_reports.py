@@ -3,6 +3,7 @@ import html
 import random
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +13,7 @@ from hermann_solver.players import names as hermann_players
 from hermann_solver.solving.names import SOLVERS
 from solo_sim.pages import report as solo_terms
 from solo_sim.players import names as solo_players
-from tests.support import ROOT, read_rows, refusal, run, run_json
+from tests.support import ROOT, read_rows, refusal, report, run, run_json
 
 BATCHES = {
     "hermann solve": "--deals 30 --budget 12000",
@@ -39,9 +40,7 @@ def runs(tmp_path_factory):
 
 
 def page(command, *files):
-    out = files[0].with_name("page.html")
-    run(command.split()[0], "report", *files, "--out", out)
-    return out.read_text()
+    return report(command.split()[0], *files)
 
 
 def drawn(text):
@@ -318,3 +317,26 @@ def test_one_deal_gives_no_rate(tmp_path):
     run("solo", "simulate", "--deals", 1, "--out", tmp_path / "2.csv", "--store", tmp_path / "2.db")
     for name in "2.csv", "2.db":
         assert "on picked deals" in page("solo", tmp_path / name)
+
+
+def test_an_effort_that_changes_nothing_parts_no_runs():
+    for effort in 1, 2:
+        options = "--seed", effort, "--store", "s.db", "--out", f"{effort}.csv"
+        run("hermann", "simulate", "--player", "greedy", "--deals", 3, *options)
+    Path("2.csv").write_text(Path("2.csv").read_text().replace("greedy,32,", "greedy,2,"))
+    seconds = [[row["seconds"] for row in read_rows(f"{effort}.csv")] for effort in (1, 2)]
+    assert seconds[0] == seconds[1]
+    assert report("hermann", "1.csv", "2.csv") == report("hermann", "s.db")
+
+
+def test_a_setting_that_the_report_does_not_know_keeps_runs_apart(tmp_path):
+    (tmp_path / "rows.csv").write_text(
+        "deal,won,piled,rules,player,undo,picked,version,my notes\n"
+        "1,1,104,deal=stuck,greedy,3,False,9.0,lucky\n"
+        "2,1,104,deal=stuck,greedy,3,False,9.0,\n"
+        "1,0,7,deal=stuck,greedy,0,False,9.0,\n"
+        "2,0,7,deal=stuck,greedy,0,False,9.0,\n"
+    )
+    assert re.search(
+        "for greedy, undo 0; .* for greedy, undo 3\\.", report("hermann", tmp_path / "rows.csv")
+    )

@@ -1,7 +1,12 @@
 """Ranges of deals, and the rules that a CSV brings with its deals."""
 
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
+from dealkit.errors import InputError
+from hermann_solver import api as hermann
 from tests.support import ROOT, read_rows, refusal, run_json
 
 UNSOLVED = ROOT / "results" / "hermann_unsolved.csv"
@@ -44,3 +49,17 @@ def test_among_several_sets_of_rules_one_must_be_chosen():
     rules = [row["rules"] for row in read_rows(UNSOLVED)]
     chosen = solved("--deals-from", UNSOLVED, "--rule", "deal=any-time")
     assert chosen["deals"] == rules.count("deal=any-time pile=cards kings=alternate") > 0
+
+
+def test_batches_take_games_and_files():
+    game = hermann.Game.deal(7)
+    Path("lost.txt").write_text(str(hermann.Game.deal(21)))
+    rows = hermann.solve([game, "lost.txt", 7, game.play(game.legal()[0])], out="rows.csv").rows
+    assert rows["deal"].tolist() == ["game 1", "lost.txt", 7, "game 4"]
+    assert rows["result"].tolist() == ["won", "lost", "won", "won"]
+    assert len(pd.read_csv("rows.csv")) == 4
+    assert len(hermann.simulate(game, player="points", remove_luck=True).rows) == 1
+    with pytest.raises(InputError, match="other rules"):
+        hermann.solve([game], rules=["pile=runs"])
+    with pytest.raises(InputError, match=r"lost\.txt"):
+        hermann.solve(Path("lost.txt"), out="lost.txt")

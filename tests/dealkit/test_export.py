@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -10,11 +11,12 @@ from pyarrow import parquet
 
 from dealkit.batch import parquet_file
 from dealkit.batch.export import open_rows_file
+from dealkit.errors import InputError
 from dealkit.files.drafts import Draft
 from hermann_solver import api as hermann
 from solo_sim import api as solo
 from solo_sim.summaries.saved_runs import read_runs
-from tests.support import ROOT, read_rows, refusal, run, run_json
+from tests.support import FAULTS, ROOT, read_rows, refusal, report, run, run_json
 
 CASES = ROOT / "tests" / "cases"
 
@@ -129,3 +131,31 @@ def test_a_file_name_that_is_not_utf_8_is_written_as_text(tmp_path, monkeypatch)
     shutil.copy(ROOT / "examples/solo_thresholds.toml", "gr\udcfcn.toml")
     solo.compare(["gr\udcfcn.toml"], 1, out="rows.parquet")
     assert pd.read_parquet("rows.parquet")["name"].item() == r"gr\udcfcn.toml"
+
+
+def test_a_flipped_bit_in_parquet_is_never_a_traceback_or_another_figure():
+    solo.simulate(40, out="rows.parquet")
+    right, contents = run_json("solo", "simulate", "--deals", 40), Path("rows.parquet").read_bytes()
+    for place in range(4, len(contents), 97):
+        flipped = contents[:place] + bytes([contents[place] ^ 4]) + contents[place + 1 :]
+        Path("flipped.parquet").write_bytes(flipped)
+        try:
+            summary = solo.simulate(deals_from="flipped.parquet").summary
+        except InputError:
+            continue
+        assert summary["n"].max() == right["deals"]
+
+
+def test_tables_come_back_from_other_programs():
+    assert "12, from 1 to 12" in report("solo", FAULTS / "saved_by_r.csv")
+    assert "from 1 to" in report("solo", FAULTS / "indexed.parquet")
+    assert run_json("hermann", "solve", "--deals-from", FAULTS / "range_ansi.txt")["deals"] == 6
+    pd.DataFrame({"deal": [1e15], "blob": [b"\xff"]}).to_parquet("duck.parquet")
+    assert solo.simulate(deals_from="duck.parquet").rows["deal"].tolist() == [10**15]
+
+
+def test_our_parquet_suits_every_reader():
+    rows = solo.simulate(40, out="rows.parquet").rows
+    encodings = parquet.ParquetFile("rows.parquet").metadata.row_group(0).column(0).encodings
+    assert not any("DELTA" in name for name in encodings)
+    assert (rows["tricks"] * 100).max() == 600

@@ -4,6 +4,9 @@ from scipy import stats
 from dealkit.stats.formatting import format_interval
 from dealkit.stats.intervals import Estimate, bracketed_rate, mean, rate
 from dealkit.stats.significance import holm, mcnemar
+from solo_sim.compiled.outcomes import pay_range
+from solo_sim.plain.settlement import DEFAULT_TARIFF
+from tests.support import run_json
 
 
 @pytest.mark.parametrize(("hits", "n"), [(0, 10), (1, 1), (7, 10), (865, 1000)])
@@ -39,3 +42,15 @@ def test_mcnemar_is_exact():
 
 def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_the_interval_of_a_mean_stays_in_its_range():
+    batch = ["--deals", 2, "--first", 3]
+    piled = run_json("hermann", "simulate", "--player", "greedy", *batch)["mean_piled"]
+    [entry] = run_json("hermann", "compare", "greedy", *batch)["entries"]
+    assert entry["piled"] == piled
+    assert 0 == piled["low"] < piled["high"] <= 104
+    least, most = pay_range(DEFAULT_TARIFF)
+    seats = run_json("solo", "simulate", "--players", "random", "--deals", 2)["seats"]
+    assert least == min(seat["low"] for seat in seats) or most == max(s["high"] for s in seats)
+    assert all(least <= seat["low"] <= seat["high"] <= most for seat in seats)

@@ -168,3 +168,24 @@ def test_bad_arguments_to_the_api(compare, given):
 
 def test_a_deal_that_is_named_twice_counts_once():
     assert run_json("hermann", "solve", 3, 3, "3e0", 4)["deals"] == 2
+
+
+def test_an_option_is_given_once():
+    assert "--seed is given more" in refusal("hermann", "solve", 1, "--seed", 1, "--seed=2")
+    assert "--history" in refusal("solo", "simulate", "--history", "pass", "--history", "pass")
+
+
+@pytest.mark.parametrize(
+    "wrong", [5.5, object(), [None], b"x"], ids=lambda wrong: type(wrong).__name__
+)
+@pytest.mark.parametrize(
+    ("function", "names"),
+    [
+        (solo.simulate, "players hand seat history effort rules tariff seed rows moves out store"),
+        (hermann.solve, "solver budget shorten rules first deals_from jobs summary csv_dialect"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_an_input_error(function, names, wrong):
+    for name in names.split():
+        with pytest.raises(InputError):
+            function(**{name: wrong})

@@ -1,4 +1,5 @@
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from hermann_solver import api
 from hermann_solver.jobs.solve import SolverEntry
 from solo_sim.jobs.simulate import SimulateJob
 from tests.processes import stored, timeless_rows
-from tests.support import ROOT, refusal, run, run_json
+from tests.support import ROOT, refusal, report, run, run_json
 
 FORMAT_1 = ROOT / "tests" / "cases" / "store_format_1.db"
 
@@ -124,8 +125,8 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
 
 
 def test_a_report_leaves_an_older_store_as_it_is(tmp_path):
-    run("hermann", "report", shutil.copy(FORMAT_1, "old.db"), "--out", "page.html")
-    assert (Path("old.db")).read_bytes() == FORMAT_1.read_bytes()
+    assert "with every card known" in report("hermann", shutil.copy(FORMAT_1, "old.db"))
+    assert Path("old.db").read_bytes() == FORMAT_1.read_bytes()
 
 
 def test_easy_deals_in_blocks_give_the_same_rows_as_one_by_one():
@@ -223,3 +224,22 @@ def test_a_temporary_store_without_room_costs_no_figure(monkeypatch):
         store.add([StoredRow(store.run_id("any", {}), 1, 0, {"moves": "deal " * 10**4})])
         store.commit()
         assert store.has_overflowed
+
+
+def test_a_python_batch_keeps_its_work_after_ctrl_c():
+    asked = []
+
+    class Bot:
+        version = "1"
+
+        def choose(self, view, legal):
+            asked.append(view)
+            if len(asked) == 20:
+                signal.raise_signal(signal.SIGINT)
+
+    with pytest.warns(UserWarning, match="To go on, add store="):
+        first = api.simulate(10_000, player=Bot, jobs=1)
+    [store], finished = Path().glob("*.db"), int(first.rows["won"].count())
+    before = len(asked)
+    assert api.simulate(finished, player=Bot, store=store).rows["won"].count() == finished
+    assert len(asked) == before

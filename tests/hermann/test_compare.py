@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -69,3 +70,19 @@ def test_weights_with_py_in_their_path_are_no_bot(edited_weights):
 def test_nothing_to_compare():
     with pytest.raises(InputError, match="name the solvers or players"):
         api.compare([], 1)
+
+
+def test_a_comparison_names_the_better_player():
+    Path("same.toml").write_text("steps = 3")
+    command = "hermann", "compare", "greedy", "points", "points:same.toml", "--deals", 150
+    result, text = run_json(*command), " ".join(run(*command).stdout.split())
+    greedy, points, _ = (entry["win_rate"]["value"] for entry in result["entries"])
+    assert result["pairs"][0]["win_difference"]["value"] == pytest.approx(greedy - points)
+    assert "points wins more often than greedy, by" in text
+    assert "These deals do not tell points from points:same.toml." in text
+    assert (
+        api.compare(["greedy", "points"], [1, 5])
+        .summary.query("statistic == 'win_difference'")["value"]
+        .isna()
+        .all()
+    )

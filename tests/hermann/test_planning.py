@@ -33,7 +33,7 @@ from hermann_solver.training.self_play import EXAMPLE, _describe_plan
 from solo_sim.book.file import MASTERS_NETWORK
 from tests.hermann.positions import rules_id, wander
 from tests.networks import as_model
-from tests.support import refusal, run_json
+from tests.support import ROOT, refusal, run_json
 
 pytestmark = pytest.mark.kernels
 
@@ -239,3 +239,17 @@ def test_a_plans_value_is_the_one_that_training_works_with():
     expected = np.array((2 * successor + end) / 3 + corrections) * 2**UNIT_BITS
     assert values == pytest.approx(expected, abs=16)
     assert np.std(corrections) > 0.05
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda layer: layer / 2, "float64"),
+        (lambda layer: layer.astype(int) + 70_000, "outside"),
+        (lambda layer: layer[:1], "shape"),
+    ],
+)
+def test_a_network_is_not_cast(change, cause):
+    layers = dict(np.load(ROOT / "tests/cases/networks_format_1.npz"))
+    np.savez("mine.npz", **layers | {"judge.last": change(layers["judge.last"])})
+    assert cause in refusal("hermann", "simulate", 1, "--player", "planner:mine.npz")

@@ -183,3 +183,9 @@ def test_saving_and_quitting_at_the_other_prompts(tmp_path, lines):
     output = play("--table", typing=[LAYOUT, "7 6", "kc", *lines, "s new.txt", "q", "unread"])
     assert "unread" not in output
     assert format_position(read_position(tmp_path / "new.txt")) == seen("5D:7-6")
+
+
+def test_real_cards_that_leave_by_themselves_are_explained_and_kept():
+    said = play("--table", typing=["5h", "6h", "ah", "kd"])
+    assert said.index("A♥ goes to the reserve") < said.index("K♦ starts the pile")
+    assert "hermann play hermann-game-1.txt --table" in said

@@ -1,5 +1,6 @@
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -128,3 +129,16 @@ def test_the_printed_command_resumes_the_game(name, tmp_path, monkeypatch):
     command = re.search("Resume with: (.*)", play(1, typing=["7 6", f"s {name}", "q"]))[1]
     shown = run("hermann", "show", *shlex.split(command)[2:]).stdout
     assert shown == format_position(engine.replay(START, parse_line("5D:7-6"))) + "\n"
+
+
+@pytest.mark.parametrize("ending", [[], ["r", "n"]], ids=["end of input", "resigning"])
+def test_an_unsaved_game_is_kept(ending):
+    Path("hermann-1-1.txt").write_text("an older one")
+    assert "hermann play hermann-1-2.txt" in play(1, typing=["7 6", *ending])
+    assert "moves: 5D:7-6" in Path("hermann-1-2.txt").read_text()
+    assert "Move 2" in play("hermann-1-2.txt", typing=["q"])
+
+
+def test_a_game_that_is_given_up_leaves_no_file():
+    play(1, typing=["7 6", "q", "y"])
+    assert not list(Path().iterdir())

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from solo_sim.api import Game, InputError, advise, player
+from solo_sim.api import Game, InputError, advise, player, simulate
 from solo_sim.plain.cards import format_hands
 from solo_sim.players.names import BUILT_IN
 from tests.solo.games import lines_of, seated
@@ -159,3 +159,12 @@ def test_solving_from_the_middle_of_a_game():
 )
 def test_solve_refuses_a_history_that_will_not_do(options, cause):
     assert cause in refusal("solo", "solve", 1, *options)
+
+
+def test_nothing_that_is_handed_out_changes_a_default():
+    before, game = simulate(200), Game.deal(1)
+    before.settings["tariff"]["solo"] = game.tariff["solo"] = game.view().tariff["solo"] = 50
+    game.state.hands[1].clear()
+    assert simulate(200).rows.equals(before.rows)
+    assert game.tariff["solo"] == Game.deal(2).tariff["solo"] == 2
+    assert len(game.hands[1]) == 6

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from solo_sim.sheet.file import parse_sheet
-from tests.support import cases, read_rows, refusal, run, run_json
+from tests.support import FAULTS, cases, read_rows, refusal, run, run_json
 
 PLAYERS = "players: Nord, Ost, Süd, West\n"
 EVENING = f"""{PLAYERS}Ost solo hearts won matadors
@@ -192,3 +192,16 @@ def test_a_users_own_column_of_pay_seats_nobody(sheet):
     rows = "Ost,question,Nord,1,4\nWest,question,Süd,0,4\n"
     totals = run_json(*sheet("declarer,game,partner,won,Pay in cents\n" + rows))["totals"]
     assert totals == {"Ost": 8, "Nord": 8, "West": -8, "Süd": -8}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("impossible", "one of the first four"), ("who_won", "ambiguous"), ("game_as_title", "above")],
+)
+def test_a_doubtful_sheet_is_refused(name, cause):
+    assert cause in refusal("solo", "sheet", FAULTS / f"sheet_{name}.txt")
+
+
+def test_a_sheet_is_read_as_it_is_meant():
+    assert run_json("solo", "sheet", FAULTS / "sheet_no_matadors.txt")["totals"]["Ost"] == 12
+    assert len(run_json("solo", "sheet", FAULTS / "sheet_numbered.txt")["games"]) == 3

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import binomtest, chisquare
 
 from solo_sim.api import Game, compare, simulate
-from tests.support import read_rows, refusal, run, run_json
+from tests.support import FAULTS, read_rows, refusal, run, run_json
 
 QUEENS = "QC QS ?? ?? ?? ??"
 HANDS = ["hand_1", "hand_2", "hand_3", "hand_4"]
@@ -130,3 +130,23 @@ def test_advice_names_the_bids_that_unknown_cards_may_not_allow():
     assert "A knock is left out" in text
     assert "cannot bid a Question" in text
     assert "only for a bid" in refusal("solo", "advise", QUEENS, "--seat", 1, "--history", "knock")
+
+
+def test_cards_for_several_seats():
+    one, three = "QC QS ?? ?? ?? ??", "AH ?? ?? ?? ?? ??"
+    hands = "--hand", three, "--seat", 3, "--hand", one, "--seat", 1
+    run("solo", "simulate", *hands, "--deals", 30, "--hands", "--out", "rows.csv")
+    rows = simulate(30, hand={1: one, 3: three}, hands=True).rows
+    assert [row["hand_3"] for row in read_rows("rows.csv")] == rows["hand_3"].tolist()
+    assert (rows["hand_1"].str.contains("QS") & rows["hand_3"].str.contains("AH")).all()
+    assert "seat of its own" in refusal("solo", "simulate", "--hand", one, "--hand", three)
+    assert "QC" in refusal(
+        "solo", "simulate", "--hand", one, "--seat", 1, "--hand", one, "--seat", 2
+    )
+    assert "write ??" in refusal("solo", "simulate", "--hand", "A? QC QS 7H 7C 7D")
+
+
+def test_the_deals_of_another_question_are_refused():
+    command = "solo", "simulate", "--deals-from", FAULTS / "what_if_rows.csv", "--hand"
+    assert "other cards" in refusal(*command, "AC AS ?? ?? ?? ??")
+    assert run_json(*command, "QS QC ?? ?? ?? ??")["deals"] > 2

@@ -1,48 +1,13 @@
-"""What shows only in a process of its own."""
+"""The cache of compiled kernels, as a new process finds it."""
 
-import ast
 import os
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from dealkit import __version__
-from dealkit.jit.digests import BESIDE_KERNELS, OUR_PACKAGES, digest_of_results
+from tests.processes import python
 from tests.support import ROOT
-
-SOLVE = ["hermann", "solve", "--deals", "2"]
-SIMULATE = ["solo", "simulate", "--deals", "100"]
-
-
-def python(*arguments, cwd=ROOT, **variables):
-    command = [sys.executable, *arguments]
-    environment = os.environ | variables
-    return subprocess.run(
-        command, cwd=cwd, env=environment, capture_output=True, text=True, check=True
-    )
-
-
-@pytest.mark.parametrize("command", [["hermann"], ["solo"], SOLVE[:2], SIMULATE[:2]])
-def test_help_imports_nothing_heavy(command):
-    imports = python("-X", "importtime", "cli.py", *command, "--help").stderr
-    assert "click" in imports
-    assert not any(name in imports for name in ("numba", "pandas", "numpy"))
-
-
-@pytest.mark.parametrize("command", [SOLVE, ["hermann", "simulate", "1", "--player", "expert"]])
-def test_a_second_run_of_hermann_compiles_nothing(command):
-    python("cli.py", *command)
-    assert python("cli.py", *command).stderr == ""
-
-
-def test_only_the_first_run_compiles(tmp_path):
-    cold, warm = (python("cli.py", *SIMULATE, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
-    assert cold.stderr.count("Compiling") == 1
-    assert warm.stderr == ""
-    assert warm.stdout == cold.stdout
 
 
 @pytest.fixture
@@ -142,42 +107,6 @@ def test_the_options_the_symbols_and_the_format_of_kernels_recompile_them(toy_pa
     ]:
         replace(toy_package / "dealkit/jit" / file, old, new)
         assert compiles(toy_package), file
-
-
-def test_no_kernel_uses_what_its_digest_leaves_out():
-    kernels = 0
-    for package in OUR_PACKAGES:
-        for file in (ROOT / package).rglob("*.py"):
-            tree = ast.parse(file.read_bytes())
-            left_out = {
-                alias.asname or alias.name
-                for node in ast.walk(tree)
-                if isinstance(node, ast.ImportFrom) and BESIDE_KERNELS.fullmatch(node.module)
-                for alias in node.names
-                if node.module != "dealkit" or alias.name == "__version__"
-            }
-            for function in tree.body:
-                decorators = map(ast.unparse, getattr(function, "decorator_list", []))
-                if {"kernel", "inline"} & set(decorators):
-                    kernels += 1
-                    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-                    assert not used & left_out, (file, function.name)
-    assert kernels > 100
-
-
-@pytest.mark.parametrize(
-    "module",
-    [
-        "solo_sim.players.book_learning.club_books",
-        "solo_sim.players.simulation",
-        "hermann_solver.api",
-    ],
-)
-def test_stored_work_is_not_reused_after_symbols_are_named_anew(module, monkeypatch):
-    digest, read = digest_of_results.__wrapped__, Path.read_bytes
-    before = digest(module)
-    monkeypatch.setattr(Path, "read_bytes", lambda f: b"" if f.name == "symbols.py" else read(f))
-    assert digest(module) != before
 
 
 WIDTHS = """
@@ -291,31 +220,8 @@ def test_a_user_without_a_home_compiles_once(toy_package):
 
 def test_a_user_without_a_home_gets_a_report(tmp_path):
     rows, page = tmp_path / "rows.csv", tmp_path / "page.html"
-    python("cli.py", *SIMULATE, "--out", rows)
+    python("cli.py", "solo", "simulate", "--deals", "100", "--out", rows)
     code = f"{WITHOUT_A_HOME}runpy.run_path('cli.py', run_name='__main__')"
     run = python("-c", code, "solo", "report", rows, "--out", page, TMPDIR=str(tmp_path))
     assert "MPLCONFIGDIR" not in run.stderr
     assert "<svg" in page.read_text(encoding="utf-8")
-
-
-def redirected(redirection, command, folder):
-    line = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, ROOT / "cli.py"]
-    run = subprocess.run([*line, *command.split()], cwd=folder, capture_output=True, text=True)
-    return run.returncode, run.stdout, run.stderr
-
-
-@pytest.mark.parametrize(
-    "command",
-    ["hermann play 7", "solo play 7 --players steady", "solo sheet /dev/stdin"],
-)
-def test_a_closed_input_is_an_empty_one(tmp_path, command):
-    status, printed, _ = redirected("</dev/null", command, tmp_path)
-    closed_status, closed_printed, notes = redirected("<&-", command, tmp_path)
-    assert (closed_status, closed_printed) == (status, printed)
-    assert status == (2 if "sheet" in command else 0)
-    assert "Traceback" not in notes
-    assert "No such file" not in notes
-
-
-def test_with_standard_error_closed_no_note_gets_into_the_output(tmp_path):
-    assert redirected("2>&-", "hermann show nonsense", tmp_path) == (2, "", "")

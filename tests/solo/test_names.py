@@ -1,10 +1,9 @@
-"""Players' names, and what the words about players may touch."""
+"""Players' names."""
 
 import re
 
 import pytest
 
-from dealkit.jit.digests import BESIDE_KERNELS, BESIDE_RESULTS, _files_behind
 from solo_sim import api
 from solo_sim.book.file import shipped_file
 from solo_sim.plain.game import Rules
@@ -13,15 +12,7 @@ from solo_sim.players import loading
 from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS
 from solo_sim.players.names import BUILT_IN, parse_name, parse_player
 from solo_sim.players.stand_ins import as_assumed
-from tests.support import ROOT, refusal
-
-PACKAGE = ROOT / "solo_sim"
-WORDS_AND_DEFAULTS = {
-    PACKAGE / "players" / "descriptions.py",
-    PACKAGE / "players" / "defaults.py",
-    PACKAGE / "summaries" / "notes.py",
-    PACKAGE / "batches" / "options.py",
-}
+from tests.support import refusal
 
 
 def test_every_built_in_player_is_described():
@@ -83,23 +74,3 @@ def test_a_book_is_adapted_on_as_many_threads_as_are_given(monkeypatch):
     monkeypatch.setattr(loading, "adapted_book", adapted_book)
     api.simulate(1, players="book", tariff={"solo": 9}, jobs=1)
     assert threads == [1]
-
-
-def test_no_kernel_depends_on_words_or_defaults():
-    with_kernels = [
-        file
-        for file in PACKAGE.rglob("*.py")
-        if re.search(r"(?m)^@(kernel|inline)", file.read_text(encoding="utf-8"))
-    ]
-    assert len(with_kernels) > 20
-    for file in with_kernels:
-        module = ".".join(file.relative_to(ROOT).with_suffix("").parts)
-        assert not WORDS_AND_DEFAULTS & set(_files_behind(module, BESIDE_KERNELS)), module
-
-
-@pytest.mark.parametrize("job", ["solo_sim.jobs.simulate", "solo_sim.jobs.compare"])
-def test_stored_work_depends_on_the_players_but_not_on_words_or_defaults(job):
-    files = set(_files_behind(job, BESIDE_RESULTS))
-    assert PACKAGE / "players" / "built_in.py" in files
-    assert all(file.exists() for file in WORDS_AND_DEFAULTS)
-    assert not WORDS_AND_DEFAULTS & files

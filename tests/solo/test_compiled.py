@@ -1,13 +1,14 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 
 from dealkit.jit.kernel import new_record
 from solo_sim.compiled import game as compiled
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.outcomes import CELLS, PAY_COLUMNS, cell_of, describe_cells
+from solo_sim.compiled.outcomes import AXES, PAY_COLUMNS, by_cell, cell_of, payments
 from solo_sim.compiled.public_state import NOBODY, legal_moves, pack_rules
 from solo_sim.plain.cards import PACK, deal_hands
 from solo_sim.plain.game import PlainGame, Rules
@@ -18,7 +19,10 @@ from tests.support import cases, deal_numbers
 
 pytestmark = pytest.mark.kernels
 
-EVERY_CELL = describe_cells(range(CELLS), DEFAULT_TARIFF)
+EVERY_CELL = pd.DataFrame({axis: by_cell(axis) for axis in AXES})
+EVERY_CELL[PAY_COLUMNS] = payments(DEFAULT_TARIFF)
+EVERY_CELL["partner"] = EVERY_CELL["partner"].where(EVERY_CELL["game"] != "solo")
+EVERY_CELL["ending_by"] = EVERY_CELL["ending_by"].where(EVERY_CELL["ending"] != "plain")
 
 
 def play_both(hands, rules, choose):

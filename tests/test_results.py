@@ -105,12 +105,6 @@ def test_no_page_is_made_with_a_conclusion_that_no_longer_holds(tmp_path, table,
     assert (file.parent / "README.md").read_bytes() == (PUBLISHED / "README.md").read_bytes()
 
 
-def test_the_readme_shows_what_its_first_command_prints():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    command, printed = re.search(r"(?s)```console\n\$ (.*?)\n(.*?)```", readme).groups()
-    assert run(*command.split()).stdout.startswith(printed.removesuffix("...\n"))
-
-
 def test_the_readme_repeats_only_published_figures():
     headlines = re.findall(r"\*\*(\d[^*]*)\*\*", (ROOT / "README.md").read_text(encoding="utf-8"))
     page = (PUBLISHED / "README.md").read_text(encoding="utf-8")

@@ -81,8 +81,7 @@ def test_each_flag_is_a_keyword(group, api):
     for name in {"solve", "simulate", "compare"} & set(api.__all__):
         flags = {flag for each in group.commands[name].params for flag in each.opts}
         keywords = inspect.signature(getattr(api, name)).parameters.keys() - {"names", "rows"}
-        of_the_printout = {"--json", "--details"}
-        assert {flag for flag in flags if flag.startswith("--")} - of_the_printout == set(
+        assert {flag for flag in flags if flag.startswith("--")} - {"--json"} == set(
             map(flag_of, keywords)
         )
 

@@ -174,7 +174,7 @@ def test_a_long_run_that_fails_keeps_its_work(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run("solo", "simulate", "--deals", 5000, "--summary", "/dev/full", status=2)
     assert "No space left" in result.stderr
-    assert "5,000 deals" in result.stdout
+    assert "Deals 1 to 5,000." in result.stdout
     [store] = tmp_path.iterdir()
     assert f"--store {store.name}" in result.stderr
     assert stored(store) > 0

@@ -52,7 +52,7 @@ def test_the_printed_weights_are_the_shipped_ones_at_any_scale(tmp_path):
 
 
 def test_the_table():
-    text = run("hermann", "compare", "narrow", "dfs", "--deals", 3, "--budget", 9000).stdout
+    text = run("hermann", "compare", "narrow", "dfs", "--deals", 3, "--details").stdout
     assert "narrow against dfs" in text
 
 

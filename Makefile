@@ -2,38 +2,34 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked
+# More would compile the same kernels at once. tests/conftest.py makes the groups.
+TWO_WORKERS := --numprocesses=2 --dist=loadgroup
 
-.PHONY: demo test test-hermann test-solo test-processes test-shared
+# Many containers set it. Each process that a test starts would then parse numba and pandas anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-slow
 .PHONY: test-bounds test-lowest test-peers test-browser test-install lint speed results recheck
 
 demo: $(UV)
 	$(RUN) --no-dev python examples/demo.py
 
-# In parts, which run two at a time. The games come first, so that each is compiled only once.
-MAKEFLAGS += --jobs=2
-test: test-hermann test-solo test-processes test-shared
+test: $(UV)
+	$(RUN) pytest $(TWO_WORKERS) -m "not slow"
 
-test-hermann test-solo: test-%: $(UV)
-	$(RUN) pytest tests/$*
-
-IN_PROCESSES := $(addprefix tests/test_,cluster.py long_runs.py output.py processes.py)
-
-test-processes: $(UV)
-	$(RUN) pytest $(IN_PROCESSES)
-
-test-shared: $(UV)
-	$(RUN) pytest $(addprefix --ignore=,tests/hermann tests/solo $(IN_PROCESSES))
+test-slow: $(UV)
+	$(RUN) pytest $(TWO_WORKERS) -m slow
 
 # Compiled code checks no index unless it is asked to. The tests left out are slow, and add no kernel.
 test-bounds: $(UV)
-	NUMBA_BOUNDSCHECK=1 $(RUN) pytest -m kernels -k "not (mistake or saves_work or learns_something)"
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest -m kernels -k "not (mistake or saves_work)"
 
 # The oldest releases that pyproject.toml allows. TESTS=tests/solo runs a part.
 test-lowest: $(UV)
 	$(UV) venv --quiet --clear --python 3.11 build/lowest
 	$(UV) pip install --python build/lowest --resolution lowest-direct -r pyproject.toml --all-extras
-	$(UV) pip install --python build/lowest hypothesis pytest
-	build/lowest/bin/python -m pytest $(TESTS)
+	$(UV) pip install --python build/lowest hypothesis pytest pytest-xdist
+	build/lowest/bin/python -m pytest $(TWO_WORKERS) $(TESTS)
 
 test-peers: $(UV)
 	$(RUN) --group peers pytest tests/peers/*.py

@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -36,3 +37,20 @@ def _own_folder(tmp_path_factory, monkeypatch):
 def pytest_configure():
     # A shell starts a background job with Ctrl-C ignored, which child processes would inherit.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A game's tests stay in one worker, which compiles its kernels. Other files stay whole.
+
+    The largest groups are handed out first, so the files that need both games find them compiled.
+    """
+    for item in items:
+        folder = item.path.parent.name
+        group = folder if folder in ("hermann", "solo") else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    # The libraries that are loaded by now are never garbage, and searching them is slow.
+    gc.freeze()

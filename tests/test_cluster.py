@@ -23,6 +23,8 @@ from solo_sim.players.styles import Player
 from tests.processes import PATIENCE, ended, started, stored, timeless_rows, wait_until
 from tests.support import ROOT, refusal, run, run_json
 
+pytestmark = pytest.mark.slow
+
 SOLVE = ["hermann", "solve", "--deals", 300, "--budget", "2e4", "--moves"]
 ENDLESS = ["solo", "simulate", "--deals", "1e9", "--store", "s.db"]
 DASK = ["-m", "dask"]

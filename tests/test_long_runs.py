@@ -22,6 +22,7 @@ ENDLESS = ["--deals", "1e9"]  # so that no machine finishes before the signal co
 HARD_DEAL = 1_002_054
 
 
+@pytest.mark.slow
 def test_killed_again_and_again_hermann_ends_with_the_same_rows(tmp_path):
     store = tmp_path / "s.db"
     kill_at_random([*SOLVE, *ENDLESS, "--store", store, "--out", "resumed.csv"], tmp_path)
@@ -32,6 +33,7 @@ def test_killed_again_and_again_hermann_ends_with_the_same_rows(tmp_path):
     assert timeless_rows(tmp_path / "resumed.csv") == timeless_rows(tmp_path / "unbroken.csv")
 
 
+@pytest.mark.slow
 def test_killed_again_and_again_solo_ends_with_the_same_summary(tmp_path):
     store, command = ["--store", tmp_path / "s.db"], [*SIMULATE, "--deals", "2e6"]
     kill_at_random([*SIMULATE, *ENDLESS, *store], tmp_path)
@@ -80,6 +82,7 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
         assert "end of the curve: 83.3%" in (tmp_path / "page.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_long_deal_holds_up_no_thread_and_a_kill_loses_no_deal_before_it(tmp_path):
     store = tmp_path / "s.db"
     command = ["hermann", "solve", "--first", HARD_DEAL - 9, "--deals", 2000, "--budget", "1e12"]

@@ -32,6 +32,7 @@ def train(*arguments, status=0):
     return result.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "games", "units"),
     [(PlayerRecipe, 40, 32), (MasterRecipe, 3000, 64)],
@@ -79,6 +80,7 @@ class Lesson(Recipe):
         self.notes = companions[".notes"]
 
 
+@pytest.mark.slow
 def test_a_stage_starts_from_the_one_before_whether_or_not_the_training_stops_between():
     first, second = Lesson(1), Lesson(2)
     training.train([first, second], 3200, 8, Path("whole.npz"), None, 1)
@@ -106,6 +108,7 @@ def test_batches_in_order_use_each_example_once():
     assert used == list(range(32))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [MasterRecipe, PolishingRecipe])
 def test_master_studies_each_trick_at_each_table(stage):
     recipe = stage()
@@ -123,6 +126,7 @@ def test_quantising_checks_its_range():
             architecture.quantised(layers)
 
 
+@pytest.mark.slow
 def test_a_training_goes_on_from_its_work_and_harms_no_other_file():
     Path("mine.csv").write_text("unrelated")
     Path("other.curve.csv").write_text("unrelated")
@@ -136,6 +140,7 @@ def test_a_training_goes_on_from_its_work_and_harms_no_other_file():
     assert Path("mine.csv").read_text() == Path("other.curve.csv").read_text() == "unrelated"
 
 
+@pytest.mark.slow
 def test_tuning_mends_a_spoilt_guide(monkeypatch):
     monkeypatch.setattr(tuning, "DEALS_IN_A_GENERATION", 100)
     spoilt, deals = GUIDE | {"ending_positions": 30}, range(10**12 + 1, 10**12 + 5001)
@@ -148,6 +153,7 @@ def test_tuning_mends_a_spoilt_guide(monkeypatch):
     assert [*limits, *weights] == [*GUIDE]
 
 
+@pytest.mark.slow
 def test_a_narrower_master_plays_at_one_table_with_the_shipped_one():
     layers = dict(np.load(MASTERS_NETWORK))
     np.savez("same.npz", **layers)

@@ -221,6 +221,7 @@ def test_networks_of_another_shape_are_refused(tmp_path):
     assert "not trained for this version's features" in cause
 
 
+@pytest.mark.slow
 def test_a_plans_value_is_the_one_that_training_works_with():
     architectures = PlayerRecipe().architectures.values()
     value, residual = map(as_model, architectures, networks_of())

@@ -205,16 +205,19 @@ def test_no_win_is_rejected_and_no_deal_overlooked():
     assert not any(faults(prover, patterns))
 
 
+@pytest.mark.slow
 def test_without_a_mistake_the_mutants_are_the_prover(mutants):
     for start in larger_wins()[:100]:
         assert verdict(*start, mutants[0]) == verdict(*start)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistake", [*MISTAKES, *MISTAKES_OF_TWO_CHANGES])
 def test_the_check_catches_a_mistake(mutants, mistake):
     assert any(faults(*mutants, mistake))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "row", [row for row in MADE if not row["lost"]], ids=lambda row: row["mistake"]
 )
@@ -255,6 +258,7 @@ def test_a_sleeping_step_changes_places_with_any_step_that_does_not_wake_it():
     assert pairs > 5_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_reduction_saves_work_and_changes_no_verdict(mutants, switch):
     for deal in 53, 1000115, 1000028, 40:

@@ -51,7 +51,6 @@ speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_speed
 	$(RUN) python -m benchmarks.hermann_players
 	$(RUN) python -m benchmarks.hermann_points
-	$(RUN) python -m benchmarks.hermann_endings
 	$(RUN) python -m benchmarks.luck
 	$(RUN) python -m benchmarks.hint_calibration
 	$(RUN) --group peers python -m benchmarks.solo_speed

@@ -16,12 +16,12 @@ from dealkit.deals import (
     parse_deal_range,
 )
 from dealkit.errors import InputError, located
-from dealkit.files.spreadsheets import WITH_COMMAS, Sheet, whole
-from dealkit.files.tables import Table, open_table
+from dealkit.files.spreadsheets import WITH_COMMAS, CsvTable, whole_in_column
+from dealkit.files.tables import DealTable, open_table
 from dealkit.spelling import spelled
 from dealkit.variants import Choices, format_assignments, parse_variants
 
-Assignments = frozenset[tuple[str, str]]  # every rule, with its value
+RuleValues = frozenset[tuple[str, str]]  # every rule, with its value
 
 
 class DealList(NamedTuple):
@@ -43,16 +43,18 @@ def read_deal_list(
         by_rules = _deals_by_rules(table, question or {})
         if set(by_rules) <= {""}:
             return DealList(in_deal_order(by_rules[""]), variants)
-        found = defaultdict[Assignments, set[int]](set)
+        found = defaultdict[RuleValues, set[int]](set)
         for cell, deals in by_rules.items():
             with located("rules"):
-                found[_completed(parse_variants(words(cell), choices), choices)] |= deals
+                named = parse_variants(words(cell), choices)
+            found[_completed(named, choices)] |= deals
         rules = _choose_rules(list(found), wanted, choices)
         return DealList(in_deal_order(found[rules]), _written(rules).split())
 
 
-def _choose_rules(found: list[Assignments], wanted: Assignments, choices: Choices) -> Assignments:
-    if wanted and (exact := _completed(dict(wanted), choices)) in found:
+def _choose_rules(found: list[RuleValues], wanted: RuleValues, choices: Choices) -> RuleValues:
+    exact = _completed(dict(wanted), choices)
+    if wanted and exact in found:
         return exact
     fitting = [rules for rules in found if wanted <= rules]
     if not fitting:
@@ -69,25 +71,25 @@ def _choose_rules(found: list[Assignments], wanted: Assignments, choices: Choice
     return fitting[0]
 
 
-def _completed(named: dict[str, str], choices: Choices) -> Assignments:
+def _completed(named: dict[str, str], choices: Choices) -> RuleValues:
     return frozenset((name, named.get(name, values[0])) for name, values in choices.items())
 
 
-def _written(rules: Assignments) -> str:
+def _written(rules: RuleValues) -> str:
     return format_assignments(dict(sorted(rules)))
 
 
-def _deals_by_rules(table: Table, question: Mapping[str, str]) -> dict[str, set[int]]:
+def _deals_by_rules(table: DealTable, question: Mapping[str, str]) -> dict[str, set[int]]:
     if not table.names:
-        if not isinstance(table, Sheet):
+        if not isinstance(table, CsvTable):
             raise InputError("it has no column named deal")
         return {"": _listed_deals(table.text)}
     deals = defaultdict[str, set[int]](set)
     for number, row in table.rows():
         with located(f"{table.unit} {number}"):
-            deal = whole(row, "deal", range(1, LAST_DEAL + 1))
-            for name in filter(row.__contains__, question):
-                if fold(row[name]) != fold(question[name]):
+            deal = whole_in_column(row, "deal", range(1, LAST_DEAL + 1))
+            for name in question:
+                if name in row and fold(row[name]) != fold(question[name]):
                     raise InputError(
                         f"its column {name} says that these numbers stood for other cards."
                         " Ask the same what-if question, or delete that column"
@@ -109,7 +111,9 @@ def _listed_deals(text: str) -> set[int]:
 def _parts(text: str) -> Iterator[Sequence[int]]:
     for number, line in enumerate(text.splitlines(), 1):
         with located(f"line {number}"):
-            for item in re.split(r"[\s;]+", re.sub(RANGE_MARK, "-", line.partition("#")[0])):
+            without_comment = line.partition("#")[0]
+            with_plain_ranges = re.sub(RANGE_MARK, "-", without_comment)
+            for item in re.split(r"[\s;]+", with_plain_ranges):
                 yield from _parts_of_item(item.strip(",").strip('"'))
 
 

@@ -49,16 +49,19 @@ def refuse_to_overwrite(outputs: dict[str, Path | None], *inputs: Path | None) -
     """`outputs` are by their options."""
     taken = {_identity(path): "an input of this run" for path in inputs if path}
     for option, path in outputs.items():
-        if path and (other := taken.get(_identity(path))):
-            raise InputError(f"{option} {path} is {other}, and would be overwritten")
-        if path:
-            taken[_identity(path)] = f"the same file as {option}"
+        if not path:
+            continue
+        identity = _identity(path)
+        if identity in taken:
+            raise InputError(f"{option} {path} is {taken[identity]}, and would be overwritten")
+        taken[identity] = f"the same file as {option}"
 
 
 def _identity(path: Path) -> object:
     """The same for all names of a file, also on a disk that ignores letter case."""
     with suppress(OSError):
-        if (status := path.stat()).st_ino and not is_special(path):
+        status = path.stat()
+        if status.st_ino and not is_special(path):
             return status.st_dev, status.st_ino
     return os.path.realpath(path)
 
@@ -114,7 +117,8 @@ class Draft:
                 return self.path
             os.fsync(self._file.fileno())
             self._file.close()
-        finished, self._draft = self._draft, None  # it stays, whatever happens now
+        finished = self._draft
+        self._draft = None  # the file stays, whatever happens now
         with self._explained(f". The finished file is kept as {finished}"):
             if self._target.exists():
                 shutil.copymode(self._target, finished)
@@ -138,7 +142,8 @@ def _partial(path: Path) -> Path:
 
 def finish_all(drafts: Sequence[Draft], is_whole: bool) -> list[Path]:
     """Each draft's final path. One that fails does not cost the others."""
-    paths, failures = [], []
+    paths = []
+    failures = []
     for draft in drafts:
         try:
             paths.append(draft.finish(is_whole))

@@ -7,7 +7,8 @@ from dealkit.errors import InputError
 from dealkit.files.drafts import is_special
 
 CSV, GZIP, PARQUET = ".csv", ".csv.gz", ".parquet"
-DIALECTS = PLAIN, GERMAN = "plain", "excel-de"  # of CSV
+PLAIN, GERMAN = "plain", "excel-de"
+DIALECTS = (PLAIN, GERMAN)  # of CSV
 _LONGEST_HEADER = 10_000
 
 

@@ -26,7 +26,7 @@ _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")  # (4) or 4-
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[0-9]{1,3}[.,]000")
 
 
-class Sheet:
+class CsvTable:
     """The header is the first line that has a cell `deal`. Without one, there are no `names`."""
 
     unit = "line"
@@ -43,14 +43,17 @@ class Sheet:
                 if names.count("deal") > 1:
                     raise InputError(f"line {number}: two columns are named deal")
                 if "deal" in names:
-                    self.names, self._header_line, self._separator = names, number, separator
+                    self.names = names
+                    self._header_line = number
+                    self._separator = separator
                     return
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row with its line's number, but for empty rows and repeats of the header."""
         reader = csv.reader(self._lines, delimiter=self._separator, skipinitialspace=True)
         for cells in reader:
-            line, cells = self._header_line + reader.line_num, [cell.strip() for cell in cells]
+            line = self._header_line + reader.line_num
+            cells = [cell.strip() for cell in cells]
             if any(cells[len(self.names) :]):
                 raise InputError(f"line {line} has more cells than the header")
             if self._separator == ",":  # then a comma is no decimal mark
@@ -69,7 +72,7 @@ def _without_thousands(cell: str) -> str:
     return cell.replace(",", "") if _COMMAS_FOR_THOUSANDS.fullmatch(cell) else cell
 
 
-def whole(row: Mapping[str, str], column: str, allowed: range) -> int:
+def whole_in_column(row: Mapping[str, str], column: str, allowed: range) -> int:
     """The whole number in a column. Raises InputError, which names the column, if it has none."""
     try:
         number = parse_whole_cell(row[column])
@@ -98,7 +101,7 @@ def parse_whole_cell(text: str) -> int:
     raise InputError(f"{text!r} is not a whole number")
 
 
-def decimal(row: Mapping[str, str], column: str) -> float:
+def decimal_in_column(row: Mapping[str, str], column: str) -> float:
     """The number in a column of small fractions, where a comma can only be a decimal mark."""
     text = _with_plain_minus(row[column]).replace(",", ".")
     if not _DECIMAL.fullmatch(text):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dealkit.errors import InputError, located
-from dealkit.files.spreadsheets import Sheet, column_name
+from dealkit.files.spreadsheets import CsvTable, column_name
 from dealkit.files.text import read_text
 
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 10_000
 
 
 class ParquetTable:
-    """Gives its cells as text, as a `Sheet` does. Without a column `deal`, it has no `names`."""
+    """Gives its cells as text, as a `CsvTable` does. Without a column `deal`, it has no `names`."""
 
     unit = "row"
 
@@ -63,10 +63,10 @@ def _as_texts(column: Any) -> list[str]:
     return texts
 
 
-Table = Sheet | ParquetTable
+DealTable = CsvTable | ParquetTable
 
 
-def open_table(path: Path) -> Table:
+def open_table(path: Path) -> DealTable:
     """A CSV, which may be compressed by gzip, or a Parquet file."""
     with located(path):
         start = _first_bytes(path)
@@ -74,10 +74,10 @@ def open_table(path: Path) -> Table:
             return ParquetTable(path)
         if start.startswith(_GZIP):
             with _explained("gzip of UTF-8"), gzip.open(path, "rt", encoding="utf-8-sig") as file:
-                return Sheet(file.read())
+                return CsvTable(file.read())
     text = read_text(path, megabytes=None)
     with located(path):
-        return Sheet(text)
+        return CsvTable(text)
 
 
 def _first_bytes(path: Path) -> bytes:

@@ -51,7 +51,8 @@ def read_overrides(path: Path, defaults: Mapping[str, int], allowed: range) -> d
             raise InputError(f"not valid TOML: {error}") from None
         overrides: dict[str, int] = {}
         for written, value in given.items():
-            key, line = written.lower(), _line_of(written, text)
+            key = written.lower()
+            line = _line_of(written, text)
             if key not in defaults:
                 raise InputError(
                     f"{line}unknown key {written!r}: the keys are {', '.join(defaults)}"

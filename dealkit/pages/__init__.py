@@ -1,1 +1,1 @@
-"""Self-contained HTML pages, their charts, and reading the runs that they show."""
+"""Self-contained HTML pages, their charts, and the words for the runs that they show."""

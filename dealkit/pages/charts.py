@@ -76,8 +76,10 @@ def grouped_dots(
     Without a value, a bar ends at the interval. Among groups, a label keeps its colour.
     """
     rows = [row for figures in groups.values() for row in figures.items()]
-    colours = dict(zip(dict(rows), cycle(_COLOURS if any(groups) else _COLOURS[:1])))
-    room = max(_LETTERS - max(len(axis.written(figure)) for _, figure in rows), _LETTERS // 4)
+    palette = _COLOURS if any(groups) else _COLOURS[:1]
+    colours = dict(zip(dict(rows), cycle(palette)))
+    longest_figure = max(len(axis.written(figure)) for _, figure in rows)
+    room = max(_LETTERS - longest_figure, _LETTERS // 4)
     lines = sum(_lines(heading, _HEADING) + _GAP for heading in groups if heading)
     lines += sum(_lines(label, room) + _BAR + _GAP for label, _ in rows)
     with _drawing(0.6 + _LINE * lines) as ([axes], svg):
@@ -90,7 +92,7 @@ def grouped_dots(
                 _write(axes, line - 1, axis.written(figure), _LETTERS, at_right=True)
                 _draw_figure(axes, line + _BAR / 2, figure.scaled(axis.scale), colours[label], bars)
                 line += _BAR + _GAP
-        reach = _columns(axis.reach, axis.scale).ravel()
+        reach = _values_and_ends(axis.reach, axis.scale).ravel()
         axes.update_datalim([(x, 0) for x in reach[np.isfinite(reach)]])
         axes.autoscale_view()
         axes.set(xlabel=axis.label, ylim=(line, 0), yticks=[])
@@ -121,7 +123,7 @@ def _write(
 
 
 def _draw_figure(axes: Axes, line: float, figure: Estimate, colour: str, has_bar: bool) -> None:
-    [value], [low], [high] = _columns([figure], 1)
+    [value], [low], [high] = _values_and_ends([figure], 1)
     if has_bar:
         end = np.nan_to_num(low if np.isnan(value) else value)
         axes.barh(line, end, _BAR, color=colour, alpha=0.3)
@@ -144,9 +146,10 @@ def curves(
     with _drawing(_HEIGHT + _LINE * lines / columns) as ([axes], svg):
         drawn = []
         for number, rates in enumerate(series.values()):
-            value, low, high = _columns(rates, 100)
+            value, low, high = _values_and_ends(rates, 100)
             turn, place = divmod(number, len(_COLOURS))
-            colour, dashes = _COLOURS[place], _DASHES[turn % len(_DASHES)]
+            colour = _COLOURS[place]
+            dashes = _DASHES[turn % len(_DASHES)]
             axes.fill_between(x[: len(rates)], low, high, color=colour, alpha=0.2, linewidth=0)
             drawn += axes.plot(
                 x[: len(rates)], value, dashes, color=colour, marker=".", markersize=4
@@ -165,7 +168,8 @@ def stems(series: Mapping[str, Mapping[int, Estimate]], x_axis: str, y_axis: str
     height = 1.4 + 1.4 * len(series) + _LINE * sum(_lines(title, _HEADING) for title in titles)
     with _drawing(height, len(series)) as (panels, svg):
         for number, (axes, rates) in enumerate(zip(panels, series.values(), strict=True)):
-            x, (value, low, high) = list(rates), _columns(list(rates.values()), 100)
+            x = list(rates)
+            value, low, high = _values_and_ends(list(rates.values()), 100)
             axes.vlines(x, 0, value, color=_COLOURS[number % len(_COLOURS)], linewidth=2)
             middle, half = (low + high) / 2, (high - low) / 2
             axes.errorbar(x, middle, half, fmt="none", capsize=2, color="black", linewidth=0.8)
@@ -175,7 +179,7 @@ def stems(series: Mapping[str, Mapping[int, Estimate]], x_axis: str, y_axis: str
     return _bare(svg)
 
 
-def _columns(figures: Sequence[Estimate], scale: float) -> NDArray[np.float64]:
+def _values_and_ends(figures: Sequence[Estimate], scale: float) -> NDArray[np.float64]:
     return np.asarray(np.array([figure[:3] for figure in figures], float).T * scale)
 
 
@@ -183,7 +187,8 @@ def _columns(figures: Sequence[Estimate], scale: float) -> NDArray[np.float64]:
 def _drawing(height: float, panels: int = 1) -> Iterator[tuple[list[Axes], io.StringIO]]:
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
-        figure, svg = Figure((_WIDTH, height), layout="constrained"), io.StringIO()
+        figure = Figure((_WIDTH, height), layout="constrained")
+        svg = io.StringIO()
         yield list(figure.subplots(panels, sharex=True, sharey=True, squeeze=False).flat), svg
         figure.savefig(
             svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])

@@ -9,14 +9,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 _FOLDER = Path(__file__).parent
 
 
-Lists = Mapping[str, Mapping[str, str]]  # by a run's label: names, each with its text
+ListsByRun = Mapping[str, Mapping[str, str]]  # by a run's label: names, each with its text
 
 
 class Chart(NamedTuple):
     title: str
     sentence: str
     svg: str
-    figures: Lists | None = None  # those that the picture has no room for
+    figures: ListsByRun | None = None  # those that the picture has no room for
 
 
 class Table(NamedTuple):
@@ -31,7 +31,7 @@ class Section(NamedTuple):
     answer: str  # a sentence or two, with which the page starts
     tables: Sequence[Table]
     charts: Sequence[Chart]
-    runs: Lists  # the deals and settings of each
+    runs: ListsByRun  # the deals and settings of each
 
 
 def render(template: Path, **values: object) -> str:

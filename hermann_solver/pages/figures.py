@@ -22,7 +22,8 @@ def solver_counts(
     solvers: Mapping[str, Mapping[Deal, Solved]], budgets: Mapping[str, Collection[int]]
 ) -> Table:
     """A row for each budget that a solver was given."""
-    rows, has_gaps = [], False
+    rows = []
+    has_gaps = False
     for label, searches in solvers.items():
         for budget in sorted(budgets[label]):
             results = Counter(row.result_within(budget) for row in searches.values())
@@ -31,7 +32,8 @@ def solver_counts(
                 rows[-1][-1] += f" ({short:,})"
                 has_gaps = True
     sentence = "A win was replayed, and a loss proved. The unknown deals were settled neither way."
-    sentence += " In brackets are those that have had only a smaller one." * has_gaps
+    if has_gaps:
+        sentence += " In brackets are those that have had only a smaller one."
     return Table("Deals won, lost and unknown", sentence, ["Solver", "Budget", *_COUNTS], rows)
 
 
@@ -73,7 +75,9 @@ def settled_by_budget(solvers: Solvers) -> Chart:
         "Deals settled against budget",
         "The deals that are won or proved lost within so many positions."
         + _listing("At the end of the curve", ends),
-        charts.curves(budgets, series, "Budget, in positions", "% of deals settled", True),
+        charts.curves(
+            budgets, series, "Budget, in positions", "% of deals settled", is_logarithmic=True
+        ),
     )
 
 
@@ -98,7 +102,8 @@ def solution_lengths(solvers: Solvers) -> list[Chart]:
     if not wins:
         return []
     pooled = np.concatenate(list(wins.values()))
-    shortest, longest = int(pooled.min()), int(np.quantile(pooled, 0.995, method="higher"))
+    shortest = int(pooled.min())
+    longest = int(np.quantile(pooled, 0.995, method="higher"))
     width = 5 * ((longest - shortest) // (5 * _LENGTH_BINS) + 1)
     edges = np.arange(shortest // width * width, longest + width + 1, width)
     series = {
@@ -130,7 +135,8 @@ def games_won(players: Mapping[str, list[Played]], without_luck: bool) -> tuple[
 
 def cards_piled(players: Mapping[str, list[Played]]) -> Chart:
     cards = range(0, len(PACK) + 1, 4)
-    series, means = {}, {}
+    series = {}
+    means = {}
     for label, games in players.items():
         piled = np.array([game.piled for game in games if game.piled is not None], int)
         unknown = len(games) - len(piled)

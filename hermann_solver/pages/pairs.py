@@ -25,7 +25,7 @@ _EXPLANATION = (
 _PLAIN_TEST, _TEST_WITHOUT_LUCK = "McNemar's exact test", "with the luck taken out"
 
 
-class Tests(NamedTuple):
+class PairedTests(NamedTuple):
     tables: list[Table]
     verdict: str
 
@@ -36,7 +36,9 @@ class _Match(NamedTuple):
     condition: str = ""
 
 
-def solver_tests(solvers: Mapping[str, Mapping[Deal, Solved]], rules: Mapping[str, str]) -> Tests:
+def solver_tests(
+    solvers: Mapping[str, Mapping[Deal, Solved]], rules: Mapping[str, str]
+) -> PairedTests:
     """Under the same rules, two solvers meet at the largest budget that both have had.
 
     Between rules the question is what can be won, and a spent budget leaves that unknown.
@@ -55,7 +57,7 @@ def solver_tests(solvers: Mapping[str, Mapping[Deal, Solved]], rules: Mapping[st
     return _tests(matches, _PLAIN_TEST)
 
 
-def player_tests(players: Mapping[str, Mapping[Deal, Played]], without_luck: bool) -> Tests:
+def player_tests(players: Mapping[str, Mapping[Deal, Played]], without_luck: bool) -> PairedTests:
     matches = []
     for a, b in combinations(players, 2):
         ours, theirs = _shared(players[a], players[b])
@@ -87,10 +89,10 @@ def _paired_wins(a: Sequence[T], b: Sequence[T], result_of: Callable[[T], str]) 
     return PairedWins.of(cross_table(*codes))
 
 
-def _tests(matches: Sequence[_Match], test: str) -> Tests:
+def _tests(matches: Sequence[_Match], test: str) -> PairedTests:
     matches = [match for match in matches if match.wins.deals]
     if not matches:
-        return Tests([], "")
+        return PairedTests([], "")
     pairs = corrected([match.pair for match in matches])
     rows = []
     for pair, (_, wins, condition) in zip(pairs, matches, strict=True):
@@ -98,4 +100,4 @@ def _tests(matches: Sequence[_Match], test: str) -> Tests:
         p = "< 0.001" if pair.p < 0.001 else f"{pair.p:.2g}"
         rows.append([f"{pair.a} against {pair.b}{condition}", *counts, p, pair.winner or "open"])
     table = Table("Paired tests", _EXPLANATION.format(test=test), _HEADER, rows)
-    return Tests([table], f" {verdict(pairs)}")
+    return PairedTests([table], f" {verdict(pairs)}")

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from dealkit.batch.saved_runs import SHARED_TERMS, Facts, describe_span, explained, labels
+from dealkit.batch.saved_runs import SavedSettings
 from dealkit.pages.rendering import Section, report_page
+from dealkit.pages.run_labels import describe_span, labels
+from dealkit.pages.terms import SHARED_TERMS, explained
 from hermann_solver.pages import figures
 from hermann_solver.pages.figures import (
     cards_piled,
@@ -46,37 +48,42 @@ T = TypeVar("T")
 
 def report(runs: Runs) -> str:
     sections = [*_solver_sections(runs), *_player_sections(runs)]
-    facts = [*((*run, ("budget", "")) for run in runs.solvers), *runs.players]
-    return report_page("Hermann", sections, explained(facts, TERMS))
+    with_budgets = [(*run, ("budget", "")) for run in runs.solvers]  # so that it is explained too
+    return report_page("Hermann", sections, explained([*with_budgets, *runs.players], TERMS))
 
 
 def _solver_sections(runs: Runs) -> Iterator[Section]:
     given = {run: runs.budgets[run] - {0} or {0} for run in runs.solvers}  # 0 is for interrupted
     are_alike = len(set(map(frozenset, given.values()))) == 1
-    for named, searches, facts, is_picked in _groups(runs.solvers, runs.unpicked):
+    for named, searches, settings, is_picked in _groups(runs.solvers, runs.unpicked):
         budgets = {label: given[run] for label, run in named.items()}
-        counts, solvers = figures.solver_counts(searches, budgets), {}
+        counts = figures.solver_counts(searches, budgets)
+        solvers = {}
         for label, rows in searches.items():
-            facts[label]["budget"] = " and ".join(f"{n:,}" for n in sorted(budgets[label]))
+            settings[label]["budget"] = " and ".join(f"{n:,}" for n in sorted(budgets[label]))
             full = label if are_alike else f"{label}, budget {max(budgets[label]):,}"
             solvers[full] = list(rows.values())
         shown = [settled_by_budget(solvers), *solution_lengths(solvers)]
         if is_picked:
-            yield Section("Picked deals, with every card known", _PICKED, [counts], shown, facts)
+            yield Section("Picked deals, with every card known", _PICKED, [counts], shown, settings)
         else:
             rules = {label: dict(run)["rules"] for label, run in named.items()}
             tests, verdict = solver_tests(searches, rules)
             chart, rates = winnable(solvers)
             yield Section(
-                "With every card known", rates + verdict, [counts, *tests], [chart, *shown], facts
+                "With every card known",
+                rates + verdict,
+                [counts, *tests],
+                [chart, *shown],
+                settings,
             )
 
 
 def _player_sections(runs: Runs) -> Iterator[Section]:
-    for _, games, facts, is_picked in _groups(runs.players, runs.unpicked):
+    for _, games, settings, is_picked in _groups(runs.players, runs.unpicked):
         counts = figures.player_counts(games)
         if is_picked:
-            yield Section("Picked deals, with cards hidden", _PICKED, [counts], [], facts)
+            yield Section("Picked deals, with cards hidden", _PICKED, [counts], [], settings)
             continue
         players = {label: list(played.values()) for label, played in games.items()}
         lucky = {label: played for label, played in players.items() if has_luck(played)}
@@ -87,22 +94,24 @@ def _player_sections(runs: Runs) -> Iterator[Section]:
         if lucky:
             chart, adjusted_rates = games_won(lucky, without_luck=True)
             shown.insert(1, chart)
-            rates = adjusted_rates if all_have_luck else rates
+            if all_have_luck:
+                rates = adjusted_rates
         tests, verdict = player_tests(games, without_luck=all_have_luck)
-        yield Section("With cards hidden", rates + verdict, [counts, *tests], shown, facts)
+        yield Section("With cards hidden", rates + verdict, [counts, *tests], shown, settings)
 
 
 class _Group(NamedTuple, Generic[T]):
     """All by the runs' labels."""
 
-    runs: dict[str, Facts]
+    runs: dict[str, SavedSettings]
     results: dict[str, dict[Deal, T]]
-    facts: dict[str, dict[str, str]]
+    settings: dict[str, dict[str, str]]
     is_picked: bool
 
 
 def _groups(
-    runs: Mapping[Facts, Mapping[Deal, T]], unpicked: Mapping[Facts, Collection[Deal]]
+    runs: Mapping[SavedSettings, Mapping[Deal, T]],
+    unpicked: Mapping[SavedSettings, Collection[Deal]],
 ) -> Iterator[_Group[T]]:
     """The unpicked deals, and then the picked ones."""
     ordered = sorted(runs)
@@ -112,7 +121,7 @@ def _groups(
             if deals := [deal for deal in runs[run] if (deal in unpicked[run]) != is_picked]:
                 group.runs[label] = run
                 group.results[label] = {deal: runs[run][deal] for deal in deals}
-                group.facts[label] = {"deals": _described(deals, is_picked)} | dict(run)
+                group.settings[label] = {"deals": _described(deals, is_picked)} | dict(run)
         if group.runs:
             yield group
 

@@ -10,20 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.batch.saved_runs import (
-    Columns,
     CsvRow,
-    Facts,
+    FileLayout,
+    SavedSettings,
     as_setting,
-    facts_of,
     one_of,
     read_rows,
+    saved_settings,
 )
-from dealkit.batch.store import open_store
+from dealkit.batch.store import StoredRow, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.formats import as_written
-from dealkit.files.spreadsheets import decimal, whole
+from dealkit.files.spreadsheets import decimal_in_column, whole_in_column
 from dealkit.jit.kernel import Integers
 from dealkit.stats.moments import cross_products
 from dealkit.stats.paired import RESULTS
@@ -33,10 +33,11 @@ from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.names import ignored_by
 from hermann_solver.solving.names import LARGEST_BUDGET
 
-_COLUMNS = Columns(
+_SOLVE, _SIMULATE = "hermann solve", "hermann simulate"  # a comparison stores its rows under these
+_LAYOUT = FileLayout(
     needed={
-        "hermann solve": ("result", "positions", "length", "solver", "rules", "budget"),
-        "hermann simulate": ("piled", "won", "player", "rules"),
+        _SOLVE: ("result", "positions", "length", "solver", "rules", "budget"),
+        _SIMULATE: ("piled", "won", "player", "rules"),
     },
     results=("deal", "name", *solve.COLUMNS, *simulate.COLUMNS),
     settings=(
@@ -64,7 +65,8 @@ class Played(NamedTuple):
 
 def has_luck(games: Collection[Played]) -> bool:
     """Whether the luck of every finished game was measured."""
-    return {game.luck is None for game in games if game.piled is not None} == {False}
+    finished = [game for game in games if game.piled is not None]
+    return bool(finished) and all(game.luck is not None for game in finished)
 
 
 def luck_products(*players: Sequence[Played]) -> Integers:
@@ -100,9 +102,10 @@ class Solved(NamedTuple):
 
 def common_budget(rows: Collection[Solved]) -> int:
     """The largest at which every deal's result is known."""
-    return min(
-        (row.budget for row in rows if row.ran_out), default=max(1, *(r.budget for r in rows))
-    )
+    spent = [row.budget for row in rows if row.ran_out]
+    if spent:
+        return min(spent)
+    return max(1, *(row.budget for row in rows))
 
 
 class Runs:
@@ -113,19 +116,23 @@ class Runs:
     """
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self.solvers: dict[Facts, dict[Deal, Solved]] = defaultdict(dict)
-        self.players: dict[Facts, dict[Deal, Played]] = defaultdict(dict)
-        self.unpicked: dict[Facts, set[int]] = defaultdict(set)
-        self.budgets: dict[Facts, set[int]] = defaultdict(set)  # all that a solver was given
-        self._unproven: list[tuple[Facts, set[int]]] = []  # from files that a user may have cut
-        self._interrupted: set[tuple[Facts, Deal]] = set()
+        self.solvers: dict[SavedSettings, dict[Deal, Solved]] = defaultdict(dict)
+        self.players: dict[SavedSettings, dict[Deal, Played]] = defaultdict(dict)
+        self.unpicked: dict[SavedSettings, set[int]] = defaultdict(set)
+        self.budgets: dict[SavedSettings, set[int]] = defaultdict(
+            set
+        )  # all that a solver was given
+        self._unproven: list[
+            tuple[SavedSettings, set[int]]
+        ] = []  # from files that a user may have cut
+        self._interrupted: set[tuple[SavedSettings, Deal]] = set()
         for path in paths:
-            self._of_file: dict[Facts, set[int]] = defaultdict(set)  # not marked as picked
+            self._of_file: dict[SavedSettings, set[int]] = defaultdict(set)  # not marked as picked
             self._is_store = is_sqlite(path)
             if self._is_store:
                 self._read_store(path)
             else:
-                read_rows(path, _COLUMNS, self._take_row)
+                read_rows(path, _LAYOUT, self._take_row)
             self._unproven += self._of_file.items()
         for run, deals in self._unproven:
             if self._has_no_gap(run, deals):
@@ -134,7 +141,7 @@ class Runs:
             if len(deals) == 1:  # it has no gap, but may be all that is left of a filtered file
                 deals.clear()
 
-    def _has_no_gap(self, run: Facts, deals: set[int]) -> bool:
+    def _has_no_gap(self, run: SavedSettings, deals: set[int]) -> bool:
         """Rows may have been deleted for their result. Only Ctrl-C leaves a gap of its own."""
         known = self.unpicked[run].union(*(some for of, some in self._unproven if of == run))
         first, last = min(deals), max(deals)
@@ -143,12 +150,14 @@ class Runs:
         before_gaps = (deal for deal in known if deal + 1 not in known and first <= deal < last)
         return all((run, deal) in self._interrupted for deal in before_gaps)
 
-    def _run_of(self, facts: Facts, deal: Deal, is_interrupted: bool) -> Facts:
+    def _run_of(self, settings: SavedSettings, deal: Deal, is_interrupted: bool) -> SavedSettings:
         """The settings that tell runs apart. Whether the deal was picked is noted for it."""
-        run, picked = _without_ignored(facts)
+        run, picked = _without_ignored(settings)
         if picked != "yes" and isinstance(deal, int):  # a position is always picked
-            is_trusted = self._is_store and picked is not None  # nobody filters a store
-            (self.unpicked if is_trusted else self._of_file)[run].add(deal)
+            if self._is_store and picked is not None:  # nobody filters a store
+                self.unpicked[run].add(deal)
+            else:
+                self._of_file[run].add(deal)
         if is_interrupted:
             self._interrupted.add((run, deal))
         return run
@@ -157,45 +166,60 @@ class Runs:
         rows = 0
         with open_store(path) as store, located(path):
             for run in store.runs():
-                facts = facts_of(run.settings, _COLUMNS)
-                for _, deal, budget, row in store.every_row(run.id):
+                if run.command not in (_SOLVE, _SIMULATE):
+                    continue
+                settings = saved_settings(run.settings, _LAYOUT)
+                for stored in store.every_row(run.id):
                     rows += 1
-                    if "result" in row:
-                        solved = Solved(
-                            row["result"], row["positions"], row["length"], max(budget, 0)
-                        )
-                        self._add_solved(facts, deal, solved)
-                    else:
-                        self._add_played(facts, deal, Played(row["piled"], row.get("luck")))
+                    self._take_stored_row(run.command, settings, stored)
             if not rows:
                 raise InputError("this store has no deal of Hermann")
 
-    def _take_row(self, command: str, facts: Facts, row: CsvRow) -> None:
-        is_file = not re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I)
-        deal = as_written(row["deal"]) if is_file else whole(row, "deal", range(1, LAST_DEAL + 1))
-        facts = _of_entry(command, facts, row.get("name", ""))
-        if command == "hermann solve":
-            counts = (whole(row, name, _COUNTS) for name in ("positions", "length", "budget"))
-            self._add_solved(facts, deal, Solved(one_of(row, "result", RESULTS), *counts))
-        elif not row["piled"] and not row["won"]:
-            self._add_played(facts, deal, Played(None))
+    def _take_stored_row(self, command: str, settings: SavedSettings, stored: StoredRow) -> None:
+        row = stored.row
+        if command == _SOLVE:
+            budget = max(stored.budget, 0)
+            solved = Solved(row["result"], row["positions"], row["length"], budget)
+            self._add_solved(settings, stored.deal, solved)
         else:
-            piled = whole(row, "piled", range(len(PACK) + 1))
-            if whole(row, "won", range(2)) != (piled == len(PACK)):
-                raise InputError(f"won does not fit {piled} cards piled")
-            luck = decimal(row, "luck") if row.get("luck") else None
-            self._add_played(facts, deal, Played(piled, luck))
+            self._add_played(settings, stored.deal, Played(row["piled"], row.get("luck")))
 
-    def _add_solved(self, facts: Facts, deal: Deal, solved: Solved) -> None:
-        facts = self._run_of(facts, deal, solved.result == "unknown" and not solved.ran_out)
-        self.budgets[facts].add(solved.budget)
-        known = self.solvers[facts].setdefault(deal, solved)
+    def _take_row(self, command: str, settings: SavedSettings, row: CsvRow) -> None:
+        is_file = not re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I)
+        deal = (
+            as_written(row["deal"])
+            if is_file
+            else whole_in_column(row, "deal", range(1, LAST_DEAL + 1))
+        )
+        settings = _of_entry(command, settings, row.get("name", ""))
+        if command == _SOLVE:
+            solved = Solved(
+                result=one_of(row, "result", RESULTS),
+                positions=whole_in_column(row, "positions", _COUNTS),
+                length=whole_in_column(row, "length", _COUNTS),
+                budget=whole_in_column(row, "budget", _COUNTS),
+            )
+            self._add_solved(settings, deal, solved)
+        elif not row["piled"] and not row["won"]:
+            self._add_played(settings, deal, Played(None))
+        else:
+            piled = whole_in_column(row, "piled", range(len(PACK) + 1))
+            if whole_in_column(row, "won", range(2)) != (piled == len(PACK)):
+                raise InputError(f"won does not fit {piled} cards piled")
+            luck = decimal_in_column(row, "luck") if row.get("luck") else None
+            self._add_played(settings, deal, Played(piled, luck))
+
+    def _add_solved(self, settings: SavedSettings, deal: Deal, solved: Solved) -> None:
+        is_interrupted = solved.result == "unknown" and not solved.ran_out
+        run = self._run_of(settings, deal, is_interrupted)
+        self.budgets[run].add(solved.budget)
+        known = self.solvers[run].setdefault(deal, solved)
         if "unknown" not in (known.result, solved.result) and known[:3] != solved[:3]:
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
-        self.solvers[facts][deal] = max(known, solved, key=lambda row: row.worth)
+        self.solvers[run][deal] = max(known, solved, key=lambda row: row.worth)
 
-    def _add_played(self, facts: Facts, deal: Deal, game: Played) -> None:
-        games = self.players[self._run_of(facts, deal, game.piled is None)]
+    def _add_played(self, settings: SavedSettings, deal: Deal, game: Played) -> None:
+        games = self.players[self._run_of(settings, deal, game.piled is None)]
         known = games.setdefault(deal, game)
         if None not in (known.piled, game.piled) and known.piled != game.piled:
             raise InputError(f"deal {deal} has another result elsewhere, under the same settings")
@@ -207,21 +231,24 @@ class Runs:
 
 
 @lru_cache(maxsize=256)
-def _of_entry(command: str, facts: Facts, name: str) -> Facts:
+def _of_entry(command: str, settings: SavedSettings, name: str) -> SavedSettings:
     """A row's settings, without the budget. In a comparison, `name` says whose row it is."""
-    kind, settings = "solver" if command == "hermann solve" else "player", dict(facts)
-    Rules.parse(settings["rules"].split())
+    kind = "solver" if command == _SOLVE else "player"
+    texts = dict(settings)
+    Rules.parse(texts["rules"].split())
     name = as_setting(name)
-    if f",{name.lower()}," in f",{settings[kind].lower()},":
-        settings[kind] = name
-    others = (item for item in settings.items() if item[0] not in ("solver", "player", "budget"))
-    return (kind, settings[kind]), *others
+    if f",{name.lower()}," in f",{texts[kind].lower()},":
+        texts[kind] = name
+    others = (item for item in texts.items() if item[0] not in ("solver", "player", "budget"))
+    return (kind, texts[kind]), *others
 
 
 @lru_cache(maxsize=256)
-def _without_ignored(facts: Facts) -> tuple[Facts, str | None]:
+def _without_ignored(settings: SavedSettings) -> tuple[SavedSettings, str | None]:
     """The settings that tell runs apart, and that of `picked` if there is one."""
-    settings = dict(facts)
+    texts = dict(settings)
     ignored = {"picked", "remove_luck"}
-    ignored |= ignored_by(settings["player"]) if "player" in settings else set()
-    return tuple(fact for fact in facts if fact[0] not in ignored), settings.get("picked")
+    if "player" in texts:
+        ignored |= ignored_by(texts["player"])
+    kept = tuple((name, text) for name, text in settings if name not in ignored)
+    return kept, texts.get("picked")

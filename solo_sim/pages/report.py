@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from dealkit.batch.saved_runs import SHARED_TERMS, Facts, describe_span, explained, labels
+from dealkit.batch.saved_runs import SavedSettings
 from dealkit.cards import SUIT_NAMES
 from dealkit.pages import charts
 from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
+from dealkit.pages.run_labels import describe_span, labels
+from dealkit.pages.terms import SHARED_TERMS, explained
 from dealkit.stats.formatting import format_estimate, format_percent
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
@@ -62,7 +64,7 @@ def report(runs: Sequence[SavedRun]) -> str:
                 _tables_in_words(figures),
                 [],
                 _game_charts(figures),
-                _facts(tables),
+                _listed_settings(tables),
             )
         )
     if duplicates := _by_label([run for run in runs if run.command == COMPARE]):
@@ -73,11 +75,13 @@ def report(runs: Sequence[SavedRun]) -> str:
                 " ".join(map(_best_in_words, duplicates.items())),
                 [],
                 shown,
-                _facts(duplicates),
+                _listed_settings(duplicates),
             )
         )
-    terms = explained((run.facts for run in runs), TERMS)
-    return report_page("Solo", sections, GAME_TERMS | terms if tables else terms)
+    terms = explained((run.settings for run in runs), TERMS)
+    if tables:
+        terms = GAME_TERMS | terms
+    return report_page("Solo", sections, terms)
 
 
 def _tables_in_words(runs: Mapping[str, GameFigures]) -> str:
@@ -117,52 +121,55 @@ def _best_in_words(labelled: tuple[str, SavedRun]) -> str:
 
 
 def _comparison(run: SavedRun) -> compare.Comparison:
-    return compare.summarise(run.tally, run.names, dict(run.facts)["field"], _tariff(run))
+    return compare.summarise(run.tally, run.names, dict(run.settings)["field"], _tariff(run))
 
 
 def _tariff(run: SavedRun) -> Tariff:
-    return parse_tariff(dict(run.facts)["tariff"])
+    return parse_tariff(dict(run.settings)["tariff"])
 
 
 def _by_label(runs: Sequence[SavedRun]) -> dict[str, SavedRun]:
     labelled: dict[str, SavedRun] = {}
     for label, run in zip(labels(list(map(_for_label, runs))), runs, strict=True):
         label = re.sub(", picked (yes|no)", "", label)
-        if ("picked", "yes") in run.facts:
+        if ("picked", "yes") in run.settings:
             label += ", on picked deals"
         namesakes = sum(other.partition(" #")[0] == label for other in labelled)
         labelled[f"{label} #{namesakes + 1}" if namesakes else label] = run
     return labelled
 
 
-def _for_label(run: SavedRun) -> Facts:
+def _for_label(run: SavedRun) -> SavedSettings:
     """A comparison goes by its field, since its entries have rows of their own."""
-    facts = dict(run.facts)
-    names = facts.pop("players").split(",")
+    settings = dict(run.settings)
+    names = settings.pop("players").split(",")
     if run.command == COMPARE:
-        name = f"Against three of {facts.pop('field')}"
+        name = f"Against three of {settings.pop('field')}"
+    elif len(set(names)) == 1:
+        name = f"all {names[0]}"
     else:
-        name = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)
-    if "held" in facts:
-        name += f", what if {facts.pop('held')}"
-    if "history" in facts:
-        name += f", forced to {facts.pop('history')}"
-    return (("players", name), *facts.items())
+        name = ", ".join(names)
+    if "held" in settings:
+        name += f", what if {settings.pop('held')}"
+    if "history" in settings:
+        name += f", forced to {settings.pop('history')}"
+    return (("players", name), *settings.items())
 
 
-def _facts(runs: Mapping[str, SavedRun]) -> dict[str, dict[str, str]]:
+def _listed_settings(runs: Mapping[str, SavedRun]) -> dict[str, dict[str, str]]:
     described = {}
     for label, run in runs.items():
-        described[label] = facts = {"deals": describe_span(*run.deals), **dict(run.facts)}
-        if facts.get("picked") == "yes":
-            facts["deals"] = (
+        settings = {"deals": describe_span(*run.deals), **dict(run.settings)}
+        if settings.get("picked") == "yes":
+            settings["deals"] = (
                 f"{run.deals[0]:,} that were picked, or have gaps. The figures speak of them alone."
             )
-        if "held" in facts or "history" in facts:
-            facts["deals"] += ". They answer a what-if question, and give no rate of the game."
+        if "held" in settings or "history" in settings:
+            settings["deals"] += ". They answer a what-if question, and give no rate of the game."
         if not run.is_whole:
-            facts["left out"] = _LEFT_OUT
+            settings["left out"] = _LEFT_OUT
             note(f"{label}: {_LEFT_OUT}")
+        described[label] = settings
     return described
 
 
@@ -208,7 +215,8 @@ def _bars(groups: Groups, axis: Axis) -> str:
 
 
 def _payouts(runs: Mapping[str, GameFigures]) -> Chart:
-    series, written = {}, {}
+    series = {}
+    written = {}
     for label, figures in runs.items():
         games = sum(figures.payouts.values())
         series[label] = {cents: rate(count, games) for cents, count in figures.payouts.items()}

@@ -9,12 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.batch.saved_runs import Columns, CsvRow, Facts, as_setting, facts_of, one_of, read_rows
+from dealkit.batch.saved_runs import (
+    CsvRow,
+    FileLayout,
+    SavedSettings,
+    as_setting,
+    one_of,
+    read_rows,
+    saved_settings,
+)
 from dealkit.batch.store import StoredTally, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
 from dealkit.files.drafts import is_sqlite
-from dealkit.files.spreadsheets import whole
+from dealkit.files.spreadsheets import whole_in_column
 from dealkit.jit.kernel import Integers
 from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
 from solo_sim.jobs.compare import duplicate_tally
@@ -22,7 +30,7 @@ from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import format_tariff, parse_tariff
 
 SIMULATE, COMPARE = "solo simulate", "solo compare"
-_COLUMNS = Columns(
+_LAYOUT = FileLayout(
     needed={
         SIMULATE: (*AXES, *PAY_COLUMNS, "players", "rules", "tariff"),
         COMPARE: ("field", "name", *PAY_COLUMNS, "players", "rules", "tariff"),
@@ -35,13 +43,14 @@ _COLUMNS = Columns(
     numbers=("effort", "seed"),
     switches=("picked",),
 )
-_DEALS, _CENTS = range(1, LAST_DEAL + 1), range(-(10**12), 10**12)
+_DEALS = range(1, LAST_DEAL + 1)
+_CENTS = range(-(10**12), 10**12)
 _OUTCOME = (*AXES, *PAY_COLUMNS, "tariff")
 
 
 class SavedRun(NamedTuple):
     command: str
-    facts: Facts
+    settings: SavedSettings
     tally: Integers
     deals: tuple[int, int, int]  # how many, the lowest and the highest
     names: Sequence[str] = ()  # of a comparison's entries
@@ -50,10 +59,11 @@ class SavedRun(NamedTuple):
 
 def read_runs(paths: Sequence[Path]) -> list[SavedRun]:
     """Files with the same settings make one run, as do stores. No deal counts twice in it."""
-    rows, chunks = _Rows(), defaultdict[tuple[str, Facts, tuple[str, ...]], list[StoredTally]](list)
+    in_files = _RunsInFiles()
+    chunks = defaultdict[tuple[str, SavedSettings, tuple[str, ...]], list[StoredTally]](list)
     for path in paths:
         if not is_sqlite(path):
-            read_rows(path, _COLUMNS, partial(rows.take, path))
+            read_rows(path, _LAYOUT, partial(in_files.take, path))
             continue
         with open_store(path) as store, located(path):
             found = [(run, list(store.every_tally(run.id))) for run in store.runs()]
@@ -61,83 +71,98 @@ def read_runs(paths: Sequence[Path]) -> list[SavedRun]:
                 raise InputError("this store has no deal of Solo")
             for run, tallies in found:
                 if tallies:
-                    facts = _in_one_form(run.command, facts_of(run.settings, _COLUMNS))
-                    chunks[run.command, facts, tuple(run.settings["players"])] += tallies
+                    settings = _in_one_form(run.command, saved_settings(run.settings, _LAYOUT))
+                    chunks[run.command, settings, tuple(run.settings["players"])] += tallies
     stored = (_added_up(*key, tallies) for key, tallies in chunks.items())
     distinct = {
-        (run.command != SIMULATE, run.facts, run.deals): run for run in [*rows.runs(), *stored]
+        (run.command != SIMULATE, run.settings, run.deals): run
+        for run in [*in_files.runs(), *stored]
     }
     return [distinct[key] for key in sorted(distinct)]
 
 
 @cache
-def _in_one_form(command: str, facts: Facts) -> Facts:
+def _in_one_form(command: str, settings: SavedSettings) -> SavedSettings:
     """The tariff and the players may be written in full or in short."""
-    settings = dict(facts)
-    Rules.parse(settings["rules"].split())
-    settings["tariff"] = format_tariff(parse_tariff(settings["tariff"]))
-    name, *others = set(settings["players"].split(","))
+    texts = dict(settings)
+    Rules.parse(texts["rules"].split())
+    texts["tariff"] = format_tariff(parse_tariff(texts["tariff"]))
+    name, *others = set(texts["players"].split(","))
     if command == SIMULATE and not others:
-        settings["players"] = name
-    return tuple(settings.items())
+        texts["players"] = name
+    return tuple(texts.items())
 
 
 def _added_up(
-    command: str, facts: Facts, names: Sequence[str], chunks: list[StoredTally]
+    command: str, settings: SavedSettings, names: Sequence[str], chunks: list[StoredTally]
 ) -> SavedRun:
     # A list of deals may have been picked by result, so it counts only where there is nothing else.
     usable = [chunk for chunk in chunks if not chunk.list] or chunks
     usable.sort(key=lambda chunk: (chunk.first, -chunk.last))
-    total, reached, is_whole = np.zeros((), object), 0, len(usable) == len(chunks)
+    total = np.zeros((), object)
+    reached = 0
+    is_whole = len(usable) == len(chunks)
     for chunk in usable:
         if chunk.first > reached:
-            total, reached = total + np.array(chunk.tally, object), chunk.last
+            total = total + np.array(chunk.tally, object)
+            reached = chunk.last
         elif chunk.list or chunk.last > reached:
             is_whole = False
-    tally, count = (
-        (total[:CELLS], total[:CELLS].sum()) if command == SIMULATE else (total, total[0, -1])
-    )
+    if command == SIMULATE:
+        tally = total[:CELLS]
+        count = tally.sum()
+    else:
+        tally = total
+        count = total[0, -1]
     if count == 1:
-        facts = _as_picked(facts)
-    return SavedRun(command, facts, tally, (count, usable[0].first, reached), names, is_whole)
+        settings = _as_picked(settings)
+    return SavedRun(command, settings, tally, (count, usable[0].first, reached), names, is_whole)
 
 
-class _Rows:
+class _RunsInFiles:
     def __init__(self) -> None:
+        self._spans = defaultdict[tuple[str, SavedSettings], dict[Path, tuple[int, int]]](
+            dict
+        )  # by file
         # By run and entry: the deals, and for each its cell or else the pay over four seats.
-        self._spans = defaultdict[tuple[str, Facts], dict[Path, tuple[int, int]]](dict)  # by file
-        self._columns: dict[tuple[str, Facts], dict[str, tuple[array[int], array[int]]]] = {}
+        self._entries: dict[
+            tuple[str, SavedSettings], dict[str, tuple[array[int], array[int]]]
+        ] = {}
 
-    def take(self, path: Path, command: str, facts: Facts, row: CsvRow) -> None:
-        facts = _in_one_form(command, facts)
-        entries = self._columns.setdefault((command, facts), {})
+    def take(self, path: Path, command: str, settings: SavedSettings, row: CsvRow) -> None:
+        settings = _in_one_form(command, settings)
+        entries = self._entries.setdefault((command, settings), {})
         name = as_setting(row["name"]) if command == COMPARE else ""
-        deals, numbers = entries.get(name) or entries.setdefault(name, (array("q"), array("q")))
-        deals.append(deal := whole(row, "deal", _DEALS))
-        first, last = (spans := self._spans[command, facts]).get(path, (deal, deal))
+        if name not in entries:
+            entries[name] = array("q"), array("q")
+        deals, numbers = entries[name]
+        deal = whole_in_column(row, "deal", _DEALS)
+        deals.append(deal)
+        spans = self._spans[command, settings]
+        first, last = spans.get(path, (deal, deal))
         spans[path] = min(first, deal), max(last, deal)
         if command == COMPARE:
-            numbers.append(sum(whole(row, column, _CENTS) for column in PAY_COLUMNS))
+            numbers.append(sum(whole_in_column(row, column, _CENTS) for column in PAY_COLUMNS))
         else:
             numbers.append(_cell(tuple(map(row.__getitem__, _OUTCOME))))
 
     def runs(self) -> Iterator[SavedRun]:
-        for (command, facts), entries in self._columns.items():
-            names = _in_order(entries, dict(facts)["players"])
+        for (command, settings), entries in self._entries.items():
+            names = _in_order(entries, dict(settings)["players"])
             deals, numbers = zip(*(_once_each(*entries[name]) for name in names), strict=True)
             if not all(np.array_equal(some, deals[0]) for some in deals):
                 raise InputError("the entries of a comparison do not have the same deals")
             span = len(deals[0]), int(deals[0][0]), int(deals[0][-1])
-            if len(deals[0]) == 1 or not _has_no_gap(self._spans[command, facts], deals[0]):
-                facts = _as_picked(facts)
+            if len(deals[0]) == 1 or not _has_no_gap(self._spans[command, settings], deals[0]):
+                settings = _as_picked(settings)
             if command == COMPARE:
-                yield SavedRun(command, facts, duplicate_tally(numbers), span, names)
+                yield SavedRun(command, settings, duplicate_tally(numbers), span, names)
             else:
-                yield SavedRun(command, facts, np.bincount(numbers[0], minlength=CELLS), span)
+                yield SavedRun(command, settings, np.bincount(numbers[0], minlength=CELLS), span)
 
 
-def _as_picked(facts: Facts) -> Facts:
-    return tuple((dict(facts) | {"picked": "yes"}).items())
+def _as_picked(settings: SavedSettings) -> SavedSettings:
+    return tuple((dict(settings) | {"picked": "yes"}).items())
 
 
 def _has_no_gap(spans: dict[Path, tuple[int, int]], deals: Integers) -> bool:
@@ -155,8 +180,10 @@ def _in_order(names: Iterable[str], players: str) -> list[str]:
 def _once_each(deals: Sequence[int], numbers: Sequence[int]) -> tuple[Integers, Integers]:
     distinct, first, back = np.unique(deals, return_index=True, return_inverse=True)
     kept = np.asarray(numbers)[first]
-    for at in np.flatnonzero(kept[back] != numbers)[:1]:
-        raise InputError(f"deal {deals[at]} has two different results under the same settings")
+    conflicts = np.flatnonzero(kept[back] != numbers)
+    if len(conflicts):
+        deal = deals[conflicts[0]]
+        raise InputError(f"deal {deal} has two different results under the same settings")
     return distinct, kept
 
 
@@ -168,13 +195,12 @@ def _cell(cells: tuple[str, ...]) -> int:
     places = []
     for axis, choices in AXES.items():
         if isinstance(choices[0], int):
-            places.append(
-                choices.index(whole(row, axis, range(choices[0], choices[0] + len(choices))))
-            )
+            allowed = range(choices[0], choices[0] + len(choices))
+            places.append(choices.index(whole_in_column(row, axis, allowed)))
         else:
             places.append(choices.index(one_of(row, axis, list(map(str, choices)))))
     cell = int(np.ravel_multi_index(places, SHAPE))
-    paid = [whole(row, column, _CENTS) for column in PAY_COLUMNS]
+    paid = [whole_in_column(row, column, _CENTS) for column in PAY_COLUMNS]
     if paid != payments(parse_tariff(row["tariff"]))[cell].tolist():
         raise InputError("the pay is not what the tariff gives for this game")
     return cell

@@ -122,7 +122,7 @@ def test_rows_from_release_0_2_0_are_read_whole(tmp_path, name):
     old = shutil.copy(CASES / "solo_rows_0.2.0.csv", tmp_path / name)
     [found] = read_runs([old])
     assert found.deals == (12, 1, 12)
-    assert dict(found.facts)["tariff"] == "solo=4"
+    assert dict(found.settings)["tariff"] == "solo=4"
     assert run_json("solo", "simulate", "--deals-from", old)["deal_numbers"] == "1 to 12"
 
 

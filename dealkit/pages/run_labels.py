@@ -1,0 +1,42 @@
+"""What a page calls each run, and how it describes the run's deals."""
+
+from collections.abc import Iterator, Sequence
+
+from dealkit.batch.saved_runs import SavedSettings
+
+_ALWAYS_COMPARED = ("rules", "tariff")  # other settings are compared only among namesakes
+
+
+def labels(runs: Sequence[SavedSettings]) -> Iterator[str]:
+    """Each run's solver or players, with whatever else sets it apart from the others."""
+    for run in runs:
+        name = _name_of(run)
+        namesakes = [other for other in runs if _name_of(other) == name]
+        differences = []
+        for setting, text in run[1:]:
+            rivals = runs if setting in _ALWAYS_COMPARED else namesakes
+            shared = _shared_words(rivals, setting)
+            for word in text.split():
+                if word not in shared:
+                    differences.append(word if "=" in word else f"{setting} {word}")
+        yield ", ".join([name, *differences])
+
+
+def _name_of(run: SavedSettings) -> str:
+    """The first setting names the solver or the players."""
+    _, name = run[0]
+    return name
+
+
+def _shared_words(runs: Sequence[SavedSettings], setting: str) -> set[str]:
+    texts = [dict(run).get(setting, "") for run in runs]
+    return set.intersection(*(set(text.split()) for text in texts))
+
+
+def describe_span(count: int, lowest: int, highest: int) -> str:
+    if count == highest - lowest + 1:
+        return f"{count:,}, from {lowest:,} to {highest:,}"
+    return (
+        f"{count:,} of those from {lowest:,} to {highest:,}. The intervals speak of all deals only"
+        " if the others were not left out for their result."
+    )

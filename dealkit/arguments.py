@@ -66,7 +66,9 @@ def several(items: T | Iterable[T]) -> list[T]:
 def assignments(rules: str | Iterable[str]) -> list[str]:
     """Variants as `--rule` takes them, from a list or from one text."""
     if isinstance(rules, str):
-        return rules.split() if rules.count("=") > 1 else [rules] * bool(rules)
+        if rules.count("=") > 1:
+            return rules.split()
+        return [rules] if rules else []
     if isinstance(rules, dict):
         return [f"{name}={value}" for name, value in rules.items()]
     if not isinstance(rules, Iterable):

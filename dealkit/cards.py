@@ -72,7 +72,8 @@ def _spellings() -> dict[str, Card]:
     for (rank_name, rank), (suit_name, suit) in product(
         RANK_SPELLINGS.items(), SUIT_SPELLINGS.items()
     ):
-        cards[f"{rank_name} of {suit_name}"] = card = Card(rank, suit)
+        card = Card(rank, suit)
+        cards[f"{rank_name} of {suit_name}"] = card
         for gap in "", " ":
             cards[rank_name + gap + suit_name] = cards[suit_name + gap + rank_name] = card
     return cards

@@ -87,7 +87,8 @@ def describe_deals(deals: Sequence[object]) -> str:
 
 def shuffled(pack: Sequence[T], deal: int) -> list[T]:
     """Fisher-Yates from the top, fed by SplitMix64: a deal keeps its cards in every release."""
-    cards, state = list(pack), deal
+    cards = list(pack)
+    state = deal
     for i in range(len(cards) - 1, 0, -1):
         state = (state + 0x9E3779B97F4A7C15) % 2**64
         z = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9 % 2**64

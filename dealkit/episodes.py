@@ -9,7 +9,7 @@ from dealkit.arguments import Rng, whole
 from dealkit.deals import FIRST_TUNING_DEAL, LAST_DEAL
 from dealkit.errors import InputError
 
-Game = TypeVar("Game")
+T = TypeVar("T")
 Policy = Callable[[Any, Any], Any]  # from an observation and a mask to an action
 
 RENDER_MODES = ["ansi", "human"]
@@ -28,16 +28,18 @@ def needing_the_extra() -> Iterator[None]:
         raise ModuleNotFoundError(message, name=error.name) from None
 
 
-def game_for_reset(options: Mapping[str, Any] | None, kind: type[Game]) -> Game | None:
+def game_for_reset(options: Mapping[str, Any] | None, game_class: type[T]) -> T | None:
     """The game that the options give, if any. Raises InputError for an option of no use."""
     # PettingZoo's own test of an environment passes {"options": 1}.
     if not options or options == {"options": 1}:
         return None
-    for name in options.keys() - {"deal", "game"}:
-        raise InputError(f"unknown option {name!r} of reset: it takes deal or game")
+    unknown = [name for name in options if name not in ("deal", "game")]
+    if unknown:
+        raise InputError(f"unknown option {unknown[0]!r} of reset: it takes deal or game")
     if "game" not in options:
         return None
-    if "deal" in options or not isinstance(game := options["game"], kind):
+    game = options["game"]
+    if "deal" in options or not isinstance(game, game_class):
         raise InputError(
             "the option game takes a Game of this package's api, and no deal beside it"
         )
@@ -63,7 +65,8 @@ class PolicyBot:
             )
         own_name = getattr(policy, "__name__", "")
         self.name = name or (own_name if own_name.isidentifier() else "policy")
-        self.policy, self.version = policy, version
+        self.policy = policy
+        self.version = version
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

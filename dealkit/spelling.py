@@ -14,7 +14,8 @@ _is_a_command = False  # of the whole process, since any thread may word a messa
 @contextmanager
 def as_a_command() -> Iterator[None]:
     global _is_a_command
-    before, _is_a_command = _is_a_command, True
+    before = _is_a_command
+    _is_a_command = True
     try:
         yield
     finally:

@@ -22,7 +22,8 @@ def state_of(bot: object) -> bytes | None:
 def code_behind(file: Path) -> list[bytes]:
     """The contents of a file, and of all modules beside it that it imports, however late."""
     folder = file.resolve().parent
-    found, waiting = {file.resolve()}, [file.resolve()]
+    found = {file.resolve()}
+    waiting = [file.resolve()]
     while waiting:
         for helper in _imported_files(waiting.pop(), folder):
             if helper not in found:

@@ -67,10 +67,12 @@ def _run(file: Path, code: str, folder: Path) -> tuple[ModuleType, dict[Path, by
             _folders.add(folder)
         sys.modules[module.__name__] = module  # dataclasses look for it there
         # Cached bytecode would miss an edit that is made within a second.
-        writes_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        writes_no_bytecode = sys.dont_write_bytecode
+        sys.dont_write_bytecode = True
         try:
             exec(compile(code, file, "exec"), vars(module))
-            return module, {p.relative_to(folder): p.read_bytes() for _, p in _helpers(folder) if p}
+            helpers = [path for _, path in _helpers(folder) if path]
+            return module, {path.relative_to(folder): path.read_bytes() for path in helpers}
         except (Exception, SystemExit) as error:
             raise blamed(error, str(file), f"{file} cannot be loaded") from error
         finally:
@@ -91,7 +93,8 @@ def _helpers(folder: Path) -> Iterator[tuple[str, Path | None]]:
     """The modules that were imported from the folder, each with its file if it has one."""
     names = _module_names(folder) - OUR_PACKAGES
     for name, module in list(sys.modules.items()):
-        if (package := name.partition(".")[0]) in names and module:
+        package = name.partition(".")[0]
+        if package in names and module:
             file = getattr(module, "__file__", None)
             place = Path(file or next(iter(getattr(module, "__path__", ())), "")).resolve()
             if place == folder / f"{package}.py" or place.is_relative_to(folder / package):

@@ -37,8 +37,10 @@ class Source:
 
     @property
     def files(self) -> list[Path]:
-        script = self.script
-        return [script.file, *(script.file.parent / p for p in script.helpers)] if script else []
+        if not self.script:
+            return []
+        file = self.script.file
+        return [file, *(file.parent / helper for helper in self.script.helpers)]
 
     @property
     def code_file(self) -> str | None:
@@ -74,7 +76,8 @@ def source_in_file(text: str) -> Source | None:
         return None
     with located(f"player {text}"):
         module, script = run_script(Path(file))
-        if not hasattr(given := getattr(module, class_name, None), "choose"):
+        given = getattr(module, class_name, None)
+        if not hasattr(given, "choose"):
             raise InputError(f"{file} has no class {class_name} with a method choose")
     code = [*code_behind(script.file), *script.helpers.values()]
     return _with_fingerprint(Source(text, given, script), code)
@@ -118,8 +121,9 @@ def _name_of(given: object) -> str:
 
 def _own_code(given: object) -> list[bytes]:
     """The file that defines its class, and that file's helpers. A notebook's class has none."""
+    bots_class = given if isinstance(given, type) else type(given)
     with suppress(OSError, TypeError):
-        return code_behind(Path(inspect.getfile(given if isinstance(given, type) else type(given))))
+        return code_behind(Path(inspect.getfile(bots_class)))
     return []
 
 

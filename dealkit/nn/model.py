@@ -53,7 +53,8 @@ class Architecture(NamedTuple):
 
     def factorised(self, layers: Layers) -> Terms:
         """What the rows have in common goes into the shared terms."""
-        own, shared = {name: layer.copy() for name, layer in layers.items()}, {}
+        own = {name: layer.copy() for name, layer in layers.items()}
+        shared = {}
         for name, layer in own.items():
             terms = []
             for group, axis, _ in self._shared_axes(name):
@@ -117,7 +118,8 @@ class Model:
     """What a loss calls, in one gradient step."""
 
     def __init__(self, architecture: Architecture, terms: Terms) -> None:
-        self._architecture, self._layers = architecture, architecture.layers(terms)
+        self._architecture = architecture
+        self._layers = architecture.layers(terms)
         self.mean_units = jnp.zeros_like(terms["centre"])
 
     def accumulator(self, features: Array) -> Array:

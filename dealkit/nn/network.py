@@ -59,7 +59,8 @@ def network_of(layers: Mapping[str, Any]) -> Network:
     """Raises InputError unless each layer has its shape, and whole numbers that fit its type."""
     network = new_network(shape_of(layers))
     for name in layer_names(network):
-        given, limits = np.asarray(layers[name]), np.iinfo(network[name].dtype)
+        given = np.asarray(layers[name])
+        limits = np.iinfo(network[name].dtype)
         if given.dtype.kind not in "iu":
             raise InputError(f"layer {name} has {given.dtype} in place of whole numbers")
         if given.shape != network[name].shape or not given.size:
@@ -80,7 +81,8 @@ def encode_networks(networks: Mapping[str, Network]) -> bytes:
         for prefix, network in networks.items()
         for name in layer_names(network)
     }
-    np.savez_compressed(contents := BytesIO(), **layers)
+    contents = BytesIO()
+    np.savez_compressed(contents, **layers)
     return contents.getvalue()
 
 

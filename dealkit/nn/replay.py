@@ -19,7 +19,9 @@ class ReplayMemory:
     """The latest examples of one kind."""
 
     def __init__(self, kind: Examples) -> None:
-        self._kind, self.added, self._used = kind, 0, 0
+        self._kind = kind
+        self.added = 0
+        self._used = 0
         self._rows = np.zeros(kind.in_memory, (np.void, kind.dtype.itemsize))  # bytes copy fastest
 
     def add(self, examples: Records) -> None:

@@ -94,7 +94,8 @@ class Recipe(ABC):
 
 class Trainer:
     def __init__(self, recipe: Recipe, units: int) -> None:
-        self.games, self.curve = 0, CURVE_HEADER
+        self.games = 0
+        self.curve = CURVE_HEADER
         self._adam = optax.scale_by_adam(b2=ADAM_SMOOTHING, eps=ADAM_FLOOR)
         self._layers = {name: jax.jit(a.layers) for name, a in recipe.architectures.items()}
         self.take_up(recipe)
@@ -113,7 +114,8 @@ class Trainer:
 
     def _start_from(self, layers: Mapping[str, Layers]) -> None:
         self.terms = {n: a.factorised(layers[n]) for n, a in self.recipe.architectures.items()}
-        self.average, self._moments = dict(layers), self._adam.init(self.terms)
+        self.average = dict(layers)
+        self._moments = self._adam.init(self.terms)
 
     @property
     def networks(self) -> Networks:
@@ -133,7 +135,8 @@ class Trainer:
             steps = -(-schedule.steps_in_a_round * len(deals) // schedule.games_in_a_round)
         fitting = pool.submit(self.fit, steps, progress)
         tasks = list(pool.map(play, (deals[at : at + starts.step] for at in starts)))
-        loss, self.games = fitting.result(), last_game
+        loss = fitting.result()
+        self.games = last_game
         for played in tasks:
             for name, examples in played.examples.items():
                 self.memories[name].add(examples)
@@ -143,7 +146,8 @@ class Trainer:
         """Take so many gradient steps, and return their mean loss."""
         if not (steps and all(memory.added for memory in self.memories.values())):
             return np.nan
-        rng, losses = np.random.default_rng(int(self._moments.count)), []
+        rng = np.random.default_rng(int(self._moments.count))
+        losses = []
         in_order = self.recipe.schedule.steps_in_a_round is None
         for _ in range(steps):
             batch = {
@@ -172,7 +176,8 @@ class Trainer:
         learning_rate = recipe.schedule.rate * (1 - (1 - LAST_RATE_SHARE) * progress)
         learning_rate *= jax.numpy.minimum(moments.count / WARM_UP_STEPS, 1)
         for name, architecture in recipe.architectures.items():
-            step, pace = steps[name], -learning_rate * architecture.pace
+            step = steps[name]
+            pace = -learning_rate * architecture.pace
             step["own"] = optax.tree_utils.tree_scale(OWN_PACE, step["own"])
             step["own"]["first"] += recipe.schedule.decay * terms[name]["own"]["first"]
             steps[name] = optax.tree_utils.tree_scale(pace, step) | {
@@ -184,7 +189,8 @@ class Trainer:
         """All but the replay memories, which fill again within some rounds."""
         companions = {end: np.frombuffer(c, np.uint8) for end, c in self.recipe.companions.items()}
         named: dict[str, Any] = {"games": self.games, "curve": self.curve, **companions}
-        np.savez(contents := BytesIO(), *jax.tree.leaves(self._state), **named)
+        contents = BytesIO()
+        np.savez(contents, *jax.tree.leaves(self._state), **named)
         write_whole(work, contents.getvalue())
 
     def resume(self, work: Path) -> None:
@@ -192,7 +198,8 @@ class Trainer:
         try:
             with np.load(work) as saved:
                 loaded = [saved[f"arr_{number}"] for number in range(len(arrays))]
-                self.games, self.curve = int(saved["games"]), str(saved["curve"])
+                self.games = int(saved["games"])
+                self.curve = str(saved["curve"])
                 self.recipe.restore_companions(
                     {e: saved[e].tobytes() for e in self.recipe.companions}
                 )
@@ -211,7 +218,8 @@ def train(
     stages: Sequence[Recipe], games: int, units: int, out: Path, work: Path | None, jobs: int
 ) -> None:
     """Go on from the work file if there is one. Nothing else is written until the end."""
-    trainer, work = Trainer(stages[0], units), work or out.with_suffix(".work")
+    trainer = Trainer(stages[0], units)
+    work = work or out.with_suffix(".work")
     ends = ".npz", ".curve.csv", *trainer.recipe.companions
     files = {end: out.with_name(out.stem + end) for end in ends}
     refuse_to_overwrite({"--work": work}, *files.values())
@@ -235,12 +243,15 @@ def train(
         made = {".npz": encode_networks(trainer.networks), ".curve.csv": trainer.curve.encode()}
         for end, contents in (made | trainer.recipe.companions).items():
             drafts[end].write(contents)
-        note(f"Wrote {', '.join(map(str, finish_all(list(drafts.values()), True)))}.")
+        written = finish_all(list(drafts.values()), is_whole=True)
+        note(f"Wrote {', '.join(map(str, written))}.")
 
 
 def _run_rounds(trainer: Trainer, span: range, work: Path, pool: Executor, jobs: int) -> None:
     """Those that are left of one stage."""
-    recipe, games, wins = trainer.recipe, len(span), []
+    recipe = trainer.recipe
+    games = len(span)
+    wins = []
     with progress_bar(games) as bar:
         while trainer.games < span.stop:
             before = trainer.games - span.start
@@ -248,12 +259,16 @@ def _run_rounds(trainer: Trainer, span: range, work: Path, pool: Executor, jobs:
             bar.update(before - bar.n)
             won, loss = trainer.take_round(span.start + after, before / games, pool)
             wins += won
-            points = range(*(POINTS_ON_A_CURVE * done // games + 1 for done in (before, after)))
+            points_before = POINTS_ON_A_CURVE * before // games
+            points_after = POINTS_ON_A_CURVE * after // games
+            points = range(points_before + 1, points_after + 1)
             for point in points:
                 recipe.improve_companions(trainer.networks, point, games, jobs)
             if points:
                 score = recipe.score(trainer.networks, wins)
-                figures = (f"{figure or 0:.4f}" for figure in (*score[:3], loss))
+                figures = (
+                    f"{figure or 0:.4f}" for figure in (score.value, score.low, score.high, loss)
+                )
                 trainer.curve += f"{trainer.games},{','.join(figures)}\n"
                 note(f"After {trainer.games:,} games: {format_estimate(score, digits=3)}")
                 trainer.save(work)

@@ -65,7 +65,8 @@ def _places() -> Iterator[Path]:
         yield Path(chosen, _NAME)
     # Without a home folder, platformdirs raises or leaves `~` in the path, by its release.
     with suppress(RuntimeError, KeyError):
-        if (usual := user_cache_path(_NAME)).is_absolute():
+        usual = user_cache_path(_NAME)
+        if usual.is_absolute():
             yield usual
     with suppress(FileNotFoundError):
         name = _NAME if sys.platform == "win32" else f"{_NAME}-{os.geteuid()}"
@@ -77,7 +78,8 @@ def _is_private(place: Path) -> bool:
     if sys.platform == "win32":  # it has no such modes, and its usual places are the user's own
         return True
     folder = place.resolve()
-    own, above = folder.stat(), [parent.stat() for parent in folder.parents]
+    own = folder.stat()
+    above = [parent.stat() for parent in folder.parents]
     if any(status.st_uid not in (0, os.geteuid()) for status in (place.lstat(), own, *above)):
         return False
     # In a sticky folder, such as /tmp, nobody can move what is another's.
@@ -97,7 +99,8 @@ def _is_own_group(number: int) -> bool:
     import pwd
 
     try:
-        group, user = grp.getgrgid(number), pwd.getpwuid(os.geteuid()).pw_name
+        group = grp.getgrgid(number)
+        user = pwd.getpwuid(os.geteuid()).pw_name
     except KeyError:
         return False
     return group.gr_name == user and set(group.gr_mem) <= {user}

@@ -32,7 +32,10 @@ def threads_that_fit(wanted: int, bytes_each: int) -> int:
 
 def require_memory(count: int) -> None:
     """Raises InputError unless so many more bytes are free, before the system kills the run."""
-    if count > _TOO_LITTLE_TO_CHECK and count + HEADROOM > (free := available_memory()):
+    if count <= _TOO_LITTLE_TO_CHECK:
+        return
+    free = available_memory()
+    if count + HEADROOM > free:
         raise InputError(
             f"out of memory: a search needs {format_bytes(count)} more, and {format_bytes(free)}"
             f" is available. Give a smaller {spelled('budget')} or fewer {spelled('jobs')}"
@@ -40,7 +43,8 @@ def require_memory(count: int) -> None:
 
 
 def available_memory() -> int:
-    return max(min([psutil.virtual_memory().available, *_left_in_groups(), *_left_by_ulimit()]), 0)
+    limits = [psutil.virtual_memory().available, *_left_in_groups(), *_left_by_ulimit()]
+    return max(min(limits), 0)
 
 
 def format_bytes(count: int) -> str:
@@ -50,18 +54,26 @@ def format_bytes(count: int) -> str:
 def _left_in_groups() -> Iterator[int]:
     """Under the limit of each of Linux's control groups that holds this process."""
     groups = _ROOT / "proc/self/cgroup"
-    for line in groups.read_text().splitlines() if groups.exists() else ():
+    if not groups.exists():
+        return
+    for line in groups.read_text().splitlines():
         _, controllers, name = line.split(":", 2)
         if not controllers:  # version 2
-            top, limit, used = _ROOT / "sys/fs/cgroup", "memory.max", ("anon", "shmem")
+            top = _ROOT / "sys/fs/cgroup"
+            limit = "memory.max"
+            used = ("anon", "shmem")
         elif "memory" in controllers.split(","):
-            top, limit = _ROOT / "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+            top = _ROOT / "sys/fs/cgroup/memory"
+            limit = "memory.limit_in_bytes"
             used = "total_rss", "total_shmem"
         else:
             continue
         group = Path(name.lstrip("/"))
         for folder in (top / part for part in (group, *group.parents)):
-            if (folder / limit).exists() and (most := (folder / limit).read_text()) != "max\n":
+            if not (folder / limit).exists():
+                continue
+            most = (folder / limit).read_text()
+            if most != "max\n":
                 yield int(most) - _in_use(folder / "memory.stat", used)
 
 
@@ -73,6 +85,9 @@ def _in_use(statistics: Path, kinds: tuple[str, ...]) -> int:
 
 def _left_by_ulimit() -> Iterator[int]:
     process = psutil.Process()
-    if hasattr(process, "rlimit") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+    if not hasattr(process, "rlimit"):
+        return
+    limit, _ = process.rlimit(psutil.RLIMIT_AS)
+    if limit > 0:
         # This limit also counts what is reserved and never touched.
         yield (limit - process.memory_info().vms) * 2 // 3

@@ -17,8 +17,9 @@ def stop_signals() -> list[signal.Signals]:
 
 @contextmanager
 def handling(signals: Sequence[signal.Signals], handler: Any) -> Iterator[None]:
-    is_main = threading.current_thread() is threading.main_thread()  # no other may handle signals
-    before = {number: signal.signal(number, handler) for number in signals if is_main}
+    before = {}
+    if threading.current_thread() is threading.main_thread():  # no other may handle signals
+        before = {number: signal.signal(number, handler) for number in signals}
     try:
         yield
     finally:

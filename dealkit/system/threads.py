@@ -55,7 +55,8 @@ def map_chunks(
     """
     size = chunk_size(len(items), largest_chunk, threads)
     at_once = size * CHUNKS_AHEAD_PER_THREAD * threads
-    stop, pool = Stop(), ThreadPoolExecutor(threads)
+    stop = Stop()
+    pool = ThreadPoolExecutor(threads)
     try:
         for first in range(0, len(items), at_once):
             part = items[first : first + at_once]

@@ -21,9 +21,11 @@ def bridge_names(trumps: str) -> dict[Card, str]:
 
 def bridge_deal(hands: Hands, trumps: str) -> Deal:
     """Seat 1 is North, and leads."""
-    deal, names = Deal(), bridge_names(trumps)
+    deal = Deal()
+    names = bridge_names(trumps)
     for seat in SEATS:
         for card in hands[seat]:
             deal[Player(seat - 1)].add(names[card])
-    deal.first, deal.trump = Player.north, Denom.spades
+    deal.first = Player.north
+    deal.trump = Denom.spades
     return deal

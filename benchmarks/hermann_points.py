@@ -41,11 +41,13 @@ def main(deals: int, paired: int, jobs: int) -> None:
         return (rows["won"] == 1).tolist()
 
     paired = min(paired, deals)
-    usual, table = wins("points", deals), []
+    usual = wins("points", deals)
+    table = []
     click.echo(f"Won of {deals:,}: {format_estimate(rate(sum(usual), deals), 100, unit='%')}")
     with TemporaryDirectory() as folder:
         for name, text in CHANGES.items():
-            (file := Path(folder, "points.toml")).write_text(text)
+            file = Path(folder, "points.toml")
+            file.write_text(text)
             pairs = list(zip(wins(f"points:{file}", paired), usual, strict=False))
             only_changed, only_usual = pairs.count((True, False)), pairs.count((False, True))
             gain = PairedWins(paired, only_changed, only_usual).difference()

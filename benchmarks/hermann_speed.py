@@ -25,14 +25,17 @@ from hermann_solver.solving import solve
 from hermann_solver.solving.portfolio import FIRST_ATTEMPT
 from hermann_solver.solving.workspace import Workspace
 
-FIRST_DEAL, DEALS = 2_000_001, 100_000
+FIRST_DEAL = 2_000_001
+DEALS = 100_000
 BUDGET, LARGE_BUDGET = 10**6, 10**7
 # With this the portfolio settles a few more of the tuning deals than the yardstick does.
 MATCHING_BUDGET = 3_000
 DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 5_000, 50
 DEALS_SHORTENED = 50
 HARD_DEAL = 1_002_054  # neither solver settles it within the large budget
-PEER, RELEASE, DEFAULT = "yardstick, 1e6", "a816e36", "portfolio, default"
+PEER = "yardstick, 1e6"
+RELEASE = "a816e36"
+DEFAULT = "portfolio, default"
 _RELEASES_RUN = """
 import sys, time
 from hermann_solver import api
@@ -43,7 +46,7 @@ rows.assign(seconds=time.process_time() - began).to_csv(sys.stdout)
 """
 
 
-class Run(NamedTuple):
+class TimedRows(NamedTuple):
     rows: pd.DataFrame
     seconds: float
 
@@ -55,16 +58,18 @@ class Run(NamedTuple):
         return self.rows["deal"][self.rows["result"] == result].tolist()
 
 
-def ours(deals: Sequence[int], solver: str, budget: int | None, shortens: bool = False) -> Run:
+def ours(
+    deals: Sequence[int], solver: str, budget: int | None, shortens: bool = False
+) -> TimedRows:
     """The time is all that the process spends: dealing, searching, replaying and tabulating."""
     began = process_time()
     rows = api.solve(deals, solver=solver, budget=budget, shorten=shortens, jobs=1).rows
-    return Run(rows, process_time() - began)
+    return TimedRows(rows, process_time() - began)
 
 
-def theirs(deals: range) -> Run:
+def theirs(deals: range) -> TimedRows:
     rows = yardstick.run_yardstick(deals, BUDGET)
-    return Run(rows, rows["seconds"].sum())
+    return TimedRows(rows, rows["seconds"].sum())
 
 
 @cache
@@ -76,27 +81,30 @@ def releases_folder() -> Path:
     return folder
 
 
-def released(deals: range) -> Run:
+def released(deals: range) -> TimedRows:
     command = [sys.executable, "-c", _RELEASES_RUN, str(deals.start), str(deals.stop)]
     rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=releases_folder())))
-    return Run(rows, rows["seconds"].iloc[0])
+    return TimedRows(rows, rows["seconds"].iloc[0])
 
 
-def in_turns(deals: range, runners: dict[str, Callable[[range], Run]]) -> dict[str, Run]:
+def in_turns(
+    deals: range, runners: dict[str, Callable[[range], TimedRows]]
+) -> dict[str, TimedRows]:
     """Some deals for each in turn, so that all meet the same noise."""
     turns = [
         [run(deals[start : start + DEALS_IN_A_TURN]) for run in runners.values()]
         for start in range(0, len(deals), DEALS_IN_A_TURN)
     ]
     return {
-        name: Run(pd.concat(run.rows for run in runs), sum(run.seconds for run in runs))
+        name: TimedRows(pd.concat(run.rows for run in runs), sum(run.seconds for run in runs))
         for name, runs in zip(runners, zip(*turns, strict=True), strict=True)
     }
 
 
-def speed_table(runs: dict[str, Run]) -> str:
-    def cells(run: Run) -> tuple[object, ...]:
-        rows, unknown = run.rows, len(run.deals("unknown"))
+def speed_table(runs: dict[str, TimedRows]) -> str:
+    def cells(run: TimedRows) -> tuple[object, ...]:
+        rows = run.rows
+        unknown = len(run.deals("unknown"))
         in_sample = rows[rows["deal"].isin(runs[PEER].rows["deal"])]
         return (
             len(rows),
@@ -158,7 +166,7 @@ def main(first: int, count: int) -> None:
     ours([1], "portfolio", BUDGET)  # all is compiled now
 
     # The slow solvers get a sample of the deals.
-    runners: dict[str, Callable[[range], Run]] = {
+    runners: dict[str, Callable[[range], TimedRows]] = {
         PEER: lambda turn: theirs(turn[:SAMPLED_IN_A_TURN]),
         "best-first, 1e6": lambda turn: ours(turn[:SAMPLED_IN_A_TURN], "best-first", BUDGET),
         f"portfolio, {MATCHING_BUDGET}": lambda turn: ours(turn, "portfolio", MATCHING_BUDGET),
@@ -166,7 +174,8 @@ def main(first: int, count: int) -> None:
         f"{RELEASE}, 1e8": released,
     }
     runs = in_turns(range(first, first + count), runners)
-    large, times = runs[DEFAULT], runs[PEER].rows["seconds"].to_numpy()
+    large = runs[DEFAULT]
+    times = runs[PEER].rows["seconds"].to_numpy()
     click.echo(speed_table(runs))
     error = 1.96 * times.std() / len(times) ** 0.5 / times.mean()
     click.echo(f"The mean time of the yardstick is known to ± {error:.0%}.")
@@ -177,7 +186,9 @@ def main(first: int, count: int) -> None:
     won = large.rows[large.rows["result"] == "won"]
     easy = won[won["positions"] <= FIRST_ATTEMPT]
     click.echo(f"Serial share on {len(easy):,} easy deals: {serial_share(easy):.2%}")
-    short = ours(large.deals("won")[:DEALS_SHORTENED], "portfolio", LARGE_BUDGET, True).rows
+    short = ours(
+        large.deals("won")[:DEALS_SHORTENED], "portfolio", LARGE_BUDGET, shortens=True
+    ).rows
     click.echo(f"Shortened: {median(short['length'])} moves in {median(short['seconds']):.2f} s")
     click.echo(memory_table([HARD_DEAL]))
 

@@ -28,7 +28,8 @@ from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in
 
-PLANNER, GAMES = Player("planner"), 2
+PLANNER = Player("planner")
+GAMES = 2
 BANDS = [0, 0.1, 0.2, 0.4, 0.6, 0.8, 1]
 
 
@@ -40,8 +41,11 @@ def a_position_in(deal: int, rng: Random) -> Position:
 
 def trials(deals: Sequence[int]) -> Iterator[dict[str, float]]:
     for deal in deals:
-        view, began = a_position_in(deal, rng := Random(deal)), thread_time()
-        options, seconds = advise(view, 4, HINT_EFFORT).options, thread_time() - began
+        rng = Random(deal)
+        view = a_position_in(deal, rng)
+        began = thread_time()
+        options = advise(view, 4, HINT_EFFORT).options
+        seconds = thread_time() - began
         if options and options[0].chance.n:
             starts = (Game.sample(view, rng).position() for _ in range(GAMES))
             one, other = (wins_less_luck(start, options[0].plan) for start in starts)

@@ -24,13 +24,16 @@ from solo_sim import api as solo
 from solo_sim.commands import solo as solo_command
 from solo_sim.env import SoloEnv, env
 
-MOVES, DEALS, ROWS = 20_000, 100_000, 3_000_000
+MOVES = 20_000
+DEALS = 100_000
+ROWS = 3_000_000
 MOVES_IN_A_HERMANN_GAME = 200  # at random it would never end
 
 
 def euchre_moves() -> int:
     """Each card that it deals counts as a move. Our deals are timed, and not counted."""
-    euchre, moves = pyspiel.load_game("euchre"), 0
+    euchre = pyspiel.load_game("euchre")
+    moves = 0
     while moves < MOVES:
         state = euchre.new_initial_state()
         while not state.is_terminal():
@@ -44,9 +47,11 @@ def hermann_moves() -> int:
     while moves < MOVES:
         game = hermann.Game.deal(FIRST_REPORTED_DEAL + moves)
         for _ in range(MOVES_IN_A_HERMANN_GAME):
-            if not (legal := game.legal()):
+            legal = game.legal()
+            if not legal:
                 break
-            game, moves = game.play(random.choice(legal)), moves + 1
+            game = game.play(random.choice(legal))
+            moves = moves + 1
     return moves
 
 
@@ -55,7 +60,8 @@ def solo_moves() -> int:
     while moves < MOVES:
         game = solo.Game.deal(FIRST_REPORTED_DEAL + moves)
         while legal := game.legal():
-            game, moves = game.play(random.choice(legal)), moves + 1
+            game = game.play(random.choice(legal))
+            moves = moves + 1
     return moves
 
 
@@ -72,14 +78,16 @@ def hermann_steps() -> int:
 
 def solo_steps() -> int:
     """The steps that retire the four seats are timed, and not counted."""
-    environment, steps = env(), 0
+    environment = env()
+    steps = 0
     while steps < MOVES:
         environment.reset()
         for _ in environment.agent_iter():
             observation, _, is_over, _, _ = environment.last()
             legal = observation["action_mask"].nonzero()[0].tolist()
             environment.step(None if is_over else random.choice(legal))
-            steps += not is_over
+            if not is_over:
+                steps += 1
     return steps
 
 
@@ -108,7 +116,7 @@ def bidders_deals() -> int:
     return DEALS
 
 
-def rate(work: Callable[[], int]) -> float:
+def per_second(work: Callable[[], int]) -> float:
     began = process_time()
     return work() / (process_time() - began)
 
@@ -124,14 +132,16 @@ def simulate(*options: str) -> int:
 def medians(ours: Callable[[], int], peer: Callable[[], float], rounds: int) -> list[float]:
     """Our rate, the peer's, and their ratio."""
     ours()  # compiles
-    rates = [(rate(ours), peer()) for _ in range(rounds)]
-    return [median(column) for column in zip(*((a, b, a / b) for a, b in rates), strict=True)]
+    rates = [(per_second(ours), peer()) for _ in range(rounds)]
+    our_rates, peers_rates = zip(*rates, strict=True)
+    ratios = [our_rate / peers_rate for our_rate, peers_rate in rates]
+    return [median(our_rates), median(peers_rates), median(ratios)]
 
 
 @click.command(help=__doc__)
 @click.option("--rounds", default=5, show_default=True)
 def main(rounds: int) -> None:
-    moves, games = partial(rate, euchre_moves), partial(euchre_rate, 2000)
+    moves, games = partial(per_second, euchre_moves), partial(euchre_rate, 2000)
     contests: dict[str, tuple[Callable[[], int], Callable[[], float]]] = {
         "Hermann's Game, moves": (hermann_moves, moves),
         "Solo's Game, moves": (solo_moves, moves),
@@ -152,7 +162,7 @@ def main(rounds: int) -> None:
         for name in "rows.parquet", "rows.csv", "rows.csv.gz":
             path = Path(folder, name)
             writing = partial(simulate, "--out", str(path))
-            our_rate, _, ratio = medians(writing, partial(rate, simulate), rounds)
+            our_rate, _, ratio = medians(writing, partial(per_second, simulate), rounds)
             size = path.stat().st_size / ROWS
             rows.append((name, f"{our_rate:,.0f}", f"{1 / ratio:.2f}", f"{size:.1f}"))
     click.echo(format_table(["--out", "Rows a second", "Times as long", "Bytes a row"], rows))

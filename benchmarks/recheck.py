@@ -32,7 +32,8 @@ def main(file: Path, deals: int, seed: int | None) -> None:
     )
     if run.is_interrupted:
         raise KeyboardInterrupt
-    again, compared = run.rows.set_index("deal"), ["result", "positions"]
+    again = run.rows.set_index("deal")
+    compared = ["result", "positions"]
     if run.settings["code"] == settings["code"]:
         compared.append("length")
     differences = sample[compared].compare(again[compared], result_names=("published", "now"))

@@ -18,7 +18,8 @@ RUNS = {"solo simulate": (10**7, 10**8), "hermann solve --budget 1e5": (10_000, 
 def measure(command: str, deals: int) -> tuple[float, int, int]:
     """Seconds, peak memory and the size of the store."""
     with TemporaryDirectory() as folder:
-        store, began = Path(folder, "run.db"), perf_counter()
+        store = Path(folder, "run.db")
+        began = perf_counter()
         options = ["--first", FIRST_REPORTED_DEAL, "--deals", deals, "--store", store]
         peak = peak_bytes([sys.executable, CLI, *command.split(), *options])
         return perf_counter() - began, peak, store.stat().st_size

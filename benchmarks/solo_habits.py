@@ -44,8 +44,10 @@ KINDS = ("leads plain", "leads a trump", "ducks", "overtakes", "discards", "ruff
 ROLES = ("declarer", "partner", "defender")
 _UNUSED = np.uint64(0)
 _IN_PLAY, _TRIED = range(2)
-_FACTS = ("deal", "role", "gain", "is_sure_tou", "tops_a_friend", "dominant")
-DECISION = np.dtype([(name, np.int64) for name in (*_FACTS, "move", "kind", "book", "books_kind")])
+_CIRCUMSTANCES = ("deal", "role", "gain", "is_sure_tou", "tops_a_friend", "dominant")
+DECISION = np.dtype(
+    [(name, np.int64) for name in (*_CIRCUMSTANCES, "move", "kind", "book", "books_kind")]
+)
 
 
 class Bench(NamedTuple):
@@ -64,7 +66,8 @@ def list_decisions(deals: range) -> pd.DataFrame:
         pack_policies([parse_player(name, conditions.rules, conditions.tariff)] * SEATS)
         for name in ("master", "book")
     )
-    rows, games = np.zeros(len(deals) * SEATS * TRICKS, DECISION), np.zeros(2, GAME)
+    rows = np.zeros(len(deals) * SEATS * TRICKS, DECISION)
+    games = np.zeros(2, GAME)
     bench = Bench(
         master, book, pack_rules(conditions.rules), conditions.payments, new_search(), games
     )
@@ -138,13 +141,13 @@ def _pay_after(bench: Bench, move: Move) -> int:
 
 def differences(decisions: pd.DataFrame, deals: int) -> str:
     """The kinds of move in which master gains most over book."""
-    rows, differing = [], decisions[decisions["move"] != decisions["book"]]
+    rows = []
+    differing = decisions[decisions["move"] != decisions["book"]]
     for (role, kind, books), some in differing.groupby(["role", "kind", "books_kind"]):
         total, squares, _ = moments(some.groupby("deal")["gain"].sum().to_numpy())
-        gain, share = mean(total, squares, deals), rate(some["deal"].nunique(), deals)
-        labels = (
-            names[int(str(at))] for names, at in [(ROLES, role), (KINDS, kind), (KINDS, books)]
-        )
+        gain = mean(total, squares, deals)
+        share = rate(some["deal"].nunique(), deals)
+        labels = ROLES[int(str(role))], KINDS[int(str(kind))], KINDS[int(str(books))]
         rows.append((total, *labels, format_percent(share), format_estimate(gain, digits=3)))
     heads = ["Seat", "master", "book", "% of deals", "Gain, cents a deal"]
     return format_table(heads, (row[1:] for row in sorted(rows, reverse=True)[:10]))

@@ -32,7 +32,8 @@ def solve_each(search: Search, deals: Integers, tricks: Integers) -> None:
 def main(first: int, deals: int) -> None:
     games = [(deal_hands(deal), SUITS[deal % 4]) for deal in range(first, first + deals)]
     boards = [bridge_deal(*game) for game in games]
-    hands, tricks = np.array([packed_hands(*game) for game in games]), np.zeros(deals, np.int64)
+    hands = np.array([packed_hands(*game) for game in games])
+    tricks = np.zeros(deals, np.int64)
     solve_each(new_search(), hands[:1], tricks)  # compiles
     rates = []
     for _ in range(ROUNDS):

@@ -33,10 +33,8 @@ def euchre_rate(games: int = 20_000) -> float:
 
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
-    conditions, deals = (
-        GameConditions(effort=DEFAULT_EFFORT),
-        range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player]),
-    )
+    conditions = GameConditions(effort=DEFAULT_EFFORT)
+    deals = range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player])
     job = SimulateJob(
         players=parse_players(player, conditions.rules, conditions.tariff), conditions=conditions
     )

@@ -32,26 +32,27 @@ POSITIONS_TO_LEARN = 10_000
 POSITIONS_TO_REFUTE = 100  # from each position of the line
 
 
-class Findings(NamedTuple):
+class LineCounts(NamedTuple):
     lines: int
     positions: int
     pattern_nodes: int
     rejected: int
 
 
-def check_lines(deals: Sequence[int], stop: Stop) -> Findings:
-    findings = np.zeros(len(Findings._fields), int)
+def check_lines(deals: Sequence[int], stop: Stop) -> LineCounts:
+    counts = np.zeros(len(LineCounts._fields), int)
     for number in deals:
         deal = NumberedDeal(number, EVERY_RULES[number % len(EVERY_RULES)])
         if solution := solve(deal, METHOD, stop).solution:
             # It still knows all that the search for the solution has refuted.
-            prover, start = own_workspace().narrow.prover, engine.lay_out(*deal)
+            prover = own_workspace().narrow.prover
+            start = engine.lay_out(*deal)
             if not engine.replay(start, solution).is_won:
                 raise click.ClickException("the plain engine does not accept a solution")
             line = np.fromiter(packed_line(start, solution), np.int16)
             rejected = count_rejected(prover, *pack(start), line)
-            findings += 1, len(line), nodes_in_use(prover.patterns), rejected
-    return Findings(*findings.tolist())
+            counts += 1, len(line), nodes_in_use(prover.patterns), rejected
+    return LineCounts(*counts.tolist())
 
 
 @kernel
@@ -77,7 +78,7 @@ def count_rejected(prover: Prover, board: Board, layout: Layout, line: Integers)
 @click.option("--deals", default=21_000, show_default=True)
 def main(first: int, deals: int) -> None:
     chunks = map_chunks(check_lines, range(first, first + deals), 100, usable_cores())
-    total = Findings(*np.sum([findings for _, findings in chunks], axis=0).tolist())
+    total = LineCounts(*np.sum([counts for _, counts in chunks], axis=0).tolist())
     click.echo(
         f"{total.rejected:,} of {total.positions:,} positions on {total.lines:,} winning lines were"
         f" rejected, with {total.pattern_nodes:,} nodes of patterns learned."

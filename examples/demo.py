@@ -28,7 +28,8 @@ def main(hermann_deals: int = 1000, solo_deals: int = 500_000) -> None:
     print(f"  {'':10}{'% of deals':>15}{'% won':>17}")
     totals = played.query("trumps == 'all' and seat == 'all'").set_index("statistic")
     for game in GAMES:
-        share, wins = (row for _, row in totals[totals["game"] == game].loc[SHOWN].iterrows())
+        figures = totals[totals["game"] == game]
+        share, wins = (row for _, row in figures.loc[SHOWN].iterrows())
         print(f"  {game.title():10}{interval(share):>15}{interval(wins):>17}")
     forehand = played.query("statistic == 'pay'").iloc[0]
     print(f"  The first seat, forehand, gets {interval(forehand, 1)} cents a deal.")

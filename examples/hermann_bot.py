@@ -33,5 +33,6 @@ def value(view: View) -> int:
         )
         hidden = len(column.down)
         total -= 2 * hidden + hidden * (20 - hidden) // 4  # a short column's last cards count most
-        total += not column.up
+        if not column.up:
+            total += 1
     return total

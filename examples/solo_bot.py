@@ -19,7 +19,10 @@ class Bidder:
             return sum(card.suit == suit or str(card) in ("QC", "QS") for card in view.hand)
 
         wishes = [bid for bid in legal if bid.startswith("solo") and length(bid[-1]) >= 5]
-        wishes += ["knock", *["question"] * (length("H") >= 3), "pass"]
+        wishes.append("knock")
+        if length("H") >= 3:
+            wishes.append("question")
+        wishes.append("pass")
         return next(bid for bid in wishes if bid in legal)
 
 

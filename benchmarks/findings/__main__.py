@@ -28,15 +28,18 @@ STUDIES = {"winnable": study_winnable, "hidden": study_hidden, "solo": study_sol
     help="Remake this part and the page, and take the other tables as they are.",
 )
 def main(quick: bool, only: Sequence[str]) -> None:
-    work = Path("build", f"results-{__version__}{'-quick' * quick}")
+    ending = "-quick" if quick else ""
+    work = Path("build", f"results-{__version__}{ending}")
     out = work / "results" if quick else Path("results")
     if quick and only and not out.exists():  # the page needs the other parts' tables
         shutil.copytree("results", out)
     for folder in work, out:
         folder.mkdir(parents=True, exist_ok=True)
     commit = _commit()
-    for part in (part for part in STUDIES if part in only or not only):
-        tables, charts = STUDIES[part](Study(QUICK if quick else FULL, work, out))
+    for part, run_study in STUDIES.items():
+        if only and part not in only:
+            continue
+        tables, charts = run_study(Study(QUICK if quick else FULL, work, out))
         for name, table in tables.items():
             text = table.assign(commit=commit).to_csv(index=False, float_format="%.7g")
             write_whole(out / f"{name}.csv", text)
@@ -57,7 +60,8 @@ def _commit() -> str:
         command = ["git", *words, "--", *OUR_PACKAGES, "benchmarks/findings/*.py"]
         return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).strip()
 
-    return git("log", "-1", "--format=%h") + "-edited" * bool(git("status", "--porcelain"))
+    commit = git("log", "-1", "--format=%h")
+    return f"{commit}-edited" if git("status", "--porcelain") else commit
 
 
 if __name__ == "__main__":

@@ -12,15 +12,14 @@ VARIANT = "pile=runs"  # which the quick players and `planner` play too
 
 
 def study_hidden(study: Study) -> Findings:
-    sizes, others = study.sizes, VARIANTS[VARIANT].split()
+    sizes = study.sizes
+    variant = VARIANTS[VARIANT].split()
     few, many = reported(sizes.thinkers), reported(sizes.quick_players)
     thinkers = finished(api.compare(THINKERS, few, remove_luck=True, store=study.store))
-    runs = (
-        cited(api.compare(names, deals, rules=rules, store=study.store), deals)
-        for names, deals, rules in (
-            (QUICK_PLAYERS, many, []),
-            ([*QUICK_PLAYERS, "planner"], few, others),
-        )
-    )
+    quick = cited(api.compare(QUICK_PLAYERS, many, store=study.store), many)
+    names = [*QUICK_PLAYERS, "planner"]
+    in_variant = cited(api.compare(names, few, rules=variant, store=study.store), few)
     effort = cited(thinkers, few, thinkers.summary)
-    return Findings({"hermann_players": pd.concat(runs), "hermann_effort": effort}, {})
+    return Findings(
+        {"hermann_players": pd.concat([quick, in_variant]), "hermann_effort": effort}, {}
+    )

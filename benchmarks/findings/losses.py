@@ -56,7 +56,8 @@ def odds_by_first_deal(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows[rows["result"] != "unknown"]
     counts = traits(rows["deal"].to_numpy(np.int64, copy=True))
     terms = np.column_stack([*(counts[trait] for trait in FIRST_DEALS_TRAITS), np.ones(len(rows))])
-    is_lost, slopes = (rows["result"] == "lost").to_numpy(), np.zeros(terms.shape[1])
+    is_lost = (rows["result"] == "lost").to_numpy()
+    slopes = np.zeros(terms.shape[1])
     for _ in range(NEWTON_STEPS):
         chances = expit(terms @ slopes)
         covariance = np.linalg.pinv(terms.T * (chances * (1 - chances)) @ terms)

@@ -85,15 +85,19 @@ def _both_biddings(study: Study, player: str, count: int) -> pd.DataFrame:
 def _games(
     study: Study, player: str, count: int, bidding: str, prices: dict[str, int] | None = None
 ) -> pd.DataFrame:
-    deals, rules, store = reported(count), [f"bidding={bidding}"], study.store
-    run = api.simulate(deals, players=player, rules=rules, tariff=prices, rows=False, store=store)
+    deals = reported(count)
+    rules = [f"bidding={bidding}"]
+    run = api.simulate(
+        deals, players=player, rules=rules, tariff=prices, rows=False, store=study.store
+    )
     table = cited(run, deals, run.summary[run.summary["statistic"].isin(_STATISTICS)])
     return table.assign(players=player)
 
 
 def _second_book(study: Study, bidding: str) -> Path:
     """It owes nothing to master's own: it starts from `book`'s, and learns on other deals."""
-    file, rules = _kept(study, f"second-{bidding}.book"), Rules(bidding)
+    file = _kept(study, f"second-{bidding}.book")
+    rules = Rules(bidding)
     if not file.exists():
         master, book = (parse_player(name, rules, DEFAULT_TARIFF) for name in ("master", "book"))
         learner = Learner(rules, DEFAULT_TARIFF, master._replace(book=book.book))
@@ -126,7 +130,8 @@ def _tou(count: int) -> pd.DataFrame:
 
 
 def _rule(count: int) -> pd.DataFrame:
-    player, jobs = parse_player("master", Rules(), DEFAULT_TARIFF), usable_cores()
+    player = parse_player("master", Rules(), DEFAULT_TARIFF)
+    jobs = usable_cores()
     assert player.book
     listing = list_bids(player.book)
     chart = fit_chart(player, listing, count, jobs)

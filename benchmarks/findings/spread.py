@@ -19,13 +19,10 @@ def with_spread(tables: Tables, masters_on_experts_deals: pd.DataFrame) -> pd.Da
     The expert's few deals would mostly show their own luck. So its figure is master's, plus what
     it differs from master on those deals.
     """
-    master, second_book, expert, beside_expert = (
-        _main_figures(table)
-        for table in (
-            *(tables[f"solo_{name}"] for name in ("master", "second_book", "expert")),
-            masters_on_experts_deals,
-        )
-    )
+    master = _main_figures(tables["solo_master"])
+    second_book = _main_figures(tables["solo_second_book"])
+    expert = _main_figures(tables["solo_expert"])
+    beside_expert = _main_figures(masters_on_experts_deals)
     of_expert = master["value"] + expert["value"] - beside_expert["value"]
     of_expert = of_expert.drop("gain_over_passing", level="statistic")  # it is of one deal in 16
     values = pd.concat([master["value"], second_book["value"], of_expert], axis=1)
@@ -53,7 +50,8 @@ def format_uncertainties(finding: "pd.Series[float]", scale: int = 1) -> str:
     if finding[_ENDS].isna().any():
         return f"{NO_FIGURE} | {NO_FIGURE}"
     half_width = (finding["high"] - finding["low"]) / 2 * scale
-    digits, spread = _first_digit(half_width), Estimate(None, finding["least"], finding["most"], 0)
+    digits = _first_digit(half_width)
+    spread = Estimate(None, finding["least"], finding["most"], 0)
     margin = ceil(half_width * 10**digits) / 10**digits
     return f"{margin:.{digits}f} | {format_interval(spread, scale, _digits(finding, scale))}"
 

@@ -62,7 +62,25 @@ FULL = Sizes(
     tou=10**6,
 )
 QUICK = Sizes(
-    5_000, 40, 10, 5_000, 3, 5_000, 2, 500, 40, 4, 2, 2_000, 4, 1_000, 40, 2, 3, 1_000, 500
+    budget=5_000,
+    winnable=40,
+    explored=10,
+    any_time_budget=5_000,
+    variants=3,
+    solvers_budget=5_000,
+    solvers=2,
+    unpruned_budget=500,
+    unpruned=40,
+    quick_players=4,
+    thinkers=2,
+    solo=2_000,
+    solo_expert=4,
+    second_book=1_000,
+    duels=40,
+    expert_duels=2,
+    expert_among_masters=3,
+    rule_of_thumb=1_000,
+    tou=500,
 )
 
 
@@ -96,7 +114,8 @@ def finished(results: Results) -> Results:
 def cited(results: Results, deals: range, table: pd.DataFrame | None = None) -> pd.DataFrame:
     """The summary, or some rows, with the deals and settings. Times differ by machine."""
     summary = finished(results).summary
-    table = summary[summary["statistic"] != "seconds"] if table is None else table
+    if table is None:
+        table = summary[summary["statistic"] != "seconds"]
     settings = {name: format_setting(value) for name, value in results.settings.items()}
     if "tariff" in settings:
         settings["tariff"] = format_tariff(results.settings["tariff"])

@@ -16,20 +16,28 @@ from solo_sim.players.names import parse_player
 from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
 
+SURE = "Two sure tricks"
+BEST_AND_LOWER_TRUMP = "The best trump and a lower trump"
+BEST_TRUMP_AND_TOP = "The best trump and a suit's top card"
+BEST_TRUMP_AND_LOSER = "The best trump, and a plain card that can be beaten"
+NO_TRUMP_LEFT = "No trump is left, and one of your cards can be beaten"
+BEST_TRUMP_ELSEWHERE = "Another player, friend or not, holds the best trump"
 HOLDINGS = (
-    "Two sure tricks",
-    "The best trump and a lower trump",
-    "The best trump and a suit's top card",
-    "The best trump, and a plain card that can be beaten",
-    "No trump is left, and one of your cards can be beaten",
-    "Another player, friend or not, holds the best trump",
+    SURE,
+    BEST_AND_LOWER_TRUMP,
+    BEST_TRUMP_AND_TOP,
+    BEST_TRUMP_AND_LOSER,
+    NO_TRUMP_LEFT,
+    BEST_TRUMP_ELSEWHERE,
 )
-SIDES = ("alone", "with others")
+ALONE, WITH_OTHERS = "alone", "with others"
+SIDES = (ALONE, WITH_OTHERS)
 
 
 def holding(game: PlainGame) -> str:
     """The last two cards of the player on lead, beside the six that it cannot see."""
-    trumps, hand = game.trumps, game.hands[game.to_move]
+    trumps = game.trumps
+    hand = game.hands[game.to_move]
     unseen = [card for seat in game.hands if seat != game.to_move for card in game.hands[seat]]
     mine = [card for card in hand if suit_of(card, trumps) == TRUMP]
     out = sum(suit_of(card, trumps) == TRUMP for card in unseen)
@@ -43,19 +51,25 @@ def holding(game: PlainGame) -> str:
         )
     ]
     if out and not set(mine) & set(tops):
-        return HOLDINGS[5]
+        return BEST_TRUMP_ELSEWHERE
     if (len(tops) == 2 and (out <= 1 or len(mine) == 2)) or (len(mine) == 2 and out == 1):
-        return HOLDINGS[0]
+        return SURE
     if not mine:
-        return HOLDINGS[4]
-    return HOLDINGS[1 if len(mine) == 2 else 2 if len(tops) == 2 else 3]
+        return NO_TRUMP_LEFT
+    if len(mine) == 2:
+        return BEST_AND_LOWER_TRUMP
+    if len(tops) == 2:
+        return BEST_TRUMP_AND_TOP
+    return BEST_TRUMP_AND_LOSER
 
 
 def tou_by_holding(deals: range) -> Iterator[tuple[str, str, Estimate, Estimate]]:
     """The side, the holding, how often the Tou is made, and what it gains over stopping."""
-    conditions, master = GameConditions(), parse_player("master", Rules(), DEFAULT_TARIFF)
+    conditions = GameConditions()
+    master = parse_player("master", Rules(), DEFAULT_TARIFF)
     always, never = (Seating([master] * 4, conditions) for _ in range(2))
-    always.policies.styles["tou_odds"], never.policies.styles["tou_odds"] = -CERTAIN, CERTAIN
+    always.policies.styles["tou_odds"] = -CERTAIN
+    never.policies.styles["tou_odds"] = CERTAIN
     tous, stops = simulate(deals, always), simulate(deals, never)
     gains = defaultdict(list)
     for number in np.flatnonzero(tous["cell"] != stops["cell"]):
@@ -66,7 +80,8 @@ def tou_by_holding(deals: range) -> Iterator[tuple[str, str, Estimate, Estimate]
             conditions.payments[tous[number]["cell"]] - conditions.payments[stops[number]["cell"]]
         )
         is_alone = game.game == "solo" and game.to_move == game.declarer
-        gains[SIDES[not is_alone], holding(game)].append(gain[game.to_move - 1])
+        side = ALONE if is_alone else WITH_OTHERS
+        gains[side, holding(game)].append(gain[game.to_move - 1])
     for side in SIDES:
         for held in HOLDINGS:
             cents = np.array(gains[side, held], np.int64)

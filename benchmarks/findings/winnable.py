@@ -21,12 +21,15 @@ from hermann_solver.summaries.saved_runs import Solved
 EVERY_DEAL = "hermann_deals.parquet"
 VERDICT = ["deal", "result", "positions", "length"]
 
-# Each combination of variants in full, by what sets it apart from the default rules.
-VARIANTS = {
-    " ".join(f"{name}={value}" for name, value in rules._asdict().items() if value not in Rules())
-    or "default": format_assignments(rules._asdict())
-    for rules in EVERY_RULES
-}
+
+def _variant_name(rules: Rules) -> str:
+    """What sets these rules apart from the default ones."""
+    changed = {name: value for name, value in rules._asdict().items() if value not in Rules()}
+    return format_assignments(changed) or "default"
+
+
+# Each combination of variants in full, by its name.
+VARIANTS = {_variant_name(rules): format_assignments(rules._asdict()) for rules in EVERY_RULES}
 
 
 def study_winnable(study: Study) -> Findings:
@@ -86,7 +89,8 @@ def _unknown_deals(long_run: Results, runs: dict[str, Results]) -> Iterator[pd.D
 
 
 def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
-    lost, budget = rows["deal"][rows["result"] == "lost"].tolist(), study.sizes.unpruned_budget
+    lost = rows["deal"][rows["result"] == "lost"].tolist()
+    budget = study.sizes.unpruned_budget
     run = api.solve(lost, solver="unpruned", budget=budget, store=study.store)
     return cited(run, reported(len(rows)), run.summary[run.summary["statistic"] != "winnable"])
 

@@ -40,15 +40,25 @@ def hint(
 ) -> pd.DataFrame:
     """The best first moves, best first, each with its plan and its chance of winning.
 
-    There are no rows if the game is won, or if no way forward was found.
+    `behind` is the first row's chance less this row's, and `as_good` says that they cannot be
+    told apart. There are no rows if the game is won, or if no way forward was found.
     """
     top, effort = whole(top, MOST_HINTS), whole(effort, LARGEST_EFFORT)
     advice = advise(checked_view(view), top, effort, checked_seed(seed))
     rows = [
-        (str(option.plan[0]), option.words[0], format_line(option.plan), *option.chance, option.why)
+        (
+            str(option.plan[0]),
+            option.words[0],
+            format_line(option.plan),
+            *option.chance,
+            option.why,
+            *option.behind[:3],
+            option.is_as_good,
+        )
         for option in advice.options
     ]
     columns = ["move", "words", "plan", "chance", "low", "high", "n", "why"]
+    columns += ["behind", "behind_low", "behind_high", "as_good"]
     return pd.DataFrame(rows, columns=columns)
 
 

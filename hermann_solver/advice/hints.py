@@ -1,6 +1,5 @@
 """Advice for a person, from what they can see: the expert's judgement, with more samples."""
 
-from collections.abc import Sequence
 from itertools import islice
 from math import exp, hypot, log
 from typing import NamedTuple
@@ -23,6 +22,7 @@ from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.networks import calibrated, networks_of
 from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import ranked_plans, shortlist
+from hermann_solver.players.planner.race import Race
 from hermann_solver.players.planner.search import is_complete
 from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.solving.names import Solver
@@ -34,6 +34,9 @@ QUICK_BUDGET = 10_000
 # An allowance for the judgement's own standard error, in log-odds.
 # benchmarks/hint_calibration.py finds about as much.
 JUDGEMENT_ERROR = 0.25
+# Most of that error is the same for every plan of a position. This is an allowance for the rest.
+DIFFERENCE_ERROR = 0.03
+LEVEL = Estimate(value=0.0, low=0.0, high=0.0, n=0)
 
 
 class Option(NamedTuple):
@@ -42,6 +45,12 @@ class Option(NamedTuple):
     plan: list[Move]
     chance: Estimate
     view: Position  # where it starts
+    behind: Estimate = LEVEL  # the best option's chance, less this one's
+
+    @property
+    def is_as_good(self) -> bool:
+        """Whether it cannot be told from the best option."""
+        return (self.behind.low or 0) <= 0 or self.chance.middle >= SURE
 
     @property
     def words(self) -> list[str]:
@@ -59,6 +68,12 @@ class Advice(NamedTuple):
     is_hopeless: bool = False
 
 
+class _Judged(NamedTuple):
+    line: list[packed.Move]
+    chance: Estimate
+    entry: int | None  # its place in the race, if it took part
+
+
 def advise(position: Position, most_options: int, samples: int, seed: int = 0) -> Advice:
     """The best plan for each of the best first moves, or a solution if every card is known."""
     view = position.as_seen()
@@ -73,18 +88,20 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     race.run(samples)
     chances = list(map(calibrated, race.chances().tolist()))
     judged = [
-        (line, _with_interval(chance, error, samples))
-        for line, chance, error in zip(lines, chances, race.errors().tolist(), strict=True)
+        _Judged(lines[entry], _with_interval(chances[entry], error, samples), entry)
+        for entry, error in enumerate(race.errors().tolist())
     ]
-    judged.sort(key=lambda entry: (-min(entry[1].value or 0, SURE), len(entry[0])))
+    judged.sort(key=lambda plan: (-min(plan.chance.middle, SURE), len(plan.line)))
     direct = direct_line(planner, board) if max(chances) >= SURE else None
     if direct:
         direct_moves, direct_chance = direct
-        judged.insert(0, (direct_moves, _with_interval(direct_chance, 0, samples)))
-    best: dict[packed.Move, tuple[list[packed.Move], Estimate]] = {}  # by the first move
-    for line, chance in judged:
-        best.setdefault(line[0], (line, chance))
-    return Advice([_option(view, *entry) for entry in islice(best.values(), most_options)])
+        judged.insert(0, _Judged(direct_moves, _with_interval(direct_chance, 0, samples), None))
+    by_first_move: dict[packed.Move, _Judged] = {}
+    for plan in judged:
+        by_first_move.setdefault(plan.line[0], plan)
+    best, *others = islice(by_first_move.values(), most_options)
+    options = [_option(view, other, _behind(best, other, race)) for other in others]
+    return Advice([_option(view, best, LEVEL), *options])
 
 
 def has_no_way_forward(position: Position) -> bool:
@@ -124,6 +141,16 @@ def _with_interval(chance: float, sampling_error: float, samples: int) -> Estima
     return Estimate(chance, min(low, chance), max(high, chance), samples)
 
 
+def _behind(best: _Judged, other: _Judged, race: Race) -> Estimate:
+    gap = best.chance.middle - other.chance.middle
+    if best.entry is None or other.entry is None:  # no samples in common, so no error cancels
+        reach = hypot(best.chance.half_width, other.chance.half_width)
+    else:
+        slope = max(plan.chance.middle * (1 - plan.chance.middle) for plan in (best, other))
+        reach = Z * hypot(race.error_between(best.entry, other.entry), slope * DIFFERENCE_ERROR)
+    return Estimate(gap, gap - reach, gap + reach, other.chance.n).within(-1, 1)
+
+
 def _solved(view: Position, seed: int) -> Advice:
     verdict = solve(view, Method(Solver(), BUDGET, seed, shortens=True))
     if not verdict.length:
@@ -132,10 +159,10 @@ def _solved(view: Position, seed: int) -> Advice:
     return Advice([Option(verdict.solution, certain, view)])
 
 
-def _option(view: Position, line: Sequence[packed.Move], chance: Estimate) -> Option:
-    plan, position = replayed(view, line[:-1])
-    plan.append(unpack_move(position, line[-1]))
-    return Option(plan, chance, view)
+def _option(view: Position, judged: _Judged, behind: Estimate) -> Option:
+    plan, position = replayed(view, judged.line[:-1])
+    plan.append(unpack_move(position, judged.line[-1]))
+    return Option(plan, judged.chance, view, behind)
 
 
 # When a win is all but sure, the cards go straight to the pile.

@@ -1,22 +1,19 @@
 """What a plan achieves, worked out from the position and put into words."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from dealkit.cards import RANKS, Card, card_with_symbol
+from dealkit.cards import Card, card_with_symbol
 from dealkit.prose import counted, listed
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift
-from hermann_solver.plain.position import Position
+from hermann_solver.plain.position import COLUMNS, Position
 
 MOVES_IN_A_GROUP = 6  # after which piling on starts a new one
-_RANK_NAMES = {"A": "Ace", "T": "10", "J": "Jack", "Q": "Queen", "K": "King"}
 
 
 class Group(NamedTuple):
-    """Moves in a row, of which the last achieves something."""
+    """Moves in a row, of which the last reaches the goal. Those that end a plan may have none."""
 
     goal: str
     moves: list[Move]
@@ -37,12 +34,12 @@ def why(view: Position, plan: Sequence[Move]) -> str:
         deeds.append(f"uses up the empty {_columns(used_up)}")
     last = plan[-1]
     if not isinstance(last, Shift):
-        deeds.append("deals" if deeds or len(plan) == 1 else "lays out the runs for the deal")
+        deeds.append(_dealing(positions[-2], deeds, len(plan)))
     elif _turns(end, last):
         left = len(end.columns[last.source].down)
         which = "the last face-down card" if left == 1 else f"one of the {left} face-down cards"
         deeds.append(f"turns {which} in column {last.source + 1}")
-    return f"It {listed(deeds or ['shifts runs'])}{_left_alone(positions, plan)}."
+    return f"It {listed(deeds or ['rearranges the columns'])}{_kept_back(positions, plan)}."
 
 
 def groups(view: Position, plan: Sequence[Move]) -> list[Group]:
@@ -53,7 +50,7 @@ def groups(view: Position, plan: Sequence[Move]) -> list[Group]:
     for at, move in enumerate(plan):
         moves.append(move)
         if not isinstance(move, Shift):
-            goal = "deal"
+            goal = ""
         elif move.target == PILE:
             if piled and len(found[-1].moves) < MOVES_IN_A_GROUP:
                 moves = found.pop().moves + moves
@@ -71,7 +68,7 @@ def groups(view: Position, plan: Sequence[Move]) -> list[Group]:
         elif at + 1 < len(plan):
             continue
         else:
-            goal = "shift the runs"
+            goal = ""
         found.append(Group(goal, moves))
         moves = []
         piled = []
@@ -85,8 +82,10 @@ def positions_along(view: Position, plan: Sequence[Move]) -> list[Position]:
         position = positions[-1].copy()
         positions.append(position)
         if isinstance(move, Shift) or not view.has_unseen_cards:
-            with suppress(engine.UnseenCardError):
+            try:
                 engine.play(position, move)
+            except engine.UnseenCardError:
+                engine.settle(position, [])  # an Ace follows a Two, whatever card is turned
     return positions
 
 
@@ -104,37 +103,29 @@ def _columns(indices: set[int]) -> str:
     return f"{noun} {listed([str(at + 1) for at in sorted(indices)])}"
 
 
-def _left_alone(positions: Sequence[Position], plan: Sequence[Move]) -> str:
-    """Why the plan does not pile a card that it could, if there is one."""
-    end = positions[-1]
-    piled = end.pile[len(positions[0].pile) :]
-    card = next((card for card in _fitting_the_pile(positions) if card not in piled), None)
-    if card is None:
-        return ""
-    lead = f"; the {card_with_symbol(card)} stays off the pile"
-    for column in end.columns:
-        for below, above in pairwise(column.up):
-            is_new = any(isinstance(move, Shift) and move.card == above for move in plan)
-            if below == card and is_new and engine.goes_on(above, card):
-                return f"{lead}, to take the {card_with_symbol(above)}"
-    lookalikes = [
-        other for other in piled if (other.rank, other.is_red) == (card.rank, card.is_red)
-    ]
-    if lookalikes:
-        lead += f", as the {card_with_symbol(lookalikes[0])} goes there, and remains"
-    else:
-        lead += " for now, as"
-    if card.rank == "2":  # an Ace needs no place
-        if lookalikes:
-            return f"{lead} a spare"
-        return f"{lead} the turned card may be a better one to pile"
-    rank = RANKS[RANKS.index(card.rank) - 1]
-    colour = "black" if card.is_red else "red"
-    return f"{lead} a place for a {colour} {_RANK_NAMES.get(rank, rank)}"
+def _dealing(before: Position, deeds: list[str], moves: int) -> str:
+    stock = len(before.stock)
+    cards = f"{COLUMNS} of the {stock} cards in the stock"
+    if stock <= COLUMNS:
+        cards = f"the stock's last {counted(stock, 'card')}"
+    if moves == 1 and not any(engine.owed_moves(before)):
+        return f"deals {cards}, as no card fits the pile and no whole run fits a card"
+    if moves > 1 and not deeds:
+        return f"rearranges the columns, and then deals {cards}"
+    return f"deals {cards}"
 
 
-def _fitting_the_pile(positions: Sequence[Position]) -> Iterator[Card]:
-    """Those that fit only at the very end are left to the next plan."""
-    for position in positions[:-1]:
-        for column in position.columns:
-            yield from (card for card in column.up[-1:] if engine.pile_takes(position, card))
+def _kept_back(positions: Sequence[Position], plan: Sequence[Move]) -> str:
+    """A card that the plan builds on when it could pile it, if there is one.
+
+    The networks give no reasons, so nothing is said of a card that the plan merely leaves.
+    """
+    for before, move in zip(positions, plan, strict=False):
+        if not isinstance(move, Shift) or move.target == PILE:
+            continue
+        piled_later = positions[-1].pile[len(before.pile) :]
+        for card in before.columns[move.target].up[-1:]:
+            if engine.pile_takes(before, card) and card not in piled_later:
+                taken = card_with_symbol(move.card)
+                return f"; the {card_with_symbol(card)} stays off the pile, to take the {taken}"
+    return ""

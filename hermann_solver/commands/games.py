@@ -98,9 +98,11 @@ def hint(
     """Rank the moves from what is visible. A position file may have ?? for unseen cards."""
     position = load_position(deal, variants, may_be_unseen=True)
 
+    from dealkit.batch.printout import Printout
     from dealkit.cli.program import interruptibly
+    from dealkit.cli.styles import style_of_output
     from hermann_solver.advice.hints import advise
-    from hermann_solver.terminal.advice_text import format_advice
+    from hermann_solver.terminal.advice_text import advice_in_words, why_no_plan
 
     advice = interruptibly(lambda: advise(position, top, effort, seed))
     if as_json:
@@ -111,6 +113,8 @@ def hint(
                 "why": option.why,
                 "plan": format_line(option.plan),
                 "chance": option.chance.as_json(),
+                "behind": option.behind.as_json(),
+                "as_good": option.is_as_good,
             }
             for option in advice.options
         ]
@@ -118,8 +122,10 @@ def hint(
         echo_json(result, {"rules": position.rules._asdict(), "effort": effort, "seed": seed})
     elif position.is_won:
         click.echo("The game is won.")
+    elif not advice.options:
+        click.echo(why_no_plan(advice))
     else:
-        click.echo(format_advice(advice))
+        click.echo(Printout(*advice_in_words(advice)).text(style_of_output()))
 
 
 @click.command()

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from cli import cli
 from dealkit.stats.intervals import rate
-from hermann_solver.advice.hints import Advice, Option
+from hermann_solver.advice.hints import Advice, Option, advise
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.position_file import format_position
@@ -43,3 +43,10 @@ def advice_of(position, plan):
 def hinting(plan, module="hermann_solver.terminal.game"):
     """Hints give this plan, for tests that must know it or have no time for a search."""
     return patch(f"{module}.advise", side_effect=lambda position, *_: advice_of(position, plan))
+
+
+def hints_along(deal, rules, samples=1):
+    position = engine.lay_out(deal, rules)
+    while not position.is_won and (advice := advise(position, 4, samples)).options:
+        yield position, advice
+        position = engine.replay(position, advice.options[0].plan)

@@ -170,7 +170,8 @@ def test_one_key_plays_the_whole_plan_and_one_command_takes_it_back():
     with hinting(plan):
         output = play(1, typing=["h", "n", "p", "u 44", "q", "y"])
     assert re.findall(r"Move (\d+):", output) == ["1", "1", "2", "46", "2"]
-    assert "Chance of winning: about 1 in 10 (5% to 18%).\np plays all 45" in output
+    assert "Chance of winning: 10% (5 to 18).\nThen" in output
+    assert "p plays all 45" in output
     played = re.search(r"(?s).*Played: (.*)\(u\s44\stakes", output)[1]
     assert parse_line(played) == plan[1:]
 
@@ -184,19 +185,20 @@ def test_the_real_hints_plan_is_played_up_to_a_new_card(tmp_path):
 @pytest.mark.parametrize(
     ("won", "words"),
     [
-        (0, "slim (0% to 7%)"),
-        (6, "about 1 in 10 (4% to 21%)"),
-        (19, "about 1 in 3 (21% to 45%)"),
-        (43, "about 7 in 10 (59% to 82%)"),
-        (60, "very good (93% to 100%)"),
+        (0, "0% (0 to 7)"),
+        (6, "10% (4 to 21)"),
+        (19, "32% (21 to 45)"),
+        (43, "72% (59 to 82)"),
+        (60, "100% (93 to 100)"),
     ],
 )
 def test_a_chance_in_words(won, words):
     assert chance_in_words(rate(won, 60)) == f"Chance of winning: {words}."
 
 
-def test_a_tiny_chance_is_given_no_odds():
-    assert "slim" in chance_in_words(rate(1, 500_000))
+def test_a_chance_near_a_certainty_is_given_no_digits():
+    assert chance_in_words(rate(1, 500_000)) == "Chance of winning: under 1%."
+    assert chance_in_words(rate(499_999, 500_000)) == "Chance of winning: over 99%."
 
 
 def test_redo_and_restart():

@@ -37,6 +37,7 @@ UNCERTAINTIES = (
     Uncertainty(error=0.043, trust=5),
 )
 LATER_TRUST = (350, 900)  # against the second correction and the third, which are mostly luck
+WIDE_SPREAD = 0.25  # an allowance for one sample of those between two plans, at even odds
 DEPTH = 1 + len(LATER_TRUST)
 
 SAMPLES_IN_A_ROUND = 32
@@ -93,6 +94,20 @@ class Race:
         shares = (self._corrections / self._weights).sum(axis=2) / CERTAIN
         errors: NDArray[np.float64] = shares.std(axis=0) * sqrt(len(shares))
         return errors
+
+    def error_between(self, one: int, other: int) -> float:
+        """The standard error of the difference between two plans' chances, on the same samples.
+
+        Unlike `errors`, it covers the part of each correction that was not trusted.
+        """
+        differences = (self._corrections[:, one] - self._corrections[:, other]) / CERTAIN
+        variances = differences.var(axis=0)
+        # A few samples may agree by luck, so they are not left to say how much samples vary.
+        at_stake = max(4 * chance * (1 - chance) for chance in self.chances()[[one, other]])
+        usual = self._uncertainty.trust * (self._uncertainty.error * at_stake) ** 2
+        variances[0] = max(variances[0], usual)
+        variances[1:] += (WIDE_SPREAD * at_stake) ** 2 / len(differences)
+        return sqrt((variances / self._weights).sum())
 
     def _add(self, samples: int, depth: int, seed: int) -> None:
         chances = roll_out(self._rollouts, self._plans, samples, depth, seed)

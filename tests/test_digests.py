@@ -30,7 +30,7 @@ WORDING = [
     "*/commands/*.py",
     "*/pages/*.py",
     "*/players/defaults.py",
-    "*/players/descriptions.py",
+    "*/*/descriptions.py",
     "*/summaries/*.py",
 ]
 

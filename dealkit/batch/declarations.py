@@ -1,8 +1,8 @@
 """How an option is declared: once, as a field, for the command line and for Python alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from dealkit.errors import located
 from dealkit.spelling import spelled
@@ -22,6 +22,31 @@ class Form(Enum):
     NONE = auto()  # it has no flag
 
 
+class Topic(Enum):
+    """The headings of options in help, in their order."""
+
+    GAME = "The game"
+    SEARCH = "The search"
+    PLAYERS = "Who plays"
+    DEALS = "Which deals"
+    WHAT_IF = "What if"
+    RULES = "Rules"
+    OUTPUT = "Output"
+    LONG_RUNS = "Long runs"
+
+
+class Names(NamedTuple):
+    """What an option may name. A shell completes these, and help lists them under the heading."""
+
+    heading: str | None
+    meanings: Mapping[str, str]
+    forms: Mapping[str, str] = {}  # patterns, such as book:FILE. With any, files are completed.
+    separators: str = ""  # after which another name may follow
+
+    def only(self, names: Iterable[str]) -> "Names":
+        return Names(self.heading, {name: self.meanings[name] for name in names})
+
+
 class Repeats(tuple[str, ...]):
     """The values of a flag that may be given several times."""
 
@@ -36,12 +61,16 @@ class Option(Generic[Given, Checked]):
         default: Checked | None = None,
         form: Form = Form.VALUE,
         metavar: str | None = None,
+        topic: Topic | None = None,
+        names: Names | None = None,
     ) -> None:
         self.check = check
         self.help = help
         self.default = default
         self.form = form
         self.metavar = metavar
+        self.topic = topic
+        self.names = names
 
     def __set_name__(self, owner: type, keyword: str) -> None:
         self.keyword = keyword

@@ -8,19 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from dealkit.arguments import File, as_path, as_text, assignments, checked_seed, switch, whole
-from dealkit.batch.declarations import Form, Option
+from dealkit.batch.declarations import Form, Names, Option, Topic
 from dealkit.bots.sources import Named
 from dealkit.deals import LAST_DEAL, deal_range, in_deal_order
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import DealList, read_deal_list
 from dealkit.files.drafts import STANDARD_OUTPUT
-from dealkit.files.formats import DIALECTS, PLAIN
+from dealkit.files.formats import DIALECTS, GERMAN, PLAIN
 from dealkit.spelling import spelled
 from dealkit.system.threads import MOST_THREADS, usable_cores
 from dealkit.variants import Choices
 
 FINEST_PRECISION = 1e-7
 COARSEST_PRECISION = 1e6
+
+_DIALECTS = Names(None, {PLAIN: "commas", GERMAN: "semicolons and decimal commas"})
 
 NamedDeals = Sequence[Any]  # numbers, or whatever else a game takes for a deal
 
@@ -29,8 +31,27 @@ def up_to(highest: int) -> Callable[[object], int]:
     return lambda number: whole(number, highest)
 
 
-def switch_option(help: str) -> Option[bool, bool]:
-    return Option(switch, help, default=False, form=Form.SWITCH)
+def switch_option(help: str, topic: Topic | None = None) -> Option[bool, bool]:
+    return Option(switch, help, default=False, form=Form.SWITCH, topic=topic)
+
+
+def variants_option(
+    choices: Choices, descriptions: Mapping[str, str]
+) -> Option[str | Iterable[str], Sequence[str]]:
+    meanings = {}
+    for rule, values in choices.items():
+        for value in values:
+            mark = "  [default]" if value == values[0] else ""
+            meanings[f"{rule}={value}"] = descriptions[f"{rule}={value}"] + mark
+    return Option(
+        assignments,
+        "A variant of the rules, listed below. May be repeated.",
+        (),
+        Form.REPEATED,
+        "NAME=VALUE",
+        topic=Topic.RULES,
+        names=Names("Variants for --rule", meanings),
+    )
 
 
 def _count_or_named(deals: object) -> int | NamedDeals:
@@ -78,43 +99,81 @@ class Entries:
 @dataclass
 class BatchOptions:
     deals: Option[float | Iterable[Any] | File | object, int | NamedDeals | None] = Option(
-        _count_or_named, "How many consecutive deals.", metavar="N"
+        _count_or_named, "How many deals, as in 500 or 1e6.", metavar="N", topic=Topic.DEALS
     )
     _: KW_ONLY
     first: Option[float | None, int | None] = Option(
-        up_to(LAST_DEAL), "The first deal.  [default: 1]", metavar="N"
+        up_to(LAST_DEAL),
+        "The number of the first deal.  [default: 1]",
+        metavar="N",
+        topic=Topic.DEALS,
     )
     deals_from: Option[File | None, Path | None] = Option(
-        as_path, "A list of deals, or a table with a deal column.", form=Form.INPUT_FILE
+        as_path,
+        "Take the deals from a list, or a table's deal column.",
+        form=Form.INPUT_FILE,
+        topic=Topic.DEALS,
     )
     precision: Option[float | None, float | None] = Option(
-        _half_width, "As many deals as an interval of this half-width takes.", metavar="H"
+        _half_width,
+        "Run deals until the answer is known to within H either way:"
+        " a share such as 1% in Hermann, cents in Solo.",
+        metavar="H",
+        topic=Topic.DEALS,
     )
-    rules: Option[str | Iterable[str], Sequence[str]] = Option(
-        assignments, "A variant; may be repeated.", (), Form.REPEATED, "NAME=VALUE"
+    rules: Option[str | Iterable[str], Sequence[str]] = variants_option(
+        {}, {}
+    )  # each game has its own
+    seed: Option[int, int] = Option(
+        checked_seed,
+        "Another seed gives other random choices, but the same deals.",
+        default=0,
+        metavar="N",
     )
-    seed: Option[int, int] = Option(checked_seed, "Seeds random choices.", default=0, metavar="N")
     out: Option[File | None, Path | None] = Option(
-        as_path, "Write a row for each deal: .csv, .csv.gz, .parquet or -.", form=Form.OUTPUT_FILE
+        as_path,
+        "Write a row for each deal to a .csv, .csv.gz or .parquet file, "
+        "or with - to standard output.",
+        form=Form.OUTPUT_FILE,
+        topic=Topic.OUTPUT,
     )
     summary: Option[File | None, Path | None] = Option(
-        as_path, "Write the summary as a tidy table, likewise.", form=Form.OUTPUT_FILE
+        as_path,
+        "Write a row for each figure, in the same formats.",
+        form=Form.OUTPUT_FILE,
+        topic=Topic.OUTPUT,
     )
     csv_dialect: Option[str, str] = Option(
-        _dialect, "excel-de suits a German spreadsheet.", default=PLAIN, metavar="NAME"
+        _dialect,
+        "excel-de writes CSV for a German spreadsheet.",
+        default=PLAIN,
+        metavar="NAME",
+        topic=Topic.OUTPUT,
+        names=_DIALECTS,
     )
-    moves: Option[bool, bool] = switch_option("Add the moves: to the rows, and for a single deal.")
-    details: Option[bool, bool] = switch_option("Print every table, and all the settings.")
+    moves: Option[bool, bool] = switch_option(
+        "Print the moves of a single deal, and add them to --out.", Topic.OUTPUT
+    )
+    details: Option[bool, bool] = switch_option(
+        "Print every table, and all the settings.", Topic.OUTPUT
+    )
     jobs: Option[int | None, int | None] = Option(
-        up_to(MOST_THREADS), "Threads.  [default: every core]", metavar="N"
+        up_to(MOST_THREADS),
+        "How many threads to use.  [default: one a core]",
+        metavar="N",
+        topic=Topic.LONG_RUNS,
     )
     store: Option[File | None, Path | None] = Option(
         _store_file,
-        "Keep finished work in this file, and skip what is there.",
+        "Keep finished work in this file, so that a later run goes on from there.",
         form=Form.INPUT_FILE,
+        topic=Topic.LONG_RUNS,
     )
     scheduler: Option[str | None, str | None] = Option(
-        str, "Run on Dask. local starts a cluster here.", metavar="ADDRESS"
+        str,
+        "Run on this Dask cluster, or on a new one with `local`.",
+        metavar="ADDRESS",
+        topic=Topic.LONG_RUNS,
     )
 
     def __post_init__(self) -> None:

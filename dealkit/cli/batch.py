@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from dealkit.batch.declarations import Form, Repeats, declared_in
+from dealkit.batch.declarations import Form, Names, Repeats, declared_in
 from dealkit.batch.options import BatchOptions, both_named_and_chosen
-from dealkit.cli.options import Command, flag_for, json_option
+from dealkit.cli.completion import NameAmong, any_file
+from dealkit.cli.options import Command, Decorator, flag_for, json_option
 from dealkit.cli.program import echo_json
 from dealkit.errors import InterruptedRunError
 from dealkit.system.notes import note
@@ -18,8 +19,15 @@ if TYPE_CHECKING:
 
 SomeOptions = TypeVar("SomeOptions", bound=BatchOptions)
 
-deals_argument = click.argument("named_deals", metavar="[DEAL]...", nargs=-1)
-names_argument = click.argument("names", metavar="NAME...", nargs=-1, required=True)
+deals_argument = click.argument(
+    "named_deals", metavar="[DEAL]...", nargs=-1, shell_complete=any_file
+)
+
+
+def names_argument(*lists: Names) -> Decorator:
+    return click.argument(
+        "names", metavar="NAME...", type=NameAmong(*lists), nargs=-1, required=True
+    )
 
 
 def batch_command(

@@ -8,8 +8,10 @@ from typing import Any
 
 import click
 
-from dealkit.batch.declarations import Form, Option, declared_in
+from dealkit.batch.declarations import Form, Option, Topic, declared_in
 from dealkit.batch.options import BatchOptions
+from dealkit.cli.completion import NameAmong
+from dealkit.cli.help import Flag
 from dealkit.deals import parse_count
 from dealkit.errors import InputError
 from dealkit.files.drafts import STANDARD_OUTPUT
@@ -51,13 +53,19 @@ class Count(click.ParamType):  # type: ignore[type-arg]  # older clicks take no 
             self.fail(str(error), param, ctx)
 
 
+def flag(*declarations: str, topic: Topic | None = None, **more: Any) -> Decorator:
+    """Click's option, which help shows under the heading of its topic."""
+    return click.option(*declarations, cls=Flag, topic=topic, **more)
+
+
 def flag_for(option: Option[Any, Any], name: str | None = None, **more: Any) -> Decorator:
     """The flag passes on its text, unchecked."""
     has_default = option.form is Form.VALUE and option.default is not None
-    return click.option(
+    return flag(
         flag_of(option.keyword),
         name or option.keyword,
-        type=_TYPES.get(option.form),
+        topic=option.topic,
+        type=NameAmong(option.names) if option.names else _TYPES.get(option.form),
         is_flag=option.form is Form.SWITCH,
         multiple=option.form is Form.REPEATED,
         metavar=option.metavar,
@@ -72,8 +80,9 @@ def borrowed(options_class: type, keyword: str, name: str | None = None, **more:
     return flag_for(option, name, callback=lambda _, __, given: option.checked(given), **more)
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-rule_option = borrowed(BatchOptions, "rules", "variants")
+json_option = flag(
+    "--json", "as_json", is_flag=True, topic=Topic.OUTPUT, help="Print the result as JSON."
+)
 seed_option = borrowed(BatchOptions, "seed")
 jobs_option = borrowed(BatchOptions, "jobs", default=usable_cores)
 csv_dialect_option = borrowed(BatchOptions, "csv_dialect")

@@ -1,21 +1,25 @@
 """A command group that turns every mistake of its user into one line and an exit status."""
 
 import codecs
+import inspect
 import io
 import json
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import click
+import cloup
 
 from dealkit import __version__
 from dealkit.cards import SUIT_SYMBOLS
+from dealkit.cli.completion import how_to_complete
+from dealkit.cli.help import write_commands
 from dealkit.errors import InputError, InterruptedRunError
 from dealkit.spelling import as_a_command
 from dealkit.system.memory import HEADROOM, available_memory
@@ -30,7 +34,28 @@ _STAND_INS |= {"…": "...", "¢": "c", "±": "+/-"}
 _STAND_INS |= dict.fromkeys("▏▎▍", " ") | dict.fromkeys("▌▋▊▉█", "#")
 
 
-class Program(click.Group):
+class Program(cloup.Group):
+    def __init__(
+        self, *args: Any, examples: Sequence[str] = (), is_installed: bool = False, **kwargs: Any
+    ) -> None:
+        """A shell can complete only a program that is installed under its name."""
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+        self.is_installed = is_installed
+        for command in self.commands.values():  # click would cut a long summary off
+            command.short_help = inspect.cleandoc(command.help or "").partition("\n\n")[0]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_commands(formatter, "Examples", self.examples)
+        if self.is_installed:
+            heading = "To have the Tab key complete what you type, add a line to your shell's file"
+            write_commands(formatter, heading, how_to_complete(str(self.name)))
+
+    def handle_bad_command_name(
+        self, bad_name: str, valid_names: list[str], error: click.UsageError
+    ) -> click.UsageError:
+        return error  # cloup would add suggestions, on several lines or after click's own
+
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         _open_closed_streams()
         codecs.register_error("stand-ins", _stand_ins)

@@ -26,9 +26,19 @@ def training_command(games: int, units: int) -> Callable[[Callable[[], Stages]],
     def decorate(stages_of: Callable[[], Stages]) -> click.Command:
         @click.command(stages_of.__name__, help=f"{stages_of.__doc__}{_HELP}")
         @click.option("--out", type=FILE, required=True, help="The file to write: NAME.npz.")
-        @click.option("--games", type=Count(1, 10**10), default=games, show_default=True)
         @click.option(
-            "--width", type=Count(8, 512), default=units, show_default=True, help="Units."
+            "--games",
+            type=Count(1, 10**10),
+            default=games,
+            show_default=True,
+            help="How many games to learn from.",
+        )
+        @click.option(
+            "--width",
+            type=Count(8, 512),
+            default=units,
+            show_default=True,
+            help="The units in a layer of the network.",
         )
         @click.option("--work", type=FILE, help="The work file.  [default: NAME.work]")
         @jobs_option

@@ -1,42 +1,60 @@
 """The options of `solve`, `simulate` and `compare`."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from dealkit.arguments import as_text
-from dealkit.batch.declarations import Option
-from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to
+from dealkit.batch.declarations import Names, Option, Topic
+from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to, variants_option
 from dealkit.bots.sources import Named
+from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
+from hermann_solver.plain.position import VARIANTS
 from hermann_solver.players.defaults import DEFAULT_EFFORT, DEFAULT_PLAYER
-from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
+from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS, PLAYER_FORMS
 from hermann_solver.players.limits import LARGEST_EFFORT
 from hermann_solver.solving.defaults import DEFAULT_SOLVER
-from hermann_solver.solving.names import LARGEST_BUDGET, SOLVERS
+from hermann_solver.solving.descriptions import SOLVER_DESCRIPTIONS, SOLVER_FORMS
+from hermann_solver.solving.names import LARGEST_BUDGET
 
 DEFAULT_DEALS = 200
 
+SOLVER_NAMES = Names("Solvers", SOLVER_DESCRIPTIONS, SOLVER_FORMS)
+PLAYER_NAMES = Names("Players", PLAYER_DESCRIPTIONS, PLAYER_FORMS)
+
 
 @dataclass(kw_only=True)
-class SolverOptions(BatchOptions):
+class HermannOptions(BatchOptions):
+    rules: Option[str | Iterable[str], Sequence[str]] = variants_option(
+        VARIANTS, VARIANT_DESCRIPTIONS
+    )
+
+
+@dataclass(kw_only=True)
+class SolverOptions(HermannOptions):
     budget: Option[float | None, int | None] = Option(
         up_to(LARGEST_BUDGET),
-        "The most positions to search in a deal.  [default: 1e10 for portfolio alone, or 1e7"
-        " under deal=any-time; else 1e6]",
+        "Give a deal up as unknown after this many positions.  [default: 1e10 for portfolio alone,"
+        " or 1e7 under deal=any-time; else 1e6]",
         metavar="N",
+        topic=Topic.SEARCH,
     )
     shorten: Option[bool, bool] = switch_option(
-        "Spend about a second on making each solution shorter."
+        "Spend about a second on making each solution shorter.", Topic.SEARCH
     )
 
 
 @dataclass(kw_only=True)
-class PlayerOptions(BatchOptions):
+class PlayerOptions(HermannOptions):
     effort: Option[int | None, int | None] = Option(
         up_to(LARGEST_EFFORT),
-        f"How much the expert tries: about 32 samples for every 4.  [default: {DEFAULT_EFFORT}]",
+        f"How hard the expert thinks. More is slower.  [default: {DEFAULT_EFFORT}]",
         metavar="N",
+        topic=Topic.PLAYERS,
     )
     remove_luck: Option[bool, bool] = switch_option(
-        "Also give the win rate less the luck of the cards: sharper, for a strong player."
+        "Also give the win rate with the luck of the cards taken out. For a strong player, its"
+        " interval is narrower.",
+        Topic.PLAYERS,
     )
 
 
@@ -44,9 +62,11 @@ class PlayerOptions(BatchOptions):
 class SolveOptions(SolverOptions):
     solver: Option[str, str] = Option(
         lambda name: as_text(name, DEFAULT_SOLVER),
-        f"One of {', '.join(SOLVERS)}, or best-first:FILE.toml with your own weights.",
+        "A solver, listed below.",
         default=DEFAULT_SOLVER,
         metavar="NAME",
+        topic=Topic.SEARCH,
+        names=SOLVER_NAMES,
     )
 
 
@@ -54,10 +74,11 @@ class SolveOptions(SolverOptions):
 class SimulateOptions(PlayerOptions):
     player: Option[Named, Named] = Option(
         lambda player: player,
-        f"One of {', '.join(PLAYER_DESCRIPTIONS)}, expert@EFFORT, or your own: points:FILE.toml,"
-        " planner:FILE.npz, expert:FILE.npz or FILE.py:Class.",
+        "A player, listed below.",
         default=DEFAULT_PLAYER,
         metavar="NAME",
+        topic=Topic.PLAYERS,
+        names=PLAYER_NAMES,
     )
 
 

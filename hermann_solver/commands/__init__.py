@@ -1,6 +1,7 @@
 """The `hermann` command. Whatever needs numba or pandas is imported late, to keep help quick."""
 
 import click
+from cloup import Section
 
 from dealkit import __version__
 from dealkit.cli.program import Program
@@ -10,15 +11,17 @@ from hermann_solver.commands.games import hint, play, replay, show
 
 @click.group(
     cls=Program,
-    commands=[show, replay, solve, weights, bench, simulate, hint, play, compare, report],
+    sections=[
+        Section("One game", [play, hint, show, replay]),
+        Section("Many deals", [solve, simulate, compare, report]),
+        Section("Work on a solver", [weights, bench]),
+    ],
+    examples=["hermann play", "hermann solve 7 --moves", "hermann solve --help"],
+    is_installed=True,
 )
 @click.version_option(__version__)
 def hermann() -> None:
-    """Hermann, a patience for two packs.
+    """Play, solve and study Hermann, a patience for two packs.
 
-    A DEAL is a deal number or the path of a position file.
-
-    \b
-    Variants for --rule, the default first:
-      deal=stuck|any-time  pile=cards|runs  kings=alternate|any
+    Deals are numbered from 1, and a number always gives the same cards.
     """

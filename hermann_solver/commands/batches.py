@@ -7,57 +7,78 @@ from typing import TYPE_CHECKING
 import click
 
 from dealkit.cli.batch import batch_command, deals_argument, names_argument
+from dealkit.cli.help import command
 from dealkit.cli.report import report_command
 from dealkit.stats.formatting import format_table
-from hermann_solver.batches.options import CompareOptions, SimulateOptions, SolveOptions
+from hermann_solver.batches.options import (
+    PLAYER_NAMES,
+    SOLVER_NAMES,
+    CompareOptions,
+    SimulateOptions,
+    SolveOptions,
+)
 from hermann_solver.evaluation.weights import WEIGHTS_TEXT
 
 if TYPE_CHECKING:
     from dealkit.batch.batch import AnyBatch
 
 
-@click.command()
+@command("hermann solve 7 --moves", "hermann solve --deals 1000 --rule pile=runs --out deals.csv")
 @deals_argument
 @batch_command(SolveOptions)
 def solve(options: SolveOptions) -> "AnyBatch":
-    """Settle deals with every card known: those named, or else the first 200."""
+    """Find out which deals can be won, with every card known.
+
+    A DEAL is a number, a range such as 1-20, or a position file. By default it takes deals 1
+    to 200.
+    """
     from hermann_solver.batches.builders import solve_batch
 
     return solve_batch(options)
 
 
-@click.command()
+@command("hermann simulate", "hermann simulate --player points --deals 1e4")
 @deals_argument
 @batch_command(SimulateOptions)
 def simulate(options: SimulateOptions) -> "AnyBatch":
-    """Play deals without seeing hidden cards: those named, or else the first 200."""
+    """See how often a computer player wins, with cards hidden.
+
+    A DEAL is a number, a range such as 1-20, or a position file. By default it takes deals 1
+    to 200.
+    """
     from hermann_solver.batches.builders import simulate_batch
 
     return simulate_batch(options)
 
 
-@click.command()
-@names_argument
+@command("hermann compare greedy points --deals 1000", "hermann compare narrow dfs --budget 1e5")
+@names_argument(SOLVER_NAMES, PLAYER_NAMES)
 @batch_command(CompareOptions)
 def compare(options: CompareOptions) -> "AnyBatch":
-    """Run solvers, or players, on the same deals, and test their differences.
+    """Find the better of some players, or solvers, on the same deals.
 
-    A NAME is what `solve --solver` or `simulate --player` takes.
+    Each NAME is a player, or each is a solver, as listed below. By default it takes deals 1 to 200.
     """
     from hermann_solver.batches.builders import compare_batch
 
     return compare_batch(options)
 
 
-@click.command()
+@command("hermann weights > mine.toml")
 def weights() -> None:
-    """Print the hand-made evaluation's weights, to edit and use as best-first:FILE.toml."""
+    """Print the weights that guide a solver, for you to edit.
+
+    Use the edited file with `hermann solve --solver best-first:FILE.toml`.
+    """
     click.echo(WEIGHTS_TEXT, nl=False)
 
 
-@click.command()
+@command("hermann bench")
 def bench() -> None:
-    """Search a few fixed deals. The count of positions changes only if a search does."""
+    """Time the solvers on a few fixed deals.
+
+    The count of positions changes only if a search does.
+    """
     from hermann_solver.solving.bench import run_bench
 
     rows = (
@@ -67,10 +88,15 @@ def bench() -> None:
     click.echo(format_table(["Solver", "Positions", "A second"], rows))
 
 
-@report_command
-def report(files: Sequence[Path]) -> str:
-    """Make a page of charts from stores, or from the --out of solve, simulate and compare."""
+def _page(files: Sequence[Path]) -> str:
+    """Make a web page of charts from saved results.
+
+    A FILE is what solve, simulate or compare wrote with --out or --store.
+    """
     from hermann_solver.pages import report
     from hermann_solver.summaries import saved_runs
 
     return report.report(saved_runs.Runs(files))
+
+
+report = report_command(_page, "hermann report deals.csv --out report.html")

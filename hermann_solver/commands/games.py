@@ -6,12 +6,13 @@ from random import Random
 
 import click
 
+from dealkit.cli.completion import any_file
+from dealkit.cli.help import command
 from dealkit.cli.options import (
     FILE,
     OUTPUT,
     Count,
     json_option,
-    rule_option,
     seed_option,
 )
 from dealkit.cli.program import echo_json
@@ -20,6 +21,7 @@ from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.drafts import refuse_to_overwrite, write_whole
 from dealkit.files.formats import check_page_name
 from dealkit.prose import counted
+from hermann_solver.commands.shared import rule_option
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.moves_file import read_line
 from hermann_solver.plain.position import PACK, Rules
@@ -31,29 +33,33 @@ from hermann_solver.players.defaults import DEFAULT_HINTS, HINT_EFFORT
 from hermann_solver.players.limits import LARGEST_EFFORT, MOST_HINTS
 
 
-@click.command()
-@click.argument("deal")
+@command("hermann show 7", "hermann show 7 --hidden > position.txt")
+@click.argument("deal", shell_complete=any_file)
 @click.option("--hidden", is_flag=True, help="Write ?? for what a player cannot see.")
 @rule_option
 def show(deal: str, hidden: bool, variants: Sequence[str]) -> None:
-    """Print a deal as a position file."""
+    """Print a deal's cards, as a position file that you can edit.
+
+    DEAL is a deal number or a position file.
+    """
     position = load_position(deal, variants, may_be_unseen=True)
     click.echo(format_position(position.as_seen() if hidden else position))
 
 
-@click.command()
-@click.argument("deal")
+@command("hermann replay 7 moves.txt", "hermann replay 7 moves.txt --html game.html")
+@click.argument("deal", shell_complete=any_file)
 @click.argument("moves_file", type=FILE, required=False)
-@click.option("--html", type=OUTPUT, help="Write a page that steps through the moves.")
+@click.option("--html", type=OUTPUT, help="Write a web page that steps through the moves.")
 @rule_option
 @json_option
 def replay(
     deal: str, moves_file: Path | None, html: Path | None, variants: Sequence[str], as_json: bool
 ) -> None:
-    """Check a line of play. An illegal move gives exit status 1.
+    """Check a game's moves, and show where they lead.
 
-    MOVES_FILE may be what `solve --moves` printed for the deal, whose rules then hold.
-    A game that `play` has saved needs none: it is replayed from its start.
+    DEAL is a deal number or a position file. MOVES_FILE has the moves, and may be what
+    `solve --moves` printed, whose rules then hold. A game saved by `play` is a DEAL that needs
+    no MOVES_FILE. An illegal move gives exit status 1.
     """
     refuse_to_overwrite({"--html": html}, moves_file, Path(deal))
     if html:
@@ -75,8 +81,8 @@ def replay(
         click.echo(format_position(end))
 
 
-@click.command()
-@click.argument("deal")
+@command("hermann hint 7", "hermann hint position.txt --top 2")
+@click.argument("deal", shell_complete=any_file)
 @click.option(
     "--top",
     type=Count(1, MOST_HINTS),
@@ -87,7 +93,7 @@ def replay(
     "--effort",
     type=Count(1, LARGEST_EFFORT),
     default=HINT_EFFORT,
-    help=f"The samples behind each chance of winning.  [default: {HINT_EFFORT}]",
+    help=f"How often to guess the hidden cards.  [default: {HINT_EFFORT}]",
 )
 @seed_option
 @rule_option
@@ -95,7 +101,10 @@ def replay(
 def hint(
     deal: str, top: int, effort: int, seed: int, variants: Sequence[str], as_json: bool
 ) -> None:
-    """Rank the moves from what is visible. A position file may have ?? for unseen cards."""
+    """Suggest the best moves, from the cards in sight.
+
+    DEAL is a deal number or a position file. The file may have ?? for unseen cards.
+    """
     position = load_position(deal, variants, may_be_unseen=True)
 
     from dealkit.batch.printout import Printout
@@ -128,12 +137,14 @@ def hint(
         click.echo(Printout(*advice_in_words(advice)).text(style_of_output()))
 
 
-@click.command()
-@click.argument("deal", required=False)
-@click.option("--winnable", is_flag=True, help="Pick a deal that the solver has won.")
-@click.option("--table", "has_real_cards", is_flag=True, help="Follow a game with real cards.")
+@command("hermann play --winnable", "hermann play 7 --rule deal=any-time")
+@click.argument("deal", required=False, shell_complete=any_file)
+@click.option("--winnable", is_flag=True, help="Pick a deal that can be won.")
 @click.option(
-    "--seed", type=Count(0, LARGEST_SEED), help="Makes the choice of a random deal repeatable."
+    "--table", "has_real_cards", is_flag=True, help="Follow a game that you play with real cards."
+)
+@click.option(
+    "--seed", type=Count(0, LARGEST_SEED), help="The same seed brings the same random deal."
 )
 @rule_option
 def play(
@@ -143,7 +154,10 @@ def play(
     seed: int | None,
     variants: Sequence[str],
 ) -> None:
-    """Play in the terminal: a random deal, a numbered one, or a saved game."""
+    """Play a game in the terminal.
+
+    DEAL is a deal number, a position file or a saved game. By default it is a random deal.
+    """
     if winnable and (deal or has_real_cards):
         raise InputError("--winnable picks the deal itself, so it takes no DEAL and no --table")
     record = _resumed(deal, has_real_cards, variants) if deal else None

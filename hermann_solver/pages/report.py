@@ -16,28 +16,21 @@ from hermann_solver.pages.figures import (
     winnable,
 )
 from hermann_solver.pages.pairs import player_tests, solver_tests
+from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
 from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
+from hermann_solver.solving.descriptions import SOLVER_DESCRIPTIONS
 from hermann_solver.summaries.saved_runs import Deal, Runs, has_luck
 
 TERMS = {
     "solver": "a program that sees every card",
-    "portfolio": "the default solver: narrow and dfs in turns",
-    "narrow": "follows a hand-made evaluation and skips most moves, so it proves no loss",
-    "best-first": "a complete search, led by a hand-made evaluation",
-    "dfs": "a complete depth-first search, made to prove losses",
-    "unpruned": "the reference: tries every legal move",
+    **SOLVER_DESCRIPTIONS,
     "player": "a program that sees only what a person at the table would",
     **PLAYER_DESCRIPTIONS,
     "budget": "the most positions that a solver may look at in one deal",
     "shorten": "whether each solution was made shorter afterwards",
     "weights": "your own weights for the hand-made evaluation",
     "effort": "how many guesses at the hidden cards the expert tries",
-    "deal=stuck": "you may deal from the stock only when stuck",
-    "deal=any-time": "you may deal from the stock although a move is left",
-    "pile=cards": "cards go onto the pile one at a time",
-    "pile=runs": "a run may go onto the pile in one move",
-    "kings=alternate": "an Ace on the pile is followed by a King of the other colour",
-    "kings=any": "an Ace on the pile is followed by any King",
+    **VARIANT_DESCRIPTIONS,
     **SHARED_TERMS,
 }
 

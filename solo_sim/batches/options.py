@@ -1,18 +1,21 @@
 """The options of `simulate` and `compare`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from dealkit.arguments import File, as_path, as_text, several, switch, whole
-from dealkit.batch.declarations import Form, Option, Repeats
-from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to
+from dealkit.batch.declarations import Form, Names, Option, Repeats, Topic
+from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to, variants_option
 from dealkit.bots.sources import Named
 from solo_sim.plain.cards import SEATS
+from solo_sim.plain.descriptions import VARIANT_DESCRIPTIONS
+from solo_sim.plain.game import VARIANTS
 from solo_sim.players.defaults import DEFAULT_EFFORT, LARGEST_EFFORT
-from solo_sim.players.descriptions import EVERY_FORM
+from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS, PLAYER_FORMS
 
 DEFAULT_PLAYER = "steady"
+PLAYER_NAMES = Names("Players", PLAYER_DESCRIPTIONS, PLAYER_FORMS, separators=",+")
 
 Hands = Sequence[str] | Mapping[int, str]  # the second names their seats
 
@@ -42,8 +45,16 @@ def _prices(given: object) -> Path | Mapping[str, int]:
 
 @dataclass(kw_only=True)
 class SoloOptions(BatchOptions):
+    rules: Option[str | Iterable[str], Sequence[str]] = variants_option(
+        VARIANTS, VARIANT_DESCRIPTIONS
+    )
     hand: Option[str | Mapping[int, str] | None, Hands] = Option(
-        _hands, 'Cards for --seat in every deal: "QC QS ?? ?? ?? ??".', (), Form.REPEATED, "CARDS"
+        _hands,
+        'Give --seat these cards in every deal. ?? is any card, as in "QC QS ?? ?? ?? ??".',
+        (),
+        Form.REPEATED,
+        "CARDS",
+        topic=Topic.WHAT_IF,
     )
     seat: Option[int | None, Sequence[int]] = Option(
         _seats,
@@ -51,18 +62,28 @@ class SoloOptions(BatchOptions):
         (),
         Form.REPEATED,
         "N",
+        topic=Topic.WHAT_IF,
     )
     history: Option[str | Sequence[str], str | None] = Option(
-        _moves, "Start every game with these.", metavar="MOVES"
+        _moves,
+        'Start every game with these moves, as in "pass knock".',
+        metavar="MOVES",
+        topic=Topic.WHAT_IF,
     )
-    hands: Option[bool, bool] = switch_option("Add the hands: to the rows, and for a single deal.")
+    hands: Option[bool, bool] = switch_option(
+        "Print the hands of a single deal, and add them to --out.", Topic.OUTPUT
+    )
     effort: Option[int | None, int | None] = Option(
         up_to(LARGEST_EFFORT),
-        f"The deals that the expert samples for a move.  [default: {DEFAULT_EFFORT}]",
+        f"How often the expert guesses the other hands before a move.  [default: {DEFAULT_EFFORT}]",
         metavar="N",
+        topic=Topic.PLAYERS,
     )
     tariff: Option[File | Mapping[str, int] | None, Path | Mapping[str, int] | None] = Option(
-        _prices, "A TOML file that overrides the tariff.", form=Form.INPUT_FILE
+        _prices,
+        "Your own prices for the games, as a TOML file.",
+        form=Form.INPUT_FILE,
+        topic=Topic.RULES,
     )
     rows: Option[bool, bool] = Option(
         switch, "Whether the result has the rows.", default=True, form=Form.NONE
@@ -73,14 +94,21 @@ class SoloOptions(BatchOptions):
 class SimulateOptions(SoloOptions):
     players: Option[Named | Sequence[Named], Named | Sequence[Named]] = Option(
         lambda players: players,
-        f"For seats 1 to 4, or one for all: {EVERY_FORM}.",
+        "The players of seats 1 to 4, or one for all; listed below.",
         default=DEFAULT_PLAYER,
         metavar="A,B,C,D",
+        topic=Topic.PLAYERS,
+        names=PLAYER_NAMES,
     )
 
 
 @dataclass(kw_only=True)
 class CompareOptions(SoloOptions, Entries):
     field: Option[Named, Named] = Option(
-        lambda player: player, "The other three seats.", default=DEFAULT_PLAYER, metavar="NAME"
+        lambda player: player,
+        "The player in the other three seats.",
+        default=DEFAULT_PLAYER,
+        metavar="NAME",
+        topic=Topic.PLAYERS,
+        names=PLAYER_NAMES,
     )

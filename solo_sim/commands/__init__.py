@@ -1,6 +1,7 @@
 """The `solo` command. Whatever needs numba or pandas is imported late, to keep help quick."""
 
 import click
+from cloup import Section
 
 from dealkit import __version__
 from dealkit.cli.program import Program
@@ -13,26 +14,17 @@ from solo_sim.commands.playing import advise, play
 
 @click.group(
     cls=Program,
-    commands=[
-        show,
-        simulate,
-        replay,
-        score,
-        solve,
-        compare,
-        advise,
-        book,
-        play,
-        sheet,
-        chart,
-        report,
+    sections=[
+        Section("One game", [play, advise, show, solve, replay]),
+        Section("Many deals", [simulate, compare, report]),
+        Section("For a club", [score, sheet, chart, book]),
     ],
+    examples=["solo play", 'solo advise "QS 7H AH AC JD TS" --seat 1', "solo simulate --help"],
+    is_installed=True,
 )
 @click.version_option(__version__)
 def solo() -> None:
-    """Solo, a trick game for four from the Münsterland.
+    """Play, solve and study Solo, a trick game for four.
 
-    A DEAL is a deal number, or four hands in quotes with / between them.
-
-    The variant for --rule is bidding=first (the default) or bidding=overcall.
+    Deals are numbered from 1, and a number always gives the same cards.
     """

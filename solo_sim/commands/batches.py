@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
 from dealkit.cli.batch import batch_command, names_argument
+from dealkit.cli.help import command
 from dealkit.cli.report import report_command
-from solo_sim.batches.options import CompareOptions, SimulateOptions
+from solo_sim.batches.options import PLAYER_NAMES, CompareOptions, SimulateOptions
 
 if TYPE_CHECKING:
     from dealkit.batch.batch import AnyBatch
 
 
-@click.command()
+@command(
+    "solo simulate --players book,steady,steady,steady",
+    'solo simulate --hand "QC QS ?? ?? ?? ??" --seat 2 --deals 1e5',
+)
 @batch_command(SimulateOptions)
 def simulate(options: SimulateOptions) -> "AnyBatch":
-    """Play deals, and tabulate games and payouts.
+    """See which games are played, who wins them, and what they pay.
 
     By default it plays a million deals, or 2,000 with an expert or a player in Python.
     """
@@ -26,24 +28,29 @@ def simulate(options: SimulateOptions) -> "AnyBatch":
     return simulate_batch(options)
 
 
-@click.command()
-@names_argument
+@command("solo compare timid steady bold", "solo compare book master --field book --deals 1e5")
+@names_argument(PLAYER_NAMES)
 @batch_command(CompareOptions)
 def compare(options: CompareOptions) -> "AnyBatch":
-    """Put each player in every seat of the same deals, and compare their pay.
+    """Find which of some players earns most, on the same deals.
 
-    A NAME is what `simulate --players` takes. By default it plays a million deals, or 2,000 with an
-    expert or a player in Python.
+    Each NAME is a player, listed below, and takes every seat of each deal in turn.
+    By default it plays a million deals, or 2,000 with an expert or a player in Python.
     """
     from solo_sim.batches.builders import compare_batch
 
     return compare_batch(options)
 
 
-@report_command
-def report(files: Sequence[Path]) -> str:
-    """Make a page of charts from stores, or from the --out of simulate and compare."""
+def _page(files: Sequence[Path]) -> str:
+    """Make a web page of charts from saved results.
+
+    A FILE is what simulate or compare wrote with --out or --store.
+    """
     from solo_sim.pages import report
     from solo_sim.summaries import saved_runs
 
     return report.report(saved_runs.read_runs(files))
+
+
+report = report_command(_page, "solo report games.csv --out report.html")

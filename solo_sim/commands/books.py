@@ -5,14 +5,17 @@ from pathlib import Path
 
 import click
 
-from dealkit.cli.options import FILE, OUTPUT, Count, jobs_option, rule_option
+from dealkit.batch.declarations import Topic
+from dealkit.cli.help import command
+from dealkit.cli.options import FILE, OUTPUT, Count, flag, jobs_option
 from dealkit.deals import FIRST_TUNING_DEAL, LARGEST_SEED, LAST_DEAL
 from dealkit.errors import InputError, InterruptedRunError
 from dealkit.files.drafts import Draft, is_special, refuse_to_overwrite
 from dealkit.spelling import quoted
 from dealkit.system.notes import progress_bar
+from solo_sim.batches.options import PLAYER_NAMES
 from solo_sim.book.file import encode_book, is_book, read_book, shipped_file
-from solo_sim.commands.shared import tariff_option
+from solo_sim.commands.shared import rule_option, tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.built_in import built_in_player
@@ -22,23 +25,30 @@ DEFAULT_DEALS = {"book": 40_000_000, "master": 4_000_000}
 _MOST_DEALS = 10**10
 
 
-@click.command()
-@click.option("--out", type=OUTPUT, required=True, help="The file to write.")
-@click.option(
+@command("solo book --tariff club.toml --out club.book", names=[PLAYER_NAMES.only(DEFAULT_DEALS)])
+@flag("--out", type=OUTPUT, required=True, topic=Topic.OUTPUT, help="The file to write.")
+@flag(
     "--player",
     type=click.Choice(list(DEFAULT_DEALS), case_sensitive=False),
     default="book",
     show_default=True,
-    help="Whose card play the bids are to suit. The expert's is master's.",
+    topic=Topic.PLAYERS,
+    help="Whose card play the bids are to suit. For the expert, give master.",
 )
-@click.option("--start", type=FILE, help="A book to go on from.")
-@click.option(
+@flag("--start", type=FILE, topic=Topic.LONG_RUNS, help="Go on learning from this book.")
+@flag(
     "--deals",
     type=Count(1, _MOST_DEALS),
-    help="The deals to learn from.  [default: 4e7, or 4e6 for master; about two minutes of CPU]",
+    topic=Topic.DEALS,
+    help="How many deals to learn from.  [default: 4e7, or 4e6 for master; about two minutes of"
+    " CPU]",
 )
-@click.option(
-    "--seed", type=Count(0, LARGEST_SEED), default=0, help="Chooses those deals.  [default: 0]"
+@flag(
+    "--seed",
+    type=Count(0, LARGEST_SEED),
+    default=0,
+    topic=Topic.DEALS,
+    help="Another seed gives other deals.  [default: 0]",
 )
 @jobs_option
 @tariff_option
@@ -53,10 +63,11 @@ def book(
     tariff_file: Path | None,
     variants: Sequence[str],
 ) -> None:
-    """Build a bidding book for a tariff and rules, to use as book:FILE, master:FILE or expert:FILE.
+    """Learn a book: a table of the best bids for your prices and rules.
 
-    Those players adapt their own books to a tariff. This learns from more deals than that does.
-    After Ctrl-C, the book so far is kept as NAME.partial.book.
+    Use it as the player book:FILE, master:FILE or expert:FILE. Without one, those players adapt to
+    your prices too, but from fewer deals. After Ctrl-C, the book so far is kept as
+    NAME.partial.book.
     """
     rules = Rules.parse(variants)
     tariff = read_tariff(tariff_file)

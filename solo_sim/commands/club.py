@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 import click
 
 from dealkit import __version__
+from dealkit.batch.declarations import Topic
+from dealkit.cli.help import command
 from dealkit.cli.options import (
     FILE,
     OUTPUT,
     Count,
     csv_dialect_option,
+    flag,
     jobs_option,
     json_option,
-    rule_option,
 )
 from dealkit.cli.program import echo_json
 from dealkit.errors import InputError, located
@@ -23,7 +25,8 @@ from dealkit.files.drafts import Draft, refuse_to_overwrite
 from dealkit.files.formats import CSV, GZIP, PARQUET
 from dealkit.files.text import read_text
 from dealkit.system.notes import progress_bar
-from solo_sim.commands.shared import tariff_option
+from solo_sim.batches.options import PLAYER_NAMES
+from solo_sim.commands.shared import rule_option, tariff_option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.language import LANGUAGES, Language
 from solo_sim.plain.settlement import format_tariff, read_tariff
@@ -38,18 +41,19 @@ if TYPE_CHECKING:
 
 CHART_DEALS = {"book": 2_000_000, "master": 200_000}
 
-lang_option = click.option(
+lang_option = flag(
     "--lang",
     type=click.Choice(LANGUAGES, case_sensitive=False),
     default=LANGUAGES[0],
     show_default=True,
+    topic=Topic.OUTPUT,
     help="The language of the text and the page.",
 )
 
 
-@click.command()
+@command("solo sheet evening.txt", "solo sheet evening.txt --lang de --out evening.html")
 @click.argument("file", type=FILE)
-@click.option("--out", type=OUTPUT, help="Also write FILE.html, or FILE.csv with a row a game.")
+@click.option("--out", type=OUTPUT, help="Also write a web page (.html) or a table (.csv).")
 @lang_option
 @csv_dialect_option
 @tariff_option
@@ -62,7 +66,9 @@ def sheet(
     tariff_file: Path | None,
     as_json: bool,
 ) -> None:
-    """Score an evening from one short line a game.
+    """Add up an evening's games, and say who owes what.
+
+    FILE names the players, and then has a line for each game:
 
     \b
         players: Nord, Ost, Süd, West
@@ -99,23 +105,35 @@ def sheet(
         click.echo(format_score(score, Language(lang)))
 
 
-@click.command()
-@click.option(
-    "--out", type=OUTPUT, required=True, help="FILE.html, or FILE.csv for the book's every bid."
+@command(
+    "solo chart --out chart.html",
+    "solo chart --tariff club.toml --lang de --out chart.html",
+    names=[PLAYER_NAMES.only(CHART_DEALS)],
 )
-@click.option(
+@flag(
+    "--out",
+    type=OUTPUT,
+    required=True,
+    topic=Topic.OUTPUT,
+    help="The chart (.html), or a table of the bids for every hand (.csv).",
+)
+@flag(
     "--player",
     "charted",
     type=click.Choice(list(CHART_DEALS), case_sensitive=False),
     default="book",
     show_default=True,
+    topic=Topic.PLAYERS,
     help="Whose bids and card play the chart is to suit.",
 )
-@click.option("--book", "book_file", type=FILE, help="The club's, as made by solo book.")
-@click.option(
+@flag(
+    "--book", "book_file", type=FILE, topic=Topic.PLAYERS, help="Your own bids, from `solo book`."
+)
+@flag(
     "--deals",
     type=Count(2, 10**9),
-    help="The deals to fit the chart on; as many others measure its cost."
+    topic=Topic.DEALS,
+    help="How many deals to fit the chart on. As many others test it."
     "  [default: 2e6, or 2e5 for master]",
 )
 @lang_option
@@ -134,7 +152,7 @@ def chart(
     tariff_file: Path | None,
     variants: Sequence[str],
 ) -> None:
-    """Make a bidding chart that prints on one page, for a tariff and rules."""
+    """Make a one-page chart of what to bid, for your prices and rules."""
     rules = Rules.parse(variants)
     tariff = read_tariff(tariff_file)
     is_page = _is_page(out)

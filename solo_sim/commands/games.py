@@ -5,8 +5,11 @@ from pathlib import Path
 
 import click
 
+from dealkit.batch.declarations import Topic
 from dealkit.cards import SUIT_NAMES, Card, parse_suit, words
-from dealkit.cli.options import FILE, json_option, rule_option
+from dealkit.cli.completion import any_file
+from dealkit.cli.help import command
+from dealkit.cli.options import FILE, flag, json_option
 from dealkit.cli.program import echo_json
 from dealkit.deals import looks_like_number, parse_count, parse_deal_number
 from dealkit.errors import InputError, located
@@ -14,7 +17,7 @@ from dealkit.files.printouts import MovesFile, split_printout
 from dealkit.files.text import read_text
 from dealkit.prose import counted
 from dealkit.stats.formatting import format_table
-from solo_sim.commands.shared import SEAT, tariff_option
+from solo_sim.commands.shared import SEAT, rule_option, tariff_option
 from solo_sim.plain import game as plain
 from solo_sim.plain.cards import SEATS, Hands, format_hands, parse_hands
 from solo_sim.plain.moves import parse_game, parse_line, parse_move, trumps_after
@@ -29,15 +32,18 @@ from solo_sim.plain.settlement import (
 )
 
 
-@click.command()
+@command("solo show 7")
 @click.argument("deal")
 def show(deal: str) -> None:
-    """Print the hands of seats 1 to 4."""
+    """Print a deal's four hands.
+
+    DEAL is a deal number, or four hands in quotes with / between them.
+    """
     click.echo(format_hands(parse_hands(deal)))
 
 
-@click.command()
-@click.argument("deals", metavar="[DEAL]", nargs=-1)
+@command("solo replay game.txt", "solo replay 7 moves.txt --tariff club.toml")
+@click.argument("deals", metavar="[DEAL]", nargs=-1, shell_complete=any_file)
 @click.argument("moves_file", type=FILE)
 @tariff_option
 @rule_option
@@ -49,10 +55,11 @@ def replay(
     variants: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Check a game and itemise its payments. An illegal move gives exit status 1.
+    """Check a game's moves, and work out who pays what.
 
-    MOVES_FILE may be what `simulate --moves` printed or `play` saved, whose rules and tariff then
-    hold. Such a file needs no DEAL.
+    DEAL is a deal number, or four hands in quotes with / between them. MOVES_FILE has the moves.
+    What `simulate --moves` printed or `play` saved needs no DEAL, and its rules and prices hold.
+    An illegal move gives exit status 1.
     """
     if not deals and looks_like_number(str(moves_file)) and not moves_file.exists():
         raise InputError("give a MOVES_FILE after the DEAL")
@@ -94,15 +101,42 @@ def _deal_of(given: Sequence[str], written: MovesFile) -> str:
     return in_the_file
 
 
-@click.command()
-@click.option("--game", required=True, metavar="GAME", help=f"One of {', '.join(GAMES)}.")
-@click.option("--trumps", metavar="SUIT", help="C, D, H or S. A Question is always in hearts.")
-@click.option("--declarer", type=SEAT, required=True, help="The seat that bid or called.")
-@click.option("--partner", type=SEAT, help="The seat that held the called card.")
-@click.option("--won", is_flag=True, help="The declarers won.")
-@click.option("--lost", is_flag=True, help="The declarers lost.")
-@click.option("--ending", type=click.Choice(ENDINGS, case_sensitive=False), default="plain")
-@click.option("--matadors", is_flag=True, help="The declarers were dealt all three.")
+@command(
+    "solo score --game solo --trumps H --declarer 2 --won",
+    "solo score --game question --declarer 1 --partner 3 --lost",
+)
+@flag("--game", required=True, metavar="GAME", topic=Topic.GAME, help=f"One of {', '.join(GAMES)}.")
+@flag(
+    "--trumps",
+    metavar="SUIT",
+    topic=Topic.GAME,
+    help="C, D, H or S. A Question is always in hearts.",
+)
+@flag(
+    "--declarer",
+    type=SEAT,
+    required=True,
+    topic=Topic.GAME,
+    help="The seat that bid or called: 1 to 4.",
+)
+@flag("--partner", type=SEAT, topic=Topic.GAME, help="The seat that held the called card.")
+@flag("--won", is_flag=True, topic=Topic.GAME, help="The declarer's side won.")
+@flag("--lost", is_flag=True, topic=Topic.GAME, help="The declarer's side lost.")
+@flag(
+    "--ending",
+    type=click.Choice(ENDINGS, case_sensitive=False),
+    default="plain",
+    show_default=True,
+    metavar="ENDING",
+    topic=Topic.GAME,
+    help="first if a side took the first four tricks and stopped, tou if it played on for all six.",
+)
+@flag(
+    "--matadors",
+    is_flag=True,
+    topic=Topic.GAME,
+    help="The declarer's side was dealt the three best trumps.",
+)
 @tariff_option
 @json_option
 def score(
@@ -117,7 +151,7 @@ def score(
     tariff_file: Path | None,
     as_json: bool,
 ) -> None:
-    """Itemise the payments of a game played at a real table."""
+    """Work out who pays what for one game with real cards."""
     with located("--game"):
         game = parse_game(game)
     if won == lost:
@@ -143,11 +177,13 @@ def score(
         click.echo(format_receipt(outcome, tariff))
 
 
-@click.command()
+@command("solo solve 1 --trumps D --side 3,4", 'solo solve 1 --history "pass solo:S KH 7H"')
 @click.argument("deal")
-@click.option("--history", default="", metavar="MOVES", help="Solve from after these moves.")
+@click.option("--history", default="", metavar="MOVES", help="Start after these moves.")
 @click.option("--trumps", metavar="SUIT", help="C, D, H or S.  [default: those of --history]")
-@click.option("--side", metavar="SEATS", help="One seat, or two as in 1,3.  [default: declarers]")
+@click.option(
+    "--side", metavar="SEATS", help="One seat, or two as in 1,3.  [default: the declarer's side]"
+)
 @rule_option
 @json_option
 def solve(
@@ -158,8 +194,9 @@ def solve(
     variants: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Find a side's tricks with all cards open: at best play, and after each next card.
+    """Find how many tricks a side takes, with all cards open.
 
+    DEAL is a deal number, or four hands in quotes with / between them.
     Give --trumps and --side, or a --history that goes at least as far as the trumps.
     """
     hands, suit, seats, played = _position(deal, history, trumps, side, variants)

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import click
 
-from dealkit.cli.options import Count, json_option, rule_option, seed_option
+from dealkit.batch.declarations import Topic
+from dealkit.cli.completion import NameAmong
+from dealkit.cli.help import command
+from dealkit.cli.options import Count, flag, json_option, seed_option
 from dealkit.cli.program import echo_json
 from dealkit.deals import (
     LARGEST_SEED,
@@ -23,36 +26,67 @@ from solo_sim.advice.hand import (
     parse_dealt_hand,
     what_is_known,
 )
-from solo_sim.commands.shared import EFFORT, SEAT, effort_option, tariff_option
+from solo_sim.batches.options import PLAYER_NAMES
+from solo_sim.commands.shared import EFFORT, SEAT, effort_option, rule_option, tariff_option
 from solo_sim.plain.cards import Hands, parse_hands
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import cards_played_by, parse_line, trumps_after
 from solo_sim.plain.settlement import read_tariff
 from solo_sim.players.defaults import ADVICE_EFFORT
-from solo_sim.players.descriptions import EVERY_FORM, caveats
+from solo_sim.players.descriptions import caveats
 from solo_sim.players.names import parse_players
 from solo_sim.terminal.output import WrappingConsole, show
 
 
-@click.command()
+@command(
+    'solo advise "QS 7H AH AC JD TS" --seat 1',
+    'solo advise "QC QS ?? ?? ?? ??" --seat 2 --history pass',
+)
 @click.argument("hand", nargs=-1, required=True, metavar="HAND")
-@click.option("--seat", type=SEAT, required=True, help="Yours. Seat 1 bids and leads first.")
-@click.option("--history", default="", metavar="MOVES", help='The moves so far: "pass question …".')
-@click.option("--caller", type=SEAT, help="In a Verscheih, the seat with the Queen of clubs.")
-@click.option("--partner", type=SEAT, help="In a Verscheih or a Large, the seat that was called.")
-@click.option("--swept", is_flag=True, help="One side has just taken the first four tricks.")
-@click.option(
+@flag(
+    "--seat",
+    type=SEAT,
+    required=True,
+    topic=Topic.GAME,
+    help="Your seat. Seat 1 bids and leads first.",
+)
+@flag(
+    "--history",
+    default="",
+    metavar="MOVES",
+    topic=Topic.GAME,
+    help='The moves so far: "pass question …".',
+)
+@flag(
+    "--caller",
+    type=SEAT,
+    topic=Topic.GAME,
+    help="In a Verscheih, the seat with the Queen of clubs.",
+)
+@flag(
+    "--partner",
+    type=SEAT,
+    topic=Topic.GAME,
+    help="In a Verscheih or a Large, the seat that was called.",
+)
+@flag(
+    "--swept", is_flag=True, topic=Topic.GAME, help="One side has just taken the first four tricks."
+)
+@flag(
     "--players",
+    type=NameAmong(PLAYER_NAMES),
     default="master",
     show_default=True,
     metavar="A,B,C,D",
-    help="Whom to assume in seats 1 to 4, or one for all. Your own seat's plays your later moves.",
+    topic=Topic.PLAYERS,
+    help="Whom to assume in seats 1 to 4, or one for all; listed below. The one in your seat"
+    " makes your later moves.",
 )
-@click.option(
+@flag(
     "--effort",
     type=EFFORT,
     default=ADVICE_EFFORT,
-    help=f"The deals to sample.  [default: {ADVICE_EFFORT:,}]",
+    help=f"How often to guess the other hands.  [default: {ADVICE_EFFORT:,}]",
 )
 @seed_option
 @tariff_option
@@ -72,9 +106,10 @@ def advise(
     variants: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Give the expected pay of each legal move. HAND is your cards, as dealt or as still held.
+    """Suggest a bid or a card, and say what each move should pay.
 
-    For a bid, it may have ?? for any card: "QC QS ?? ?? ?? ??".
+    HAND is your cards, as dealt or as still held: QS is the Queen of spades, and TS the ten.
+    For a bid, ?? stands for any card.
     """
     rules = Rules.parse(variants)
     tariff = read_tariff(tariff_file)
@@ -125,22 +160,41 @@ def advise(
         show("\n".join([format_advice(advice, names, what_is_known(imagined)), *notes]))
 
 
-@click.command()
+@command("solo play", "solo play --players timid,steady,bold --deals 4")
 @click.argument("deal", nargs=-1, metavar="[DEAL]")
-@click.option(
+@flag(
     "--players",
+    type=NameAmong(PLAYER_NAMES),
     default="expert",
     show_default=True,
     metavar="A,B,C",
-    help=f"The three after you, or one for all: {EVERY_FORM}.",
+    topic=Topic.PLAYERS,
+    help="The three players after you, or one for all; listed below.",
 )
-@click.option("--deals", type=Count(1, LAST_DEAL), help="How many.  [default: until you quit]")
-@click.option("--first", type=Count(1, LAST_DEAL), help="The first deal.  [default: each random]")
-@click.option("--seat", type=SEAT, default=1, help="Yours in the first deal.  [default: 1]")
+@flag(
+    "--deals",
+    type=Count(1, LAST_DEAL),
+    topic=Topic.DEALS,
+    help="How many deals.  [default: until you quit]",
+)
+@flag(
+    "--first",
+    type=Count(1, LAST_DEAL),
+    topic=Topic.DEALS,
+    help="Play the deals in order, from this number.  [default: random deals]",
+)
+@flag(
+    "--seat",
+    type=SEAT,
+    default=1,
+    topic=Topic.PLAYERS,
+    help="Your seat in the first deal.  [default: 1]",
+)
 @effort_option
-@click.option(
+@flag(
     "--seed",
     type=Count(0, LARGEST_SEED),
+    topic=Topic.DEALS,
     help="The same seed brings the same deals, and the same play by the others.",
 )
 @tariff_option
@@ -156,7 +210,7 @@ def play(
     tariff_file: Path | None,
     variants: Sequence[str],
 ) -> None:
-    """Play an evening in the terminal against three computer players.
+    """Play in the terminal against three computer players.
 
     DEAL is the first deal: its number, or four hands with / between them.
     After each deal you can review it, play it again, or save it for `solo replay`.

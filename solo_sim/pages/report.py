@@ -15,6 +15,7 @@ from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
 from solo_sim.plain.cards import SEATS
+from solo_sim.plain.descriptions import VARIANT_DESCRIPTIONS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
 from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS
 from solo_sim.summaries import compare
@@ -35,8 +36,7 @@ TERMS = {
     "held": "a what-if question: these cards are put into those seats in every deal",
     "history": "a what-if question: every game is made to start with these moves",
     "effort": "how many guesses at the other hands an expert tries",
-    "bidding=first": "the first bid ends the bidding",
-    "bidding=overcall": "a later seat may outbid with a higher game",
+    **VARIANT_DESCRIPTIONS,
     **SHARED_TERMS,
 }
 

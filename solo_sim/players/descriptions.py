@@ -16,6 +16,13 @@ PLAYER_DESCRIPTIONS = {
     "master": "learned in self-play, no search",
     "expert": "like master, but tries each card on guesses at the other hands",
 }
+PLAYER_FORMS = {
+    "expert@EFFORT": "the expert with its own --effort, as in expert@8",
+    "BIDS+CARDS": "one player's bids and another's cards, as in steady+master",
+    "steady:FILE.toml": "with your own thresholds for bidding",
+    "book:FILE": "with bids from `solo book`; so too master:FILE, expert:FILE",
+    "FILE.py:Class": "your own player, in Python",
+}
 EVERY_FORM = (
     f"{', '.join(BUILT_IN)}, steady:FILE.toml, book:FILE, master:FILE, expert:FILE,"
     " expert@EFFORT, BIDS+CARDS or FILE.py:Class"

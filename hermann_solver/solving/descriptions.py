@@ -1,0 +1,10 @@
+"""The solvers of names.py, as help and reports describe them."""
+
+SOLVER_DESCRIPTIONS = {
+    "portfolio": "the default solver: narrow and dfs in turns",
+    "narrow": "follows a hand-made evaluation and skips most moves, so it proves no loss",
+    "best-first": "a complete search, led by a hand-made evaluation",
+    "dfs": "a complete depth-first search, made to prove losses",
+    "unpruned": "the reference: tries every legal move",
+}
+SOLVER_FORMS = {"best-first:FILE.toml": "with your own weights: see `hermann weights`"}

@@ -1,6 +1,7 @@
 """Positions for tests."""
 
 import random
+from collections import defaultdict
 from itertools import product
 
 from dealkit.cards import RANKS, Card
@@ -23,15 +24,16 @@ def wander(deal, rules, moves):
 
 def winning_order(rng, rules):
     """The two packs in an order that the pile takes."""
-    spare = rng.sample(PACK, len(PACK))
+    spare = defaultdict(list)
+    for card in rng.sample(PACK, len(PACK)):
+        spare[card.rank, card.is_red].append(card)
     kings = [True, False] * 4 if rng.random() < 0.5 else [False, True] * 4
     if rules.kings == "any":
         rng.shuffle(kings)
     order: list[Card] = []
     for king_is_red, (step, rank) in product(kings, enumerate(reversed(RANKS))):
         is_red = king_is_red == (step % 2 == 0)
-        order.append(next(card for card in spare if (card.rank, card.is_red) == (rank, is_red)))
-        spare.remove(order[-1])
+        order.append(spare[rank, is_red].pop(0))
     return order
 
 

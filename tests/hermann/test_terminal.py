@@ -59,10 +59,10 @@ def leads_forward(position):
         position = waiting.pop()
         for move in engine.legal_moves(position):
             after = engine.replay(position, [move])
-            if after.is_won or len(after.as_seen().unseen_cards()) < hidden:
-                return True
-            if repr(after) not in seen:
-                seen.add(repr(after))
+            if (key := repr(after)) not in seen:
+                if after.is_won or len(after.as_seen().unseen_cards()) < hidden:
+                    return True
+                seen.add(key)
                 waiting.append(after)
     return None if waiting else False
 

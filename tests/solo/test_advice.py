@@ -10,6 +10,7 @@ import pytest
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
 from solo_sim import api
+from solo_sim.advice import weighing
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.advice.text import advice_in_a_sentence
 from solo_sim.advice.weighing import Advice, MoveSequence, Option, _ranked, advise
@@ -33,6 +34,12 @@ def advice(hand, *options):
     return {option["move"]: option for option in result["moves"]}, result
 
 
+@pytest.fixture
+def one_table(monkeypatch):
+    """For tests of the pay alone. The other table only breaks ties, and `master` is slow at it."""
+    monkeypatch.setattr(weighing, "with_other_cards", lambda player, _: player)
+
+
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
 @pytest.mark.parametrize("players", ["timid", "random,book,random,bold"])
 def test_every_real_history_is_understood(players, bidding):
@@ -45,6 +52,7 @@ def test_every_real_history_is_understood(players, bidding):
         assert set(cards_played_by(seat, moves)) == set(game.dealt[seat]) - set(view.hand)
 
 
+@pytest.mark.usefixtures("one_table")
 def test_the_pay_of_a_bid_is_what_it_earns_at_the_table():
     """Deal the other cards at random, keep the deals in which seat 1 passes, and play on."""
     hand, seating, rng = parse_hand("QS 7H AH AC JD TS"), seated("steady"), random.Random(1)
@@ -198,6 +206,7 @@ def test_a_hand_that_is_neither_as_dealt_nor_as_held(hand):
     assert "as dealt, or the 2 still held after TH JH AD QD" in message
 
 
+@pytest.mark.usefixtures("one_table")
 @pytest.mark.parametrize("bid", ["question", "solo:C"])
 def test_a_bid_is_worth_as_much_as_the_best_move_after_it(bid):
     view = ["QS 7H AH AC JD TS", "--seat", 1, "--players", "random,book,book,book"]
@@ -206,6 +215,7 @@ def test_a_bid_is_worth_as_much_as_the_best_move_after_it(bid):
     assert before["pay"]["value"] == pytest.approx(after["pay"]["value"], abs=1.5 * margin)
 
 
+@pytest.mark.usefixtures("one_table")
 def test_picking_the_next_move_does_not_flatter_a_small_sample():
     """The best of six leads on two deals would look cents better than it is."""
     hand, seating = "QS 7H AH AC JD TS", seated("random")
@@ -287,7 +297,13 @@ def test_there_is_no_manille_before_trumps_are_known():
 @pytest.mark.parametrize(
     ("odd_cards", "deals"), [(0, 720), (0.3, 240)], ids=["among masters", "beside an odd player"]
 )
-def test_the_figures_come_true_in_every_phase(odd_cards, deals):
+def test_the_figures_come_true_in_every_phase(odd_cards, deals, monkeypatch):
+    def advice_for(view):
+        with monkeypatch.context() as patch:
+            if view.phase != "call":  # only a move without a sequel counts, so no pick does
+                patch.setattr(weighing, "_FEWEST_TO_PICK_ON", 40)
+            return api.advise(view, effort=40).set_index("move")
+
     master, rng, errors = api.player("master"), random.Random(1), defaultdict(list)
     rare, step = ("tou", "trumps 0"), deals // 80
     for deal in range(1, deals + 1):
@@ -298,7 +314,7 @@ def test_the_figures_come_true_in_every_phase(odd_cards, deals):
             if view.seat == 2 and view.phase == "card" and rng.random() < odd_cards:
                 move = rng.choice(game.legal())
             elif view.seat != 2 and phase not in expected and (deal % step == 0 or phase in rare):
-                row = api.advise(view, effort=40).set_index("move").loc[move]
+                row = advice_for(view).loc[move]
                 if not isinstance(row["then"], str) or view.phase == "call":
                     expected[phase] = view.seat, row["pay"]
             game = game.play(move)

@@ -21,19 +21,19 @@ def cut_loops(start: Board, layout: Layout, line: Integers, trail: Records) -> i
         after = trail[last + 1]
         play(after, layout, move)
         line[kept] = move
-        if _is_for_good(move, trail[last], after):
+        if is_for_good(move, trail[last], after):
             trail[0] = after
             kept, last = kept + 1, 0
         else:
             first_visit = 0
-            while not _have_same_columns(trail[first_visit], after):
+            while not have_same_columns(trail[first_visit], after):
                 first_visit += 1
             kept, last = kept + first_visit - last, first_visit
     return kept
 
 
 @inline
-def _is_for_good(move: Move, before: Board, after: Board) -> bool:
+def is_for_good(move: Move, before: Board, after: Board) -> bool:
     """Whether the move deals, piles or brings up a buried run. No earlier position can follow."""
     if move == DEAL or target_of(move) == PILE:
         return True
@@ -42,7 +42,7 @@ def _is_for_good(move: Move, before: Board, after: Board) -> bool:
 
 
 @inline
-def _have_same_columns(one: Board, other: Board) -> bool:
+def have_same_columns(one: Board, other: Board) -> bool:
     differences = 0
     for index in range(COLUMNS):
         differences |= one["columns"][index] ^ other["columns"][index]

@@ -1,4 +1,4 @@
-"""The referee for solutions: it replays a line on real cards, and writes it in our notation.
+"""The referee of solvers and players: it replays a line on real cards, and writes it down.
 
 It is the plain engine over again, compiled, since a replay in Python takes as long as finding the
 solution. It shares no rule with the searches' moves.py, and is tested against the plain engine.
@@ -23,7 +23,7 @@ Text = NDArray[np.uint8]
 
 RANK_COUNT = len(RANKS)
 ACE, TWO, KING = 0, 1, RANK_COUNT - 1
-NO_WIN = -1
+NO_WIN = ILLEGAL = -1
 MOST_LETTERS = len("TH:10-pile ")  # of a move
 
 REAL_POSITION = np.dtype(
@@ -81,14 +81,21 @@ def lay_out_real_cards(real: RealPosition, deal: int) -> None:
 
 @kernel
 def replay(real: RealPosition, line: Integers, text: Text) -> int:
-    """Play the line and write it. Return the length of the text, or NO_WIN."""
+    """Play a solution and write it. Return the length of the text, or NO_WIN."""
+    letters = follow(real, line, text)
+    return letters if letters != ILLEGAL and real["piled"] == CARDS else NO_WIN
+
+
+@inline
+def follow(real: RealPosition, line: Integers, text: Text) -> int:
+    """Play any line and write it. Return the length of the text, or ILLEGAL."""
     at = 0
     for move in line:
         if not is_legal(real, move):
-            return NO_WIN
+            return ILLEGAL
         at = _write(real, move, text, at)
         play_move(real, move)
-    return max(at - 1, 0) if real["piled"] == CARDS else NO_WIN
+    return max(at - 1, 0)
 
 
 @kernel

@@ -45,6 +45,10 @@ class Entry(ABC):
                 return
             yield row
 
+    def takes_whole_chunks(self) -> bool:
+        """Whether `rows_in_bulk` gives all its rows at once, and so keeps in step with a rival."""
+        return False
+
     def stored_budget(self) -> int:
         return 0
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dealkit.batch.job import Chunk, Job, Needs, Tally
 from dealkit.batch.rows import Arrays, Column, as_arrays, interleaved, joined, one_by_one
@@ -79,9 +80,10 @@ class RowJob(Job[RowTask, Tally]):
             yield RowTask(starts, runs, stored)
 
     def perform(self, task: RowTask, stop: Stop) -> Chunk[Tally]:
-        is_all_new = len(self.entries) == 1 and not any(task.stored)
-        if isinstance(task.starts, range) and is_all_new and not self.with_moves:
-            stretches = self._in_bulk(task.starts, task.runs[0], stop)
+        keep_in_step = len(self.entries) == 1 or all(e.takes_whole_chunks() for e in self.entries)
+        is_all_new = not any(task.stored)
+        if isinstance(task.starts, range) and is_all_new and keep_in_step and not self.with_moves:
+            stretches = self._in_bulk(task.starts, task.runs, stop)
         else:
             stretches = self._deal_by_deal(task, stop)
         for stretch in stretches:
@@ -127,19 +129,16 @@ class RowJob(Job[RowTask, Tally]):
 
     # Making rows. Each way ends early at the stop.
 
-    def _in_bulk(self, deals: range, run: int, stop: Stop) -> Iterator[Stretch]:
-        [entry] = self.entries
-        budget = entry.stored_budget()
+    def _in_bulk(self, deals: range, runs: Sequence[int], stop: Stop) -> Iterator[Stretch]:
         first = deals.start
-        for rows in entry.rows_in_bulk(deals, stop):
-            count = len(rows["seconds"])
-            record: Stored
-            if "moves" in rows:
-                record = _as_stored(run, first, budget, rows)
-            else:
-                columns = {name: column.tolist() for name, column in rows.items()}
-                record = StoredBlock(run, first, first + count - 1, budget, columns)
-            yield Stretch(count, [rows], [record])
+        sources = [entry.rows_in_bulk(deals, stop) for entry in self.entries]
+        for rows in zip(*sources, strict=False):
+            count = len(rows[0]["seconds"])
+            to_store = [
+                _as_stored_in_bulk(run, range(first, first + count), entry.stored_budget(), own)
+                for entry, run, own in zip(self.entries, runs, rows, strict=True)
+            ]
+            yield Stretch(count, rows, to_store)
             first += count
 
     def _deal_by_deal(self, task: RowTask, stop: Stop) -> Iterator[Stretch]:
@@ -175,8 +174,7 @@ class RowJob(Job[RowTask, Tally]):
         return columns
 
     def _rows_by_entry(self, starts: Sequence[Start], stretches: Sequence[Stretch]) -> list[Arrays]:
-        labels = list(map(label, starts))
-        deals = np.array(labels, object if str in map(type, labels) else np.int64)
+        deals = _deal_column(starts)
         by_entry = []
         for place in range(len(self.entries)):
             rows = {"deal": deals}
@@ -194,6 +192,20 @@ class RowJob(Job[RowTask, Tally]):
         return {"deal": rows["deal"], "name": names} | rows
 
 
+def _deal_column(starts: Sequence[Start]) -> NDArray[Any]:
+    if isinstance(starts, range):  # far quicker than going through it
+        return np.arange(starts.start, starts.stop)
+    labels = list(map(label, starts))
+    return np.array(labels, object if str in map(type, labels) else np.int64)
+
+
 def _as_stored(run: int, start: Start, budget: int, row: Arrays) -> StoredRow:
     [cells] = one_by_one(row)
     return StoredRow(run, store_key(start), budget, {"deal": label(start), **cells})
+
+
+def _as_stored_in_bulk(run: int, deals: range, budget: int, rows: Arrays) -> Stored:
+    if "moves" in rows:
+        return _as_stored(run, deals[0], budget, rows)
+    columns = {name: column.tolist() for name, column in rows.items()}
+    return StoredBlock(run, deals[0], deals[-1], budget, columns)

@@ -1,20 +1,27 @@
 """A player as an entry, and its columns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from time import thread_time
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from dealkit.batch.job import Needs
 from dealkit.batch.rows import Arrays, Column, Columns, as_arrays
 from dealkit.batch.settings import Settings
+from dealkit.batch.store import LARGEST_BLOCK
 from dealkit.errors import located
+from dealkit.jit.kernel import Integers
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
-from hermann_solver.plain.position import Rules
+from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.starts import Start, label, starting_position
+from hermann_solver.players.built_in import Games, play_deals
 from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_bot, play_built_in
@@ -27,7 +34,7 @@ COLUMNS: Columns = {
     "seconds": Column(float, if_unfinished=0),
     "moves": Column(str, if_unfinished=""),
 }
-SECONDS_DIGITS = 4
+SECONDS_DIGITS = 6
 LUCK_DIGITS = 4
 LUCK_UNITS: int = 10**LUCK_DIGITS  # in a win
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
@@ -63,7 +70,7 @@ class PlayerEntry(Entry):
 
     def needs(self) -> Needs:
         return Needs(
-            largest_chunk=LARGEST_CHUNK,
+            largest_chunk=LARGEST_BLOCK if self.takes_whole_chunks() else LARGEST_CHUNK,
             chunks_ahead=CHUNKS_AHEAD,
             largest_pilot=LARGEST_PILOT,
             memory=MEMORY,
@@ -71,29 +78,60 @@ class PlayerEntry(Entry):
             engine=__name__,
         )
 
+    def takes_whole_chunks(self) -> bool:
+        return self.player.is_compiled and not self.removes_luck
+
     def row(self, start: Start, stop: Stop) -> Arrays:
+        with located(f"player {self.player.name}, deal {label(start)}"):
+            if isinstance(start, int) and self.takes_whole_chunks():
+                rows, games = self._play_deals(range(start, start + 1), stop)
+                return rows | as_arrays(COLUMNS, {"moves": games.last_moves})
+            return self._play_one(start, stop)
+
+    def rows_in_bulk(self, deals: range, stop: Stop) -> Iterator[Arrays]:
+        if not self.takes_whole_chunks():
+            yield from super().rows_in_bulk(deals, stop)
+            return
+        rows, _ = self._play_deals(deals, stop)
+        if not stop.is_set():
+            yield rows
+
+    def _play_deals(self, deals: range, stop: Stop) -> tuple[Arrays, Games]:
+        """Their whole time is shared out by their decisions, for which their moves stand."""
+        _load_kernels(self.player)
+        began = thread_time()
+        games = play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)
+        seconds = thread_time() - began
+        shares = (games.lengths + 1) / (games.lengths.sum() + len(deals))
+        return _rows_of(games.piled, games.lengths, seconds * shares), games
+
+    def _play_one(self, start: Start, stop: Stop) -> Arrays:
         if not self.player.script:
             _load_kernels(self.player)
         deal = start if isinstance(start, int) else None
         position = starting_position(start, self.rules)
         random_state = int(players_stream(deal or 0, self.seed))
         began = thread_time()
-        with located(f"player {self.player.name}, deal {label(start)}"):
-            if self.player.script:
-                line, end = play_bot(self.player.script, position, random_state, stop)
-            else:
-                line, end = play_built_in(self.player, position, self.effort, random_state, stop)
-        seconds = thread_time() - began
-        cells = {
-            "won": int(end.is_won),
-            "piled": len(end.pile),
-            "length": len(line),
-            "seconds": round(seconds, SECONDS_DIGITS),
-            "moves": format_line(line),
-        }
+        if self.player.script:
+            line, end = play_bot(self.player.script, position, random_state, stop)
+        else:
+            line, end = play_built_in(self.player, position, self.effort, random_state, stop)
+        rows = _rows_of(len(end.pile), len(line), thread_time() - began)
+        cells: dict[str, object] = {"moves": format_line(line)}
         if self.removes_luck:
             cells["luck"] = round(luck(position, deal, line), LUCK_DIGITS)
-        return as_arrays(COLUMNS, cells)
+        return rows | as_arrays(COLUMNS, cells)
+
+
+def _rows_of(piled: Integers | int, length: Integers | int, seconds: ArrayLike) -> Arrays:
+    """Of one game, or of several."""
+    cells = {
+        "won": piled == len(PACK),
+        "piled": piled,
+        "length": length,
+        "seconds": np.round(np.asarray(seconds), SECONDS_DIGITS),
+    }
+    return as_arrays(COLUMNS, cells)
 
 
 @cache

@@ -1,33 +1,124 @@
-"""Asking any built-in player for its moves."""
+"""Asking any built-in player for its moves, or for whole games."""
 
+import threading
 from collections.abc import Iterator
+from functools import cache
 from itertools import count
-from threading import Event
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from dealkit.errors import InputError
+from dealkit.jit.kernel import Integers, Records
 from dealkit.jit.splitmix import GOLDEN
+from dealkit.system.threads import Stop
 from hermann_solver.compiled import moves as packed
-from hermann_solver.compiled.board import pack
+from hermann_solver.compiled.board import Layout, pack, set_rules
 from hermann_solver.compiled.lines import unpack_move
+from hermann_solver.compiled.replay import copy_position
+from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
-from hermann_solver.plain.position import Position
+from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players.choosers import BUILT_IN, ChooserInputs
+from hermann_solver.players.limits import LONGEST_GAME
 from hermann_solver.players.names import Player
-from hermann_solver.players.view import count_unseen
+from hermann_solver.players.view import count_unseen, seen_in_any_deal
+from hermann_solver.players.whole_games import (
+    NO_NUMBER,
+    OUTCOME,
+    TOO_LONG,
+    CardTable,
+    new_card_table,
+)
+from hermann_solver.proof.prover import LONGEST_LINE
+
+
+class Games(NamedTuple):
+    """Those that were finished before any stop."""
+
+    piled: Integers
+    lengths: Integers
+    last_line: Integers
+    last_moves: str  # as they are written
 
 
 def built_in_moves(
-    player: Player, effort: int, random_state: int, position: Position, stop: Event | None = None
+    player: Player, effort: int, random_state: int, position: Position, stop: Stop | None = None
 ) -> Iterator[Move]:
     """The player's moves, until it resigns. The caller makes each one in `position`."""
     board, layout = pack(position)
     _, seen = pack(position.as_seen())
-    inputs = ChooserInputs(seen, player.contents, player.effort or effort, stop)
-    choose = BUILT_IN[player.kind].new_chooser(inputs)
+    write_moves = BUILT_IN[player.kind].write_moves
+    memory = _memory_of(player, effort, seen, stop or Stop())
+    line = np.empty(LONGEST_LINE, np.int16)
     for decision in count(1):
         count_unseen(board, layout, seen)
-        line = choose(board, (random_state + decision * int(GOLDEN)) % 2**64)
-        if not line:
+        state = np.uint64((random_state + decision * int(GOLDEN)) % 2**64)
+        length = write_moves(board, seen, memory, state, line)
+        if not length:
             return
-        for move in line:
+        for move in line[:length].tolist():
             packed.play(board, layout, move)
             yield unpack_move(position, move)
+
+
+def play_deals(
+    player: Player, effort: int, deals: range, rules: Rules, seed: int, stop: Stop
+) -> Games:
+    table = _own_table()
+    set_rules(table.state["layout"], rules)
+    set_rules(table.state["real"], rules)
+    table.state["seen"] = _seen_under(rules)
+    return _played(player, effort, table, deals, seed, stop)
+
+
+def play_position(
+    player: Player, effort: int, start: Position, random_state: int, stop: Stop
+) -> Games:
+    table = _own_table()
+    table.state["board"], table.state["layout"] = pack(start)
+    _, table.state["seen"] = pack(start.as_seen())
+    copy_position(table.state["real"], start)
+    table.state["random_state"] = random_state
+    return _played(player, effort, table, range(NO_NUMBER, NO_NUMBER + 1), 0, stop)
+
+
+def _played(
+    player: Player, effort: int, table: CardTable, deals: range, seed: int, stop: Stop
+) -> Games:
+    play_games = BUILT_IN[player.kind].play_games
+    assert play_games
+    table.state["longest_game"] = LONGEST_GAME
+    memory = _memory_of(player, effort, table.state["seen"], stop)
+    outcomes: Records = np.zeros(len(deals), OUTCOME)
+    outcomes = outcomes[: play_games(table, memory, deals.start, seed, stop.flag, outcomes)]
+    if TOO_LONG in outcomes["length"]:
+        raise InputError(f"move {LONGEST_GAME + 1}: the game does not end")
+    _, length, letters = outcomes[-1].item() if len(outcomes) else (0, 0, 0)
+    return Games(
+        piled=outcomes["piled"],
+        lengths=outcomes["length"],
+        last_line=table.line[:length].copy(),
+        last_moves=table.text[:letters].tobytes().decode(),
+    )
+
+
+def _memory_of(player: Player, effort: int, seen: Layout, stop: Stop) -> Any:
+    inputs = ChooserInputs(seen, player.contents, player.effort or effort, stop)
+    return BUILT_IN[player.kind].new_memory(inputs)
+
+
+@cache
+def _seen_under(rules: Rules) -> Layout:
+    return seen_in_any_deal(engine.lay_out(1, rules))
+
+
+_of_threads = threading.local()
+
+
+def _own_table() -> CardTable:
+    """The calling thread's. Allocating it takes longer than a quick game does."""
+    if not hasattr(_of_threads, "table"):
+        _of_threads.table = new_card_table()
+    table: CardTable = _of_threads.table
+    return table

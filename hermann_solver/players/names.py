@@ -53,6 +53,11 @@ class Player(NamedTuple):
         return fingerprint(self.contents) if self.file else None
 
     @property
+    def is_compiled(self) -> bool:
+        """Whether it plays whole games in a kernel."""
+        return self.kind != BOT and BUILT_IN[self.kind].play_games is not None
+
+    @property
     def ignored_settings(self) -> set[str]:
         """Those of a run's settings that make no difference to this player's games."""
         if self.kind == BOT:

@@ -1,4 +1,4 @@
-"""The referee of a game with cards hidden: one loop, for built-in players and users' bots alike.
+"""The referee of a game with cards hidden, move by move. whole_games.py is its compiled form.
 
 A game ends when it is won, or when the player resigns or repeats a position. Suits play no part
 in Hermann, so two positions that differ only in cards of the same rank and colour are the same.
@@ -13,13 +13,14 @@ from typing import NamedTuple
 from dealkit.bots.scripts import blamed
 from dealkit.bots.sources import Source
 from dealkit.errors import IllegalMoveError, InputError
+from dealkit.system.threads import Stop
 from hermann_solver.compiled.board import CODES
-from hermann_solver.compiled.lines import RefereeError
+from hermann_solver.compiled.lines import RefereeError, replayed
 from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import Column, Position
-from hermann_solver.players.built_in import built_in_moves
+from hermann_solver.players.built_in import built_in_moves, play_position
 from hermann_solver.players.called import forget_plans
 from hermann_solver.players.limits import LONGEST_GAME
 from hermann_solver.players.names import Player
@@ -39,8 +40,11 @@ def play_built_in(
     start: Position,
     effort: int = 1,
     random_state: int = 0,
-    stop: Event | None = None,
+    stop: Stop | None = None,
 ) -> PlayedGame:
+    if player.is_compiled:
+        games = play_position(player, effort, start, random_state, stop or Stop())
+        return PlayedGame(*replayed(start, games.last_line.tolist()))
     return play_game(partial(built_in_moves, player, effort, random_state, stop=stop), start, stop)
 
 

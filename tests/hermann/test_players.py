@@ -9,7 +9,7 @@ from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_line
 from hermann_solver.plain.position import EVERY_RULES, Column, Position, Rules
-from hermann_solver.players import referee
+from hermann_solver.players import built_in, referee
 from hermann_solver.players.limits import LONGEST_GAME
 from hermann_solver.players.names import BUILT_IN, Player, parse_player
 from hermann_solver.players.referee import play_bot, play_built_in, play_game
@@ -81,9 +81,10 @@ def test_a_position_is_repeated_whatever_the_suits():
 def test_every_player_may_make_the_most_moves_and_no_more(name, monkeypatch):
     start = engine.lay_out(1, Rules())
     line = line_of(name, start)
-    monkeypatch.setattr(referee, "LONGEST_GAME", len(line))
+    judge = built_in if name == "greedy" else referee
+    monkeypatch.setattr(judge, "LONGEST_GAME", len(line))
     assert line_of(name, start) == line
-    monkeypatch.setattr(referee, "LONGEST_GAME", len(line) - 1)
+    monkeypatch.setattr(judge, "LONGEST_GAME", len(line) - 1)
     with pytest.raises(InputError, match=f"move {len(line)}: the game does not end"):
         line_of(name, start)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.findings import losses
@@ -16,7 +17,7 @@ from hermann_solver import api
 from hermann_solver.pages.figures import settled_by_budget
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS
-from hermann_solver.summaries.saved_runs import Solved
+from hermann_solver.summaries.saved_rows import Searches
 
 EVERY_DEAL = "hermann_deals.parquet"
 VERDICT = ["deal", "result", "positions", "length"]
@@ -97,7 +98,13 @@ def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
 
 def _solvers_chart(searches: pd.DataFrame) -> str:
     solvers = {
-        str(name): [Solved(*row) for row in rows[list(Solved._fields)].to_numpy()]
+        str(name): Searches(
+            deals=rows["deal"].to_numpy(np.int64),
+            results=pd.Categorical(rows["result"], RESULTS).codes,
+            positions=rows["positions"].to_numpy(np.int64),
+            lengths=rows["length"].to_numpy(np.int64),
+            budgets=rows["budget"].to_numpy(np.int64),
+        )
         for name, rows in searches.groupby("name", sort=False)
     }
     return settled_by_budget(solvers).svg

@@ -7,15 +7,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from dealkit.batch.settings import format_setting
 from dealkit.bots.sources import has_unversioned_bot
 from dealkit.errors import InputError, located
+from dealkit.files.cells import Cells, Row
 from dealkit.files.formats import as_written
-from dealkit.files.spreadsheets import CsvTable, parse_whole_cell
-from dealkit.files.tables import open_table
+from dealkit.files.spreadsheets import parse_whole_cell
+from dealkit.files.tables import CsvTable, open_table
+from dealkit.jit.kernel import Integers
 
 SavedSettings = tuple[tuple[str, str], ...]  # names and texts, in the order of the game's layout
-CsvRow = dict[str, str]
 
 _TRUTHS = {"true": "yes", "wahr": "yes", "false": "no", "falsch": "no"}
 _BITS = {"1": "yes", "0": "no"}
@@ -38,22 +41,25 @@ def saved_settings(stored: Mapping[str, object], layout: FileLayout) -> SavedSet
 
 
 def read_rows(
-    path: Path, layout: FileLayout, take: Callable[[str, SavedSettings, CsvRow], None]
+    path: Path, layout: FileLayout, take: Callable[[str, SavedSettings, Cells], None]
 ) -> None:
-    """Give `take` the command, the settings and the cells of each row."""
+    """Give `take` the command, the settings and the cells of each batch of rows that share them."""
+
+    def settings_of(row: Row) -> SavedSettings:
+        cells = tuple(row.items())
+        if has_unversioned_bot(row):
+            cells += (("file", str(path)),)
+        return _parse_settings(cells, layout.settings, layout.numbers, layout.switches)
+
     table = open_table(path)
     with located(path):
         command = _command_of(table.names, layout.needed)
         setting_names = _settings_among(table.names, layout)
-        has_bots = "contents" in map(unnumbered, setting_names)
         line = 0
-        for line, row in table.rows():
-            with located(f"{table.unit} {line}"):
-                cells = tuple((name, row[name]) for name in setting_names)
-                if has_bots and has_unversioned_bot(row):
-                    cells += (("file", str(path)),)
-                settings = _parse_settings(cells, layout.settings, layout.numbers, layout.switches)
-                take(command, settings, row)
+        for batch in table.batches():
+            for settings, cells in batch.groups(setting_names, settings_of):
+                take(command, settings, cells)
+            line = batch.numbers.max(initial=line)
         if not line:
             raise InputError("there are no rows")
         if line == _ROWS_IN_A_SPREADSHEET and isinstance(table, CsvTable):
@@ -80,7 +86,14 @@ def _settings_among(names: Sequence[str], layout: FileLayout) -> list[str]:
     return [name for name in between if name and unnumbered(name) not in layout.results]
 
 
-def one_of(row: CsvRow, column: str, choices: Sequence[str]) -> str:
+def first_conflict(deals: Integers, *columns: Integers) -> int | None:
+    """The place of the first row that differs from an earlier one of the same deal."""
+    _, firsts, back = np.unique(deals, return_index=True, return_inverse=True)
+    differs = np.any([column[firsts][back] != column for column in columns], axis=0)
+    return int(differs.argmax()) if differs.any() else None
+
+
+def one_of(row: Row, column: str, choices: Sequence[str]) -> str:
     for choice in choices:
         if row[column].lower() == choice.lower():
             return choice

@@ -7,6 +7,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from math import inf
 from pathlib import Path
 from time import monotonic
@@ -26,6 +27,7 @@ _NOT_A_STORE = "is not a store of hermann-solo, and is left as it is"
 _HEADER = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
 _SECONDS_IN_A_TRY = 0.25
 _SILENT_TRIES = 8
+_ROWS_AT_ONCE = 30_000
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -161,13 +163,36 @@ class Store:
         for block in sorted({block for span in spans for block in self._ask(query, run, *span)}):
             yield from (row for row in _rows_in(block) if row.deal in deals)
 
-    def every_row(self, run: int) -> Iterator[StoredRow]:
-        query = "SELECT deal, budget, row FROM rows WHERE run = ? ORDER BY deal, budget"
-        for deal, budget, row in self._ask(query, run):
-            yield StoredRow(run, deal, budget, json.loads(row))
-        if self._format > 1:
-            for block in self._ask("SELECT * FROM blocks WHERE run = ? ORDER BY first", run):
-                yield from _rows_in(block)
+    def columns_of(self, run: int, names: Sequence[str]) -> Iterator[dict[str, list[Any]]]:
+        """All of a run's rows, many at a time, with `deal` and `budget`. A gap is None."""
+        gathered = defaultdict[str, list[Any]](list)
+        for piece in chain(self._single_rows(run, names), self._blocks(run, names)):
+            for name, cells in zip(["deal", "budget", *names], piece, strict=True):
+                gathered[name] += cells
+            if len(gathered["deal"]) >= _ROWS_AT_ONCE:
+                yield gathered
+                gathered = defaultdict(list)
+        if gathered:
+            yield gathered
+
+    def _single_rows(self, run: int, names: Sequence[str]) -> Iterator[Iterable[Iterable[Any]]]:
+        cells = ", ".join(f"json_extract(row, '$.{name}')" for name in names)
+        query = f"""SELECT deal, budget, {cells} FROM rows
+            WHERE run = ? AND (deal, budget) > (?, ?) ORDER BY deal, budget LIMIT {_ROWS_AT_ONCE}"""
+        after = 0, 0
+        while found := self._ask(query, run, *after):
+            yield zip(*found, strict=True)
+            after = found[-1][:2]
+
+    def _blocks(self, run: int, names: Sequence[str]) -> Iterator[Iterable[Iterable[Any]]]:
+        if self._format == 1:
+            return
+        query = "SELECT first, last, budget, columns FROM blocks WHERE run = ? ORDER BY first"
+        for first, last, budget, packed in self._ask(query, run):
+            columns = json.loads(zlib.decompress(packed))
+            deals = range(first, last + 1)
+            gaps = [None] * len(deals)
+            yield deals, [budget] * len(deals), *(columns.get(name, gaps) for name in names)
 
     def add(self, records: Iterable[Stored]) -> None:
         for record in records:

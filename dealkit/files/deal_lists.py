@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +17,8 @@ from dealkit.deals import (
     parse_deal_range,
 )
 from dealkit.errors import InputError, located
-from dealkit.files.spreadsheets import WITH_COMMAS, CsvTable, whole_in_column
-from dealkit.files.tables import DealTable, open_table
+from dealkit.files.spreadsheets import WITH_COMMAS
+from dealkit.files.tables import CsvTable, DealTable, open_table
 from dealkit.spelling import spelled
 from dealkit.variants import Choices, format_assignments, parse_variants
 
@@ -85,19 +86,21 @@ def _deals_by_rules(table: DealTable, question: Mapping[str, str]) -> dict[str, 
             raise InputError("it has no column named deal")
         return {"": _listed_deals(table.text)}
     deals = defaultdict[str, set[int]](set)
-    for number, row in table.rows():
-        with located(f"{table.unit} {number}"):
-            deal = whole_in_column(row, "deal", range(1, LAST_DEAL + 1))
-            for name in question:
-                if name in row and fold(row[name]) != fold(question[name]):
-                    raise InputError(
-                        f"its column {name} says that these numbers stood for other cards."
-                        " Ask the same what-if question, or delete that column"
-                    )
-        rules = row.get("rules", "")
-        deals[rules].add(deal)
-        check_list_length(len(deals[rules]))
+    for batch in table.batches():
+        for rules, cells in batch.groups(["rules", *question], partial(_rules_of, question)):
+            deals[rules].update(cells.wholes("deal", range(1, LAST_DEAL + 1)).tolist())
+            check_list_length(len(deals[rules]))
     return deals
+
+
+def _rules_of(question: Mapping[str, str], row: Mapping[str, str]) -> str:
+    for name in question:
+        if name in row and fold(row[name]) != fold(question[name]):
+            raise InputError(
+                f"its column {name} says that these numbers stood for other cards."
+                " Ask the same what-if question, or delete that column"
+            )
+    return row.get("rules", "")
 
 
 def _listed_deals(text: str) -> set[int]:

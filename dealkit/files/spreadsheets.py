@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import islice
+from typing import NamedTuple
 
 from dealkit.errors import InputError
 
@@ -14,6 +15,7 @@ _SEPARATORS = "\t;,|"
 _MOST_LINES_ABOVE = 50  # the header
 _LARGEST_CELL = 100_000_000  # a solution's moves
 
+_LINE = re.compile(r".*\n?")
 _COMMAS_FOR_THOUSANDS = re.compile(f"-?{WITH_COMMAS}")
 _PLAIN = re.compile(r"-?[0-9]{1,19}")
 _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{0,30})?[eE]\+?[0-9]{1,2}")
@@ -26,50 +28,42 @@ _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")  # (4) or 4-
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[0-9]{1,3}[.,]000")
 
 
-class CsvTable:
-    """The header is the first line that has a cell `deal`. Without one, there are no `names`."""
+class Header(NamedTuple):
+    names: list[str]
+    separator: str
+    line: int
+    end: int  # its place in the text
 
-    unit = "line"
 
-    def __init__(self, text: str) -> None:
-        csv.field_size_limit(_LARGEST_CELL)
-        self.text = text
-        self.names: list[str] = []
-        self._lines = (line[0] for line in re.finditer(r".*\n?", text))  # StringIO would copy it
-        for number, line in enumerate(islice(self._lines, _MOST_LINES_ABOVE), 1):
-            for separator in _SEPARATORS:
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-                names = list(map(column_name, cells))
-                if names.count("deal") > 1:
-                    raise InputError(f"line {number}: two columns are named deal")
-                if "deal" in names:
-                    self.names = names
-                    self._header_line = number
-                    self._separator = separator
-                    return
+def find_header(text: str) -> Header | None:
+    """The first line that has a cell `deal`."""
+    csv.field_size_limit(_LARGEST_CELL)
+    end = 0
+    for number, line in enumerate(islice(lines_of(text), _MOST_LINES_ABOVE), 1):
+        end += len(line)
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            names = list(map(column_name, cells))
+            if names.count("deal") > 1:
+                raise InputError(f"line {number}: two columns are named deal")
+            if "deal" in names:
+                return Header(names, separator, number, end)
+    return None
 
-    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row with its line's number, but for empty rows and repeats of the header."""
-        reader = csv.reader(self._lines, delimiter=self._separator, skipinitialspace=True)
-        for cells in reader:
-            line = self._header_line + reader.line_num
-            cells = [cell.strip() for cell in cells]
-            if any(cells[len(self.names) :]):
-                raise InputError(f"line {line} has more cells than the header")
-            if self._separator == ",":  # then a comma is no decimal mark
-                cells = [_without_thousands(cell) if "," in cell else cell for cell in cells]
-            cells = ["" if cell == "NA" else cell for cell in cells]  # R's empty cell
-            row = dict(zip(self.names, cells + [""] * len(self.names), strict=False))
-            if any(cells) and row["deal"].lower() != "deal":
-                yield line, row
+
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text, start))  # StringIO would copy the text
 
 
 def column_name(heading: str) -> str:
     return "_".join(heading.lower().split())
 
 
-def _without_thousands(cell: str) -> str:
-    return cell.replace(",", "") if _COMMAS_FOR_THOUSANDS.fullmatch(cell) else cell
+def tidied(cell: str, separator: str) -> str:
+    cell = cell.strip()
+    if separator == "," and _COMMAS_FOR_THOUSANDS.fullmatch(cell):  # then it is no decimal mark
+        return cell.replace(",", "")
+    return "" if cell == "NA" else cell  # R's empty cell
 
 
 def whole_in_column(row: Mapping[str, str], column: str, allowed: range) -> int:

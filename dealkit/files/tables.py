@@ -2,22 +2,38 @@
 
 import gzip
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from dealkit.errors import InputError, located
-from dealkit.files.spreadsheets import CsvTable, column_name
+from dealkit.files.spreadsheets import column_name, find_header
 from dealkit.files.text import read_text
 
+if TYPE_CHECKING:
+    from dealkit.files.cells import Cells
+
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 30_000
+
+
+class CsvTable:
+    """Without a line that has a cell `deal`, it has no `names`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._header = find_header(text)
+        self.names = self._header.names if self._header else []
+
+    def batches(self) -> Iterator["Cells"]:
+        from dealkit.files.csv_cells import cells_below  # late, to keep help quick
+
+        if self._header:
+            yield from cells_below(self._header, self.text)
 
 
 class ParquetTable:
-    """Gives its cells as text, as a `CsvTable` does. Without a column `deal`, it has no `names`."""
-
-    unit = "row"
+    """Without a column `deal`, it has no `names`."""
 
     def __init__(self, path: Path) -> None:
         from pyarrow import parquet  # late, to keep help quick
@@ -39,28 +55,25 @@ class ParquetTable:
             raise InputError("two columns are named deal")
         self.names = names if "deal" in names else []
 
-    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+    def batches(self) -> Iterator["Cells"]:
+        import numpy as np
+        import pyarrow as pa
+
+        from dealkit.files.cells import Cells, readable
+
+        start = 0
         with _explained("Parquet"):
-            for number, cells in enumerate(self._cells()):
-                indexes = [str(index[number]) for index in self._ranges.values()]
-                yield number + 1, dict(zip(self.names, [*cells, *indexes], strict=True))
-
-    def _cells(self) -> Iterator[tuple[str, ...]]:
-        for batch in self._file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
-            yield from zip(*map(_as_texts, batch.columns), strict=True)
-
-
-def _as_texts(column: Any) -> list[str]:
-    import pyarrow as pa
-
-    if pa.types.is_float64(column.type):
-        with suppress(pa.ArrowInvalid):  # else 10^15 would be written with an exponent
-            column = column.cast("int64")
-    try:
-        texts: list[str] = column.cast("string").fill_null("").to_numpy(False).tolist()
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # a list, or bytes that are no text
-        return list(map(str, column.to_pylist()))
-    return texts
+            for batch in self._file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                batch.validate(full=True)  # a text may be no UTF-8
+                end = start + len(batch)
+                columns = list(map(readable, batch.columns))
+                for index in self._ranges.values():
+                    if len(index) < end:
+                        raise ValueError("its index is too short")
+                    columns.append(pa.array(index[start:end]))
+                named = dict(zip(self.names, columns, strict=True))
+                yield Cells(named, "row", np.arange(start + 1, end + 1))
+                start = end
 
 
 DealTable = CsvTable | ParquetTable

@@ -96,7 +96,7 @@ def _page(files: Sequence[Path]) -> str:
     from hermann_solver.pages import report
     from hermann_solver.summaries import saved_runs
 
-    return report.report(saved_runs.Runs(files))
+    return report.report(saved_runs.read_runs(files))
 
 
 report = report_command(_page, "hermann report deals.csv --out report.html")

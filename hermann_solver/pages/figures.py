@@ -1,34 +1,35 @@
 """The tables and charts of a report."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
-from statistics import median_low
 
 import numpy as np
 
+from dealkit.jit.kernel import Integers
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Table
 from dealkit.stats.control_variates import control_of_wins
 from dealkit.stats.formatting import format_estimate, format_interval
 from dealkit.stats.intervals import NO_CONTROL, bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
+from dealkit.stats.paired import RESULTS, WON
 from hermann_solver.plain.position import PACK
-from hermann_solver.summaries.saved_runs import Deal, Played, Solved, common_budget, luck_products
+from hermann_solver.summaries.saved_rows import Games, Searches, luck_products
 
 _COUNTS = ("Deals", "Won", "Lost", "Unknown")
 
+Solvers = Mapping[str, Searches]
+Players = Mapping[str, Games]
 
-def solver_counts(
-    solvers: Mapping[str, Mapping[Deal, Solved]], budgets: Mapping[str, Collection[int]]
-) -> Table:
+
+def solver_counts(solvers: Solvers, budgets: Mapping[str, Collection[int]]) -> Table:
     """A row for each budget that a solver was given."""
     rows = []
     has_gaps = False
     for label, searches in solvers.items():
         for budget in sorted(budgets[label]):
-            results = Counter(row.result_within(budget) for row in searches.values())
+            results = searches.results_within(budget)
             rows.append([label, f"{budget:,}", *_counts(results)])
-            if short := sum(row.ran_out and row.budget < budget for row in searches.values()):
+            if short := np.count_nonzero(searches.ran_out & (searches.budgets < budget)):
                 rows[-1][-1] += f" ({short:,})"
                 has_gaps = True
     sentence = "A win was replayed, and a loss proved. The unknown deals were settled neither way."
@@ -37,29 +38,26 @@ def solver_counts(
     return Table("Deals won, lost and unknown", sentence, ["Solver", "Budget", *_COUNTS], rows)
 
 
-def player_counts(players: Mapping[str, Mapping[Deal, Played]]) -> Table:
-    rows = [
-        [label, *_counts(Counter(game.result for game in games.values()))]
-        for label, games in players.items()
-    ]
+def player_counts(players: Players) -> Table:
+    rows = [[label, *_counts(games.results)] for label, games in players.items()]
     sentence = "A game is unknown if it was interrupted."
     return Table("Games won, lost and unknown", sentence, ["Player", *_COUNTS], rows)
 
 
-def _counts(results: Counter[str]) -> list[str]:
-    return [
-        f"{n:,}" for n in (results.total(), results["won"], results["lost"], results["unknown"])
-    ]
+def _counts(results: Integers) -> list[str]:
+    return [f"{n:,}" for n in (len(results), *_won_lost_unknown(results))]
 
 
-Solvers = Mapping[str, Collection[Solved]]
+def _won_lost_unknown(results: Integers) -> list[int]:
+    return [int(n) for n in np.bincount(results, minlength=len(RESULTS))]
+
 
 _STEPS_IN_A_DECADE = 4
 _LENGTH_BINS = 14
 
 
 def settled_by_budget(solvers: Solvers) -> Chart:
-    largest = {label: common_budget(rows) for label, rows in solvers.items()}
+    largest = {label: rows.common_budget() for label, rows in solvers.items()}
     top = max(largest.values())
     steps = (round(10 ** (n / _STEPS_IN_A_DECADE)) for n in range(10 * _STEPS_IN_A_DECADE))
     budgets = sorted(
@@ -67,7 +65,7 @@ def settled_by_budget(solvers: Solvers) -> Chart:
     )
     series = {}
     for label, rows in solvers.items():
-        positions = np.sort([row.positions for row in rows if row.result != "unknown"])
+        positions = np.sort(rows.positions[rows.is_settled])
         settled = np.searchsorted(positions, [b for b in budgets if b <= largest[label]], "right")
         series[label] = [rate(int(count), len(rows)) for count in settled]
     ends = {label: format_estimate(rates[-1], 100, 1, "%") for label, rates in series.items()}
@@ -85,8 +83,8 @@ def winnable(solvers: Solvers) -> tuple[Chart, str]:
     """The chart, and its answer in words."""
     rates = {}
     for label, rows in solvers.items():
-        results = [row.result for row in rows]
-        rates[label] = bracketed_rate(results.count("won"), results.count("unknown"), len(rows))
+        won, _, unknown = _won_lost_unknown(rows.results)
+        rates[label] = bracketed_rate(won, unknown, len(rows))
     spans = {label: format_interval(figure, 100, 2, "%") for label, figure in rates.items()}
     sentence = "Unknown deals count as lost at the lower end, and as won at the upper end."
     axis = charts.per_cent("% of deals that can be won", digits=2)
@@ -95,10 +93,8 @@ def winnable(solvers: Solvers) -> tuple[Chart, str]:
 
 
 def solution_lengths(solvers: Solvers) -> list[Chart]:
-    every = {
-        label: [r.length for r in rows if r.result == "won"] for label, rows in solvers.items()
-    }
-    wins = {label: lengths for label, lengths in every.items() if lengths}
+    every = {label: rows.lengths[rows.results == WON] for label, rows in solvers.items()}
+    wins = {label: lengths for label, lengths in every.items() if len(lengths)}
     if not wins:
         return []
     pooled = np.concatenate(list(wins.values()))
@@ -110,7 +106,10 @@ def solution_lengths(solvers: Solvers) -> list[Chart]:
         label: [rate(int(n), len(lengths)) for n in np.histogram(lengths, edges - 0.5)[0]]
         for label, lengths in wins.items()
     }
-    medians = {label: f"{median_low(lengths):,} moves" for label, lengths in wins.items()}
+    medians = {
+        label: f"{np.quantile(lengths, 0.5, method='lower'):,} moves"
+        for label, lengths in wins.items()
+    }
     sentence = f"The share of solutions in each band of {width} moves, but for the very longest."
     chart = charts.curves(
         (edges[:-1] + width / 2).tolist(), series, "Moves in the solution", "% of solutions"
@@ -118,13 +117,13 @@ def solution_lengths(solvers: Solvers) -> list[Chart]:
     return [Chart("Solution lengths", sentence + _listing("The median here", medians), chart)]
 
 
-def games_won(players: Mapping[str, list[Played]], without_luck: bool) -> tuple[Chart, str]:
+def games_won(players: Players, without_luck: bool) -> tuple[Chart, str]:
     """The chart, and its answer in words."""
     rates = {}
     for label, games in players.items():
-        results = Counter(game.result for game in games)
+        won, _, unknown = _won_lost_unknown(games.results)
         control = control_of_wins(luck_products(games)) if without_luck else NO_CONTROL
-        rates[label] = bracketed_rate(results["won"], results["unknown"], len(games), control)
+        rates[label] = bracketed_rate(won, unknown, len(games), control)
     shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
     manner = ", with the luck taken out" if without_luck else ""
     sentence = f"How often the patience comes out for one who sees no hidden card{manner}."
@@ -133,12 +132,12 @@ def games_won(players: Mapping[str, list[Played]], without_luck: bool) -> tuple[
     return Chart(f"Games won{manner}", sentence, picture), answer
 
 
-def cards_piled(players: Mapping[str, list[Played]]) -> Chart:
+def cards_piled(players: Players) -> Chart:
     cards = range(0, len(PACK) + 1, 4)
     series = {}
     means = {}
     for label, games in players.items():
-        piled = np.array([game.piled for game in games if game.piled is not None], int)
+        piled = games.piled[games.is_settled]
         unknown = len(games) - len(piled)
         reached = (int((piled >= least).sum()) for least in cards)
         series[label] = [bracketed_rate(count, unknown, len(games)) for count in reached]

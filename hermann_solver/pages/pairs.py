@@ -1,20 +1,20 @@
 """A report's tests of each pair of runs, on the deals that both have."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.kernel import Integers
 from dealkit.pages.rendering import Table
 from dealkit.stats.control_variates import control_of_difference
-from dealkit.stats.paired import RESULTS, PairedWins, cross_table
+from dealkit.stats.paired import LOST, UNKNOWN, WON, PairedWins, cross_table
 from dealkit.stats.significance import LEVEL
 from dealkit.stats.verdicts import Pair, corrected, verdict
 from hermann_solver.summaries.measures import WINNABLE, WINS, WINS_LESS_LUCK
-from hermann_solver.summaries.saved_runs import Deal, Played, Solved, common_budget, luck_products
-
-T = TypeVar("T")
+from hermann_solver.summaries.merging import R
+from hermann_solver.summaries.saved_rows import Games, Searches, luck_products
 
 _HEADER = ["A against B", "Deals", "Only A", "Only B", "Both", "p", "Better"]
 _EXPLANATION = (
@@ -36,32 +36,30 @@ class _Match(NamedTuple):
     condition: str = ""
 
 
-def solver_tests(
-    solvers: Mapping[str, Mapping[Deal, Solved]], rules: Mapping[str, str]
-) -> PairedTests:
+def solver_tests(solvers: Mapping[str, Searches], rules: Mapping[str, str]) -> PairedTests:
     """Under the same rules, two solvers meet at the largest budget that both have had.
 
     Between rules the question is what can be won, and a spent budget leaves that unknown.
     """
-    budgets = {label: common_budget(searches.values()) for label, searches in solvers.items()}
+    budgets = {label: searches.common_budget() for label, searches in solvers.items()}
     matches = []
     for a, b in combinations(solvers, 2):
         ours, theirs = _shared(solvers[a], solvers[b])
         if rules[a] == rules[b]:
             budget = min(budgets[a], budgets[b])
-            wins = _paired_wins(ours, theirs, _success_within(budget))
+            wins = _paired_wins(_success_within(ours, budget), _success_within(theirs, budget))
             matches.append(_Match(wins.tested(a, b, WINS), wins, f", at budget {budget:,}"))
         else:
-            wins = _paired_wins(ours, theirs, lambda search: search.result)
+            wins = _paired_wins(ours.results, theirs.results)
             matches.append(_Match(wins.tested(a, b, WINNABLE), wins))
     return _tests(matches, _PLAIN_TEST)
 
 
-def player_tests(players: Mapping[str, Mapping[Deal, Played]], without_luck: bool) -> PairedTests:
+def player_tests(players: Mapping[str, Games], without_luck: bool) -> PairedTests:
     matches = []
     for a, b in combinations(players, 2):
         ours, theirs = _shared(players[a], players[b])
-        wins = _paired_wins(ours, theirs, lambda game: game.result)
+        wins = _paired_wins(ours.results, theirs.results)
         if without_luck and wins.deals:
             control = control_of_difference(luck_products(ours, theirs))
             matches.append(_Match(wins.tested(a, b, WINS_LESS_LUCK, control), wins))
@@ -70,23 +68,18 @@ def player_tests(players: Mapping[str, Mapping[Deal, Played]], without_luck: boo
     return _tests(matches, _TEST_WITHOUT_LUCK if without_luck else _PLAIN_TEST)
 
 
-def _shared(a: Mapping[Deal, T], b: Mapping[Deal, T]) -> tuple[list[T], list[T]]:
-    deals = a.keys() & b.keys()
-    return [a[deal] for deal in deals], [b[deal] for deal in deals]
+def _shared(a: R, b: R) -> tuple[R, R]:
+    _, in_a, in_b = np.intersect1d(a.deals, b.deals, assume_unique=True, return_indices=True)
+    return a.only(in_a), b.only(in_b)
 
 
-def _success_within(budget: int) -> Callable[[Solved], str]:
-    def result(search: Solved) -> str:
-        if search.result == "unknown" and not search.ran_out:
-            return "unknown"
-        return "won" if search.result_within(budget) == "won" else "lost"
-
-    return result
+def _success_within(searches: Searches, budget: int) -> Integers:
+    is_won = searches.results_within(budget) == WON
+    return np.select([searches.is_interrupted, is_won], [UNKNOWN, WON], LOST)
 
 
-def _paired_wins(a: Sequence[T], b: Sequence[T], result_of: Callable[[T], str]) -> PairedWins:
-    codes = (np.array([RESULTS.index(result_of(row)) for row in rows]) for rows in (a, b))
-    return PairedWins.of(cross_table(*codes))
+def _paired_wins(results_of_a: Integers, results_of_b: Integers) -> PairedWins:
+    return PairedWins.of(cross_table(results_of_a, results_of_b))
 
 
 def _tests(matches: Sequence[_Match], test: str) -> PairedTests:

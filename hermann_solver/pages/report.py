@@ -1,9 +1,10 @@
 """The page of tables and charts for Hermann."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import Generic, NamedTuple
 
 from dealkit.batch.saved_runs import SavedSettings
+from dealkit.jit.kernel import Integers
 from dealkit.pages.rendering import Section, report_page
 from dealkit.pages.run_labels import describe_span, labels
 from dealkit.pages.terms import SHARED_TERMS, explained
@@ -19,7 +20,8 @@ from hermann_solver.pages.pairs import player_tests, solver_tests
 from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
 from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
 from hermann_solver.solving.descriptions import SOLVER_DESCRIPTIONS
-from hermann_solver.summaries.saved_runs import Deal, Runs, has_luck
+from hermann_solver.summaries.merging import R, Run
+from hermann_solver.summaries.saved_runs import Runs
 
 TERMS = {
     "solver": "a program that sees every card",
@@ -36,8 +38,6 @@ TERMS = {
 
 _PICKED = "Deals that were picked, or stand alone, are counted by themselves and give no rate."
 
-T = TypeVar("T")
-
 
 def report(runs: Runs) -> str:
     sections = [*_solver_sections(runs), *_player_sections(runs)]
@@ -48,14 +48,14 @@ def report(runs: Runs) -> str:
 def _solver_sections(runs: Runs) -> Iterator[Section]:
     given = {run: runs.budgets[run] - {0} or {0} for run in runs.solvers}  # 0 is for interrupted
     are_alike = len(set(map(frozenset, given.values()))) == 1
-    for named, searches, settings, is_picked in _groups(runs.solvers, runs.unpicked):
+    for named, searches, settings, is_picked in _groups(runs.solvers):
         budgets = {label: given[run] for label, run in named.items()}
         counts = figures.solver_counts(searches, budgets)
         solvers = {}
         for label, rows in searches.items():
             settings[label]["budget"] = " and ".join(f"{n:,}" for n in sorted(budgets[label]))
             full = label if are_alike else f"{label}, budget {max(budgets[label]):,}"
-            solvers[full] = list(rows.values())
+            solvers[full] = rows
         shown = [settled_by_budget(solvers), *solution_lengths(solvers)]
         if is_picked:
             yield Section("Picked deals, with every card known", _PICKED, [counts], shown, settings)
@@ -73,17 +73,16 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
 
 
 def _player_sections(runs: Runs) -> Iterator[Section]:
-    for _, games, settings, is_picked in _groups(runs.players, runs.unpicked):
+    for _, games, settings, is_picked in _groups(runs.players):
         counts = figures.player_counts(games)
         if is_picked:
             yield Section("Picked deals, with cards hidden", _PICKED, [counts], [], settings)
             continue
-        players = {label: list(played.values()) for label, played in games.items()}
-        lucky = {label: played for label, played in players.items() if has_luck(played)}
-        chart, rates = games_won(players, without_luck=False)
-        shown = [chart, cards_piled(players)]
+        lucky = {label: played for label, played in games.items() if played.has_luck}
+        chart, rates = games_won(games, without_luck=False)
+        shown = [chart, cards_piled(games)]
         # Figures that stand side by side come from one estimator.
-        all_have_luck = len(lucky) == len(players)
+        all_have_luck = len(lucky) == len(games)
         if lucky:
             chart, adjusted_rates = games_won(lucky, without_luck=True)
             shown.insert(1, chart)
@@ -93,34 +92,30 @@ def _player_sections(runs: Runs) -> Iterator[Section]:
         yield Section("With cards hidden", rates + verdict, [counts, *tests], shown, settings)
 
 
-class _Group(NamedTuple, Generic[T]):
+class _Group(NamedTuple, Generic[R]):
     """All by the runs' labels."""
 
     runs: dict[str, SavedSettings]
-    results: dict[str, dict[Deal, T]]
+    results: dict[str, R]
     settings: dict[str, dict[str, str]]
     is_picked: bool
 
 
-def _groups(
-    runs: Mapping[SavedSettings, Mapping[Deal, T]],
-    unpicked: Mapping[SavedSettings, Collection[Deal]],
-) -> Iterator[_Group[T]]:
+def _groups(runs: Mapping[SavedSettings, Run[R]]) -> Iterator[_Group[R]]:
     """The unpicked deals, and then the picked ones."""
     ordered = sorted(runs)
     for is_picked in False, True:
-        group: _Group[T] = _Group({}, {}, {}, is_picked)
+        group: _Group[R] = _Group({}, {}, {}, is_picked)
         for label, run in zip(labels(ordered), ordered, strict=True):
-            if deals := [deal for deal in runs[run] if (deal in unpicked[run]) != is_picked]:
+            if rows := runs[run].picked if is_picked else runs[run].unpicked:
                 group.runs[label] = run
-                group.results[label] = {deal: runs[run][deal] for deal in deals}
-                group.settings[label] = {"deals": _described(deals, is_picked)} | dict(run)
+                group.results[label] = rows
+                group.settings[label] = {"deals": _described(rows.deals, is_picked)} | dict(run)
         if group.runs:
             yield group
 
 
-def _described(deals: Sequence[Deal], is_picked: bool) -> str:
+def _described(deals: Integers, is_picked: bool) -> str:
     if is_picked:
         return f"{len(deals):,}, which were picked or have gaps, and so count in no rate"
-    numbers = [deal for deal in deals if isinstance(deal, int)]
-    return describe_span(len(numbers), min(numbers), max(numbers))
+    return describe_span(len(deals), deals[0], deals[-1])

@@ -1,6 +1,5 @@
 """The tallies of runs, from files of rows and from stores."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -10,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.batch.saved_runs import (
-    CsvRow,
     FileLayout,
     SavedSettings,
     as_setting,
+    first_conflict,
     one_of,
     read_rows,
     saved_settings,
@@ -21,6 +20,7 @@ from dealkit.batch.saved_runs import (
 from dealkit.batch.store import StoredTally, open_store
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import InputError, located
+from dealkit.files.cells import Cells, Row
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.spreadsheets import whole_in_column
 from dealkit.jit.kernel import Integers
@@ -119,37 +119,34 @@ def _added_up(
     return SavedRun(command, settings, tally, (count, usable[0].first, reached), names, is_whole)
 
 
+_Run = tuple[str, SavedSettings]  # with its command
+_Part = tuple[Integers, Integers]  # deals, and for each its cell or else the pay over four seats
+
+
 class _RunsInFiles:
     def __init__(self) -> None:
-        self._spans = defaultdict[tuple[str, SavedSettings], dict[Path, tuple[int, int]]](
-            dict
-        )  # by file
-        # By run and entry: the deals, and for each its cell or else the pay over four seats.
-        self._entries: dict[
-            tuple[str, SavedSettings], dict[str, tuple[array[int], array[int]]]
-        ] = {}
+        self._spans = defaultdict[_Run, dict[Path, tuple[int, int]]](dict)
+        self._entries = defaultdict[_Run, dict[str, list[_Part]]](dict)
 
-    def take(self, path: Path, command: str, settings: SavedSettings, row: CsvRow) -> None:
-        settings = _in_one_form(command, settings)
-        entries = self._entries.setdefault((command, settings), {})
-        name = as_setting(row["name"]) if command == COMPARE else ""
-        if name not in entries:
-            entries[name] = array("q"), array("q")
-        deals, numbers = entries[name]
-        deal = whole_in_column(row, "deal", _DEALS)
-        deals.append(deal)
-        spans = self._spans[command, settings]
-        first, last = spans.get(path, (deal, deal))
-        spans[path] = min(first, deal), max(last, deal)
-        if command == COMPARE:
-            numbers.append(sum(whole_in_column(row, column, _CENTS) for column in PAY_COLUMNS))
-        else:
-            numbers.append(_cell(tuple(map(row.__getitem__, _OUTCOME))))
+    def take(self, path: Path, command: str, settings: SavedSettings, batch: Cells) -> None:
+        def entry_of(row: Row) -> tuple[_Run, str]:
+            name = as_setting(row["name"]) if command == COMPARE else ""
+            return (command, _in_one_form(command, settings)), name
+
+        for (run, name), cells in batch.groups(["name"], entry_of):
+            deals = cells.wholes("deal", _DEALS)
+            if command == COMPARE:
+                numbers = np.sum([cells.wholes(column, _CENTS) for column in PAY_COLUMNS], axis=0)
+            else:
+                numbers = cells.each(_OUTCOME, lambda row: _cell(tuple(row.values())), np.int64)
+            self._entries[run].setdefault(name, []).append((deals, numbers))
+            ends = int(deals.min()), int(deals.max()), *self._spans[run].get(path, ())
+            self._spans[run][path] = min(ends), max(ends)
 
     def runs(self) -> Iterator[SavedRun]:
         for (command, settings), entries in self._entries.items():
             names = _in_order(entries, dict(settings)["players"])
-            deals, numbers = zip(*(_once_each(*entries[name]) for name in names), strict=True)
+            deals, numbers = zip(*(_once_each(entries[name]) for name in names), strict=True)
             if not all(np.array_equal(some, deals[0]) for some in deals):
                 raise InputError("the entries of a comparison do not have the same deals")
             span = len(deals[0]), int(deals[0][0]), int(deals[0][-1])
@@ -177,14 +174,12 @@ def _in_order(names: Iterable[str], players: str) -> list[str]:
     return sorted(names, key=lambda name: f",{listed},".find(f",{name},"))
 
 
-def _once_each(deals: Sequence[int], numbers: Sequence[int]) -> tuple[Integers, Integers]:
-    distinct, first, back = np.unique(deals, return_index=True, return_inverse=True)
-    kept = np.asarray(numbers)[first]
-    conflicts = np.flatnonzero(kept[back] != numbers)
-    if len(conflicts):
-        deal = deals[conflicts[0]]
-        raise InputError(f"deal {deal} has two different results under the same settings")
-    return distinct, kept
+def _once_each(parts: Sequence[_Part]) -> _Part:
+    deals, numbers = map(np.concatenate, zip(*parts, strict=True))
+    if (row := first_conflict(deals, numbers)) is not None:
+        raise InputError(f"deal {deals[row]} has two different results under the same settings")
+    distinct, firsts = np.unique(deals, return_index=True)
+    return distinct, numbers[firsts]
 
 
 @cache

@@ -106,7 +106,15 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
     def contents():
         with open_store(path) as store:
             runs = store.runs()[:4]
-            return [(r, list(store.every_row(r.id)), list(store.every_tally(r.id))) for r in runs]
+            return [(r, rows_of(store, r.id), list(store.every_tally(r.id))) for r in runs]
+
+    def rows_of(store, run):
+        batches = store.columns_of(run, ["result", "moves"])
+        return [
+            row
+            for some in batches
+            for row in zip(some["deal"], some["result"], some["moves"], strict=True)
+        ]
 
     path = shutil.copy(FORMAT_1, tmp_path / "old.db")
     before = solve, simulate, solo, compare = contents()
@@ -116,9 +124,9 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
     assert [len(solve[1]), len(simulate[1])] == [8, 3]
     assert sum(sum(part.tally[:-9]) for part in solo[2]) == 200_000
     assert sum(part.tally[0][2] for part in compare[2]) == 8
-    for row in (kept.row for kept in solve[1] if kept.row["result"] == "won"):
-        (tmp_path / "moves.txt").write_text(row["moves"])
-        assert run_json("hermann", "replay", row["deal"], tmp_path / "moves.txt")["won"]
+    for deal, _, moves in (row for row in solve[1] if row[1] == "won"):
+        (tmp_path / "moves.txt").write_text(moves)
+        assert run_json("hermann", "replay", deal, tmp_path / "moves.txt")["won"]
     run("hermann", "solve", 7, "--seed", 5, "--store", path)
     run("hermann", "solve", "--deals", 200, "--seed", 5, "--budget", "1e4", "--store", path)
     assert contents() == before

@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 
 import pytest
@@ -37,6 +38,8 @@ def _own_folder(tmp_path_factory, monkeypatch):
 def pytest_configure():
     # A shell starts a background job with Ctrl-C ignored, which child processes would inherit.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Its idle threads spin for a tenth of a second in every process that a test starts.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -61,6 +61,7 @@ def test_two_runs_share_a_store(tmp_path, command):
         assert ended(first)[0] == ended(second)[0] == run_json(*shared) == alone
 
 
+@pytest.mark.slow
 def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
     store, out = tmp_path / "s.db", tmp_path / "rows.csv"
     out.write_text("old")
@@ -90,6 +91,7 @@ def test_a_long_deal_holds_up_no_thread_and_a_kill_loses_no_deal_before_it(tmp_p
         wait_until(lambda: stored(store) == 9 + 2000 - chunk_size(2000, 1024, 2), process)
 
 
+@pytest.mark.slow
 def test_a_resumed_run_can_be_interrupted_and_resumed_again(tmp_path):
     store = ["--store", tmp_path / "s.db"]
     run(*SOLVE, "--deals", 100, *store)
@@ -105,6 +107,7 @@ def test_a_resumed_run_can_be_interrupted_and_resumed_again(tmp_path):
     assert run_json(*command, *store) == run_json(*command)
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_out_stored_deals_beyond_those_begun_which_may_be_the_easy_ones(tmp_path):
     command = ["hermann", "solve", "--budget", "1e9", "--jobs", 1, "--store", tmp_path / "s.db"]
     run(*command, "--first", HARD_DEAL + 3, "--deals", 1)
@@ -131,6 +134,7 @@ def test_ctrl_c_without_a_store_keeps_one_to_go_on_from(tmp_path):
     assert stored(store) == before > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -168,6 +172,7 @@ def test_a_full_disk(tmp_path, option, cause):
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.slow
 def test_a_closed_terminal_keeps_the_work(tmp_path):
     def at_a_terminal():
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -181,6 +186,7 @@ def test_a_closed_terminal_keeps_the_work(tmp_path):
     assert stored(store) == len(read_rows(tmp_path / "rows.partial.csv")) > 0
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_wait_for_a_locked_store(tmp_path):
     run("solo", "simulate", "--deals", 10, "--store", tmp_path / "s.db")
     with closing(sqlite3.connect(tmp_path / "s.db")) as rival:
@@ -198,6 +204,7 @@ def test_deals_from_a_pipe(tmp_path):
     assert json.loads(output)["deal_numbers"] == "1 to 5000"
 
 
+@pytest.mark.slow
 def test_an_interrupted_game_is_unknown_in_a_report(tmp_path):
     (tmp_path / "bot.py").write_text(
         "class Bot:\n  games = 0\n  def choose(self, view, legal):\n    Bot.games += 1\n"

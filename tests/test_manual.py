@@ -49,6 +49,8 @@ def run_on_few_deals(line):
         words = words[: words.index("--scheduler")]
     if words[:2] == ["solo", "chart"]:
         words += ["--deals", FEW["--deals"]]
+    if words[:2] == ["solo", "advise"] and "--effort" not in words:
+        words += ["--effort", FEW["--deals"]]
     with few_deals_for_any_precision():
         printed_by(words)
 

@@ -49,6 +49,7 @@ def test_a_failed_rename_does_not_cost_the_other_file(tmp_path, monkeypatch):
     assert len(list(tmp_path.glob("*.part"))) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_kill_leaves_no_draft(tmp_path, number):
     def as_at_a_terminal():

@@ -227,13 +227,15 @@ def test_overlapping_chunks_in_a_store_count_once(tmp_path):
     for first, deals in (501, 1000), (1, 777), (1444, 2557), (3, 3333):
         run("solo", "simulate", "--first", first, "--deals", deals, "--store", store)
     run("solo", "simulate", "--deals", 4000, "--out", tmp_path / "rows.csv")
-    assert page("solo", store) == page("solo", tmp_path / "rows.csv", store)
-    assert "4,000, from 1 to 4,000" in page("solo", store)
-    assert "left out" not in page("solo", store)
+    text = page("solo", store)
+    assert text == page("solo", tmp_path / "rows.csv", store)
+    assert "4,000, from 1 to 4,000" in text
+    assert "left out" not in text
     (tmp_path / "deals.txt").write_text("7 5000")
     run("solo", "simulate", "--deals-from", tmp_path / "deals.txt", "--store", store)
-    assert "4,000, from 1 to 4,000" in page("solo", store)
-    assert "2 that were picked" in page("solo", store)
+    text = page("solo", store)
+    assert "4,000, from 1 to 4,000" in text
+    assert "2 that were picked" in text
 
 
 def test_the_curve_ends_at_the_budget_that_every_deal_has_had(tmp_path):

@@ -140,7 +140,7 @@ def test_a_flipped_bit_in_parquet_is_never_a_traceback_or_another_figure():
         flipped = contents[:place] + bytes([contents[place] ^ 4]) + contents[place + 1 :]
         Path("flipped.parquet").write_bytes(flipped)
         try:
-            summary = solo.simulate(deals_from="flipped.parquet").summary
+            summary = solo.simulate(deals_from="flipped.parquet", rows=False).summary
         except InputError:
             continue
         assert summary["n"].max() == right["deals"]

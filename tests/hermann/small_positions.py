@@ -37,19 +37,20 @@ def search(start, layout, steps_of, key, room, trial):
     while waiting:
         parent = -heapq.heappop(waiting)[1]
         for step in steps[: steps_of(boards[parent], layout, steps, trial)]:
-            boards[len(seen)] = boards[parent]
-            child = boards[len(seen)]
+            count = len(seen)
+            boards[count] = boards[parent]
+            child = boards[count]
             play(child, layout, step)
             if child["piled"] == CARDS:
-                return WON, boards[: len(seen)]
-            if key(child, layout, trial) not in seen:
-                if len(seen) == room:
+                return WON, boards[:count]
+            seen.add(key(child, layout, trial))
+            if len(seen) > count:
+                if count == room:
                     return TOO_LARGE, boards
                 mess = -2 * child["piled"] - 20 * child["stage"]
                 for column in child["columns"]:
                     mess += 2 * (column & 127) + (column > 0) + 2 * (column >> 16 > 0)
-                heapq.heappush(waiting, (mess, -len(seen)))
-                seen.add(key(child, layout, trial))
+                heapq.heappush(waiting, (mess, -count))
     return LOST, boards[: len(seen)]
 
 

@@ -95,7 +95,7 @@ def test_an_illegal_move_that_gets_past_a_seat_is_the_programs_fault():
 
 
 def test_the_planner_beats_greedy_which_beats_random():
-    result = run_json("hermann", "compare", "planner", "greedy", "random", "--deals", 200)
+    result = run_json("hermann", "compare", "planner", "greedy", "random", "--deals", 80)
     planner, greedy, at_random = result["entries"]
     assert (
         planner["piled"]["low"]

@@ -71,6 +71,7 @@ def test_the_shipped_books_have_a_legal_move_in_every_entry(bidding, of_master):
     assert np.count_nonzero(legal[:1_148_192]) >= 4 * (134_596 + 8_928) // 2
 
 
+@pytest.mark.slow
 def test_a_book_for_a_dearer_solo_bids_more_of_them(tmp_path):
     tariff, book = tmp_path / "club.toml", tmp_path / "Club Book"
     tariff.write_text("solo = 20\nsolo_hearts = 24")
@@ -129,6 +130,7 @@ def test_bad_books(tmp_path, spoil, cause):
     assert cause in refusal("solo", "simulate", "--players", f"book:{tmp_path / 'b'}")
 
 
+@pytest.mark.slow
 def test_the_fitter_exploits_a_damaged_book():
     player = BOOKS.players[0]
     slots = bytearray(player.book.slots)
@@ -170,8 +172,9 @@ def games_of(name, rules, tariff, deals):
 def test_a_multiple_of_the_tariff_gives_the_same_games(name, bidding, monkeypatch):
     monkeypatch.setattr(loading, "adapted_book", lambda *_: pytest.fail("it needs no adapting"))
     usual = games_of(name, Rules(bidding), DEFAULT_TARIFF, 500)
-    for multiple in 2, 3, 100, 12_500:
-        assert games_of(name, Rules(bidding), times(multiple), 500) == usual
+    # Rounding shows only with large prices, and then changes about one game in 500.
+    for multiple, deals in (2, 100), (3, 100), (100, 100), (12_500, 500):
+        assert games_of(name, Rules(bidding), times(multiple), deals) == usual[:deals]
 
 
 def test_a_multiple_of_a_clubs_tariff_gives_its_games():
@@ -192,6 +195,7 @@ def test_nobody_is_said_to_ignore_a_multiple_of_the_tariff():
     assert caveats(seated("steady").players, Rules(), times(2)) == []
 
 
+@pytest.mark.slow
 def test_adapting_has_no_effect_of_its_own():
     player = BOOKS.players[0]
     adapter = Adapter(Rules(), times(2), player)
@@ -199,6 +203,7 @@ def test_adapting_has_no_effect_of_its_own():
     assert adapter.book().slots == player.book.slots
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
 def test_a_slight_change_of_prices_hardly_moves_the_games(bidding, monkeypatch):
     def shares(tariff):

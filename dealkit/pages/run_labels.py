@@ -1,6 +1,8 @@
 """What a page calls each run, and how it describes the run's deals."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from dealkit.batch.saved_runs import SavedSettings
 
@@ -9,13 +11,19 @@ _ALWAYS_COMPARED = ("rules", "tariff")  # other settings are compared only among
 
 def labels(runs: Sequence[SavedSettings]) -> Iterator[str]:
     """Each run's solver or players, with whatever else sets it apart from the others."""
+    namesakes = defaultdict[str, list[SavedSettings]](list)
+    for run in runs:
+        namesakes[_name_of(run)].append(run)
+
+    @cache
+    def shared_among(name: str | None, setting: str) -> set[str]:
+        return _shared_words(runs if name is None else namesakes[name], setting)
+
     for run in runs:
         name = _name_of(run)
-        namesakes = [other for other in runs if _name_of(other) == name]
         differences = []
         for setting, text in run[1:]:
-            rivals = runs if setting in _ALWAYS_COMPARED else namesakes
-            shared = _shared_words(rivals, setting)
+            shared = shared_among(None if setting in _ALWAYS_COMPARED else name, setting)
             for word in text.split():
                 if word not in shared:
                     differences.append(word if "=" in word else f"{setting} {word}")

@@ -20,7 +20,7 @@ from dealkit.stats.moments import moments
 from dealkit.system.threads import MOST_THREADS, Stop, map_chunks, usable_cores
 from hermann_solver.advice.hints import advise
 from hermann_solver.game import Game
-from hermann_solver.jobs.simulate import LUCK_UNITS
+from hermann_solver.jobs.columns import LUCK_UNITS
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules

@@ -11,7 +11,7 @@ from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import cross_products, moments
 from hermann_solver import api
-from hermann_solver.jobs.simulate import LUCK_UNITS
+from hermann_solver.jobs.columns import LUCK_UNITS
 
 PLAYERS = ("planner", "points", "greedy", "random")
 GAMES_IN_A_RUN = (50, 200, 1000)  # drawn from the games played

@@ -19,7 +19,7 @@ from dealkit.stats.intervals import mean, rate
 from dealkit.stats.moments import moments
 from solo_sim.compiled.cards import CARDS, beaters, has
 from solo_sim.compiled.game import GAME, PackedGame, deal_cards, play, start
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import (
     CHOOSING,
     GO_TOU,

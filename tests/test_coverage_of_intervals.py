@@ -7,7 +7,7 @@ from dealkit.stats.intervals import bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.stats.paired import PairedWins
 from dealkit.stats.significance import mcnemar
-from solo_sim.jobs.compare import duplicate_tally
+from solo_sim.jobs.duplicate_tally import duplicate_tally
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.summaries.compare import summarise
 

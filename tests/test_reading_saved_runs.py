@@ -1,5 +1,7 @@
 """Saved runs are read a column at a time, and still as if line by line."""
 
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from dealkit.batch import store
 from dealkit.errors import InputError
 from dealkit.files import csv_cells, tables
 from hermann_solver.summaries.saved_runs import read_runs
-from tests.support import run
+from tests.support import ROOT, run
 
 HEADER = "deal,won,piled,player,rules"
 
@@ -121,3 +123,24 @@ def test_a_store_is_read_whole_in_small_batches(monkeypatch):
     run("hermann", "simulate", "--deals", 300, "--out", "rows.csv", *options)
     piled = only_run("s.db").unpicked.piled
     assert np.array_equal(piled, pd.read_csv("rows.csv")["piled"])
+
+
+@pytest.mark.parametrize(
+    ("game", "package", "options"),
+    [("hermann", "hermann_solver", ["--player", "greedy"]), ("solo", "solo_sim", [])],
+)
+def test_a_report_imports_neither_the_compiler_nor_pandas(game, package, options):
+    for name in "rows.csv", "rows.parquet":
+        run(game, "simulate", "--deals", 9, *options, "--out", name)
+    shutil.copy(ROOT / "tests/cases/store_format_1.db", "old.db")
+    arguments = ["report", "rows.csv", "rows.parquet", "old.db", "--out", "page.html"]
+    code = f"""
+import atexit, sys
+sys.path.insert(0, {str(ROOT)!r})
+atexit.register(lambda: print(*sys.modules))
+from {package}.commands import {game}
+{game}({arguments})
+"""
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "matplotlib" in modules
+    assert not {"numba", "pandas"} & set(modules)

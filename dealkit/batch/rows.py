@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 
 
 class Coded(NamedTuple):

@@ -16,7 +16,7 @@ from dealkit.files.cells import Cells, Row
 from dealkit.files.formats import as_written
 from dealkit.files.spreadsheets import parse_whole_cell
 from dealkit.files.tables import CsvTable, open_table
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 
 SavedSettings = tuple[tuple[str, str], ...]  # names and texts, in the order of the game's layout
 

@@ -7,6 +7,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from dealkit.jit.arrays import Integers as Integers
 from dealkit.jit.cache import KernelCache
 from dealkit.jit.symbols import KernelCompiler
 
@@ -17,7 +18,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 Record = np.void
 Records = NDArray[np.void]
-Integers = NDArray[np.signedinteger[Any]]
 
 
 def kernel(function: F) -> F:

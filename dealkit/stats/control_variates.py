@@ -6,7 +6,7 @@ Each function takes the `cross_products` of an entry's wins and luck, or of thos
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.intervals import NO_CONTROL, Control
 
 FEWEST_OF_EACH = 6  # wins and losses, to tell how much the luck explains

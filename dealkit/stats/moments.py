@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 
 
 class Moments(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.intervals import NO_CONTROL, Control, Estimate, Z
 from dealkit.stats.significance import mcnemar, p_of_no_difference
 from dealkit.stats.verdicts import Measure, Pair

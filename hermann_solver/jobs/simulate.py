@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dealkit.batch.job import Needs
-from dealkit.batch.rows import Arrays, Column, Columns, as_arrays
+from dealkit.batch.rows import Arrays, Columns, as_arrays
 from dealkit.batch.settings import Settings
 from dealkit.batch.store import LARGEST_BLOCK
 from dealkit.errors import located
 from dealkit.jit.kernel import Integers
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
+from hermann_solver.jobs.columns import LUCK_DIGITS, PLAYER_COLUMNS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
@@ -26,17 +27,7 @@ from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_bot, play_built_in
 
-COLUMNS: Columns = {
-    "won": Column(int),
-    "piled": Column(int),
-    "luck": Column(float),  # only if it is removed
-    "length": Column(int, if_unfinished=0),
-    "seconds": Column(float, if_unfinished=0),
-    "moves": Column(str, if_unfinished=""),
-}
 SECONDS_DIGITS = 6
-LUCK_DIGITS = 4
-LUCK_UNITS: int = 10**LUCK_DIGITS  # in a win
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
 WON_BY_THE_PLANNER = 1  # so that the game needs every kernel
 
@@ -52,7 +43,11 @@ class PlayerEntry(Entry):
     removes_luck: bool = False
 
     def columns(self) -> Columns:
-        return {name: each for name, each in COLUMNS.items() if name != "luck" or self.removes_luck}
+        return {
+            name: each
+            for name, each in PLAYER_COLUMNS.items()
+            if name != "luck" or self.removes_luck
+        }
 
     def choices(self) -> Settings:
         choices: dict[str, object] = {"rules": self.rules._asdict(), "player": self.player.name}
@@ -85,7 +80,7 @@ class PlayerEntry(Entry):
         with located(f"player {self.player.name}, deal {label(start)}"):
             if isinstance(start, int) and self.takes_whole_chunks():
                 rows, games = self._play_deals(range(start, start + 1), stop)
-                return rows | as_arrays(COLUMNS, {"moves": games.last_moves})
+                return rows | as_arrays(PLAYER_COLUMNS, {"moves": games.last_moves})
             return self._play_one(start, stop)
 
     def rows_in_bulk(self, deals: range, stop: Stop) -> Iterator[Arrays]:
@@ -120,7 +115,7 @@ class PlayerEntry(Entry):
         cells: dict[str, object] = {"moves": format_line(line)}
         if self.removes_luck:
             cells["luck"] = round(luck(position, deal, line), LUCK_DIGITS)
-        return rows | as_arrays(COLUMNS, cells)
+        return rows | as_arrays(PLAYER_COLUMNS, cells)
 
 
 def _rows_of(piled: Integers | int, length: Integers | int, seconds: ArrayLike) -> Arrays:
@@ -131,7 +126,7 @@ def _rows_of(piled: Integers | int, length: Integers | int, seconds: ArrayLike) 
         "length": length,
         "seconds": np.round(np.asarray(seconds), SECONDS_DIGITS),
     }
-    return as_arrays(COLUMNS, cells)
+    return as_arrays(PLAYER_COLUMNS, cells)
 
 
 @cache

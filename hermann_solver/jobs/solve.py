@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from dealkit.batch.job import Needs
-from dealkit.batch.rows import Arrays, Column, Columns, as_arrays
+from dealkit.batch.rows import Arrays, Columns, as_arrays
 from dealkit.batch.settings import Settings
 from dealkit.batch.store import LARGEST_BLOCK, StoredRow
 from dealkit.system.threads import Stop
+from hermann_solver.jobs.columns import SOLVER_COLUMNS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start
@@ -23,13 +24,6 @@ from hermann_solver.solving.solve import (
     solve_in_a_row,
 )
 
-COLUMNS: Columns = {
-    "result": Column(str, if_unfinished="unknown"),
-    "positions": Column(int, if_unfinished=0),
-    "length": Column(int, if_unfinished=0),
-    "seconds": Column(float, if_unfinished=0),
-    "moves": Column(str, if_unfinished=""),
-}
 SECONDS_DIGITS = 5
 
 
@@ -42,7 +36,7 @@ class SolverEntry(Entry):
     before_shortening: Callable[[SearchResult], None] | None = None
 
     def columns(self) -> Columns:
-        return COLUMNS
+        return SOLVER_COLUMNS
 
     def choices(self) -> Settings:
         solver = self.method.solver
@@ -99,7 +93,7 @@ def _row_of(found: SearchResult) -> Arrays:
         "seconds": round(found.seconds, SECONDS_DIGITS),
         "moves": found.moves,
     }
-    return as_arrays(COLUMNS, cells)
+    return as_arrays(SOLVER_COLUMNS, cells)
 
 
 def _rows_of(wins: EasyWins) -> Arrays:
@@ -109,4 +103,4 @@ def _rows_of(wins: EasyWins) -> Arrays:
         "length": wins.lengths,
         "seconds": wins.seconds.round(SECONDS_DIGITS),
     }
-    return as_arrays(COLUMNS, cells)
+    return as_arrays(SOLVER_COLUMNS, cells)

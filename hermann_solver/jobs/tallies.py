@@ -9,7 +9,7 @@ from dealkit.batch.rows import Arrays
 from dealkit.jit.kernel import Integers
 from dealkit.stats.moments import cross_products, moments
 from dealkit.stats.paired import LOST, RESULTS, UNKNOWN, WON, cross_table
-from hermann_solver.jobs.simulate import LUCK_UNITS
+from hermann_solver.jobs.columns import LUCK_UNITS
 from hermann_solver.plain.position import PACK
 
 MICROSECONDS = 10**6

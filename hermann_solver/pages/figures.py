@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Table
 from dealkit.stats.control_variates import control_of_wins

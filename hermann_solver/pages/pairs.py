@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.pages.rendering import Table
 from dealkit.stats.control_variates import control_of_difference
 from dealkit.stats.paired import LOST, UNKNOWN, WON, PairedWins, cross_table

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Generic, NamedTuple
 
 from dealkit.batch.saved_runs import SavedSettings
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.pages.rendering import Section, report_page
 from dealkit.pages.run_labels import describe_span, labels
 from dealkit.pages.terms import SHARED_TERMS, explained

@@ -1,4 +1,4 @@
-"""The built-in players. A new one needs a line in BUILT_IN, and one in descriptions.py."""
+"""The built-in players. A new one needs a line in BUILT_IN, settings.py and descriptions.py."""
 
 import json
 import tomllib
@@ -49,8 +49,6 @@ class BuiltInPlayer(NamedTuple):
     write_moves: WriteMoves
     play_games: PlayGames | None = None  # `games_of` it, if it is a kernel
     new_memory: Callable[[ChooserInputs], Any] = lambda _: None
-    takes_effort: bool = False
-    takes_seed: bool = False  # whether its moves depend on the random state
     read_file: Callable[[Path], bytes] | None = None  # checks the FILE of NAME:FILE
 
 
@@ -145,16 +143,9 @@ def _memory_for_the_expert(inputs: ChooserInputs) -> _PlannersMemory:
 
 
 BUILT_IN = {
-    "random": BuiltInPlayer(_random, games_of(_random), takes_seed=True),
+    "random": BuiltInPlayer(_random, games_of(_random)),
     "greedy": BuiltInPlayer(_greedy, games_of(_greedy)),
     "points": BuiltInPlayer(_points, games_of(_points), _memory_for_points, read_file=_read_points),
     "planner": BuiltInPlayer(_plan, None, _memory_for_the_planner, read_file=checked_contents),
-    "expert": BuiltInPlayer(
-        _plan,
-        None,
-        _memory_for_the_expert,
-        takes_effort=True,
-        takes_seed=True,
-        read_file=checked_contents,
-    ),
+    "expert": BuiltInPlayer(_plan, None, _memory_for_the_expert, read_file=checked_contents),
 }

@@ -1,6 +1,5 @@
 """A player as a user names it: built in, with a file of their own or without, or a bot."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +10,10 @@ from dealkit.files.text import fingerprint
 from dealkit.prose import listed
 from hermann_solver.players.choosers import BUILT_IN
 from hermann_solver.players.limits import LARGEST_EFFORT
+from hermann_solver.players.settings import SETTINGS_TAKEN, effort_in, ignored_by_kind, kind_in
 from hermann_solver.solving.names import SOLVERS
 
-__all__ = ["BUILT_IN", "Player", "ignored_by", "names_a_player", "parse_player"]
+__all__ = ["BUILT_IN", "Player", "names_a_player", "parse_player"]
 
 BOT = "bot"  # the kind of a player that a user has written
 
@@ -60,15 +60,7 @@ class Player(NamedTuple):
     @property
     def ignored_settings(self) -> set[str]:
         """Those of a run's settings that make no difference to this player's games."""
-        if self.kind == BOT:
-            return {"effort"}
-        built_in = BUILT_IN[self.kind]
-        ignored = set()
-        if not built_in.takes_effort or self.effort is not None:
-            ignored.add("effort")
-        if not built_in.takes_seed:
-            ignored.add("seed")
-        return ignored
+        return ignored_by_kind(self.kind, self.effort)
 
 
 def parse_player(text: str | Source) -> Player:
@@ -81,8 +73,8 @@ def parse_player(text: str | Source) -> Player:
     if kind not in BUILT_IN:
         return _bot_in_file(text)
     player = _with_file(kind, Path(file)) if colon else Player(kind)
-    if effort is not None and not BUILT_IN[kind].takes_effort:
-        takers = [name for name, other in BUILT_IN.items() if other.takes_effort]
+    if effort is not None and "effort" not in SETTINGS_TAKEN[kind]:
+        takers = [name for name, taken in SETTINGS_TAKEN.items() if "effort" in taken]
         raise InputError(f"{player.name} takes no effort: only {listed(takers, 'or')} does")
     return player._replace(effort=effort)
 
@@ -106,25 +98,15 @@ def names_a_player(text: str | Source) -> bool:
     """Rather than a solver."""
     if isinstance(text, Source):
         return True
-    kind = _first_part(text)
+    kind = kind_in(text)
     if kind in SOLVERS:
         return False
     return kind in BUILT_IN or ".py" in text.lower()
 
 
-def ignored_by(saved_name: str) -> set[str]:
-    """The `ignored_settings` of a player in a saved run, whose files may be gone."""
-    return _without_files(saved_name).ignored_settings
-
-
 def _without_files(name: str) -> Player:
     """The kind and the effort in a name that was checked when it was given."""
-    kind = _first_part(name)
+    kind = kind_in(name)
     if kind not in BUILT_IN:
         return Player(BOT)
-    effort = re.search(r"@(\d{1,9})$", name)
-    return Player(kind, effort=int(effort[1]) if effort else None)
-
-
-def _first_part(name: str) -> str:
-    return re.split("[:@]", name)[0].strip().lower()
+    return Player(kind, effort=effort_in(name))

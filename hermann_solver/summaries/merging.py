@@ -9,7 +9,7 @@ import numpy as np
 
 from dealkit.batch.saved_runs import first_conflict
 from dealkit.errors import InputError
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from hermann_solver.summaries.saved_rows import Flags, SavedRows
 
 R = TypeVar("R", bound=SavedRows)

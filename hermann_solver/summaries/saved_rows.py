@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.moments import cross_products
 from dealkit.stats.paired import LOST, UNKNOWN, WON
-from hermann_solver.jobs.simulate import LUCK_UNITS
+from hermann_solver.jobs.columns import LUCK_UNITS
 from hermann_solver.plain.position import PACK
 
 Flags = NDArray[np.bool_]

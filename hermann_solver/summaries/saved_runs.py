@@ -25,11 +25,11 @@ from dealkit.files.cells import Cells, Row
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.formats import as_written
 from dealkit.files.spreadsheets import decimal_in_column, whole_in_column
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.paired import RESULTS
-from hermann_solver.jobs import simulate, solve
+from hermann_solver.jobs.columns import PLAYER_COLUMNS, SOLVER_COLUMNS
 from hermann_solver.plain.position import PACK, Rules
-from hermann_solver.players.names import ignored_by
+from hermann_solver.players.settings import ignored_by
 from hermann_solver.solving.names import LARGEST_BUDGET
 from hermann_solver.summaries.merging import Part, Run, Source, merged
 from hermann_solver.summaries.saved_rows import UNFINISHED, Games, Searches
@@ -40,7 +40,7 @@ _LAYOUT = FileLayout(
         _SOLVE: ("result", "positions", "length", "solver", "rules", "budget"),
         _SIMULATE: ("piled", "won", "player", "rules"),
     },
-    results=("deal", "name", *solve.COLUMNS, *simulate.COLUMNS),
+    results=("deal", "name", *SOLVER_COLUMNS, *PLAYER_COLUMNS),
     settings=(
         *("solver", "player", "rules", "weights", "contents", "budget", "shorten", "effort"),
         *("remove_luck", "seed", "picked", "code", "version"),
@@ -99,7 +99,7 @@ class _Reader:
                 as_rows = _stored_searches if run.command == _SOLVE else _stored_games
                 for columns in store.columns_of(run.id, _STORED[run.command]):
                     has_rows = True
-                    deals = np.fromiter(map(self._numbered, columns["deal"]), np.int64)
+                    deals = self._stored_deals(columns["deal"])
                     self._add(settings, as_rows(deals, columns), Source(path), is_stored=True)
             if not has_rows:
                 raise InputError("this store has no deal of Hermann")
@@ -114,12 +114,15 @@ class _Reader:
     def _deal_in(self, row: Row) -> int:
         if re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I):
             return whole_in_column(row, "deal", _DEALS)
-        return self._numbered(as_written(row["deal"]))
+        return self._number_of(as_written(row["deal"]))
 
-    def _numbered(self, deal: int | str) -> int:
-        if isinstance(deal, int):
-            return deal
-        return self._positions.setdefault(deal, -1 - len(self._positions))
+    def _stored_deals(self, keys: list[int | str]) -> Integers:
+        if str in set(map(type, keys)):
+            keys = [self._number_of(key) if isinstance(key, str) else key for key in keys]
+        return np.array(keys, np.int64)
+
+    def _number_of(self, position: str) -> int:
+        return self._positions.setdefault(position, -1 - len(self._positions))
 
     def _add(
         self, settings: SavedSettings, rows: Searches | Games, source: Source, is_stored: bool

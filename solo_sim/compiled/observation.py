@@ -24,7 +24,7 @@ from solo_sim.compiled.cards import (
 from solo_sim.compiled.dealing import TERMS, deal_to_fit
 from solo_sim.compiled.game import GAME, PackedGame, play
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import (
     BID_SOLO,
     BIDDING,

@@ -12,9 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.cards import SUITS
-from dealkit.jit.kernel import Integers, inline
-from solo_sim.compiled.game import PackedGame, declarers_won
-from solo_sim.compiled.public_state import PLAIN_ENDING, TRICKS_TO_WIN
+from dealkit.jit.arrays import Integers
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import ENDINGS, GAMES, Outcome, Tariff, settle
 
@@ -31,26 +29,6 @@ AXES: dict[str, Sequence[object]] = {
 SHAPE = tuple(len(labels) for labels in AXES.values())
 CELLS = int(np.prod(SHAPE))
 PAY_COLUMNS = [f"pay_{seat}" for seat in SEATS]
-
-
-@inline
-def cell_of(game: PackedGame) -> int:
-    """The cell in which a finished game is counted."""
-    public = game["public"]
-    coordinates = (
-        public["game"],
-        public["declarer"],
-        game["partner"],
-        public["trumps"],
-        public["ending"],
-        int((public["ending"] != PLAIN_ENDING) & (game["tricks"] >= TRICKS_TO_WIN)),
-        int(declarers_won(game)),
-        game["matadors"],
-    )
-    cell = 0
-    for axis in range(len(SHAPE)):
-        cell = cell * SHAPE[axis] + coordinates[axis]
-    return cell
 
 
 @cache

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -12,20 +11,14 @@ from dealkit.batch.job import Needs
 from dealkit.batch.rows import Arrays, Rows, interleaved
 from dealkit.batch.settings import Settings
 from dealkit.jit.kernel import Integers, Records
-from dealkit.stats.moments import moments
 from dealkit.system.threads import Stop
 from solo_sim.compiled.outcomes import PAY_COLUMNS
 from solo_sim.jobs.columns import hand_columns, moves_column
+from solo_sim.jobs.duplicate_tally import duplicate_tally
 from solo_sim.jobs.tallies import TallyJob
 from solo_sim.plain.cards import SEATS
 from solo_sim.players.duplicate import Duplicate
 from solo_sim.players.styles import Player
-
-
-def duplicate_tally(totals: Sequence[Integers]) -> Integers:
-    """The moments of each entry's pay over its four seats of a deal, then of each pair's gap."""
-    gaps = [a - b for a, b in combinations(totals, 2)]
-    return np.array([moments(cents) for cents in [*totals, *gaps]], object)
 
 
 @dataclass(frozen=True, kw_only=True)

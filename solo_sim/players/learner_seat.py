@@ -5,7 +5,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, kernel
 from solo_sim.compiled.game import GAME
 from solo_sim.compiled.observation import ILLEGAL, act, observe
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import NOBODY, OVER, SEATS, Seat
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts

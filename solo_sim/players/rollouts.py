@@ -12,7 +12,7 @@ import numpy as np
 from dealkit.jit.kernel import Integers, Records, inline, new_record
 from dealkit.system.threads import Stop
 from solo_sim.compiled.game import GAME, PackedGame
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import Seat
 from solo_sim.players.policies import Policies, roll_out
 from solo_sim.players.sampling import SAMPLER, Sampler

@@ -12,7 +12,7 @@ from dealkit.jit.vectors import load, store
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.dealing import Terms
 from solo_sim.compiled.game import PackedGame, new_game
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import LONGEST_GAME, NOBODY
 from solo_sim.players.lockstep import play_with_bots
 from solo_sim.players.policies import Policies

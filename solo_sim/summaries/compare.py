@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from dealkit.batch.summary import FigureTable, Headline
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.significance import p_of_no_difference
 from dealkit.stats.verdicts import Measure, Pair, corrected

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dealkit.batch.summary import Figures
 from dealkit.cards import SUITS
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.intervals import Estimate, exact, mean, rate
 from dealkit.stats.moments import counted_moments
 from solo_sim.compiled.outcomes import by_cell, pay_range, payments

@@ -23,9 +23,9 @@ from dealkit.errors import InputError, located
 from dealkit.files.cells import Cells, Row
 from dealkit.files.drafts import is_sqlite
 from dealkit.files.spreadsheets import whole_in_column
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
-from solo_sim.jobs.compare import duplicate_tally
+from solo_sim.jobs.duplicate_tally import duplicate_tally
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import format_tariff, parse_tariff
 

@@ -16,7 +16,7 @@ from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stre
 from dealkit.nn.features import NO_FEATURE
 from solo_sim.compiled.cards import Card, CardSet, has
 from solo_sim.compiled.game import GAME, PackedGame, are_enough, deal_cards, play, start
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import (
     ALL_SEATS,
     CHOOSING,

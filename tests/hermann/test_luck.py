@@ -9,7 +9,7 @@ from dealkit.stats.control_variates import control_of_wins
 from dealkit.stats.intervals import rate
 from dealkit.stats.moments import cross_products
 from hermann_solver import api as hermann
-from hermann_solver.jobs.simulate import LUCK_UNITS
+from hermann_solver.jobs.columns import LUCK_UNITS
 from tests.support import read_rows, refusal, report, run, run_json
 
 

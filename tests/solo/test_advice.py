@@ -16,7 +16,7 @@ from solo_sim.advice.text import advice_in_a_sentence
 from solo_sim.advice.weighing import Advice, MoveSequence, Option, _ranked, advise
 from solo_sim.compiled.cards import HEARTS
 from solo_sim.compiled.notation import compiled_game, move_number
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.plain.cards import PACK, parse_hand
 from solo_sim.plain.game import view_of
 from solo_sim.plain.moves import cards_played_by

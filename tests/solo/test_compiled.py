@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from dealkit.jit.kernel import new_record
 from solo_sim.compiled import game as compiled
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.outcomes import AXES, PAY_COLUMNS, by_cell, cell_of, payments
+from solo_sim.compiled.outcome_cell import cell_of
+from solo_sim.compiled.outcomes import AXES, PAY_COLUMNS, by_cell, payments
 from solo_sim.compiled.public_state import NOBODY, legal_moves, pack_rules
 from solo_sim.plain.cards import PACK, deal_hands
 from solo_sim.plain.game import PlainGame, Rules

@@ -11,7 +11,7 @@ from dealkit.jit.records import copy_record
 from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
 from solo_sim.compiled.cards import CARDS, SUITS, has
 from solo_sim.compiled.game import GAME, PackedGame, deal_cards, play, start
-from solo_sim.compiled.outcomes import cell_of
+from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import (
     BIDDING,
     GAMES,

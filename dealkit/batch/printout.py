@@ -71,11 +71,11 @@ def printout_of(batch: AnyBatch, outcome: Outcome) -> Printout:
         return Printout(glance.answer, body, "\n".join(_lines(settings)))
 
     footer = wrapped(
-        f"{_deals_in_words(outcome)}{_legend(glance)} {spelled('details', True)} has more."
+        f"{_deals_in_words(outcome)}{legend(glance)} {spelled('details', True)} has more."
     )
-    unusual = _unusual(batch.written_settings, batch.default_settings)
+    unusual = unusual_settings(batch.written_settings, batch.default_settings)
     remarks = [wrapped(" ".join(notes))] if notes else []
-    return Printout(glance.answer, [*glance.body, *remarks], "\n".join([footer, *_lines(unusual)]))
+    return Printout(glance.answer, [*glance.body, *remarks], "\n".join([footer, *unusual]))
 
 
 def _deals_in_words(outcome: Outcome) -> str:
@@ -89,7 +89,7 @@ def _deals_in_words(outcome: Outcome) -> str:
     return f"Deals {deals[0]:,} to {deals[-1]:,}."
 
 
-def _legend(glance: Glance) -> str:
+def legend(glance: Glance) -> str:
     text = Printout(glance.answer, glance.body, "").text()
     marks = {"Brackets": _BRACKETS.search(text), "±": _MARGIN.search(text)}
     used = [mark for mark, is_used in marks.items() if is_used]
@@ -98,8 +98,8 @@ def _legend(glance: Glance) -> str:
     return f" {' and '.join(used)}: 95% intervals."
 
 
-def _unusual(settings: Settings, defaults: Settings) -> Settings:
-    """Of those that have a default, the ones that differ from it."""
+def unusual_settings(settings: Settings, defaults: Settings) -> list[str]:
+    """A line for each that has a default, and differs from it."""
     unusual = {}
     for name, default in defaults.items():
         value = settings.get(name, default)
@@ -107,7 +107,7 @@ def _unusual(settings: Settings, defaults: Settings) -> Settings:
             value = {key: part for key, part in value.items() if part != default[key]} or default
         if value != default:
             unusual[name] = value
-    return unusual
+    return _lines(unusual)
 
 
 def _lines(settings: Settings) -> list[str]:

@@ -6,9 +6,11 @@ import re
 import click
 
 _RED = re.compile("(?:10|[2-9AKQJT])?[♥♦]")
+_TO_RED = click.style("", fg="red", reset=False)
+_FROM_RED = click.style("", fg="reset", reset=False)  # a bold line stays bold
 
 
 def coloured(text: str) -> str:
     if os.environ.get("NO_COLOR"):
         return text
-    return _RED.sub(lambda card: click.style(card[0], fg="red"), text)
+    return _RED.sub(lambda card: f"{_TO_RED}{card[0]}{_FROM_RED}", text)

@@ -41,7 +41,7 @@ def parse_dealt_hand(text: str, played: Sequence[Card], trumps: str | None) -> l
         ) from None
 
 
-def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
+def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> list[str]:
     """The hand in words, so that a German who meant Kreuz-Dame by KD sees the mistake."""
     held = []
     if unplayed := [card for card in dealt if card not in played]:
@@ -51,7 +51,7 @@ def describe_hand(dealt: Sequence[Card], played: Sequence[Card]) -> str:
     lines = [f"You hold: {', and '.join(held)}."]
     if played:
         lines.append(f"You have played: {_in_words(played)}.")
-    return "\n".join(lines)
+    return lines
 
 
 def notes_on_unknown_cards(known: Sequence[Card]) -> list[str]:

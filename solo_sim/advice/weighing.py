@@ -32,6 +32,7 @@ from solo_sim.players.sampling import draw_game, take_view
 from solo_sim.players.seating import Seating
 from solo_sim.players.stand_ins import other_sound_player, with_other_cards
 
+OR = ", or "  # between the ways to go on
 _NO_MOVE = -1
 
 
@@ -67,7 +68,7 @@ def sequences_for(games: Records) -> Iterator[MoveSequence]:
         branches = (sequences_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
         for rest in product(*branches):
             later = (later for branch in rest for later in branch.moves)
-            yield MoveSequence((move, *later), name, ", or ".join(map(str, rest)))
+            yield MoveSequence((move, *later), name, OR.join(map(str, rest)))
 
 
 def bids_for(public: PublicState, known: CardSet) -> Iterator[MoveSequence]:
@@ -108,6 +109,7 @@ _FEWEST_TO_PICK_ON = 1000
 _MOST_TO_BREAK_A_TIE = 2000
 _SAMPLES_BETWEEN_POLLS = 200
 _SHARE_WORTH_MENTIONING = 1 / 40  # of the price of a Question
+_HOPELESS_SHARE = 1 / 2  # likewise
 
 
 class Option(NamedTuple):
@@ -118,6 +120,7 @@ class Option(NamedTuple):
     won: Estimate  # the share of the games that the seat's side wins
     is_worth_mentioning: bool  # its gap to the best
     behind_at_another_table: Estimate  # where the cards are played by another player
+    is_far_behind: bool = False  # at the low end of its interval
 
     @property
     def holds_at_another_table(self) -> bool:
@@ -140,6 +143,10 @@ class Option(NamedTuple):
     @property
     def is_clearly_worse(self) -> bool:
         return not self.rivals_the_best and self.is_worth_mentioning and self.holds_at_another_table
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.is_far_behind and self.is_clearly_worse
 
     @property
     def depends_on_the_table(self) -> bool:
@@ -208,6 +215,7 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
             won=rate(int(wins[:, at].sum()), len(wins)),
             is_worth_mentioning=(behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"],
             behind_at_another_table=mean(*moments(elsewhere[:, best] - elsewhere[:, at])),
+            is_far_behind=(behind.low or 0) >= max(_HOPELESS_SHARE * tariff["question"], 1),
         )
         options.append(option)
     return Advice(options, is_explained)

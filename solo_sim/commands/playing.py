@@ -119,8 +119,9 @@ def advise(
     with located("HAND"):
         cards = parse_dealt_hand(" ".join(hand), played, trumps_after(moves))
 
+    from dealkit.cli.styles import style_of_output
     from solo_sim.advice.history import Told, imagine_game
-    from solo_sim.advice.text import advice_in_a_sentence, format_advice
+    from solo_sim.advice.text import advice_printout, answer_of
     from solo_sim.advice.weighing import advice_for
     from solo_sim.players.seating import GameConditions, Seating
     from solo_sim.players.stand_ins import assumed_players
@@ -129,9 +130,9 @@ def advise(
     assumed = assumed_players(parse_players(players, rules, tariff))
     conditions = GameConditions(rules, tariff, effort, seed)
     advice = advice_for(imagined, Seating(assumed, conditions), cards)
-    sentence = advice_in_a_sentence(advice)
     names = [player.name for player in assumed]
     notes = caveats(assumed, rules, tariff) + notes_on_unknown_cards(cards)
+    settings = conditions.settings(assumed, players=names, effort=effort)
     if as_json:
         options = [
             {
@@ -147,17 +148,18 @@ def advise(
         ]
         held = [str(card) for card in cards if card not in played]
         result = {
-            "sentence": sentence,
+            "sentence": " ".join(answer_of(advice)),
             "hand": held,
             "moves": options,
             "explained": advice.is_explained,
             "notes": notes,
             "known": what_is_known(imagined),
         }
-        echo_json(result, conditions.settings(assumed, players=names, effort=effort))
+        echo_json(result, settings)
     else:
-        show(f"{sentence}\n\n{describe_hand(cards, played)}\n")
-        show("\n".join([format_advice(advice, names, what_is_known(imagined)), *notes]))
+        known = " ".join(what_is_known(imagined))
+        paragraphs = [*describe_hand(cards, played), known, *notes]
+        show(advice_printout(advice, paragraphs, settings).text(style_of_output()))
 
 
 @command("solo play", "solo play --players timid,steady,bold --deals 4")
@@ -225,6 +227,7 @@ def play(
         given = parse_deal_number(text) if looks_like_number(text) else parse_hands(text)
         numbers = chain([given], numbers)
 
+    from dealkit.cli.styles import style_of_output
     from solo_sim.players.seating import GameConditions
     from solo_sim.terminal.evening import Evening
     from solo_sim.terminal.loop import run_evening
@@ -232,7 +235,8 @@ def play(
     for note in caveats(opponents, rules, tariff):
         show(note)
     conditions = GameConditions(rules, tariff, effort, seed or 0)
-    run_evening(Evening(opponents, conditions, seat), WrappingConsole(), islice(numbers, deals))
+    evening = Evening(opponents, conditions, seat, style_of_output())
+    run_evening(evening, WrappingConsole(), islice(numbers, deals))
 
 
 def _random_deals(seed: int | None) -> Iterator[int]:

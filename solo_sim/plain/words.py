@@ -28,12 +28,12 @@ def move_with_symbol(move: Move) -> str:
 
 
 def move_as_order(move: Move) -> str:
-    """As in "play the Ace of hearts"."""
+    """As in "play A♥"."""
     return _in_words(move)[0]
 
 
 def move_as_noun(move: Move) -> str:
-    """As in "passing" and "the Ace of hearts"."""
+    """As in "passing" and "A♥"."""
     return _in_words(move)[1]
 
 
@@ -45,5 +45,7 @@ def _in_words(move: Move) -> tuple[str, str]:
         return f"bid a Solo in {SUIT_NAMES[subject]}", f"a Solo in {SUIT_NAMES[subject]}"
     if kind == "trumps":
         return f"make {SUIT_NAMES[subject]} trumps", SUIT_NAMES[subject]
-    card = f"the {card_in_words(parse_card(subject))}"
-    return f"{kind or 'play'} {card}", card
+    card = card_with_symbol(parse_card(subject))
+    if kind == "call":
+        return f"call {card}", f"calling {card}"
+    return f"play {card}", card

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from dealkit.batch.printout import PLAIN, Style
 from dealkit.cards import SUITS
 from dealkit.errors import InputError
 from dealkit.system.threads import Stop
 from solo_sim.advice.hand import what_is_known
-from solo_sim.advice.text import advice_in_a_sentence, format_advice
+from solo_sim.advice.text import advice_printout
 from solo_sim.advice.weighing import advice_for, judge_decisions
 from solo_sim.game import Game
 from solo_sim.plain.cards import SEATS, Hands, deal_hands
@@ -29,8 +30,8 @@ from solo_sim.terminal.screen import (
     describe_own_hand,
     describe_view,
     format_menu,
-    format_review,
     format_totals,
+    review_printout,
 )
 
 YOU = "You"
@@ -48,7 +49,11 @@ class Evening:
     deal: int | None  # its number, unless it was given as hands
 
     def __init__(
-        self, opponents: Sequence[Player], conditions: GameConditions, first_seat: int = 1
+        self,
+        opponents: Sequence[Player],
+        conditions: GameConditions,
+        first_seat: int = 1,
+        style: Style = PLAIN,
     ) -> None:
         # Advice takes you to go on like the first opponent with a book, or else like steady.
         with_books = (player for player in opponents if player.book and not player.script)
@@ -59,6 +64,7 @@ class Evening:
         self.games_started = 0
         self.has_quit = False
         self._first_seat = first_seat
+        self._style = style
 
     @property
     def game(self) -> Game:
@@ -155,7 +161,7 @@ class Evening:
     def review(self) -> str:
         """Of the finished game."""
         decisions = judge_decisions(self.game.state, self.seat, self._assumed())
-        return format_review(self.game.state, self.names, decisions)
+        return review_printout(self.game.state, self.names, decisions).text(self._style)
 
     def record(self) -> str:
         return format_record(self.game.state, self.deal, self.names, self.conditions.tariff)
@@ -199,14 +205,11 @@ class Evening:
     def _advice(self) -> str:
         seating = self._assumed()
         advice = advice_for(self.game.state, seating)
-        table = format_advice(
-            advice,
-            [player.name for player in seating.players],
-            what_is_known(self.game.state, self.names),
-            move_with_symbol,
-        )
+        known = " ".join(what_is_known(self.game.state, self.names))
+        settings = {"players": [player.name for player in seating.players]}
+        text = advice_printout(advice, [known], settings).text(self._style)
         view = self._view()  # again, as the advice has pushed it off a small screen
-        return f"{advice_in_a_sentence(advice)}\n\n{table}\n{describe_own_hand(view)}"
+        return f"\n{text}\n\n{describe_own_hand(view)}"
 
 
 def _typed_move(text: str, legal: Sequence[Move], trumps: str | None) -> Move | None:

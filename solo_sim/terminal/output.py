@@ -4,6 +4,8 @@ import shutil
 import sys
 import textwrap
 
+import click
+
 from dealkit.console import Console
 
 
@@ -20,4 +22,6 @@ def show(text: str) -> None:
 
 
 def _wrapped(line: str, width: int) -> str:
-    return line if len(line) <= width else textwrap.fill(line, width, break_on_hyphens=False)
+    if len(click.unstyle(line)) <= width:
+        return line
+    return textwrap.fill(line, width, break_on_hyphens=False)

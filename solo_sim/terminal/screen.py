@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from dealkit.batch.glance import Glance, Grid
+from dealkit.batch.printout import Printout, legend
 from dealkit.cards import SUIT_NAMES, Card, card_with_symbol
 from dealkit.prose import counted
 from dealkit.stats.formatting import format_table
@@ -86,8 +88,10 @@ _MOST_SHOWN = 3
 _OCCASIONS = {"bid": "Your bid", "call": "Your call", "trumps": "Trumps", "choice": "After trick 4"}
 
 
-def format_review(game: PlainGame, names: Names, decisions: Sequence[Decision]) -> str:
-    return "\n\n".join([_hands(game, names), _tricks(game, names), _costs(decisions)])
+def review_printout(game: PlainGame, names: Names, decisions: Sequence[Decision]) -> Printout:
+    answer = _costs(decisions)
+    footer = f"Judged by what you knew then.{legend(Glance(answer))}"
+    return Printout(answer, [_hands(game, names), _tricks(game, names)], footer)
 
 
 def _hands(game: PlainGame, names: Names) -> str:
@@ -98,35 +102,31 @@ def _hands(game: PlainGame, names: Names) -> str:
     )
 
 
-def _tricks(game: PlainGame, names: Names) -> str:
+def _tricks(game: PlainGame, names: Names) -> Grid:
     rows = []
     tricks = zip(tricks_of(game), game.trick_winners, strict=True)
     for number, (trick, winner) in enumerate(tricks, 1):
         cards = (card_with_symbol(card) for _, card in sorted(trick))
-        rows.append((number, names[trick[0][0]], *cards, names[winner]))
-    return format_table(["Trick", "Led by", *(names[seat] for seat in SEATS), "Taken by"], rows)
+        rows.append((str(number), names[trick[0][0]], *cards, names[winner]))
+    return Grid(["Trick", "Led by", *(names[seat] for seat in SEATS), "Taken by"], rows)
 
 
-def _costs(decisions: Sequence[Decision]) -> str:
+def _costs(decisions: Sequence[Decision]) -> list[str]:
     if not decisions:
-        return "You never had a choice."
+        return ["You never had a choice."]
     costly = [decision for decision in decisions if decision.made.is_clearly_worse]
     choices = counted(len(decisions), "choice")
-    depending = sum(decision.made.depends_on_the_table for decision in decisions)
-    doubts = []
-    if depending:
-        doubts.append(f"At {counted(depending, 'choice')} the best move depends on the table.")
     if not costly:
-        return "\n".join(
-            [f"By what you knew then, no move was clearly better than yours ({choices}).", *doubts]
+        lines = [f"No move was clearly better than yours, in {choices}."]
+    elif len(costly) > _MOST_SHOWN:
+        lines = [f"{len(costly)} of your {choices} cost something. The dearest:"]
+    else:
+        lines = [f"{len(costly)} of your {choices} cost something:"]
+    for phase, trick, made, best in costly[:_MOST_SHOWN]:
+        lines.append(
+            f"  {_OCCASIONS.get(phase, f'Trick {trick}')}: {move_with_symbol(made.move)} cost"
+            f" {in_cents(made.behind)}; {move_with_symbol(best.move)} was best."
         )
-    lines = [
-        f"  {_OCCASIONS.get(phase, f'Trick {trick}')}: {move_with_symbol(made.move)} cost"
-        f" {in_cents(made.behind)}; {move_with_symbol(best.move)} was best."
-        for phase, trick, made, best in costly[:_MOST_SHOWN]
-    ]
-    heading = f"By what you knew then, {len(costly)} of your {choices} cost something"
-    heading += ". The dearest:" if len(costly) > _MOST_SHOWN else ":"
-    return "\n".join(
-        [heading, *lines, *doubts, "Costs are means over the deals that fit, with 95% intervals."]
-    )
+    if depending := sum(decision.made.depends_on_the_table for decision in decisions):
+        lines.append(f"At {counted(depending, 'choice')} the best move depends on the table.")
+    return lines

@@ -7,13 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dealkit.stats.brief import in_words
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
 from solo_sim import api
 from solo_sim.advice import weighing
+from solo_sim.advice.hand import describe_hand, what_is_known
 from solo_sim.advice.history import Told, imagine_game
-from solo_sim.advice.text import advice_in_a_sentence
-from solo_sim.advice.weighing import Advice, MoveSequence, Option, _ranked, advise
+from solo_sim.advice.text import advice_printout, answer_of
+from solo_sim.advice.weighing import Advice, MoveSequence, Option, _ranked, advice_for, advise
 from solo_sim.compiled.cards import HEARTS
 from solo_sim.compiled.notation import compiled_game, move_number
 from solo_sim.compiled.outcome_cell import cell_of
@@ -83,12 +85,13 @@ def test_six_top_trumps_make_a_tou_every_time():
     assert not any(option["too_close"] for option in options.values())
 
 
-def test_equivalent_cards_are_all_listed_and_too_close_to_call():
+def test_equivalent_cards_are_all_listed_as_an_exact_tie():
     arguments = ["solo", "advise", "QC 7H QS AH KH QH", "--seat", 1, "--history", "solo:H"]
     text = run(*arguments, "--players", "steady,bold,expert,random", "--effort", 50).stdout
-    assert "they all paid the same in each of 50 deals" in text.splitlines()[0]
-    assert text.count("too close to call") == 6
-    assert "steady, bold, master, random" in text
+    assert "they all paid the same in each of 50 deals" in text.splitlines()[1]
+    assert len(re.findall(r"(?m)^  \w+[♣♥♠] +108 +tied +all$", text)) == 5
+    assert not re.search("too close|±|interval", text)
+    assert "players: steady,bold,master,random" in text
 
 
 @pytest.mark.kernels
@@ -104,10 +107,45 @@ def test_a_bid_that_the_model_would_never_make():
 def test_advice_starts_with_the_move_its_gain_and_how_sure_that_is():
     arguments = ["QC 7H QS AH KH QH", "--seat", 1, "--effort", 500]
     _, result = advice(*arguments)
-    gain = result["moves"][1]["behind"]["value"]
-    assert run("solo", "advise", *arguments).stdout.splitlines()[0] == result["sentence"]
-    assert result["sentence"].startswith(f"Bid a Solo in hearts: it gains {gain:.2f} cents (")
-    assert result["sentence"].endswith("over a Question, which is a clear lead.")
+    gain, interval = in_words(Estimate(**result["moves"][1]["behind"], n=500), " cents")
+    answer = run("solo", "advise", *arguments).stdout.splitlines()[:2]
+    assert " ".join(answer) == result["sentence"]
+    assert answer[0] == "Bid a Solo in hearts, then lead Q♥."
+    assert answer[1] == f"That is clearly best: it gains {gain}{interval} over a Question."
+
+
+def test_hopeless_bids_take_one_line_but_json_keeps_them():
+    arguments = ["QS 7H AH AC JD TS", "--seat", 1, "--effort", 500]
+    text = run("solo", "advise", *arguments).stdout
+    options, _ = advice(*arguments)
+    assert re.search(r"(?m)^  question, call A[♦♠], lead \w+[♥♠] ", text)
+    [line] = [line for line in text.splitlines() if "solo" in line]
+    gaps = [option["behind"]["low"] for move, option in options.items() if "solo" in move]
+    assert line.startswith(f"Far behind, by {int(min(gaps))} cents or more: solo ")
+    assert line.count("solo") == len(gaps) == 4
+
+
+def test_only_unusual_settings_are_named():
+    arguments = ["solo", "advise", HAND, "--seat", 1, "--effort", 50]
+    assert run(*arguments).stdout.splitlines()[-1].startswith("From 50 deals")
+    text = run(*arguments, "--seed", 3, "--rule", "bidding=overcall").stdout
+    assert text.splitlines()[-2:] == ["rules: bidding=overcall", "seed: 3"]
+
+
+def test_advice_fits_the_screen_in_every_phase():
+    seating, phases = seated("steady", effort=100), set()
+    for _, _, game in every_turn([1, 2, 31], seating):
+        played = [card for card in game.dealt[game.to_move] if card not in game.hands[game.to_move]]
+        paragraphs = [
+            *describe_hand(game.dealt[game.to_move], played),
+            " ".join(what_is_known(game)),
+        ]
+        lines = advice_printout(advice_for(game, seating), paragraphs, {}).text().splitlines()
+        assert len(lines) < 24
+        assert max(map(len, lines)) <= 80
+        assert not any("..." in line for line in lines)
+        phases.add(game.phase)
+    assert phases == {"bid", "call", "trumps", "card", "choice"}
 
 
 @pytest.mark.parametrize(
@@ -115,30 +153,30 @@ def test_advice_starts_with_the_move_its_gain_and_how_sure_that_is():
 )
 def test_a_question_on_a_worthless_hand_is_explained(hand, is_worthless):
     sentence = advice(hand, "--seat", 1, "--effort", 2000)[1]["sentence"]
-    assert sentence.startswith("Bid a Question and call the Ace of")
-    assert ("to shut out a better game" in sentence) == is_worthless
+    assert sentence.startswith("Bid a Question, then call A")
+    assert ("shuts out a dearer game" in sentence) == is_worthless
 
 
 def test_the_sentence_names_equal_moves_and_owns_up_to_a_close_call():
     pay, nothing = Estimate(3, 2, 4, 100), Estimate(0, 0, 0, 100)
     gaps = {"AH": nothing, "KH": nothing, "7C": Estimate(0.25, -0.5, 1, 100)}
     options = [Option(move, "", pay, gap, pay, True, gap) for move, gap in gaps.items()]
-    assert advice_in_a_sentence(Advice(options, True)) == (
-        "Play the Ace of hearts (or, for the same pay, the King of hearts): it gains 0.25 cents"
-        " (-0.50 to 1.00) over the Seven of clubs, which is too close to call."
-    )
+    assert answer_of(Advice(options, True)) == [
+        "Play A♥. It is an exact tie with K♥.",
+        "It is too close to call: it gains 0.2 cents (-0.5 to 1.0) over 7♣.",
+    ]
     lead = Estimate(0.5, 0.4, 0.6, 100)
     behind = options[2]._replace(behind=lead, behind_at_another_table=lead)
     for changes, words in [
-        ({}, "a clear lead"),
+        ({}, "clearly best"),
         ({"is_worth_mentioning": False}, "hardly matters"),
         ({"behind_at_another_table": nothing}, "depends on the table"),
-        ({"behind": nothing}, "gains 0.50 cents (0.40 to 0.60) against other sound players."),
+        ({"behind": nothing}, "gains 0.5 cents (0.4 to 0.6) against other sound players."),
         ({"behind": nothing, "behind_at_another_table": gaps["7C"]}, "too close to call"),
         ({"behind": nothing, "behind_at_another_table": nothing}, "or any other move"),
     ]:
-        assert words in advice_in_a_sentence(Advice([options[0], behind._replace(**changes)], True))
-    assert "you have no other move" in advice_in_a_sentence(Advice(options[:1], True))
+        assert words in " ".join(answer_of(Advice([options[0], behind._replace(**changes)], True)))
+    assert "you have no other move" in answer_of(Advice(options[:1], True))[0]
 
 
 def test_a_tie_is_broken_by_the_other_table_and_then_by_the_lowest_card():
@@ -149,7 +187,7 @@ def test_a_tie_is_broken_by_the_other_table_and_then_by_the_lowest_card():
     assert len({option["pay"]["value"] for option in options.values()}) == 1
     assert not options["AC"]["too_close"]
     assert "any other move" not in result["sentence"]
-    assert "the same as the Ace of clubs at this table, but gains" in result["sentence"]
+    assert "exact tie with K♠. It ties with A♣ here, but gains" in result["sentence"]
 
 
 def test_of_equal_cards_the_lowest_comes_first_whatever_its_suit():
@@ -193,10 +231,10 @@ def test_the_cards_still_held_do_as_well_as_those_dealt():
         for hand in ("AH JD", "AH AD JD TH QD JH")
     )
     assert held == dealt
-    assert held.splitlines()[2:4] == [
-        "You hold: Ace of hearts, Jack of diamonds.",
-        "You have played: Ten of hearts, Jack of hearts, Ace of diamonds, Queen of diamonds.",
-    ]
+    assert (
+        "You hold: Ace of hearts, Jack of diamonds."
+        " You have played: Ten of hearts, Jack of hearts, Ace of diamonds, Queen of diamonds."
+    ) in " ".join(held.split())
     assert advice("AH JD", *AFTER_THE_SWEEP, "--effort", 50)[1]["hand"] == ["AH", "JD"]
 
 

@@ -175,7 +175,7 @@ def test_a_trick_that_only_fools_master_is_no_clear_lead():
     text, result = " ".join(run(*command).stdout.split()), run_json(*command)
     assert "depends on the table" in result["sentence"]
     assert all(0 < move["won"]["value"] < 1 for move in result["moves"])
-    for words in "Your side wins", "Trumps still out: 7♥", "Seat 2 has no clubs.":
+    for words in "% won", "Trumps still out: 7♥", "Seat 2 has no clubs.":
         assert words in text
 
 

@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from cli import cli
+from dealkit.stats.intervals import Estimate
+from solo_sim.advice.text import in_cents
 from solo_sim.advice.weighing import judge_decisions
 from solo_sim.plain.cards import deal_hands
 from solo_sim.plain.game import Rules, replay
@@ -107,12 +109,12 @@ def test_a_seed_fixes_the_deals():
 
 
 def test_the_review_shows_every_hand_and_agrees_with_the_advice():
-    before, review = evening(f"{WHOLE_GAME}r\n", *FROM_SEAT_2).split("East   defender")
+    before, review = evening(f"{WHOLE_GAME}r\n", *FROM_SEAT_2).split("cost something")
     assert "North  declarer  Q♠ A♥ J♥ 10♥ | Q♦ J♦" in review
     assert "Q♠ A♥" not in before
     advice = run_json("solo", "advise", "7H KD TC KS 7S AS", *FROM_SEAT_2, "--history", "pass")
-    cost = next(move["behind"]["value"] for move in advice["moves"] if move["move"] == "pass")
-    assert f"Your bid: pass cost {cost:.2f} cents (" in review
+    cost = next(move["behind"] for move in advice["moves"] if move["move"] == "pass")
+    assert f"Your bid: pass cost {in_cents(Estimate(**cost, n=1))}" in review
     assert "; question was best." in review
 
 

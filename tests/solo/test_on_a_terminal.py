@@ -69,7 +69,7 @@ def test_a_deal_its_advice_and_its_review_each_fit_the_screen(tmp_path):
         assert "\x1b[31m7♥".encode() in screen.received
         advised = screen.type("a")
         assert hand in advised
-        assert "shut out a better game" in " ".join(advised.split())
+        assert "shuts out a dearer game" in " ".join(advised.split())
 
         screen.type("solo ♥")
         while "Another deal?" not in screen.text:

@@ -15,7 +15,7 @@ from dealkit.errors import InputError
 from dealkit.files.cells import Cells, Row, Wholes
 from dealkit.files.spreadsheets import Header, lines_of, tidied
 
-_LETTERS_AT_ONCE = 4_000_000
+_LETTERS_AT_ONCE = 1_000_000
 _ROWS_AT_ONCE = 10_000
 _OTHER, _EMPTY, _HEADING = 0, -1, -2  # what may stand in place of a deal's number
 

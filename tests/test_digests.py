@@ -61,7 +61,7 @@ def test_help_wording_and_the_version_cost_no_kernel_and_no_stored_work(monkeypa
     [
         ("hermann_solver/proof/pruning.py", ENGINES[:2], "hermann_solver.solving.solve"),
         ("solo_sim/players/bidding.py", ENGINES[2:], "solo_sim.players.simulation"),
-        ("solo_sim/players/built_in.py", ENGINES[2:], "solo_sim.advice.weighing"),
+        ("solo_sim/players/built_in.py", ENGINES[2:], None),
         ("hermann_solver/players/networks.npz", ENGINES[1:2], None),
         ("solo_sim/players/master/master.npz", ENGINES[2:], None),
     ],

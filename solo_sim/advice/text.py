@@ -10,7 +10,8 @@ from dealkit.cards import can_read, parse_card
 from dealkit.prose import counted, listed, wrapped
 from dealkit.stats.brief import as_column, in_words
 from dealkit.stats.intervals import Estimate
-from solo_sim.advice.weighing import OR, Advice, Option
+from solo_sim.advice.sequences import OR
+from solo_sim.advice.weighing import Advice, Option
 from solo_sim.plain.game import Rules
 from solo_sim.plain.moves import Move
 from solo_sim.plain.settlement import DEFAULT_TARIFF

@@ -1,102 +1,29 @@
-"""Playing out every legal move on the same sampled deals, against named players."""
+"""Weighing the legal moves on the same sampled deals, against named players."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.cards import Card
-from dealkit.jit.kernel import Integers, Records, inline, kernel
-from dealkit.jit.records import copy_record
+from dealkit.jit.kernel import Integers, Records, new_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.intervals import Estimate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.system.notes import progress_bar
-from dealkit.system.threads import Stop
-from solo_sim.compiled.cards import CARDS, CLUBS, RANKS, CardSet, has
-from solo_sim.compiled.game import GAME, PackedGame, declarers_won, play
-from solo_sim.compiled.notation import compiled_game, dealt_cards, move_names
-from solo_sim.compiled.public_state import BIDDING, OVER, TRICKS, Move, PublicState, legal_moves
+from solo_sim.advice.playouts import Table, draw_deals, play_out
+from solo_sim.advice.sequences import MoveSequence, are_alike, bids_for, sequences_for
+from solo_sim.compiled.cards import CardSet
+from solo_sim.compiled.game import GAME, PackedGame
+from solo_sim.compiled.notation import compiled_game, dealt_cards
+from solo_sim.compiled.public_state import BIDDING, SEATS, TRICKS, PublicState
 from solo_sim.plain.game import PlainGame
 from solo_sim.players.policies import pack_policies
-from solo_sim.players.rollouts import (
-    LENIENT,
-    ROLLED_OUT,
-    SAMPLED,
-    Rollouts,
-    new_rollouts,
-    rollout_pay,
-)
-from solo_sim.players.sampling import draw_game, take_view
+from solo_sim.players.rollouts import LENIENT
+from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
 from solo_sim.players.seating import Seating
 from solo_sim.players.stand_ins import other_sound_player, with_other_cards
-
-OR = ", or "  # between the ways to go on
-_NO_MOVE = -1
-
-
-class MoveSequence(NamedTuple):
-    moves: tuple[Move, ...]
-    first: str
-    then: str  # the other moves, as they are shown
-
-    def __str__(self) -> str:
-        return f"{self.first} {self.then}".strip()
-
-    @property
-    def heights(self) -> list[int]:
-        """A plain card counts by its rank alone, and so lies below every trump."""
-        return [move % RANKS if move < CARDS else move for move in self.moves]
-
-
-def sequences_for(games: Records) -> Iterator[MoveSequence]:
-    """Every sequence of the seat to move, in games that look the same to it."""
-    public = games[0]["public"]
-    seat = public["to_move"]
-    legal = legal_moves(public, games[0]["hands"][seat])
-    for move, name in enumerate(move_names(int(public["trumps"]))):
-        if not (legal >> move) & 1:
-            continue
-        after = games.copy()
-        for game in after:
-            play(game, move)
-        phases = after["public"]["phase"]
-        again = (after["public"]["to_move"] == seat) & (phases != OVER)
-        # With a hidden partner, the fourth trick may or may not bring the choice of a Tou. A
-        # sequence then has a branch for each. The plain lead comes first, as the choice skips it.
-        branches = (sequences_for(after[again & (phases == at)]) for at in np.unique(phases[again]))
-        for rest in product(*branches):
-            later = (later for branch in rest for later in branch.moves)
-            yield MoveSequence((move, *later), name, OR.join(map(str, rest)))
-
-
-def bids_for(public: PublicState, known: CardSet) -> Iterator[MoveSequence]:
-    """For a hand of which only some cards are known. What follows a bid depends on the others."""
-    legal = legal_moves(public, known)
-    for move, name in enumerate(move_names(CLUBS)):
-        if (legal >> move) & 1:
-            yield MoveSequence((move,), name, "")
-
-
-def pack_sequences(sequences: Sequence[MoveSequence]) -> Integers:
-    rows = np.full((len(sequences), max(len(sequence.moves) for sequence in sequences)), _NO_MOVE)
-    for row, sequence in zip(rows, sequences, strict=True):
-        row[: len(sequence.moves)] = sequence.moves
-    return rows
-
-
-@inline
-def follow_sequence(game: PackedGame, moves: Integers) -> None:
-    """Make each move of a packed sequence that is legal, until it is another seat's turn."""
-    public = game["public"]
-    seat = public["to_move"]
-    for move in moves:
-        if move == _NO_MOVE or public["to_move"] != seat:
-            break
-        if has(legal_moves(public, game["hands"][seat]), move):
-            play(game, move)
-
+from solo_sim.players.styles import Player
 
 # No deal is kept in which the named players would have bid, called or named trumps otherwise.
 _STRICT = {"odd_pass": 64, "odd_bid": 64, "odd_contract": 64, "patience": 256}
@@ -107,7 +34,9 @@ _PILOT = 20
 _MOST_TRIES = 2_000_000  # where few deals fit the play, this gives fewer samples than the effort
 _FEWEST_TO_PICK_ON = 1000
 _MOST_TO_BREAK_A_TIE = 2000
-_SAMPLES_BETWEEN_POLLS = 200
+_ROUND = 500  # the deals between two looks at the trials
+_FEWEST_FOR_A_FIGURE = 1000
+_SURE = 4  # standard errors: with so many, a gap is beyond doubt however often it is looked at
 _SHARE_WORTH_MENTIONING = 1 / 40  # of the price of a Question
 _HOPELESS_SHARE = 1 / 2  # likewise
 
@@ -119,7 +48,7 @@ class Option(NamedTuple):
     behind: Estimate  # the best move, on the same deals
     won: Estimate  # the share of the games that the seat's side wins
     is_worth_mentioning: bool  # its gap to the best
-    behind_at_another_table: Estimate  # where the cards are played by another player
+    behind_at_another_table: Estimate  # or `behind` again, where another table would change nothing
     is_far_behind: bool = False  # at the low end of its interval
 
     @property
@@ -177,87 +106,183 @@ def advise(public: PublicState, hand: CardSet, seating: Seating) -> Advice:
     For a bid, the hand may lack cards. They are then sampled too. A lead may only exploit the
     assumed players' habits, so it is checked at a table where the cards are played otherwise.
     """
-    rollouts, pilot, is_explained = _fitted_rollouts(public, hand, seating)
-    tariff = seating.conditions.tariff
-    others = pack_policies([with_other_cards(player, tariff) for player in seating.players])
-    tables = rollouts, rollouts._replace(models=others)
+    tariff, seed = seating.conditions.tariff, seating.conditions.seed
+    others = [with_other_cards(player, tariff) for player in seating.players]
+    table, other_table = _tables(public, seating, others)
+    sampler, pilot, is_explained = _fitted_sampler(table, hand, seed)
+    effort = _affordable(seating.conditions.effort, sampler)
+    fewest = min(max(effort // 10, _FEWEST_FOR_A_FIGURE), effort)
+    far = max(_HOPELESS_SHARE * tariff["question"], 1)
     sequences = list(bids_for(public, hand) if _lacks_cards(public, hand) else sequences_for(pilot))
-    has_choices = len({sequence.first for sequence in sequences}) < len(sequences)
-    for_picking = max(rollouts.effort // 4, _FEWEST_TO_PICK_ON) if has_choices else 0
-    with progress_bar(for_picking + rollouts.effort) as progress:
-        # Pick the sequences on separate deals: the best of several looks too good on those.
-        totals = np.zeros((3, len(sequences)), np.int64)
-        for some in _sampled_pays(tables, public, sequences, for_picking, progress.update):
-            totals += some.sum(axis=1)
-        pays, _, other_pays = totals
-        sequences = _best_for_each_move(sequences, _ranked(sequences, pays, other_pays))
-        parts = _sampled_pays(tables, public, sequences, rollouts.effort, progress.update)
-        pays, wins, other_pays = np.concatenate(list(parts), axis=1)
 
-    # The named players' bids may leave only deals in which the game is decided. So a tie for the
+    # 1. Trials pick the sequences, and find the hopeless moves. They have deals of their own, so
+    # no figure is flattered by a lucky pick, and none decides the size of its own sample.
+    trials = 0
+    if len({sequence.first for sequence in sequences}) < len(sequences):
+        trials = max(effort // 4, _FEWEST_TO_PICK_ON)
+    elif len(sequences) > 2 and effort >= 4 * _FEWEST_TO_PICK_ON:
+        trials = _FEWEST_TO_PICK_ON
+    with progress_bar(trials + effort) as progress:
+        deals = draw_deals(table, sampler, seed, effort + trials)
+        hopeless: set[str] = set()
+        if trials:
+            sequences, hopeless = _tried(table, other_table, deals[effort:], sequences, far)
+        progress.update(trials)
+
+        # 2. The figures. A hopeless move gets only the first of the deals.
+        results = []
+        for sequence in sequences:
+            count = fewest if sequence.first in hopeless else effort
+            results.append(play_out(table, deals[:count], [sequence])[:, 0])
+            progress.update(effort // len(sequences))
+    pays = [result[:, 0] for result in results]
+    means = np.array([pay.mean() for pay in pays])
+
+    # 3. The named players' bids may leave only deals in which the game is decided. So a tie for the
     # best move is broken among players who bid otherwise too, on deals that fit them.
-    totals = pays.sum(axis=0)
-    is_tied = totals == totals.max()
-    tie_pays = other_pays
-    if is_tied.sum() > 1:
-        tie_pays = _pays_among_others(public, hand, seating, sequences)
-    order = _ranked(sequences, totals, tie_pays.sum(axis=0))
+    tied = [at for at in range(len(sequences)) if means[at] == means.max()]
+    tie_pays = _pays_among_others(public, hand, seating, {at: sequences[at] for at in tied})
+    tie_totals = np.array([tie_pays[at].sum() if at in tie_pays else 0 for at in range(len(pays))])
+    order = _ranked(sequences, means, tie_totals)
     best = order[0]
+
     options = []
     for at in order:
-        behind = mean(*moments(pays[:, best] - pays[:, at]))
-        elsewhere = tie_pays if is_tied[at] else other_pays
+        behind = _gap(pays[best], pays[at])
         option = Option(
             move=sequences[at].first,
             then=sequences[at].then,
-            pay=mean(*moments(pays[:, at])),
+            pay=mean(*moments(pays[at])),
             behind=behind,
-            won=rate(int(wins[:, at].sum()), len(wins)),
+            won=rate(int(results[at][:, 1].sum()), len(pays[at])),
             is_worth_mentioning=(behind.value or 0) >= _SHARE_WORTH_MENTIONING * tariff["question"],
-            behind_at_another_table=mean(*moments(elsewhere[:, best] - elsewhere[:, at])),
-            is_far_behind=(behind.low or 0) >= max(_HOPELESS_SHARE * tariff["question"], 1),
+            behind_at_another_table=behind,
+            is_far_behind=(behind.low or 0) >= far,
         )
+        # 4. The other table, only where it can change what is said.
+        if at in tie_pays:
+            option = option._replace(behind_at_another_table=_gap(tie_pays[best], tie_pays[at]))
+        elif option.is_clearly_worse:
+            pair = [sequences[best], sequences[at]]
+            gap = _gap_at(other_table, deals[: behind.n], pair)
+            option = option._replace(behind_at_another_table=gap)
         options.append(option)
     return Advice(options, is_explained)
 
 
-def _fitted_rollouts(
-    public: PublicState, hand: CardSet, seating: Seating
-) -> tuple[Rollouts, Records, bool]:
-    """Rollouts on deals that fit these players' moves, a few such deals, and `is_explained`."""
+def _tried(
+    table: Table, other_table: Table, deals: Records, sequences: Sequence[MoveSequence], far: float
+) -> tuple[list[MoveSequence], set[str]]:
+    """The best sequence for each first move, and the hopeless moves, never the best two."""
+    pays = {sequence: np.zeros(0, np.int64) for sequence in sequences}
+    ways: dict[str, list[MoveSequence]] = {}  # by first move: those still in question, best first
+    for sequence in sequences:
+        ways.setdefault(sequence.first, []).append(sequence)
+    hopeless: set[str] = set()
+    for first in range(0, len(deals), _ROUND):
+        moves = [move for move in ways if move not in hopeless]
+        if first >= _FEWEST_TO_PICK_ON:
+            moves = [move for move in moves if len(ways[move]) > 1]
+        running = [sequence for move in moves for sequence in ways[move]]
+        if not running:
+            break
+        results = play_out(table, deals[first : first + _ROUND], running)
+        for at, sequence in enumerate(running):
+            pays[sequence] = np.concatenate([pays[sequence], results[:, at, 0]])
+        for move in moves:
+            ranked = sorted(ways[move], key=lambda sequence: -pays[sequence].sum())
+            ways[move] = [way for way in ranked if not _surely_leads(pays[ranked[0]], pays[way])]
+        if first + _ROUND == _FEWEST_TO_PICK_ON:
+            leaders = sorted((ways[move][0] for move in ways), key=lambda way: -pays[way].sum())
+            top = pays[leaders[0]]
+            hopeless = {way.first for way in leaders[2:] if _surely_leads(top, pays[way], far)}
+
+    picked = []
+    for candidates in ways.values():
+        best = pays[candidates[0]]
+        tied = [way for way in candidates if pays[way].sum() == best.sum()]
+        other_totals = np.zeros(len(tied), np.int64)
+        if len(tied) > 1:
+            other_totals = play_out(other_table, deals[:_FEWEST_TO_PICK_ON], tied)[..., 0].sum(0)
+        picked.append(tied[_ranked(tied, np.zeros_like(other_totals), other_totals)[0]])
+    return picked, hopeless
+
+
+def _surely_leads(pays: Integers, other_pays: Integers, margin: float = 0) -> bool:
+    gaps = pays - other_pays
+    return bool(gaps.mean() - margin > _SURE * gaps.std() / np.sqrt(len(gaps)))
+
+
+def _gap(pays: Integers, other_pays: Integers) -> Estimate:
+    """On the deals that both have."""
+    shared = min(len(pays), len(other_pays))
+    return mean(*moments(pays[:shared] - other_pays[:shared]))
+
+
+def _gap_at(table: Table, deals: Records, pair: Sequence[MoveSequence]) -> Estimate:
+    """Only its sign is told, so the first deals do if they leave no doubt of that."""
+    pays = play_out(table, deals[:_FEWEST_FOR_A_FIGURE], pair)[..., 0]
+    if not _surely_leads(pays[:, 0], pays[:, 1]):
+        pays = np.concatenate([pays, play_out(table, deals[_FEWEST_FOR_A_FIGURE:], pair)[..., 0]])
+    return _gap(pays[:, 0], pays[:, 1])
+
+
+def _tables(public: PublicState, seating: Seating, others: Sequence[Player]) -> list[Table]:
+    """Of the named players, and of the others. Packed together, they need the same kernels."""
+    policies = pack_policies([*seating.players, *others])
+    return [
+        Table(public, policies._replace(styles=styles), seating.conditions.payments)
+        for styles in (policies.styles[:SEATS], policies.styles[SEATS:])
+    ]
+
+
+def _fitted_sampler(table: Table, hand: CardSet, seed: int) -> tuple[Sampler, Records, bool]:
+    """A sampler of deals that fit these players' moves, a few such deals, and `is_explained`."""
     # 1. See whether the named players could have made the auction's moves.
     pilot = np.zeros(_PILOT, GAME)
-    is_explained = not _draw_pilot(_rollouts_for(public, hand, seating, _STRICT), public, pilot)
+    is_explained = not _draw_pilot(_new_sampler(table.public, hand, seed, _STRICT), table, pilot)
     # 2. A second pilot finds how much surprise must be forgiven, which then holds for every sample.
     surprises = {**(_STRICT if is_explained else LENIENT), **_READING_CARDS}
-    rollouts = _rollouts_for(public, hand, seating, surprises)
-    _draw_pilot(rollouts, public, pilot)
-    rollouts.sampler["patience"] = -1
-    affordable = max(_MOST_TRIES * _PILOT // int(rollouts.sampler["tries"]), _FEWEST_TO_PICK_ON)
-    rollouts = rollouts._replace(effort=min(rollouts.effort, affordable))
-    return rollouts, pilot, is_explained
+    sampler = _new_sampler(table.public, hand, seed, surprises)
+    _draw_pilot(sampler, table, pilot)
+    sampler["patience"] = -1
+    return sampler, pilot, is_explained
+
+
+def _affordable(effort: int, fitted: Sampler) -> int:
+    return min(effort, max(_MOST_TRIES * _PILOT // int(fitted["tries"]), _FEWEST_TO_PICK_ON))
 
 
 def _pays_among_others(
-    public: PublicState, hand: CardSet, seating: Seating, sequences: Sequence[MoveSequence]
-) -> Integers:
-    """By deal and sequence, with other sound players in all four seats."""
+    public: PublicState, hand: CardSet, seating: Seating, tied: dict[int, MoveSequence]
+) -> dict[int, Integers]:
+    """By deal, with other sound players in all four seats. Empty if the moves are all alike."""
+    stand_ins = {
+        at: next(
+            other
+            for other in tied.values()
+            if other == sequence or are_alike(public, hand, other, sequence)
+        )
+        for at, sequence in tied.items()
+    }
+    distinct = list(dict.fromkeys(stand_ins.values()))
+    if len(distinct) == 1:
+        return {}
     conditions = seating.conditions
     others = [
         other_sound_player(player, conditions.rules, conditions.tariff)
         for player in seating.players
     ]
-    rollouts, _, _ = _fitted_rollouts(public, hand, Seating(others, conditions))
-    samples = min(rollouts.effort, _MOST_TO_BREAK_A_TIE)
-    parts = _sampled_pays((rollouts, rollouts), public, sequences, samples, lambda _: None)
-    return np.concatenate([pays for pays, _, _ in parts])
+    _, table = _tables(public, seating, others)
+    sampler, _, _ = _fitted_sampler(table, hand, conditions.seed)
+    count = min(_affordable(conditions.effort, sampler), _MOST_TO_BREAK_A_TIE)
+    results = play_out(table, draw_deals(table, sampler, conditions.seed, count), distinct)
+    return {at: results[:, distinct.index(sequence), 0] for at, sequence in stand_ins.items()}
 
 
-def _draw_pilot(rollouts: Rollouts, public: PublicState, games: Records) -> int:
+def _draw_pilot(sampler: Sampler, table: Table, games: Records) -> int:
     """Fill the games, and return the surprise of them all."""
-    return sum(
-        draw_game(rollouts.sampler, rollouts.models, public, PackedGame(game)) for game in games
-    )
+    return sum(draw_game(sampler, table.policies, table.public, PackedGame(game)) for game in games)
 
 
 def _ranked(sequences: Sequence[MoveSequence], pays: Integers, other_pays: Integers) -> list[int]:
@@ -267,66 +292,20 @@ def _ranked(sequences: Sequence[MoveSequence], pays: Integers, other_pays: Integ
     )
 
 
-def _best_for_each_move(sequences: Sequence[MoveSequence], order: list[int]) -> list[MoveSequence]:
-    best: dict[str, MoveSequence] = {}
-    for at in order:
-        best.setdefault(sequences[at].first, sequences[at])
-    return list(best.values())
-
-
-def _rollouts_for(
-    public: PublicState, hand: CardSet, seating: Seating, surprises: dict[str, int]
-) -> Rollouts:
-    rollouts = new_rollouts(
-        seating.policies, seating.conditions.payments, seating.conditions.effort, Stop(), surprises
-    )
-    take_view(rollouts.sampler, public, hand, np.uint64(players_stream(0, seating.conditions.seed)))
+def _new_sampler(
+    public: PublicState, hand: CardSet, seed: int, surprises: dict[str, int]
+) -> Sampler:
+    sampler = Sampler(new_record(SAMPLER))
+    for name, points in surprises.items():
+        sampler[name] = points
+    take_view(sampler, public, hand, np.uint64(players_stream(0, seed)))
     if _lacks_cards(public, hand):
-        rollouts.sampler["barred"][public["to_move"]] = 0
-    return rollouts
+        sampler["barred"][public["to_move"]] = 0
+    return sampler
 
 
 def _lacks_cards(public: PublicState, hand: CardSet) -> bool:
     return bool(public["phase"] == BIDDING) and int(hand).bit_count() < TRICKS
-
-
-def _sampled_pays(
-    tables: tuple[Rollouts, Rollouts],
-    public: PublicState,
-    sequences: Sequence[MoveSequence],
-    samples: int,
-    report: Callable[[int], object],
-) -> Iterator[Integers]:
-    """The pays, the wins and the pays at the other table, each by deal and sequence, in parts."""
-    packed = pack_sequences(sequences)
-    for start in range(0, samples, _SAMPLES_BETWEEN_POLLS):
-        count = min(_SAMPLES_BETWEEN_POLLS, samples - start)
-        results = np.empty((3, count, len(sequences)), np.int64)
-        _sample(*tables, public, packed, results)
-        report(count)
-        yield results
-
-
-@kernel
-def _sample(
-    rollouts: Rollouts,
-    others: Rollouts,
-    public: PublicState,
-    sequences: Integers,
-    results: Integers,
-) -> None:
-    sampled, game, seat = rollouts.games[SAMPLED], rollouts.games[ROLLED_OUT], public["to_move"]
-    for sample in range(results.shape[1]):
-        draw_game(rollouts.sampler, rollouts.models, public, sampled)
-        for sequence in range(len(sequences)):
-            copy_record(game, sampled)
-            follow_sequence(game, sequences[sequence])
-            results[0, sample, sequence] = rollout_pay(rollouts, game, seat)
-            declares = seat == game["public"]["declarer"] or seat == game["partner"]
-            results[1, sample, sequence] = declarers_won(game) == declares
-            copy_record(game, sampled)
-            follow_sequence(game, sequences[sequence])
-            results[2, sample, sequence] = rollout_pay(others, game, seat)
 
 
 class Decision(NamedTuple):

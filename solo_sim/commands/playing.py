@@ -143,6 +143,7 @@ def advise(
                 "too_close": advice.is_too_close(option),
                 "depends_on_the_table": option.depends_on_the_table,
                 "won": option.won.as_json(),
+                "n": option.pay.n,
             }
             for option in advice.options
         ]

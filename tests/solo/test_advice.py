@@ -11,11 +11,12 @@ from dealkit.stats.brief import in_words
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import Stop
 from solo_sim import api
-from solo_sim.advice import weighing
+from solo_sim.advice import playouts, weighing
 from solo_sim.advice.hand import describe_hand, what_is_known
 from solo_sim.advice.history import Told, imagine_game
+from solo_sim.advice.sequences import MoveSequence
 from solo_sim.advice.text import advice_printout, answer_of
-from solo_sim.advice.weighing import Advice, MoveSequence, Option, _ranked, advice_for, advise
+from solo_sim.advice.weighing import Advice, Option, _ranked, advice_for, advise
 from solo_sim.compiled.cards import HEARTS
 from solo_sim.compiled.notation import compiled_game, move_number
 from solo_sim.compiled.outcome_cell import cell_of
@@ -123,6 +124,21 @@ def test_hopeless_bids_take_one_line_but_json_keeps_them():
     gaps = [option["behind"]["low"] for move, option in options.items() if "solo" in move]
     assert line.startswith(f"Far behind, by {int(min(gaps))} cents or more: solo ")
     assert line.count("solo") == len(gaps) == 4
+
+
+def test_the_number_of_cores_changes_no_figure_and_hopeless_bids_get_fewer_deals(monkeypatch):
+    results = []
+    for cores in 1, 3:
+        monkeypatch.setattr(playouts, "usable_cores", lambda cores=cores: cores)
+        results.append(advice("QS 7H AH AC JD TS", "--seat", 1, "--effort", 2000)[1])
+    assert results[0] == results[1]
+    assert [move["n"] for move in results[0]["moves"]] == [2000] * 2 + [1000] * 4
+
+
+def test_a_tie_of_equivalent_cards_needs_no_other_players(monkeypatch):
+    monkeypatch.delattr(weighing, "other_sound_player")
+    options, _ = advice("QC 7H QS AH KH QH", "--seat", 1, "--history", "solo:H", "--effort", 50)
+    assert list(options) == ["QH", "KH", "AH", "QS", "7H", "QC"]
 
 
 def test_only_unusual_settings_are_named():

@@ -7,11 +7,16 @@ import psutil
 
 from dealkit.errors import InputError
 from dealkit.spelling import spelled
+from dealkit.system.control_groups import group_folders
 from dealkit.system.notes import note
 
 HEADROOM = 200_000_000  # for compiling, and for the rows on their way out
 _TOO_LITTLE_TO_CHECK = 20_000_000
-_ROOT = Path("/")
+# By the file of the limit, in version 2 of control groups and in version 1.
+_KINDS_IN_USE = {
+    "memory.max": ("anon", "shmem"),
+    "memory.limit_in_bytes": ("total_rss", "total_shmem"),
+}
 
 
 def threads_that_fit(wanted: int, bytes_each: int) -> int:
@@ -52,24 +57,8 @@ def format_bytes(count: int) -> str:
 
 
 def _left_in_groups() -> Iterator[int]:
-    """Under the limit of each of Linux's control groups that holds this process."""
-    groups = _ROOT / "proc/self/cgroup"
-    if not groups.exists():
-        return
-    for line in groups.read_text().splitlines():
-        _, controllers, name = line.split(":", 2)
-        if not controllers:  # version 2
-            top = _ROOT / "sys/fs/cgroup"
-            limit = "memory.max"
-            used = ("anon", "shmem")
-        elif "memory" in controllers.split(","):
-            top = _ROOT / "sys/fs/cgroup/memory"
-            limit = "memory.limit_in_bytes"
-            used = "total_rss", "total_shmem"
-        else:
-            continue
-        group = Path(name.lstrip("/"))
-        for folder in (top / part for part in (group, *group.parents)):
+    for folder in group_folders("memory"):
+        for limit, used in _KINDS_IN_USE.items():
             if not (folder / limit).exists():
                 continue
             most = (folder / limit).read_text()

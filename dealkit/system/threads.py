@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
+from dealkit.system.control_groups import cores_by_quota
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -38,9 +40,8 @@ def chunk_size(deals: int, largest: int, threads: int) -> int:
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cores or 1, *cores_by_quota()])
 
 
 def map_chunks(

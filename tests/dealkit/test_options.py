@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dealkit.errors import InputError
 from dealkit.files.deal_lists import read_deal_list
-from dealkit.system import memory
+from dealkit.system import control_groups, memory
 from hermann_solver import api as hermann
 from solo_sim import api as solo
 from tests.support import refusal, run, run_json
@@ -134,7 +134,7 @@ def container(request, tmp_path, monkeypatch):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr(memory, "_ROOT", tmp_path)
+    monkeypatch.setattr(control_groups, "_ROOT", tmp_path)
 
 
 @pytest.mark.usefixtures("container")

@@ -39,6 +39,7 @@ class Needs(NamedTuple):
     memory: int  # the bytes that a thread needs from the start
     files: Sequence[Path]  # the user's, from which its solvers or players come
     engine: str  # the module that makes the results
+    has_bots: bool = False
 
 
 class Job(ABC, Generic[SomeTask, Tally]):

@@ -159,7 +159,7 @@ class BatchOptions:
     )
     jobs: Option[int | None, int | None] = Option(
         up_to(MOST_THREADS),
-        "How many threads to use.  [default: one a core]",
+        "How many cores to use.  [default: all]",
         metavar="N",
         topic=Topic.LONG_RUNS,
     )

@@ -118,6 +118,10 @@ def _work(
 def _start_workers(batch: AnyBatch) -> AbstractContextManager[Workers]:
     options = batch.options
     threads = options.threads if options.precision else min(options.threads, len(batch.deals))
+    if not options.scheduler and batch.job.needs.has_bots and threads > 1:
+        from dealkit.batch.processes import start_processes  # late, to keep the start quick
+
+        return start_processes(batch.job, threads)
     if not options.scheduler:
         return start_threads(batch.job, threads)
     try:

@@ -62,6 +62,7 @@ class RowJob(Job[RowTask, Tally]):
             largest_chunk=min(needs.largest_chunk for needs in each),
             memory=max(needs.memory for needs in each),
             files=[file for needs in each for file in needs.files],
+            has_bots=any(needs.has_bots for needs in each),
         )
 
     def empty_tally(self) -> Tally:

@@ -71,6 +71,7 @@ class PlayerEntry(Entry):
             memory=MEMORY,
             files=self.player.files,
             engine=__name__,
+            has_bots=self.player.script is not None,
         )
 
     def takes_whole_chunks(self) -> bool:

@@ -109,6 +109,7 @@ class TallyJob(Job[TallyTask, Integers]):
             memory=MEMORY,
             files=[file for player in players for file in player.files],
             engine=type(self).__module__,
+            has_bots=any(player.script for player in players),
         )
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dealkit.errors import IllegalMoveError
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.records import copy_record, on_stack
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, Board, Layout
 from hermann_solver.compiled.keys import key_of
@@ -42,55 +42,61 @@ def replayed(start: Position, line: Iterable[packed.Move]) -> tuple[list[Move], 
     return moves, position
 
 
-Keys = NDArray[np.uint64]
+# A slot of a hash table: a position, and the place of the last move that leads to it.
+VISIT = np.dtype([("key", np.uint64), ("place", np.int64)])
+OFF_THE_LINE = -1
+SLOTS_FOR_A_MOVE = 2
+_WALK = np.dtype([("board", BOARD), ("tried", BOARD), ("moves", np.int16, MOST_MOVES)], align=True)
+
+
+def new_visits(longest_line: int) -> Records:
+    return np.empty(SLOTS_FOR_A_MOVE * longest_line, VISIT)
 
 
 def without_detours(
     board: Board, layout: Layout, line: Sequence[packed.Move] | Integers
 ) -> list[packed.Move]:
-    """From each position, take the move that leads furthest along the line.
-
-    So no position comes twice in the result.
-    """
     moves = np.array(line, np.int16)
-    keys = np.empty(len(line), np.uint64)
-    _keys_along(np.array([board], BOARD), layout, moves, keys)
-    places = np.argsort(keys, kind="stable")
-    buffer = np.empty(MOST_MOVES, np.int16)
-    count = _leap(np.array([board, board], BOARD), layout, keys[places], places, buffer, moves)
+    count = cut_detours(board, layout, moves, new_visits(len(moves)))
     return [int(move) for move in moves[:count]]
 
 
 @kernel
-def _keys_along(boards: Records, layout: Layout, moves: Integers, keys: Keys) -> None:
-    for place in range(len(moves)):
-        packed.play(boards[0], layout, moves[place])
-        keys[place] = key_of(boards[0])[0]
+def cut_detours(start: Board, layout: Layout, line: Integers, visits: Records) -> int:
+    """From each position, take the move that leads furthest along the line. Return the new length.
 
+    So no position comes twice in the result, which is written over `line`.
+    """
+    walk, visits = on_stack(_WALK), visits[: SLOTS_FOR_A_MOVE * len(line)]
+    board, tried, moves = walk["board"], walk["tried"], walk["moves"]
+    for visit in visits:
+        visit["place"] = OFF_THE_LINE
+    copy_record(board, start)
+    for place in range(len(line)):
+        packed.play(board, layout, line[place])
+        _visit_to(board, visits)["place"] = place
 
-@kernel
-def _leap(
-    boards: Records, layout: Layout, keys: Keys, places: Integers, buffer: Integers, line: Integers
-) -> int:
-    """Write the shorter line into `line`. `keys` are sorted, and `places` say where each occurs."""
-    count, reached = 0, -1
-    while reached < len(keys) - 1 and count < len(line):
-        for move in buffer[: legal_moves(boards[0], layout, buffer)]:
-            boards[1] = boards[0]
-            packed.play(boards[1], layout, move)
-            key = key_of(boards[1])[0]
-            at = _last_not_above(keys, key)
-            if keys[at] == key and places[at] > reached:
-                reached, line[count] = places[at], move
-        packed.play(boards[0], layout, line[count])
+    copy_record(board, start)
+    count, reached = 0, OFF_THE_LINE
+    while reached < len(line) - 1 and count < len(line):
+        for move in moves[: legal_moves(board, layout, moves)]:
+            copy_record(tried, board)
+            packed.play(tried, layout, move)
+            place = _visit_to(tried, visits)["place"]
+            if place > reached:
+                reached, line[count] = place, move
+        packed.play(board, layout, line[count])
         count += 1
     return count
 
 
-@kernel
-def _last_not_above(keys: Keys, key: np.uint64) -> int:
-    low, high = 0, len(keys)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if keys[middle] <= key else (low, middle)
-    return low
+@inline
+def _visit_to(board: Board, visits: Records) -> Record:
+    """The position's slot, which stays free until it is given a place."""
+    key = key_of(board)[0]
+    slot = int(np.int64(key % np.uint64(len(visits))))
+    while visits[slot]["place"] != OFF_THE_LINE and visits[slot]["key"] != key:
+        slot = (slot + 1) % len(visits)
+    visit: Record = visits[slot]
+    visit["key"] = key
+    return visit

@@ -22,8 +22,8 @@ from hermann_solver.plain.words import move_in_words
 from hermann_solver.players.networks import calibrated, networks_of
 from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import ranked_plans, shortlist
-from hermann_solver.players.planner.race import Race
 from hermann_solver.players.planner.search import is_complete
+from hermann_solver.players.planner.trial import Trial
 from hermann_solver.pool.states import POOL, Pool, enter_pool
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
@@ -71,7 +71,7 @@ class Advice(NamedTuple):
 class _Judged(NamedTuple):
     line: list[packed.Move]
     chance: Estimate
-    entry: int | None  # its place in the race, if it took part
+    entry: int | None  # its place in the trial, if it took part
 
 
 def advise(position: Position, most_options: int, samples: int, seed: int = 0) -> Advice:
@@ -84,12 +84,12 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     if not planner.find_plans(board):
         return Advice([], is_hopeless=is_complete(planner.search.graph))
     plans, lines = _candidates(planner, board, most_options)
-    race = planner.race(plans, seed)
-    race.run(samples)
-    chances = list(map(calibrated, race.chances().tolist()))
+    trial = Trial(planner.rollouts, plans, seed)
+    trial.run(samples)
+    chances = list(map(calibrated, trial.chances().tolist()))
     judged = [
         _Judged(lines[entry], _with_interval(chances[entry], error, samples), entry)
-        for entry, error in enumerate(race.errors().tolist())
+        for entry, error in enumerate(trial.errors().tolist())
     ]
     judged.sort(key=lambda plan: (-min(plan.chance.middle, SURE), len(plan.line)))
     direct = direct_line(planner, board) if max(chances) >= SURE else None
@@ -100,7 +100,7 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     for plan in judged:
         by_first_move.setdefault(plan.line[0], plan)
     best, *others = islice(by_first_move.values(), most_options)
-    options = [_option(view, other, _behind(best, other, race)) for other in others]
+    options = [_option(view, other, _behind(best, other, trial)) for other in others]
     return Advice([_option(view, best, LEVEL), *options])
 
 
@@ -141,13 +141,13 @@ def _with_interval(chance: float, sampling_error: float, samples: int) -> Estima
     return Estimate(chance, min(low, chance), max(high, chance), samples)
 
 
-def _behind(best: _Judged, other: _Judged, race: Race) -> Estimate:
+def _behind(best: _Judged, other: _Judged, trial: Trial) -> Estimate:
     gap = best.chance.middle - other.chance.middle
     if best.entry is None or other.entry is None:  # no samples in common, so no error cancels
         reach = hypot(best.chance.half_width, other.chance.half_width)
     else:
         slope = max(plan.chance.middle * (1 - plan.chance.middle) for plan in (best, other))
-        reach = Z * hypot(race.error_between(best.entry, other.entry), slope * DIFFERENCE_ERROR)
+        reach = Z * hypot(trial.error_between(best.entry, other.entry), slope * DIFFERENCE_ERROR)
     return Estimate(gap, gap - reach, gap + reach, other.chance.n).within(-1, 1)
 
 

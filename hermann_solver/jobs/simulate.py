@@ -18,7 +18,6 @@ from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.columns import LUCK_DIGITS, PLAYER_COLUMNS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
-from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.starts import Start, label, starting_position
@@ -29,7 +28,6 @@ from hermann_solver.players.referee import play_bot, play_built_in
 
 SECONDS_DIGITS = 6
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
-WON_BY_THE_PLANNER = 1  # so that the game needs every kernel
 
 
 @dataclass(frozen=True)
@@ -75,11 +73,11 @@ class PlayerEntry(Entry):
         )
 
     def takes_whole_chunks(self) -> bool:
-        return self.player.is_compiled and not self.removes_luck
+        return self.player.is_quick and not self.removes_luck
 
     def row(self, start: Start, stop: Stop) -> Arrays:
         with located(f"player {self.player.name}, deal {label(start)}"):
-            if isinstance(start, int) and self.takes_whole_chunks():
+            if isinstance(start, int) and not self.player.script and not self.removes_luck:
                 rows, games = self._play_deals(range(start, start + 1), stop)
                 return rows | as_arrays(PLAYER_COLUMNS, {"moves": games.last_moves})
             return self._play_one(start, stop)
@@ -133,4 +131,4 @@ def _rows_of(piled: Integers | int, length: Integers | int, seconds: ArrayLike) 
 @cache
 def _load_kernels(player: Player) -> None:
     """So that no game's seconds include compiling or loading them."""
-    play_built_in(player, engine.lay_out(WON_BY_THE_PLANNER, Rules()))
+    play_deals(player, 0, range(0), Rules(), 0, Stop())

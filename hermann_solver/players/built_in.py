@@ -1,8 +1,9 @@
 """Asking any built-in player for its moves, or for whole games."""
 
 import threading
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players.choosers import BUILT_IN, ChooserInputs
 from hermann_solver.players.limits import LONGEST_GAME
 from hermann_solver.players.names import Player
+from hermann_solver.players.settings import SETTINGS_TAKEN
 from hermann_solver.players.view import count_unseen, seen_in_any_deal
 from hermann_solver.players.whole_games import (
     NO_NUMBER,
@@ -43,23 +45,36 @@ class Games(NamedTuple):
 
 
 def built_in_moves(
-    player: Player, effort: int, random_state: int, position: Position, stop: Stop | None = None
+    player: Player, effort: int, random_state: int, position: Position
 ) -> Iterator[Move]:
     """The player's moves, until it resigns. The caller makes each one in `position`."""
     board, layout = pack(position)
     _, seen = pack(position.as_seen())
     write_moves = BUILT_IN[player.kind].write_moves
-    memory = _memory_of(player, effort, seen, stop or Stop())
+    stop = Stop()
+    memory = _memory_of(player, effort, seen, stop)
+    may_take_long = "effort" in SETTINGS_TAKEN[player.kind]
     line = np.empty(LONGEST_LINE, np.int16)
     for decision in count(1):
         count_unseen(board, layout, seen)
         state = np.uint64((random_state + decision * int(GOLDEN)) % 2**64)
-        length = write_moves(board, seen, memory, state, line)
+        choose = partial(write_moves, board, seen, memory, state, line)
+        length = _until_ctrl_c(choose, stop) if may_take_long else choose()
         if not length:
             return
         for move in line[:length].tolist():
             packed.play(board, layout, move)
             yield unpack_move(position, move)
+
+
+def _until_ctrl_c(choose: Callable[[], int], stop: Stop) -> int:
+    """A thread that is in a kernel hears no signal, so this one only waits."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(choose).result()
+        except KeyboardInterrupt:
+            stop.set()
+            raise
 
 
 def play_deals(
@@ -86,8 +101,8 @@ def play_position(
 def _played(
     player: Player, effort: int, table: CardTable, deals: range, seed: int, stop: Stop
 ) -> Games:
+    assert player.is_quick or len(deals) <= 1, "its memory holds for one game"
     play_games = BUILT_IN[player.kind].play_games
-    assert play_games
     table.state["longest_game"] = LONGEST_GAME
     memory = _memory_of(player, effort, table.state["seen"], stop)
     outcomes: Records = np.zeros(len(deals), OUTCOME)

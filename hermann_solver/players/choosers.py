@@ -28,7 +28,12 @@ from hermann_solver.compiled.moves import (
 )
 from hermann_solver.evaluation.handmade import Weights, pack_weights
 from hermann_solver.players.networks import checked_contents, networks_of
-from hermann_solver.players.planner.planner import Planner
+from hermann_solver.players.planner.player import (
+    PlannersMemory,
+    new_planners_memory,
+    planners_games,
+    write_best_plan,
+)
 from hermann_solver.players.points import FRAME, write_next_moves
 from hermann_solver.players.whole_games import PlayGames, WriteMoves, games_of
 
@@ -47,9 +52,10 @@ class ChooserInputs(NamedTuple):
 
 class BuiltInPlayer(NamedTuple):
     write_moves: WriteMoves
-    play_games: PlayGames | None = None  # `games_of` it, if it is a kernel
+    play_games: PlayGames  # `games_of` it
     new_memory: Callable[[ChooserInputs], Any] = lambda _: None
     read_file: Callable[[Path], bytes] | None = None  # checks the FILE of NAME:FILE
+    is_quick: bool = True  # so that it plays many games in one go, all with the same memory
 
 
 @kernel
@@ -120,32 +126,23 @@ def _read_points(file: Path) -> bytes:
     return json.dumps(points).encode()
 
 
-class _PlannersMemory(NamedTuple):
-    planner: Planner
-    effort: int
-
-
-def _plan(
-    board: Board, seen: Layout, memory: _PlannersMemory, random_state: np.uint64, moves: Integers
-) -> int:
-    line = memory.planner.next_line(board, memory.effort, int(random_state))
-    moves[: len(line)] = line
-    return len(line)
-
-
-def _memory_for_the_planner(inputs: ChooserInputs) -> _PlannersMemory:
+def _memory_for_the_planner(inputs: ChooserInputs) -> PlannersMemory:
     return _memory_for_the_expert(inputs._replace(effort=0))
 
 
-def _memory_for_the_expert(inputs: ChooserInputs) -> _PlannersMemory:
-    planner = Planner(networks_of(inputs.contents), inputs.seen, inputs.stop)
-    return _PlannersMemory(planner, inputs.effort)
+def _memory_for_the_expert(inputs: ChooserInputs) -> PlannersMemory:
+    networks = networks_of(inputs.contents)
+    return new_planners_memory(networks, inputs.seen, inputs.effort, inputs.stop)
 
 
 BUILT_IN = {
     "random": BuiltInPlayer(_random, games_of(_random)),
     "greedy": BuiltInPlayer(_greedy, games_of(_greedy)),
     "points": BuiltInPlayer(_points, games_of(_points), _memory_for_points, read_file=_read_points),
-    "planner": BuiltInPlayer(_plan, None, _memory_for_the_planner, read_file=checked_contents),
-    "expert": BuiltInPlayer(_plan, None, _memory_for_the_expert, read_file=checked_contents),
+    "planner": BuiltInPlayer(
+        write_best_plan, planners_games, _memory_for_the_planner, checked_contents, is_quick=False
+    ),
+    "expert": BuiltInPlayer(
+        write_best_plan, planners_games, _memory_for_the_expert, checked_contents, is_quick=False
+    ),
 }

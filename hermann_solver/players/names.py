@@ -53,9 +53,9 @@ class Player(NamedTuple):
         return fingerprint(self.contents) if self.file else None
 
     @property
-    def is_compiled(self) -> bool:
-        """Whether it plays whole games in a kernel."""
-        return self.kind != BOT and BUILT_IN[self.kind].play_games is not None
+    def is_quick(self) -> bool:
+        """Whether it plays many games in one go."""
+        return self.kind != BOT and BUILT_IN[self.kind].is_quick
 
     @property
     def ignored_settings(self) -> set[str]:

@@ -20,7 +20,7 @@ from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import Column, Position
-from hermann_solver.players.built_in import built_in_moves, play_position
+from hermann_solver.players.built_in import play_position
 from hermann_solver.players.called import forget_plans
 from hermann_solver.players.limits import LONGEST_GAME
 from hermann_solver.players.names import Player
@@ -42,10 +42,8 @@ def play_built_in(
     random_state: int = 0,
     stop: Stop | None = None,
 ) -> PlayedGame:
-    if player.is_compiled:
-        games = play_position(player, effort, start, random_state, stop or Stop())
-        return PlayedGame(*replayed(start, games.last_line.tolist()))
-    return play_game(partial(built_in_moves, player, effort, random_state, stop=stop), start, stop)
+    games = play_position(player, effort, start, random_state, stop or Stop())
+    return PlayedGame(*replayed(start, games.last_line.tolist()))
 
 
 def play_bot(

@@ -1,4 +1,5 @@
 from collections import Counter, defaultdict
+from random import Random
 
 import jax.numpy as jnp
 import numpy as np
@@ -24,6 +25,8 @@ from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import carry_out, ranked_plans, shortlist, take_last_step
 from hermann_solver.players.planner.rollouts import SAMPLE, decide, draw_sample, roll_out
 from hermann_solver.players.planner.search import NO_VALUE
+from hermann_solver.players.planner.trial import Trial
+from hermann_solver.players.planner.twister import TWISTER, draw_63_bits, seed_twister
 from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.states import POOL, enter_pool, is_stuck
@@ -147,11 +150,18 @@ def test_a_few_samples_move_a_chance_little_and_many_move_it_more():
     moved = Counter()
     for _, _, planner in searches(Rules(), [2, 4], every=15):
         for samples in 2, 64:
-            race = planner.race(shortlist(planner.search), 1)
-            before = race.chances()
-            race.run(samples)
-            moved[samples] += abs(race.chances() - before).sum()
+            trial = Trial(planner.rollouts, shortlist(planner.search), 1)
+            before = trial.chances()
+            trial.run(samples)
+            moved[samples] += abs(trial.chances() - before).sum()
     assert 0 < moved[2] < moved[64]
+
+
+@pytest.mark.parametrize("seed", [0, 5, 2**32 - 1, 2**32, 0x9E3779B97F4A7C15, 2**64 - 1])
+def test_the_twister_draws_what_python_does(seed):
+    twister, rng = new_record(TWISTER), Random(seed)
+    seed_twister(twister, np.uint64(seed))
+    assert [draw_63_bits(twister) for _ in range(700)] == [rng.getrandbits(63) for _ in range(700)]
 
 
 def test_the_planner_is_the_expert_with_no_effort_and_needs_no_seed():

@@ -1,6 +1,9 @@
 """Games in compiled code, beside the same players under the plain referee."""
 
+import signal
+import threading
 from functools import partial
+from time import monotonic
 
 import numpy as np
 import pytest
@@ -16,6 +19,7 @@ from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.built_in import built_in_moves, play_deals
 from hermann_solver.players.choosers import BUILT_IN, BuiltInPlayer
+from hermann_solver.players.limits import LARGEST_EFFORT
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_built_in, play_game
 from hermann_solver.players.whole_games import games_of
@@ -40,6 +44,17 @@ def test_both_referees_see_the_same_games(name, rules):
     assert games.last_moves == format_line(expected[-1].line)
     for start in (wander(deal, rules, 40) for deal in deals[:8]):
         assert play_built_in(Player(name), start, 1, 5) == move_by_move(start, 5)
+
+
+@pytest.mark.parametrize("name", ["planner", "expert"])
+@pytest.mark.parametrize("rules", [EVERY_RULES[0], EVERY_RULES[-1]], ids=rules_id)
+def test_both_referees_see_the_same_planned_games(name, rules):
+    for deal in 11, 12, 13:
+        moves = partial(built_in_moves, Player(name), 2, int(players_stream(deal, 7)))
+        expected = play_game(moves, engine.lay_out(deal, rules))
+        games = play_deals(Player(name), 2, range(deal, deal + 1), rules, 7, Stop())
+        assert games.last_moves == format_line(expected.line)
+        assert games.piled.tolist() == [len(expected.end.pile)]
 
 
 def test_games_in_bulk_are_those_of_one_at_a_time():
@@ -67,3 +82,26 @@ def test_a_stop_ends_the_games():
     stop = Stop()
     stop.set()
     assert np.size(play_deals(Player("points"), 1, range(1, 1000), Rules(), 0, stop).piled) == 0
+
+
+def test_a_stop_ends_a_long_game_of_the_expert():
+    play_deals(Player("expert"), 0, range(0), Rules(), 0, Stop())  # compiling cannot be stopped
+    stop, began = Stop(), monotonic()
+    threading.Timer(0.2, stop.set).start()
+    games = play_deals(Player("expert"), LARGEST_EFFORT, range(1, 2), Rules(), 0, stop)
+    assert np.size(games.piled) == 0
+    assert monotonic() - began < 10
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it signals the main thread")
+def test_ctrl_c_ends_a_long_choice_of_the_expert():
+    def game(effort):
+        moves = partial(built_in_moves, Player("expert"), effort, 0)
+        return play_game(moves, engine.lay_out(1, Rules()))
+
+    game(0)
+    began = monotonic()
+    threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        game(LARGEST_EFFORT)
+    assert monotonic() - began < 10

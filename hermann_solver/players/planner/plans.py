@@ -143,6 +143,7 @@ class Breadth(NamedTuple):
 
 
 THOROUGH = Breadth(states=20_000, arrangements=200, enough=7 << UNIT_BITS)
+MOST_STATES = 160_000  # of a thorough search that finds no plan
 
 
 class PlanSearch(NamedTuple):
@@ -193,7 +194,8 @@ def is_deal(search: PlanSearch, plan: Record) -> bool:
 @inline
 def value_of_turn(search: PlanSearch, node: int, seen: Layout) -> int:
     nodes = search.graph.nodes
-    return plan_value(search.residual, nodes, node, int(nodes[node]["end_value"]), seen)
+    end = int(np.int64(nodes[node]["end_value"]))  # another type would compile another kernel
+    return plan_value(search.residual, nodes, node, end, seen)
 
 
 @kernel
@@ -254,7 +256,8 @@ def _list_plans(search: PlanSearch, seen: Layout) -> None:
 @kernel
 def _value_deal(search: PlanSearch, plan: Record, seen: Layout, arrangements: int) -> None:
     """Try dealing on up to `arrangements` arrangements. Put the best and its value in `plan`."""
-    node, evaluator = search.graph.nodes[plan["node"]], search.evaluator
+    dealing = int(np.int64(plan["node"]))
+    node, evaluator = search.graph.nodes[dealing], search.evaluator
     arrangement, end = search.state["arrangement"], search.state["end"]
     first_arrangement(arrangement, node["pool"], False)
     best = 0
@@ -267,7 +270,7 @@ def _value_deal(search: PlanSearch, plan: Record, seen: Layout, arrangements: in
             plan["arrangement"], best = number, value
         if number + 1 == arrangements or not next_tails(arrangement, node["pool"]):
             break
-    plan["value"] = plan_value(search.residual, search.graph.nodes, plan["node"], best, seen)
+    plan["value"] = plan_value(search.residual, search.graph.nodes, dealing, best, seen)
 
 
 @inline

@@ -5,19 +5,20 @@ to the one before, and a correction counts by how little of it is luck. So a few
 next to nothing, and more effort does no harm.
 """
 
-from itertools import count
 from math import ceil, sqrt
-from random import Random
-from threading import Event
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Record, Records
+from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.records import copy_record
+from hermann_solver.compiled.board import Layout
 from hermann_solver.evaluation.player_value import CERTAIN, chance_of
-from hermann_solver.players.planner.rollouts import Rollouts, roll_out
+from hermann_solver.players.planner.plans import MOST_PLANS
+from hermann_solver.players.planner.rollouts import Rollouts, fill_chances
 from hermann_solver.players.planner.search import ROOT
+from hermann_solver.players.planner.twister import TWISTER, draw_63_bits, seed_twister
+from hermann_solver.proof.prover import Prover
 
 
 class Uncertainty(NamedTuple):
@@ -37,104 +38,133 @@ UNCERTAINTIES = (
     Uncertainty(error=0.043, trust=5),
 )
 LATER_TRUST = (350, 900)  # against the second correction and the third, which are mostly luck
-WIDE_SPREAD = 0.25  # an allowance for one sample of those between two plans, at even odds
 DEPTH = 1 + len(LATER_TRUST)
 
 SAMPLES_IN_A_ROUND = 32
+MOST_IN_A_ROUND = 48  # when that number is rounded up
 EFFORT_FOR_A_ROUND = 4
-SAMPLES_AT_ONCE = 128
 STANDARD_ERRORS = 2
 WORTHWHILE = 0.011  # with no effort, a plan is tried only if it may be this much better
 
+_STATE = np.dtype(
+    [
+        ("plans", np.int64),  # that are still in
+        ("stage", np.int64),
+        ("weights", np.int64, DEPTH),  # for each correction, its trust and its samples so far
+        ("results", np.int64, MOST_IN_A_ROUND * MOST_PLANS * DEPTH),  # of a round
+        ("twister", TWISTER),
+    ]
+)
 
-class Race:
-    """Compares plans of the last search on the same samples. `plans` must have the best first."""
 
-    def __init__(self, rollouts: Rollouts, plans: Records, seed: int, stop: Event) -> None:
-        self._rollouts = rollouts
-        self._plans = plans
-        self._rng = Random(seed)
-        self._stop = stop
-        self._uncertainty = UNCERTAINTIES[
-            rollouts.search.graph.nodes[ROOT]["pool"]["board"]["stage"]
-        ]
-        self._values = np.array([chance_of(value) for value in plans["value"].tolist()])
-        self._corrections = np.empty((0, len(plans), DEPTH), np.int64)  # a row for each sample
-        self._weights = np.array([self._uncertainty.trust, *LATER_TRUST])  # with the samples so far
+class Race(NamedTuple):
+    """Compares plans of the last search on the same samples."""
 
-    def winner(self, effort: int) -> Record:
-        """The first round looks one decision ahead, and has the same samples at any effort."""
-        for done in count():
-            self._drop_those_behind(done, WORTHWHILE / sqrt(1 + effort))
-            is_spent = done > ceil(effort / EFFORT_FOR_A_ROUND) or self._stop.is_set()
-            if is_spent or len(self._plans) == 1:
-                break
-            samples = self._evenly(SAMPLES_IN_A_ROUND)
-            if done:
-                self.run(samples)
-            else:
-                self._add(samples, 1, seed=0)
-        plan: Record = self._plans[np.argmax(self.chances())]
-        return plan
+    plans: Records
+    corrections: Integers  # for each plan and each decision, their sum over the samples
+    state: Record
 
-    def run(self, samples: int) -> None:
-        for done in range(0, samples, SAMPLES_AT_ONCE):
-            if done and self._stop.is_set():
-                break
-            self._add(min(SAMPLES_AT_ONCE, samples - done), DEPTH, self._rng.getrandbits(63))
 
-    def chances(self) -> NDArray[np.float64]:
-        """Of winning, for each plan that is still in. Whole numbers add alike on every machine."""
-        corrections = self._corrections.sum(axis=0) * CERTAIN // self._weights
-        chances: NDArray[np.float64] = self._values + corrections.sum(axis=1) / CERTAIN
-        return chances / CERTAIN
+def new_race(plans: Records) -> Race:
+    return Race(plans, np.empty((len(plans), DEPTH), np.int64), new_record(_STATE))
 
-    def errors(self) -> NDArray[np.float64]:
-        """The standard error of each chance, by the luck of the samples."""
-        shares = (self._corrections / self._weights).sum(axis=2) / CERTAIN
-        errors: NDArray[np.float64] = shares.std(axis=0) * sqrt(len(shares))
-        return errors
 
-    def error_between(self, one: int, other: int) -> float:
-        """The standard error of the difference between two plans' chances, on the same samples.
+@kernel
+def start_race(race: Race, nodes: Records, plans: int) -> None:
+    """Enter so many of its plans."""
+    state = race.state
+    state["plans"], state["stage"] = plans, nodes[ROOT]["pool"]["board"]["stage"]
+    trusts = (UNCERTAINTIES[state["stage"]].trust, *LATER_TRUST)
+    for decision in range(DEPTH):
+        state["weights"][decision] = trusts[decision]
+        for at in range(plans):
+            race.corrections[at, decision] = 0
 
-        Unlike `errors`, it covers the part of each correction that was not trusted.
-        """
-        differences = (self._corrections[:, one] - self._corrections[:, other]) / CERTAIN
-        variances = differences.var(axis=0)
-        # A few samples may agree by luck, so they are not left to say how much samples vary.
-        at_stake = max(4 * chance * (1 - chance) for chance in self.chances()[[one, other]])
-        usual = self._uncertainty.trust * (self._uncertainty.error * at_stake) ** 2
-        variances[0] = max(variances[0], usual)
-        variances[1:] += (WIDE_SPREAD * at_stake) ** 2 / len(differences)
-        return sqrt((variances / self._weights).sum())
 
-    def _add(self, samples: int, depth: int, seed: int) -> None:
-        chances = roll_out(self._rollouts, self._plans, samples, depth, seed)
-        corrections = np.zeros((samples, len(self._plans), DEPTH), np.int64)
-        corrections[..., :depth] = np.diff(chances, prepend=0)
-        corrections[..., 0] -= self._values
-        self._corrections = np.concatenate([self._corrections, corrections])
-        self._weights[:depth] += samples
+@kernel
+def add_samples(race: Race, results: Integers) -> None:
+    """Count the chances that `fill_chances` has found, and replace each by its correction."""
+    samples, plans, depth = results.shape
+    for sample in range(samples):
+        for at in range(plans):
+            chance = chance_of(race.plans[at]["value"])
+            for decision in range(depth):
+                correction = results[sample, at, decision] - chance
+                results[sample, at, decision] = correction
+                race.corrections[at, decision] += correction
+                chance += correction
+    for decision in range(depth):
+        race.state["weights"][decision] += samples
 
-    def _evenly(self, samples: int) -> int:
-        """Round `samples` to a multiple of the number of unseen cards, so each turns equally often.
 
-        It is left as it is if there are far more unseen cards than samples.
-        """
-        unseen = max(int(self._rollouts.seen["unseen"].sum()), 1)
-        if 2 * unseen > 3 * samples:
-            return samples
-        return round(samples / unseen) * unseen
+@kernel
+def chance_in(race: Race, at: int) -> float:
+    """Of winning with a plan. Whole numbers add alike on every machine."""
+    trusted = 0
+    for decision in range(DEPTH):
+        trusted += race.corrections[at, decision] * CERTAIN // race.state["weights"][decision]
+    return (chance_of(race.plans[at]["value"]) + trusted / CERTAIN) / CERTAIN
 
-    def _drop_those_behind(self, rounds_done: int, worthwhile: float) -> None:
-        """Less is at stake when the game is nearly decided, and less in doubt after each round."""
-        chances = self.chances()
-        leader = np.argmax(chances)
-        best = chances[leader]
-        error = self._uncertainty.error * 4 * best * (1 - best) / sqrt(1 + 2 * rounds_done)
-        stays = chances + STANDARD_ERRORS * error > best + worthwhile
-        stays[leader] = True
-        self._plans = self._plans[stays]
-        self._values = self._values[stays]
-        self._corrections = self._corrections[:, stays]
+
+@kernel
+def winner(
+    race: Race, rollouts: Rollouts, prover: Prover, effort: int, seed: np.uint64, stop: Integers
+) -> Record:
+    """Run a race of up to MOST_PLANS, until its effort is spent or a stop's flag is set.
+
+    The first round looks one decision ahead, and has the same samples at any effort.
+    """
+    state, samples = race.state, _samples_in_a_round(rollouts.seen)
+    worthwhile = WORTHWHILE / sqrt(1 + effort)
+    depth, random_state = 1, np.uint64(0)
+    for done in range(1 + ceil(effort / EFFORT_FOR_A_ROUND)):
+        _drop_those_behind(race, done, worthwhile)
+        plans = state["plans"]
+        if plans == 1 or stop[0]:
+            break
+        if done == 1:
+            seed_twister(state["twister"], seed)
+        if done:
+            depth, random_state = DEPTH, draw_63_bits(state["twister"])
+        results = state["results"][: samples * plans * depth].reshape((samples, plans, depth))
+        fill_chances(rollouts, prover, race.plans[:plans], random_state, results)
+        add_samples(race, results)
+    plan: Record = race.plans[_leader(race)]
+    return plan
+
+
+@inline
+def _samples_in_a_round(seen: Layout) -> int:
+    """A multiple of the number of unseen cards, so that each turns equally often.
+
+    It is not one if there are far more unseen cards than samples.
+    """
+    unseen = max(int(seen["unseen"].sum()), 1)
+    if unseen > MOST_IN_A_ROUND:
+        return SAMPLES_IN_A_ROUND
+    return round(SAMPLES_IN_A_ROUND / unseen) * unseen
+
+
+@kernel
+def _leader(race: Race) -> int:
+    leader = 0
+    for at in range(race.state["plans"]):
+        if chance_in(race, at) > chance_in(race, leader):
+            leader = at
+    return leader
+
+
+@kernel
+def _drop_those_behind(race: Race, rounds_done: int, worthwhile: float) -> None:
+    """Less is at stake when the game is nearly decided, and less in doubt after each round."""
+    state, leader = race.state, _leader(race)
+    best = chance_in(race, leader)
+    error = UNCERTAINTIES[state["stage"]].error * 4 * best * (1 - best) / sqrt(1 + 2 * rounds_done)
+    kept = 0
+    for at in range(state["plans"]):
+        if at == leader or chance_in(race, at) + STANDARD_ERRORS * error > best + worthwhile:
+            copy_record(race.plans[kept], race.plans[at])
+            for decision in range(DEPTH):
+                race.corrections[kept, decision] = race.corrections[at, decision]
+            kept += 1
+    state["plans"] = kept

@@ -95,6 +95,7 @@ def wins_within(
     first_arrangement(arrangement, pool, False)
     forget(prover)
     begin(prover, arrangement["board"])
+    budget = int(budget)  # for a constant, the prover would be compiled again
     return prove(prover, layout, budget) == WON
 
 

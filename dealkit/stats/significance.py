@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from math import inf
 
-from scipy.special import betainc, stdtr, stdtrit
-
 from dealkit.stats.intervals import Estimate
 
 LEVEL = 0.05
@@ -14,6 +12,8 @@ def mcnemar(only_a: int, only_b: int) -> float:
     """The exact two-sided p-value, from the deals that just one of the two won."""
     if only_a == only_b:
         return 1.0
+    from scipy.special import betainc  # slow to import, and only a comparison needs it
+
     fewer, more = sorted((only_a, only_b))
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))  # twice a binomial tail
 
@@ -26,6 +26,8 @@ def p_of_no_difference(difference: Estimate) -> float:
     freedom = difference.n - 1
     if not difference.half_width:  # every deal gave the same, so only their signs are evidence
         return mcnemar(difference.n, 0)
+    from scipy.special import stdtr, stdtrit
+
     error = difference.half_width / stdtrit(freedom, 1 - LEVEL / 2)
     return float(2 * stdtr(freedom, -abs(centre) / error))
 

@@ -26,7 +26,8 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
 from dealkit.jit.digests import digest_of_kernels
-from dealkit.system.cache_folder import cache_folders, note_compiling, note_not_kept
+from dealkit.system.cache_folder import cache_folders, note_not_kept
+from dealkit.system.compiling import note_compiling
 
 SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 _CHECKSUM_BYTES = sha256().digest_size
@@ -35,11 +36,11 @@ _CHECKSUM_BYTES = sha256().digest_size
 class KernelCache(NullCache):  # type: ignore[misc]
     """The compiled forms of one function, a file for each list of argument types."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], form: str) -> None:
         self._function = function
+        self._form = form
 
     def load_overload(self, signature: object, context: Any) -> Any:
-        context.refresh()
         name = self._name(signature, context.codegen())
         for folder in cache_folders().readable:
             file = folder / name
@@ -72,7 +73,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _name(self, signature: object, codegen: Any) -> Path:
         module, name = self._function.__module__, self._function.__qualname__
         tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
-        key = sha256(repr((name, signature, codegen.magic_tuple(), tools)).encode()).hexdigest()
+        parts = name, self._form, signature, codegen.magic_tuple(), tools
+        key = sha256(repr(parts).encode()).hexdigest()
         return Path(f"{module}-{digest_of_kernels(module)}", key[:32])
 
 

@@ -41,17 +41,12 @@ def cache_folders() -> CacheFolders:
     return CacheFolders(readable, None)
 
 
-def note_slow_work(work: str) -> None:
+def note_slow_work(work: str, occasions: str) -> None:
     """Announce work whose result belongs in the cache."""
     if cache_folders().writable:
-        note(f"{work}. This happens once, and takes up to a minute.")
+        note(f"{work}. This happens once {occasions}.")
     else:
-        note(f"{work}. This takes up to a minute, on every run, as nothing can be kept. {_REMEDY}")
-
-
-@cache
-def note_compiling() -> None:
-    note_slow_work("Compiling")
+        note(f"{work}. This happens on every run, as nothing can be kept. {_REMEDY}")
 
 
 @cache

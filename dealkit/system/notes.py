@@ -17,3 +17,11 @@ def progress_bar(deals: int) -> "tqdm[NoReturn]":
     from tqdm import tqdm
 
     return tqdm(total=deals, unit=" deals", leave=False, disable=None)
+
+
+def progress_count(things: str, done: int) -> "tqdm[NoReturn]":
+    """For work whose end is not known."""
+    from tqdm import tqdm
+
+    text = f"{things} so far: {{n}}"
+    return tqdm(bar_format=text, initial=done, miniters=1, leave=False, disable=None)

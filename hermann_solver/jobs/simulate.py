@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from time import thread_time
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +13,7 @@ from dealkit.batch.store import LARGEST_BLOCK
 from dealkit.errors import located
 from dealkit.jit.kernel import Integers
 from dealkit.jit.splitmix import players_stream
+from dealkit.system.compiling import working_seconds
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.columns import LUCK_DIGITS, PLAYER_COLUMNS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
@@ -92,25 +91,22 @@ class PlayerEntry(Entry):
 
     def _play_deals(self, deals: range, stop: Stop) -> tuple[Arrays, Games]:
         """Their whole time is shared out by their decisions, for which their moves stand."""
-        _load_kernels(self.player)
-        began = thread_time()
+        began = working_seconds()
         games = play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)
-        seconds = thread_time() - began
+        seconds = working_seconds() - began
         shares = (games.lengths + 1) / (games.lengths.sum() + len(deals))
         return _rows_of(games.piled, games.lengths, seconds * shares), games
 
     def _play_one(self, start: Start, stop: Stop) -> Arrays:
-        if not self.player.script:
-            _load_kernels(self.player)
         deal = start if isinstance(start, int) else None
         position = starting_position(start, self.rules)
         random_state = int(players_stream(deal or 0, self.seed))
-        began = thread_time()
+        began = working_seconds()
         if self.player.script:
             line, end = play_bot(self.player.script, position, random_state, stop)
         else:
             line, end = play_built_in(self.player, position, self.effort, random_state, stop)
-        rows = _rows_of(len(end.pile), len(line), thread_time() - began)
+        rows = _rows_of(len(end.pile), len(line), working_seconds() - began)
         cells: dict[str, object] = {"moves": format_line(line)}
         if self.removes_luck:
             cells["luck"] = round(luck(position, deal, line), LUCK_DIGITS)
@@ -126,9 +122,3 @@ def _rows_of(piled: Integers | int, length: Integers | int, seconds: ArrayLike) 
         "seconds": np.round(np.asarray(seconds), SECONDS_DIGITS),
     }
     return as_arrays(PLAYER_COLUMNS, cells)
-
-
-@cache
-def _load_kernels(player: Player) -> None:
-    """So that no game's seconds include compiling or loading them."""
-    play_deals(player, 0, range(0), Rules(), 0, Stop())

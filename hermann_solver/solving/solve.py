@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from threading import Event
-from time import monotonic, thread_time
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +11,12 @@ from numpy.typing import NDArray
 
 from dealkit.errors import InputError
 from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.system.compiling import working_seconds
 from dealkit.system.notes import note
 from hermann_solver.compiled.board import BOARD, pack, set_rules
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.compiled.lines import RefereeError, without_detours
 from hermann_solver.compiled.loops import cut_loops
-from hermann_solver.compiled.moves import DEAL
 from hermann_solver.compiled.replay import (
     MOST_LETTERS,
     NO_WIN,
@@ -101,10 +100,9 @@ def solve(
     before_shortening: Callable[[SearchResult], None] | None = None,
 ) -> SearchResult:
     """After a `stop` the verdict may be unknown though the budget is not spent."""
-    _load_kernels(method.solver.kind, method.shortens)
     stop = stop or _NEVER
     workspace = own_workspace()
-    began = thread_time()
+    began = working_seconds()
     number = _set_up(workspace, start)
     counts = np.zeros(1, _COUNTS)
     if _win_in_a_row(workspace, number, _GUIDE, method.first_attempts_budget, counts):
@@ -118,7 +116,7 @@ def solve(
             before_shortening(verdict)
         line = np.array(shorten(workspace.board, workspace.layout, line.tolist(), stop), np.int16)
         verdict = verdict._replace(length=len(line), moves=_replayed(workspace, start, line))
-    return verdict._replace(seconds=thread_time() - began)
+    return verdict._replace(seconds=working_seconds() - began)
 
 
 def solve_in_a_row(
@@ -128,24 +126,23 @@ def solve_in_a_row(
 
     A stretch takes one call of a kernel. No solution is shortened.
     """
-    _load_kernels(method.solver.kind, shortens=False)
     workspace = own_workspace()
     budget = method.first_attempts_budget
     _set_up(workspace, NumberedDeal(deals.start, rules))
     while deals:
-        began = thread_time()
+        began = working_seconds()
         counts = np.zeros(len(deals), _COUNTS)
         won = _win_in_a_row(workspace, deals.start, _GUIDE, budget, counts)
         if won:
             positions = counts["positions"][: won + 1]  # the attempt that failed took time too
-            seconds = (thread_time() - began) / positions.sum() * positions[:won]
+            seconds = (working_seconds() - began) / positions.sum() * positions[:won]
             began += seconds.sum()
             yield EasyWins(deals[:won], positions[:won], counts["length"][:won], seconds)
         if won < len(deals):
             verdict, _ = _search_on(workspace, NumberedDeal(deals[won], rules), method, stop)
             if stop.is_set():
                 return
-            yield deals[won], verdict._replace(seconds=thread_time() - began)
+            yield deals[won], verdict._replace(seconds=working_seconds() - began)
         deals = deals[won + 1 :]
 
 
@@ -245,17 +242,3 @@ def _written(text: Text, letters: int) -> str:
     if letters == NO_WIN:
         raise RefereeError(_NO_WIN)
     return text[:letters].tobytes().decode()
-
-
-@cache
-def _load_kernels(kind: str, shortens: bool) -> None:
-    """Use the kernels once, so that no deal's seconds include compiling or loading them."""
-    workspace = own_workspace()
-    deal = NumberedDeal(1, Rules())
-    parts = ("narrow", "dfs") if kind == "portfolio" else (kind,)
-    for part in parts:
-        _win_in_a_row(workspace, _set_up(workspace, deal), _GUIDE, 1, np.zeros(1, _COUNTS))
-        _search_on(workspace, deal, Method(Solver(part), 2 * FIRST_ATTEMPT), _NEVER)
-    cut_loops(workspace.board, workspace.layout, workspace.line[:0], workspace.trail)
-    if shortens:
-        shorten(workspace.board, workspace.layout, [DEAL], _NEVER)

@@ -92,7 +92,7 @@ def test_code_that_cannot_change_a_kernel_recompiles_nothing(toy_package):
         ("errors.py", "class InputError", "# edited\nclass InputError"),
         ("files/text.py", "the file is empty", "it is empty"),
         ("system/notes.py", " deals", " games"),
-        ("system/cache_folder.py", '"Compiling"', '"Translating"'),
+        ("system/compiling.py", '"Compiling"', '"Translating"'),
     ]:
         replace(toy_package / "dealkit" / file, old, new)
     assert not compiles(toy_package)
@@ -101,7 +101,8 @@ def test_code_that_cannot_change_a_kernel_recompiles_nothing(toy_package):
 def test_the_options_the_symbols_and_the_format_of_kernels_recompile_them(toy_package):
     assert compiles(toy_package)
     for file, old, new in [
-        ("kernel.py", "nogil=True", "nogil=False"),
+        ("kernel.py", '"nogil": True', '"nogil": False'),
+        ("linking.py", "Linkage.internal", "Linkage.private"),
         ("symbols.py", '"Record"', '"Layout"'),
         ("cache.py", "dumps(result._reduce())", "dumps([*result._reduce()])"),
     ]:

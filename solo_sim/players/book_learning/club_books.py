@@ -51,7 +51,7 @@ def adapted_book(player: Player, tariff: Tariff, jobs: int | None = None) -> Boo
     )  # late, to keep help quick
 
     check_memory(to_adapt=True)
-    note_slow_work("Adapting the bidding to this tariff")
+    note_slow_work("Adapting the bidding to this tariff", "for each tariff")
     with progress_bar(deals) as progress:
         adapter = Adapter(rules, tariff, player)
         studied = range(_FIRST_DEAL, _FIRST_DEAL + deals)

@@ -17,7 +17,8 @@ from dealkit.jit.digests import OUR_PACKAGES
 from dealkit.system.streams import output_diverted
 
 _loading = RLock()
-_folders: set[Path] = set()  # of the scripts that this process has run
+_folders: set[Path] = set()  # those that were added to the path for a script
+_files_run: set[Path] = set()
 
 
 class Script(NamedTuple):
@@ -45,6 +46,10 @@ def run_script(file: Path) -> tuple[ModuleType, Script]:
     return module, Script(file, code, helpers)
 
 
+def has_run_a_script() -> bool:
+    return bool(_files_run)
+
+
 def blamed(error: BaseException, file: str | None, place: str) -> InputError:
     """What a user's code has raised, as a message that names its line in their file."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -56,6 +61,7 @@ def blamed(error: BaseException, file: str | None, place: str) -> InputError:
 def _run(file: Path, code: str, folder: Path) -> tuple[ModuleType, dict[Path, bytes]]:
     module = ModuleType(f"bot_{uuid4().hex}")
     module.__file__ = str(file)
+    _files_run.add(file)
     with _loading, output_diverted():
         # Python has one module of each name, so two folders with a `helper.py` must take turns.
         own_names = _module_names(folder) - {file.stem}

@@ -18,6 +18,7 @@ import cloup
 
 from dealkit import __version__
 from dealkit.cards import SUIT_SYMBOLS
+from dealkit.cli.collector import collect_seldom
 from dealkit.cli.completion import how_to_complete
 from dealkit.cli.help import write_commands
 from dealkit.errors import InputError, InterruptedRunError
@@ -57,6 +58,7 @@ class Program(cloup.Group):
         return error  # cloup would add suggestions, on several lines or after click's own
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
+        collect_seldom()
         _open_closed_streams()
         codecs.register_error("stand-ins", _stand_ins)
         for stream in sys.stdout, sys.stderr:

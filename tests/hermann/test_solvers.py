@@ -133,7 +133,7 @@ def test_a_loop_is_cut_out_however_the_deal_is_solved(deal, length):
     moves = api.Game.deal(deal).solve().moves
     assert len(moves) == length
     assert wins_as_a_player(engine.lay_out(deal, Rules()), map(parse_move, moves))
-    assert api.solve([deal], moves=True).rows["moves"][0].split() == moves
+    assert api.solve([deal, deal + 1], moves=True).rows["moves"][0].split() == moves
     assert api.solve(range(deal, deal + 2)).rows["length"][0] == length
 
     environment = HermannEnv()

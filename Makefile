@@ -57,7 +57,7 @@ speed: $(UV)
 	$(RUN) --group peers python -m benchmarks.solo_solver
 	$(RUN) --group peers python -m benchmarks.library_speed
 	$(RUN) python -m benchmarks.solo_habits
-	$(RUN) python -m benchmarks.threads
+	$(RUN) python -m benchmarks.commands
 	$(RUN) python -m benchmarks.scaling
 
 results: $(UV)

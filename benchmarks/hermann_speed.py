@@ -4,8 +4,6 @@ import io
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
 from statistics import median
 from time import process_time
 from typing import NamedTuple
@@ -16,6 +14,7 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
+from benchmarks.releases import checked_out
 from dealkit.jit.kernel import Records, kernel
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import rate
@@ -34,7 +33,7 @@ DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 5_000, 50
 DEALS_SHORTENED = 50
 HARD_DEAL = 1_002_054  # neither solver settles it within the large budget
 PEER = "yardstick, 1e6"
-RELEASE = "a816e36"
+RELEASE = "0.3.0"
 DEFAULT = "portfolio, default"
 _RELEASES_RUN = """
 import sys, time
@@ -72,18 +71,9 @@ def theirs(deals: range) -> TimedRows:
     return TimedRows(rows, rows["seconds"].sum())
 
 
-@cache
-def releases_folder() -> Path:
-    folder = yardstick.program().parent / RELEASE
-    folder.mkdir(exist_ok=True)
-    archive = subprocess.check_output(["git", "archive", RELEASE])
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    return folder
-
-
 def released(deals: range) -> TimedRows:
     command = [sys.executable, "-c", _RELEASES_RUN, str(deals.start), str(deals.stop)]
-    rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=releases_folder())))
+    rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=checked_out(RELEASE))))
     return TimedRows(rows, rows["seconds"].iloc[0])
 
 

@@ -13,7 +13,8 @@ from dealkit.system import control_groups
 from dealkit.system.threads import usable_cores
 from hermann_solver import api as hermann
 from solo_sim import api as solo
-from tests.processes import ended, started, wait_until
+from tests.processes import ended, python, started, wait_until
+from tests.support import ROOT
 
 BOT = """
 import os, pathlib, time
@@ -118,3 +119,21 @@ def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, files):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     assert usable_cores() == 1
+
+
+def test_only_the_first_process_says_that_it_compiles(tmp_path):
+    Path("compiling_bot.py").write_text(
+        "import os, pathlib, time\n"
+        "from dealkit.jit.bits import highest_bit\n"
+        "FIRST = int(os.environ.setdefault('FIRST', str(os.getpid())))\n"
+        "class Bot:\n"
+        "    def choose(self, view, legal):\n"
+        "        if os.getpid() != FIRST:\n"
+        "            pathlib.Path('joined').write_text(str(highest_bit(9)))\n"
+        "        while not pathlib.Path('joined').exists():\n"
+        "            time.sleep(0.01)\n"
+    )
+    command = "hermann", "simulate", "--player", "compiling_bot.py:Bot", "--deals", "8", "--jobs=2"
+    run = python(ROOT / "cli.py", *command, cwd=".", NUMBA_CACHE_DIR=str(tmp_path))
+    assert Path("joined").read_text() == "3"
+    assert len(run.stderr.splitlines()) <= 1

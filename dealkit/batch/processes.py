@@ -23,6 +23,7 @@ from dealkit.batch.job import AnyChunk, AnyJob, Task
 from dealkit.batch.packing import packed
 from dealkit.batch.workers import Workers, attempt
 from dealkit.errors import InputError
+from dealkit.system.compiling import compile_silently
 from dealkit.system.memory import HEADROOM, threads_that_fit
 from dealkit.system.signals import stop_signals
 from dealkit.system.streams import output_diverted
@@ -129,6 +130,7 @@ _stop = Stop()
 def _set_up(parent: int, stop_for_all: Event) -> None:
     for number in stop_signals():  # the terminal sends them to all, and the parent acts on them
         signal.signal(number, signal.SIG_IGN)
+    compile_silently()
     _start(_watch, parent, stop_for_all)
 
 

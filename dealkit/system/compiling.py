@@ -22,6 +22,7 @@ class _ThreadInCompiler(local):
 
 _thread = _ThreadInCompiler()
 _compiled = 0
+_is_shown = True
 
 
 def working_seconds() -> float:
@@ -29,9 +30,17 @@ def working_seconds() -> float:
     return thread_time() - _thread.seconds
 
 
+def compile_silently() -> None:
+    """For a process whose parent does the talking."""
+    global _is_shown
+    _is_shown = False
+
+
 def note_compiling() -> None:
     """Count one more kernel that the cache lacks. The caller holds the compiler's lock."""
     global _compiled
+    if not _is_shown:
+        return
     if not _compiled:
         note_slow_work("Compiling", "for each kind of work, and after an upgrade")
     if _thread.count is None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dealkit.errors import InputError
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.kernel import Integers, Records, new_record
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.system.threads import Stop
 from hermann_solver.compiled import moves as packed
@@ -109,12 +109,12 @@ def _played(
     outcomes = outcomes[: play_games(table, memory, deals.start, seed, stop.flag, outcomes)]
     if TOO_LONG in outcomes["length"]:
         raise InputError(f"move {LONGEST_GAME + 1}: the game does not end")
-    _, length, letters = outcomes[-1].item() if len(outcomes) else (0, 0, 0)
+    last = outcomes[-1] if len(outcomes) else new_record(OUTCOME)
     return Games(
         piled=outcomes["piled"],
         lengths=outcomes["length"],
-        last_line=table.line[:length].copy(),
-        last_moves=table.text[:letters].tobytes().decode(),
+        last_line=table.line[: last["length"]].copy(),
+        last_moves=table.text[: last["letters"]].tobytes().decode(),
     )
 
 

@@ -1,6 +1,7 @@
 """Advice in words: all of it for `hermann hint`, and a few lines of it during a game."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from math import ceil
 
 from dealkit.cards import card_with_symbol
@@ -32,16 +33,15 @@ def advice_in_words(advice: Advice) -> tuple[list[str], list[str], str]:
     best, *others = advice.options
     answer = [_first_move(best), chance_in_words(best.chance)]
     body = [_indented([*_later_moves(best, MOVES_IN_WORDS, len(best.plan)), best.why])]
-    for option in others:
-        later = _later_moves(option, FEW_MOVES_IN_WORDS, len(option.plan))
-        plan = _indented([_first_move(option), *later, option.why])
-        body.append(f"{behind_in_words(option)}:\n{plan}")
+    for gap, options in groupby(others, behind_in_words):
+        plans = "\n\n".join(map(_other_plan, options))
+        body.append(f"{gap}:\n{plans}")
     if not best.chance.n:
         footer = "No card is hidden, so this is the solver's plan."
     elif others:
-        footer = "Points are percentage points. Ranges are 95% intervals."
+        footer = "Points are percentage points. Brackets: 95% intervals."
     else:
-        footer = "The range is a 95% interval."
+        footer = "Brackets: a 95% interval."
     return answer, body, footer
 
 
@@ -63,6 +63,11 @@ def format_hint(advice: Advice, warning: str = "") -> str:
         if len(wrapped(text, WIDTH)) <= ROWS_IN_A_GAME:
             break
     return text
+
+
+def _other_plan(option: Option) -> str:
+    later = _later_moves(option, FEW_MOVES_IN_WORDS, len(option.plan))
+    return _indented([_first_move(option), *later, option.why])
 
 
 def _first_move(option: Option) -> str:

@@ -220,7 +220,7 @@ def solve(
     who = f"Seat {seats[0]} takes" if len(seats) == 1 else f"Seats {seats[0]} and {seats[1]} take"
     click.echo(f"{who} {tricks} of 6 tricks in {SUIT_NAMES[suit]}, with all cards open.\n")
     if leads:
-        headings = ["Next card" if played else "Lead", "Tricks"]
+        headings = ["Next card" if played else "First card", "The side's tricks"]
         click.echo(format_table(headings, leads.items()) + "\n")
     title = "A best line"
     if played:

@@ -17,7 +17,8 @@ def test_the_answer_comes_first_and_the_chance_once():
     assert move.startswith("Move the 8♠ from column 1")
     assert chance == "Chance of winning: 37% (26 to 50)."
     assert output.count("Chance") == 1
-    assert output.count("As good") == 3
+    assert output.count("As good") == 1
+    assert output.partition("As good")[2].count("  Move the") == 3
 
 
 def test_a_gap_is_far_surer_than_the_chances():

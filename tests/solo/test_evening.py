@@ -42,7 +42,7 @@ def test_only_legal_moves_are_offered_and_taken():
     text = evening("knock\n99\na\nsolo:c\nas\n♣D\nq\n", "--players", "book,steady,random")
     assert "[1] pass   [2] question   [3] solo ♣" in text
     assert text.count("No: choose from") == 3
-    assert "go on as book, book, steady, random" in text
+    assert "players: book,book,steady,random" in text
     assert "You    Q♣" in text
 
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from dealkit.jit.arrays import Integers as Integers
 from dealkit.jit.cache import KernelCache
-from dealkit.jit.linking import CalleeCompiler, EntryCompiler
+from dealkit.jit.linking import CalleeCompiler
+from dealkit.jit.symbols import KernelCompiler
 
 # Kernels use machine instructions that Python lacks, so NUMBA_DISABLE_JIT cannot apply.
 numba.config.DISABLE_JIT = False
@@ -48,7 +49,7 @@ def _compile(function: F, forceinline: bool) -> F:
         "no_cfunc_wrapper": True,
         "_nrt": False,  # counting references to arrays costs more than most kernels do
     }
-    dispatcher = _Entry(function, targetoptions=options, pipeline_class=EntryCompiler)
+    dispatcher = _Entry(function, targetoptions=options, pipeline_class=KernelCompiler)
     dispatcher._cache = KernelCache(function, "entry")
     return cast(F, dispatcher)
 

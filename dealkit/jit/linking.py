@@ -2,7 +2,7 @@
 
 numba optimises and emits each function, and then again inside each of its callers, all the way up.
 Here a *callee*, a kernel as other kernels call it, stays LLVM's source. An *entry*, a kernel as
-Python calls it, is optimised with a private copy of every callee that it needs.
+Python calls it, is optimised with a copy of every callee that it needs.
 """
 
 from typing import Any
@@ -13,40 +13,25 @@ from numba.core.codegen import JITCodeLibrary
 from dealkit.jit.symbols import KernelCompiler
 
 
-class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        _change_linkage(self._final_module, llvm.Linkage.linkonce_odr, llvm.Linkage.internal)
-        super()._optimize_final_module()
+class CalleeCompiler(KernelCompiler):
+    def define_pipelines(self) -> Any:
+        codegen = self.state.targetctx.codegen()
+        self.state.library = _CalleeLibrary(codegen, self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
 
 
 class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         """Set the functions aside for callers to link, and leave none to be emitted."""
-        # A function with this linkage is dropped where nothing uses it.
-        _change_linkage(self._final_module, llvm.Linkage.external, llvm.Linkage.linkonce_odr)
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                # Dropped where nothing uses it. It must never become `internal`: LLVM would change
+                # how it is called, and the linker would still offer it to others by its name.
+                function.linkage = llvm.Linkage.linkonce_odr
         self._shared_module = self._final_module.clone()
         passes = llvm.create_new_module_pass_manager()
         passes.add_global_dead_code_eliminate_pass()
         machine = llvm.Target.from_default_triple().create_target_machine()
         tuning = llvm.create_pipeline_tuning_options()
         passes.run(self._final_module, llvm.create_pass_builder(machine, tuning))
-
-
-class EntryCompiler(KernelCompiler):
-    library_type: type[Any] = _EntryLibrary
-
-    def define_pipelines(self) -> Any:
-        codegen = self.state.targetctx.codegen()
-        self.state.library = self.library_type(codegen, self.state.func_id.func_qualname)
-        self.state.library.enable_object_caching()
-        return super().define_pipelines()
-
-
-class CalleeCompiler(EntryCompiler):
-    library_type = _CalleeLibrary
-
-
-def _change_linkage(module: Any, old: object, new: object) -> None:
-    for function in module.functions:
-        if not function.is_declaration and function.linkage == old:
-            function.linkage = new

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -102,7 +103,7 @@ def test_the_options_the_symbols_and_the_format_of_kernels_recompile_them(toy_pa
     assert compiles(toy_package)
     for file, old, new in [
         ("kernel.py", '"nogil": True', '"nogil": False'),
-        ("linking.py", "Linkage.internal", "Linkage.private"),
+        ("linking.py", "passes.run(", "passes.run( "),
         ("symbols.py", '"Record"', '"Layout"'),
         ("cache.py", "dumps(result._reduce())", "dumps([*result._reduce()])"),
     ]:
@@ -226,3 +227,27 @@ def test_a_user_without_a_home_gets_a_report(tmp_path):
     run = python("-c", code, "solo", "report", rows, "--out", page, TMPDIR=str(tmp_path))
     assert "MPLCONFIGDIR" not in run.stderr
     assert "<svg" in page.read_text(encoding="utf-8")
+
+
+def test_an_entry_leaves_its_callees_fit_for_other_code_to_call():
+    script = """
+import numba
+import numpy as np
+from dealkit.jit.kernel import kernel
+from hermann_solver.compiled.board import pack
+from hermann_solver.compiled.moves import MOST_MOVES, legal_moves, play
+from hermann_solver.plain.engine import lay_out
+from hermann_solver.plain.position import Rules
+
+def three_moves(board, layout, moves):
+    play(board, layout, moves[legal_moves(board, layout, moves) - 1])
+    play(board, layout, moves[legal_moves(board, layout, moves) - 1])
+    play(board, layout, moves[legal_moves(board, layout, moves) - 1])
+    return legal_moves(board, layout, moves)
+
+for decorate in kernel, numba.njit:
+    print(decorate(three_moves)(*pack(lay_out(1, Rules())), np.empty(MOST_MOVES, np.int16)))
+"""
+    Path("both.py").write_text(script)
+    ours, numbas = python("both.py", cwd=".").stdout.split()
+    assert ours == numbas

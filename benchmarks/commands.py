@@ -183,7 +183,7 @@ def main(only: str) -> None:
     with TemporaryDirectory() as folder:
         now = Program(ROOT, Path(folder))
         release = Program(checked_out(RELEASE), Path(folder))
-        write_inputs(now)
+        write_inputs(release)  # which both can read
         for table in tables(now, release, re.compile(only).search):
             click.echo(table + "\n")
 

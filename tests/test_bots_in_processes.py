@@ -83,6 +83,7 @@ def test_an_error_in_another_process_is_named(elsewhere, cause):
         hermann.simulate(12, player=write_bot(elsewhere), jobs=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_no_process_outlives_the_run_even_if_its_bot_hangs(number, status):
     command = ["hermann", "simulate", "--player", "waiting_bot.py:Bot", "--deals", "1e6"]

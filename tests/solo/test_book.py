@@ -97,6 +97,7 @@ def test_a_book_names_the_options_that_it_wants(tmp_path):
     assert "Give --rule bidding=overcall and no --tariff, or build" in message
 
 
+@pytest.mark.slow
 @pytest.mark.kernels
 def test_a_book_does_not_depend_on_threads(tmp_path):
     for jobs in "12":
@@ -142,6 +143,7 @@ def test_the_fitter_exploits_a_damaged_book():
     assert duplicate_pay(responder, damaged, range(1_000_001, 1_100_001)).low > 0.015
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", ["book", "master"])
 def test_a_shipped_book_adapts_to_a_tariff_once(tmp_path, player):
     (tmp_path / "club.toml").write_text("question = 90")

@@ -55,7 +55,7 @@ COMMANDS = (
 
 class Batch(NamedTuple):
     command: str
-    deals: int  # about six seconds' work for one core
+    deals: int  # some seconds' work for one core
     slower_in_release: int = 1  # the release gets so many times fewer deals
 
     def of(self, deals: int) -> str:
@@ -64,7 +64,7 @@ class Batch(NamedTuple):
 
 BATCHES = (
     Batch("hermann solve --budget 1e5", 20_000),
-    Batch("hermann simulate --player random", 200_000, 100),
+    Batch("hermann simulate --player random", 1_200_000, 500),
     Batch("hermann simulate --player greedy", 150_000, 100),
     Batch("hermann simulate --player points", 30_000, 30),
     Batch("hermann simulate --player planner", 200, 4),
@@ -75,7 +75,7 @@ BATCHES = (
     Batch("solo simulate --players book", 15_000_000, 2),
     Batch("solo simulate --players master", 500_000, 2),
     Batch("solo simulate --players expert", 150, 2),
-    Batch("solo simulate --players solo_bot.py:Bot", 600, 4),
+    Batch("solo simulate --players solo_bot.py:Bot", 2_000, 10),
     Batch("solo compare book steady", 2_000_000, 2),
 )
 _SHEET = "players: Nord, Ost, Süd, West\nOst solo hearts won\n"

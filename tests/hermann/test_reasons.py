@@ -56,7 +56,8 @@ def test_every_move_of_a_long_plan_is_in_a_group_and_the_hint_fits():
     while not game.view().is_won and (advice := advise(game.view(), 1, 1)).options:
         [option] = advice.options
         assert [m for group in groups(option.view, option.plan) for m in group.moves] == option.plan
-        assert format_advice(advice).count(":") <= 2 + len(groups(option.view, option.plan))
+        without_footer = format_advice(advice).partition("Brackets")[0]
+        assert without_footer.count(":") <= 2 + len(groups(option.view, option.plan))
         assert len(wrapped(format_hint(advice), 80)) <= ROWS_IN_A_GAME
         longest = max(longest, len(option.plan))
         for move in option.plan:

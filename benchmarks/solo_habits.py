@@ -11,8 +11,9 @@ import pandas as pd
 
 from dealkit.cli.options import Count
 from dealkit.deals import FIRST_REPORTED_DEAL
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.records import copy_record
 from dealkit.stats.formatting import format_estimate, format_percent, format_table
 from dealkit.stats.intervals import mean, rate

@@ -10,7 +10,8 @@ from endplay.dds.solve import SolveMode, solve_board
 from benchmarks.dds import bridge_deal
 from dealkit.cards import SUITS
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import kernel
 from dealkit.stats.formatting import format_table
 from solo_sim.plain.cards import deal_hands
 from solo_sim.solving.analysis import packed_hands

@@ -11,7 +11,8 @@ import click
 import numpy as np
 
 from dealkit.deals import FIRST_REPORTED_DEAL
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import kernel
 from dealkit.system.threads import Stop, map_chunks, usable_cores
 from hermann_solver.compiled.board import Board, Layout, pack
 from hermann_solver.compiled.moves import play

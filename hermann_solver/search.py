@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.system.memory import require_memory
 from hermann_solver.compiled.moves import MOST_MOVES
 

@@ -23,7 +23,7 @@ from dealkit.episodes import (
     rendered,
 )
 from dealkit.errors import InputError
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.system.threads import Stop
 from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import GAME, new_game

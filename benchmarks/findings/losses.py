@@ -5,7 +5,8 @@ import pandas as pd
 from scipy.special import expit
 
 from benchmarks.findings.study import tidy
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import kernel
 from dealkit.jit.splitmix import shuffle
 from dealkit.stats.intervals import Z, bracketed_rate
 from hermann_solver.compiled.board import CODES

@@ -1,6 +1,7 @@
 """A binary heap of integers, with the greatest first. Item 0 is its size."""
 
-from dealkit.jit.kernel import Integers, inline
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import inline
 
 
 @inline

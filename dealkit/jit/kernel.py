@@ -9,7 +9,6 @@ import numpy as np
 from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
-from dealkit.jit.arrays import Integers as Integers
 from dealkit.jit.cache import KernelCache
 from dealkit.jit.linking import CalleeCompiler
 from dealkit.jit.symbols import KernelCompiler

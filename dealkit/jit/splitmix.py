@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.kernel import inline, kernel
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _PLAYERS_SALT = np.uint64(0xD1B54A32D192ED03)

@@ -7,7 +7,8 @@ run's rank and its depth. Each of those numbers is an *axis* of the group.
 from math import prod
 from typing import NamedTuple
 
-from dealkit.jit.kernel import Integers, inline
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import inline
 
 NO_FEATURE = -1  # pads a list of features in training
 

@@ -18,7 +18,8 @@ import numpy as np
 
 from dealkit.errors import InputError, located
 from dealkit.jit import vectors
-from dealkit.jit.kernel import Integers, Record, inline, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, inline, new_record
 from dealkit.jit.vectors import Vector, load, zeros
 
 Network = NewType("Network", Record)

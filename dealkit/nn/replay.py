@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 
 
 class Examples(NamedTuple):

@@ -1,6 +1,7 @@
 """Laying out a numbered deal without leaving compiled code."""
 
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import kernel
 from dealkit.jit.splitmix import shuffle
 from hermann_solver.compiled.board import CARDS, CODES, NO_CARD, ROWS, Board, Layout
 from hermann_solver.compiled.column import RED_KING, make_run

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from dealkit.errors import IllegalMoveError
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.records import copy_record, on_stack
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, Board, Layout

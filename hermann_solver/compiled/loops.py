@@ -1,6 +1,7 @@
 """Cutting the loops out of a line, since a game that repeats a position is over."""
 
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import buried_count
 from hermann_solver.compiled.moves import DEAL, PILE, Move, play, source_of, target_of

@@ -6,8 +6,9 @@ A move is 12 bits. Its target is a column, `PILE` or `STOCK`.
     | cards  | target | source |
 """
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.kernel import inline, kernel
 from hermann_solver.compiled.board import NO_CARD, ROWS, Board, Layout
 from hermann_solver.compiled.column import (
     BLACK_ACE,

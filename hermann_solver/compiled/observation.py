@@ -7,7 +7,8 @@ one. 0 is no card.
 from itertools import accumulate, pairwise
 from types import MappingProxyType
 
-from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import inline, kernel
 from hermann_solver.compiled.board import CARDS, STAGES
 from hermann_solver.compiled.moves import (
     DEAL,

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.cards import RANKS, SUITS
-from dealkit.jit.kernel import Integers, Record, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.splitmix import shuffle
 from hermann_solver.compiled.board import CARDS, set_rules
 from hermann_solver.compiled.moves import DEAL, PILE, Move, count_of, source_of, target_of

@@ -8,8 +8,9 @@ from typing import NewType
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count
-from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
+from dealkit.jit.kernel import Record, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.board import CARDS, Board, Layout, take_run

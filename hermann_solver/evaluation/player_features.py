@@ -7,8 +7,9 @@ A card that a plan turns or deals is still unseen when the plan is valued, and i
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.vectors import greatest, lanes_above, least, load, store
 from dealkit.nn.features import FeatureGroup, FeatureGroups, feature
 from hermann_solver.compiled.board import CARDS, ROWS, STAGES, Board, Layout, take_run

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import inline, kernel
 from dealkit.jit.vectors import add, load, store, zeros
 from dealkit.nn.features import feature
 from dealkit.nn.network import (

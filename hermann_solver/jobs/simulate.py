@@ -11,7 +11,7 @@ from dealkit.batch.rows import Arrays, Columns, as_arrays
 from dealkit.batch.settings import Settings
 from dealkit.batch.store import LARGEST_BLOCK
 from dealkit.errors import located
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.compiling import working_seconds
 from dealkit.system.threads import Stop

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.batch.rows import Arrays
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.moments import cross_products, moments
 from dealkit.stats.paired import LOST, RESULTS, UNKNOWN, WON, cross_table
 from hermann_solver.jobs.columns import LUCK_UNITS

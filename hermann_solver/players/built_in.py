@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dealkit.errors import InputError
-from dealkit.jit.kernel import Integers, Records, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, new_record
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.system.threads import Stop
 from hermann_solver.compiled import moves as packed

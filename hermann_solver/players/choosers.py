@@ -11,7 +11,8 @@ import numpy as np
 
 from dealkit.errors import InputError
 from dealkit.files.text import read_overrides
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, inline, kernel
 from dealkit.jit.splitmix import draw_below
 from dealkit.system.threads import Stop
 from hermann_solver.compiled.board import Board, Layout

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, kernel, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, kernel, new_record
 from dealkit.jit.splitmix import mix, players_stream
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, pack

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import has_bit
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.kernel import Records, inline, kernel
 from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import ROWS, Board, Layout, take_run
 from hermann_solver.compiled.column import UNSEEN, buried_count, cards_of

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import GOLDEN, players_stream
 from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Board, Layout

@@ -7,8 +7,9 @@ line is replayed.
 
 from typing import NamedTuple
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import has_bit
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import (
     CYCLE,

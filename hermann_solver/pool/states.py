@@ -17,8 +17,9 @@ from typing import NewType
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
-from dealkit.jit.kernel import Integers, Record, inline, kernel
+from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.splitmix import two_hashes
 from dealkit.jit.vectors import lanes_above, load
 from hermann_solver.compiled.board import BOARD, ROWS, Board, Layout

@@ -6,7 +6,8 @@ the runs that were looked at, from the top. The reserve is the last column.
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.board import CARDS, ROWS, Board, Layout, take_run
 from hermann_solver.compiled.column import CYCLE, Column, height_of
 from hermann_solver.proof.refutations import RESERVE, Dependencies

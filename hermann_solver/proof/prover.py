@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import has_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.compiled.column import SERIES, head_of, tail_of
 from hermann_solver.compiled.moves import DEAL, play

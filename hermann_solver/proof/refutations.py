@@ -10,7 +10,8 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, new_record
 from dealkit.jit.records import prefetch
 from dealkit.jit.vectors import least, load, store
 from hermann_solver.compiled.board import ROWS

@@ -5,7 +5,8 @@ It shares the rules with the other searches, and no reduction.
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, mix
 from hermann_solver.compiled.board import BOARD, CARDS, Board, Layout
 from hermann_solver.compiled.column import length_of, top_run, without_top_run

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count
 from dealkit.jit.heap import pop, push
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import GOLDEN, draw_below, mix
 from hermann_solver.compiled.board import ROWS, Board, Layout

@@ -7,7 +7,7 @@ never restarted. What it refutes, the narrow searches need not try, and the othe
 
 from random import Random
 
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from hermann_solver.evaluation.handmade import Weights
 from hermann_solver.pool.real_moves import write_path
 from hermann_solver.proof.prover import begin, prove, second_prover

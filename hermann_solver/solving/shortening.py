@@ -9,8 +9,9 @@ from threading import Event
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.kernel import Records, kernel
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
 from hermann_solver.compiled.column import head_of, length_of, tail_of, top_run, without_top_run
 from hermann_solver.compiled.keys import key_of

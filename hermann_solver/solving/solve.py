@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.errors import InputError
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, kernel
 from dealkit.system.compiling import working_seconds
 from dealkit.system.notes import note
 from hermann_solver.compiled.board import BOARD, pack, set_rules

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, new_record
 from hermann_solver.compiled.board import BOARD, LAYOUT, Board, Layout
 from hermann_solver.compiled.replay import MOST_LETTERS, REAL_POSITION, RealPosition, Text
 from hermann_solver.proof.prover import LONGEST_LINE, own_prover

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dealkit.batch.summary import Figures, FigureTable, Headline, Total
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.control_variates import control_of_wins
 from dealkit.stats.intervals import Estimate, as_json, bracketed_rate, exact, mean, rate, withheld
 from dealkit.stats.moments import counted_moments

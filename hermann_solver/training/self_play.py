@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, draw_below, mix
 from dealkit.nn.features import keep_features
 from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, set_rules

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, kernel
 from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop, map_chunks, usable_cores

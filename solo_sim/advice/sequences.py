@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, inline
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, inline
 from solo_sim.compiled.cards import CARDS, CLUBS, RANKS, SPADILLE, CardSet, has
 from solo_sim.compiled.game import PackedGame, play
 from solo_sim.compiled.notation import move_names

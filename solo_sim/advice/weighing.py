@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.cards import Card
-from dealkit.jit.kernel import Integers, Records, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, new_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.intervals import Estimate, mean, rate
 from dealkit.stats.moments import moments

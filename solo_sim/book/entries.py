@@ -14,8 +14,9 @@ from math import comb
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Integers, inline
+from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import (
     ACES,
     CLUBS,

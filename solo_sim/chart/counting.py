@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.cards import SUITS
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from solo_sim.compiled.cards import BLACK_QUEENS
 from solo_sim.compiled.notation import dealt_cards
 from solo_sim.compiled.public_state import ASK, BID_SOLO, KNOCK, PASS

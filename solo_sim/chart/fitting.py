@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import map_chunks
 from solo_sim.book.entries import SLOTS, slot_of

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.kernel import Records, kernel
 from solo_sim.book.entries import entry_of, look_up
 from solo_sim.book.file import Book
 from solo_sim.compiled.notation import move_names

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.cards import SUITS
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from solo_sim.book.file import Book
 from solo_sim.chart.counting import Points, holdings
 from solo_sim.chart.listing import list_hands

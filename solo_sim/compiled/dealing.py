@@ -12,8 +12,9 @@ import numpy as np
 
 from dealkit.cards import SUITS
 from dealkit.errors import InputError
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Integers, Record, inline, kernel, new_record
+from dealkit.jit.kernel import Record, inline, kernel, new_record
 from dealkit.jit.splitmix import mix, shuffle
 from solo_sim.compiled.cards import CARDS, has
 from solo_sim.compiled.game import PackedGame, hand_out, new_game, play, shuffle_pack, start

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from dealkit.cards import SUITS, Card
-from dealkit.jit.kernel import Integers, Record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record
 from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import PackedGame, new_game, play, start
 from solo_sim.compiled.public_state import pack_rules

@@ -8,8 +8,9 @@ from types import MappingProxyType
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.kernel import inline, kernel
 from solo_sim.compiled.cards import (
     CARDS,
     CLUBS,

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.batch.rows import Arrays, Coded, Rows
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from solo_sim.compiled.dealing import deal_packs
 from solo_sim.compiled.game import new_game
 from solo_sim.compiled.notation import written_moves

@@ -10,7 +10,8 @@ from dealkit.arguments import as_unicode
 from dealkit.batch.job import Needs
 from dealkit.batch.rows import Arrays, Rows, interleaved
 from dealkit.batch.settings import Settings
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from dealkit.system.threads import Stop
 from solo_sim.compiled.outcomes import PAY_COLUMNS
 from solo_sim.jobs.columns import hand_columns, moves_column

@@ -9,7 +9,7 @@ import numpy as np
 from dealkit.batch.job import Needs
 from dealkit.batch.rows import Rows
 from dealkit.batch.settings import Settings
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop
 from solo_sim.compiled.outcomes import CELLS, by_cell

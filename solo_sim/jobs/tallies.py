@@ -13,7 +13,7 @@ from dealkit.batch.rows import Rows
 from dealkit.batch.settings import Settings, full_settings
 from dealkit.batch.store import Store, StoredTally
 from dealkit.files.text import fingerprint
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.players import built_in  # noqa: F401 - the digest of a job's code must cover them
 from solo_sim.players.seating import GameConditions

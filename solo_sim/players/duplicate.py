@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop, map_chunks, usable_cores

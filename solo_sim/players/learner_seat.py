@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import kernel
 from solo_sim.compiled.game import GAME
 from solo_sim.compiled.observation import ILLEGAL, act, observe
 from solo_sim.compiled.outcome_cell import cell_of

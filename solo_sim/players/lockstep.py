@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from dealkit.bots.scripts import blamed
 from dealkit.errors import InputError, located
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, kernel
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.cards import CLUBS

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.kernel import Records, inline, kernel
 from dealkit.jit.splitmix import GOLDEN, draw_bit
 from solo_sim.book.entries import ENTRIES, look_up
 from solo_sim.compiled.cards import CardSet

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, inline, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, inline, new_record
 from dealkit.system.threads import Stop
 from solo_sim.compiled.game import GAME, PackedGame
 from solo_sim.compiled.outcome_cell import cell_of

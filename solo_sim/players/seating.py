@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, inline
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import inline
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.system.threads import Stop
 from solo_sim.compiled.cards import CardSet, has

@@ -5,8 +5,9 @@ from typing import NewType
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import highest_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.splitmix import players_stream
 from dealkit.jit.vectors import load, store
 from dealkit.system.threads import Stop, StoppedError

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealkit.cards import Card
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from solo_sim.compiled.notation import arranged_cards
 from solo_sim.plain.cards import SEATS, Hands, following, winning_card
 from solo_sim.solving.search import most_tricks, new_search

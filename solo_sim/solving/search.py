@@ -7,8 +7,9 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.splitmix import GOLDEN
 from solo_sim.compiled.cards import PLAIN, TRUMPS, Card, CardSet, beaters, has
 from solo_sim.compiled.public_state import ALL_SEATS, SEATS, Seat, SeatSet

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dealkit.batch.summary import Figures, FigureTable, Headline, Total
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.intervals import Estimate, as_json, mean
 from solo_sim.compiled.outcomes import CELLS, gain_range
 from solo_sim.jobs.columns import HAND_COLUMNS

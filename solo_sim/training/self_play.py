@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.records import copy_record, on_stack
 from dealkit.jit.splitmix import GOLDEN, draw_below, draw_bit, mix, players_stream
 from dealkit.nn.features import NO_FEATURE

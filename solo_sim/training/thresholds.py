@@ -13,7 +13,7 @@ import numpy as np
 
 from dealkit.cli.options import Count
 from dealkit.deals import FIRST_TUNING_DEAL
-from dealkit.jit.kernel import Integers
+from dealkit.jit.arrays import Integers
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import moments

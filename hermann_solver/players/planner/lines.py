@@ -6,7 +6,8 @@ are. `board` is where the search began. The moves may have detours, which `cut_d
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.records import copy_record, on_stack
 from hermann_solver.compiled.board import BOARD, ROWS, Board, Layout
 from hermann_solver.plain.position import COLUMNS

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, has_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from dealkit.jit.vectors import load
 from dealkit.nn.features import feature

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, kernel
 from dealkit.jit.records import on_stack
 from dealkit.system.threads import Stop
 from hermann_solver.compiled.board import Board, Layout

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import Layout
 from hermann_solver.evaluation.player_value import CERTAIN, chance_of

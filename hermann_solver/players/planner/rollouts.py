@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, mix, shuffle
 from hermann_solver.compiled.board import CARDS, LAYOUT, ROWS, Board, Layout
 from hermann_solver.compiled.column import CYCLE, UNSEEN, buried_count, make_run

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Integers, inline, kernel
+from dealkit.jit.kernel import inline, kernel
 from solo_sim.book.entries import ENTRIES, SLOTS, entry_of, slot_of
 from solo_sim.compiled.cards import (
     ACE,

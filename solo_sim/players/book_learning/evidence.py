@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.jit.kernel import Integers, Records, inline, kernel
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records, inline, kernel
 from solo_sim.book.entries import ENTRIES, SLOTS
 from solo_sim.players.book_learning.contents import MERITS, OCCASIONS, Contents
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.kernel import Integers, Records
+from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from dealkit.system.memory import threads_that_fit
 from dealkit.system.threads import map_chunks
 from solo_sim.book.file import Book

@@ -5,8 +5,9 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import highest_bit, lowest_bit
-from dealkit.jit.kernel import Integers, Record, Records, inline, kernel, new_record
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from solo_sim.book.entries import NO_ENTRY, SLOTS, entry_of, moves_in_slot
 from solo_sim.compiled.cards import CARDS, SUITS, has

@@ -5,8 +5,9 @@ from math import log
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
-from dealkit.jit.kernel import Integers, Record, inline, kernel
+from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.records import on_stack
 from dealkit.jit.vectors import zeros
 from dealkit.nn.network import Network, output, with_features

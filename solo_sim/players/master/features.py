@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, highest_bit, lowest_bit
-from dealkit.jit.kernel import Integers, inline
+from dealkit.jit.kernel import inline
 from dealkit.nn.features import feature
 from solo_sim.compiled.cards import (
     ACES,

@@ -28,7 +28,7 @@ from solo_sim.compiled.public_state import (
     PLAYING,
     SEATS,
     TRICKS,
-    Move,
+    PackedMove,
     PackedRules,
     legal_moves,
     pack_rules,
@@ -121,7 +121,7 @@ def _describe(bench: Bench, game: PackedGame, row: Record) -> None:
 
 
 @inline
-def _kind(game: PackedGame, move: Move) -> int:
+def _kind(game: PackedGame, move: PackedMove) -> int:
     """Its place in KINDS."""
     public = game["public"]
     if public["phase"] == CHOOSING:
@@ -132,7 +132,7 @@ def _kind(game: PackedGame, move: Move) -> int:
 
 
 @kernel
-def _pay_after(bench: Bench, move: Move) -> int:
+def _pay_after(bench: Bench, move: PackedMove) -> int:
     game, tried = bench.games[_IN_PLAY], bench.games[_TRIED]
     copy_record(tried, game)
     play(tried, move)

@@ -17,7 +17,7 @@ from hermann_solver import api
 from hermann_solver.pages.figures import settled_by_budget
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS
-from hermann_solver.summaries.saved_rows import Searches
+from hermann_solver.summaries.saved_rows import SearchRows
 
 EVERY_DEAL = "hermann_deals.parquet"
 VERDICT = ["deal", "result", "positions", "length"]
@@ -98,7 +98,7 @@ def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
 
 def _solvers_chart(searches: pd.DataFrame) -> str:
     solvers = {
-        str(name): Searches(
+        str(name): SearchRows(
             deals=rows["deal"].to_numpy(np.int64),
             results=pd.Categorical(rows["result"], RESULTS).codes,
             positions=rows["positions"].to_numpy(np.int64),

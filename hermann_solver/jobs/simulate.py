@@ -20,7 +20,7 @@ from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.plain.starts import Start, label, starting_position
-from hermann_solver.players.built_in import Games, play_deals
+from hermann_solver.players.built_in import RefereedGames, play_deals
 from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import play_bot, play_built_in
@@ -89,7 +89,7 @@ class PlayerEntry(Entry):
         if not stop.is_set():
             yield rows
 
-    def _play_deals(self, deals: range, stop: Stop) -> tuple[Arrays, Games]:
+    def _play_deals(self, deals: range, stop: Stop) -> tuple[Arrays, RefereedGames]:
         """Their whole time is shared out by their decisions, for which their moves stand."""
         began = working_seconds()
         games = play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)

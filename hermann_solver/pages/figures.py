@@ -13,12 +13,12 @@ from dealkit.stats.intervals import NO_CONTROL, bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.stats.paired import RESULTS, WON
 from hermann_solver.plain.position import PACK
-from hermann_solver.summaries.saved_rows import Games, Searches, luck_products
+from hermann_solver.summaries.saved_rows import GameRows, SearchRows, luck_products
 
 _COUNTS = ("Deals", "Won", "Lost", "Unknown")
 
-Solvers = Mapping[str, Searches]
-Players = Mapping[str, Games]
+Solvers = Mapping[str, SearchRows]
+Players = Mapping[str, GameRows]
 
 
 def solver_counts(solvers: Solvers, budgets: Mapping[str, Collection[int]]) -> Table:

@@ -14,7 +14,7 @@ from dealkit.stats.significance import LEVEL
 from dealkit.stats.verdicts import Pair, corrected, verdict
 from hermann_solver.summaries.measures import WINNABLE, WINS, WINS_LESS_LUCK
 from hermann_solver.summaries.merging import R
-from hermann_solver.summaries.saved_rows import Games, Searches, luck_products
+from hermann_solver.summaries.saved_rows import GameRows, SearchRows, luck_products
 
 _HEADER = ["A against B", "Deals", "Only A", "Only B", "Both", "p", "Better"]
 _EXPLANATION = (
@@ -36,7 +36,7 @@ class _Match(NamedTuple):
     condition: str = ""
 
 
-def solver_tests(solvers: Mapping[str, Searches], rules: Mapping[str, str]) -> PairedTests:
+def solver_tests(solvers: Mapping[str, SearchRows], rules: Mapping[str, str]) -> PairedTests:
     """Under the same rules, two solvers meet at the largest budget that both have had.
 
     Between rules the question is what can be won, and a spent budget leaves that unknown.
@@ -55,7 +55,7 @@ def solver_tests(solvers: Mapping[str, Searches], rules: Mapping[str, str]) -> P
     return _tests(matches, _PLAIN_TEST)
 
 
-def player_tests(players: Mapping[str, Games], without_luck: bool) -> PairedTests:
+def player_tests(players: Mapping[str, GameRows], without_luck: bool) -> PairedTests:
     matches = []
     for a, b in combinations(players, 2):
         ours, theirs = _shared(players[a], players[b])
@@ -73,7 +73,7 @@ def _shared(a: R, b: R) -> tuple[R, R]:
     return a.only(in_a), b.only(in_b)
 
 
-def _success_within(searches: Searches, budget: int) -> Integers:
+def _success_within(searches: SearchRows, budget: int) -> Integers:
     is_won = searches.results_within(budget) == WON
     return np.select([searches.is_interrupted, is_won], [UNKNOWN, WON], LOST)
 

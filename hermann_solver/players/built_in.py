@@ -36,7 +36,7 @@ from hermann_solver.players.whole_games import (
 from hermann_solver.proof.prover import LONGEST_LINE
 
 
-class Games(NamedTuple):
+class RefereedGames(NamedTuple):
     """Those that were finished before any stop."""
 
     piled: Integers
@@ -80,7 +80,7 @@ def _until_ctrl_c(choose: Callable[[], int], stop: Stop) -> int:
 
 def play_deals(
     player: Player, effort: int, deals: range, rules: Rules, seed: int, stop: Stop
-) -> Games:
+) -> RefereedGames:
     table = _own_table()
     set_rules(table.state["layout"], rules)
     set_rules(table.state["real"], rules)
@@ -90,7 +90,7 @@ def play_deals(
 
 def play_position(
     player: Player, effort: int, start: Position, random_state: int, stop: Stop
-) -> Games:
+) -> RefereedGames:
     table = _own_table()
     table.state["board"], table.state["layout"] = pack(start)
     _, table.state["seen"] = pack(start.as_seen())
@@ -101,7 +101,7 @@ def play_position(
 
 def _played(
     player: Player, effort: int, table: CardTable, deals: range, seed: int, stop: Stop
-) -> Games:
+) -> RefereedGames:
     assert player.is_quick or len(deals) <= 1, "its memory holds for one game"
     play_games = BUILT_IN[player.kind].play_games
     table.state["longest_game"] = LONGEST_GAME
@@ -111,7 +111,7 @@ def _played(
     if TOO_LONG in outcomes["length"]:
         raise InputError(f"move {LONGEST_GAME + 1}: the game does not end")
     last = outcomes[-1] if len(outcomes) else new_record(OUTCOME)
-    return Games(
+    return RefereedGames(
         piled=outcomes["piled"],
         lengths=outcomes["length"],
         last_line=table.line[: last["length"]].copy(),

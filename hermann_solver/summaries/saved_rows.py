@@ -54,7 +54,7 @@ class SavedRows(ABC):
 
 
 @dataclass(frozen=True)
-class Searches(SavedRows):
+class SearchRows(SavedRows):
     results: Integers  # places in RESULTS
     positions: Integers
     lengths: Integers
@@ -91,7 +91,7 @@ class Searches(SavedRows):
 
 
 @dataclass(frozen=True)
-class Games(SavedRows):
+class GameRows(SavedRows):
     piled: Integers
     luck: NDArray[np.float64]  # NaN where it was not measured
 
@@ -122,7 +122,7 @@ class Games(SavedRows):
         return len(luck) > 0 and not np.isnan(luck).any()
 
 
-def luck_products(*players: Games) -> Integers:
+def luck_products(*players: GameRows) -> Integers:
     """The `cross_products` of each player's wins and luck, on the deals that all have finished."""
     finished = np.all([games.is_settled for games in players], axis=0)
     columns = []

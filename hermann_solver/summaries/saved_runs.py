@@ -32,7 +32,7 @@ from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.settings import ignored_by
 from hermann_solver.solving.names import LARGEST_BUDGET
 from hermann_solver.summaries.merging import Part, Run, Source, merged
-from hermann_solver.summaries.saved_rows import UNFINISHED, Games, Searches
+from hermann_solver.summaries.saved_rows import UNFINISHED, GameRows, SearchRows
 
 _SOLVE, _SIMULATE = "hermann solve", "hermann simulate"  # a comparison stores its rows under these
 _LAYOUT = FileLayout(
@@ -54,8 +54,8 @@ _STORED = {_SOLVE: ("result", "positions", "length"), _SIMULATE: ("piled", "luck
 
 
 class Runs(NamedTuple):
-    solvers: dict[SavedSettings, Run[Searches]]
-    players: dict[SavedSettings, Run[Games]]
+    solvers: dict[SavedSettings, Run[SearchRows]]
+    players: dict[SavedSettings, Run[GameRows]]
     budgets: dict[SavedSettings, set[int]]  # all that a solver was given
 
 
@@ -76,8 +76,8 @@ def read_runs(paths: Sequence[Path]) -> Runs:
 
 class _Reader:
     def __init__(self) -> None:
-        self._solvers = defaultdict[SavedSettings, list[Part[Searches]]](list)
-        self._players = defaultdict[SavedSettings, list[Part[Games]]](list)
+        self._solvers = defaultdict[SavedSettings, list[Part[SearchRows]]](list)
+        self._players = defaultdict[SavedSettings, list[Part[GameRows]]](list)
         self._budgets = defaultdict[SavedSettings, set[int]](set)
         self._positions: dict[str, int] = {}  # the number that stands for each
 
@@ -125,20 +125,20 @@ class _Reader:
         return self._positions.setdefault(position, -1 - len(self._positions))
 
     def _add(
-        self, settings: SavedSettings, rows: Searches | Games, source: Source, is_stored: bool
+        self, settings: SavedSettings, rows: SearchRows | GameRows, source: Source, is_stored: bool
     ) -> None:
         run, picked = _without_ignored(settings)
         is_picked = picked == "yes"
         is_trusted = is_stored and picked is not None  # nobody filters a store
-        if isinstance(rows, Searches):
+        if isinstance(rows, SearchRows):
             self._solvers[run].append(Part(rows, source, is_picked, is_trusted))
             self._budgets[run].update(np.unique(rows.budgets).tolist())
         else:
             self._players[run].append(Part(rows, source, is_picked, is_trusted))
 
 
-def _stored_searches(deals: Integers, columns: Mapping[str, list[Any]]) -> Searches:
-    return Searches(
+def _stored_searches(deals: Integers, columns: Mapping[str, list[Any]]) -> SearchRows:
+    return SearchRows(
         deals,
         results=np.fromiter(map(RESULTS.index, columns["result"]), np.int8),
         positions=np.array(columns["positions"], np.int64),
@@ -147,13 +147,13 @@ def _stored_searches(deals: Integers, columns: Mapping[str, list[Any]]) -> Searc
     )
 
 
-def _stored_games(deals: Integers, columns: Mapping[str, list[Any]]) -> Games:
+def _stored_games(deals: Integers, columns: Mapping[str, list[Any]]) -> GameRows:
     piled = np.nan_to_num(np.array(columns["piled"], float), nan=UNFINISHED)
-    return Games(deals, piled.astype(np.int64), np.array(columns["luck"], float))
+    return GameRows(deals, piled.astype(np.int64), np.array(columns["luck"], float))
 
 
-def _searches(deals: Integers, cells: Cells) -> Searches:
-    return Searches(
+def _searches(deals: Integers, cells: Cells) -> SearchRows:
+    return SearchRows(
         deals,
         results=cells.each(["result"], _result_in, np.int8),
         positions=cells.wholes("positions", _COUNTS),
@@ -162,12 +162,12 @@ def _searches(deals: Integers, cells: Cells) -> Searches:
     )
 
 
-def _games(deals: Integers, cells: Cells) -> Games:
+def _games(deals: Integers, cells: Cells) -> GameRows:
     piled = cells.each(["piled", "won"], _piled_in, np.int64)
     finished = np.flatnonzero(piled != UNFINISHED)
     luck = np.full(len(cells), nan)
     luck[finished] = cells.only(finished).each(["luck"], _luck_in, float)
-    return Games(deals, piled, luck)
+    return GameRows(deals, piled, luck)
 
 
 def _result_in(row: Row) -> int:

@@ -11,7 +11,7 @@ from dealkit.jit.kernel import Records, inline
 from solo_sim.compiled.cards import CARDS, CLUBS, RANKS, SPADILLE, CardSet, has
 from solo_sim.compiled.game import PackedGame, play
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.public_state import OVER, PLAYING, Move, PublicState, legal_moves
+from solo_sim.compiled.public_state import OVER, PLAYING, PackedMove, PublicState, legal_moves
 from solo_sim.players.master.choice import distinct_cards
 
 OR = ", or "  # between the ways to go on
@@ -19,7 +19,7 @@ _NO_MOVE = -1
 
 
 class MoveSequence(NamedTuple):
-    moves: tuple[Move, ...]
+    moves: tuple[PackedMove, ...]
     first: str
     then: str  # the other moves, as they are shown
 

@@ -17,10 +17,10 @@ from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS, PLAYER_FORMS
 DEFAULT_PLAYER = "steady"
 PLAYER_NAMES = Names("Players", PLAYER_DESCRIPTIONS, PLAYER_FORMS, separators=",+")
 
-Hands = Sequence[str] | Mapping[int, str]  # the second names their seats
+GivenHands = Sequence[str] | Mapping[int, str]  # the second names their seats
 
 
-def _hands(given: object) -> Hands:
+def _hands(given: object) -> GivenHands:
     if isinstance(given, Mapping):
         return {whole(seat, len(SEATS)): _cards(held) for seat, held in given.items()}
     return given if isinstance(given, Repeats) else [_cards(given)]
@@ -48,7 +48,7 @@ class SoloOptions(BatchOptions):
     rules: Option[str | Iterable[str], Sequence[str]] = variants_option(
         VARIANTS, VARIANT_DESCRIPTIONS
     )
-    hand: Option[str | Mapping[int, str] | None, Hands] = Option(
+    hand: Option[str | Mapping[int, str] | None, GivenHands] = Option(
         _hands,
         'Give --seat these cards in every deal. ?? is any card, as in "QC QS ?? ?? ?? ??".',
         (),

@@ -39,8 +39,8 @@ from solo_sim.compiled.public_state import (
     NAMING,
     PASS,
     SEATS,
-    Move,
     MoveSet,
+    PackedMove,
     PublicState,
 )
 
@@ -108,7 +108,7 @@ def moves_in_slot(slot: int, is_mirrored: bool) -> MoveSet:
 
 
 @inline
-def slot_of(move: Move) -> int:
+def slot_of(move: PackedMove) -> int:
     """The slot that stands for a move, in the entry of a hand that is not mirrored."""
     return (move - BID_SOLO) % SUITS if move >= BID_SOLO else SUITS + move - PASS
 

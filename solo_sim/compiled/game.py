@@ -54,7 +54,7 @@ from solo_sim.compiled.public_state import (
     TRICKS,
     TRICKS_TO_WIN,
     VERSCHEIH,
-    Move,
+    PackedMove,
     PackedRules,
     PublicState,
     Seat,
@@ -125,7 +125,7 @@ def start(game: PackedGame, rules: PackedRules) -> None:
 
 
 @inline
-def play(game: PackedGame, move: Move) -> None:
+def play(game: PackedGame, move: PackedMove) -> None:
     """Make a legal move."""
     public = game["public"]
     _write_down(public, move)
@@ -180,7 +180,7 @@ def _holder(game: PackedGame, card: CardSet) -> Seat:
 
 
 @inline
-def _hear_bid(game: PackedGame, bid: Move) -> None:
+def _hear_bid(game: PackedGame, bid: PackedMove) -> None:
     public = game["public"]
     if bid != PASS:
         public["declarer"] = public["to_move"]
@@ -203,7 +203,7 @@ def _hear_bid(game: PackedGame, bid: Move) -> None:
 
 
 @inline
-def _hear_call(game: PackedGame, call: Move) -> None:
+def _hear_call(game: PackedGame, call: PackedMove) -> None:
     public = game["public"]
     public["called"] = 1 << (RANKS * called_suit(call) + (KING if call >= CALL_KING else ACE))
     game["partner"] = _holder(game, public["called"])
@@ -225,7 +225,7 @@ def _start_play(game: PackedGame, trumps: Suit) -> None:
 
 
 @inline
-def _write_down(public: PublicState, move: Move) -> None:
+def _write_down(public: PublicState, move: PackedMove) -> None:
     public["moves"][np.uint8(public["length"])] = move
     public["length"] += 1
 

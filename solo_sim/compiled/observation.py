@@ -39,7 +39,7 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TOU,
     TRICKS,
-    Move,
+    PackedMove,
     PublicState,
     Seat,
     legal_moves,
@@ -108,7 +108,7 @@ def observe(state: Integers, seat: Seat, bits: Integers, mask: Integers) -> None
 
 
 @inline
-def _action_of(move: Move, trumps: Suit) -> int:
+def _action_of(move: PackedMove, trumps: Suit) -> int:
     return _as_dealt(move, trumps) if move < PASS else move - PASS + CARDS
 
 

@@ -41,7 +41,7 @@ def pack_rules(rules: Rules) -> PackedRules:
 
 
 PublicState = NewType("PublicState", Record)
-Move = int
+PackedMove = int
 MoveSet = int
 Seat = int
 SeatSet = int
@@ -145,7 +145,7 @@ def _suits_held(hand: CardSet, rank: int) -> int:
 
 
 @inline
-def called_suit(call: Move) -> Suit:
+def called_suit(call: PackedMove) -> Suit:
     return (call - CALL_ACE) % SUITS
 
 

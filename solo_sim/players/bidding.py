@@ -31,8 +31,8 @@ from solo_sim.compiled.public_state import (
     NAME_TRUMPS,
     PASS,
     QUESTION,
-    Move,
     MoveSet,
+    PackedMove,
     PublicState,
     called_suit,
 )
@@ -83,7 +83,7 @@ def strength(hand: CardSet, trumps: Suit) -> int:
 
 
 @inline
-def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
+def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet) -> PackedMove:
     """The best Solo that is strong enough, or else a knock, a Question or a pass."""
     seat = public["to_move"]
     has_spadille = (hand & DEALT_SPADILLE) != 0
@@ -109,7 +109,7 @@ def choose_bid(style: Style, public: PublicState, hand: CardSet, legal: MoveSet)
 
 
 @inline
-def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
+def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> PackedMove:
     best, best_score = 0, BELOW_ANY_SCORE
     while legal:
         call = lowest_bit(legal)
@@ -127,7 +127,7 @@ def choose_call(public: PublicState, hand: CardSet, legal: MoveSet) -> Move:
 
 
 @inline
-def choose_trumps(hand: CardSet, legal: MoveSet) -> Move:
+def choose_trumps(hand: CardSet, legal: MoveSet) -> PackedMove:
     best, best_score = 0, BELOW_ANY_SCORE
     for suit in range(SUITS):
         score = strength(hand, suit) + FOR_NAMING_HEARTS * (suit == HEARTS)

@@ -16,7 +16,7 @@ from solo_sim.compiled.cards import (
     ranks_in,
     suit_of,
 )
-from solo_sim.compiled.public_state import ALL_SEATS, GO_TOU, STOP, TOU, Move, PublicState
+from solo_sim.compiled.public_state import ALL_SEATS, GO_TOU, STOP, TOU, PackedMove, PublicState
 from solo_sim.players.inference import (
     is_declaring,
     known_friends,
@@ -132,13 +132,13 @@ RISK_PER_TRUMP, MOST_TRUMPS_COUNTED = 12, 5
 
 
 @inline
-def choose_ending(style: Style, public: PublicState, hand: CardSet) -> Move:
+def choose_ending(style: Style, public: PublicState, hand: CardSet) -> PackedMove:
     """Tou if its chance reaches the player's threshold, and otherwise stop."""
     return GO_TOU if _chance_of_both_tricks(public, hand) >= style["tou"] else STOP
 
 
 @inline
-def choose_ending_by_chart(style: Style, public: PublicState, hand: CardSet) -> Move:
+def choose_ending_by_chart(style: Style, public: PublicState, hand: CardSet) -> PackedMove:
     """Tou if the other side has nothing that beats one card, and few enough that beat the other."""
     hostile = other_side_may_hold(public, hand, known_friends(public, hand))
     first, second = highest_bit(hand), lowest_bit(hand)

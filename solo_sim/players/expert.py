@@ -12,8 +12,8 @@ from solo_sim.compiled.public_state import (
     MOVES,
     PLAYING,
     SEATS,
-    Move,
     MoveSet,
+    PackedMove,
     PublicState,
     legal_moves,
 )
@@ -37,7 +37,7 @@ def choose_expertly(
     public: PublicState,
     hand: CardSet,
     random_state: np.uint64,
-) -> Move:
+) -> PackedMove:
     """The card, or stop or Tou, that pays best if it goes on as `master`.
 
     The network's own move is right far more often than a few noisy samples are. So another must
@@ -53,7 +53,7 @@ def choose_expertly(
     assert networks is not None
     if public["phase"] == PLAYING:
         score_cards(networks[style["network"]], public, hand, moves, scoring)
-        usual: Move = scoring["best"]
+        usual: PackedMove = scoring["best"]
     else:
         usual = choose_by_network(networks[style["network"]], style, public, hand, moves)
 
@@ -78,7 +78,7 @@ def choose_expertly(
 
 @inline
 def _add_sample(
-    rollouts: Rollouts, public: PublicState, usual: Move, others: MoveSet, tally: Record
+    rollouts: Rollouts, public: PublicState, usual: PackedMove, others: MoveSet, tally: Record
 ) -> None:
     _draw_table_and_game(rollouts, public)
     usual_pay = _pay_after(rollouts, rollouts.games, usual)
@@ -109,14 +109,14 @@ def _draw_table_and_game(rollouts: Rollouts, public: PublicState) -> None:
 
 
 @inline
-def _pay_after(rollouts: Rollouts, games: Records, move: Move) -> int:
+def _pay_after(rollouts: Rollouts, games: Records, move: PackedMove) -> int:
     copy_record(games[ROLLED_OUT], games[SAMPLED])
     play(games[ROLLED_OUT], move)
     return rollout_pay(rollouts, games[ROLLED_OUT], games[SAMPLED]["public"]["to_move"])
 
 
 @inline
-def _evidence(tally: Record, move: Move) -> int:
+def _evidence(tally: Record, move: PackedMove) -> int:
     """Half the square of a lead in standard errors: its log odds, on the scale of the scores."""
     gains: int = tally["gains"][move]
     ratio: int = (gains << _PRECISION) // tally["squares"][move]

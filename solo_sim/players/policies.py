@@ -20,8 +20,8 @@ from solo_sim.compiled.public_state import (
     PLAYING,
     SEATS,
     TRICKS,
-    Move,
     MoveSet,
+    PackedMove,
     PublicState,
     as_index,
     legal_cards,
@@ -98,7 +98,7 @@ def moves_at_random(style: Style, public: PublicState) -> bool:
 @inline
 def choose_by_policy(
     policies: Policies, public: PublicState, hand: CardSet, random_state: np.uint64
-) -> Move:
+) -> PackedMove:
     """The move of the seat whose turn it is, from the public state and its hand alone."""
     legal = legal_moves(public, hand)
     is_forced = (legal & (legal - 1)) == 0
@@ -121,7 +121,7 @@ def choose_by_policy(
 @inline
 def _choose_in_play(
     networks: Records | None, style: Style, public: PublicState, hand: CardSet, legal: MoveSet
-) -> Move:
+) -> PackedMove:
     if public["phase"] == CHOOSING and style["tou_risk"] != NO_TOU_RULE:
         return choose_ending_by_chart(style, public, hand)
     if networks is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone

@@ -35,7 +35,7 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TRICKS,
     VERSCHEIH,
-    Move,
+    PackedMove,
     PublicState,
     legal_moves,
 )
@@ -169,7 +169,7 @@ def _replay(
 
 @inline
 def _surprise(
-    sampler: Sampler, models: Policies, public: PublicState, hand: CardSet, move: Move
+    sampler: Sampler, models: Policies, public: PublicState, hand: CardSet, move: PackedMove
 ) -> int:
     """The points for one move, which are none if the seat's model would have made it."""
     if public["phase"] >= PLAYING:

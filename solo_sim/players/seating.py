@@ -20,7 +20,7 @@ from solo_sim.compiled.public_state import (
     OVER,
     PASS,
     PLAYING,
-    Move,
+    PackedMove,
     PublicState,
     Seat,
     as_index,
@@ -122,7 +122,7 @@ def choose(
     public: PublicState,
     hand: CardSet,
     random_state: np.uint64,
-) -> Move:
+) -> PackedMove:
     """The move of the seat whose turn it is, from the public state and its hand alone."""
     if rollouts is not None:  # noqa: SIM102 - numba drops the branch only if it stands alone
         if policies.styles[public["to_move"]]["is_expert"] and public["phase"] >= PLAYING:

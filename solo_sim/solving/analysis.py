@@ -12,7 +12,7 @@ from solo_sim.plain.cards import SEATS, Hands, following, winning_card
 from solo_sim.solving.search import most_tricks, new_search
 
 
-class Trick(NamedTuple):
+class TakenTrick(NamedTuple):
     cards: dict[Card, int]  # each with its seat, in the order played
     winner: int
 
@@ -20,7 +20,7 @@ class Trick(NamedTuple):
 class Analysis(NamedTuple):
     tricks: int
     leads: dict[Card, int]
-    line: list[Trick]
+    line: list[TakenTrick]
 
 
 def analyse(
@@ -46,7 +46,7 @@ def analyse(
     hands = dealt
     leader = SEATS[0]
     coming = iter(played)
-    line: list[Trick] = []
+    line: list[TakenTrick] = []
     leads: dict[Card, int] = {}
     while hands[leader]:
         trick: dict[Card, int] = {}
@@ -61,7 +61,7 @@ def analyse(
                     leads = {choice: taken + count for choice, count in tricks.items()}
             trick[card] = seat
         leader = trick[winning_card(list(trick), trumps)]
-        line.append(Trick(trick, leader))
+        line.append(TakenTrick(trick, leader))
         hands = {seat: [card for card in hands[seat] if card not in trick] for seat in SEATS}
     return Analysis(sum(trick.winner in side for trick in line), leads, line)
 

@@ -25,7 +25,7 @@ ONE_HAND = (1 << HAND_BITS) - 1
 IN_BOTH_HANDS = 1 | (1 << HAND_BITS)
 
 
-class Hands(NamedTuple):
+class HandsByPlace(NamedTuple):
     near: int  # places 0 and 1
     far: int  # places 2 and 3
 
@@ -33,14 +33,14 @@ class Hands(NamedTuple):
 class Position(NamedTuple):
     """Can the leader's side take `needed` of the tricks that are `left`?"""
 
-    hands: Hands
+    hands: HandsByPlace
     side: SeatSet  # by place
     needed: int
     left: int
     begun: CardSet  # the cards that must be played to this trick
 
 
-class Trick(NamedTuple):
+class TrickSoFar(NamedTuple):
     """As far as it has got."""
 
     cards: CardSet
@@ -51,19 +51,19 @@ class Trick(NamedTuple):
 
 
 @inline
-def hand_at(hands: Hands, place: int) -> CardSet:
+def hand_at(hands: HandsByPlace, place: int) -> CardSet:
     pair = hands.near if place < 2 else hands.far
     return (pair >> (HAND_BITS * (place & 1))) & ONE_HAND
 
 
 @inline
-def all_cards(hands: Hands) -> CardSet:
+def all_cards(hands: HandsByPlace) -> CardSet:
     both = hands.near | hands.far
     return (both | (both >> HAND_BITS)) & ONE_HAND
 
 
 @inline
-def cards_of(hands: Hands, side: SeatSet) -> CardSet:
+def cards_of(hands: HandsByPlace, side: SeatSet) -> CardSet:
     cards = 0
     for place in range(SEATS):
         cards |= hand_at(hands, place) & mask_if_in(side, place)
@@ -82,26 +82,28 @@ def side_of(position: Position, place: int) -> SeatSet:
 
 
 @inline
-def opened_with(card: Card) -> Trick:
-    return Trick(1 << card, suit_of(card), card, card, 0)
+def opened_with(card: Card) -> TrickSoFar:
+    return TrickSoFar(1 << card, suit_of(card), card, card, 0)
 
 
 @inline
-def with_card(trick: Trick, place: int, card: Card) -> Trick:
+def with_card(trick: TrickSoFar, place: int, card: Card) -> TrickSoFar:
     takes_over = has(beaters(trick.best_card), card)
     best_card = card if takes_over else trick.best_card
     best_place = place if takes_over else trick.best_place
-    return Trick(trick.cards | (1 << card), trick.led, card, best_card, best_place)
+    return TrickSoFar(trick.cards | (1 << card), trick.led, card, best_card, best_place)
 
 
 @inline
-def after_trick(position: Position, trick: Trick) -> Position:
+def after_trick(position: Position, trick: TrickSoFar) -> Position:
     """The question that is left, for the side of the trick's winner."""
     staying, winner = ~(trick.cards * IN_BOTH_HANDS), trick.best_place
     near, far = position.hands.near & staying, position.hands.far & staying
     first, second = (far, near) if winner & 2 else (near, far)
-    moved_on = Hands(_across(first, second), _across(second, first))
-    hands = Hands(moved_on.near if winner & 1 else first, moved_on.far if winner & 1 else second)
+    moved_on = HandsByPlace(_across(first, second), _across(second, first))
+    hands = HandsByPlace(
+        moved_on.near if winner & 1 else first, moved_on.far if winner & 1 else second
+    )
     keeps_the_lead = has(position.side, winner)
     needed = position.needed - 1 if keeps_the_lead else position.left - position.needed
     return Position(
@@ -135,7 +137,7 @@ def plain_suits_of(cards: CardSet) -> CardSet:
 
 
 @inline
-def distinct(hands: Hands) -> Hands:
+def distinct(hands: HandsByPlace) -> HandsByPlace:
     """The highest card of each *run*: cards of one hand with no other hand's between them."""
     in_suit = NOT_TOPS * IN_BOTH_HANDS
     gaps = (((ONE_HAND ^ all_cards(hands)) * IN_BOTH_HANDS) >> 1) & in_suit
@@ -143,4 +145,4 @@ def distinct(hands: Hands) -> Hands:
     for step in 1, 2, 4:
         near, far = near | ((near >> step) & gaps), far | ((far >> step) & gaps)
         gaps &= gaps >> step
-    return Hands(hands.near & ~near, hands.far & ~far)
+    return HandsByPlace(hands.near & ~near, hands.far & ~far)

@@ -16,9 +16,9 @@ from solo_sim.compiled.public_state import ALL_SEATS, SEATS, Seat, SeatSet
 from solo_sim.solving.position import (
     HAND_BITS,
     ONE_HAND,
-    Hands,
+    HandsByPlace,
     Position,
-    Trick,
+    TrickSoFar,
     after_trick,
     all_cards,
     cards_of,
@@ -118,11 +118,14 @@ def most_tricks(
     left = bit_count(hands[0])
 
     # Step 2. Bisect between the sure tricks of the two sides, with one search for each guess.
-    least, lost = trump_tricks(Hands(near, far), leaders_side)
+    least, lost = trump_tricks(HandsByPlace(near, far), leaders_side)
     most = left - lost
     while least < most:
         needed = (least + most + 1) // 2
-        if _can_take(search, Position(Hands(near, far), leaders_side, needed, left, begun)) & YES:
+        if (
+            _can_take(search, Position(HandsByPlace(near, far), leaders_side, needed, left, begun))
+            & YES
+        ):
             least = needed
         else:
             most = needed - 1
@@ -174,13 +177,13 @@ def _can_take(search: Search, position: Position) -> RankedVerdict:
 
 
 @inline
-def _choices(position: Position) -> Hands:
+def _choices(position: Position) -> HandsByPlace:
     """The cards that each hand has to consider."""
     choices = distinct(position.hands)
     if not position.begun:
         return choices
     near, far = position.hands
-    return Hands(
+    return HandsByPlace(
         _forced(choices.near, near, position.begun), _forced(choices.far, far, position.begun)
     )
 
@@ -195,7 +198,9 @@ def _forced(choices: int, pair: int, begun: CardSet) -> int:
 
 
 @inline
-def _reply(position: Position, choices: Hands, tops: CardSet, trick: Trick, place: int) -> _Turn:
+def _reply(
+    position: Position, choices: HandsByPlace, tops: CardSet, trick: TrickSoFar, place: int
+) -> _Turn:
     hand = hand_at(choices, place)
     cards = hand & trick.led if hand & trick.led else hand
     return _Turn(cards, likely_replies(position, trick, place, tops, cards), 0)
@@ -209,7 +214,7 @@ def _next_card(turn: _Turn) -> Card:
 
 @inline
 def _learn(
-    position: Position, place: int, turn: _Turn, trick: Trick, verdict: RankedVerdict
+    position: Position, place: int, turn: _Turn, trick: TrickSoFar, verdict: RankedVerdict
 ) -> _Turn:
     """The turn once its card has had this verdict. One that suits the seat is a cutoff."""
     if has(position.side, place) == (verdict >= YES):
@@ -241,7 +246,7 @@ def likely_leads(position: Position, tops: CardSet, cards: CardSet) -> CardSet:
 
 @inline
 def likely_replies(
-    position: Position, trick: Trick, place: int, tops: CardSet, cards: CardSet
+    position: Position, trick: TrickSoFar, place: int, tops: CardSet, cards: CardSet
 ) -> CardSet:
     """The cards to try first: sure winners, or low cards if a friend will win the trick."""
     friends, threats, help_ = side_of(position, place), 0, 0

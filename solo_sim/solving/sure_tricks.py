@@ -18,7 +18,7 @@ from solo_sim.compiled.cards import (
 )
 from solo_sim.compiled.public_state import SEATS, SeatSet
 from solo_sim.solving.position import (
-    Hands,
+    HandsByPlace,
     Position,
     all_cards,
     cards_of,
@@ -67,7 +67,7 @@ def verdict_at_sight(position: Position) -> RankedVerdict:
 
 
 @inline
-def trump_tricks(hands: Hands, side: SeatSet) -> tuple[int, int]:
+def trump_tricks(hands: HandsByPlace, side: SeatSet) -> tuple[int, int]:
     """The sure trump tricks of the side's best hand, and of the other side's.
 
     One hand's trumps fall on different tricks, and only a higher trump takes such a trick.
@@ -87,7 +87,7 @@ def _unbeaten(hand: CardSet, hostile: CardSet) -> int:
 
 
 @inline
-def _cashable(hands: Hands) -> CardSet:
+def _cashable(hands: HandsByPlace) -> CardSet:
     """The leader's plain top cards that nobody can ruff, once its top trumps have been led.
 
     Where another hand keeps a trump, at most two of a suit are counted.

@@ -8,7 +8,7 @@ small card has failed, every small card of its suit would.
 from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import inline
 from solo_sim.compiled.cards import Card, CardSet, above, below_in_suit, suit_of
-from solo_sim.solving.position import HAND_BITS, Trick
+from solo_sim.solving.position import HAND_BITS, TrickSoFar
 
 RankedVerdict = int  # NO or YES, plus the winning ranks as a set of cards
 
@@ -16,7 +16,7 @@ NO, YES, UNDECIDED = 0, 1 << HAND_BITS, -1
 
 
 @inline
-def won_by_rank(trick: Trick) -> CardSet:
+def won_by_rank(trick: TrickSoFar) -> CardSet:
     """The card that took the trick, if it had to beat another of its suit."""
     return ((trick.cards & below_in_suit(trick.best_card)) != 0) << trick.best_card
 

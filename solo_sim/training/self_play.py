@@ -28,7 +28,7 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TOU,
     TRICKS,
-    Move,
+    PackedMove,
     PublicState,
     Seat,
     as_index,
@@ -141,7 +141,7 @@ def _play_game(
 
 @kernel
 def _play_out(
-    tables: TrainingTables, games: Records, place: int, move: Move, random_state: np.uint64
+    tables: TrainingTables, games: Records, place: int, move: PackedMove, random_state: np.uint64
 ) -> None:
     """Put the end of the game after this move at a place in `games`."""
     copy_record(games[place], games[_IN_PLAY])
@@ -169,7 +169,7 @@ def _worth_trying(
 
 
 @inline
-def _foreseen_move(games: Records) -> Move:
+def _foreseen_move(games: Records) -> PackedMove:
     return int(games[_FORESEEN]["public"]["moves"][games[_IN_PLAY]["public"]["length"]])
 
 

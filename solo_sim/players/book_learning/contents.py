@@ -40,7 +40,7 @@ from solo_sim.compiled.public_state import (
     SEATS,
     TRICKS,
     VERSCHEIH,
-    Move,
+    PackedMove,
     PublicState,
     Seat,
     legal_moves,
@@ -69,7 +69,7 @@ def every_hand() -> Integers:
     return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
 
 
-def turns_to_bid(rules: Rules) -> Iterator[tuple[Seat, Move, CardSet]]:
+def turns_to_bid(rules: Rules) -> Iterator[tuple[Seat, PackedMove, CardSet]]:
     """Each seat with each bid that may stand at its turn, and the cards that it cannot then hold.
 
     A book knows which game stands, but not its suit. Nothing tops a Solo in hearts.
@@ -79,7 +79,7 @@ def turns_to_bid(rules: Rules) -> Iterator[tuple[Seat, Move, CardSet]]:
             yield seat, opening, BLACK_QUEENS if opening == KNOCK else 0
 
 
-def state_before_bid(rules: Rules, seat: Seat, opening: Move) -> PublicState:
+def state_before_bid(rules: Rules, seat: Seat, opening: PackedMove) -> PublicState:
     """At this seat's turn, from 0, when forehand has said `opening` and the others have passed."""
     game = new_game()
     start(game, pack_rules(rules))

@@ -26,8 +26,8 @@ from solo_sim.compiled.public_state import (
     CHOOSING,
     GO_TOU,
     STOP,
-    Move,
     MoveSet,
+    PackedMove,
     PublicState,
     legal_cards,
 )
@@ -53,7 +53,7 @@ _ALL_MATADORS = 3
 @kernel
 def choose_by_network(
     network: Network, style: Style, public: PublicState, hand: CardSet, legal: MoveSet
-) -> Move:
+) -> PackedMove:
     """The card with the best score. A Tou is played if its best lead has the odds that it needs."""
     is_choice = public["phase"] == CHOOSING
     cards = distinct_cards(public, hand if is_choice else legal)
@@ -62,7 +62,7 @@ def choose_by_network(
 
     scoring = on_stack(SCORING)
     score_cards(network, public, hand, cards, scoring)
-    best: Move = scoring["best"]
+    best: PackedMove = scoring["best"]
     knowledge, odds = scoring["knowledge"], scoring["scores"][best]
     if knowledge["is_tou"] and not public["led"] and is_sure_tou(hand, knowledge["unseen"]):
         best, odds = highest_bit(hand), CERTAIN  # the network can be in doubt of a rare one

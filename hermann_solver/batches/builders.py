@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from dealkit.arguments import as_unicode, several
-from dealkit.batch.batch import AnyBatch, Batch, are_picked
+from dealkit.batch.batch import AnyBatch, Batch, SomeSummary, are_picked
+from dealkit.batch.glance import Glance
 from dealkit.batch.options import BatchOptions
 from dealkit.batch.settings import Settings
 from dealkit.bots.sources import Named, Source, with_sources
@@ -48,31 +49,26 @@ from hermann_solver.summaries import (
 LONGEST_LISTED_RANGE = 1000
 
 
+class _Lineup(NamedTuple):
+    """The entries of one job, which each have their own rules and settings."""
+
+    entries: Sequence[Entry]
+    tally_of: Callable[..., Any]
+    choices: Settings  # those of the whole job
+    names: Sequence[str] = ()  # if the rows are to say whose they are
+
+
 def solve_batch(options: SolveOptions) -> AnyBatch:
     starts, rules = deals_and_rules(options)
     is_single = len(starts) == 1
     [method] = _methods([options.solver], rules, options, is_single and options.moves)
     entry = SolverEntry(rules, method, _announce_shortening if is_single else None)
-    is_picked = are_picked(starts)
-    job = RowJob(
-        entries=[entry],
-        tally_of=tally_solvers,
-        choices=entry.choices(),
-        is_picked=is_picked,
-        with_moves=options.moves,
-    )
-    return Batch(
-        command=entry.command,
-        options=options,
-        deals=starts,
-        job=job,
-        written_settings=job.settings,
-        default_settings=_default_settings([entry], options) | {"solver": DEFAULT_SOLVER},
-        reads=files_of(starts),
-        uses_seed=False,  # it may change whether a budget settles a deal, but never which way
-        measures_a_rate=True,
-        lists_rows=_lists_rows(starts, options),
-        summarise=partial(solve.summarise, is_picked=is_picked),
+    return _batch(
+        entry.command,
+        options,
+        starts,
+        _Lineup([entry], tally_solvers, entry.choices()),
+        summarise=solve.summarise,
         glance=glances.of_solving,
         details=details.solve_paragraphs,
         notes=notes.on_solving,
@@ -82,28 +78,12 @@ def solve_batch(options: SolveOptions) -> AnyBatch:
 def simulate_batch(options: SimulateOptions) -> AnyBatch:
     starts, rules = deals_and_rules(options)
     [entry] = _player_entries(with_sources([options.player], BUILT_IN), rules, options)
-    is_picked = are_picked(starts)
-    job = RowJob(
-        entries=[entry],
-        tally_of=tally_players,
-        choices=entry.choices(),
-        is_picked=is_picked,
-        with_moves=options.moves,
-    )
-    return Batch(
-        command=entry.command,
-        options=options,
-        deals=starts,
-        job=job,
-        written_settings=job.settings,
-        default_settings=_default_settings([entry], options),
-        reads=files_of(starts),
-        uses_seed=_uses_seed([entry]),
-        measures_a_rate=True,
-        lists_rows=_lists_rows(starts, options),
-        summarise=partial(
-            simulate.summarise, is_picked=is_picked, removes_luck=options.remove_luck
-        ),
+    return _batch(
+        entry.command,
+        options,
+        starts,
+        _Lineup([entry], tally_players, entry.choices()),
+        summarise=partial(simulate.summarise, removes_luck=options.remove_luck),
         glance=partial(glances.of_playing, player=as_unicode(entry.player.name)),
         details=details.simulate_paragraphs,
         notes=notes.on_playing,
@@ -118,66 +98,81 @@ def compare_batch(options: CompareOptions) -> AnyBatch:
         raise InputError("name the solvers or players to compare")
     if len(set(map(names_a_player, named))) != 1:
         raise InputError("solvers see every card and players do not: compare one kind at a time")
-    contestants = (_players if names_a_player(named[0]) else _solvers)(named, rules, options)
-    names = list(map(as_unicode, contestants.names))
-    is_picked = are_picked(starts)
-    job = RowJob(
-        entries=contestants.entries,
-        tally_of=contestants.tally_of,
-        choices=contestants.choices,
-        is_picked=is_picked,
-        with_moves=options.moves,
-        names=names,
-    )
-    return Batch(
-        command="hermann compare",
-        options=options,
-        deals=starts,
-        job=job,
-        written_settings=job.settings,
-        default_settings=_default_settings(contestants.entries, options),
-        reads=files_of(starts),
-        uses_seed=contestants.uses_seed,
-        measures_a_rate=True,
-        summarise=partial(contestants.summarise, names=names, is_picked=is_picked),
+    summarise: Callable[..., compare.Comparison]
+    if names_a_player(named[0]):
+        lineup = _players(named, rules, options)
+        summarise = partial(compare.summarise_players, removes_luck=options.remove_luck)
+    else:
+        lineup = _solvers(named, rules, options)
+        summarise = compare.summarise_solvers
+    return _batch(
+        "hermann compare",
+        options,
+        starts,
+        lineup,
+        summarise=partial(summarise, names=lineup.names),
         glance=glances.of_comparing,
         details=compare_details.paragraphs,
         notes=notes.on_comparing,
     )
 
 
-class _Contestants(NamedTuple):
-    """What a comparison of solvers and one of players differ in."""
+def _batch(
+    command: str,
+    options: BatchOptions,
+    starts: Sequence[Start],
+    lineup: _Lineup,
+    *,
+    summarise: Callable[..., SomeSummary],  # of a total and `is_picked`
+    glance: Callable[[SomeSummary], Glance],
+    details: Callable[[SomeSummary], list[str]],
+    notes: Callable[[SomeSummary], list[str]],
+) -> AnyBatch:
+    job = RowJob(
+        entries=lineup.entries,
+        tally_of=lineup.tally_of,
+        choices=lineup.choices,
+        is_picked=are_picked(starts),
+        with_moves=options.moves,
+        names=lineup.names,
+    )
+    return Batch(
+        command=command,
+        options=options,
+        deals=starts,
+        job=job,
+        written_settings=job.settings,
+        default_settings=_default_settings(lineup.entries, options),
+        reads=files_of(starts),
+        uses_seed=any(map(_uses_seed, lineup.entries)),
+        measures_a_rate=True,
+        lists_rows=not lineup.names and _lists_rows(starts, options),
+        summarise=partial(summarise, is_picked=job.is_picked),
+        glance=glance,
+        details=details,
+        notes=notes,
+    )
 
-    names: Sequence[str]
-    entries: Sequence[Entry]
-    choices: Settings
-    uses_seed: bool
-    tally_of: Callable[..., Any]
-    summarise: Callable[..., compare.Comparison]
 
-
-def _solvers(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Contestants:
+def _solvers(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Lineup:
     options.refuse(["remove_luck"], "a solver sees every card, and has no luck to remove")
     options.refuse(["effort"], "a solver has a budget, and no effort")
     methods = _methods(list(map(str, named)), rules, options)
     entries = [SolverEntry(rules, method) for method in methods]
-    names = [method.solver.name for method in methods]
-    choices = _merged_choices(entries) | {"solver": list(map(as_unicode, names))}
-    return _Contestants(names, entries, choices, False, tally_solvers, compare.summarise_solvers)
+    names = [as_unicode(method.solver.name) for method in methods]
+    return _Lineup(entries, tally_solvers, _merged_choices(entries) | {"solver": names}, names)
 
 
-def _players(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Contestants:
+def _players(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Lineup:
     options.refuse(["budget", "shorten"], "it is for solvers, and these are players")
     entries = _player_entries(named, rules, options)
-    names = [entry.player.name for entry in entries]
-    choices = _merged_choices(entries) | {"player": list(map(as_unicode, names))}
+    names = [as_unicode(entry.player.name) for entry in entries]
+    choices = _merged_choices(entries) | {"player": names}
     if any(map(_takes_the_runs_effort, entries)):
         choices["effort"] = entries[0].effort
     elif len({entry.choices()["effort"] for entry in entries}) > 1:
         del choices["effort"]  # the names have them
-    summarise = partial(compare.summarise_players, removes_luck=options.remove_luck)
-    return _Contestants(names, entries, choices, _uses_seed(entries), tally_players, summarise)
+    return _Lineup(entries, tally_players, choices, names)
 
 
 def _default_settings(entries: Sequence[Entry], options: BatchOptions) -> dict[str, object]:
@@ -189,6 +184,8 @@ def _default_settings(entries: Sequence[Entry], options: BatchOptions) -> dict[s
         defaults["shorten"] = False
     if isinstance(options, PlayerOptions) and options.effort:
         defaults["effort"] = DEFAULT_EFFORT
+    if isinstance(options, SolveOptions):
+        defaults["solver"] = DEFAULT_SOLVER
     return defaults
 
 
@@ -226,8 +223,9 @@ def _takes_the_runs_effort(entry: PlayerEntry) -> bool:
     return "effort" not in entry.player.ignored_settings
 
 
-def _uses_seed(entries: Sequence[PlayerEntry]) -> bool:
-    return any("seed" not in entry.player.ignored_settings for entry in entries)
+def _uses_seed(entry: Entry) -> bool:
+    """A solver's seed may change whether a budget settles a deal, but never which way."""
+    return isinstance(entry, PlayerEntry) and "seed" not in entry.player.ignored_settings
 
 
 def _lists_rows(starts: Sequence[Start], options: BatchOptions) -> bool:

@@ -27,7 +27,7 @@ from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players.defaults import HINT_EFFORT
 from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
-from hermann_solver.players.referee import play_built_in
+from hermann_solver.players.referee import packed_line, play_built_in
 
 PLANNER = Player("planner")
 GAMES = 2
@@ -63,7 +63,7 @@ def trials(deals: Sequence[int]) -> Iterator[dict[str, float]]:
 
 def wins_less_luck(start: Position, plan: list[Move]) -> float:
     line, end = play_built_in(PLANNER, engine.replay(start, plan))
-    return end.is_won - luck(start, None, plan + line)
+    return end.is_won - luck(start, None, packed_line(start, plan + line))
 
 
 def judgement_error(rows: pd.DataFrame) -> float:

@@ -18,7 +18,7 @@ from hermann_solver.compiled.board import Board, Layout, pack
 from hermann_solver.compiled.moves import play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES
-from hermann_solver.players.luck import packed_line
+from hermann_solver.players.referee import packed_line
 from hermann_solver.pool.states import fill_pool
 from hermann_solver.proof.patterns import nodes_in_use
 from hermann_solver.proof.prover import Prover, begin, is_refuted_by_pattern, prove
@@ -50,7 +50,7 @@ def check_lines(deals: Sequence[int], stop: Stop) -> LineCounts:
             start = engine.lay_out(*deal)
             if not engine.replay(start, solution).is_won:
                 raise click.ClickException("the plain engine does not accept a solution")
-            line = np.fromiter(packed_line(start, solution), np.int16)
+            line = packed_line(start, solution)
             rejected = count_rejected(prover, *pack(start), line)
             counts += 1, len(line), nodes_in_use(prover.patterns), rejected
     return LineCounts(*counts.tolist())

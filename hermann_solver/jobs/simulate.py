@@ -4,26 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from dealkit.batch.job import Needs
 from dealkit.batch.rows import Arrays, Columns, as_arrays
 from dealkit.batch.settings import Settings
 from dealkit.batch.store import LARGEST_BLOCK
 from dealkit.errors import located
-from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.compiling import working_seconds
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.columns import LUCK_DIGITS, PLAYER_COLUMNS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
-from hermann_solver.plain.moves import format_line
-from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, label, starting_position
-from hermann_solver.players.built_in import RefereedGames, play_deals
+from hermann_solver.players.built_in import RefereedGames, play_deals, play_position, referee_line
 from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
-from hermann_solver.players.referee import play_bot, play_built_in
+from hermann_solver.players.referee import packed_line, play_bot
+from hermann_solver.players.whole_games import OUTCOME
 
 SECONDS_DIGITS = 6
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
@@ -75,50 +74,44 @@ class PlayerEntry(Entry):
         return self.player.is_quick and not self.removes_luck
 
     def row(self, start: Start, stop: Stop) -> Arrays:
+        began = working_seconds()
         with located(f"player {self.player.name}, deal {label(start)}"):
-            if isinstance(start, int) and not self.player.script and not self.removes_luck:
-                rows, games = self._play_deals(range(start, start + 1), stop)
-                return rows | as_arrays(PLAYER_COLUMNS, {"moves": games.last_moves})
-            return self._play_one(start, stop)
+            game = self._play(start, stop)
+        row = _rows_of(game.outcomes, working_seconds() - began)
+        cells: dict[str, object] = {"moves": game.last_moves}
+        if self.removes_luck:
+            position = starting_position(start, self.rules)
+            cells["luck"] = round(luck(position, _number_of(start), game.last_line), LUCK_DIGITS)
+        return row | as_arrays(PLAYER_COLUMNS, cells)
 
     def rows_in_bulk(self, deals: range, stop: Stop) -> Iterator[Arrays]:
         if not self.takes_whole_chunks():
             yield from super().rows_in_bulk(deals, stop)
             return
-        rows, _ = self._play_deals(deals, stop)
-        if not stop.is_set():
-            yield rows
-
-    def _play_deals(self, deals: range, stop: Stop) -> tuple[Arrays, RefereedGames]:
-        """Their whole time is shared out by their decisions, for which their moves stand."""
         began = working_seconds()
         games = play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)
-        seconds = working_seconds() - began
-        shares = (games.lengths + 1) / (games.lengths.sum() + len(deals))
-        return _rows_of(games.piled, games.lengths, seconds * shares), games
+        if not stop.is_set():
+            yield _rows_of(games.outcomes, working_seconds() - began)
 
-    def _play_one(self, start: Start, stop: Stop) -> Arrays:
-        deal = start if isinstance(start, int) else None
+    def _play(self, start: Start, stop: Stop) -> RefereedGames:
+        if isinstance(start, int) and not self.player.script:
+            deals = range(start, start + 1)
+            return play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)
         position = starting_position(start, self.rules)
-        random_state = int(players_stream(deal or 0, self.seed))
-        began = working_seconds()
-        if self.player.script:
-            line, end = play_bot(self.player.script, position, random_state, stop)
-        else:
-            line, end = play_built_in(self.player, position, self.effort, random_state, stop)
-        rows = _rows_of(len(end.pile), len(line), working_seconds() - began)
-        cells: dict[str, object] = {"moves": format_line(line)}
-        if self.removes_luck:
-            cells["luck"] = round(luck(position, deal, line), LUCK_DIGITS)
-        return rows | as_arrays(PLAYER_COLUMNS, cells)
+        random_state = int(players_stream(_number_of(start) or 0, self.seed))
+        if not self.player.script:
+            return play_position(self.player, self.effort, position, random_state, stop)
+        line, _ = play_bot(self.player.script, position, random_state, stop)
+        return referee_line(position, packed_line(position, line))
 
 
-def _rows_of(piled: Integers | int, length: Integers | int, seconds: ArrayLike) -> Arrays:
-    """Of one game, or of several."""
-    cells = {
-        "won": piled == len(PACK),
-        "piled": piled,
-        "length": length,
-        "seconds": np.round(np.asarray(seconds), SECONDS_DIGITS),
-    }
+def _number_of(start: Start) -> int | None:
+    return start if isinstance(start, int) else None
+
+
+def _rows_of(outcomes: Records, seconds: float) -> Arrays:
+    """The games' whole time is shared out by their decisions, for which their moves stand."""
+    cells = {name: outcomes[name] for name in OUTCOME.names or ()}
+    decisions = outcomes["length"] + 1
+    cells["seconds"] = np.round(seconds * decisions / decisions.sum(), SECONDS_DIGITS)
     return as_arrays(PLAYER_COLUMNS, cells)

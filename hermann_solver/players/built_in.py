@@ -11,7 +11,7 @@ import numpy as np
 
 from dealkit.errors import InputError
 from dealkit.jit.arrays import Integers
-from dealkit.jit.kernel import Records, new_record
+from dealkit.jit.kernel import Records
 from dealkit.jit.splitmix import GOLDEN
 from dealkit.system.threads import Stop
 from hermann_solver.compiled import moves as packed
@@ -32,6 +32,7 @@ from hermann_solver.players.whole_games import (
     TOO_LONG,
     CardTable,
     new_card_table,
+    referee,
 )
 from hermann_solver.proof.prover import LONGEST_LINE
 
@@ -39,8 +40,7 @@ from hermann_solver.proof.prover import LONGEST_LINE
 class RefereedGames(NamedTuple):
     """Those that were finished before any stop."""
 
-    piled: Integers
-    lengths: Integers
+    outcomes: Records
     last_line: Integers
     last_moves: str  # as they are written
 
@@ -99,6 +99,16 @@ def play_position(
     return _played(player, effort, table, range(NO_NUMBER, NO_NUMBER + 1), 0, stop)
 
 
+def referee_line(start: Position, line: Integers) -> RefereedGames:
+    """A game that was played elsewhere, as a bot's is."""
+    table = _own_table()
+    copy_position(table.state["real"], start)
+    table.line[: len(line)] = line
+    outcomes: Records = np.zeros(1, OUTCOME)
+    referee(table, len(line), outcomes[0])
+    return _with_last_game(outcomes, table)
+
+
 def _played(
     player: Player, effort: int, table: CardTable, deals: range, seed: int, stop: Stop
 ) -> RefereedGames:
@@ -110,12 +120,16 @@ def _played(
     outcomes = outcomes[: play_games(table, memory, deals.start, seed, stop.flag, outcomes)]
     if TOO_LONG in outcomes["length"]:
         raise InputError(f"move {LONGEST_GAME + 1}: the game does not end")
-    last = outcomes[-1] if len(outcomes) else new_record(OUTCOME)
+    return _with_last_game(outcomes, table)
+
+
+def _with_last_game(outcomes: Records, table: CardTable) -> RefereedGames:
+    if not len(outcomes):
+        return RefereedGames(outcomes, last_line=table.line[:0], last_moves="")
     return RefereedGames(
-        piled=outcomes["piled"],
-        lengths=outcomes["length"],
-        last_line=table.line[: last["length"]].copy(),
-        last_moves=table.text[: last["letters"]].tobytes().decode(),
+        outcomes,
+        last_line=table.line[: outcomes["length"][-1]].copy(),
+        last_moves=table.text[: table.state["letters"]].tobytes().decode(),
     )
 
 

@@ -5,8 +5,6 @@ samples of those that could have come. The *luck* is the difference, summed over
 mean is zero however poor the judgement, so wins less luck estimate the same rate as wins do.
 """
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from dealkit.jit.arrays import Integers
@@ -16,10 +14,7 @@ from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Layout, pack
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.evaluation.player_value import CERTAIN
-from hermann_solver.plain import engine
-from hermann_solver.plain.moves import Move, Shift
 from hermann_solver.plain.position import Position
-from hermann_solver.plain.words import cards_moved
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.rollouts import (
     SAMPLE,
@@ -48,7 +43,7 @@ _GAME = np.dtype(
 )
 
 
-def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
+def luck(start: Position, deal: int | None, line: Integers) -> float:
     """In wins. The luck of the first cards counts only in a numbered deal."""
     game = new_record(_GAME)
     game["board"], game["layout"] = pack(start)
@@ -56,19 +51,9 @@ def luck(start: Position, deal: int | None, line: Sequence[Move]) -> float:
     game["sample"]["layout"] = game["sample"]["seen"] = game["seen"]
     player = new_quick_player(networks_of())
     prover = own_prover()
-    moves = np.fromiter(packed_line(start, line), np.int64)
+    moves = line.astype(np.int64)
     state = players_stream(deal or 0, _SEED)
     return _luck(player, prover, game, deal or 0, moves, np.uint64(state)) / CERTAIN
-
-
-def packed_line(start: Position, line: Sequence[Move]) -> Iterator[packed.Move]:
-    position = start.copy()
-    for move in line:
-        if isinstance(move, Shift):
-            yield packed.make_move(move.source, move.target, cards_moved(position, move))
-        else:
-            yield packed.DEAL
-        engine.play(position, move)
 
 
 @kernel

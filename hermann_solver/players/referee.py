@@ -4,22 +4,27 @@ A game ends when it is won, or when the player resigns or repeats a position. Su
 in Hermann, so two positions that differ only in cards of the same rank and colour are the same.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from threading import Event
 from typing import NamedTuple
 
+import numpy as np
+
 from dealkit.bots.scripts import blamed
 from dealkit.bots.sources import Source
 from dealkit.errors import IllegalMoveError, InputError
+from dealkit.jit.arrays import Integers
 from dealkit.system.threads import Stop
+from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import CODES
 from hermann_solver.compiled.lines import RefereeError, replayed
 from hermann_solver.game import Game
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import PILE, Move, Shift, parse_move
 from hermann_solver.plain.position import Column, Position
+from hermann_solver.plain.words import cards_moved
 from hermann_solver.players.built_in import play_position
 from hermann_solver.players.called import forget_plans
 from hermann_solver.players.limits import LONGEST_GAME
@@ -72,6 +77,18 @@ def play_game(move_source: MoveSource, start: Position, stop: Event | None = Non
         line.append(move)
         history.add(position, move)
     return PlayedGame(line, position)
+
+
+def packed_line(start: Position, line: Sequence[Move]) -> Integers:
+    position = start.copy()
+    moves = []
+    for move in line:
+        if isinstance(move, Shift):
+            moves.append(packed.make_move(move.source, move.target, cards_moved(position, move)))
+        else:
+            moves.append(packed.DEAL)
+        engine.play(position, move)
+    return np.array(moves, np.int16)
 
 
 class _History:

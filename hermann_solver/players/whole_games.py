@@ -46,10 +46,12 @@ STATE = np.dtype(
         ("random_state", np.uint64),
         ("longest_game", np.int64),
         ("reversible", np.int64),  # moves since the last one that cannot be undone
+        ("letters", np.int64),  # of the last game's text
     ],
     align=True,
 )
-OUTCOME = np.dtype([(name, np.int64) for name in ("piled", "length", "letters")])
+# What `referee` finds out about a game. Each field is a column of `hermann simulate`.
+OUTCOME = np.dtype([(name, np.int64) for name in ("won", "piled", "length")])
 
 
 class CardTable(NamedTuple):
@@ -94,7 +96,7 @@ def games_of(write_moves: WriteMoves) -> PlayGames:
                 length, goes_on = _make_moves(table, count, length)
             if goes_on:
                 return at
-            _referee(table, length, outcome)
+            referee(table, length, outcome)
         return len(outcomes)
 
     # The cache knows a kernel by its module and its name.
@@ -155,10 +157,13 @@ def _forget_the_trail(table: CardTable) -> None:
     count_unseen(state["board"], state["layout"], state["seen"])
 
 
-@inline
-def _referee(table: CardTable, length: int, outcome: Record) -> None:
-    real = table.state["real"]
-    outcome["letters"] = follow(real, table.line[: max(length, 0)], table.text)
-    if outcome["letters"] == ILLEGAL:
+@kernel
+def referee(table: CardTable, length: int, outcome: Record) -> None:
+    """Replay the table's line on its real cards, write it down, and fill in the outcome."""
+    real, line = table.state["real"], table.line[: max(length, 0)]
+    table.state["letters"] = follow(real, line, table.text)
+    if table.state["letters"] == ILLEGAL:
         raise RefereeError("a player made an illegal move")
-    outcome["piled"], outcome["length"] = real["piled"], length
+    outcome["won"] = real["piled"] == CARDS
+    outcome["piled"] = real["piled"]
+    outcome["length"] = length

@@ -17,11 +17,11 @@ from hermann_solver.compiled.moves import DEAL
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.position import EVERY_RULES, Rules
-from hermann_solver.players.built_in import built_in_moves, play_deals
+from hermann_solver.players.built_in import built_in_moves, play_deals, referee_line
 from hermann_solver.players.choosers import BUILT_IN, BuiltInPlayer
 from hermann_solver.players.limits import LARGEST_EFFORT
 from hermann_solver.players.names import Player
-from hermann_solver.players.referee import play_built_in, play_game
+from hermann_solver.players.referee import packed_line, play_built_in, play_game
 from hermann_solver.players.whole_games import games_of
 from tests.hermann.positions import rules_id, wander
 
@@ -39,8 +39,8 @@ def test_both_referees_see_the_same_games(name, rules):
     deals = range(11, 41)
     games = play_deals(Player(name), 1, deals, rules, 7, Stop())
     expected = [move_by_move(engine.lay_out(n, rules), int(players_stream(n, 7))) for n in deals]
-    assert games.piled.tolist() == [len(game.end.pile) for game in expected]
-    assert games.lengths.tolist() == [len(game.line) for game in expected]
+    assert games.outcomes["piled"].tolist() == [len(game.end.pile) for game in expected]
+    assert games.outcomes["length"].tolist() == [len(game.line) for game in expected]
     assert games.last_moves == format_line(expected[-1].line)
     for start in (wander(deal, rules, 40) for deal in deals[:8]):
         assert play_built_in(Player(name), start, 1, 5) == move_by_move(start, 5)
@@ -54,7 +54,20 @@ def test_both_referees_see_the_same_planned_games(name, rules):
         expected = play_game(moves, engine.lay_out(deal, rules))
         games = play_deals(Player(name), 2, range(deal, deal + 1), rules, 7, Stop())
         assert games.last_moves == format_line(expected.line)
-        assert games.piled.tolist() == [len(expected.end.pile)]
+        assert games.outcomes["piled"].tolist() == [len(expected.end.pile)]
+
+
+def test_a_game_that_was_played_elsewhere_has_the_same_outcome():
+    wins = 0
+    for deal in range(1, 41):
+        start = engine.lay_out(deal, Rules())
+        line, end = play_built_in(Player("points"), start)
+        game = referee_line(start, packed_line(start, line))
+        outcome = game.outcomes[["won", "piled", "length"]].item()
+        assert outcome == (end.is_won, len(end.pile), len(line))
+        assert game.last_moves == format_line(line)
+        wins += end.is_won
+    assert 0 < wins < 40
 
 
 def test_games_in_bulk_are_those_of_one_at_a_time():
@@ -81,7 +94,7 @@ def test_the_referee_rejects_an_illegal_move(monkeypatch):
 def test_a_stop_ends_the_games():
     stop = Stop()
     stop.set()
-    assert np.size(play_deals(Player("points"), 1, range(1, 1000), Rules(), 0, stop).piled) == 0
+    assert np.size(play_deals(Player("points"), 1, range(1, 1000), Rules(), 0, stop).outcomes) == 0
 
 
 def test_a_stop_ends_a_long_game_of_the_expert():
@@ -89,7 +102,7 @@ def test_a_stop_ends_a_long_game_of_the_expert():
     stop, began = Stop(), monotonic()
     threading.Timer(0.2, stop.set).start()
     games = play_deals(Player("expert"), LARGEST_EFFORT, range(1, 2), Rules(), 0, stop)
-    assert np.size(games.piled) == 0
+    assert np.size(games.outcomes) == 0
     assert monotonic() - began < 10
 
 

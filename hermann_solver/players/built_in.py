@@ -24,7 +24,7 @@ from hermann_solver.plain.position import Position, Rules
 from hermann_solver.players.choosers import BUILT_IN, ChooserInputs
 from hermann_solver.players.limits import LONGEST_GAME
 from hermann_solver.players.names import Player
-from hermann_solver.players.settings import SETTINGS_TAKEN
+from hermann_solver.players.settings import TAKING_EFFORT
 from hermann_solver.players.view import count_unseen, seen_in_any_deal
 from hermann_solver.players.whole_games import (
     NO_NUMBER,
@@ -54,7 +54,7 @@ def built_in_moves(
     write_moves = BUILT_IN[player.kind].write_moves
     stop = Stop()
     memory = _memory_of(player, effort, seen, stop)
-    may_take_long = "effort" in SETTINGS_TAKEN[player.kind]
+    may_take_long = player.kind in TAKING_EFFORT
     line = np.empty(LONGEST_LINE, np.int16)
     for decision in count(1):
         count_unseen(board, layout, seen)

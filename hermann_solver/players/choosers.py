@@ -1,4 +1,4 @@
-"""The built-in players. A new one needs a line in BUILT_IN, settings.py and descriptions.py."""
+"""The built-in players. A new one needs a line in BUILT_IN, and one in descriptions.py."""
 
 import json
 import tomllib

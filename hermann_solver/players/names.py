@@ -10,7 +10,7 @@ from dealkit.files.text import fingerprint
 from dealkit.prose import listed
 from hermann_solver.players.choosers import BUILT_IN
 from hermann_solver.players.limits import LARGEST_EFFORT
-from hermann_solver.players.settings import SETTINGS_TAKEN, effort_in, ignored_by_kind, kind_in
+from hermann_solver.players.settings import TAKING_EFFORT, effort_in, ignored_by_kind, kind_in
 from hermann_solver.solving.names import SOLVERS
 
 __all__ = ["BUILT_IN", "Player", "names_a_player", "parse_player"]
@@ -73,9 +73,8 @@ def parse_player(text: str | Source) -> Player:
     if kind not in BUILT_IN:
         return _bot_in_file(text)
     player = _with_file(kind, Path(file)) if colon else Player(kind)
-    if effort is not None and "effort" not in SETTINGS_TAKEN[kind]:
-        takers = [name for name, taken in SETTINGS_TAKEN.items() if "effort" in taken]
-        raise InputError(f"{player.name} takes no effort: only {listed(takers, 'or')} does")
+    if effort is not None and kind not in TAKING_EFFORT:
+        raise InputError(f"{player.name} takes no effort: only {listed(TAKING_EFFORT, 'or')} does")
     return player._replace(effort=effort)
 
 

@@ -2,15 +2,9 @@
 
 import re
 
-# A player takes the seed if its moves depend on the random state.
-SETTINGS_TAKEN: dict[str, set[str]] = {
-    "random": {"seed"},
-    "greedy": set(),
-    "points": set(),
-    "planner": set(),
-    "expert": {"effort", "seed"},
-}
-_TAKEN_BY_A_BOT = {"seed"}
+# Any other player, and so any bot, takes the seed and no effort.
+TAKING_EFFORT = ["expert"]
+IGNORING_SEED = ["greedy", "points", "planner"]  # they never use their random state
 
 
 def ignored_by(saved_name: str) -> set[str]:
@@ -20,9 +14,11 @@ def ignored_by(saved_name: str) -> set[str]:
 
 def ignored_by_kind(kind: str, own_effort: int | None) -> set[str]:
     """The settings that make no difference to such a player's games."""
-    ignored = {"effort", "seed"} - SETTINGS_TAKEN.get(kind, _TAKEN_BY_A_BOT)
-    if own_effort is not None:
+    ignored = set()
+    if kind not in TAKING_EFFORT or own_effort is not None:
         ignored.add("effort")
+    if kind in IGNORING_SEED:
+        ignored.add("seed")
     return ignored
 
 

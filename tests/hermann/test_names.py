@@ -7,7 +7,7 @@ from dealkit.jit.digests import _files_behind
 from hermann_solver import api
 from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
 from hermann_solver.players.names import BUILT_IN, parse_player
-from hermann_solver.players.settings import SETTINGS_TAKEN, ignored_by
+from hermann_solver.players.settings import IGNORING_SEED, TAKING_EFFORT, ignored_by
 from tests.support import ROOT
 
 NETWORKS = ROOT / "hermann_solver" / "players" / "networks.npz"
@@ -15,7 +15,8 @@ BOT = ROOT / "examples" / "hermann_bot.py"
 
 
 def test_help_lists_the_built_in_players():
-    assert list(PLAYER_DESCRIPTIONS) == list(SETTINGS_TAKEN) == list(BUILT_IN)
+    assert list(PLAYER_DESCRIPTIONS) == list(BUILT_IN)
+    assert {*TAKING_EFFORT, *IGNORING_SEED} <= BUILT_IN.keys()
 
 
 def test_a_name_is_parsed_into_its_parts():

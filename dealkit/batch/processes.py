@@ -8,12 +8,12 @@ import os
 import pickle
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.synchronize import Event
 from queue import SimpleQueue
-from threading import Lock, Thread
+from threading import Lock, Thread, local
 from time import sleep
 from typing import Any
 
@@ -35,24 +35,24 @@ Performer = Callable[[Task], AnyChunk | None]
 
 
 class _Processes:
-    """Each process has a thread here, which hands it the next task whenever it is free."""
+    """Each process has a thread of the pool, which takes no task until that process is ready."""
 
     def __init__(self, job: AnyJob, count: int) -> None:
         self.threads = count
         self._stop = Stop()
-        self._waiting = SimpleQueue[tuple[Task, Future[AnyChunk | None]] | None]()
+        self._ready = SimpleQueue[Performer]()
+        self._of_threads = local()
+        self._pool = ThreadPoolExecutor(count, initializer=self._wait_for_a_process)
         self._changing = Lock()
         self._executors: list[Any] = []
         self._stop_for_all: Event | None = None
         # Packed before the bot has played, so that every process starts from the same.
         if travelling := packed(job):
             _start(self._recruit, travelling)
-        _start(self._serve, partial(attempt, job, stop=self._stop))
+        self._ready.put(partial(attempt, job, stop=self._stop))
 
     def submit(self, task: Task) -> Future[AnyChunk | None]:
-        future = Future[AnyChunk | None]()
-        self._waiting.put((task, future))
-        return future
+        return self._pool.submit(self._perform, task)
 
     def is_running(self, future: Future[AnyChunk | None]) -> bool:
         return future.running()
@@ -65,19 +65,19 @@ class _Processes:
 
     def close(self) -> None:
         self.halt()
-        for _ in range(self.threads):
-            self._waiting.put(None)
+        for _ in range(self.threads):  # frees those whose process never came
+            self._ready.put(lambda _: None)
+        self._pool.shutdown(wait=False)
         while self._executors:
             self._executors.pop().shutdown(kill_workers=True)
         self._stop_for_all = None  # which frees its semaphores
 
-    def _serve(self, perform: Performer) -> None:
-        for task, future in iter(self._waiting.get, None):
-            future.set_running_or_notify_cancel()
-            try:
-                future.set_result(None if self._stop.is_set() else perform(task))
-            except BaseException as error:
-                future.set_exception(error)
+    def _wait_for_a_process(self) -> None:
+        self._of_threads.perform = self._ready.get()
+
+    def _perform(self, task: Task) -> AnyChunk | None:
+        perform: Performer = self._of_threads.perform
+        return None if self._stop.is_set() else perform(task)
 
     def _recruit(self, job: bytes) -> None:
         if self._stop.wait(SECONDS_ALONE):
@@ -97,7 +97,7 @@ class _Processes:
 
     def _welcome(self, executor: Any, loading: Future[None]) -> None:
         if not loading.cancelled() and not loading.exception():
-            _start(self._serve, partial(_attempt_in, executor))
+            self._ready.put(partial(_attempt_in, executor))
 
 
 @contextmanager

@@ -27,8 +27,9 @@ class Bot:
             pathlib.Path("joined").write_text(str(os.getpid()))
             {elsewhere}
         for _ in range(6000):
-            if not pathlib.Path("joined").exists():
-                time.sleep(0.01)
+            if pathlib.Path("joined").exists():
+                break
+            time.sleep(0.01)
         return self.rng.choice(legal[PLACE:])
 """
 

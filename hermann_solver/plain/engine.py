@@ -131,10 +131,19 @@ def legal_moves(position: Position) -> list[Move]:
         Shift(card, source, target)
         for source, column in enumerate(position.columns)
         for card in whole_run(column)
-        for target in (*range(COLUMNS), PILE)
+        for target in _places_for(position, card)
     ]
     moves: list[Move] = [*shifts, DEAL]
     return [move for move in moves if refusal(position, move) is None]
+
+
+def _places_for(position: Position, card: Card) -> Iterator[int]:
+    """Those that the card fits. Putting each other refusal into words would take far longer."""
+    for target, column in enumerate(position.columns):
+        if not column.up or goes_on(card, column.up[-1]):
+            yield target
+    if pile_takes(position, card):
+        yield PILE
 
 
 def play(position: Position, move: Move) -> None:

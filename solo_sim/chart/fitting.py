@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from dealkit.deals import FIRST_REPORTED_DEAL, FIRST_TUNING_DEAL
 from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from dealkit.stats.intervals import Estimate
 from dealkit.system.threads import map_chunks
 from solo_sim.book.entries import SLOTS, slot_of
-from solo_sim.chart.counting import Counted, Needs, Points, bids, count, first_line
+from solo_sim.chart.counting import Counted, Needs, Points, bids, count, first_line, holdings
 from solo_sim.chart.listing import Listing, Situation
 from solo_sim.chart.suits import Rule, chosen_suits, list_choices, measures, rules_tried
-from solo_sim.compiled.cards import SUITS
+from solo_sim.compiled.cards import BLACK_QUEENS, SUITS
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import CALL_ACE, PASS, SEATS, pack_rules
 from solo_sim.players.book_learning.contents import list_contents
@@ -43,6 +44,14 @@ class Chart(NamedTuple):
     needs: dict[Situation, Needs]
     suit_rules: dict[str, Rule]  # by the kind of choice
     tou_risk: int  # the most cards that may be able to beat the second card of a Tou
+
+
+class _HandGroups(NamedTuple):
+    """Hands that count the same under any points, and so are counted only once."""
+
+    examples: Records
+    sizes: Integers
+    pays: Pays
 
 
 def fit_chart(
@@ -100,15 +109,22 @@ def _best_points(listing: Listing, pays: Pays) -> tuple[Points, dict[Situation, 
     """The count that earns most, with its best needs in each situation."""
     earnings = []
     needs_by_points = []
+    groups = {situation: _grouped(rows, pays) for situation, rows in listing.items()}
     for points in _POINTS_TRIED:
-        fits = {
-            situation: _best_needs(count(rows, points), pays[rows["entry"]])
-            for situation, rows in listing.items()
-        }
+        fits = {situation: _best_needs(hands, points) for situation, hands in groups.items()}
         earnings.append(sum(earned for earned, _ in fits.values()))
         needs_by_points.append({situation: needs for situation, (_, needs) in fits.items()})
     best = int(np.argmax(earnings))
     return _POINTS_TRIED[best], needs_by_points[best]
+
+
+def _grouped(rows: Records, pays: Pays) -> _HandGroups:
+    _, choices = np.unique(rows["legal"], return_inverse=True)
+    black_queens = np.bitwise_count(rows["hand"] & BLACK_QUEENS)
+    traits = [*holdings(rows["hand"]).reshape(len(rows), -1).T, black_queens, choices]
+    keys = np.ravel_multi_index(traits, [int(trait.max()) + 1 for trait in traits])
+    first, totals = _merged(keys, pays[rows["entry"]])
+    return _HandGroups(rows[first], np.unique(keys, return_counts=True)[1], totals)
 
 
 def _best_suit_rules(player: Player, points: Points, pays: Pays) -> dict[str, Rule]:
@@ -149,13 +165,15 @@ def _pay_of_every_bid(
     return evidence.sums[..., PAY]
 
 
-def _best_needs(hands: Counted, pays: Pays) -> tuple[float, Needs]:
+def _best_needs(groups: _HandGroups, points: Points) -> tuple[float, Needs]:
     """One column's figures, each set in turn to its best, and the total that they earn."""
-    first, totals = _merged(np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands)), pays)
+    hands = count(groups.examples, points)
+    keys = np.ravel_multi_index(hands, [_ABOVE_EVERY_COUNT] * len(hands))
+    first, totals = _merged(keys, groups.pays)
     kinds = Counted._make(column[first] for column in hands)
     counts = range(int(kinds.best.max()) + 2)
     aces = range(SUITS + 1)
-    strong = int(np.quantile(hands.best, 0.9))
+    strong = int(np.quantile(hands.best.repeat(groups.sizes), 0.9))
 
     def best_of(tried: list[Needs]) -> tuple[float, Needs]:
         lines = first_line(kinds, np.array(tried).T[..., None])

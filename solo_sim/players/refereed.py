@@ -29,7 +29,7 @@ class RefereedGame:
 
     def play(self, move: Move) -> None:
         self.game = self.game.play(move)
-        play_written(self.compiled, self.plain.moves[-1][1])
+        play_written(self.compiled, self.game.moves[-1])
 
     def players_move(self) -> Move:
         """The move chosen by the player whose turn it is. It is not yet made."""

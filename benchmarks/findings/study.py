@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from dealkit.batch.frames import tidy_table
@@ -132,9 +133,11 @@ def span(deals: range) -> str:
 
 
 def rows_of(table: pd.DataFrame, statistic: str, **where: object) -> pd.DataFrame:
-    for column, wanted in {"statistic": statistic, **where}.items():
-        table = table[table[column].astype(str) == str(wanted)]
-    return table
+    fits = [
+        (table[column].astype(str) == str(wanted)).to_numpy()
+        for column, wanted in {"statistic": statistic, **where}.items()
+    ]
+    return table[np.logical_and.reduce(fits)]
 
 
 def row_of(table: pd.DataFrame, statistic: str, **where: object) -> "pd.Series[float]":

@@ -15,10 +15,11 @@ from tests.support import ROOT
 
 BOT = f"{ROOT}/examples/solo_bot.py:Bot"
 THRESHOLDS = f"{ROOT}/examples/solo_thresholds.toml"
+EFFORT = 8
 
 
 @cache
-def seated(names, bidding="first", effort=8):
+def seated(names, bidding="first", effort=EFFORT):
     rules = Rules(bidding)
     return Seating(
         parse_players(names, rules, DEFAULT_TARIFF), GameConditions(rules, effort=effort)
@@ -27,6 +28,12 @@ def seated(names, bidding="first", effort=8):
 
 def lines_of(deals, seating):
     return zip(deals, map(written_moves, simulate(deals, seating)), strict=True)
+
+
+@cache
+def first_thousand_games(name, bidding):
+    """The moves of each, by deal. Several tests look at them, and the expert's take seconds."""
+    return dict(lines_of(range(1, 1001), seated(name, bidding)))
 
 
 def every_turn(deals, seating):

@@ -28,7 +28,7 @@ from solo_sim.players.names import parse_player, parse_players
 from solo_sim.players.refereed import RefereedGame
 from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.simulation import simulate
-from tests.solo.games import seated
+from tests.solo.games import EFFORT, first_thousand_games, seated
 from tests.support import refusal, run, run_json
 
 BOOKS = seated("book")
@@ -163,9 +163,8 @@ def times(multiple, tariff=DEFAULT_TARIFF):
 
 def games_of(name, rules, tariff, deals):
     players = parse_players(name, rules, tariff)
-    games = simulate(
-        range(1, deals + 1), Seating(players, GameConditions(rules, tariff, effort=16))
-    )
+    seating = Seating(players, GameConditions(rules, tariff, effort=EFFORT))
+    games = simulate(range(1, deals + 1), seating)
     return list(map(written_moves, games))
 
 
@@ -173,7 +172,7 @@ def games_of(name, rules, tariff, deals):
 @pytest.mark.parametrize("name", ["book", "master", "expert"])
 def test_a_multiple_of_the_tariff_gives_the_same_games(name, bidding, monkeypatch):
     monkeypatch.setattr(loading, "adapted_book", lambda *_: pytest.fail("it needs no adapting"))
-    usual = games_of(name, Rules(bidding), DEFAULT_TARIFF, 500)
+    usual = list(first_thousand_games(name, bidding).values())
     # Rounding shows only with large prices, and then changes about one game in 500.
     for multiple, deals in (2, 100), (3, 100), (100, 100), (12_500, 500):
         assert games_of(name, Rules(bidding), times(multiple), deals) == usual[:deals]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from solo_sim.players.names import BUILT_IN
-from tests.solo.games import lines_of, seated
+from tests.solo.games import first_thousand_games
 from tests.support import read_rows
 
 pytestmark = pytest.mark.kernels
@@ -23,6 +23,6 @@ PINNED = {(row["player"], row["bidding"]): row for row in ROWS}
 def test_the_moves_are_the_pinned_ones(player, bidding):
     """Two games are spelt out, to show what has changed. The digest covers a thousand."""
     pinned = PINNED[player, bidding]
-    games = [" ".join(moves) for _, moves in lines_of(range(1, 1001), seated(player, bidding))]
+    games = [" ".join(moves) for moves in first_thousand_games(player, bidding).values()]
     assert games[:2] == [pinned["deal_1"], pinned["deal_2"]]
     assert sha256("\n".join(games).encode()).hexdigest()[:16] == pinned["digest"]

@@ -10,7 +10,15 @@ from solo_sim.plain.cards import deal_hands, parse_hand
 from solo_sim.plain.game import Rules, replay
 from solo_sim.players.names import BUILT_IN
 from solo_sim.players.refereed import RefereedGame
-from tests.solo.games import BOT, THRESHOLDS, every_turn, lines_of, seated, seen
+from tests.solo.games import (
+    BOT,
+    THRESHOLDS,
+    every_turn,
+    first_thousand_games,
+    lines_of,
+    seated,
+    seen,
+)
 from tests.support import run_json
 
 pytestmark = pytest.mark.kernels
@@ -21,7 +29,7 @@ EVERY_PLAYER = [*BUILT_IN, THRESHOLDS, BOT]
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_move_is_legal(name, bidding):
-    for deal, moves in lines_of(range(1, 1001), seated(name, bidding)):
+    for deal, moves in first_thousand_games(name, bidding).items():
         assert replay(deal_hands(deal), Rules(bidding), moves).phase == "over"
 
 

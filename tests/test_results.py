@@ -120,7 +120,7 @@ def test_the_file_of_every_deal_is_whole_and_adds_up_to_the_published_counts():
     assert recheck.PUBLISHED.stat().st_size < 10**7
     assert (deals["deal"] == 1_000_001 + np.arange(int(counts[0]["n"]))).all()
     published = {row["statistic"]: int(row["value"]) for row in counts[:3]}
-    assert Counter(deals["result"]) == Counter(published)
+    assert Counter(deals["result"].value_counts(dropna=False).to_dict()) == Counter(published)
 
 
 def test_report_reads_the_file_of_every_deal(remade, tmp_path):

@@ -1,10 +1,15 @@
 import gc
+import lzma
 import os
+import pickle
 import signal
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dealkit.pages import charts
+from solo_sim.book import file as book_file
 from solo_sim.players.book_learning import club_books
 
 settings.register_profile(
@@ -26,6 +31,35 @@ def _quick_club_books(tmp_path_factory):
         patch.setattr(club_books, "books_folder", lambda: folder)
         patch.setattr(club_books, "DEALS_BY_HEURISTICS", 10_000)
         patch.setattr(club_books, "DEALS_BY_NETWORK", 4_000)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _lightly_compressed_books():
+    """The usual level takes over a second for each book."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(book_file, "_compressed", partial(lzma.compress, preset=0))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _charts_drawn_once():
+    """Many tests make the same page. One in test_output.py checks that a chart comes out alike."""
+
+    def remembering(draw):
+        drawn = {}
+
+        def chart(*arguments, **keywords):
+            key = pickle.dumps((arguments, keywords))
+            if key not in drawn:
+                drawn[key] = draw(*arguments, **keywords)
+            return drawn[key]
+
+        return chart
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "grouped_dots", "curves", "stems":
+            patch.setattr(charts, name, remembering(getattr(charts, name)))
         yield
 
 

@@ -76,6 +76,12 @@ def pytest_configure():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Every test in these is slow, and so is importing Dask and JAX just to find that out."""
+    is_slow = collection_path.name in ("test_cluster.py", "test_training.py")
+    return True if is_slow and config.getoption("markexpr") == "not slow" else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A game's tests stay in one worker, which compiles its kernels. Other files stay whole.

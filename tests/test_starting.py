@@ -59,3 +59,8 @@ def test_compiling_counts_up_in_a_terminal_and_is_no_part_of_the_working_time(tm
     run = python("slow.py", cwd=".", NUMBA_CACHE_DIR=str(tmp_path), TQDM_MININTERVAL="0")
     assert float(run.stdout) < 0.2
     assert "Functions so far: 2" in run.stderr
+
+
+def test_playing_never_imports_jax():
+    code = "import sys, hermann_solver.api, solo_sim.api, cli; assert 'jax' not in sys.modules"
+    python("-c", code)

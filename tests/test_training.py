@@ -1,29 +1,38 @@
 """The one trainer, with each game's recipe."""
 
 import math
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
+import jax.numpy as jnp
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from dealkit.errors import InputError
+from dealkit.jit.kernel import new_record
 from dealkit.nn import trainer as training
 from dealkit.nn.features import FeatureGroup
 from dealkit.nn.model import Architecture
 from dealkit.nn.network import decode_network, shape_of
 from dealkit.nn.replay import Examples, ReplayMemory
 from dealkit.nn.trainer import Played, Recipe, Schedule, Trainer
+from hermann_solver.evaluation.player_value import UNIT_BITS
+from hermann_solver.plain.position import Rules
+from hermann_solver.players.networks import networks_of
+from hermann_solver.players.planner.plans import shortlist
 from hermann_solver.solving.guide import GUIDE
 from hermann_solver.training import tuning
 from hermann_solver.training.__main__ import main as hermann_training
 from hermann_solver.training.player import PlayerRecipe
+from hermann_solver.training.self_play import EXAMPLE, _describe_plan
 from solo_sim.book.file import MASTERS_NETWORK
 from solo_sim.training.master import MasterRecipe, PolishingRecipe
-from tests.support import ROOT, read_rows, run_json
+from tests.hermann.searches import searches
+from tests.networks import as_model
+from tests.support import read_rows, run_json
+
+pytestmark = pytest.mark.slow
 
 
 def train(*arguments, status=0):
@@ -32,7 +41,6 @@ def train(*arguments, status=0):
     return result.output
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "games", "units"),
     [(PlayerRecipe, 40, 32), (MasterRecipe, 3000, 64)],
@@ -80,7 +88,6 @@ class Lesson(Recipe):
         self.notes = companions[".notes"]
 
 
-@pytest.mark.slow
 def test_a_stage_starts_from_the_one_before_whether_or_not_the_training_stops_between():
     first, second = Lesson(1), Lesson(2)
     training.train([first, second], 3200, 8, Path("whole.npz"), None, 1)
@@ -108,7 +115,6 @@ def test_batches_in_order_use_each_example_once():
     assert used == list(range(32))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("stage", [MasterRecipe, PolishingRecipe])
 def test_master_studies_each_trick_at_each_table(stage):
     recipe = stage()
@@ -126,7 +132,6 @@ def test_quantising_checks_its_range():
             architecture.quantised(layers)
 
 
-@pytest.mark.slow
 def test_a_training_goes_on_from_its_work_and_harms_no_other_file():
     Path("mine.csv").write_text("unrelated")
     Path("other.curve.csv").write_text("unrelated")
@@ -140,7 +145,6 @@ def test_a_training_goes_on_from_its_work_and_harms_no_other_file():
     assert Path("mine.csv").read_text() == Path("other.curve.csv").read_text() == "unrelated"
 
 
-@pytest.mark.slow
 def test_tuning_mends_a_spoilt_guide(monkeypatch):
     monkeypatch.setattr(tuning, "DEALS_IN_A_GENERATION", 100)
     spoilt, deals = GUIDE | {"ending_positions": 30}, range(10**12 + 1, 10**12 + 5001)
@@ -153,7 +157,6 @@ def test_tuning_mends_a_spoilt_guide(monkeypatch):
     assert [*limits, *weights] == [*GUIDE]
 
 
-@pytest.mark.slow
 def test_a_narrower_master_plays_at_one_table_with_the_shipped_one():
     layers = dict(np.load(MASTERS_NETWORK))
     np.savez("same.npz", **layers)
@@ -168,6 +171,22 @@ def test_a_narrower_master_plays_at_one_table_with_the_shipped_one():
     assert narrow["pay"]["high"] < same["pay"]["value"] == 0
 
 
-def test_playing_never_imports_jax():
-    code = "import sys, hermann_solver.api, solo_sim.api, cli; assert 'jax' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
+@pytest.mark.kernels
+def test_a_plans_value_is_the_one_that_training_works_with():
+    architectures = PlayerRecipe().architectures.values()
+    value, residual = map(as_model, architectures, networks_of())
+    examples, values = [], []
+    for _, _, planner in searches(Rules(), [1, 2]):
+        for plan in shortlist(planner.search):
+            examples.append(new_record(EXAMPLE))
+            _describe_plan(planner.search, plan, planner.seen, examples[-1])
+            values.append(plan["value"])
+    plans = {name: jnp.array(np.array(examples)[name]) for name in EXAMPLE.names}
+    states = value.accumulator(plans["features"].reshape(2 * len(values), -1))
+    successor, end = value.output(states, plans["stacks"].ravel()).reshape(-1, 2).T
+    corrections = residual.output(
+        residual.dense_accumulator(plans["inputs"]), plans["residual_stack"]
+    )
+    expected = np.array((2 * successor + end) / 3 + corrections) * 2**UNIT_BITS
+    assert values == pytest.approx(expected, abs=16)
+    assert np.std(corrections) > 0.05

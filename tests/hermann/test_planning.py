@@ -1,7 +1,6 @@
 from collections import Counter, defaultdict
 from random import Random
 
-import jax.numpy as jnp
 import numpy as np
 import pytest
 
@@ -21,7 +20,6 @@ from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.names import Player
 from hermann_solver.players.networks import RESIDUAL, SHIPPED, VALUE, networks_of
-from hermann_solver.players.planner.planner import Planner
 from hermann_solver.players.planner.plans import carry_out, ranked_plans, shortlist, take_last_step
 from hermann_solver.players.planner.rollouts import SAMPLE, decide, draw_sample, roll_out
 from hermann_solver.players.planner.search import NO_VALUE
@@ -31,27 +29,12 @@ from hermann_solver.players.referee import play_built_in
 from hermann_solver.players.view import count_unseen
 from hermann_solver.pool.states import POOL, enter_pool, is_stuck
 from hermann_solver.solving.workspace import own_workspace
-from hermann_solver.training.player import PlayerRecipe
-from hermann_solver.training.self_play import EXAMPLE, _describe_plan
 from solo_sim.book.file import MASTERS_NETWORK
 from tests.hermann.positions import rules_id, wander
-from tests.networks import as_model
+from tests.hermann.searches import searches
 from tests.support import ROOT, refusal, run_json
 
 pytestmark = pytest.mark.kernels
-
-
-def searches(rules, deals, every=9):
-    """Positions from the planner's games, each with a search of it."""
-    for deal in deals:
-        position = engine.lay_out(deal, rules)
-        for number, move in enumerate(play_built_in(Player("planner"), position).line):
-            if number % every == 0 and position.as_seen().has_unseen_cards:
-                board, seen = pack(position.as_seen())
-                planner = Planner(networks_of(), seen)
-                if planner.find_plans(board):
-                    yield position, board, planner
-            engine.play(position, move)
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)
@@ -229,27 +212,6 @@ def test_networks_of_another_shape_are_refused(tmp_path):
     )
     cause = refusal("hermann", "simulate", 1, "--player", f"planner:{odd}")
     assert "not trained for this version's features" in cause
-
-
-@pytest.mark.slow
-def test_a_plans_value_is_the_one_that_training_works_with():
-    architectures = PlayerRecipe().architectures.values()
-    value, residual = map(as_model, architectures, networks_of())
-    examples, values = [], []
-    for _, _, planner in searches(Rules(), [1, 2]):
-        for plan in shortlist(planner.search):
-            examples.append(new_record(EXAMPLE))
-            _describe_plan(planner.search, plan, planner.seen, examples[-1])
-            values.append(plan["value"])
-    plans = {name: jnp.array(np.array(examples)[name]) for name in EXAMPLE.names}
-    states = value.accumulator(plans["features"].reshape(2 * len(values), -1))
-    successor, end = value.output(states, plans["stacks"].ravel()).reshape(-1, 2).T
-    corrections = residual.output(
-        residual.dense_accumulator(plans["inputs"]), plans["residual_stack"]
-    )
-    expected = np.array((2 * successor + end) / 3 + corrections) * 2**UNIT_BITS
-    assert values == pytest.approx(expected, abs=16)
-    assert np.std(corrections) > 0.05
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from dealkit.pages import charts
 from solo_sim.book import file as book_file
+from solo_sim.jobs import tallies
 from solo_sim.players.book_learning import club_books
 
 settings.register_profile(
@@ -67,6 +68,12 @@ def _charts_drawn_once():
 def _own_folder(tmp_path_factory, monkeypatch):
     """A game or a run that ends early leaves a file in the current folder."""
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+
+
+@pytest.fixture
+def tiny_chunks(monkeypatch):
+    """A few deals of Solo are cut into as many chunks as a long run is."""
+    monkeypatch.setattr(tallies, "SMALLEST_CHUNKS_IN_THE_LARGEST", tallies.LARGEST_CHUNK)
 
 
 def pytest_configure():

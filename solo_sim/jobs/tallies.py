@@ -22,6 +22,7 @@ from solo_sim.players.styles import Player
 
 LARGEST_CHUNK = 50_000
 LARGEST_CHUNK_OF_TEXT = 2_000  # moves and hands are bulky, and wait in memory for their turn
+SMALLEST_CHUNKS_IN_THE_LARGEST = 200  # a smaller one takes longer to store and write than to play
 SAMPLES_IN_A_CHUNK = 10_000
 DEALS_IN_A_CHUNK_OF_BOTS = 100
 DEALS_IN_A_CHUNK_OF_BIDDERS = 2_000
@@ -67,6 +68,8 @@ class TallyJob(Job[TallyTask, Integers]):
 
     def tasks(self, deals: Sequence[int], size: int, store: Store) -> Iterator[TallyTask]:
         run = store.run_id(self.command, self.settings)
+        if not self.needs.has_bots:  # which may take any time
+            size = max(size, self.needs.largest_chunk // SMALLEST_CHUNKS_IN_THE_LARGEST)
         if isinstance(deals, range):
             parts = _parts_of_range(deals, size, store, run)
         else:

@@ -33,6 +33,7 @@ def as_text(frame):
         "hermann simulate --player greedy --deals 3",
     ],
 )
+@pytest.mark.usefixtures("tiny_chunks")
 def test_every_format_has_the_same_rows_and_summary(tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(parquet_file, "BYTES_IN_A_GROUP", 1)

@@ -80,6 +80,7 @@ def test_a_file_is_known_by_its_contents(tmp_path):
     assert lengths[0] == 0 < lengths[1]
 
 
+@pytest.mark.usefixtures("tiny_chunks")
 def test_solo_does_only_what_is_missing(tmp_path, played):
     def simulate(*options):
         fresh = run_json("solo", "simulate", *options)
@@ -216,6 +217,12 @@ def test_opening_a_store_keeps_the_locks_of_this_process(tmp_path):
     assert b"locked" in attempt.stderr
 
 
+def test_a_small_run_of_quick_games_is_not_cut_into_crumbs():
+    run("solo", "simulate", "--deals", 1000, "--store", "s.db")
+    assert stored(Path("s.db")) == 4
+
+
+@pytest.mark.usefixtures("tiny_chunks")
 def test_chunks_share_a_commit(tmp_path, monkeypatch):
     monkeypatch.setattr("dealkit.batch.store.SECONDS_BETWEEN_COMMITS", 3600)
     run("solo", "simulate", "--deals", 5000, "--store", tmp_path / "s.db")

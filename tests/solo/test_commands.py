@@ -56,6 +56,7 @@ def test_the_summary_is_that_of_the_rows(tmp_path):
             assert tidy[game, trumps, str(seat), statistic] == pytest.approx(expected)
 
 
+@pytest.mark.usefixtures("tiny_chunks")
 def test_rows_depend_on_the_seed_and_not_on_threads(tmp_path):
     def rows(*options):
         out = tmp_path / "rows.csv"

@@ -1,6 +1,7 @@
 """Going through every entry of a book: its legal slots, its family, and what a player would do."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -64,7 +65,9 @@ class Contents(NamedTuple):
     merits: Integers  # by slot, a rough figure for how well the hand suits it
 
 
+@cache
 def every_hand() -> Integers:
+    """Kept, as it takes a look at 16 million sets of cards."""
     sets = np.arange(1 << CARDS, dtype=np.int32)
     return np.flatnonzero(np.bitwise_count(sets) == TRICKS)
 

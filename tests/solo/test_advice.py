@@ -14,7 +14,7 @@ from solo_sim import api
 from solo_sim.advice import playouts, weighing
 from solo_sim.advice.hand import describe_hand, what_is_known
 from solo_sim.advice.history import Told, imagine_game
-from solo_sim.advice.sequences import MoveSequence
+from solo_sim.advice.sequences import MoveSequence, sequences_for
 from solo_sim.advice.text import advice_printout, answer_of
 from solo_sim.advice.weighing import Advice, Option, _ranked, advice_for, advise
 from solo_sim.compiled.cards import HEARTS
@@ -352,11 +352,15 @@ def test_there_is_no_manille_before_trumps_are_known():
     ("odd_cards", "deals"), [(0, 720), (0.3, 240)], ids=["among masters", "beside an odd player"]
 )
 def test_the_figures_come_true_in_every_phase(odd_cards, deals, monkeypatch):
-    def advice_for(view):
+    def advice_on(move, view):
+        def sequences_of_the_move(games):  # the other moves have no part in its pay
+            return [sequence for sequence in sequences_for(games) if sequence.first == move]
+
         with monkeypatch.context() as patch:
+            patch.setattr(weighing, "sequences_for", sequences_of_the_move)
             if view.phase != "call":  # only a move without a sequel counts, so no pick does
                 patch.setattr(weighing, "_FEWEST_TO_PICK_ON", 40)
-            return api.advise(view, effort=40).set_index("move")
+            return api.advise(view, effort=40).set_index("move").loc[move]
 
     master, rng, errors = api.player("master"), random.Random(1), defaultdict(list)
     rare, step = ("tou", "trumps 0"), deals // 80
@@ -368,7 +372,7 @@ def test_the_figures_come_true_in_every_phase(odd_cards, deals, monkeypatch):
             if view.seat == 2 and view.phase == "card" and rng.random() < odd_cards:
                 move = rng.choice(game.legal())
             elif view.seat != 2 and phase not in expected and (deal % step == 0 or phase in rare):
-                row = advice_for(view).loc[move]
+                row = advice_on(move, view)
                 if not isinstance(row["then"], str) or view.phase == "call":
                     expected[phase] = view.seat, row["pay"]
             game = game.play(move)

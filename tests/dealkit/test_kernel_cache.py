@@ -14,6 +14,8 @@ from tests.support import ROOT
 @pytest.fixture
 def toy_package(tmp_path):
     shutil.copytree(ROOT / "dealkit", tmp_path / "dealkit")
+    # numba does without it, and starts sooner in each of the many processes.
+    (tmp_path / "scipy.py").write_text("raise ImportError")
     (tmp_path / "toy").mkdir()
     (tmp_path / "toy" / "constants.py").write_text("ANSWER = 1")
     (tmp_path / "toy" / "__init__.py").write_text(

@@ -80,7 +80,7 @@ def test_ctrl_c_counts_a_long_search_as_unknown(tmp_path):
     assert out.read_text() == "old"
     for kept in store, tmp_path / "rows.partial.csv":
         run("hermann", "report", kept, "--out", tmp_path / "page.html")
-        assert "end of the curve: 83.3%" in (tmp_path / "page.html").read_text()
+        assert "end of the curve: 83% (43 to 97)" in (tmp_path / "page.html").read_text()
 
 
 @pytest.mark.slow
@@ -217,4 +217,4 @@ def test_an_interrupted_game_is_unknown_in_a_report(tmp_path):
         result, _ = ended(process, 130)
     assert (result["deals"], result["unfinished"]) == (4, 1)
     for name in "s.db", "x.partial.csv":
-        assert "Games won with cards hidden: 0.0% to 70.0%" in report("hermann", tmp_path / name)
+        assert "Games won with cards hidden: 0% to 70%" in report("hermann", tmp_path / name)

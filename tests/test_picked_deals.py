@@ -42,7 +42,7 @@ def test_an_unknown_deal_that_is_tried_again_counts_in_the_rate(tmp_path):
     run("hermann", "solve", "--deals", 4, "--budget", 1, *store)
     again = run_json("hermann", "solve", 1, 3, *store)
     assert (again["won"], again["winnable"]["low"]) == (2, None)
-    assert "with every card known: 15.00% to 100.00%" in report("hermann", tmp_path / "s.db")
+    assert "with every card known: 15% to 100%" in report("hermann", tmp_path / "s.db")
 
 
 def test_a_file_that_does_not_say_if_it_is_picked_gives_a_rate_only_without_gaps(tmp_path):

@@ -7,11 +7,17 @@ from pathlib import Path
 
 import pytest
 
+from dealkit.pages.terms import explained
+from dealkit.stats.brief import as_percent, as_text
+from dealkit.stats.intervals import Estimate, bracketed_rate, rate
 from hermann_solver.pages import report as hermann_terms
 from hermann_solver.plain.position import VARIANTS
 from hermann_solver.players import names as hermann_players
 from hermann_solver.solving.names import SOLVERS
+from hermann_solver.summaries.best_known import best_known_rate
+from hermann_solver.summaries.saved_runs import read_runs
 from solo_sim.pages import report as solo_terms
+from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players import names as solo_players
 from tests.support import ROOT, read_rows, refusal, report, run, run_json
 
@@ -120,24 +126,27 @@ def test_each_page_starts_with_its_answer(runs):
 
 
 def test_the_pages_have_the_runs_figures(runs):
+    def figure(given):
+        return Estimate(given.get("value"), given["low"], given["high"], n=1)
+
     out, _, result = runs["hermann solve"]
     text = page("hermann", out, runs["hermann simulate"][0])
-    assert f"with every card known: {int(result['winnable']['low'] * 10**4) / 100:.2f}% to" in text
-    assert f"end of the curve: {1 - result['unknown'] / 30:.1%}" in text
-    assert f"On average: {runs['hermann simulate'][2]['mean_piled']['value']:.1f} (" in text
+    assert f"with every card known: {as_percent(figure(result['winnable']))}." in text
+    assert f"end of the curve: {as_percent(rate(30 - result['unknown'], 30))}." in text
+    assert f"On average: {as_text(figure(runs['hermann simulate'][2]['mean_piled']))}." in text
     out, _, result = runs["solo simulate"]
     text = page("solo", out, runs["solo compare"][0])
     for game, figures in result["games"].items():
         for statistic in "frequency", "win_rate":
-            assert f"{game.title()}|{figures[statistic]['value']:.1%} (" in drawn(text)
+            assert f"{game.title()}|{as_percent(figure(figures[statistic]))}" in drawn(text)
     for seat, pay in enumerate(result["seats"], 1):
-        assert f"Seat {seat}|{pay['value']:.3f} (" in drawn(text)
+        assert f"Seat {seat}|{as_text(figure(pay))}" in drawn(text)
     for entry in runs["solo compare"][2]["entries"]:
-        assert f"{entry['name']}|{entry['pay']['value']:.3f} (" in drawn(text)
+        assert f"{entry['name']}|{as_text(figure(entry['pay']))}" in drawn(text)
     pays = [row[f"pay_{row['declarer']}"] for row in read_rows(out)]
     for cents in set(pays):
-        is_listed = f">{cents} cents: {pays.count(cents) / 3:.2f} (" in text
-        assert is_listed == (pays.count(cents) >= 3)
+        share = as_text(rate(pays.count(cents), 300).scaled(100))
+        assert (f">{cents} cents: {share}<" in text) == (pays.count(cents) >= 3)
 
 
 def test_hermanns_page_has_the_counts_and_tests_of_a_comparison(runs):
@@ -212,14 +221,64 @@ def test_every_setting_on_a_page_is_explained(runs, command):
 def test_every_player_solver_and_variant_has_its_words():
     variants = {f"{name}={value}" for name, values in VARIANTS.items() for value in values}
     assert {*SOLVERS, *hermann_players.BUILT_IN, *variants} <= hermann_terms.TERMS.keys()
-    assert {*solo_players.BUILT_IN} <= solo_terms.TERMS.keys()
+    prices = {f"{price}=N" for price in DEFAULT_TARIFF}
+    assert {*solo_players.BUILT_IN, *prices} <= solo_terms.TERMS.keys()
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("expert@8", {"expert@8", "expert", "effort", "master"}),
+        ("timid+master", {"timid+master", "timid", "steady", "master"}),
+        ("book:a+b@2.npz", {"book:a+b@2.npz", "book", "steady"}),
+        ("x.toml+master:y.npz", {"x.toml+master:y.npz", "x.toml", "master:y.npz", "master"}),
+        ("MyBot", {"MyBot"}),
+    ],
+)
+def test_a_name_is_explained_with_the_names_in_it(name, expected):
+    settings = ("players", name), ("rules", ""), ("tariff", "tou=9")
+    terms = explained([settings], solo_terms.TERMS)
+    assert terms.keys() == {"players", "rules", "tariff", "tou=N", *expected}
+
+
+def solved(**results):
+    """A page of solvers, each with a letter for its result on deal 1, 2 and so on."""
+    words = {"w": "won", "l": "lost", "u": "unknown"}
+    rows = [
+        f"{deal},{words[letter]},9,200,{solver},deal=stuck,9"
+        for solver, letters in results.items()
+        for deal, letter in enumerate(letters, 1)
+    ]
+    header = "deal,result,positions,length,solver,rules,budget"
+    Path("rows.csv").write_text("\n".join([header, *rows]))
+    return "rows.csv"
+
+
+def test_there_is_one_winnable_rate_from_all_that_is_known():
+    text = page("hermann", solved(narrow="wwwu" * 10, dfs="uwul" * 10 + "u" * 99))
+    assert f"with every card known: {as_percent(rate(30, 40))}. " in text
+    assert f"Best known, on 40 deals|{as_percent(rate(30, 40))}|" in drawn(text) + "|"
+    runs = read_runs([Path(solved(narrow="wwwu" * 10, dfs="uwuu" * 10 + "l"))]).solvers
+    assert best_known_rate(list(runs.values())) == bracketed_rate(30, 10, 41)
+
+
+def test_solvers_that_contradict_each_other_give_no_rate():
+    rows = solved(narrow="ww", dfs="wl")
+    assert "deal 2 is won in one run" in refusal("hermann", "report", rows, "--out", "x.html")
+
+
+def test_a_lead_has_the_same_digits_in_the_answer_and_in_its_chart():
+    run("solo", "compare", "steady", "random", "--deals", 100, "--out", "rows.csv")
+    text = page("solo", "rows.csv")
+    lead = re.search(r'class="answer">.*? ([\d.]+) .*?(\(.*?\))', text)
+    assert f"steady less random|{lead[1]} {lead[2]}" in drawn(text)
 
 
 def test_runs_under_other_settings_are_kept_apart(runs, tmp_path):
     run("hermann", "solve", "--deals", 5, "--rule", "pile=runs", "--out", tmp_path / "runs.csv")
     text = page("hermann", tmp_path / "runs.csv", runs["hermann solve"][0])
-    assert "for portfolio, pile=cards" in text
-    assert "for portfolio, pile=runs" in text
+    assert re.search(r"card known: [^;]* for pile=cards; [^;]* for pile=runs\.", text)
+    assert "portfolio, pile=cards against portfolio, pile=runs" in text
 
 
 def test_overlapping_chunks_in_a_store_count_once(tmp_path):
@@ -242,12 +301,14 @@ def test_the_curve_ends_at_the_budget_that_every_deal_has_had(tmp_path):
     store = ["--store", tmp_path / "s.db"]
     settled = 30 - run_json("hermann", "solve", "--deals", 30, "--budget", 5000, *store)["unknown"]
     run("hermann", "solve", "--deals", 6, "--budget", "2e5", *store)
-    assert f"end of the curve: {settled / 30:.1%}" in page("hermann", tmp_path / "s.db")
+    assert f"end of the curve: {as_percent(rate(settled, 30))}" in page(
+        "hermann", tmp_path / "s.db"
+    )
 
 
 def test_a_store_of_format_1_makes_both_pages(tmp_path):
     store = shutil.copy(ROOT / "tests/cases/store_format_1.db", tmp_path / "old.db")
-    assert "56.55% to 100.00%" in page("hermann", store)
+    assert f"card known: {as_percent(rate(5, 5))}" in page("hermann", store)
     assert "200,000, from 1 to 200,000" in page("solo", store)
 
 

@@ -65,7 +65,7 @@ def headline_chart(folder: Path) -> str:
     }
     return charts.dots(
         {name: writable(rate) for name, rate in rates.items()},
-        charts.per_cent("% of Hermann's deals won"),
+        charts.per_cent("% of Hermann's deals won", digits=1),
     )
 
 

@@ -75,7 +75,7 @@ def _seats_chart(tables: Tables) -> str:
         }
         for bidding in BIDDINGS
     }
-    return charts.grouped_dots(groups, charts.Axis("Cents a deal"))
+    return charts.grouped_dots(groups, charts.Axis("Cents a deal", digits=2))
 
 
 def _both_biddings(study: Study, player: str, count: int) -> pd.DataFrame:

@@ -23,6 +23,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 from numpy.typing import NDArray
 
+from dealkit.stats.brief import as_text
 from dealkit.stats.formatting import format_estimate
 from dealkit.stats.intervals import Estimate
 
@@ -51,15 +52,17 @@ class Axis(NamedTuple):
 
     label: str
     scale: int = 1
-    digits: int = 2
+    digits: int | None = None  # else each figure has those that its interval supports
     unit: str = ""
     reach: Sequence[Estimate] = ()  # those of other charts, which are to have the same scale
 
     def written(self, figure: Estimate) -> str:
+        if self.digits is None:
+            return as_text(figure.scaled(self.scale), self.unit)
         return format_estimate(figure, self.scale, self.digits, self.unit)
 
 
-def per_cent(label: str, digits: int = 1) -> Axis:
+def per_cent(label: str, digits: int | None = None) -> Axis:
     return Axis(label, 100, digits, "%", [Estimate(None, 0, 1, 0)])
 
 

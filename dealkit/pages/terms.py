@@ -1,5 +1,6 @@
 """The names and settings that a page explains at its end."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
@@ -17,23 +18,48 @@ SHARED_TERMS = {
 
 
 def explained(runs: Iterable[SavedSettings], terms: Mapping[str, str]) -> dict[str, str]:
-    """Those of the terms that the runs have, after any players of the user's own."""
+    """The runs' compound names, and then those of the terms that the runs or their names use."""
     used = set()
     names = []
     for setting, text in chain.from_iterable(runs):
         used.add(unnumbered(setting))
         if setting == "rules":
             used.update(text.split())
+        if setting == "tariff":
+            used.update(f"{price}=N" for price in re.findall(r"(\w+)=", text))
         if setting in _SETTINGS_WITH_NAMES:
             names += text.split(",")
-    own = {}
-    for name in names:
-        kind, _, file = name.partition(":")
-        used.add(kind)
-        if ".py:" in name.lower():
-            own[name] = "a player of your own, in Python"
-        elif kind in terms and file:
-            own[name] = f"{kind}, with a file of your own"
-        elif name.lower().endswith(".toml"):
-            own[name] = "a player with thresholds of your own"
-    return own | {term: words for term, words in terms.items() if term in used}
+    compound = {}
+    known = set()
+    for name in names:  # which grows by the names that their descriptions use
+        if name in known:
+            continue
+        known.add(name)
+        if name in terms:
+            names += [word for word in re.findall(r"[\w-]+", terms[name]) if word in terms]
+        else:
+            compound[name], parts = _taken_apart(name, terms)
+            names += parts
+    simple = {term: words for term, words in terms.items() if term in used | known}
+    return compound | simple
+
+
+def _taken_apart(name: str, terms: Mapping[str, str]) -> tuple[str, list[str]]:
+    """What a name that is not built in stands for, and the names that it is made of."""
+    if ".py:" in name.lower():
+        return "a player of your own, in Python", []
+    # A file's name may have a + or an @ too.
+    for plus in re.finditer(r"\+([\w-]+)(?=$|[:@])", name):
+        if plus[1] in terms:
+            bids = name[: plus.start()]
+            cards = name[plus.start(1) :]
+            return f"bids like {bids}, and plays its cards like {cards}", [bids, cards]
+    if with_effort := re.fullmatch(r"(.+)@(\d+)", name):
+        player, effort = with_effort.groups()
+        return f"{player}, with an effort of {effort}", [player, "effort"]
+    kind, _, file = name.partition(":")
+    if kind in terms and file:
+        return f"{kind}, with a file of your own", [kind]
+    if name.lower().endswith(".toml"):
+        return "a player with thresholds of your own", []
+    return "your own, or built into another release", []

@@ -40,6 +40,15 @@ def in_words(figure: Estimate, unit: str = "") -> tuple[str, str]:
     return value, f" ({low} to {high})"
 
 
+def as_text(figure: Estimate, unit: str = "") -> str:
+    """The digits depend on the figure alone, and so are the same wherever it stands."""
+    return "".join(in_words(figure, unit)) if figure.n else NO_FIGURE
+
+
+def as_percent(share: Estimate) -> str:
+    return as_text(share.scaled(100), "%")
+
+
 def as_column(figures: Sequence[Estimate], sign: str = "") -> list[str]:
     """With margins, unless one would reach where the interval does not, as beyond 100%."""
     if not any(map(_is_lopsided, figures)):

@@ -7,9 +7,10 @@ import numpy as np
 from dealkit.jit.arrays import Integers
 from dealkit.pages import charts
 from dealkit.pages.rendering import Chart, Table
+from dealkit.prose import counted
+from dealkit.stats.brief import as_percent, as_text
 from dealkit.stats.control_variates import control_of_wins
-from dealkit.stats.formatting import format_estimate, format_interval
-from dealkit.stats.intervals import NO_CONTROL, bracketed_rate, mean, rate
+from dealkit.stats.intervals import NO_CONTROL, Estimate, bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.stats.paired import RESULTS, WON
 from hermann_solver.plain.position import PACK
@@ -68,7 +69,7 @@ def settled_by_budget(solvers: Solvers) -> Chart:
         positions = np.sort(rows.positions[rows.is_settled])
         settled = np.searchsorted(positions, [b for b in budgets if b <= largest[label]], "right")
         series[label] = [rate(int(count), len(rows)) for count in settled]
-    ends = {label: format_estimate(rates[-1], 100, 1, "%") for label, rates in series.items()}
+    ends = {label: as_percent(rates[-1]) for label, rates in series.items()}
     return Chart(
         "Deals settled against budget",
         "The deals that are won or proved lost within so many positions."
@@ -79,17 +80,17 @@ def settled_by_budget(solvers: Solvers) -> Chart:
     )
 
 
-def winnable(solvers: Solvers) -> tuple[Chart, str]:
-    """The chart, and its answer in words."""
-    rates = {}
-    for label, rows in solvers.items():
-        won, _, unknown = _won_lost_unknown(rows.results)
-        rates[label] = bracketed_rate(won, unknown, len(rows))
-    spans = {label: format_interval(figure, 100, 2, "%") for label, figure in rates.items()}
-    sentence = "Unknown deals count as lost at the lower end, and as won at the upper end."
-    axis = charts.per_cent("% of deals that can be won", digits=2)
-    chart = Chart("Deals that can be won", sentence, charts.dots(rates, axis, bars=False))
-    return chart, _listing("Deals that can be won with every card known", spans)
+def winnable(rates: Mapping[str, Estimate]) -> tuple[Chart, str]:
+    """The chart of the rate under each set of rules, and its answer in words."""
+    sentence = (
+        "A deal is settled if any solver has settled it. Unknown deals count as lost at the lower"
+        " end, and as won at the upper end."
+    )
+    rows = {f"{rules}, on {counted(rate.n, 'deal')}": rate for rules, rate in rates.items()}
+    picture = charts.dots(rows, charts.per_cent("% of deals that can be won"), bars=False)
+    shares = {rules: as_percent(figure) for rules, figure in rates.items()}
+    answer = _listing("Deals that can be won with every card known", shares)
+    return Chart("Deals that can be won", sentence, picture), answer
 
 
 def solution_lengths(solvers: Solvers) -> list[Chart]:
@@ -124,7 +125,7 @@ def games_won(players: Players, without_luck: bool) -> tuple[Chart, str]:
         won, _, unknown = _won_lost_unknown(games.results)
         control = control_of_wins(luck_products(games)) if without_luck else NO_CONTROL
         rates[label] = bracketed_rate(won, unknown, len(games), control)
-    shares = {label: format_estimate(figure, 100, 1, "%") for label, figure in rates.items()}
+    shares = {label: as_percent(figure) for label, figure in rates.items()}
     manner = ", with the luck taken out" if without_luck else ""
     sentence = f"How often the patience comes out for one who sees no hidden card{manner}."
     picture = charts.dots(rates, charts.per_cent("% of deals won"))
@@ -141,7 +142,7 @@ def cards_piled(players: Players) -> Chart:
         unknown = len(games) - len(piled)
         reached = (int((piled >= least).sum()) for least in cards)
         series[label] = [bracketed_rate(count, unknown, len(games)) for count in reached]
-        means[label] = format_estimate(mean(*moments(piled)).within(0, len(PACK)), digits=1)
+        means[label] = as_text(mean(*moments(piled)).within(0, len(PACK)))
         if unknown:
             means[label] += " in the finished games"
     return Chart(

@@ -1,5 +1,6 @@
 """The page of tables and charts for Hermann."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Generic, NamedTuple
 
@@ -8,6 +9,7 @@ from dealkit.jit.arrays import Integers
 from dealkit.pages.rendering import Section, report_page
 from dealkit.pages.run_labels import describe_span, labels
 from dealkit.pages.terms import SHARED_TERMS, explained
+from dealkit.stats.intervals import Estimate
 from hermann_solver.pages import figures
 from hermann_solver.pages.figures import (
     cards_piled,
@@ -18,9 +20,12 @@ from hermann_solver.pages.figures import (
 )
 from hermann_solver.pages.pairs import player_tests, solver_tests
 from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
+from hermann_solver.plain.position import Rules
 from hermann_solver.players.descriptions import PLAYER_DESCRIPTIONS
 from hermann_solver.solving.descriptions import SOLVER_DESCRIPTIONS
+from hermann_solver.summaries.best_known import best_known_rate
 from hermann_solver.summaries.merging import R, Run
+from hermann_solver.summaries.saved_rows import SearchRows
 from hermann_solver.summaries.saved_runs import Runs
 
 TERMS = {
@@ -28,10 +33,11 @@ TERMS = {
     **SOLVER_DESCRIPTIONS,
     "player": "a program that sees only what a person at the table would",
     **PLAYER_DESCRIPTIONS,
-    "budget": "the most positions that a solver may look at in one deal",
+    "budget": "the most positions, or layouts of the cards, that a solver may look at in one deal",
     "shorten": "whether each solution was made shorter afterwards",
     "weights": "your own weights for the hand-made evaluation",
     "effort": "how many guesses at the hidden cards the expert tries",
+    "luck": "how much the cards that came up helped a player; taking it out narrows the interval",
     **VARIANT_DESCRIPTIONS,
     **SHARED_TERMS,
 }
@@ -42,7 +48,11 @@ _PICKED = "Deals that were picked, or stand alone, are counted by themselves and
 def report(runs: Runs) -> str:
     sections = [*_solver_sections(runs), *_player_sections(runs)]
     with_budgets = [(*run, ("budget", "")) for run in runs.solvers]  # so that it is explained too
-    return report_page("Hermann", sections, explained([*with_budgets, *runs.players], TERMS))
+    with_luck = [
+        (*run, ("luck", "")) if games.unpicked.has_luck else run
+        for run, games in runs.players.items()
+    ]
+    return report_page("Hermann", sections, explained([*with_budgets, *with_luck], TERMS))
 
 
 def _solver_sections(runs: Runs) -> Iterator[Section]:
@@ -62,7 +72,7 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
         else:
             rules = {label: dict(run)["rules"] for label, run in named.items()}
             tests, verdict = solver_tests(searches, rules)
-            chart, rates = winnable(solvers)
+            chart, rates = winnable(_best_known(runs))
             yield Section(
                 "With every card known",
                 rates + verdict,
@@ -70,6 +80,20 @@ def _solver_sections(runs: Runs) -> Iterator[Section]:
                 [chart, *shown],
                 settings,
             )
+
+
+def _best_known(runs: Runs) -> dict[str, Estimate]:
+    """A winnable rate for each set of rules, by the variants in which they differ."""
+    by_rules = defaultdict[Rules, list[Run[SearchRows]]](list)
+    for settings in sorted(runs.solvers):
+        by_rules[Rules.parse(dict(settings)["rules"].split())].append(runs.solvers[settings])
+    rated = [rules for rules, alike in by_rules.items() if any(run.unpicked for run in alike)]
+    differing = [name for name in Rules._fields if len({getattr(r, name) for r in rated}) > 1]
+    rates = {}
+    for rules in rated:
+        label = " ".join(f"{name}={getattr(rules, name)}" for name in differing)
+        rates[label or "Best known"] = best_known_rate(by_rules[rules])
+    return rates
 
 
 def _player_sections(runs: Runs) -> Iterator[Section]:

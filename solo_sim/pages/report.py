@@ -10,12 +10,12 @@ from dealkit.pages.charts import Axis, per_cent
 from dealkit.pages.rendering import Chart, Section, report_page
 from dealkit.pages.run_labels import describe_span, labels
 from dealkit.pages.terms import SHARED_TERMS, explained
-from dealkit.stats.formatting import format_estimate, format_percent
+from dealkit.stats.brief import as_percent, as_text
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
 from solo_sim.plain.cards import SEATS
-from solo_sim.plain.descriptions import VARIANT_DESCRIPTIONS
+from solo_sim.plain.descriptions import PRICE_DESCRIPTIONS, VARIANT_DESCRIPTIONS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
 from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS
 from solo_sim.summaries import compare
@@ -23,6 +23,7 @@ from solo_sim.summaries.figures import ALL, GameFigures, Group, figures_of
 from solo_sim.summaries.saved_runs import COMPARE, SIMULATE, SavedRun
 
 GAME_TERMS = {
+    "declarer": "the player who bid or called; the declarers are that player and any partner",
     "Question": "hearts are trumps, and the holder of a called card is the secret partner",
     "Solo": "the declarer names the trumps, and plays alone",
     "Verscheih": "the game when all pass: a called partner names the trumps",
@@ -33,6 +34,7 @@ TERMS = {
     "field": "the three players against whom an entry is measured",
     **PLAYER_DESCRIPTIONS,
     "tariff": "the prices, in cents, where they differ from the default ones",
+    **PRICE_DESCRIPTIONS,
     "held": "a what-if question: these cards are put into those seats in every deal",
     "history": "a what-if question: every game is made to start with these moves",
     "effort": "how many guesses at the other hands an expert tries",
@@ -51,7 +53,7 @@ _EVERY_GAME: dict[str, Group] = {"All games": (ALL, ALL, ALL)}
 _GAMES: dict[str, Group] = {game.title(): (game, ALL, ALL) for game in GAMES}
 _TRUMPS: dict[str, Group] = {name.title(): (ALL, suit, ALL) for suit, name in SUIT_NAMES.items()}
 _RAREST_LISTED = 0.01
-_CENTS = Axis("Cents a deal", digits=3)
+_CENTS = Axis("Cents a deal")
 
 
 def report(runs: Sequence[SavedRun]) -> str:
@@ -97,17 +99,14 @@ def _tables_in_words(runs: Mapping[str, GameFigures]) -> str:
     if len(runs) == 1:
         [(label, figures)] = runs.items()
         game = max(shares, key=ends)
-        wins = format_estimate(figures.groups[ALL, ALL, ALL]["win_rate"], 100, 1, "%")
-        share = format_estimate(shares[game][label], 100, 1, "%")
+        wins = as_percent(figures.groups[ALL, ALL, ALL]["win_rate"])
+        share = as_percent(shares[game][label])
         return (
             f"With {label}, the declarers win {wins} of the games."
             f" The {game} is played most, in {share} of the deals."
         )
     game = max(shares, key=lambda game: ends(game)[1][0] - ends(game)[0][0])
-    least, most = (
-        f"{format_estimate(shares[game][label], 100, 1, '%')} with {label}"
-        for _, label in ends(game)
-    )
+    least, most = (f"{as_percent(shares[game][label])} with {label}" for _, label in ends(game))
     return f"The tables differ most in how often the {game} is played: from {least} to {most}."
 
 
@@ -117,7 +116,7 @@ def _best_in_words(labelled: tuple[str, SavedRun]) -> str:
     if comparison.pairs:
         return f"{label}: {verdict(comparison.pairs)}"
     [(name, pay)] = comparison.entries
-    return f"{label}, {name} gets {format_estimate(pay, unit=' cents a deal')}."
+    return f"{label}, {name} gets {as_text(pay, ' cents')} a deal."
 
 
 def _comparison(run: SavedRun) -> compare.Comparison:
@@ -221,7 +220,7 @@ def _payouts(runs: Mapping[str, GameFigures]) -> Chart:
         games = sum(figures.payouts.values())
         series[label] = {cents: rate(count, games) for cents, count in figures.payouts.items()}
         written[f"{label}, in % of deals"] = {
-            f"{cents:,} cents": format_percent(share)
+            f"{cents:,} {'cent' if abs(cents) == 1 else 'cents'}": as_text(share.scaled(100))
             for cents, share in series[label].items()
             if (share.value or 0) >= _RAREST_LISTED
         }

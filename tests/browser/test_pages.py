@@ -109,6 +109,12 @@ def test_in_print_a_chart_stays_with_its_heading(visit, reports, game):
             .map(figure => figure.querySelector("h3").textContent);
     }"""
     assert page.evaluate(parted) == []
+    in_pieces = """entries => entries.filter(entry => {
+        const text = document.createRange();
+        text.selectNodeContents(entry);
+        return text.getClientRects().length > 1 || entry.scrollWidth > entry.clientWidth;
+    }).map(entry => entry.textContent)"""
+    assert page.eval_on_selector_all(".figures li", in_pieces) == []
     assert page.evaluate("document.body.scrollWidth > 2 * document.body.clientWidth")
 
 

@@ -69,5 +69,5 @@ def test_luck_in_a_comparison_a_file_and_a_report():
     for file in "rows.csv", "s.db":
         page = report("hermann", file)
         assert verdict in page
-        assert re.search(rf"with the luck taken out: [^<]*{a:.1%} \([^)]*\) for points", page)
+        assert re.search(rf"with the luck taken out: [^<]*{a:.0%} \([^)]*\) for points", page)
     assert "no luck" in refusal("hermann", "compare", "dfs", "--remove-luck")

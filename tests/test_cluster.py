@@ -84,8 +84,16 @@ def test_a_worker_killed_in_mid_run_changes_no_row(tmp_path, scheduler):
     assert timeless_rows(tmp_path / "dask.csv") == timeless_rows(tmp_path / "threads.csv")
 
 
-def test_a_local_cluster_gives_the_same_summary(tmp_path):
-    command = ["solo", "simulate", "--players", "book", "--deals", "1e5"]
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solo simulate --players book --deals 1e5",
+        "solo simulate --players book --deals 1e5 --vary bidding=first,overcall",
+        "hermann simulate --player greedy --deals 3000 --vary pile=cards,runs",
+    ],
+)
+def test_a_local_cluster_gives_the_same_summary(tmp_path, line):
+    command = line.split()
     alone = run_json(*command)
     with started(*command, "--json", "--scheduler", "local", "--jobs", 1, cwd=tmp_path) as process:
         assert ended(process) == (alone, "")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from dealkit.stats.changes import mean_difference, padding_for
 from dealkit.stats.intervals import bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.stats.paired import PairedWins
@@ -80,3 +81,34 @@ def test_the_interval_of_a_difference_holds(only_a, only_b, n):
     samples = np.random.default_rng(1).multinomial(n, [only_a, only_b, 1 - only_a - only_b], 2000)
     gaps = [PairedWins(n, a, b).difference() for a, b, _ in samples.tolist()]
     assert 0.935 < np.mean([gap.low <= only_a - only_b <= gap.high for gap in gaps]) < 0.998
+
+
+def test_a_difference_of_rates_with_unknown_deals_whichever_they_are(rng):
+    """Here they are all deals that only A wins, or all deals that only B wins."""
+    only_a, only_b, _ = rng.multinomial(1000, [0.03, 0.01, 0.96], 1000).T
+    hidden_a, hidden_b = rng.binomial(only_a, 0.5), rng.binomial(only_b, 0.5)
+    for of_a, of_b in (hidden_a, 0 * hidden_b), (0 * hidden_a, hidden_b):
+        found = zip(only_a - of_a, only_b - of_b, of_a + of_b, strict=True)
+        gaps = (PairedWins(1000, a, b, 0, unknown, unknown).difference() for a, b, unknown in found)
+        assert coverage(gaps, 0.02) > 0.95
+
+
+@pytest.mark.parametrize(("changed", "most"), [(1, 0.965), (0.01, 1), (0.002, 1)])
+def test_a_difference_of_means_however_few_deals_a_change_touches(rng, changed, most):
+    """A deal that it touches is played anew, and is then worth 6 cents more on average."""
+    padded, plain = [], []
+    for _ in range(1000):
+        first, anew = rng.choice(CENTS, (2, 500), p=CHANCES)
+        later = np.where(rng.random(500) < changed, anew + 6, first)
+        padding = padding_for(mean(*moments(later)), mean(*moments(first)))
+        padded.append(mean_difference(moments(later - first), padding))
+        plain.append(mean(*moments(later - first)))
+    assert 0.935 < coverage(padded, 6 * changed) <= most
+    assert changed > 0.002 or coverage(plain, 6 * changed) < 0.8
+
+
+def test_a_difference_of_means_whose_unknown_deals_are_the_extreme_ones(rng):
+    gaps = rng.choice([-100, -2, 0, 5, 100], (500, 400), p=[0.01, 0.2, 0.5, 0.24, 0.05])
+    known = [sample[sample < 100] for sample in gaps]
+    found = (mean_difference(moments(some), 0, 400 - len(some), widest=100) for some in known)
+    assert coverage(found, 4.8) > 0.95

@@ -186,6 +186,8 @@ def _files(tmp_path, monkeypatch):
         ("solo compare mi", ["mine.toml"]),
         ("solo simulate --rule mi", []),
         ("solo book --player m", ["master"]),
+        ("hermann solve --vary p", ["pile=cards,runs"]),
+        ("solo simulate --vary k", ["knock=2,4"]),
         ("solo sheet --csv-dialect e", ["excel-de"]),
     ],
 )

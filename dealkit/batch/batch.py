@@ -1,7 +1,7 @@
 """The one description of a batch, from which a command and a Python function both run it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -21,6 +21,8 @@ class Batch(Generic[Tally, SomeSummary]):
     deals: Sequence[Any]
     job: Job[Any, Tally]
     written_settings: Settings  # as a file or a printout has them, where they may be shorter
+    # Those that differ between the values of `vary`, by value. They are columns of the rows.
+    own_settings: Mapping[str, Sequence[int | str]] = field(default_factory=dict)
     default_settings: Settings  # a glance names those of these that differ
     reads: Sequence[Path | None]  # the files behind it that the job does not know of
     uses_seed: bool  # whether another seed could change the figures as another sample would

@@ -194,10 +194,12 @@ class BatchOptions:
     def threads(self) -> int:
         return self.jobs or usable_cores()
 
-    def listed(self, choices: Choices, question: Mapping[str, str] | None = None) -> DealList:
+    def listed(
+        self, choices: Choices, question: Mapping[str, str] | None = None, varied: str = ""
+    ) -> DealList:
         """The deals of `deals_from`, which may be none, and the variants for the run."""
         if self.deals_from:
-            return read_deal_list(self.deals_from, self.rules, choices, question)
+            return read_deal_list(self.deals_from, self.rules, choices, question, varied)
         return DealList([], self.rules)
 
     def consecutive(self, default_count: int) -> range:

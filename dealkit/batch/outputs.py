@@ -15,7 +15,11 @@ from dealkit.files.formats import format_for
 class Outputs:
     def __init__(self, stack: ExitStack, batch: AnyBatch) -> None:
         out, summary = batch.options.out, batch.options.summary
-        self._settings = batch.written_settings
+        self._settings = {
+            name: value
+            for name, value in batch.written_settings.items()
+            if name not in batch.own_settings
+        }
         self._dialect = batch.options.csv_dialect
         self._out = stack.enter_context(Draft(out)) if out else None
         self._summary = stack.enter_context(Draft(summary)) if summary else None

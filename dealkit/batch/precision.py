@@ -44,7 +44,9 @@ def deals_for(half_width: float, batch: AnyBatch, workers: Workers) -> int:
     if gap:  # the run may leave more unknown than the pilot did
         gap = min(rate(round(gap * size), size).high or 0, gap / 2 + half_width)
     deviations = [*map(_deviation_of_share, pilot.shares), *map(_deviation_of_mean, pilot.means)]
-    return max(FEWEST_DEALS, ceil((Z * max(deviations) / (half_width - gap / 2)) ** 2))
+    per_unit = Z / (half_width - gap / 2)
+    count = (per_unit * max(deviations)) ** 2 + per_unit * sqrt(pilot.padding)
+    return max(FEWEST_DEALS, ceil(count))
 
 
 def shortfall(half_width: float, headline: Headline) -> list[str]:

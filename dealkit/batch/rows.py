@@ -55,6 +55,31 @@ def interleaved(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return joined(parts).reshape(len(parts), -1).T.ravel()
 
 
+def interleaved_rows(parts: Sequence[Rows]) -> dict[str, Any]:
+    """The parts have the same columns, with the same labels."""
+    rows: dict[str, Any] = {}
+    for name, first in parts[0].items():
+        columns: list[Any] = [part[name] for part in parts]
+        if isinstance(first, Coded):
+            rows[name] = first._replace(codes=interleaved([column.codes for column in columns]))
+        else:
+            rows[name] = interleaved(columns)
+    return rows
+
+
+def with_cycles(rows: Rows, cycles: Mapping[str, Sequence[int | str]]) -> Rows:
+    """With more columns, each of which repeats its few cells down the rows."""
+    longer = dict(rows)
+    for name, cells in cycles.items():
+        rounds = len(np.asarray(rows["deal"])) // len(cells)
+        if isinstance(cells[0], int):
+            longer[name] = np.tile(cells, rounds)
+        else:
+            labels, codes = np.unique(cells, return_inverse=True)
+            longer[name] = Coded(np.tile(codes.astype(np.int8), rounds), labels.tolist())
+    return longer
+
+
 def one_by_one(rows: Rows) -> Iterator[dict[str, Any]]:
     for cells in zip(*(column.tolist() for column in rows.values()), strict=True):
         yield dict(zip(rows, cells, strict=True))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dealkit.batch import precision, rescue
 from dealkit.batch.batch import AnyBatch
 from dealkit.batch.loop import run_job
-from dealkit.batch.rows import Rows, one_by_one
+from dealkit.batch.rows import Rows, one_by_one, with_cycles
 from dealkit.batch.store import Store, open_store
 from dealkit.batch.summary import Summary, Total
 from dealkit.batch.workers import Workers, start_threads
@@ -100,7 +100,7 @@ def _work(
 
     def take_rows(rows: Rows) -> None:
         for take in filter(None, takers):
-            take(rows)
+            take(with_cycles(rows, batch.own_settings))
         if batch.lists_rows:
             listed_rows.extend(one_by_one(rows))
 

@@ -129,7 +129,8 @@ def _parse_settings(
     settings = []
     for name, text in sorted(cells, key=place):
         with located(name):
-            if not text and unnumbered(name) in known:
+            # Under `vary`, the players of only some values may have contents.
+            if not text and unnumbered(name) in known and name != "contents":
                 raise InputError("it is empty")
             if name in numbers:  # a seed is a name, and no amount
                 text = format(parse_whole_cell(text), "" if name == "seed" else ",")

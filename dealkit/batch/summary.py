@@ -33,6 +33,7 @@ class Headline(NamedTuple):
     shares: Sequence[Estimate] = ()  # plain ones, of the deals
     means: Sequence[Estimate] = ()
     unknown_share: float = 0
+    padding: float = 0  # what the interval of a mean adds to its sum of squares
 
 
 class Summary(Protocol):

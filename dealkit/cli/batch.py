@@ -64,10 +64,11 @@ def _run_and_print(batch: "AnyBatch", as_json: bool) -> None:
 
     outcome = run_batch(batch)
     if as_json:
-        result = outcome.summary.as_json()
-        result |= {"notes": outcome.notes, "deal_numbers": outcome.deal_numbers}
-        if outcome.is_interrupted:
-            result |= {"interrupted": True, "unfinished": outcome.total.unfinished}
+        result: dict[str, Any] = outcome.summary.as_json() | {"notes": outcome.notes}
+        for each in result, *result.get("runs", ()):  # under `vary`, each value has a run
+            each["deal_numbers"] = outcome.deal_numbers
+            if outcome.is_interrupted:
+                each |= {"interrupted": True, "unfinished": outcome.total.unfinished}
         echo_json(result, batch.job.settings)
     else:
         click.echo(printout_of(batch, outcome).text(style_of_output()))

@@ -31,14 +31,20 @@ class DealList(NamedTuple):
 
 
 def read_deal_list(
-    path: Path, variants: Sequence[str], choices: Choices, question: Mapping[str, str] | None = None
+    path: Path,
+    variants: Sequence[str],
+    choices: Choices,
+    question: Mapping[str, str] | None = None,
+    varied: str = "",
 ) -> DealList:
     """The deals, with the variants to run them under: those given, or those of a `rules` column.
 
     Raises InputError if the two disagree, or if the variants do not choose among several.
     `question` has the run's settings that change a deal's cards. Every row must agree with those.
+    The rule that is `varied` tells no rows apart.
     """
     wanted = frozenset(parse_variants(variants, choices).items())
+    fixed = {name: values for name, values in choices.items() if name != varied}
     table = open_table(path)
     with located(path):
         by_rules = _deals_by_rules(table, question or {})
@@ -48,8 +54,8 @@ def read_deal_list(
         for cell, deals in by_rules.items():
             with located("rules"):
                 named = parse_variants(words(cell), choices)
-            found[_completed(named, choices)] |= deals
-        rules = _choose_rules(list(found), wanted, choices)
+            found[_completed(named, fixed)] |= deals
+        rules = _choose_rules(list(found), wanted, fixed)
         return DealList(in_deal_order(found[rules]), _written(rules).split())
 
 

@@ -1,18 +1,20 @@
 """From options to a batch."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from dealkit.arguments import as_unicode, several
 from dealkit.batch.batch import AnyBatch, Batch, SomeSummary, are_picked
 from dealkit.batch.glance import Glance
 from dealkit.batch.options import BatchOptions
 from dealkit.batch.settings import Settings
+from dealkit.batch.varied import merged_settings, varied_batch
 from dealkit.bots.sources import Named, Source, with_sources
 from dealkit.errors import InputError
 from dealkit.system.notes import note
-from hermann_solver.batches.deals import deals_and_rules
+from hermann_solver.batches.deals import deals_and_rules, deals_and_varied_rules
 from hermann_solver.batches.options import (
     CompareOptions,
     PlayerOptions,
@@ -20,6 +22,7 @@ from hermann_solver.batches.options import (
     SolveOptions,
     SolverOptions,
 )
+from hermann_solver.jobs.changes import tally_varied_players, tally_varied_solvers
 from hermann_solver.jobs.entry import Entry
 from hermann_solver.jobs.rows import RowJob
 from hermann_solver.jobs.simulate import PlayerEntry
@@ -37,6 +40,7 @@ from hermann_solver.solving.defaults import DEFAULT_SOLVER, default_budget
 from hermann_solver.solving.names import parse_solver
 from hermann_solver.solving.solve import Method, SearchResult
 from hermann_solver.summaries import (
+    changes,
     compare,
     compare_details,
     details,
@@ -59,7 +63,46 @@ class _Lineup(NamedTuple):
 
 
 def solve_batch(options: SolveOptions) -> AnyBatch:
-    starts, rules = deals_and_rules(options)
+    if not options.vary:
+        return _solve_batch(options, *deals_and_rules(options))
+    starts, each_rules = deals_and_varied_rules(options, options.vary)
+    batches = [_solve_batch(options, starts, rules) for rules in each_rules]
+    return varied_batch(
+        options.vary,
+        batches,
+        _varied_job(batches, tally_varied_solvers),
+        change=changes.of_searches,
+        glance=changes.glance_of_searches,
+    )
+
+
+def simulate_batch(options: SimulateOptions) -> AnyBatch:
+    if not options.vary:
+        return _simulate_batch(options, *deals_and_rules(options))
+    starts, each_rules = deals_and_varied_rules(options, options.vary)
+    batches = [_simulate_batch(options, starts, rules) for rules in each_rules]
+    player = as_unicode(batches[0].job.settings["player"])
+    return varied_batch(
+        options.vary,
+        batches,
+        _varied_job(batches, tally_varied_players),
+        change=changes.of_games,
+        glance=partial(changes.glance_of_games, player=player),
+    )
+
+
+def _varied_job(batches: Sequence[AnyBatch], tally_of: Callable[..., Any]) -> RowJob[Any]:
+    """Its entries are those of the batches, and so share their stored rows."""
+    jobs = [cast(RowJob[Any], batch.job) for batch in batches]
+    return replace(
+        jobs[0],
+        entries=[entry for job in jobs for entry in job.entries],
+        tally_of=tally_of,
+        choices=merged_settings([job.choices for job in jobs]),
+    )
+
+
+def _solve_batch(options: SolveOptions, starts: Sequence[Start], rules: Rules) -> AnyBatch:
     is_single = len(starts) == 1
     [method] = _methods([options.solver], rules, options, is_single and options.moves)
     entry = SolverEntry(rules, method, _announce_shortening if is_single else None)
@@ -75,8 +118,7 @@ def solve_batch(options: SolveOptions) -> AnyBatch:
     )
 
 
-def simulate_batch(options: SimulateOptions) -> AnyBatch:
-    starts, rules = deals_and_rules(options)
+def _simulate_batch(options: SimulateOptions, starts: Sequence[Start], rules: Rules) -> AnyBatch:
     [entry] = _player_entries(with_sources([options.player], BUILT_IN), rules, options)
     return _batch(
         entry.command,

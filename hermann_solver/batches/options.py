@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dealkit.arguments import as_text
 from dealkit.batch.declarations import Names, Option, Topic
 from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to, variants_option
+from dealkit.batch.variation import GivenVariation, Variation, vary_option
 from dealkit.bots.sources import Named
 from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
 from hermann_solver.plain.position import VARIANTS
@@ -20,6 +21,7 @@ DEFAULT_DEALS = 200
 
 SOLVER_NAMES = Names("Solvers", SOLVER_DESCRIPTIONS, SOLVER_FORMS)
 PLAYER_NAMES = Names("Players", PLAYER_DESCRIPTIONS, PLAYER_FORMS)
+_VARY_HELP = "Run the same deals under each value of one rule, as in pile=cards,runs."
 
 
 @dataclass(kw_only=True)
@@ -68,6 +70,7 @@ class SolveOptions(SolverOptions):
         topic=Topic.SEARCH,
         names=SOLVER_NAMES,
     )
+    vary: Option[GivenVariation, Variation | None] = vary_option(_VARY_HELP, VARIANTS)
 
 
 @dataclass(kw_only=True)
@@ -80,6 +83,7 @@ class SimulateOptions(PlayerOptions):
         topic=Topic.PLAYERS,
         names=PLAYER_NAMES,
     )
+    vary: Option[GivenVariation, Variation | None] = vary_option(_VARY_HELP, VARIANTS)
 
 
 @dataclass

@@ -23,7 +23,11 @@ if TYPE_CHECKING:
     from dealkit.batch.batch import AnyBatch
 
 
-@command("hermann solve 7 --moves", "hermann solve --deals 1000 --rule pile=runs --out deals.csv")
+@command(
+    "hermann solve 7 --moves",
+    "hermann solve --deals 1000 --rule pile=runs --out deals.csv",
+    "hermann solve --deals 1e4 --vary pile=cards,runs",
+)
 @deals_argument
 @batch_command(SolveOptions)
 def solve(options: SolveOptions) -> "AnyBatch":
@@ -37,7 +41,11 @@ def solve(options: SolveOptions) -> "AnyBatch":
     return solve_batch(options)
 
 
-@command("hermann simulate", "hermann simulate --player points --deals 1e4")
+@command(
+    "hermann simulate",
+    "hermann simulate --player points --deals 1e4",
+    "hermann simulate --player points --deals 1e4 --vary kings=alternate,any",
+)
 @deals_argument
 @batch_command(SimulateOptions)
 def simulate(options: SimulateOptions) -> "AnyBatch":

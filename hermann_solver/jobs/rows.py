@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealkit.batch.job import Chunk, Job, Needs, Tally
-from dealkit.batch.rows import Arrays, Column, as_arrays, interleaved, joined, one_by_one
+from dealkit.batch.rows import Arrays, Column, as_arrays, interleaved_rows, joined, one_by_one
 from dealkit.batch.settings import Settings, full_settings
 from dealkit.batch.store import Store, Stored, StoredBlock, StoredRow
 from dealkit.system.threads import Stop
@@ -186,9 +186,9 @@ class RowJob(Job[RowTask, Tally]):
         return by_entry
 
     def _as_one_table(self, by_entry: Sequence[Arrays]) -> Arrays:
+        rows = interleaved_rows(by_entry) if len(by_entry) > 1 else by_entry[0]
         if not self.names:
-            return by_entry[0]
-        rows = {name: interleaved([own[name] for own in by_entry]) for name in by_entry[0]}
+            return rows
         names = np.tile(np.array(self.names, object), len(by_entry[0]["deal"]))
         return {"deal": rows["deal"], "name": names} | rows
 

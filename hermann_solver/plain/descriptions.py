@@ -8,3 +8,12 @@ VARIANT_DESCRIPTIONS = {
     "kings=alternate": "an Ace on the pile is followed by a King of the other colour",
     "kings=any": "an Ace on the pile is followed by any King",
 }
+# Each as the subject of a sentence.
+VARIANT_NAMES = {
+    "deal=stuck": "dealing only when stuck",
+    "deal=any-time": "dealing at any time",
+    "pile=cards": "piling card by card",
+    "pile=runs": "piling whole runs",
+    "kings=alternate": "alternating the Kings",
+    "kings=any": "allowing any King",
+}

@@ -1,21 +1,32 @@
 """From options to a batch. With `keeps_rows`, it makes rows even if no file takes them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from dealkit.arguments import several
 from dealkit.batch.batch import AnyBatch, Batch, are_picked
 from dealkit.batch.notes import on_picked_deals
 from dealkit.batch.options import deal_numbers
 from dealkit.batch.settings import Settings
+from dealkit.batch.variation import Variation
+from dealkit.batch.varied import varied_batch
 from dealkit.bots.sources import Named, with_sources
 from dealkit.errors import InputError
-from solo_sim.batches.options import CompareOptions, SimulateOptions, SoloOptions
+from solo_sim.batches.options import (
+    ADAPTING_PLAYER,
+    DEFAULT_PLAYER,
+    CompareOptions,
+    SimulateOptions,
+    SoloOptions,
+)
 from solo_sim.game import tariff_from
 from solo_sim.jobs.compare import CompareJob
 from solo_sim.jobs.simulate import SimulateJob
 from solo_sim.jobs.tallies import TallyJob
+from solo_sim.jobs.varied import VariedJob
 from solo_sim.plain.game import VARIANTS, Rules
 from solo_sim.plain.premise import Premise, parse_premise
 from solo_sim.plain.settlement import DEFAULT_TARIFF, format_tariff
@@ -25,7 +36,7 @@ from solo_sim.players.descriptions import caveats
 from solo_sim.players.names import parse_player, parse_players
 from solo_sim.players.seating import GameConditions
 from solo_sim.players.styles import Player
-from solo_sim.summaries import compare, details, glances, simulate
+from solo_sim.summaries import compare, details, glances, simulate, varied
 from solo_sim.summaries.notes import on_a_premise
 
 # As many as the players get through in some seconds.
@@ -40,8 +51,43 @@ _DEFAULT_SETTINGS = {
 
 
 def simulate_batch(options: SimulateOptions, keeps_rows: bool = False) -> AnyBatch:
-    listed, conditions = _listed_deals_and_conditions(options)
-    given: list[Named] = several(options.players)
+    variation = options.vary
+    if not variation:
+        listed, conditions = _listed_deals_and_conditions(options)
+        return _simulate_batch(options, keeps_rows, listed, conditions, DEFAULT_PLAYER)
+    variation.refuse_a_fixed_value(options.rules, VARIANTS)
+    listed, conditions = _listed_deals_and_conditions(options, variation.key)
+    default_player = DEFAULT_PLAYER if variation.key in VARIANTS else ADAPTING_PLAYER
+    batches = [
+        _simulate_batch(options, keeps_rows, listed, each, default_player)
+        for each in _varied_conditions(conditions, variation)
+    ]
+    job = VariedJob.of([cast(SimulateJob, batch.job) for batch in batches])
+    batch = varied_batch(
+        variation, batches, job, change=varied.summarise, glance=varied.glance, parts=job.parts
+    )
+    # Its answer does not name the players.
+    return replace(batch, default_settings={"players": None, **_DEFAULT_SETTINGS})
+
+
+def _varied_conditions(conditions: GameConditions, variation: Variation) -> list[GameConditions]:
+    if variation.key not in VARIANTS:
+        tariffs = [{**conditions.tariff, variation.key: int(cents)} for cents in variation.values]
+        return [replace(conditions, tariff=tariff) for tariff in tariffs]
+    return [
+        replace(conditions, rules=conditions.rules._replace(**{variation.key: str(value)}))
+        for value in variation.values
+    ]
+
+
+def _simulate_batch(
+    options: SimulateOptions,
+    keeps_rows: bool,
+    listed: Sequence[int],
+    conditions: GameConditions,
+    default_player: str,
+) -> AnyBatch:
+    given: list[Named] = several(default_player if options.players is None else options.players)
     players = parse_players(
         with_sources(given, BUILT_IN), conditions.rules, conditions.tariff, options.threads
     )
@@ -125,10 +171,12 @@ def compare_batch(options: CompareOptions, keeps_rows: bool = False) -> AnyBatch
     )
 
 
-def _listed_deals_and_conditions(options: SoloOptions) -> tuple[Sequence[int], GameConditions]:
+def _listed_deals_and_conditions(
+    options: SoloOptions, varied: str = ""
+) -> tuple[Sequence[int], GameConditions]:
     """Together, since a file of deals may bring its rules."""
     premise = _premise(options)
-    listed, variants = options.listed(VARIANTS, premise.question)
+    listed, variants = options.listed(VARIANTS, premise.question, varied)
     effort = options.effort or DEFAULT_EFFORT
     tariff = tariff_from(options.tariff)
     return listed, GameConditions(Rules.parse(variants), tariff, effort, options.seed, premise)

@@ -7,14 +7,17 @@ from pathlib import Path
 from dealkit.arguments import File, as_path, as_text, several, switch, whole
 from dealkit.batch.declarations import Form, Names, Option, Repeats, Topic
 from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to, variants_option
+from dealkit.batch.variation import GivenVariation, Prices, Variation, vary_option
 from dealkit.bots.sources import Named
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.descriptions import VARIANT_DESCRIPTIONS
 from solo_sim.plain.game import VARIANTS
+from solo_sim.plain.settlement import DEFAULT_TARIFF, PRICES
 from solo_sim.players.defaults import DEFAULT_EFFORT, LARGEST_EFFORT
 from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS, PLAYER_FORMS
 
 DEFAULT_PLAYER = "steady"
+ADAPTING_PLAYER = "book"  # the default when a price varies
 PLAYER_NAMES = Names("Players", PLAYER_DESCRIPTIONS, PLAYER_FORMS, separators=",+")
 
 GivenHands = Sequence[str] | Mapping[int, str]  # the second names their seats
@@ -92,13 +95,19 @@ class SoloOptions(BatchOptions):
 
 @dataclass(kw_only=True)
 class SimulateOptions(SoloOptions):
-    players: Option[Named | Sequence[Named], Named | Sequence[Named]] = Option(
+    players: Option[Named | Sequence[Named] | None, Named | Sequence[Named] | None] = Option(
         lambda players: players,
-        "The players of seats 1 to 4, or one for all; listed below.",
-        default=DEFAULT_PLAYER,
+        "The players of seats 1 to 4, or one for all; listed below."
+        f"  [default: {DEFAULT_PLAYER}, or {ADAPTING_PLAYER} if a price varies]",
         metavar="A,B,C,D",
         topic=Topic.PLAYERS,
         names=PLAYER_NAMES,
+    )
+    vary: Option[GivenVariation, Variation | None] = vary_option(
+        "Play the same deals under each value of one rule or price, as in solo=2,4,8."
+        f" The prices are {', '.join(DEFAULT_TARIFF)}.",
+        VARIANTS,
+        Prices(DEFAULT_TARIFF, PRICES[-1]),
     )
 
 

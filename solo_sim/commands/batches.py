@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @command(
     "solo simulate --players book,steady,steady,steady",
     'solo simulate --hand "QC QS ?? ?? ?? ??" --seat 2 --deals 1e5',
+    "solo simulate --vary solo=2,4,8",
 )
 @batch_command(SimulateOptions)
 def simulate(options: SimulateOptions) -> "AnyBatch":

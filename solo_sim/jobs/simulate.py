@@ -10,6 +10,7 @@ from dealkit.batch.job import Needs
 from dealkit.batch.rows import Rows
 from dealkit.batch.settings import Settings
 from dealkit.jit.arrays import Integers
+from dealkit.jit.kernel import Records
 from dealkit.stats.moments import Moments, moments
 from dealkit.system.threads import Stop
 from solo_sim.compiled.outcomes import CELLS, by_cell
@@ -44,7 +45,12 @@ class SimulateJob(TallyJob):
         return np.zeros(CELLS + len(BID_GAMES) * len(Moments._fields), object)
 
     def play(self, deals: Integers, stop: Stop) -> tuple[Integers, Rows | None]:
-        results = simulate(deals, self._seating, stop)
+        return self.sum_up(deals, self.games(deals, stop), stop)
+
+    def games(self, deals: Integers, stop: Stop) -> Records:
+        return simulate(deals, self._seating, stop)
+
+    def sum_up(self, deals: Integers, results: Records, stop: Stop) -> tuple[Integers, Rows | None]:
         counts = np.bincount(results["cell"], minlength=CELLS)
         gains = self._gains_over_passing(deals, results["cell"], stop)
         tally = np.concatenate([counts.astype(object), np.array(gains, object).ravel()])

@@ -39,6 +39,7 @@ class TallyTask(NamedTuple):
     deals: Sequence[int]
     run: int | None = None  # in the store; None if the tally is not to be stored
     stored: StoredTally | None = None
+    runs_of_parts: Sequence[int] = ()  # under `vary`, those of the values alone
 
     @property
     def needs_work(self) -> bool:

@@ -14,6 +14,8 @@ from dealkit.stats.brief import as_percent, as_text
 from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
+from solo_sim.jobs.change_tally import VARIED
+from solo_sim.pages.changes import section_of_changes
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.descriptions import PRICE_DESCRIPTIONS, VARIANT_DESCRIPTIONS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
@@ -57,7 +59,11 @@ _CENTS = Axis("Cents a deal")
 
 
 def report(runs: Sequence[SavedRun]) -> str:
-    sections = []
+    sections = [
+        section_of_changes(run)
+        for run in runs
+        if run.command == VARIED and ("picked", "yes") not in run.settings
+    ]
     if tables := _by_label([run for run in runs if run.command == SIMULATE]):
         figures = {label: figures_of(run.tally, _tariff(run)) for label, run in tables.items()}
         sections.append(
@@ -129,7 +135,12 @@ def _tariff(run: SavedRun) -> Tariff:
 
 def _by_label(runs: Sequence[SavedRun]) -> dict[str, SavedRun]:
     labelled: dict[str, SavedRun] = {}
-    for label, run in zip(labels(list(map(_for_label, runs))), runs, strict=True):
+    described = list(map(_for_label, runs))
+    # A book that is adapted to a tariff has contents, of which a label need not speak.
+    plain = [tuple(item for item in each if item[0] != "contents") for each in described]
+    if len(set(plain)) == len(set(described)):
+        described = plain
+    for label, run in zip(labels(described), runs, strict=True):
         label = re.sub(", picked (yes|no)", "", label)
         if ("picked", "yes") in run.settings:
             label += ", on picked deals"

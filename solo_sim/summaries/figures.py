@@ -16,6 +16,7 @@ from solo_sim.plain.cards import SEATS
 from solo_sim.plain.settlement import GAMES, Tariff
 
 ALL = "all"
+PLURALS = {"question": "Questions", "solo": "Solos", "verscheih": "Verscheih", "large": "Large"}
 Group = tuple[str, str, int | str]  # the game, the trumps and the declarer's seat
 
 

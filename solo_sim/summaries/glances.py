@@ -19,11 +19,10 @@ from solo_sim.plain.premise import Premise
 from solo_sim.plain.settlement import GAMES
 from solo_sim.summaries.compare import PAY, Comparison
 from solo_sim.summaries.details import game_paragraphs
-from solo_sim.summaries.figures import ALL
+from solo_sim.summaries.figures import ALL, PLURALS
 from solo_sim.summaries.simulate import Simulation
 
 _NUMBERS = {1: "", 2: "two ", 3: "three ", 4: "four "}
-_PLURALS = {"question": "Questions", "solo": "Solos", "verscheih": "Verscheih", "large": "Large"}
 
 
 def of_simulation(summary: Simulation, premise: Premise, rules: Rules, is_picked: bool) -> Glance:
@@ -44,7 +43,7 @@ def of_simulation(summary: Simulation, premise: Premise, rules: Rules, is_picked
 
     share, interval = in_words(shares[0], "%")
     deals = "these deals" if premise.settings or is_picked else "deals"
-    of_games = f"{_table(summary.players)}, {share} of {deals} are {_PLURALS[played[0]]}{interval}."
+    of_games = f"{_table(summary.players)}, {share} of {deals} are {PLURALS[played[0]]}{interval}."
     seat = _seat_of_interest(summary.players, premise)
     of_pay = _pay(_seat_name(seat, summary.players), seats[seat - 1])
     by_game = zip(

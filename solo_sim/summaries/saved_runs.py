@@ -25,9 +25,11 @@ from dealkit.files.drafts import is_sqlite
 from dealkit.files.spreadsheets import whole_in_column
 from dealkit.jit.arrays import Integers
 from solo_sim.compiled.outcomes import AXES, CELLS, PAY_COLUMNS, SHAPE, payments
+from solo_sim.jobs.change_tally import VARIED
 from solo_sim.jobs.duplicate_tally import duplicate_tally
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import format_tariff, parse_tariff
+from solo_sim.summaries import saved_changes
 
 SIMULATE, COMPARE = "solo simulate", "solo compare"
 _LAYOUT = FileLayout(
@@ -53,7 +55,7 @@ class SavedRun(NamedTuple):
     settings: SavedSettings
     tally: Integers
     deals: tuple[int, int, int]  # how many, the lowest and the highest
-    names: Sequence[str] = ()  # of a comparison's entries
+    names: Sequence[str] = ()  # of a comparison's entries, or the terms of a varied run's values
     is_whole: bool = True  # else the store has more deals, which cannot be added to these
 
 
@@ -70,15 +72,25 @@ def read_runs(paths: Sequence[Path]) -> list[SavedRun]:
             if not any(tallies for _, tallies in found):
                 raise InputError("this store has no deal of Solo")
             for run, tallies in found:
-                if tallies:
+                if tallies and run.command == VARIED:
+                    settings = saved_settings(saved_changes.shared(run.settings), _LAYOUT)
+                    terms = saved_changes.terms_in_store(run.settings)
+                    chunks[VARIED, _with_players_in_short(settings), terms] += tallies
+                elif tallies:
                     settings = _in_one_form(run.command, saved_settings(run.settings, _LAYOUT))
                     chunks[run.command, settings, tuple(run.settings["players"])] += tallies
     stored = (_added_up(*key, tallies) for key, tallies in chunks.items())
-    distinct = {
-        (run.command != SIMULATE, run.settings, run.deals): run
-        for run in [*in_files.runs(), *stored]
-    }
+    distinct = {_identity(run): run for run in [*in_files.runs(), *in_files.varied_runs(), *stored]}
     return [distinct[key] for key in sorted(distinct)]
+
+
+def _identity(run: SavedRun) -> tuple[bool, SavedSettings, tuple[int, int, int], str]:
+    """What a file and a store of one run have alike."""
+    if run.command != VARIED:
+        return run.command != SIMULATE, run.settings, run.deals, ""
+    # In a store, its `code` also covers the pairing.
+    settings = tuple(item for item in run.settings if item[0] != "code")
+    return False, settings, run.deals, ",".join(run.names)
 
 
 @cache
@@ -87,8 +99,14 @@ def _in_one_form(command: str, settings: SavedSettings) -> SavedSettings:
     texts = dict(settings)
     Rules.parse(texts["rules"].split())
     texts["tariff"] = format_tariff(parse_tariff(texts["tariff"]))
+    settings = tuple(texts.items())
+    return _with_players_in_short(settings) if command == SIMULATE else settings
+
+
+def _with_players_in_short(settings: SavedSettings) -> SavedSettings:
+    texts = dict(settings)
     name, *others = set(texts["players"].split(","))
-    if command == SIMULATE and not others:
+    if not others:
         texts["players"] = name
     return tuple(texts.items())
 
@@ -111,6 +129,9 @@ def _added_up(
     if command == SIMULATE:
         tally = total[:CELLS]
         count = tally.sum()
+    elif command == VARIED:
+        tally = total
+        count = total[:CELLS].sum()
     else:
         tally = total
         count = total[0, -1]
@@ -156,6 +177,24 @@ class _RunsInFiles:
                 yield SavedRun(command, settings, duplicate_tally(numbers), span, names)
             else:
                 yield SavedRun(command, settings, np.bincount(numbers[0], minlength=CELLS), span)
+
+    def varied_runs(self) -> Iterator[SavedRun]:
+        """Runs of the same files and deals, which differ only in their rules or their tariff."""
+        alike = defaultdict[tuple[SavedSettings, frozenset[Path]], list[_Run]](list)
+        for run, spans in self._spans.items():
+            if run[0] == SIMULATE:
+                settings = tuple(saved_changes.shared(dict(run[1])).items())
+                alike[settings, frozenset(spans)].append(run)
+        for (settings, _), runs in alike.items():
+            terms = [saved_changes.terms_in_file(run[1]) for run in runs]
+            if not len(set(terms)) == len(terms) > 1:
+                continue
+            deals, cells = zip(*(_once_each(self._entries[run][""]) for run in runs), strict=True)
+            are_paired = all(np.array_equal(some, deals[0]) for some in deals)
+            if are_paired and len(deals[0]) > 1 and _has_no_gap(self._spans[runs[0]], deals[0]):
+                span = len(deals[0]), int(deals[0][0]), int(deals[0][-1])
+                tally = saved_changes.varied_tally(terms, cells)
+                yield SavedRun(VARIED, settings, tally, span, terms)
 
 
 def _as_picked(settings: SavedSettings) -> SavedSettings:

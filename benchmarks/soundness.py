@@ -19,10 +19,8 @@ from hermann_solver.compiled.moves import play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES
 from hermann_solver.players.referee import packed_line
-from hermann_solver.pool.states import fill_pool
 from hermann_solver.proof.patterns import nodes_in_use
-from hermann_solver.proof.prover import Prover, begin, is_refuted_by_pattern, prove
-from hermann_solver.proof.refutations import is_refuted, slot_and_check
+from hermann_solver.proof.prover import Prover, begin, prove
 from hermann_solver.search import EXHAUSTED
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, NumberedDeal, solve
@@ -60,16 +58,11 @@ def check_lines(deals: Sequence[int], stop: Stop) -> LineCounts:
 def count_rejected(prover: Prover, board: Board, layout: Layout, line: Integers) -> int:
     begin(prover, board)
     prove(prover, layout, prover.state["positions"] + POSITIONS_TO_LEARN)
-    rejected, pool = 0, prover.path[1]["pool"]
+    rejected = 0
     for move in line:
-        fill_pool(pool, board, layout)
-        slot, check = slot_and_check(prover.refuted, pool)
         begin(prover, board)
-        rejected += (
-            is_refuted(prover.refuted, slot, check)
-            or is_refuted_by_pattern(prover, board, layout)
-            or prove(prover, layout, prover.state["positions"] + POSITIONS_TO_REFUTE) == EXHAUSTED
-        )
+        limit = prover.state["positions"] + POSITIONS_TO_REFUTE
+        rejected += prove(prover, layout, limit) == EXHAUSTED
         play(board, layout, move)
     return rejected
 

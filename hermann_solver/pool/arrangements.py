@@ -1,8 +1,7 @@
 """The real positions of a pool state from which the player may deal, one after another.
 
 An *arrangement* gives each cleared column a head or leaves it empty, and then gives each head a
-tail. These are twenty choices, which are counted through like the digits of an odometer. A choice
-is kept as the set of cards still to be tried, of which the lowest is the present one.
+tail. These choices are made by chance, or counted through.
 """
 
 from typing import NewType
@@ -11,6 +10,7 @@ import numpy as np
 
 from dealkit.jit.bits import highest_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.records import copy_record
 from dealkit.jit.splitmix import GOLDEN, draw_bit
 from hermann_solver.compiled.board import BOARD
 from hermann_solver.compiled.column import (
@@ -26,6 +26,7 @@ from hermann_solver.compiled.column import (
     with_run,
 )
 from hermann_solver.plain.position import COLUMNS
+from hermann_solver.pool.odometer import ODOMETER, begin_passes, choose, next_pass
 from hermann_solver.pool.states import CARD_LANES, Pool, cards_above_zero
 
 Arrangement = NewType("Arrangement", Record)
@@ -35,8 +36,7 @@ EMPTY = CYCLE  # as the head of a cleared column
 ARRANGEMENT = np.dtype(
     [
         ("board", BOARD),
-        ("choices", np.int32, 2 * COLUMNS),
-        ("count", np.int64),  # of the choices
+        ("odometer", ODOMETER),
         ("places", np.int8, CARD_LANES),  # as in the pool, for the cards not given out yet
         ("joined", np.int8, CARD_LANES),  # the loose cards that still lie on a card
         ("may_split", np.bool_),
@@ -57,19 +57,8 @@ def random_arrangement(
     arrangement: Arrangement, pool: Pool, may_split: bool, dice: np.uint64
 ) -> None:
     arrangement["may_split"], arrangement["dice"] = may_split, dice
-    _arrange(arrangement, pool, 0)
-
-
-@inline
-def next_arrangement(arrangement: Arrangement, pool: Pool, fixed: int = 0) -> bool:
-    """Go on to the next one, and tell whether there is one. The first `fixed` choices stay."""
-    choices = arrangement["choices"]
-    for last in range(arrangement["count"] - 1, fixed - 1, -1):
-        choices[last] = without_lowest_bit(choices[last])
-        if choices[last]:
-            _arrange(arrangement, pool, last + 1)
-            return True
-    return False
+    begin_passes(arrangement["odometer"])
+    _arrange(arrangement, pool)
 
 
 @inline
@@ -78,22 +67,24 @@ def next_tails(arrangement: Arrangement, pool: Pool) -> bool:
     cleared = 0
     for index in range(COLUMNS):
         cleared += pool["heights"][index] == 0
-    return next_arrangement(arrangement, pool, cleared)
+    if not next_pass(arrangement["odometer"], cleared):
+        return False
+    _arrange(arrangement, pool)
+    return True
 
 
 @kernel
-def _arrange(arrangement: Arrangement, pool: Pool, kept: int) -> None:
-    """Build the board, keeping the first choices as they are and starting the others afresh."""
-    arrangement["board"], arrangement["count"] = pool["board"], 0
+def _arrange(arrangement: Arrangement, pool: Pool) -> None:
+    copy_record(arrangement["board"], pool["board"])
     for card in range(CARD_LANES):
         arrangement["places"][card] = pool["places"][card]
         arrangement["joined"][card] = pool["loose"][card] + min(pool["places"][card], 0)
-    _give_heads(arrangement, pool, kept)
-    _give_tails(arrangement, kept)
+    _give_heads(arrangement, pool)
+    _give_tails(arrangement)
 
 
 @inline
-def _give_heads(arrangement: Arrangement, pool: Pool, kept: int) -> None:
+def _give_heads(arrangement: Arrangement, pool: Pool) -> None:
     places, joined = arrangement["places"], arrangement["joined"]
     homeless, spaces = int(pool["homeless"]), pool["spaces"]
     for index in range(COLUMNS):
@@ -104,7 +95,7 @@ def _give_heads(arrangement: Arrangement, pool: Pool, kept: int) -> None:
             heads |= 1 << EMPTY
             if arrangement["may_split"]:
                 heads |= cards_above_zero(joined) & ~KINGS
-        head = _choose(arrangement, heads, kept)
+        head = _choose(arrangement, heads)
         spaces -= places[head] >= 0
         if head != EMPTY:
             joined[head] -= places[head] >= 0
@@ -114,7 +105,7 @@ def _give_heads(arrangement: Arrangement, pool: Pool, kept: int) -> None:
 
 
 @inline
-def _give_tails(arrangement: Arrangement, kept: int) -> None:
+def _give_tails(arrangement: Arrangement) -> None:
     """The highest heads choose first. They have the fewest tails, so none is left without."""
     columns, places = arrangement["board"]["columns"], arrangement["places"]
     tails, heads, waiting = cards_above_zero(places) >> 1, 0, 0
@@ -130,7 +121,7 @@ def _give_tails(arrangement: Arrangement, kept: int) -> None:
             index = lowest_bit(candidates)
             candidates = without_lowest_bit(candidates)
             if tail_of(top_run(columns[index])) == head:
-                tail = _choose(arrangement, tails & rest_of_series, kept)
+                tail = _choose(arrangement, tails & rest_of_series)
                 places[tail + 1] -= 1
                 tails &= ~((places[tail + 1] == 0) << tail)
                 columns[index] += (tail - head) * ONE_CARD_MORE
@@ -138,12 +129,8 @@ def _give_tails(arrangement: Arrangement, kept: int) -> None:
 
 
 @inline
-def _choose(arrangement: Arrangement, cards: CardSet, kept: int) -> Card:
+def _choose(arrangement: Arrangement, cards: CardSet) -> Card:
     if arrangement["dice"] and without_lowest_bit(cards):
         arrangement["dice"] += GOLDEN
         return draw_bit(arrangement["dice"], cards)
-    at = arrangement["count"]
-    arrangement["count"] += 1
-    if at >= kept:
-        arrangement["choices"][at] = cards
-    return lowest_bit(arrangement["choices"][at])
+    return choose(arrangement["odometer"], cards)

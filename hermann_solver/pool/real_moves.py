@@ -52,9 +52,9 @@ def write_path(path: Records, depth: int, layout: Layout, line: Integers, start:
         frame, dealing = path[at], _dealing_frame(path, at, depth)
         # The cleared columns can change places only while there is a space.
         if dealing and frame["pool"]["spaces"] and _has_no_space(path[at + 1 : dealing + 1]):
-            place_homeless(mover, frame["pool"], path[dealing]["arrangement"]["board"])
+            place_homeless(mover, frame["pool"], path[dealing]["arrangement"])
         if at == dealing:
-            arrange_and_deal(mover, frame["arrangement"]["board"])
+            arrange_and_deal(mover, frame["arrangement"])
         else:
             make_step(mover, frame["pool"], frame["steps"][frame["tried"]])
     return int(mover.length[0])

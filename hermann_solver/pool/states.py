@@ -196,11 +196,8 @@ def take_pool_step(pool: Pool, layout: Layout, step: PoolStep) -> None:
         _take_place(pool, first)
         pool["loose"][first] += 1
     if source != LOOSE:
-        column = board["columns"][source]
-        old_first, old_second = two_hashes(column, source)
-        pool["columns_key"][0] -= old_first
-        pool["columns_key"][1] -= old_second
-        _expose(pool, layout, source, without_top_run(column))
+        _take_from_key(pool, source)
+        _expose(pool, layout, source, without_top_run(board["columns"][source]))
     pile_waiting_ace(board, layout)
 
 
@@ -242,10 +239,30 @@ def _expose(pool: Pool, layout: Layout, index: int, column: Column) -> None:
         column = without_cards(column, length_of(run) - 1)
     else:
         pool["spaces"] += 1
-    pool["board"]["columns"][index], pool["heights"][index] = column, height_of(column)
+    pool["heights"][index] = height_of(column)
+    _put_column(pool, index, column)
+
+
+@inline
+def replace_column(pool: Pool, index: int, column: Column) -> None:
+    """The new one must have the same base and the same height."""
+    _take_from_key(pool, index)
+    _put_column(pool, index, column)
+
+
+@inline
+def _put_column(pool: Pool, index: int, column: Column) -> None:
+    pool["board"]["columns"][index] = column
     first, second = two_hashes(column, index)
     pool["columns_key"][0] += first
     pool["columns_key"][1] += second
+
+
+@inline
+def _take_from_key(pool: Pool, index: int) -> None:
+    first, second = two_hashes(pool["board"]["columns"][index], index)
+    pool["columns_key"][0] -= first
+    pool["columns_key"][1] -= second
 
 
 @inline

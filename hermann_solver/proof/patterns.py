@@ -10,6 +10,7 @@ from dealkit.jit.arrays import Integers
 from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.board import CARDS, ROWS, Board, Layout, take_run
 from hermann_solver.compiled.column import CYCLE, Column, height_of
+from hermann_solver.proof.open_runs import OpenRuns, is_open, label_of
 from hermann_solver.proof.refutations import RESERVE, Dependencies
 
 # A node's children are a linked list. A root has no sibling, so its field counts its nodes.
@@ -20,7 +21,7 @@ NODE = np.dtype(
         ("labels", np.int32),  # a bit for each child, which saves most walks through the list
         ("child", np.uint32),
         ("sibling", np.uint32),
-        ("label", np.int32),
+        ("label", np.int64),
     ]
 )
 NO_NODE = 0
@@ -29,7 +30,7 @@ MOST_NODES_IN_A_PATTERN = CARDS + 3 * (RESERVE + 1)
 
 # The last stage has a trie of its own. Its patterns are many and cheap to learn again, and a long
 # search through them would cost more than it saves. A trie that is full starts again.
-MOST_NODES, MOST_NODES_OF_ENDINGS = 3_000_000, 150_000
+MOST_NODES, MOST_NODES_OF_ENDINGS = 2_000_000, 150_000
 
 # For each column, how far a match has got: the node, and the runs that are left.
 CURSOR = np.dtype([("node", np.uint32), ("rest", np.int64)])
@@ -51,7 +52,9 @@ def nodes_in_use(nodes: Records) -> int:
 
 
 @kernel
-def learn_pattern(nodes: Records, board: Board, layout: Layout, dependencies: Dependencies) -> None:
+def learn_pattern(
+    nodes: Records, board: Board, open_runs: OpenRuns, layout: Layout, dependencies: Dependencies
+) -> None:
     """Add the pattern of a refuted `board`."""
     root = _root_for(board["stage"])
     if nodes[root]["sibling"] + MOST_NODES_IN_A_PATTERN > (
@@ -62,7 +65,7 @@ def learn_pattern(nodes: Records, board: Board, layout: Layout, dependencies: De
     for index in range(RESERVE + 1):
         rest, height = _whole_column(board, index)
         for _ in range(height - dependencies["unread"][index]):
-            label, rest = _next_label(board, layout, index, rest)
+            label, rest = _next_label(board, open_runs, layout, index, rest)
             node = _child_or_new(nodes, root, node, label)
         if nodes[node]["enough"] == NO_NODE:
             nodes[node]["enough"] = _new_node(nodes, root)
@@ -71,7 +74,12 @@ def learn_pattern(nodes: Records, board: Board, layout: Layout, dependencies: De
 
 @kernel
 def matches_pattern(
-    nodes: Records, board: Board, layout: Layout, cursors: Records, unread: Integers
+    nodes: Records,
+    board: Board,
+    open_runs: OpenRuns,
+    layout: Layout,
+    cursors: Records,
+    unread: Integers,
 ) -> bool:
     """Whether a pattern refutes `board`. If one does, `unread` is that of its dependencies."""
     index, node = -1, _child(nodes, _root_for(board["stage"]), _pile_label(board))
@@ -86,7 +94,7 @@ def matches_pattern(
             return False
         else:  # look one run deeper, or else go back a column
             cursor = cursors[index]
-            label, cursor["rest"] = _next_label(board, layout, index, cursor["rest"])
+            label, cursor["rest"] = _next_label(board, open_runs, layout, index, cursor["rest"])
             cursor["node"] = _child(nodes, cursor["node"], label)
             unread[index] -= 1
             if cursor["node"] == NO_NODE:
@@ -121,10 +129,15 @@ def _whole_column(board: Board, index: int) -> tuple[Column, int]:
 
 
 @inline
-def _next_label(board: Board, layout: Layout, index: int, rest: Column) -> tuple[int, Column]:
+def _next_label(
+    board: Board, open_runs: OpenRuns, layout: Layout, index: int, rest: Column
+) -> tuple[int, Column]:
     if index == RESERVE:
         return (board["aces"][0] << 4) | board["aces"][1], 0
-    return take_run(layout, index, rest) if rest else (BOTTOM, 0)
+    if not rest:
+        return BOTTOM, 0
+    run, rest = take_run(layout, index, rest)
+    return label_of(open_runs, index, run) if is_open(run) else run, rest
 
 
 @inline

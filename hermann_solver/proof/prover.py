@@ -1,7 +1,7 @@
 """The prover: a complete depth-first search over the states of the pool.
 
 No step can be undone, so no state lies twice on a path. An *arrival* is a real position that the
-search starts from, or that a deal leads to.
+search starts from, or that a deal leads to. With open runs, each stands for many positions.
 """
 
 import threading
@@ -9,30 +9,46 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealkit.jit.arrays import Integers
-from dealkit.jit.bits import has_bit
+from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
-from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout
-from hermann_solver.compiled.column import SERIES, head_of, tail_of
-from hermann_solver.compiled.moves import DEAL, play
+from dealkit.jit.records import copy_record
+from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout, take_run
+from hermann_solver.compiled.column import SERIES, top_run, without_top_run
+from hermann_solver.compiled.moves import wanted_cards
 from hermann_solver.plain.position import COLUMNS
-from hermann_solver.pool.arrangements import ARRANGEMENT, first_arrangement, next_arrangement
+from hermann_solver.pool.odometer import ODOMETER, begin_passes, next_pass
 from hermann_solver.pool.states import (
     LOOSE,
     MOST_STEPS,
     POOL,
-    Pool,
-    PoolStep,
     can_be_undone,
     fill_pool,
-    first_card,
     is_piling,
-    last_card,
     list_steps,
     may_deal,
     step_source,
     take_pool_step,
 )
+from hermann_solver.proof.inner_patterns import (
+    InnerPatterns,
+    forget_inner_patterns,
+    learn_inner_pattern,
+    matches_inner_pattern,
+    new_inner_patterns,
+)
+from hermann_solver.proof.open_deals import deal_openly, write_arrangement
+from hermann_solver.proof.open_runs import (
+    OPEN_RUNS,
+    OpenRuns,
+    barred_tail,
+    choose_run,
+    deal_of,
+    heads_for,
+    is_open,
+    outline,
+    tails_for,
+)
+from hermann_solver.proof.order import sort_steps
 from hermann_solver.proof.patterns import (
     CURSOR,
     forget_patterns,
@@ -41,11 +57,13 @@ from hermann_solver.proof.patterns import (
     new_patterns,
 )
 from hermann_solver.proof.pruning import (
-    NOT_IDLE,
     falls_asleep,
-    run_exposed_idly,
+    is_of_no_use,
+    may_be_idle,
+    needless_tails,
     still_asleep,
     was_harmless,
+    was_unrivalled,
 )
 from hermann_solver.proof.refutations import (
     DEPENDENCIES,
@@ -66,19 +84,37 @@ from hermann_solver.search import EXHAUSTED, PAUSED, WON, Status
 LONGEST_PATH = 2 * CARDS + ROWS * (1 + COLUMNS) + 2
 LONGEST_LINE = 4 * COLUMNS * LONGEST_PATH  # in real moves
 
+NO_DEAL = -1
+
+# Of the step at hand. It has a child for each choice of the run that comes up.
+CHILDREN = np.dtype(
+    [
+        ("deal", np.int32),  # that covered the run, or NO_DEAL if the run is not open
+        ("heads", np.int32),  # this and the next are still to be tried, from the lowest on
+        ("tails", np.int32),
+        ("lacking", np.int32),  # this and the next are of the refutations so far
+        ("asleep", np.int32),
+    ]
+)
 # A state on the path. The first frame has no state, and the start is its only child.
 FRAME = np.dtype(
     [
         ("pool", POOL),
         ("dependencies", DEPENDENCIES),
+        ("check", np.uint64),  # this and the next are for the table of the last stage
+        ("slot", np.int32),
+        ("holder", np.int16),  # the frame with its open runs, which few steps change
         ("count", np.int16),  # of the steps
         ("tried", np.int16),
         ("loosened", np.int16),  # the columns whose bases those have put on a place
-        ("may_deal", np.bool_),  # after the steps, from `arrangement`
+        ("may_deal", np.bool_),  # after the steps, as the odometer says
         ("is_arrival", np.bool_),
+        ("children", CHILDREN),
         ("steps", np.int32, MOST_STEPS + 1),
         ("arrival", BOARD),
-        ("arrangement", ARRANGEMENT),
+        ("open_runs", OPEN_RUNS),
+        ("odometer", ODOMETER),
+        ("arrangement", BOARD),  # from which a winning path deals
     ],
     align=True,
 )
@@ -91,11 +127,18 @@ class Prover(NamedTuple):
     refuted: Refuted
     patterns: Records
     cursors: Records
+    inner_patterns: InnerPatterns
 
 
 def new_prover() -> Prover:
-    patterns, cursors = new_patterns(), np.zeros(RESERVE + 1, CURSOR)
-    return Prover(new_record(STATE), new_path(), new_refuted(), patterns, cursors)
+    return Prover(
+        state=new_record(STATE),
+        path=new_path(),
+        refuted=new_refuted(),
+        patterns=new_patterns(),
+        cursors=np.zeros(RESERVE + 1, CURSOR),
+        inner_patterns=new_inner_patterns(),
+    )
 
 
 _of_threads = threading.local()
@@ -109,9 +152,9 @@ def own_prover() -> Prover:
     return prover
 
 
-def second_prover(prover: Prover) -> Prover:
+def second_prover(prover: Prover, path: Records) -> Prover:
     """Another prover, with a path of its own. Each knows what the other has refuted."""
-    return prover._replace(state=new_record(STATE), path=new_path())
+    return prover._replace(state=new_record(STATE), path=path)
 
 
 def new_path() -> Records:
@@ -124,6 +167,7 @@ def forget(prover: Prover) -> None:
     prover.state["positions"] = 0
     forget_refuted(prover.refuted)
     forget_patterns(prover.patterns)
+    forget_inner_patterns(prover.inner_patterns)
 
 
 @kernel
@@ -132,7 +176,7 @@ def begin(prover: Prover, board: Board) -> None:
     prover.state["depth"] = 0
     root = prover.path[0]
     root["count"], root["tried"], root["may_deal"] = 0, 0, True
-    root["arrangement"]["board"], root["arrangement"]["count"] = board, 0
+    copy_record(root["arrangement"], board)
 
 
 @kernel
@@ -140,46 +184,48 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
     """Search on until the position is settled, or the count of positions would pass `limit`."""
     state, path = prover.state, prover.path
     while True:
-        frame, child = path[state["depth"]], path[state["depth"] + 1]
+        depth = state["depth"]
+        frame, child = path[depth], path[depth + 1]
+        open_runs = path[frame["holder"]]["open_runs"]
 
         # 1. A state without another child is refuted.
         if frame["tried"] == frame["count"] and not frame["may_deal"]:
-            if state["depth"] == 0:
+            if depth == 0:
                 return EXHAUSTED
-            remember(prover.refuted, frame["pool"], frame["dependencies"])
-            if frame["is_arrival"]:
-                learn_pattern(prover.patterns, frame["arrival"], layout, frame["dependencies"])
+            _learn(prover, frame, open_runs, layout)
             state["depth"] -= 1
-            _pass_child(path[state["depth"]], layout, frame["pool"]["board"], frame["dependencies"])
+            _pass_child(path, depth - 1, layout, frame["pool"]["board"], frame["dependencies"])
             continue
 
         # 2. Make the next child by a step, or else by a deal, which a pattern may refute.
-        child["is_arrival"] = frame["tried"] == frame["count"]
+        child["is_arrival"], child["holder"] = frame["tried"] == frame["count"], frame["holder"]
         if not child["is_arrival"]:
             step, pool = frame["steps"][frame["tried"]], frame["pool"]
-            child["pool"] = pool
-            take_pool_step(child["pool"], layout, step)
+            if not _has_a_child(frame, open_runs, layout):
+                _end_step(frame, layout)
+                continue
+            _make_child(path, depth, layout)
             asleep = frame["dependencies"]["asleep"] | frame["loosened"]
             asleep = still_asleep(pool, step, asleep)
         elif state["positions"] >= limit:
             return PAUSED
+        elif not _arrive(path, depth, layout):
+            frame["may_deal"] = next_pass(frame["odometer"], 0)
+            continue
         else:
-            arrival, unread = child["arrival"], child["dependencies"]["unread"]
-            child["arrival"], asleep = frame["arrangement"]["board"], 0
-            if state["depth"]:
-                play(arrival, layout, DEAL)
-            if matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread):
+            arrival, unread, asleep = child["arrival"], child["dependencies"]["unread"], 0
+            open_runs = path[child["holder"]]["open_runs"]
+            if matches_pattern(prover.patterns, arrival, open_runs, layout, prover.cursors, unread):
                 state["positions"] += 1
-                _pass_child(frame, layout, arrival, child["dependencies"])
+                _pass_child(path, depth, layout, arrival, child["dependencies"])
                 continue
             fill_pool(child["pool"], arrival, layout)
 
         # 3. The child's state may have been refuted before, with no other steps asleep.
-        slot, check = slot_and_check(prover.refuted, child["pool"])
-        known = prover.refuted.slots[slot]["dependencies"]
-        if is_refuted(prover.refuted, slot, check) and not known["asleep"] & ~asleep:
+        open_runs = path[child["holder"]]["open_runs"]
+        if _is_known(prover, child, open_runs, asleep):
             state["positions"] += child["is_arrival"]
-            _pass_child(frame, layout, child["pool"]["board"], known)
+            _pass_child(path, depth, layout, child["pool"]["board"], child["dependencies"])
             continue
 
         # 4. It is new, so go down into it.
@@ -188,25 +234,59 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
         state["positions"] += 1
         state["depth"] += 1
         if child["pool"]["board"]["piled"] == CARDS:
+            _write_arrangements(path[: depth + 2], open_runs)
             return WON
-        _open(child, layout, asleep)
+        _expand(child, open_runs, layout, asleep)
 
 
 @inline
 def is_refuted_by_pattern(prover: Prover, board: Board, layout: Layout) -> bool:
-    unused = prover.path[0]["dependencies"]["unread"]
-    return matches_pattern(prover.patterns, board, layout, prover.cursors, unused)
+    root = prover.path[0]  # it has no open run
+    unused = root["dependencies"]["unread"]
+    return matches_pattern(
+        prover.patterns, board, root["open_runs"], layout, prover.cursors, unused
+    )
 
 
 @inline
-def _open(frame: Record, layout: Layout, asleep: int) -> None:
+def _learn(prover: Prover, frame: Record, open_runs: OpenRuns, layout: Layout) -> None:
+    pool, dependencies = frame["pool"], frame["dependencies"]
+    if pool["board"]["stage"] < ROWS:
+        learn_inner_pattern(prover.inner_patterns, pool, open_runs, dependencies)
+    else:
+        remember(prover.refuted, frame["slot"], frame["check"], dependencies)
+    if frame["is_arrival"]:
+        learn_pattern(prover.patterns, frame["arrival"], open_runs, layout, dependencies)
+
+
+@inline
+def _is_known(prover: Prover, frame: Record, open_runs: OpenRuns, asleep: int) -> bool:
+    """Whether an earlier refutation holds for the state. If so, the frame gets its dependencies."""
+    pool, dependencies = frame["pool"], frame["dependencies"]
+    if pool["board"]["stage"] < ROWS:
+        return matches_inner_pattern(prover.inner_patterns, pool, open_runs, asleep, dependencies)
+    slot, check = frame["slot"], frame["check"] = slot_and_check(prover.refuted, pool, open_runs)
+    known = prover.refuted.slots[slot]["dependencies"]
+    if not is_refuted(prover.refuted, slot, check) or known["asleep"] & ~asleep:
+        return False
+    copy_record(dependencies, known)
+    return True
+
+
+@inline
+def _expand(frame: Record, open_runs: OpenRuns, layout: Layout, asleep: int) -> None:
     """Give a frame the steps to try, and its first dependencies."""
     pool, steps, dependencies = frame["pool"], frame["steps"], frame["dependencies"]
     count, movers = list_steps(pool, layout, steps)
     placeable = int(pool["placeable"])
     without_a_place = movers & ~placeable
-    start_dependencies(dependencies, pool, 0 if pool["spaces"] else without_a_place, asleep)
+    if pool["board"]["stage"] < ROWS:
+        lacking = movers | wanted_cards(pool["board"], layout)
+    else:
+        lacking = 0 if pool["spaces"] else without_a_place
+    start_dependencies(dependencies, pool, lacking, asleep)
     frame["count"], frame["tried"], frame["loosened"], frame["may_deal"] = 0, 0, 0, False
+    frame["children"]["heads"] = 0
     wanting = without_a_place if pool["spaces"] else movers
     for step in steps[:count]:
         source = step_source(step)
@@ -215,41 +295,143 @@ def _open(frame: Record, layout: Layout, asleep: int) -> None:
         if can_be_undone(pool, step):
             steps[0], frame["count"] = step, 1
             return
-        run = run_exposed_idly(pool, layout, step, wanting, placeable)
-        if run == NOT_IDLE or still_asleep(pool, step, asleep) != asleep:
-            steps[frame["count"]] = step
-            frame["count"] += 1
-            continue
-        dependencies["unread"][source] = pool["heights"][source] - 2  # the base, and that run
-        dependencies["lacking"] |= without_a_place | (1 << head_of(run))
-        if not pool["spaces"]:  # several idle steps can be taken, and must not help each other
-            wanting, placeable = wanting | (1 << head_of(run)), placeable | (2 << tail_of(run))
+        if may_be_idle(pool, layout, step):
+            beneath, _ = take_run(layout, source, without_top_run(pool["board"]["columns"][source]))
+            heads, tails, _ = run = outline(open_runs, layout, source, beneath)
+            if (
+                is_of_no_use(pool, layout, step, run, wanting, placeable)
+                and still_asleep(pool, step, asleep) == asleep
+            ):
+                _look_beneath(frame, source)
+                dependencies["lacking"] |= without_a_place | heads
+                if not pool["spaces"]:  # several idle steps can be taken, and must not help another
+                    wanting, placeable = wanting | heads, placeable | (tails << 1)
+                continue
+        steps[frame["count"]] = step
+        frame["count"] += 1
     sort_steps(pool, steps[: frame["count"]])
     if may_deal(pool, layout):
         frame["may_deal"] = True
-        may_split = layout["deal_any_time"] and pool["spaces"] > 0
-        first_arrangement(frame["arrangement"], pool, may_split)
+        begin_passes(frame["odometer"])
 
 
 @inline
-def _pass_child(frame: Record, layout: Layout, child: Board, dependencies: Dependencies) -> None:
+def _look_beneath(frame: Record, source: int) -> None:
+    unread = frame["dependencies"]["unread"]
+    unread[source] = min(unread[source], frame["pool"]["heights"][source] - 2)
+
+
+@inline
+def _has_a_child(frame: Record, open_runs: OpenRuns, layout: Layout) -> bool:
+    """Find the next choice of the step at hand. An open run may have only barred ones."""
+    children, source = frame["children"], step_source(frame["steps"][frame["tried"]])
+    if not children["heads"]:  # it is the step's first child
+        children["deal"], children["lacking"], children["asleep"] = NO_DEAL, 0, 0
+        if source == LOOSE:
+            return True
+        beneath = top_run(without_top_run(frame["pool"]["board"]["columns"][source]))
+        if not is_open(beneath):
+            return True
+        _look_beneath(frame, source)
+        children["deal"], children["tails"] = deal_of(beneath), 0
+        children["heads"] = heads_for(open_runs["covers"][children["deal"]], source)
+    cover, barred = (
+        open_runs["covers"][children["deal"]],
+        barred_tail(layout, children["deal"], source),
+    )
+    while children["heads"] and not children["tails"]:
+        children["tails"] = tails_for(cover, lowest_bit(children["heads"])) & ~barred
+        if not children["tails"]:
+            children["heads"] = without_lowest_bit(children["heads"])
+    return bool(children["heads"])
+
+
+@inline
+def _make_child(path: Records, depth: int, layout: Layout) -> None:
+    frame, child = path[depth], path[depth + 1]
+    step, children = frame["steps"][frame["tried"]], frame["children"]
+    copy_record(child["pool"], frame["pool"])
+    if children["deal"] != NO_DEAL:
+        open_runs = _own_open_runs(path, depth + 1)
+        head, tail = lowest_bit(children["heads"]), lowest_bit(children["tails"])
+        choose_run(
+            child["pool"], open_runs, layout, children["deal"], step_source(step), head, tail
+        )
+    take_pool_step(child["pool"], layout, step)
+
+
+@inline
+def _arrive(path: Records, depth: int, layout: Layout) -> bool:
+    """Give the child the start, or else the frame's next deal, and tell whether that has any."""
+    frame, child = path[depth], path[depth + 1]
+    if depth == 0:
+        copy_record(child["arrival"], frame["arrangement"])
+        return True
+    open_runs = _own_open_runs(path, depth + 1)
+    return deal_openly(child["arrival"], open_runs, frame["pool"], layout, frame["odometer"])
+
+
+@inline
+def _own_open_runs(path: Records, depth: int) -> OpenRuns:
+    """Give a frame a copy, which it may change."""
+    frame = path[depth]
+    copy_record(frame["open_runs"], path[frame["holder"]]["open_runs"])
+    frame["holder"] = depth
+    open_runs: OpenRuns = frame["open_runs"]
+    return open_runs
+
+
+@inline
+def _pass_child(
+    path: Records, depth: int, layout: Layout, child: Board, dependencies: Dependencies
+) -> None:
     """Add a refuted child's dependencies to the frame's, and go on to the next child."""
-    pool = frame["pool"]
+    frame = path[depth]
+    pool, children, lacking = frame["pool"], frame["children"], frame["dependencies"]["lacking"]
     add_dependencies(frame["dependencies"], dependencies)
     if child["piled"] // SERIES != pool["board"]["piled"] // SERIES:  # an Ace was piled
         frame["dependencies"]["unread"][RESERVE] = 0
     if frame["tried"] == frame["count"]:
-        frame["may_deal"] = next_arrangement(frame["arrangement"], pool)
+        frame["dependencies"]["lacking"] = lacking  # what moves after a deal is no rival
+        frame["may_deal"] = next_pass(frame["odometer"], 0)
         return
-    step = frame["steps"][frame["tried"]]
-    if was_harmless(pool, layout, step, dependencies["lacking"]):
+    children["lacking"] = children["lacking"] | dependencies["lacking"]
+    children["asleep"] = children["asleep"] | dependencies["asleep"]
+    if children["deal"] != NO_DEAL:
+        deal, tail = children["deal"], lowest_bit(children["tails"])
+        children["tails"] = without_lowest_bit(children["tails"])
+        if children["tails"] and pool["board"]["stage"] == ROWS:
+            cover = path[frame["holder"]]["open_runs"]["covers"][deal]
+            children["tails"] &= ~needless_tails(pool, cover, layout, deal, tail, dependencies)
+        if not children["tails"]:
+            children["heads"] = without_lowest_bit(children["heads"])
+    if not children["heads"]:
+        _end_step(frame, layout)
+
+
+@inline
+def _end_step(frame: Record, layout: Layout) -> None:
+    """All the children of the step at hand are refuted. That may refute the state."""
+    pool, step, children = frame["pool"], frame["steps"][frame["tried"]], frame["children"]
+    if was_harmless(pool, layout, step, children["lacking"]):
         frame["tried"] = frame["count"]
-        if not dependencies["asleep"] & frame["loosened"]:  # it rests on no earlier child
-            frame["dependencies"]["lacking"] = dependencies["lacking"]
+        if not children["asleep"] & frame["loosened"]:  # it rests on no earlier child
+            frame["dependencies"]["lacking"] = children["lacking"]
+    elif was_unrivalled(pool, layout, step, children["lacking"]):
+        frame["tried"] = frame["count"]
     else:
         frame["tried"] += 1
         frame["loosened"] |= falls_asleep(pool, step) << step_source(step)
         _bring_forward_a_step(frame, layout)
+
+
+@inline
+def _write_arrangements(path: Records, open_runs: OpenRuns) -> None:
+    """At the end of a winning path, every run has come up and is closed."""
+    for at in range(1, len(path) - 1):
+        if path[at + 1]["is_arrival"]:
+            deal = path[at]["pool"]["board"]["stage"]
+            write_arrangement(path[at]["arrangement"], open_runs["covers"][deal])
 
 
 @inline
@@ -260,42 +442,3 @@ def _bring_forward_a_step(frame: Record, layout: Layout) -> None:
         if was_harmless(frame["pool"], layout, steps[at], frame["dependencies"]["lacking"]):
             steps[first], steps[at] = steps[at], steps[first]
             return
-
-
-# The order of the steps changes no verdict, only how soon one comes.
-_STEP_BITS = 16
-
-# The step with the least cost is first.
-PILING = -1000
-PILING_A_BASE = 100
-FOR_EACH_CARD_PILED = -50
-FOR_EACH_PLACE = -40  # of a base: with places to spare, the step is likely to be harmless
-FOR_EACH_LOOSE_COPY = -20  # and so it is if few copies are left to want a place
-FILLING_A_SPACE = 60
-
-
-@inline
-def sort_steps(pool: Pool, steps: Integers) -> None:
-    for end in range(len(steps)):
-        ranked, at = (_cost(pool, steps[end]) << _STEP_BITS) | steps[end], end
-        while at and steps[at - 1] > ranked:
-            steps[at] = steps[at - 1]
-            at -= 1
-        steps[at] = ranked
-    for at in range(len(steps)):
-        steps[at] &= (1 << _STEP_BITS) - 1
-
-
-@inline
-def _cost(pool: Pool, step: PoolStep) -> int:
-    """Among equals, the shortest column comes first."""
-    source, card = step_source(step), first_card(step)
-    cost: int = 0 if source == LOOSE else pool["heights"][source]
-    if is_piling(step):
-        cost += PILING + PILING_A_BASE * (source != LOOSE)
-        cost += FOR_EACH_CARD_PILED * (last_card(step) - card)
-    elif pool["places"][card] <= 0:
-        cost += FILLING_A_SPACE
-    else:
-        cost += FOR_EACH_PLACE * pool["places"][card] + FOR_EACH_LOOSE_COPY * pool["loose"][card]
-    return int(cost)

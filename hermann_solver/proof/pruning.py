@@ -1,4 +1,4 @@
-"""The prover's three pruning rules. docs/internals/proofs.md proves them.
+"""The prover's pruning rules. docs/internals/proofs.md proves them.
 
 A step is *asleep* if it was refuted in an earlier state, and no step since then has moved a copy of
 its base. It would lead to nothing new.
@@ -8,21 +8,18 @@ refutation that followed. It then cost nothing, so the state's other steps need 
 
 Then, too, a step is *idle* if it leaves no space, and allows no step that was not allowed before.
 It can wait until it does.
+
+And a longer choice of an open run is *needless* if the refutation of a shorter one lacked neither
+its place nor its further cards.
+
+While there is stock, under `deal=stuck`, a step onto a place is *unrivalled* if no other copy of
+its base came up in the refutation that followed. Every line to a deal takes it, so it can be first.
 """
 
 from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import inline
-from hermann_solver.compiled.board import ROWS, Layout, take_run
-from hermann_solver.compiled.column import (
-    ACES,
-    CardSet,
-    Run,
-    cards_of,
-    head_of,
-    is_king,
-    tail_of,
-    without_top_run,
-)
+from hermann_solver.compiled.board import CARDS, ROWS, Layout
+from hermann_solver.compiled.column import ACES, CYCLE, SERIES, Card, CardSet, is_king
 from hermann_solver.compiled.moves import wanted_cards
 from hermann_solver.pool.states import (
     LOOSE,
@@ -34,6 +31,8 @@ from hermann_solver.pool.states import (
     last_card,
     step_source,
 )
+from hermann_solver.proof.open_runs import Cover, barred_tail
+from hermann_solver.proof.refutations import UNPILED, Dependencies
 
 
 @inline
@@ -53,29 +52,64 @@ def was_harmless(pool: Pool, layout: Layout, step: PoolStep, lacking: CardSet) -
     return not lacking & used
 
 
-NOT_IDLE = 0
+@inline
+def was_unrivalled(pool: Pool, layout: Layout, step: PoolStep, lacking: CardSet) -> bool:
+    """`lacking` is as for a harmless step. With stock left, it has every card that stirred."""
+    board, is_onto_a_place = pool["board"], falls_asleep(pool, step)
+    is_owed = is_onto_a_place and board["stage"] < ROWS and not layout["deal_any_time"]
+    return bool(is_owed and board["piled"] != 0 and not has_bit(lacking, first_card(step)))
 
 
 @inline
-def run_exposed_idly(
-    pool: Pool, layout: Layout, step: PoolStep, wanting: CardSet, placeable: CardSet
-) -> Run:
-    """The run that an idle step exposes, or NOT_IDLE.
+def may_be_idle(pool: Pool, layout: Layout, step: PoolStep) -> bool:
+    """Whether it depends on the run that the step brings up."""
+    board = pool["board"]
+    if board["stage"] < ROWS or is_piling(step) or pool["heights"][step_source(step)] == 1:
+        return False
+    fills_the_last_space = pool["spaces"] == 1 and pool["places"][first_card(step)] <= 0
+    return bool(fills_the_last_space or (pool["spaces"] == 0 and not layout["pile_runs"]))
+
+
+@inline
+def is_of_no_use(
+    pool: Pool,
+    layout: Layout,
+    step: PoolStep,
+    run: tuple[CardSet, CardSet, CardSet],
+    wanting: CardSet,
+    placeable: CardSet,
+) -> bool:
+    """Whether the run that such a step brings up leaves it idle, whichever choice it is.
 
     It must make no place for a `wanting` card, and its base must not be `placeable`.
     """
-    board, source = pool["board"], step_source(step)
-    if board["stage"] < ROWS or is_piling(step) or pool["heights"][source] == 1:
-        return NOT_IDLE
-    fills_the_last_space = pool["spaces"] == 1 and not has_bit(placeable, first_card(step))
-    if not (fills_the_last_space or (pool["spaces"] == 0 and not layout["pile_runs"])):
-        return NOT_IDLE
-    run, _ = take_run(layout, source, without_top_run(board["columns"][source]))
-    for_the_pile = ACES | wanted_cards(board, layout)
-    helps_the_pile = (cards_of(run) | (1 << first_card(step))) & for_the_pile
-    gives_a_place = has_bit(wanting, tail_of(run) + 1)
-    can_move_on = has_bit(placeable, head_of(run))
-    return NOT_IDLE if helps_the_pile or gives_a_place or can_move_on else run
+    heads, tails, cards = run
+    for_the_pile = ACES | wanted_cards(pool["board"], layout)
+    helps_the_pile = (cards | (1 << first_card(step))) & for_the_pile
+    gives_a_place = wanting & (tails << 1)
+    can_move_on = placeable & heads
+    return not (helps_the_pile or gives_a_place or can_move_on)
+
+
+@inline
+def needless_tails(
+    pool: Pool, cover: Cover, layout: Layout, deal: int, tail: Card, refutation: Dependencies
+) -> CardSet:
+    """With the stock gone, the longer tails of an open run that are refuted with this one."""
+    board = pool["board"]
+    # Another run would take the longer tail in exchange, so it must be barred for none.
+    columns, barred = int(cover["open"]), 0
+    while columns:
+        index, columns = lowest_bit(columns), without_lowest_bit(columns)
+        barred |= barred_tail(layout, deal, index)
+    # The pile never got to take any card from `tail` + 1 to the one before `first_wanted`.
+    # Where either King will do, it may come to a card of either series.
+    period = SERIES if layout["any_king"] or board["piled"] == 0 else CYCLE
+    distance = (tail + 1 - board["needed"] + CYCLE) % period
+    if distance <= CARDS - board["piled"] - refutation["unread"][UNPILED]:
+        return 0
+    first_wanted = tail + 1 + period - distance
+    return int(((1 << first_wanted) - 1) & ~barred & ~(refutation["lacking"] >> 1))
 
 
 @inline

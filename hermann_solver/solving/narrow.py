@@ -27,7 +27,7 @@ from hermann_solver.evaluation.handmade import (
     forget_appraisals,
     new_appraiser,
 )
-from hermann_solver.pool.arrangements import ARRANGEMENT, Arrangement, random_arrangement
+from hermann_solver.pool.arrangements import ARRANGEMENT, random_arrangement
 from hermann_solver.pool.real_moves import write_path
 from hermann_solver.pool.states import (
     LOOSE,
@@ -93,7 +93,7 @@ class Narrow(NamedTuple):
     queues: Integers
     slots: Integers  # the keys of the states seen; a new one pushes out an old one
     appraiser: Appraiser
-    path: Records  # for writing the moves of a win
+    path: Records  # for writing the moves of a win; until then a second prover may have it
     prover: Prover
 
 
@@ -265,7 +265,7 @@ def _deal(narrow: Narrow, layout: Layout, guide: Weights, stage: int) -> bool:
         dealer = narrow.nodes[_node_of(item)]
         arrival["parent"], arrival["step"] = _node_of(item), dealer["deals"]
         dealer["deals"] += 1
-        _arrange_for(narrow, layout, arrival, state["arrangement"])
+        _arrange_for(narrow, layout, arrival)
         play(state["arrangement"]["board"], layout, DEAL)
         fill_pool(arrival["pool"], state["arrangement"]["board"], layout)
         state["positions"] += 1
@@ -281,12 +281,12 @@ def _deal(narrow: Narrow, layout: Layout, guide: Weights, stage: int) -> bool:
 
 
 @inline
-def _arrange_for(narrow: Narrow, layout: Layout, arrival: Record, arrangement: Arrangement) -> None:
+def _arrange_for(narrow: Narrow, layout: Layout, arrival: Record) -> None:
     """The arrangement follows from the arrival's numbers, so a node need not keep it."""
     pool, deals = narrow.nodes[arrival["parent"]]["pool"], arrival["step"]
     dice = mix(narrow.state["seed"] + np.uint64((deals << NODE_BITS) | arrival["parent"]))
     may_split = layout["deal_any_time"] and pool["spaces"] > 0 and deals % 2 == 1
-    random_arrangement(arrangement, pool, may_split, dice)
+    random_arrangement(narrow.state["arrangement"], pool, may_split, dice)
 
 
 @inline
@@ -345,7 +345,8 @@ def write_narrow_line(narrow: Narrow, start: Board, layout: Layout, line: Intege
         has_dealt = child["pool"]["board"]["stage"] > frame["pool"]["board"]["stage"]
         path[at + 1]["is_arrival"] = has_dealt
         if has_dealt:
-            _arrange_for(narrow, layout, child, frame["arrangement"])
+            _arrange_for(narrow, layout, child)
+            copy_record(frame["arrangement"], narrow.state["arrangement"]["board"])
     path[1]["arrival"] = start
     count = write_path(path, depth, layout, line, 0)
     return write_path(prover.path, prover.state["depth"], layout, line, count)

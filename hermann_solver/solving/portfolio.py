@@ -17,9 +17,9 @@ from hermann_solver.solving.narrow import search_narrowly, write_narrow_line
 from hermann_solver.solving.workspace import LONGEST_ATTEMPT, Workspace
 
 FIRST_ATTEMPT = 20_000  # positions
-GROWTH = 1.125  # from one attempt to the next
-PROVERS_SHARE = 3.0  # its positions for each of a narrow search, at first
-SHARE_GROWTH = 1.05  # the longer no win is found, the likelier is a loss
+GROWTH = 1.1  # from one attempt to the next
+PROVERS_SHARE = 1.0  # its positions for each of a narrow search, at first
+SHARE_GROWTH = 1.15  # the longer no win is found, the likelier is a loss
 SHAKE = 0.5  # the most by which a number changes, as a share of itself
 
 
@@ -28,7 +28,7 @@ class Proof(Search):
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._prover = second_prover(workspace.narrow.prover)
+        self._prover = second_prover(workspace.narrow.prover, workspace.narrow.path)
         begin(self._prover, workspace.board)
 
     @property

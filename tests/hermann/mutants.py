@@ -1,14 +1,38 @@
 """The prover with mistakes built in, so that the tests can show that they would catch them.
 
-A mistake changes one expression of the source, or two. They are compiled together, and the number
-in `layout["unseen"][0]`, which only a player's view uses, says which one is made.
+A mistake changes one expression of the source, or two. They are compiled together, and `PLANTED`
+says which one is made.
 """
 
+import atexit
 import re
+import shutil
 import sys
+from functools import cache
 from importlib import import_module
+from pathlib import Path
+from tempfile import mkdtemp
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+from numba.extending import intrinsic
 
 from tests.support import ROOT
+
+PLANTED = np.zeros(1, np.int64)
+binding.add_symbol("planted_mistake", PLANTED.ctypes.data)
+
+
+@intrinsic
+def planted(_typing):
+    """`PLANTED[0]`, which numba would take for a constant."""
+
+    def emit(context, builder, _signature, _args):
+        return builder.load(context.get_c_value(builder, ir.IntType(64), "planted_mistake"))
+
+    return types.int64(), emit
+
 
 # By name: the file, an expression in it, and what takes its place.
 MISTAKES = {
@@ -24,18 +48,7 @@ MISTAKES = {
     ),
     "no run is piled": ("states", '(layout["pile_runs"] and pool["loose"][last])', "False"),
     "the homeless want no place": ("states", 'movers | pool["homeless"]', "movers"),
-    "no deal onto a space": (
-        "states",
-        "is_stuck(pool, layout)",
-        '(is_stuck(pool, layout) and not pool["spaces"])',
-    ),
     "any base can move back": ("prover", "can_be_undone(pool, step)", "(step < 1 << 14)"),
-    "one arrangement is enough": (
-        "prover",
-        'next_arrangement(frame["arrangement"], pool)',
-        "False",
-    ),
-    "no run is left split": ("prover", 'layout["deal_any_time"] and pool["spaces"] > 0', "False"),
     "every loosening is harmless": ("pruning", "lacking & own_place", "0"),
     "a step is harmless before a deal": (
         "pruning",
@@ -46,15 +59,15 @@ MISTAKES = {
     "either King can be piled": ("pruning", 'layout["any_king"]', "False"),
     "a step that gives a place is idle": (
         "pruning",
-        "has_bit(wanting, tail_of(run) + 1)",
-        "False",
+        "wanting & (tails << 1)",
+        "0",
     ),
     "a step whose base can move on is idle": (
         "pruning",
-        "has_bit(placeable, head_of(run))",
-        "False",
+        "placeable & heads",
+        "0",
     ),
-    "a step for the pile is idle": ("pruning", "wanted_cards(board, layout)", "0"),
+    "a step for the pile is idle": ("pruning", 'wanted_cards(pool["board"], layout)', "0"),
     "a step is idle before a deal": (
         "pruning",
         'board["stage"] < ROWS or is_piling(step)',
@@ -62,12 +75,12 @@ MISTAKES = {
     ),
     "an idle step makes no place for another's base": (
         "prover",
-        "wanting | (1 << head_of(run))",
+        "wanting | heads",
         "wanting",
     ),
     "an idle step's base takes no place of another's": (
         "prover",
-        "placeable | (2 << tail_of(run))",
+        "placeable | (tails << 1)",
         "placeable",
     ),
     "one place is enough for all who want it": (
@@ -89,14 +102,14 @@ MISTAKES = {
     "a refutation forgets what was asleep": ("prover", 'known["asleep"] & ~asleep', "0"),
     "a harmless step forgets what was asleep": (
         "prover",
-        'dependencies["asleep"] & frame["loosened"]',
+        'children["asleep"] & frame["loosened"]',
         "0",
     ),
-    "an idle step lacks nothing": ("prover", "without_a_place | (1 << head_of(run))", "0"),
+    "an idle step lacks nothing": ("prover", "without_a_place | heads", "0"),
     "an idle step looks at nothing": (
         "prover",
-        'pool["heights"][source] - 2',
-        'pool["heights"][source] - 1',
+        'frame["pool"]["heights"][source] - 2',
+        'frame["pool"]["heights"][source] - 1',
     ),
     "a pattern leaves out its deepest runs": (
         "patterns",
@@ -120,15 +133,101 @@ MISTAKES = {
     ),
     "an idle step lacks only its base": (
         "prover",
-        "without_a_place | (1 << head_of(run))",
-        "1 << head_of(run)",
+        "without_a_place | heads",
+        "heads",
     ),
     "piling several cards is harmless": (
         "prover",
-        'was_harmless(pool, layout, step, dependencies["lacking"])',
-        '(pool["board"]["stage"] == ROWS and child["piled"] > pool["board"]["piled"] + 2)',
+        'was_harmless(pool, layout, step, children["lacking"])',
+        '(pool["board"]["stage"] == ROWS and ((step >> 9) & 31) > ((step >> 4) & 31) + 1)',
     ),
     "a pattern leaves out the pile": ("patterns", "_pile_label(board)", 'board["stage"]'),
+}
+
+# Wins are too coarse for these. They are caught by what a line can reach.
+MISTAKES_OF_REACH = {
+    "no deal onto a space": (
+        "states",
+        "is_stuck(pool, layout)",
+        '(is_stuck(pool, layout) and not pool["spaces"])',
+    ),
+    "one deal is enough": ("prover", 'next_pass(frame["odometer"], 0)', "False"),
+    "no run is left split": ("open_deals", 'layout["deal_any_time"]', "False"),
+    "an open run takes its shortest tail": (
+        "prover",
+        'without_lowest_bit(children["tails"])',
+        "0",
+    ),
+    "an open run takes its first head": ("prover", 'without_lowest_bit(children["heads"])', "0"),
+    "a dealt card always joins": ("open_deals", "others != 0", "joining == 0"),
+    "a dealt card joins only if it must": ("open_deals", "joining != 0", "others == 0"),
+    "a card joins the first head": (
+        "open_deals",
+        "choose(odometer, joining)",
+        "lowest_bit(joining)",
+    ),
+    "a column without a card takes its shortest tail": (
+        "open_deals",
+        "choose(odometer, tails_for(cover, head))",
+        "lowest_bit(tails_for(cover, head))",
+    ),
+    "the last cleared columns stay empty": ("open_deals", "empty > 0", "filled == 0"),
+    "a run with two choices is forced": (
+        "open_runs",
+        "without_lowest_bit(tails)",
+        "without_lowest_bit(without_lowest_bit(tails))",
+    ),
+    "a barred tail drops the deal": (
+        "open_runs",
+        "tails == barred_tail(layout, deal, index)",
+        "(tails & barred_tail(layout, deal, index)) != 0",
+    ),
+    "a key leaves out the open runs": ("open_runs", 'cover["open"] != 0', "False"),
+    "a label leaves out the tails": (
+        "open_runs",
+        '_hashes(cover["tails"], tails, 3)[0] + _hashes(cover["joined"], joined, 5)[0]',
+        "np.uint64(0)",
+    ),
+    "an idle step looks at its shortest choice": (
+        "open_runs",
+        "tails | tails_for(cover, head)",
+        "1 << lowest_bit(tails_for(cover, head))",
+    ),
+    "a step is harmless by its last child": (
+        "prover",
+        'children["lacking"] | dependencies["lacking"]',
+        'dependencies["lacking"]',
+    ),
+    "a longer choice gives no place": ("pruning", 'refutation["lacking"] >> 1', "0"),
+    "a longer choice has nothing for the pile": (
+        "pruning",
+        'CARDS - board["piled"] - refutation["unread"][UNPILED]',
+        "-1",
+    ),
+    "tails are exchanged though barred": ("pruning", "~barred", "-1"),
+    "no step has a rival": ("pruning", "has_bit(lacking, first_card(step))", "False"),
+    "a step is owed under any-time": ("pruning", 'layout["deal_any_time"]', "False"),
+    "only a card without a place is a rival": (
+        "prover",
+        'movers | wanted_cards(pool["board"], layout)',
+        "without_a_place",
+    ),
+    "an inner pattern forgets what was asleep": (
+        "inner_patterns",
+        'known["asleep"] & ~asleep',
+        "0",
+    ),
+    "an inner pattern has no labels": ("inner_patterns", "is_open(runs & RUN_MASK)", "False"),
+    "an inner pattern leaves out the loose cards": (
+        "inner_patterns",
+        "(loose[0] << 4) | loose[1]",
+        "0",
+    ),
+    "an inner pattern leaves out the buried runs": (
+        "inner_patterns",
+        "column >> (BURIED_BITS + RUN_BITS * (count - 1))",
+        "1",
+    ),
 }
 
 _MOVING = "(last_card(step) + is_piling(step))"  # the card for which a step needs room
@@ -151,43 +250,54 @@ MISTAKES_OF_TWO_CHANGES = {
 SWITCHES = {
     "no harmless steps": (
         "prover",
-        'was_harmless(pool, layout, step, dependencies["lacking"])',
+        'was_harmless(pool, layout, step, children["lacking"])',
         "False",
     ),
-    "no idle steps": (
+    "no idle steps": ("prover", "may_be_idle(pool, layout, step)", "False"),
+    "no sleeping steps": ("prover", "falls_asleep(pool, step)", "False"),
+    "no unrivalled steps": (
         "prover",
-        "run_exposed_idly(pool, layout, step, wanting, placeable)",
-        "NOT_IDLE",
+        'was_unrivalled(pool, layout, step, children["lacking"])',
+        "False",
     ),
-    "no sleeping steps": ("prover", "falls_asleep(layout, pool, step)", "False"),
+    "no needless choices": (
+        "prover",
+        "needless_tails(pool, cover, layout, deal, tail, dependencies)",
+        "0",
+    ),
     "no patterns": (
         "prover",
-        "matches_pattern(prover.patterns, arrival, layout, prover.cursors, unread)",
+        "matches_pattern(prover.patterns, arrival, open_runs, layout, prover.cursors, unread)",
         "False",
     ),
 }
-CHANGES = {name: [one] for name, one in (MISTAKES | SWITCHES).items()} | MISTAKES_OF_TWO_CHANGES
+CHANGES = {name: [one] for name, one in (MISTAKES | MISTAKES_OF_REACH | SWITCHES).items()}
+CHANGES |= MISTAKES_OF_TWO_CHANGES
 NUMBERS = {name: number for number, name in enumerate(CHANGES, 1)}
 
 
-def import_mutants(folder):
-    """The modules `prover` and `patterns`."""
+def plant(mistake):
+    PLANTED[0] = NUMBERS[mistake] if mistake else 0
+
+
+@cache
+def import_mutants():
+    """The module `prover`."""
     files = [
         *(ROOT / "hermann_solver").glob("proof/*.py"),
         *(ROOT / "hermann_solver").glob("pool/*.py"),
     ]
-    sources = {  # each function with a mistake needs the layout
-        file.stem: file.read_text().replace("_asleep(", "_asleep(layout, ") for file in files
-    }
+    sources = {file.stem: file.read_text() for file in files}
     for name, changes in CHANGES.items():
         for module, right, wrong in changes:
             assert right in sources[module], name
-            mutated = f'({wrong} if layout["unseen"][0] == {NUMBERS[name]} else ({right}))'
+            mutated = f"({wrong} if planted() == {NUMBERS[name]} else ({right}))"
             sources[module] = sources[module].replace(right, mutated)
+    folder = Path(mkdtemp())
+    atexit.register(shutil.rmtree, folder)
     (folder / "mutants").mkdir()
     for module, text in sources.items():
-        (folder / f"mutants/{module}.py").write_text(
-            re.sub(r"hermann_solver\.(proof|pool)", "mutants", text)
-        )
+        text = re.sub(r"hermann_solver\.(proof|pool)", "mutants", text)
+        (folder / f"mutants/{module}.py").write_text(f"from {__name__} import planted\n{text}")
     sys.path.append(str(folder))
-    return import_module("mutants.prover"), import_module("mutants.patterns")
+    return import_module("mutants.prover")

@@ -13,54 +13,36 @@ from benchmarks.soundness import check_lines, count_rejected
 from dealkit.jit.kernel import new_record
 from dealkit.system.threads import Stop
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, pack
+from hermann_solver.compiled.column import BURIED_BITS, CYCLE, RUN_MASK, TAIL_BITS
 from hermann_solver.compiled.keys import key_of
 from hermann_solver.compiled.moves import DEAL, MOST_MOVES, legal_moves, play
 from hermann_solver.plain import engine
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.plain.position_file import parse_position
 from hermann_solver.pool import states
-from hermann_solver.proof import patterns, prover
+from hermann_solver.pool.odometer import ODOMETER, next_pass
+from hermann_solver.proof import prover
+from hermann_solver.proof.open_deals import deal_openly
+from hermann_solver.proof.open_runs import NO_RUN, OPEN_HEAD, OPEN_RUNS
 from hermann_solver.proof.pruning import falls_asleep, still_asleep
-from hermann_solver.proof.refutations import DEPENDENCIES, MOST_SLOTS
 from hermann_solver.search import EXHAUSTED, PAUSED, WON
 from hermann_solver.solving.names import Solver
 from hermann_solver.solving.solve import Method, solve
-from hermann_solver.solving.workspace import own_workspace
 from tests.hermann import small_positions as small_search
 from tests.hermann.mutants import (
     MISTAKES,
     MISTAKES_OF_TWO_CHANGES,
-    NUMBERS,
     SWITCHES,
     import_mutants,
 )
 from tests.hermann.positions import ending
+from tests.hermann.proving import BUDGET, prover_of, verdict
 from tests.hermann.small_positions import LOST, every_move, search, settled_positions
 from tests.support import cases
 
 pytestmark = pytest.mark.kernels
 
-BUDGET = 10_000
 BORDERLINE, MADE = cases("hermann_borderline"), cases("hermann_mistakes")
-
-
-@pytest.fixture(scope="module")
-def mutants(tmp_path_factory):
-    return import_mutants(tmp_path_factory.mktemp("mutants"))
-
-
-@cache
-def prover_of(module):
-    return module.new_prover()
-
-
-def verdict(board, layout, module=prover, mistake=None, budget=BUDGET):
-    """The status, and the positions that it took."""
-    layout["unseen"][0] = NUMBERS[mistake] if mistake else 0
-    module.forget(searcher := prover_of(module))
-    searcher.refuted.use["slots"] = MOST_SLOTS  # so that hardly any refutation is pushed out
-    module.begin(searcher, board)
-    return module.prove(searcher, layout, budget), int(searcher.state["positions"])
 
 
 def test_the_prover_agrees_with_the_unpruned_search():
@@ -130,33 +112,73 @@ def near_misses():
 
 @numba.njit
 def walks_to_a_deal(start, layout, seed):
-    """Positions just after a deal, to which random moves have led."""
+    """Positions from which random moves have dealt."""
     np.random.seed(seed)
     boards, moves, count = np.empty(30, BOARD), np.empty(MOST_MOVES, np.int16), 0
     for _ in range(len(boards)):
         boards[count] = start
         for _ in range(200):
             move = moves[np.random.randint(legal_moves(boards[count], layout, moves))]
-            play(boards[count], layout, move)
             if move == DEAL:
                 count += 1
                 break
+            play(boards[count], layout, move)
     return boards[:count]
 
 
-@cache
-def losses_before_a_deal():
-    """Lost positions with an empty column, each with some that the rules can deal into from it."""
-    rng, pairs = random.Random(3), []
+def covers_dealt(pool, layout):
+    odometer, open_runs, arrival = map(new_record, (ODOMETER, OPEN_RUNS, BOARD))
+    while True:
+        if deal_openly(arrival, open_runs, pool, layout, odometer):
+            yield open_runs["covers"][pool["board"]["stage"]]
+        if not next_pass(odometer, 0):
+            return
+
+
+def is_member(board, layout, cover):
+    """Whether the position's top runs are a way to give out the cover's heads and tails."""
+    heads, tails = Counter(), Counter()
+    for index, column in enumerate(board["columns"].tolist()):
+        length, tail = divmod(column >> BURIED_BITS & RUN_MASK, 1 << TAIL_BITS)
+        head = tail - length + 1 if column else NO_RUN
+        if cover["head"][index] == OPEN_HEAD and column:
+            heads[head] += 1
+        elif cover["head"][index] != head:
+            return False
+        if cover["open"] >> index & 1:
+            tails[tail] += 1
+            if layout["stock"][board["stage"], index] == tail + 1:
+                return False
+        elif column and cover["tail"][index] != tail:
+            return False
+    return all(
+        counts[card] == (cover[name] >> card & 1).sum()
+        for name, counts in (("heads", heads), ("tails", tails))
+        for card in range(CYCLE)
+    )
+
+
+def test_every_position_that_may_deal_is_a_member_of_one_deal_and_stays_lost():
+    rng, pool, seen = random.Random(3), new_record(states.POOL), Counter()
     for seed in range(400):
         position = ending(seed, EVERY_RULES[seed % 8], rng.randint(60, 90), 9)
         cleared, other = rng.sample(position.columns, 2)
         other.down[:0], cleared.down, cleared.up = cleared.down + cleared.up, [], []
         engine.settle(position)
-        board, layout = pack(position)
-        if verdict(board, layout)[0] == EXHAUSTED:
-            pairs.append(((board, layout), walks_to_a_deal(board, layout, seed)))
-    return pairs
+        start, layout = pack(position)
+        if verdict(start, layout)[0] != EXHAUSTED:
+            continue
+        for board in walks_to_a_deal(start, layout, seed):
+            # A column's lowest run comes loose first, if it can.
+            states.fill_pool(pool, board, layout)
+            while undoable := [s for s in steps_of(pool, layout) if states.can_be_undone(pool, s)]:
+                states.take_pool_step(pool, layout, undoable[0])
+            assert states.may_deal(pool, layout)
+            assert sum(is_member(board, layout, one) for one in covers_dealt(pool, layout)) == 1
+            play(board, layout, DEAL)
+            seen[verdict(board, layout)[0]] += 1
+    assert seen[EXHAUSTED] > 500
+    assert not seen[WON]
 
 
 @cache
@@ -169,28 +191,14 @@ def made_for_a_mistake():
     return [(packed(row["lost"]), [packed(row["won"])]) for row in MADE if row["lost"]]
 
 
-def faults(prover_module, patterns_module, mistake=None):
-    searcher, unseen = prover_of(prover_module), new_record(DEPENDENCIES)["unread"]
-
-    def matches(board, layout):
-        nodes, cursors = searcher.patterns, searcher.cursors
-        return patterns_module.matches_pattern(nodes, board, layout, cursors, unseen)
-
-    def is_known(board, layout):
-        """Whether a pattern or the table refutes it, without a search."""
-        prover_module.begin(searcher, board)
-        return prover_module.prove(searcher, layout, searcher.state["positions"] + 1) == EXHAUSTED
+def faults(prover_module, mistake=None):
+    searcher = prover_of(prover_module)
 
     for lost, wins in made_for_a_mistake() + near_misses():
         verdict(*lost, prover_module, mistake)
         for board, layout in wins:
-            layout["unseen"][0] = lost[1]["unseen"][0]
-            if matches(board, layout):
+            if prover_module.is_refuted_by_pattern(searcher, board, layout):
                 yield "a pattern refutes a win"
-    for lost, arrivals in losses_before_a_deal():
-        is_lost = verdict(*lost, prover_module, mistake)[0] == EXHAUSTED
-        if is_lost and not all(is_known(board, lost[1]) for board in arrivals):
-            yield "a way to deal is overlooked"
     small = (found[:2] for found in settled_positions() if found[2] != LOST)
     borderline = (packed(row["position"]) for row in BORDERLINE if row["result"] == "won")
     for start in (*(packed(row["won"]) for row in MADE), *larger_wins(), *small, *borderline):
@@ -198,32 +206,31 @@ def faults(prover_module, patterns_module, mistake=None):
             yield "a win is called lost"
 
 
-def test_no_win_is_rejected_and_no_deal_overlooked():
+def test_no_win_is_rejected():
     assert len(larger_wins()) > 500
     assert sum(len(wins) for _, wins in near_misses()) > 500
-    assert sum(len(arrivals) for _, arrivals in losses_before_a_deal()) > 500
-    assert not any(faults(prover, patterns))
+    assert not any(faults(prover))
 
 
 @pytest.mark.slow
-def test_without_a_mistake_the_mutants_are_the_prover(mutants):
+def test_without_a_mistake_the_mutants_are_the_prover():
     for start in larger_wins()[:100]:
-        assert verdict(*start, mutants[0]) == verdict(*start)
+        assert verdict(*start, import_mutants()) == verdict(*start)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mistake", [*MISTAKES, *MISTAKES_OF_TWO_CHANGES])
-def test_the_check_catches_a_mistake(mutants, mistake):
-    assert any(faults(*mutants, mistake))
+def test_the_check_catches_a_mistake(mistake):
+    assert any(faults(import_mutants(), mistake))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "row", [row for row in MADE if not row["lost"]], ids=lambda row: row["mistake"]
 )
-def test_a_win_that_was_made_for_a_mistake_is_lost_by_it(mutants, row):
+def test_a_win_that_was_made_for_a_mistake_is_lost_by_it(row):
     assert verdict(*packed(row["won"]))[0] == WON
-    assert verdict(*packed(row["won"]), mutants[0], row["mistake"])[0] == EXHAUSTED
+    assert verdict(*packed(row["won"]), import_mutants(), row["mistake"])[0] == EXHAUSTED
 
 
 def steps_of(pool, layout):
@@ -260,11 +267,11 @@ def test_a_sleeping_step_changes_places_with_any_step_that_does_not_wake_it():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("switch", SWITCHES)
-def test_each_reduction_saves_work_and_changes_no_verdict(mutants, switch):
+def test_each_reduction_saves_work_and_changes_no_verdict(switch):
     for deal in 53, 1000115, 1000028, 40:
         start = pack(engine.lay_out(deal, Rules()))
         status, positions = verdict(*start, budget=10**6)
-        without, more = verdict(*start, mutants[0], switch, 10**6)
+        without, more = verdict(*start, import_mutants(), switch, 10**6)
         assert status == without == EXHAUSTED
         if more > positions:
             return
@@ -280,8 +287,8 @@ def test_no_position_on_a_winning_line_is_rejected():
 
 def test_a_path_has_room_for_cards_that_come_loose_again_after_each_deal():
     """The run with bounds checks fails here if it has not."""
-    assert check_lines([1_001_181], Stop()).lines == 1
-    assert own_workspace().narrow.prover.path["count"][2 * CARDS + ROWS + 2]
+    assert verdict(*pack(engine.lay_out(85_881, EVERY_RULES[1])))[0] == WON
+    assert prover_of(prover).state["depth"] > 2 * CARDS + ROWS + 2
 
 
 def test_that_check_rejects_a_lost_position():

@@ -128,7 +128,7 @@ def test_no_solution_repeats_a_position(solver):
 
 
 # The searches' own lines have a loop: that of an easy deal, and that of a later attempt.
-@pytest.mark.parametrize(("deal", "length"), [(1_000_057, 269), (1_012_317, 250)])
+@pytest.mark.parametrize(("deal", "length"), [(1_000_057, 269), (1_048_068, 248)])
 def test_a_loop_is_cut_out_however_the_deal_is_solved(deal, length):
     moves = api.Game.deal(deal).solve().moves
     assert len(moves) == length
@@ -209,9 +209,9 @@ def test_a_long_search_says_how_to_cut_it_short(monkeypatch, capsys):
 def test_bench():
     """Change these counts only together with a change to a search that is meant."""
     assert {name: positions for name, (positions, _) in run_bench().items()} == {
-        "portfolio": 49_169,
-        "narrow": 129_492,
+        "portfolio": 45_956,
+        "narrow": 59_866,
         "best-first": 733_634,
-        "dfs": 407_191,
+        "dfs": 146_822,
         "unpruned": 2_213_554,
     }

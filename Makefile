@@ -49,6 +49,7 @@ lint: $(UV)
 
 speed: $(UV)
 	$(RUN) python -m benchmarks.hermann_speed
+	$(RUN) python -m benchmarks.hermann_speed --hardest
 	$(RUN) python -m benchmarks.hermann_players
 	$(RUN) python -m benchmarks.hermann_points
 	$(RUN) python -m benchmarks.luck

@@ -1,4 +1,4 @@
-"""Hermann's solvers beside the yardstick and release 0.3.0, on one core, in about 20 minutes."""
+"""Hermann's solvers beside the yardstick and release 0.4.0, on one core, in about 20 minutes."""
 
 import io
 import subprocess
@@ -32,15 +32,17 @@ MATCHING_BUDGET = 3_000
 DEALS_IN_A_TURN, SAMPLED_IN_A_TURN = 5_000, 50
 DEALS_SHORTENED = 50
 HARD_DEAL = 1_002_054  # neither solver settles it within the large budget
+HARDEST_DEAL = 2_983_685  # of the two million that release 0.4.0 settled
 PEER = "yardstick, 1e6"
-RELEASE = "0.3.0"
+RELEASE = "0.4.0"
 DEFAULT = "portfolio, default"
 _RELEASES_RUN = """
 import sys, time
 from hermann_solver import api
-api.solve(50, budget=1e5, jobs=1)
+api.solve(50, budget=1e5, jobs=1)  # compiles
 began = time.process_time()
-rows = api.solve(range(*map(int, sys.argv[1:])), budget=1e8, jobs=1).rows
+first, stop, budget = map(int, sys.argv[1:])
+rows = api.solve(range(first, stop), budget=budget or None, jobs=1).rows
 rows.assign(seconds=time.process_time() - began).to_csv(sys.stdout)
 """
 
@@ -71,8 +73,9 @@ def theirs(deals: range) -> TimedRows:
     return TimedRows(rows, rows["seconds"].sum())
 
 
-def released(deals: range) -> TimedRows:
-    command = [sys.executable, "-c", _RELEASES_RUN, str(deals.start), str(deals.stop)]
+def released(deals: range, budget: int | None) -> TimedRows:
+    arguments = deals.start, deals.stop, budget or 0
+    command = [sys.executable, "-c", _RELEASES_RUN, *map(str, arguments)]
     rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=checked_out(RELEASE))))
     return TimedRows(rows, rows["seconds"].iloc[0])
 
@@ -148,12 +151,26 @@ def memory_table(deals: Sequence[int]) -> str:
     return format_table(["Bytes a position on deal", *commands], rows)
 
 
+def hardest_table() -> str:
+    deals = range(HARDEST_DEAL, HARDEST_DEAL + 1)
+    runs = {"portfolio": ours(deals, "portfolio", None), RELEASE: released(deals, None)}
+    rows = (
+        (name, run.rows["result"].item(), run.rows["positions"].item(), f"{run.seconds:.1f}")
+        for name, run in runs.items()
+    )
+    return format_table([f"Deal {HARDEST_DEAL}", "Result", "Positions", "Seconds"], rows)
+
+
 @click.command(help=__doc__)
 @click.option("--first", default=FIRST_DEAL, show_default=True)
 @click.option("--deals", "count", default=DEALS, show_default=True)
-def main(first: int, count: int) -> None:
+@click.option("--hardest", is_flag=True, help="Time the hardest known deal instead.")
+def main(first: int, count: int, hardest: bool) -> None:
     ours([1], "best-first", BUDGET)
-    ours([1], "portfolio", BUDGET)  # all is compiled now
+    ours(range(1, 51), "portfolio", BUDGET)  # all is compiled now
+    if hardest:
+        click.echo(hardest_table())
+        return
 
     # The slow solvers get a sample of the deals.
     runners: dict[str, Callable[[range], TimedRows]] = {
@@ -161,7 +178,8 @@ def main(first: int, count: int) -> None:
         "best-first, 1e6": lambda turn: ours(turn[:SAMPLED_IN_A_TURN], "best-first", BUDGET),
         f"portfolio, {MATCHING_BUDGET}": lambda turn: ours(turn, "portfolio", MATCHING_BUDGET),
         DEFAULT: lambda turn: ours(turn, "portfolio", None),
-        f"{RELEASE}, 1e8": released,
+        f"{RELEASE}, {MATCHING_BUDGET}": lambda turn: released(turn, MATCHING_BUDGET),
+        f"{RELEASE}, default": lambda turn: released(turn, None),
     }
     runs = in_turns(range(first, first + count), runners)
     large = runs[DEFAULT]

@@ -1,6 +1,6 @@
-"""Solve a random sample of the published deals again, and compare the verdicts and positions.
+"""Solve a random sample of the published deals again, and compare the verdicts.
 
-The lengths of the wins are compared too, if the solver's code is the one that made the file.
+Positions and lengths are compared too, if the solver's code is the one that made the file.
 """
 
 from pathlib import Path
@@ -33,9 +33,9 @@ def main(file: Path, deals: int, seed: int | None) -> None:
     if run.is_interrupted:
         raise KeyboardInterrupt
     again = run.rows.set_index("deal")
-    compared = ["result", "positions"]
+    compared = ["result"]
     if run.settings["code"] == settings["code"]:
-        compared.append("length")
+        compared += ["positions", "length"]
     differences = sample[compared].compare(again[compared], result_names=("published", "now"))
     if len(differences):
         raise click.ClickException(f"these deals differ:\n{differences.to_string()}")

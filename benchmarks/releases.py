@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-COMMITS = {"0.3.0": "a816e36", "0.4.0": "576b671"}
+COMMITS = {"0.4.0": "576b671"}
 
 
 @cache

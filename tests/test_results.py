@@ -137,7 +137,7 @@ def test_a_sample_of_the_published_deals_is_solved_alike():
 def test_the_recheck_names_a_deal_that_differs(tmp_path, column, wrong):
     deals = pd.read_parquet(recheck.PUBLISHED, filters=[("deal", "<", 1_000_004)])
     now = api.solve(deals["deal"].tolist())
-    deals = deals.assign(length=now.rows["length"], code=now.settings["code"])
+    deals = deals.assign(**now.rows[["positions", "length"]], code=now.settings["code"])
     deals.loc[1, column] = wrong
     deals.to_parquet(tmp_path / "deals.parquet")
     result = invoke(recheck.main, tmp_path / "deals.parquet")

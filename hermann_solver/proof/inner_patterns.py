@@ -24,7 +24,7 @@ from hermann_solver.proof.open_runs import OpenRuns, is_open, label_of
 from hermann_solver.proof.refutations import RESERVE, SLOT, Dependencies
 
 WAYS = 4  # the slots for one surface
-SLOTS = 1 << 17
+SLOTS = 1 << 19
 _RUNS_IN_A_WORD = 6
 
 USE = np.dtype([("stores", np.int64), ("salt", np.uint64)])

@@ -27,6 +27,7 @@ from hermann_solver.proof.open_runs import (
     Cover,
     OpenRuns,
     add_copies,
+    avoids_the_bars,
     close_forced_runs,
     close_run,
     closed_run,
@@ -57,8 +58,9 @@ def deal_openly(
     for index in range(COLUMNS):
         if has_bit(cover["open"], index):
             _meet_the_card(cover, pool, index, layout["stock"][deal, index], odometer)
-    if not close_forced_runs(open_runs, layout, deal):
+    if not avoids_the_bars(cover, layout, deal):
         return False
+    close_forced_runs(open_runs, deal)
     copy_record(arrival, pool["board"])
     for index in range(COLUMNS):
         if cover["head"][index] != NO_RUN:

@@ -15,6 +15,7 @@ import numpy as np
 from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.records import copy_record, on_stack
 from dealkit.jit.splitmix import two_hashes
 from hermann_solver.compiled.board import ROWS, Layout
 from hermann_solver.compiled.column import (
@@ -27,6 +28,7 @@ from hermann_solver.compiled.column import (
     UNSEEN,
     Card,
     CardSet,
+    Column,
     Run,
     cards_of,
     head_of,
@@ -113,13 +115,18 @@ def outline(
     """The heads, the tails and the cards that a run, open or not, can have."""
     if not is_open(run):
         return 1 << head_of(run), 1 << tail_of(run), cards_of(run)
-    cover = open_runs["covers"][deal_of(run)]
+    heads, tails, cards = _outline(open_runs["covers"][deal_of(run)], index)
+    return heads, tails & ~barred_tail(layout, deal_of(run), index), cards
+
+
+@inline
+def _outline(cover: Cover, index: int) -> tuple[CardSet, CardSet, CardSet]:
     heads = waiting = heads_for(cover, index)
     tails = cards = 0
     while waiting:
         head, waiting = lowest_bit(waiting), without_lowest_bit(waiting)
         tails, cards = tails | tails_for(cover, head), cards | _reach(cover, head)
-    return heads, tails & ~barred_tail(layout, deal_of(run), index), cards
+    return heads, tails, cards
 
 
 # Closing runs.
@@ -149,13 +156,46 @@ def close_run(cover: Cover, index: int, head: Card, tail: Card) -> None:
     cover["open"] ^= 1 << index
 
 
-@kernel
-def close_forced_runs(open_runs: OpenRuns, layout: Layout, deal: int) -> bool:
-    """Close those that have one choice, so that more equal states have equal keys.
+@inline
+def barred_runs(cover: Cover, layout: Layout, deal: int) -> int:
+    """The columns whose open runs have a barred choice."""
+    columns, barred = int(cover["open"]), 0
+    while columns:
+        index, columns = lowest_bit(columns), without_lowest_bit(columns)
+        tail = barred_tail(layout, deal, index) & cover["tails"][0]
+        if tail:
+            _, tails, _ = _outline(cover, index)
+            barred |= (tails & tail != 0) << index
+    return barred
 
-    Return False if that choice is barred for some run, which then stays open.
+
+@kernel
+def avoids_the_bars(cover: Cover, layout: Layout, deal: int) -> bool:
+    """Whether the runs can all be closed with no barred tail.
+
+    If not, the state stands for no real position, and its search could be of any length.
     """
-    cover, is_possible = open_runs["covers"][deal], True
+    columns = barred_runs(cover, layout, deal)
+    if not columns:
+        return True
+    index, rest = lowest_bit(columns), on_stack(COVER)
+    heads = heads_for(cover, index)
+    while heads:
+        head, heads = lowest_bit(heads), without_lowest_bit(heads)
+        tails = tails_for(cover, head) & ~barred_tail(layout, deal, index)
+        while tails:
+            copy_record(rest, cover)
+            close_run(rest, index, head, lowest_bit(tails))
+            if avoids_the_bars(rest, layout, deal):
+                return True
+            tails = without_lowest_bit(tails)
+    return False
+
+
+@kernel
+def close_forced_runs(open_runs: OpenRuns, deal: int) -> None:
+    """Close those that have one choice, so that more equal states have equal keys."""
+    cover = open_runs["covers"][deal]
     heads, columns = int(cover["heads"][0]), int(cover["open"])
     while columns:
         index, columns = lowest_bit(columns), without_lowest_bit(columns)
@@ -165,30 +205,38 @@ def close_forced_runs(open_runs: OpenRuns, layout: Layout, deal: int) -> bool:
             remove_copies(cover["heads"], heads)
             cover["head"][index] = lowest_bit(heads)
         tails = tails_for(cover, cover["head"][index])
-        if tails == barred_tail(layout, deal, index):
-            is_possible = False
-        elif not without_lowest_bit(tails):
+        if not without_lowest_bit(tails):
             close_run(cover, index, cover["head"][index], lowest_bit(tails))
     _renew_key(open_runs, deal)
-    return is_possible
 
 
 @kernel
 def choose_run(
     pool: Pool, open_runs: OpenRuns, layout: Layout, deal: int, index: int, head: Card, tail: Card
-) -> None:
-    """Close a run of a state, and with it those that are then forced."""
+) -> bool:
+    """Close a run of a state, and those that it forces, unless it forces a barred tail."""
     cover = open_runs["covers"][deal]
     closed = int(cover["open"])
     close_run(cover, index, head, tail)
-    close_forced_runs(open_runs, layout, deal)
+    if not avoids_the_bars(cover, layout, deal):
+        return False
+    close_forced_runs(open_runs, deal)
     closed ^= cover["open"]
     while closed:
         index, closed = lowest_bit(closed), without_lowest_bit(closed)
-        column, shift = pool["board"]["columns"][index], BURIED_BITS
-        while (column >> shift) & RUN_MASK != open_run(deal):
-            shift += RUN_BITS
+        column = pool["board"]["columns"][index]
+        shift = BURIED_BITS + RUN_BITS * runs_above(column, deal)
         replace_column(pool, index, column ^ ((open_run(deal) ^ closed_run(cover, index)) << shift))
+    return True
+
+
+@inline
+def runs_above(column: Column, deal: int) -> int:
+    """How many lie on its open run of this deal."""
+    count = 0
+    while (column >> (BURIED_BITS + RUN_BITS * count)) & RUN_MASK != open_run(deal):
+        count += 1
+    return count
 
 
 # Telling open runs apart.

@@ -13,7 +13,7 @@ from dealkit.jit.bits import has_bit, lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
 from hermann_solver.compiled.board import BOARD, CARDS, ROWS, Board, Layout, take_run
-from hermann_solver.compiled.column import SERIES, top_run, without_top_run
+from hermann_solver.compiled.column import SERIES, CardSet, top_run, without_top_run
 from hermann_solver.compiled.moves import wanted_cards
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.odometer import ODOMETER, begin_passes, next_pass
@@ -40,12 +40,14 @@ from hermann_solver.proof.open_deals import deal_openly, write_arrangement
 from hermann_solver.proof.open_runs import (
     OPEN_RUNS,
     OpenRuns,
+    barred_runs,
     barred_tail,
     choose_run,
     deal_of,
     heads_for,
     is_open,
     outline,
+    runs_above,
     tails_for,
 )
 from hermann_solver.proof.order import sort_steps
@@ -204,7 +206,9 @@ def prove(prover: Prover, layout: Layout, limit: int) -> Status:
             if not _has_a_child(frame, open_runs, layout):
                 _end_step(frame, layout)
                 continue
-            _make_child(path, depth, layout)
+            if not _make_child(path, depth, layout):
+                _pass_barred_child(frame, child["open_runs"], layout)
+                continue
             asleep = frame["dependencies"]["asleep"] | frame["loosened"]
             asleep = still_asleep(pool, step, asleep)
         elif state["positions"] >= limit:
@@ -323,7 +327,7 @@ def _look_beneath(frame: Record, source: int) -> None:
 
 @inline
 def _has_a_child(frame: Record, open_runs: OpenRuns, layout: Layout) -> bool:
-    """Find the next choice of the step at hand. An open run may have only barred ones."""
+    """Find the next choice of the step at hand. A head may have only a barred tail."""
     children, source = frame["children"], step_source(frame["steps"][frame["tried"]])
     if not children["heads"]:  # it is the step's first child
         children["deal"], children["lacking"], children["asleep"] = NO_DEAL, 0, 0
@@ -347,17 +351,19 @@ def _has_a_child(frame: Record, open_runs: OpenRuns, layout: Layout) -> bool:
 
 
 @inline
-def _make_child(path: Records, depth: int, layout: Layout) -> None:
+def _make_child(path: Records, depth: int, layout: Layout) -> bool:
+    """False if the choice leaves no way round the bars."""
     frame, child = path[depth], path[depth + 1]
     step, children = frame["steps"][frame["tried"]], frame["children"]
     copy_record(child["pool"], frame["pool"])
     if children["deal"] != NO_DEAL:
         open_runs = _own_open_runs(path, depth + 1)
         head, tail = lowest_bit(children["heads"]), lowest_bit(children["tails"])
-        choose_run(
-            child["pool"], open_runs, layout, children["deal"], step_source(step), head, tail
-        )
+        deal, source = children["deal"], step_source(step)
+        if not choose_run(child["pool"], open_runs, layout, deal, source, head, tail):
+            return False
     take_pool_step(child["pool"], layout, step)
+    return True
 
 
 @inline
@@ -397,14 +403,36 @@ def _pass_child(
         return
     children["lacking"] = children["lacking"] | dependencies["lacking"]
     children["asleep"] = children["asleep"] | dependencies["asleep"]
-    if children["deal"] != NO_DEAL:
+    needless = 0
+    if (
+        children["heads"]
+        and without_lowest_bit(children["tails"])
+        and pool["board"]["stage"] == ROWS
+    ):
         deal, tail = children["deal"], lowest_bit(children["tails"])
-        children["tails"] = without_lowest_bit(children["tails"])
-        if children["tails"] and pool["board"]["stage"] == ROWS:
-            cover = path[frame["holder"]]["open_runs"]["covers"][deal]
-            children["tails"] &= ~needless_tails(pool, cover, layout, deal, tail, dependencies)
-        if not children["tails"]:
-            children["heads"] = without_lowest_bit(children["heads"])
+        cover = path[frame["holder"]]["open_runs"]["covers"][deal]
+        needless = needless_tails(pool, cover, layout, deal, tail, dependencies)
+    _pass_choice(frame, layout, needless)
+
+
+@inline
+def _pass_barred_child(frame: Record, childs_runs: OpenRuns, layout: Layout) -> None:
+    """It is refuted by a look at the runs that have a barred choice."""
+    pool, unread, deal = frame["pool"], frame["dependencies"]["unread"], frame["children"]["deal"]
+    columns = barred_runs(childs_runs["covers"][deal], layout, deal)
+    while columns:
+        index, columns = lowest_bit(columns), without_lowest_bit(columns)
+        beneath = pool["heights"][index] - 1 - runs_above(pool["board"]["columns"][index], deal)
+        unread[index] = min(unread[index], beneath)
+    _pass_choice(frame, layout, 0)
+
+
+@inline
+def _pass_choice(frame: Record, layout: Layout, needless: CardSet) -> None:
+    children = frame["children"]
+    children["tails"] = without_lowest_bit(children["tails"]) & ~needless
+    if not children["tails"]:
+        children["heads"] = without_lowest_bit(children["heads"])
     if not children["heads"]:
         _end_step(frame, layout)
 

@@ -55,7 +55,7 @@ def add_dependencies(dependencies: Dependencies, more: Dependencies) -> None:
 
 
 # Most states are met again soon or never, and a small table stays in the processor's cache.
-FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 18
+FEWEST_SLOTS, MOST_SLOTS = 1 << 14, 1 << 20
 STORES_FOR_A_SLOT = 8  # after which twice as many slots are used
 
 SLOT = np.dtype([("check", np.uint64), ("dependencies", DEPENDENCIES)], align=True)

@@ -20,6 +20,7 @@ FIRST_ATTEMPT = 20_000  # positions
 GROWTH = 1.1  # from one attempt to the next
 PROVERS_SHARE = 1.0  # its positions for each of a narrow search, at first
 SHARE_GROWTH = 1.15  # the longer no win is found, the likelier is a loss
+LARGEST_SHARE = 6.0  # a win may yet lie far down the prover's way
 SHAKE = 0.5  # the most by which a number changes, as a share of itself
 
 
@@ -109,7 +110,7 @@ class Portfolio(Search):
     def _give_the_prover_a_turn(self) -> None:
         if self._proves:
             self._proof_until += round(self._share * self._length)
-            self._share *= SHARE_GROWTH
+            self._share = min(self._share * SHARE_GROWTH, LARGEST_SHARE)
 
 
 def shaken_guide(rng: Random) -> Weights:

@@ -174,14 +174,15 @@ MISTAKES_OF_REACH = {
     "the last cleared columns stay empty": ("open_deals", "empty > 0", "filled == 0"),
     "a run with two choices is forced": (
         "open_runs",
-        "without_lowest_bit(tails)",
-        "without_lowest_bit(without_lowest_bit(tails))",
+        "not without_lowest_bit(tails)",
+        "(not without_lowest_bit(without_lowest_bit(tails)))",
     ),
-    "a barred tail drops the deal": (
+    "a barred choice drops the deal": (
         "open_runs",
-        "tails == barred_tail(layout, deal, index)",
-        "(tails & barred_tail(layout, deal, index)) != 0",
+        "tails_for(cover, head) & ~barred_tail(layout, deal, index)",
+        "0",
     ),
+    "a barred child looks at nothing": ("prover", "min(unread[index], beneath)", "unread[index]"),
     "a key leaves out the open runs": ("open_runs", 'cover["open"] != 0', "False"),
     "a label leaves out the tails": (
         "open_runs",

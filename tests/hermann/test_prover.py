@@ -291,6 +291,11 @@ def test_a_path_has_room_for_cards_that_come_loose_again_after_each_deal():
     assert prover_of(prover).state["depth"] > 2 * CARDS + ROWS + 2
 
 
+def test_no_time_goes_into_a_state_whose_every_member_has_a_barred_tail():
+    """In this deal, such a state has billions of successors."""
+    assert verdict(*pack(engine.lay_out(2_015_088, Rules())))[0] == EXHAUSTED
+
+
 def test_that_check_rejects_a_lost_position():
     prover.forget(searcher := prover_of(prover))
     start, line = pack(engine.lay_out(21, Rules())), np.array([DEAL], np.int16)

@@ -212,6 +212,6 @@ def test_bench():
         "portfolio": 45_956,
         "narrow": 59_866,
         "best-first": 733_634,
-        "dfs": 146_822,
+        "dfs": 119_347,
         "unpruned": 2_213_554,
     }

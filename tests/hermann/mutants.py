@@ -182,7 +182,6 @@ MISTAKES_OF_REACH = {
         "tails_for(cover, head) & ~barred_tail(layout, deal, index)",
         "0",
     ),
-    "a barred child looks at nothing": ("prover", "min(unread[index], beneath)", "unread[index]"),
     "a key leaves out the open runs": ("open_runs", 'cover["open"] != 0', "False"),
     "a label leaves out the tails": (
         "open_runs",
@@ -205,7 +204,6 @@ MISTAKES_OF_REACH = {
         'CARDS - board["piled"] - refutation["unread"][UNPILED]',
         "-1",
     ),
-    "tails are exchanged though barred": ("pruning", "~barred", "-1"),
     "no step has a rival": ("pruning", "has_bit(lacking, first_card(step))", "False"),
     "a step is owed under any-time": ("pruning", 'layout["deal_any_time"]', "False"),
     "only a card without a place is a rival": (

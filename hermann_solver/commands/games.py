@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import click
+from click.core import ParameterSource
 
 from dealkit.cli.completion import any_file
 from dealkit.cli.help import command
@@ -24,7 +25,7 @@ from dealkit.prose import counted
 from hermann_solver.commands.shared import rule_option
 from hermann_solver.plain.moves import format_line
 from hermann_solver.plain.moves_file import read_line
-from hermann_solver.plain.position import PACK, Rules
+from hermann_solver.plain.position import PACK, Position, Rules
 from hermann_solver.plain.position_file import NOT_WON, format_position
 from hermann_solver.plain.record import Record
 from hermann_solver.plain.saved_game import load_game
@@ -81,13 +82,14 @@ def replay(
         click.echo(format_position(end))
 
 
-@command("hermann hint 7", "hermann hint position.txt --top 2")
+@command("hermann hint 7", "hermann hint position.txt --top 2", "hermann hint 7 --method")
 @click.argument("deal", shell_complete=any_file)
+@click.option("--method", is_flag=True, help="Score the best lines by the method of points.")
 @click.option(
     "--top",
     type=Count(1, MOST_HINTS),
     default=DEFAULT_HINTS,
-    help=f"The most moves to list.  [default: {DEFAULT_HINTS}]",
+    help=f"The most moves or lines to list.  [default: {DEFAULT_HINTS}]",
 )
 @click.option(
     "--effort",
@@ -99,13 +101,23 @@ def replay(
 @rule_option
 @json_option
 def hint(
-    deal: str, top: int, effort: int, seed: int, variants: Sequence[str], as_json: bool
+    deal: str,
+    method: bool,
+    top: int,
+    effort: int,
+    seed: int,
+    variants: Sequence[str],
+    as_json: bool,
 ) -> None:
     """Suggest the best moves, from the cards in sight.
 
     DEAL is a deal number or a position file. The file may have ?? for unseen cards.
     """
     position = load_position(deal, variants, may_be_unseen=True)
+    if method:
+        _refuse_beside_the_method("effort", "seed")
+        _print_the_method(position, top, as_json)
+        return
 
     from dealkit.batch.printout import Printout
     from dealkit.cli.program import interruptibly
@@ -135,6 +147,39 @@ def hint(
         click.echo(why_no_plan(advice))
     else:
         click.echo(Printout(*advice_in_words(advice)).text(style_of_output()))
+
+
+def _refuse_beside_the_method(*options: str) -> None:
+    for option in options:
+        if click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT:
+            raise InputError(f"--method makes no guesses, so it takes no --{option}")
+
+
+def _print_the_method(position: Position, top: int, as_json: bool) -> None:
+    from dealkit.batch.printout import Printout
+    from dealkit.cli.program import interruptibly
+    from dealkit.cli.styles import style_of_output
+    from hermann_solver.advice.method import best_lines
+    from hermann_solver.terminal.method_text import NO_LINE, method_in_words
+
+    lines = interruptibly(lambda: best_lines(position, top))
+    if as_json:
+        listed = [
+            {
+                "moves": format_line(line.moves),
+                "steps": list(map(format_line, line.steps)),
+                "terms": line.terms,
+                "points": line.points,
+            }
+            for line in lines
+        ]
+        echo_json({"lines": listed, "won": position.is_won}, {"rules": position.rules._asdict()})
+    elif position.is_won:
+        click.echo("The game is won.")
+    elif not lines:
+        click.echo(NO_LINE)
+    else:
+        click.echo(Printout(*method_in_words(lines)).text(style_of_output()))
 
 
 @command("hermann play --winnable", "hermann play 7 --rule deal=any-time")

@@ -24,12 +24,13 @@ from hermann_solver.plain.words import (
 from hermann_solver.players.defaults import HINT_EFFORT
 from hermann_solver.terminal import real_cards
 from hermann_solver.terminal.advice_text import NO_WAY_FORWARD, format_hint, moves_in_short
+from hermann_solver.terminal.method_text import format_method
 from hermann_solver.terminal.prompts import Leaving, Prompts, split_command
 from hermann_solver.terminal.screen import Screen
 
 HELP = """\
-7 6, 7 p  move from column 7 to 6; to the pile    h       hint
-7 6 2     move just the last 2 cards              p, n    play its plan; a move
+7 6, 7 p  move from column 7 to 6; to the pile    h, m    hint; method of points
+7 6 2     move just the last 2 cards              p, n    play h's plan; a move
 6d, 6d 3  move the 6♦; to column 3                w       can this still be won?
 d         deal                                    s FILE  save
 u, u 5    undo a move; five. redo, restart, new   r, q    resign; quit
@@ -139,6 +140,8 @@ class TerminalGame:
             if line.lower() in ("?", "help"):
                 note = f"{self._rules}\n\n{self._help}\nEnter shows the cards."
                 shown = None  # it has no room beside the rules
+            elif line.lower() in ("m", "method"):
+                note = format_method(self.record.position)
             elif self.advice or self.has_real_cards:
                 note = format_hint(self._hint(), self._warning())
             line = self.prompts.ask(f"Move {len(self.record.moves) + 1}", shown, note)
@@ -149,7 +152,7 @@ class TerminalGame:
 
     def _obey(self, line: str) -> None:
         match split_command(line):
-            case "" | "?" | "help", "":
+            case "" | "?" | "help" | "m" | "method", "":
                 pass
             case "u" | "undo", count:
                 self._undo(count)

@@ -235,4 +235,5 @@ def _resumed(deal: str, has_real_cards: bool, variants: Sequence[str]) -> Record
         raise InputError(f"{deal}: some cards are unseen; add --table to be asked for them")
     if has_real_cards and not record.start.has_unseen_cards:
         record.forget(record.position)
+    record.is_resigned = False
     return record

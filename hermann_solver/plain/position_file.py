@@ -26,7 +26,7 @@ NOT_WON = "Legal, but not won:"  # begins the line that `replay` prints above a 
 MOST_CARDS_NAMED = 6
 # A saved game has these lines too, which tell how the position came about.
 HISTORY_LINE = re.compile(
-    r"\s*(?:(deal(?=\W+\d)|moves|begun)\s*:|(start)\s(?=.*:))(.*)", re.IGNORECASE
+    r"\s*(?:(deal(?=\W+\d)|moves|begun|ended)\s*:|(start)\s(?=.*:))(.*)", re.IGNORECASE
 )
 
 _COLUMN_LABELS = [str(number) for number in range(1, COLUMNS + 1)]

@@ -80,6 +80,7 @@ class Record:
     moves: list[Move] = field(default_factory=list)
     deal: int | None = None  # the number that gives `start`
     begun: Move | None = None  # the move after these, while it waits for a card to be named
+    is_resigned: bool = False
 
     @classmethod
     def of_deal(cls, deal: int, rules: Rules) -> Self:

@@ -29,6 +29,8 @@ def format_game(record: Record) -> str:
     lines += [f"moves: {some}" for some in moves]
     if record.begun:
         lines.append(f"begun: {record.begun}")
+    if record.is_resigned:
+        lines.append("ended: resigned")
     return "\n".join(lines) + "\n"
 
 
@@ -59,12 +61,16 @@ def parse_game(text: str, variants: Sequence[str] = ()) -> Record:
     if format_position(record.position) != format_position(written.position):
         raise InputError(
             "the moves do not lead to the position in the file. To go on from the position alone,"
-            " delete the lines that begin with deal, start or moves"
+            " delete the lines that begin with deal, start, moves or ended"
         )
     if begun := _moves(text, "begun"):
         record.begun = begun[0]
         if len(begun) > 1 or not record.unnamed():
             raise InputError("'begun:' is for one move, which waits for a card to be named")
+    ended = words("\n".join(_lines(text, "ended")).lower())
+    if ended not in ([], ["resigned"]):
+        raise InputError("the only ending that a saved game may have is 'ended: resigned'")
+    record.is_resigned = bool(ended)
     return record
 
 

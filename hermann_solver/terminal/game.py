@@ -50,6 +50,8 @@ _VARIANTS = {
 }
 HELP_WITH_REAL_CARDS = f"{HELP}\nc 9h 9d corrects a 9♥ that is really the 9♦."
 
+MOST_HINTS_RETRACED = 10  # a player who has left so many plans in a row is following none
+
 
 class _GameOver(Exception):  # noqa: N818, as it is no error
     """The player resigns."""
@@ -61,6 +63,10 @@ class _NewGame(Exception):  # noqa: N818
     def __init__(self, record: Record) -> None:
         super().__init__()
         self.record = record
+
+
+def _hidden_cards(position: Position) -> int:
+    return len(position.stock) + sum(len(column.down) for column in position.columns)
 
 
 class TerminalGame:
@@ -82,7 +88,7 @@ class TerminalGame:
 
     def _take_up(self, record: Record) -> None:
         self.record = record
-        self.prompts = Prompts(record, self.has_real_cards, self.screen)
+        self.prompts = Prompts(record, self.has_real_cards, self.seed, self.screen)
         self._undone: list[Move] = []  # for redo, in the order of play
         self._losing: dict[tuple[str, Move], str] = {}  # what a post-mortem said, by view and move
         self.advice: Advice | None = None  # on the screen: what is left of a plan, or a dead end
@@ -99,12 +105,16 @@ class TerminalGame:
         """Return the next game, if the player wants one."""
         if self.record.deal:
             self.screen.say(f"Deal {self.record.deal}")
+        made = len(self.record.moves)
         if self.record.unnamed():
             self.screen.say(real_cards.HELP)
             real_cards.name_cards(self.record, self.prompts)
         if not self.record.position.is_won:
             self.screen.say(self._help)
-            self._look_ahead()
+        if len(self.record.moves) > made:  # a saved game's begun move
+            self._finish_move(is_on_plan=False)
+        elif not (self.record.position.is_won or self._look_ahead()) and self.has_real_cards:
+            self._take_up_the_plan()
         try:
             self._take_commands()
             self._offer_to_keep_the_win()
@@ -174,8 +184,10 @@ class TerminalGame:
             case "w", "":
                 self.screen.say(can_it_be_won(self.record.position))
             case "r" | "resign", "":
+                self.record.is_resigned = True
                 if not self._offer_a_post_mortem():
                     raise _GameOver
+                self.record.is_resigned = False
             case command, cards if command in real_cards.CORRECTING and self.has_real_cards:
                 real_cards.correct(self.record, self.prompts, cards)
                 real_cards.name_cards(self.record, self.prompts)
@@ -230,7 +242,13 @@ class TerminalGame:
                 self._undone.clear()
             after = record.position
             is_on_plan = self._tick_off(move)
-        events = happenings(record.position_after(made), record.moves[-1], after)
+        self._finish_move(is_on_plan)
+
+    def _finish_move(self, is_on_plan: bool) -> None:
+        """Tell what has happened by itself, and look at where the move has led."""
+        record = self.record
+        before = record.position_after(len(record.moves) - 1)
+        events = happenings(before, record.moves[-1], record.position)
         if told := [happening_in_words(event) for event in events if event.kind != "turned"]:
             self.screen.say(" ".join(told))
         if not is_on_plan and self._look_ahead():
@@ -247,6 +265,25 @@ class TerminalGame:
         )
         self.advice = Advice([rest])
         return True
+
+    def _take_up_the_plan(self) -> None:
+        """In a resumed game, find what is left of the hint that was being followed.
+
+        A plan ends at a new card, so the hints since the last one are worked out again.
+        """
+        record = self.record
+        hidden = _hidden_cards(record.position)
+        first = len(record.moves)
+        while first and _hidden_cards(record.position_after(first - 1)) == hidden:
+            first -= 1
+        hints = 0
+        for place in range(first, len(record.moves)):
+            if not self.advice:
+                if hints == MOST_HINTS_RETRACED:
+                    return
+                hints += 1
+                self.advice = advise(record.position_after(place), 1, HINT_EFFORT, self.seed)
+            self._tick_off(record.moves[place])
 
     def _look_ahead(self) -> bool:
         """Drop the hint for the last position, and tell whether this one is a dead end."""

@@ -1,6 +1,7 @@
 """Asking the player, who may save or quit at any question."""
 
 import os
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -29,17 +30,23 @@ def split_command(line: str) -> tuple[str, str]:
 
 
 class Prompts:
-    def __init__(self, record: Record, has_real_cards: bool, screen: Screen) -> None:
+    def __init__(self, record: Record, has_real_cards: bool, seed: int, screen: Screen) -> None:
         self.screen = screen
         self.record = record
         self.has_real_cards = has_real_cards
-        self.first_text = format_game(record)
+        self.seed = seed  # of the hints
+        self.first_text = self._cards_and_moves
         self.saved: dict[Path, str] = {}
         self.is_discarded = False  # the player has said that they want no file
 
     @property
     def is_saved(self) -> bool:
-        return format_game(self.record) in (self.first_text, *self.saved.values())
+        return self._cards_and_moves in (self.first_text, *self.saved.values())
+
+    @property
+    def _cards_and_moves(self) -> str:
+        """Resigning alone is not worth another file."""
+        return format_game(replace(self.record, is_resigned=False))
 
     def ask(self, question: str, position: Position | None = None, note: str = "") -> str:
         """The first line that neither saves nor quits. The note is shown with each asking."""
@@ -107,20 +114,20 @@ class Prompts:
             self._write(path)
 
     def _write(self, path: Path) -> None:
-        text = format_game(self.record)
         try:
-            write_whole(path, text)
+            write_whole(path, format_game(self.record))
         except InputError as error:
             self.screen.say(f"No: {error}.")
             return
-        self.saved[path] = text
+        self.saved[path] = self._cards_and_moves
         self.screen.say(f"Saved. {self._use_of(path)}", may_wrap=False)
 
     def _use_of(self, path: Path) -> str:
         if self.record.position.is_won:
             return f"View it with: hermann replay {_as_argument(path)} --html win.html"
         if self.has_real_cards:
-            return f"Resume with: hermann play {_as_argument(path)} --table"
+            seed = f" --seed {self.seed}" if self.seed else ""
+            return f"Resume with: hermann play {_as_argument(path)} --table{seed}"
         return f"Resume with: hermann play {_as_argument(path)}"
 
     def _may_write(self, path: Path) -> bool:

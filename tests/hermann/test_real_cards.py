@@ -9,7 +9,7 @@ from hermann_solver.plain.position_file import format_position, read_position
 from hermann_solver.plain.saved_game import read_game
 from hermann_solver.plain.words import happenings
 from tests.hermann.playing import START, hinting, play, winning_line, written
-from tests.support import refusal, run_json
+from tests.support import FAULTS, refusal, run_json
 
 LAYOUT = "8s 9h 9c kc 3d qc 6c 5d 8d qh qc"
 FIRST_ROW = [str(card) for card in START.stock[:COLUMNS]]
@@ -170,6 +170,21 @@ def test_saving_and_quitting_at_every_prompt_loses_no_card(after, count):
     output = play("--table", *ANY_TIME, typing=[*LINES[:count], "s part.txt", "q", "unread"])
     assert "unread" not in output
     assert after(*LINES[count:], arguments=["part.txt"])[1] == seen("deal", "any-time")
+
+
+def test_a_resumed_move_tells_what_happens_by_itself():
+    output = play(FAULTS / "table_resume.txt", "--table", typing=["ks", "2h"])
+    assert "The K♠ from column 3 starts the pile." in output
+
+
+def test_a_resumed_game_goes_on_with_the_plan():
+    plan = parse_line("8S:1-2 9C:3-1")
+    with hinting(plan):
+        unbroken = play("--table", "--seed", 5, typing=[LAYOUT, "n", "s part.txt", "q"])
+        resumed = play("part.txt", "--table", "--seed", 5, typing=["q"])
+    assert "Resume with: hermann play part.txt --table --seed 5" in unbroken
+    assert "Hint: move the 9♣" in resumed
+    assert resumed.partition("Hint:")[2] == unbroken.rpartition("Hint:")[2]
 
 
 def test_a_card_that_was_named_before_saving_can_be_taken_back(after):

@@ -16,6 +16,7 @@ _SETTING = re.compile(r"^([a-z_]+): +(.*)", re.MULTILINE)
 class MovesFile(NamedTuple):
     moves: str
     settings: dict[str, str]
+    answer: str = ""  # the first paragraph of a printout, on one line
 
     def assignments(self, setting: str) -> list[str]:
         """The parts of a setting such as `rules: deal=stuck pile=runs`, if the file has it."""
@@ -47,10 +48,11 @@ def split_printout(text: str, parse_move: Callable[[str], object]) -> MovesFile:
         items = [] if is_other else words(paragraph)  # a note or a setting may name moves
         return 2 * sum(can_read(parse_move, item) for item in items) > len(items)
 
-    paragraphs = list(filter(is_mostly_moves, re.split(r"\n\s*\n", text)))
+    every = re.split(r"\n\s*\n", text.strip())
+    paragraphs = list(filter(is_mostly_moves, every))
     if not paragraphs:
         raise InputError("this output has no moves: they are printed for one deal, with --moves")
     settings = dict(_SETTING.findall(text))
     if deal := _DEAL.search(text):
         settings["deal"] = deal[1]
-    return MovesFile("\n".join(paragraphs), settings)
+    return MovesFile("\n".join(paragraphs), settings, " ".join(every[0].split()))

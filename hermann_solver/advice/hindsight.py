@@ -27,7 +27,7 @@ class PostMortem(NamedTuple):
 
 def first_winnable(deal: int, rules: Rules) -> int:
     """The first deal from this one on that the solver wins."""
-    while _result(engine.lay_out(deal, rules)) != "won":
+    while result_of(engine.lay_out(deal, rules)) != "won":
         deal = deal % LAST_DEAL + 1
     return deal
 
@@ -39,7 +39,7 @@ def can_it_be_won(position: Position) -> str:
         "won": "Yes: with every card known, this can still be won.",
         "lost": "No: even with every card known, this can no longer be won.",
         "unknown": f"The solver could not tell within {BUDGET:,} positions.",
-    }[_result(position)]
+    }[result_of(position)]
 
 
 def post_mortem(record: Record, seed: int) -> PostMortem:
@@ -47,7 +47,7 @@ def post_mortem(record: Record, seed: int) -> PostMortem:
 
     @cache
     def result(place: int) -> str:
-        return _result(record.position_after(place))
+        return result_of(record.position_after(place))
 
     end = len(record.moves)
     if result(end) == "won":
@@ -92,7 +92,7 @@ def _better_move(position: Position, made: Move, seed: int) -> tuple[Move, str]:
         doubt = f"That could hardly have been known: {hint} makes your move too."
     else:
         plan = options[0].plan
-        result = _result(engine.replay(position, plan))
+        result = result_of(engine.replay(position, plan))
         if result == "won":
             return plan[0], f"That could have been known: {hint} finds it."
         if result == "lost":
@@ -107,5 +107,5 @@ def _first_of_a_win(position: Position) -> Move:
     return parse_move(Game(position).solve(BUDGET, shorten=True).moves[0])
 
 
-def _result(position: Position) -> str:
+def result_of(position: Position) -> str:
     return Game(position).solve(BUDGET).result

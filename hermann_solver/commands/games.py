@@ -65,19 +65,21 @@ def replay(
     refuse_to_overwrite({"--html": html}, moves_file, Path(deal))
     if html:
         check_page_name(html)
-    name, start, line, end = read_line(deal, moves_file, variants)
+    line = read_line(deal, moves_file, variants)
+    end = line.end
+    moves = counted(len(line.moves), "move")
     if html:
+        from dealkit.cli.program import interruptibly
         from hermann_solver.pages.viewer import viewer_page
 
-        write_whole(html, viewer_page(name, start, line))
+        write_whole(html, interruptibly(lambda: viewer_page(line)))
     if as_json:
-        result = {"piled": len(end.pile), "won": end.is_won, "length": len(line)}
-        echo_json(result, {"rules": start.rules._asdict()})
+        result = {"piled": len(end.pile), "won": end.is_won, "length": len(line.moves)}
+        echo_json(result, {"rules": end.rules._asdict()})
     elif end.is_won:
-        click.echo(f"Won in {counted(len(line), 'move')}: all {len(PACK)} cards are on the pile.")
+        click.echo(f"Won in {moves}: all {len(PACK)} cards are on the pile.")
     else:
         piled = counted(len(end.pile), "card")
-        moves = counted(len(line), "move")
         click.echo(f"{NOT_WON} {piled} piled in {moves}.\n")
         click.echo(format_position(end))
 

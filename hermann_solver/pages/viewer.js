@@ -73,6 +73,7 @@ function show(number) {
   );
   byId("order").replaceChildren(...drawOrder(step.stock));
   byId("laying-out").hidden = shown > 0;
+  byId("grey").hidden = !byId("reveal").checked;
 
   // The page scrolls rather than make the type too small to read.
   const back = byId("reveal").checked ? STRIP : BACK;

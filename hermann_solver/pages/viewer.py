@@ -8,9 +8,11 @@ from dealkit.errors import InputError
 from dealkit.pages.rendering import render
 from dealkit.spelling import spelled
 from dealkit.variants import format_assignments
+from hermann_solver.pages.ending import ending_of
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import DEAL, PILE, Move, Shift
-from hermann_solver.plain.position import PACK, Position
+from hermann_solver.plain.moves_file import CheckedLine
+from hermann_solver.plain.position import Position
 from hermann_solver.plain.words import (
     Happening,
     cards_moved,
@@ -27,15 +29,16 @@ MOVED = "moved"
 BY_ITSELF = "by-itself"
 
 
-def viewer_page(name: str, start: Position, line: Sequence[Move]) -> str:
-    """The line must be legal. The page knows no rules: it is given every position."""
-    if len(line) > MOST_MOVES_IN_A_PAGE:
+def viewer_page(line: CheckedLine) -> str:
+    """The page knows no rules: it is given every position."""
+    start, moves = line.start, line.moves
+    if len(moves) > MOST_MOVES_IN_A_PAGE:
         raise InputError(
-            f"{spelled('html')} takes at most {MOST_MOVES_IN_A_PAGE:,} moves, not {len(line):,}"
+            f"{spelled('html')} takes at most {MOST_MOVES_IN_A_PAGE:,} moves, not {len(moves):,}"
         )
     position = start
     steps = [_first_step(start)]
-    for move in line:
+    for move in moves:
         before = position
         position = engine.replay(position, [move])
         events = list(happenings(before, move, position))
@@ -51,19 +54,12 @@ def viewer_page(name: str, start: Position, line: Sequence[Move]) -> str:
         )
     return render(
         Path(__file__).with_name("viewer.html"),
-        title=f"Hermann, {name}",
+        title=f"Hermann, {line.name}",
         rules=format_assignments(start.rules._asdict()),
         steps=steps,
         stock=list(map(str, start.stock)),
-        is_won=position.is_won,
-        ending=_ending(position),
+        ending=ending_of(line),
     )
-
-
-def _ending(end: Position) -> str:
-    if end.is_won:
-        return "The game is won."
-    return f"The line ends without a win, with {len(end.pile)} of {len(PACK)} cards piled."
 
 
 def _first_step(start: Position) -> dict[str, object]:

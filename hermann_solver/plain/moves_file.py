@@ -1,6 +1,8 @@
 """The line that `replay` checks: typed moves, a command's printout, or a saved game."""
 
+import re
 from collections.abc import Sequence
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,12 +22,27 @@ from hermann_solver.plain.starts import load_position
 
 MOVES_FILE_MEGABYTES = 100
 
+# In the printout of `solve` or `simulate` for one deal.
+_TOLD_OF_A_WIN = re.compile(r"\bin [\d,]+ moves?\b")
+_TOLD_OF_A_LOSS = re.compile(r"\bloses .*, with (\d+) of \d+ cards piled")
+
+
+class Stop(Enum):
+    """What the file tells of why its moves stop, if they do not win."""
+
+    RESIGNED = auto()
+    LOST = auto()  # a computer player's whole game
+    SAVED = auto()
+    CUT_OFF = auto()
+    UNEXPLAINED = auto()
+
 
 class CheckedLine(NamedTuple):
     name: str
     start: Position
     moves: list[Move]
     end: Position
+    stop: Stop
 
 
 def read_line(deal: str, moves_file: Path | None, variants: Sequence[str]) -> CheckedLine:
@@ -49,7 +66,13 @@ def read_line(deal: str, moves_file: Path | None, variants: Sequence[str]) -> Ch
     name = f"deal {deal}" if looks_like_number(deal) else Path(deal).name
     with located(moves_file):
         moves, end = follow_line(start, written.moves)
-    return CheckedLine(name, start, moves, end)
+    return CheckedLine(name, start, moves, end, _stop_in(written.answer, end))
+
+
+def _stop_in(answer: str, end: Position) -> Stop:
+    if loss := _TOLD_OF_A_LOSS.search(answer):
+        return Stop.CUT_OFF if int(loss[1]) > len(end.pile) else Stop.LOST
+    return Stop.CUT_OFF if _TOLD_OF_A_WIN.search(answer) else Stop.UNEXPLAINED
 
 
 def _of_saved_game(record: Record, path: Path) -> CheckedLine:
@@ -60,7 +83,8 @@ def _of_saved_game(record: Record, path: Path) -> CheckedLine:
             raise InputError("some cards are unseen, and a replay needs them all")
         name = f"deal {record.deal}" if record.deal else path.name
         start = record.position_after(0)
-        return CheckedLine(name, start, record.moves, engine.replay(start, record.moves))
+        stop = Stop.RESIGNED if record.is_resigned else Stop.SAVED
+        return CheckedLine(name, start, record.moves, engine.replay(start, record.moves), stop)
 
 
 def _is_start(deal: str, start: Position) -> bool:

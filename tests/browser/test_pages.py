@@ -1,9 +1,12 @@
 """Both kinds of page in headless Chromium and Firefox, which must be on the PATH."""
 
+import io
 import re
 import shutil
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import expect, sync_playwright
 
 from dealkit.cards import card_with_symbol
@@ -222,6 +225,55 @@ def test_the_viewer_keeps_its_choices_and_prints_its_cards_without_its_buttons(v
         page.emulate_media(media="print")
         assert not page.is_visible("#next")
         assert page.evaluate("getComputedStyle(byId('columns')).printColorAdjust") == "exact"
+
+
+def contrast(colours):
+    """WCAG's ratio between the darkest and the lightest of an array of colours."""
+    shares = colours.reshape(-1, 3) / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    light = linear @ [0.2126, 0.7152, 0.0722]
+    return (light.max() + 0.05) / (light.min() + 0.05)
+
+
+def test_every_kind_of_card_has_enough_contrast(visit, solution):
+    page = visit(solution[0], place="#move-0&reveal")
+    colours = """["", "red"].flatMap(suit => ["", "down", "moved", "by-itself"].map(mark => {
+        const card = byId("pile").appendChild(box(`card ${suit} ${mark}`));
+        const style = getComputedStyle(card);
+        return [style.color, style.backgroundColor].map(rgb => rgb.match(/\\d+/g).map(Number));
+    }))"""
+    assert min(map(contrast, np.array(page.evaluate(colours)))) >= 4.5
+
+
+@pytest.mark.parametrize("preference", ["dark", "light"])
+def test_cards_stay_readable_in_a_browser_that_darkens_pages(visit, browser, solution, preference):
+    """A page can opt out only if its reader prefers the dark."""
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium darkens pages")
+    page = visit(solution[0], place="#move-0&reveal")
+
+    def picture(part):
+        return 255 * imread(io.BytesIO(page.locator(part).last.screenshot()))[..., :3]
+
+    page.emulate_media(color_scheme=preference)
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+    assert np.median(picture("h1")) < 50
+    for card in ".down.red span", ".down:not(.red) span":
+        face = picture(card)[2:-2, 2:-2]
+        assert contrast(face) >= 4.5
+        assert (np.median(face) > 128) == (preference == "dark")
+
+
+def test_in_print_the_viewer_explains_its_grey_cards_and_names_no_key(visit, solution):
+    page = visit(solution[0], SIDEWAYS, "#move-0&reveal")
+    page.evaluate("""for (const rule of document.styleSheets[0].cssRules) if (rule.media)
+        rule.media.mediaText = rule.media.mediaText === "print" ? "all" : "not all";""")
+    text = page.inner_text("body")
+    assert "with the grey cards face down" in text
+    assert not re.search("arrow|tick", text)
+    page.keyboard.press("ArrowRight")
+    assert "Grey cards lie face down" in page.inner_text("body")
 
 
 def test_the_viewers_controls(visit, solution):

@@ -35,6 +35,14 @@ _STAND_INS |= {"…": "...", "¢": "c", "±": "+/-"}
 _STAND_INS |= dict.fromkeys("▏▎▍", " ") | dict.fromkeys("▌▋▊▉█", "#")
 
 
+class TranslatedError(InputError):
+    """An error in another language, with that language's word for "Error"."""
+
+    def __init__(self, heading: str, message: str) -> None:
+        super().__init__(message)
+        self.heading = heading
+
+
 class Program(cloup.Group):
     def __init__(
         self, *args: Any, examples: Sequence[str] = (), is_installed: bool = False, **kwargs: Any
@@ -94,6 +102,8 @@ class Program(cloup.Group):
             sys.exit(error.exit_code)
         except click.ClickException as error:
             _fail(error.format_message(), error.exit_code)
+        except TranslatedError as error:
+            _fail(str(error), error.exit_status, error.heading)
         except InputError as error:
             _fail(str(error), error.exit_status)
         except OSError as error:  # standard output may be on a full disk too
@@ -145,9 +155,9 @@ def _leaving_at_a_closed_pipe() -> Iterator[None]:
         os._exit(CLOSED_PIPE)  # Python would try to flush the rest, and complain
 
 
-def _fail(message: str, status: int) -> NoReturn:
+def _fail(message: str, status: int, heading: str = "Error") -> NoReturn:
     """One line, unless the message lists faults, each on an indented line."""
-    note("Error: " + "\n  ".join(" ".join(part.split()) for part in message.split("\n  ")))
+    note(f"{heading}: " + "\n  ".join(" ".join(part.split()) for part in message.split("\n  ")))
     sys.exit(status)
 
 

@@ -1,6 +1,7 @@
 """The commands for an evening with real cards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from dealkit.cli.options import (
     jobs_option,
     json_option,
 )
-from dealkit.cli.program import echo_json
+from dealkit.cli.program import TranslatedError, echo_json
 from dealkit.errors import InputError, located
 from dealkit.files import formats
 from dealkit.files.drafts import Draft, refuse_to_overwrite
@@ -28,7 +29,7 @@ from dealkit.system.notes import progress_bar
 from solo_sim.batches.options import PLAYER_NAMES
 from solo_sim.commands.shared import rule_option, tariff_option
 from solo_sim.plain.game import Rules
-from solo_sim.plain.language import LANGUAGES, Language
+from solo_sim.plain.language import LANGUAGES, BilingualError, Language
 from solo_sim.plain.settlement import format_tariff, read_tariff
 from solo_sim.players.names import parse_player
 from solo_sim.sheet.export import USERS_TEXT, score_as_json, score_as_table
@@ -80,29 +81,31 @@ def sheet(
     its trumps, the partner, won or lost, and where they apply matadors, and first or tou.
     Of five players, the first deals the first game and sits it out.
     """
-    refuse_to_overwrite({"--out": out}, file, tariff_file)
-    tariff = read_tariff(tariff_file)
-    text = read_text(file)
-    with located(file):
-        written = parse_sheet(text, tariff)
-    score = written.score(tariff)
-    if out:
-        is_page = _is_page(out)
-        if out.suffix.lower() == CSV:  # it may be another evening's sheet
-            formats.refuse_to_replace_other_text(out)
-        with Draft(out) as draft:
-            if is_page:
-                from solo_sim.pages.sheet import sheet_page
+    say = Language(lang)
+    with _errors_in(say):
+        refuse_to_overwrite({"--out": out}, file, tariff_file)
+        tariff = read_tariff(tariff_file)
+        text = read_text(file)
+        with located(file):
+            written = parse_sheet(text, tariff, say)
+        score = written.score(tariff)
+        if out:
+            is_page = _is_page(out)
+            if out.suffix.lower() == CSV:  # it may be another evening's sheet
+                formats.refuse_to_replace_other_text(out)
+            with Draft(out) as draft:
+                if is_page:
+                    from solo_sim.pages.sheet import sheet_page
 
-                draft.write(sheet_page(written, score, Language(lang)))
-            else:
-                settings = {"tariff": format_tariff(tariff)}
-                _write_table(draft, score_as_table(score), settings, csv_dialect, USERS_TEXT)
-            draft.finish()
+                    draft.write(sheet_page(written, score, say))
+                else:
+                    settings = {"tariff": format_tariff(tariff)}
+                    _write_table(draft, score_as_table(score), settings, csv_dialect, USERS_TEXT)
+                draft.finish()
     if as_json:
         echo_json(score_as_json(score), {"tariff": tariff})
     else:
-        click.echo(format_score(score, Language(lang)))
+        click.echo(format_score(score, say))
 
 
 @command(
@@ -183,15 +186,27 @@ def chart(
             _write_table(draft, table, settings, csv_dialect)
             summary = say(
                 f"It has the book's bids for all {len(table):,} hands.",
-                f"Sie enthält die Ansagen des Buchs für alle {len(table)} Blätter.",
+                f"Darin steht für jedes der {say.number(f'{len(table):,}')} möglichen Blätter, was"
+                " der Computer ansagt.",
             )
         draft.finish()
-    show(say(f"Wrote {out}. {summary}", f"Die Datei {out} ist geschrieben. {summary}"))
+    show(say(f"Wrote {out}. {summary}", f"{out} ist gespeichert. {summary}"))
+
+
+@contextmanager
+def _errors_in(say: Language) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise TranslatedError(say("Error", "Fehler"), say.cause(error)) from None
 
 
 def _is_page(out: Path) -> bool:
     if not formats.is_page(out) and not out.name.lower().endswith((CSV, GZIP, PARQUET)):
-        raise InputError(f"--out {out}: the name must end in .html or {CSV}, {GZIP} or {PARQUET}")
+        raise BilingualError(
+            f"--out {out}: the name must end in .html or {CSV}, {GZIP} or {PARQUET}",
+            f"--out {out}: Der Name muss auf .html, {CSV}, {GZIP} oder {PARQUET} enden",
+        )
     return formats.is_page(out)
 
 

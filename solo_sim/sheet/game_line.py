@@ -6,14 +6,15 @@ from difflib import get_close_matches
 
 from dealkit.cards import SUIT_NAMES, fold, parse_suit
 from dealkit.errors import InputError
-from solo_sim.plain.language import GERMAN_GAMES, GERMAN_SUITS
+from dealkit.prose import listed
+from solo_sim.plain.language import GERMAN_GAMES, GERMAN_SUITS, BilingualError
 from solo_sim.plain.moves import parse_game, parse_move
 from solo_sim.plain.settlement import GAMES, Outcome
 from solo_sim.sheet.score import SeatedNames
+from solo_sim.sheet.shorthand import BONUS, CALL, plain_words, spelled_out
 
-Details = dict[
-    str, str
-]  # what a line says of its game, trumps, partner, result, ending and matadors
+# What a line says of its game, trumps, partner, called card, result, ending and matadors.
+Details = dict[str, str]
 
 _WORDS = {
     ("result", "won"): "won win wins gewonnen gewinnt gew",
@@ -40,19 +41,20 @@ _LIKENESS_OF_A_SLIP = 0.75  # one wrong letter in four
 _FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf", "spielt", "plays")
 _NOT_SO = re.compile(r"\b(?:ohne|o\.|without|keine?|no) +(?:matador\w*|tout?)\b")
 _ALL_THREE = re.compile(r"\b(?:3|drei|three) +(?=matador)")
-_PUNCTUATION = ".:!()\"'-\u2013"
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s")
 _VERBS = ("wins", "loses", "gewinnt", "verliert")
 _DASHES = "-\u2013\u2014"
-_BONUS = r"\b(?:matador\w*|tout?|first|erste\w?)\b"
-_LEFT_BLANK = re.compile(rf"{_BONUS} *: *[{_DASHES}]+(?!\w)")  # as on a form: "matadors: -"
-_PERHAPS_STRUCK = re.compile(rf"{_BONUS} *[{_DASHES}:]+ *$|(?<![^ ,;])[{_DASHES}]{_BONUS}")
-
-
-def plain_words(text: str) -> list[str]:
-    """The words of a line or a name, whatever their case and punctuation."""
-    found = (word.strip(_PUNCTUATION) for word in re.findall(r"[^\s,;|]+", fold(text)))
-    return [word for word in found if word]
+_LEFT_BLANK = re.compile(rf"{BONUS} *: *[{_DASHES}]+(?!\w)")  # as on a form: "matadors: -"
+_PERHAPS_STRUCK = re.compile(rf"{BONUS} *[{_DASHES}:]+ *$|(?<![^ ,;])[{_DASHES}]{BONUS}")
+_GERMAN_DETAILS = {
+    "game": "Als Spiel",
+    "trumps": "Als Trumpf",
+    "partner": "Als Partner",
+    "called card": "Als gerufene Karte",
+    "result": "Als Ergebnis",
+    "ending": "Als Ende",
+}
+_GERMAN_VALUES = {"won": "gewonnen", "lost": "verloren", "first": "die Ersten", "tou": "Tou"}
 
 
 def tells_a_result(text: str) -> bool:
@@ -61,34 +63,72 @@ def tells_a_result(text: str) -> bool:
 
 def parse_game_line(text: str, table: SeatedNames, sitting_out: str | None = None) -> Outcome:
     """The declarer's name comes first, and the other words in any order."""
-    text = _LEFT_BLANK.sub(" ", fold(_NUMBERING.sub("", text)))
-    text = re.sub(r"(?<!\w)m\.(?=\w)", "mit ", _ALL_THREE.sub("", text))
+    text = _LEFT_BLANK.sub(" ", spelled_out(_NUMBERING.sub("", text), table))
+    text = _ALL_THREE.sub("", text)
     denied = _NOT_SO.findall(text)
     text = _NOT_SO.sub(" ", text)
     if struck := _PERHAPS_STRUCK.search(text):
-        raise InputError(f"{struck[0]!r} is ambiguous: write the word alone, or leave it out")
-    words = plain_words(text)
-    if words and words[0].isdecimal() and not _name_at_start(words, table):
-        words = words[1:]  # the game's number
+        raise BilingualError(
+            f"{struck[0]!r} is ambiguous: write the word alone, or leave it out",
+            f"„{struck[0]}“ ist mehrdeutig: Schreib nur das Wort oder lass es ganz weg",
+        )
+    words = _without_a_number(plain_words(text), table)
     declarer = _name_at_start(words, table)
     if not declarer:
-        guess = _suggestion(words[0], table) if words and not _meaning(words[0]) else ""
-        raise InputError(f"a game starts with its declarer, one of {', '.join(table)}{guess}")
+        raise _with_a_suggestion(
+            f"a game starts with its declarer, one of {', '.join(table)}",
+            f"Die Zeile muss mit dem Spielmacher beginnen, also mit {listed(table, 'oder')}",
+            _suggestion(words[0], table) if words and not _meaning(words[0]) else None,
+        )
     details = _read_details(words[len(plain_words(declarer)) :], table)
     for phrase in denied:
         if _meaning(phrase.split()[-1]).items() & details.items():
-            raise InputError(f"it says both {phrase!r} and the opposite")
+            raise BilingualError(
+                f"it says both {phrase!r} and the opposite",
+                f"Hier steht „{phrase}“, aber auch das Gegenteil",
+            )
     if "partner" in details:
         _refuse_a_possible_opponent(details["partner"], text)
     if sitting_out in (declarer, details.get("partner", "")):
-        raise InputError(f"{sitting_out} deals this game, and sits it out")
+        raise BilingualError(
+            f"{sitting_out} deals this game, and sits it out",
+            f"{sitting_out} gibt bei diesem Spiel und setzt deshalb aus",
+        )
     return _outcome(declarer, details, [name for name in table if name != sitting_out])
 
 
 def is_a_game(text: str, table: SeatedNames) -> bool:
     """Whether a line that may be a title or a note starts with a player, and names a game."""
     words = plain_words(text)
-    return bool(_name_at_start(words, table)) and any("game" in _meaning(word) for word in words)
+    if _name_at_start(words, table) and any("game" in _meaning(word) for word in words):
+        return True
+    return is_a_whole_game(text, table)
+
+
+def is_a_whole_game(text: str, table: SeatedNames) -> bool:
+    """Whether a line starts with a player, and has a game and a result, if only in shorthand."""
+    words = _without_a_number(_words_spelled_out(text, table), table)
+    return bool(_name_at_start(words, table)) and {"game", "result"} <= _kinds_of_detail(words)
+
+
+def tells_of_a_game(text: str) -> bool:
+    """Whether it has a game or a result, if only in shorthand."""
+    return bool({"game", "result"} & _kinds_of_detail(_words_spelled_out(text, [])))
+
+
+def _words_spelled_out(text: str, table: SeatedNames) -> list[str]:
+    with suppress(InputError):  # what is ambiguous is named when the line is read as a game
+        text = spelled_out(text, table)
+    return plain_words(text)
+
+
+def _kinds_of_detail(words: list[str]) -> set[str]:
+    return {kind for word in words for kind in _meaning(word)}
+
+
+def _without_a_number(words: list[str], table: SeatedNames) -> list[str]:
+    is_numbered = words and words[0].isdecimal() and not _name_at_start(words, table)
+    return words[1:] if is_numbered else words
 
 
 def _refuse_a_possible_opponent(name: str, text: str) -> None:
@@ -97,9 +137,11 @@ def _refuse_a_possible_opponent(name: str, text: str) -> None:
         before, after = found.groups()
         starts_a_clause = after in _VERBS or before[-1] in _DASHES + ",:"
         if before not in _BEFORE_A_PARTNER and starts_a_clause and "result" in _meaning(after):
-            raise InputError(
+            raise BilingualError(
                 f"'{name} {after}' is ambiguous: write with {name} for a partner, and won or lost"
-                " as it went for the declarer"
+                " as it went for the declarer",
+                f"Es ist unklar, auf welcher Seite {name} spielt. Schreib „mit {name}“ für den"
+                " Partner, und „gewonnen“ oder „verloren“ aus Sicht des Spielmachers",
             )
 
 
@@ -123,14 +165,26 @@ def _read_details(words: list[str], table: SeatedNames) -> Details:
             length = len(plain_words(name))
         elif not said and word not in (*_BEFORE_A_PARTNER, *_FILLERS):
             expected = table if previous in _BEFORE_A_PARTNER else [*table, *_VOCABULARY]
-            guess = _suggestion(word, expected)
-            raise InputError(f"{word!r} is neither a player nor a word of the sheet{guess}")
+            raise _with_a_suggestion(
+                f"{word!r} is neither a player nor a word of the sheet",
+                f"„{word}“ ist weder ein Mitspieler noch ein bekanntes Wort",
+                _suggestion(word, expected),
+            )
         for kind, value in said.items():
             if details.setdefault(kind, value) != value:
-                raise InputError(f"it gives both {details[kind]} and {value} for the {kind}")
+                raise _contradiction(kind, details[kind], value)
         previous = word
         words = words[length:]
     return details
+
+
+def _contradiction(kind: str, one: str, other: str) -> BilingualError:
+    german = {} if kind == "partner" else GERMAN_GAMES | GERMAN_SUITS | _GERMAN_VALUES
+    return BilingualError(
+        f"it gives both {one} and {other} for the {kind}",
+        f"{_GERMAN_DETAILS[kind]} steht hier sowohl „{german.get(one, one)}“ als auch"
+        f" „{german.get(other, other)}“",
+    )
 
 
 def _meaning(word: str) -> Details:
@@ -144,11 +198,13 @@ def _meaning(word: str) -> Details:
         move = parse_move(word)
         if move.startswith("solo:"):
             return {"game": "solo", "trumps": move[-1]}
+        if move.startswith(CALL):
+            return {"called card": move.removeprefix(CALL)}
         return _DETAILS_OF_MOVE.get(move, {})
     return {}
 
 
-def _suggestion(word: str, expected: SeatedNames) -> str:
+def _suggestion(word: str, expected: SeatedNames) -> str | None:
     """The word that a slip of the pen stands for, if there is no doubt. It is never a result.
 
     Whoever follows a wrong suggestion gets a wrong score, and nothing tells them so.
@@ -157,21 +213,39 @@ def _suggestion(word: str, expected: SeatedNames) -> str:
     close = get_close_matches(word, spellings, n=len(expected), cutoff=_LIKENESS_OF_A_SLIP)
     meanings = [_meaning(match) or {"word": match} for match in close]
     if not close or "result" in meanings[0] or any(other != meanings[0] for other in meanings):
-        return ""
-    return f" (is it {spellings[close[0]]}?)"
+        return None
+    return spellings[close[0]]
+
+
+def _with_a_suggestion(english: str, german: str, word: str | None) -> BilingualError:
+    if not word:
+        return BilingualError(english, german)
+    return BilingualError(f"{english} (is it {word}?)", f"{german} (ist „{word}“ gemeint?)")
 
 
 def _outcome(declarer: str, details: Details, table: SeatedNames) -> Outcome:
     if "game" not in details:
-        raise InputError("it names no game: write question, solo, large or verscheih")
+        raise BilingualError(
+            "it names no game: write question, solo, large or verscheih",
+            "Das Spiel fehlt: Schreib Frage, Solo, Großer oder Verscheih",
+        )
     game = details["game"]
     partner = details.get("partner")
     if "result" not in details:
-        raise InputError("write won or lost, as it went for the declarer")
+        raise BilingualError(
+            "write won or lost, as it went for the declarer",
+            "Das Ergebnis fehlt: Schreib „gewonnen“ oder „verloren“, aus Sicht des Spielmachers",
+        )
     if "trumps" not in details and game != "question":
-        raise InputError(f"a {game.title()} needs its trumps: clubs, diamonds, hearts or spades")
+        raise BilingualError(
+            f"a {game.title()} needs its trumps: clubs, diamonds, hearts or spades",
+            "Die Trumpffarbe fehlt: Schreib Kreuz, Karo, Herz oder Pik",
+        )
     if game != "solo" and partner in (None, declarer):
-        raise InputError(f"a {game.title()} needs a partner: write with and another player's name")
+        raise BilingualError(
+            f"a {game.title()} needs a partner: write with and another player's name",
+            "Der Partner fehlt: Schreib „mit“ und den Namen eines anderen Spielers",
+        )
     outcome = Outcome(
         game=game,
         trumps=details.get("trumps", "H"),
@@ -182,4 +256,16 @@ def _outcome(declarer: str, details: Details, table: SeatedNames) -> Outcome:
         matadors="matadors" in details,
     )
     outcome.check()
+    if "called card" in details:
+        _check_the_call(details["called card"], outcome)
     return outcome
+
+
+def _check_the_call(card: str, outcome: Outcome) -> None:
+    """The card changes no payment, but one that cannot be called shows a slip in the line."""
+    if outcome.game == "solo":
+        raise BilingualError("a Solo calls no card", "Beim Solo wird keine Karte gerufen")
+    if card[-1] == outcome.trumps:
+        raise BilingualError(
+            "the called card cannot be a trump", "Die gerufene Karte kann kein Trumpf sein"
+        )

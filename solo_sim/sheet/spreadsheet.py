@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from dealkit.files.formats import as_written
-from solo_sim.sheet.game_line import plain_words
+from solo_sim.sheet.shorthand import plain_words
 
 _HEADINGS = {
     "declarer": "declarer player name spieler spielerin spielmacher wer",
@@ -25,7 +25,7 @@ _HEADINGS = {
 _KINDS = {heading: kind for kind, headings in _HEADINGS.items() for heading in headings.split()}
 _OPPOSITES = {"won": "lost", "lost": "won", "matadors": "", "first": "", "tou": ""}
 _YES = ("1", "x", "yes", "ja", "true", "wahr", "3")
-_NO = ("0", "no", "nein", "false", "falsch")
+_NO = ("0", "no", "nein", "not", "nicht", "false", "falsch")
 _SUM_OF = re.compile(r"(pay|total)[_ ](.+)", re.IGNORECASE)  # a name, in our own export
 
 
@@ -62,7 +62,8 @@ def read_row(headings: Sequence[str], cells: Sequence[str]) -> SheetRow:
         elif kind in named:
             named[kind] = cell
         elif kind in _OPPOSITES and answer in (*_YES, *_NO):
-            words.append(kind if answer in _YES else _OPPOSITES[kind])
+            if word := kind if answer in _YES else _OPPOSITES[kind]:
+                words.append(f"{word};")  # or "nicht" in the next cell might be about this one
         elif cell != "plain":
             words.append(cell)
     players = [name for name in (named["declarer"], named["partner"]) if name]

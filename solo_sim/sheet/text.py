@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from dealkit.prose import listed
 from dealkit.stats.formatting import format_table
-from solo_sim.plain.language import ENGLISH, Language
+from solo_sim.plain.language import ENGLISH, GERMAN_SUITS, Language
 from solo_sim.sheet.score import Cents, Score, ScoredGame, fewest_payments
 
 WIDTH = 80
@@ -16,36 +16,56 @@ def result_in_words(score: Score, say: Language) -> list[str]:
     """Who has won, and then who pays whom."""
     count = len(score.games)
     if count == 1:
-        after = say("After 1 game", "Nach 1 Spiel")
+        after = say("After 1 game", "Nach einem Spiel")
     else:
         after = say(f"After {count} games", f"Nach {count} Spielen")
     most = max(score.totals.values())
     if not most:
-        return [say(f"{after} nobody owes anything.", f"{after} ist niemand etwas schuldig.")]
+        return [say(f"{after} nobody owes anything.", f"{after} sind alle quitt.")]
     winners = [name for name, cents in score.totals.items() if cents == most]
     names = listed(winners, say("and", "und"))
+    gain = say.cents(most)
     if len(winners) > 1:
-        won = say(
-            f"{names} have won, with {most} cents each", f"gewinnen {names} mit je {most} Cent"
-        )
+        won = say(f"{names} have won, with {gain} each", f"liegen {names} mit je {gain} vorn")
     else:
-        won = say(f"{names} has won, with {most} cents", f"gewinnt {names} mit {most} Cent")
-    return [
-        f"{after} {won}.",
-        *(
-            say(f"{payer} pays {payee} {cents} cents.", f"{payer} zahlt {cents} Cent an {payee}.")
-            for payer, payee, cents in fewest_payments(score.totals)
-        ),
-    ]
+        won = say(f"{names} has won, with {gain}", f"liegt {names} mit {gain} vorn")
+    sentences = [f"{after} {won}."]
+    for payer, payee, cents in fewest_payments(score.totals):
+        owed = say.cents(cents)
+        sentences.append(say(f"{payer} pays {payee} {owed}.", f"{payer} zahlt {owed} an {payee}."))
+    return sentences
 
 
 def headline(game: ScoredGame, say: Language = ENGLISH) -> str:
     outcome = game.outcome
-    side = game.declarer
-    if game.partner:
-        side += f" {say('with', 'mit')} {game.partner}"
-    result = say("won by", "gewonnen von") if outcome.won else say("lost by", "verloren von")
-    return f"{say.game(outcome.game)} in {say.suit(outcome.trumps)}, {result} {side}"
+    side = f"{game.declarer} with {game.partner}" if game.partner else game.declarer
+    result = "won" if outcome.won else "lost"
+    english = f"{say.game(outcome.game)} in {say.suit(outcome.trumps)}, {result} by {side}"
+    return say(english, _german_headline(game))
+
+
+def _german_headline(game: ScoredGame) -> str:
+    outcome = game.outcome
+    trumps = GERMAN_SUITS[outcome.trumps]
+    if not game.partner:
+        return f"{game.declarer} {'gewinnt' if outcome.won else 'verliert'} das {trumps}-Solo"
+    played = {
+        "question": "die Frage",
+        "large": f"den Großen in {trumps}",
+        "verscheih": f"den Verscheih in {trumps}",
+    }
+    verb = "gewinnen" if outcome.won else "verlieren"
+    return f"{game.declarer} und {game.partner} {verb} {played[outcome.game]}"
+
+
+def empty_cells_in_words(score: Score, say: Language) -> str:
+    """Nothing, if all have played every game."""
+    if all(len(game.table) == len(score.totals) for game in score.games):
+        return ""
+    return say(
+        "An empty cell means that the player sat that game out.",
+        "Wer bei einem Spiel ausgesetzt hat, hat dort ein leeres Feld.",
+    )
 
 
 def itemised(game: ScoredGame, score: Score, say: Language = ENGLISH) -> str:
@@ -56,13 +76,13 @@ def itemised(game: ScoredGame, score: Score, say: Language = ENGLISH) -> str:
         "tou": "Tou",
     }
     text = " + ".join(
-        f"{names.get(key.removesuffix('_hearts'), '')} {cents}¢".strip()
+        f"{names.get(key.removesuffix('_hearts'), '')} {say.price(cents)}".strip()
         for key, cents in game.settlement.items.items()
     )
     if game.settlement.factor != 1:
         text = f"({text}) x {game.settlement.factor}"
     if game.outcome.game == "large":
-        text += f", {say('knock', 'Klopfen')} {score.tariff['knock']}¢"
+        text += f", {say('knock', 'Klopfen')} {say.price(score.tariff['knock'])}"
     return text
 
 
@@ -85,7 +105,8 @@ def game_row(game: ScoredGame, score: Score, say: Language = ENGLISH) -> tuple[C
 def format_score(score: Score, say: Language) -> str:
     rows = [(str(game.number), *game_row(game, score, say)) for game in score.games]
     table = format_rows(score, [*rows, (say("Total", "Summe"), score.totals, "")], say)
-    return "\n".join([*result_in_words(score, say), "", table])
+    paragraphs = ["\n".join(result_in_words(score, say)), table, empty_cells_in_words(score, say)]
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def format_rows(
@@ -97,7 +118,8 @@ def format_rows(
     table = [header, rule]
     indent = len(rule) + 2
     for line, (*_, text) in zip(lines, rows, strict=True):
-        first, *rest = wrap(text, max(WIDTH - indent, NARROWEST_TEXT)) or [""]
+        parts = wrap(text, max(WIDTH - indent, NARROWEST_TEXT), break_on_hyphens=False)
+        first, *rest = [part.replace("\N{NO-BREAK SPACE}", " ") for part in parts] or [""]
         table.append(f"{line:{indent}}{first}".rstrip())
         table += [" " * indent + more for more in rest]
     return "\n".join(table)

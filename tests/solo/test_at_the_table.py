@@ -80,12 +80,12 @@ def test_each_wrong_line_gets_a_line_and_the_nearest_word():
 @pytest.mark.parametrize(
     ("line", "suggested"),
     [
-        ("Ost solo clubs down", None),
+        ("Ost solo clubs dwon", None),
         ("Ost solo clubs wont", None),
         ("Ost Solo Kreuz ungewonnen", None),
         ("Ost Solo Kreuz gewonen", None),
         ("Ost Solo Kreuz lsot", None),
-        ("Nord Solo Kr gewonnen", None),
+        ("Nord Solo K gewonnen", None),
         ("Ost solo clubs won nomatadors", None),
         ("Ost Frage mit Karl gewonnen", None),
         ("Wost solo clubs won", None),
@@ -128,7 +128,12 @@ def test_a_spreadsheet_with_headings():
 def test_german_and_notes():
     text = run(*sheet(EVENING + "# <Pause>", "--lang", "de", "--out", "page.html")).stdout
     page = Path("page.html").read_text(encoding="utf-8")
-    for words in "gewinnt Ost mit 44 Cent", "Nord zahlt 28 Cent an Ost", "Großer in Pik", "=Prost":
+    for words in (
+        "liegt Ost mit 44 Cent vorn",
+        "Nord zahlt 28 Cent an Ost",
+        "den Großen in Pik",
+        "=Prost",
+    ):
         assert words in text
         assert words in page
     assert '<html lang="de">' in page

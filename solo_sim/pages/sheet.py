@@ -6,7 +6,13 @@ from dealkit.pages.rendering import render
 from solo_sim.plain.language import Language
 from solo_sim.sheet.file import Sheet
 from solo_sim.sheet.score import Score
-from solo_sim.sheet.text import cents_cells, headline, itemised, result_in_words
+from solo_sim.sheet.text import (
+    cents_cells,
+    empty_cells_in_words,
+    headline,
+    itemised,
+    result_in_words,
+)
 
 
 def sheet_page(sheet: Sheet, score: Score, say: Language) -> str:
@@ -26,6 +32,8 @@ def sheet_page(sheet: Sheet, score: Score, say: Language) -> str:
         lang=say.code,
         result=result_in_words(score, say),
         names=list(score.totals),
+        letters_across=len(score.totals) * max(map(len, " ".join(score.totals).split())),
+        empty_cells=empty_cells_in_words(score, say),
         games=games,
         notes=sheet.notes,
         total=cents_cells(score.totals, score.totals),

@@ -8,6 +8,7 @@ import numpy as np
 
 from dealkit.cards import SUITS, Card, card_with_symbol
 from dealkit.pages.rendering import render
+from dealkit.prose import counted
 from dealkit.stats.formatting import format_interval
 from dealkit.stats.intervals import Estimate
 from solo_sim.book.file import Book
@@ -65,22 +66,26 @@ def describe_cost(cost: Estimate, say: Language = ENGLISH) -> str:
     return say(
         f"Following the chart costs {value} cents a deal against the book"
         f" (95% interval: {interval}, from {deals} deals).",
-        f"Wer dieser Tafel folgt, verliert gegen das Buch {value} Cent je Spiel"
-        f" (95-%-Intervall: {interval.replace('to', 'bis')}, aus {deals} Spielen).",
+        f"Wer sich an diese Tafel hält, verliert gegen den Computer im Schnitt {value} Cent pro"
+        f" Spiel (95-%-Konfidenzintervall: {interval.replace('to', 'bis')}; {deals} Spiele).",
     )
 
 
-def _call_in_words(rule: CallRule, game: str, say: Language) -> tuple[str, str]:
+def _call_in_words(rule: CallRule, game: str, say: Language) -> tuple[list[str], str]:
     """The lengths in their order, and the suits in theirs."""
-    longest = say(f"{LONGEST} or more", f"{LONGEST} oder mehr")
-    lengths = [longest if length == LONGEST else str(length) for length in rule.lengths]
     ties = [suits for suits in rule.ties if (game, suits) != ("question", HEARTS)]
-    return say(", else ", ", sonst ").join(lengths), _ties_in_words(ties, say)
+    return [_length_in_words(length, say) for length in rule.lengths], _ties_in_words(ties, say)
+
+
+def _length_in_words(length: int, say: Language) -> str:
+    if length == LONGEST:
+        return say(f"{length} or more", f"{length} oder mehr")
+    return say(counted(length, "card"), "1 Karte" if length == 1 else f"{length} Karten")
 
 
 def _ties_in_words(ties: Sequence[str], say: Language) -> str:
     names = (say("black", "Schwarz") if suits == BLACK else say.suit(suits) for suits in ties)
-    return say(", then ", ", dann ").join(names)
+    return say(", then ", " vor ").join(names)
 
 
 def _rows(chart: Chart, listing: Listing, standing: str) -> Iterator[ChartRow]:
@@ -126,7 +131,7 @@ def _worked_bid(chart: Chart, listing: Listing, seat: int, say: Language) -> tup
         aces = (f"call:A{suit}" for suit in "CDS" if Card("A", suit) not in WORKED_HAND)
         row["legal"] = sum(1 << move_number(call, 0) for call in aces)
         [called] = chosen_suits(chart.suit_rules[kind], measures(kind, row, chart.points))
-        bid += f"{say(', and call ', ', rufe ')}{card_with_symbol(Card('A', SUITS[called]))}"
+        bid += f"{say(', and call ', ' mit Ruf auf ')}{card_with_symbol(Card('A', SUITS[called]))}"
     if suit:
-        bid += f" in {say.suit(suit)}"
+        bid = say.solo(suit)
     return int(line[0]), bid

@@ -1,6 +1,7 @@
 """Solo's chart and score sheet in headless browsers."""
 
 import re
+import zlib
 
 import pytest
 
@@ -14,6 +15,25 @@ from tests.browser.test_pages import PHONE, browser, is_too_wide, visit  # noqa:
 from tests.solo.games import SUIT_RULES, seated
 from tests.support import run
 
+PAPERS = [(21.0, 29.7), (21.59, 27.94)]  # A4 and Letter, in cm
+LONG_NAMES = [
+    *("Hildegardine", "Wilhelmine", "Maximiliane", "Margarethe"),
+    *("Hans-Joachim", "Friederike", "Bartholomäus"),
+]
+
+
+def printed_pages(page):
+    """On each paper. Playwright sends inches to Firefox, which takes them for centimetres."""
+    unit = "cm" if page.context.browser.browser_type.name == "chromium" else "in"
+    prints = (page.pdf(width=f"{wide}{unit}", height=f"{high}{unit}") for wide, high in PAPERS)
+    return list(map(pages_in, prints))
+
+
+def pages_in(pdf):
+    """Firefox packs its pages into compressed streams of objects."""
+    packed = re.findall(rb"(?s)/ObjStm.*?stream\r?\n(.*?)endstream", pdf)
+    return len(re.findall(rb"/Type\s*/Page\b", pdf + b"".join(map(zlib.decompress, packed))))
+
 
 @pytest.mark.parametrize("lang", ["en", "de"])
 @pytest.mark.parametrize("bidding", ["first", "overcall"])
@@ -26,10 +46,11 @@ def test_a_chart_with_every_line_prints_on_one_page(visit, tmp_path, bidding, la
     page = visit(tmp_path / "chart.html", PHONE)
     assert page.locator("#chart tr[data-line]").count() == {"first": 6, "overcall": 17}[bidding]
     assert not is_too_wide(page)
-    if page.context.browser.browser_type.name != "chromium":
-        return  # only Chromium can be made to print
-    for paper in "A4", "Letter":
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+    assert printed_pages(page) == [1, 1]
+    for needed in "#solo", "#calling", "#trumps":
+        assert page.locator(f"{needed} .black-tie").is_visible()
+    page.locator("#chart tr").last.evaluate("row => row.scrollIntoView(false)")
+    assert page.locator("#chart thead").bounding_box()["y"] >= -1
 
 
 def test_names_on_a_score_sheet_stay_text(visit, tmp_path):  # noqa: F811
@@ -39,9 +60,30 @@ def test_names_on_a_score_sheet_stay_text(visit, tmp_path):  # noqa: F811
     run("solo", "sheet", tmp_path / "evening.txt", "--out", tmp_path / "evening.html")
     page = visit(tmp_path / "evening.html", PHONE)
     assert page.text_content("h1") == "<i>Mai"
-    assert page.locator("thead th").all_text_contents() == ["Cents", *names]
+    assert page.locator("thead th").all_text_contents() == ["Game", *names]
     assert page.locator(".total td").all_text_contents() == ["+30", "-10", "-10", "-10"]
     assert not is_too_wide(page)
+
+
+@pytest.mark.parametrize("count", [4, 5, 7])
+def test_48_games_print_on_three_pages_and_no_name_breaks(visit, tmp_path, count):  # noqa: F811
+    lines = []
+    for table in LONG_NAMES[:4], LONG_NAMES[count - 4 : count]:
+        lines.append(f"players: {', '.join(table)}")
+        lines += [f"{table[0]} large hearts with {table[2]} won matadors tou"] * 24
+    evening = tmp_path / "evening.txt"
+    evening.write_text("\n".join(lines), encoding="utf-8")
+    run("solo", "sheet", evening, "--lang", "de", "--out", tmp_path / "evening.html")
+    page = visit(tmp_path / "evening.html", PHONE)
+    lines_of_each = """names => names.map(name => {
+        const text = new Range();
+        text.selectNodeContents(name);
+        return text.getClientRects().length;
+    })"""
+    assert page.locator("thead span").evaluate_all(lines_of_each) == [1] * count
+    assert not is_too_wide(page)
+    assert ("leeres Feld" in page.text_content("body")) == (count > 4)
+    assert set(printed_pages(page)) <= {2, 3}
 
 
 @pytest.mark.parametrize("count", [4, 5])

@@ -99,8 +99,10 @@ def as_a_reader_would_choose(game, page):
     hand = game.hands[game.to_move]
     plain = {s: [c for c in hand if c.suit == s and str(c) not in ("QC", "QS")] for s in "CDHS"}
     if game.phase == "call":
-        lengths, ties = re.search(rf'"{game.game}">.*?</td><td>(.*?)</td><td>(.*?)<', page).groups()
-        merit = {s: -lengths.index(str(min(len(cards), 3))) for s, cards in plain.items()}
+        row = re.search(rf'"{game.game}">.*?</td>(.*?)</tr>', page)[1]
+        *choices, ties = re.findall("<td>(.*?)</td>", row)
+        lengths = [int(choice.split()[0]) for choice in choices]
+        merit = {s: -lengths.index(min(len(cards), 3)) for s, cards in plain.items()}
     else:
         more, ties = re.search(r"(?s)hearts count <b>(\d) more.*?In a tie: (.*?)\.", page).groups()
         merit = {

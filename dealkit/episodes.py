@@ -1,18 +1,87 @@
 """What the two games' environments for reinforcement learning share."""
 
-from collections.abc import Callable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from operator import index
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from dealkit.arguments import Rng, whole
 from dealkit.deals import FIRST_TUNING_DEAL, LAST_DEAL
 from dealkit.errors import InputError
+from dealkit.many import Bits, Numbers, no_action
 
 T = TypeVar("T")
-Policy = Callable[[Any, Any], Any]  # from an observation and a mask to an action
 
 RENDER_MODES = ["ansi", "human"]
+MOST_ENVIRONMENTS = 10**6
+
+# In place of an action: only observe, begin the game that was started, or begin a tuning deal.
+WAIT, BEGIN, RESTART = -1, -2, -3
+
+ENDINGS = ("", "win", "dead end", "repetition", "settlement", "illegal action", "max_steps")
+RUNNING, WIN, DEAD_END, REPETITION, SETTLEMENT, ILLEGAL_ACTION, CUT_OFF = range(len(ENDINGS))
+
+
+class Steps(NamedTuple):
+    """A row for each game that has taken one."""
+
+    observations: Bits
+    masks: Bits
+    rewards: NDArray[np.float64]
+    endings: Numbers
+
+
+class Episodes(ABC):
+    """Games that change in place, as a learner plays them. Each has a *place*, from 0."""
+
+    observation_size: ClassVar[int]
+    actions: ClassVar[int]  # how many there are
+
+    @property
+    @abstractmethod
+    def deals(self) -> Numbers:
+        """0 for a game that was given."""
+
+    @abstractmethod
+    def start(
+        self, place: int, seed: int | None, options: Mapping[str, Any] | None, rng: Rng
+    ) -> None:
+        """Lay out the game of a reset, whose first step is then BEGIN."""
+
+    @abstractmethod
+    def _step(self, places: Numbers, actions: Numbers, steps: Steps) -> None: ...
+
+    @property
+    @abstractmethod
+    def games(self) -> Any:
+        """A copy of them, as `Games`."""
+
+    @abstractmethod
+    def picture(self, place: int) -> str:
+        """What an environment renders."""
+
+    def step(self, places: Numbers, actions: Numbers) -> Steps:
+        steps = Steps(
+            observations=np.zeros((len(places), self.observation_size), np.int8),
+            masks=np.zeros((len(places), self.actions), np.int8),
+            rewards=np.empty(len(places)),
+            endings=np.empty(len(places), np.int64),
+        )
+        self._step(places, actions, steps)
+        return steps
+
+
+def info_of(mask: Bits, ending: int) -> dict[str, Any]:
+    """A single environment's."""
+    return {
+        "action_mask": mask,
+        "is_illegal": ending == ILLEGAL_ACTION,
+        "ended_by": ENDINGS[ending],
+    }
 
 
 class RenderModeError(InputError, TypeError):
@@ -55,30 +124,13 @@ def deal_for_reset(seed: int | None, options: Mapping[str, Any] | None, rng: Rng
     return FIRST_TUNING_DEAL + int(rng.random() * (LAST_DEAL - FIRST_TUNING_DEAL))
 
 
-class PolicyBot:
-    """What the bots of `as_bot` share. All games use the one policy, which may be large."""
-
-    def __init__(self, policy: Policy, name: str | None, version: str | None) -> None:
-        if not callable(policy):
-            raise InputError(
-                f"{policy!r} is no policy: give a function of an observation and a mask"
-            )
-        own_name = getattr(policy, "__name__", "")
-        self.name = name or (own_name if own_name.isidentifier() else "policy")
-        self.policy = policy
-        self.version = version
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-
 def checked_action(action: Any, actions: int) -> int:
     try:
         number = index(action)
     except TypeError:
         number = -1
     if not 0 <= number < actions:
-        raise InputError(f"{action!r} is no action: they are the numbers 0 to {actions - 1}")
+        raise InputError(no_action(action, actions))
     return number
 
 

@@ -18,10 +18,12 @@ from hermann_solver.players.called import CalledPlayer
 from hermann_solver.players.defaults import DEFAULT_EFFORT, DEFAULT_HINTS, HINT_EFFORT
 from hermann_solver.players.limits import LARGEST_EFFORT, MOST_HINTS
 from hermann_solver.players.names import BUILT_IN, parse_player
+from hermann_solver.vector.games import Games
 
 __all__ = [
     "Bot",
     "Game",
+    "Games",
     "InputError",
     "Results",
     "Verdict",

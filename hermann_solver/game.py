@@ -1,27 +1,34 @@
 """A game of Hermann as a value, for Python users."""
 
 from collections.abc import Sequence
-from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from dealkit.arguments import Rng, assignments, checked_seed, seed_from, switch, whole
-from dealkit.cards import Card
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.pages.notebook import with_red_cards
-from hermann_solver.compiled.turns import plain_move, record_of, take_turn, turn_at, written_move
+from hermann_solver.compiled.replay import plain_position
+from hermann_solver.compiled.turns import (
+    Turn,
+    hash_of_turn,
+    listed_moves,
+    new_turns,
+    real_of,
+    start_deal,
+    take_turn,
+    turn_at,
+    written_move,
+)
 from hermann_solver.plain import engine
 from hermann_solver.plain.moves import parse_move
-from hermann_solver.plain.position import PACK, UNSEEN, Position, Rules
+from hermann_solver.plain.position import PACK, Position, Rules
 from hermann_solver.plain.position_file import format_position, parse_position
 from hermann_solver.solving.defaults import DEFAULT_SOLVER, default_budget
 from hermann_solver.solving.names import checked_budget, parse_solver
 from hermann_solver.solving.solve import Method, solve
 
+SomeGame = TypeVar("SomeGame", bound="Game")
 View = Position  # with `??` for every hidden card
-
-# A position, or an earlier trail and the move made since. Real cards are only worked out on demand.
-_Trail = Position | tuple["_Trail", int]
 
 
 class Verdict(NamedTuple):
@@ -33,20 +40,27 @@ class Verdict(NamedTuple):
 class Game:
     """A position with every card known. It never changes: `play` returns the next one."""
 
-    __slots__ = ("_legal", "_listed", "_trail", "_turn")
+    __slots__ = ("_legal", "_listed", "_plain", "_turn")
 
     def __init__(self, position: Position) -> None:
         if position.has_unseen_cards:
             raise InputError("some cards are unseen: Game.sample makes a game that fits a view")
-        self._turn, count = turn_at(position)
-        self._listed: list[int] = self._turn[:count].tolist()
-        self._legal = list(map(written_move, self._listed))
-        self._trail: _Trail = position.copy()
+        turn = turn_at(position)
+        self._take(turn, listed_moves(turn))
+
+    def _take(self, turn: Turn, listed: list[int]) -> None:
+        self._turn = turn
+        self._listed = listed
+        self._legal = list(map(written_move, listed))
+        self._plain: Position | None = None  # once it has been asked for
 
     @classmethod
     def deal(cls, number: float, rules: str | Sequence[str] = ()) -> Self:
         """The start of a numbered deal. `rules` is a list such as `["pile=runs"]`."""
-        return cls(engine.lay_out(whole(number, LAST_DEAL), Rules.parse(assignments(rules))))
+        deal = whole(number, LAST_DEAL)
+        [turn] = new_turns(1, Rules.parse(assignments(rules)))
+        start_deal(turn, deal)
+        return game_at(turn, cls)
 
     @classmethod
     def parse(cls, text: str, rules: str | Sequence[str] = ()) -> Self:
@@ -56,9 +70,8 @@ class Game:
     @classmethod
     def sample(cls, view: View, rng: Rng) -> Self:
         """A game that fits the view. Every order of its unseen cards is as likely as any other."""
-        shuffler = Random(seed_from(rng))
-        cards = sorted(checked_view(view).unseen_cards(), key=lambda _: shuffler.random())
-        return cls(with_cards_in(view, cards))
+        seed = seed_from(rng)
+        return game_at(turn_at(checked_view(view), seed), cls)
 
     @property
     def rules(self) -> Rules:
@@ -67,7 +80,7 @@ class Game:
     @property
     def piled(self) -> int:
         """The number of cards on the pile."""
-        return int(record_of(self._turn)["piled"])
+        return int(real_of(self._turn)["piled"])
 
     @property
     def is_won(self) -> bool:
@@ -87,10 +100,7 @@ class Game:
             return self.play(self._respelled(move))
         after = object.__new__(type(self))
         turn = self._turn.copy()
-        after._turn = turn
-        after._listed = turn[: take_turn(turn, listed)].tolist()
-        after._legal = list(map(written_move, after._listed))
-        after._trail = self._trail, listed
+        after._take(turn, turn[: take_turn(turn, listed)].tolist())
         return after
 
     def view(self) -> View:
@@ -123,30 +133,37 @@ class Game:
         return with_red_cards(f"Hermann, with {self.piled} of {len(PACK)} cards piled\n\n{self}")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and str(self) == str(other)
+        return isinstance(other, Game) and hash(self) == hash(other) and str(self) == str(other)
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash_of_turn(self._turn)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._position(),)
 
     def _position(self) -> Position:
-        """By the plain engine, which so checks every move. It is shared, and not to be changed."""
-        trail = self._trail
-        line = []
-        while isinstance(trail, tuple):
-            trail, listed = trail
-            line.append(plain_move(listed))
-        position = engine.replay(trail, reversed(line)) if line else trail
-        self._trail = position
-        return position
+        """It is shared, and not to be changed."""
+        if self._plain is None:
+            self._plain = plain_position(real_of(self._turn))
+        return self._plain
 
     def _respelled(self, text: object) -> str:
         move = parse_move(str(text).strip())
         if reason := engine.refusal(self._position(), move):
             raise IllegalMoveError(f"{move} is illegal: {reason}")
         return str(move)
+
+
+def game_at(turn: Turn, game_class: type[SomeGame] = Game) -> SomeGame:  # type: ignore[assignment]
+    """The turn is the game's from now on, and must not change."""
+    game = object.__new__(game_class)
+    game._take(turn, listed_moves(turn))
+    return game
+
+
+def turn_of(game: Game) -> Turn:
+    """It is shared, and not to be changed."""
+    return game._turn
 
 
 def parse_view(text: str, rules: str | Sequence[str] = ()) -> View:
@@ -169,11 +186,3 @@ def checked_view(view: object) -> View:
     if not isinstance(view, View):
         raise InputError(f"a view is needed, as from game.view(), and not a {type(view).__name__}")
     return view
-
-
-def with_cards_in(view: View, cards: list[Card]) -> Position:
-    """A copy with these cards, from the last on, in place of the unseen ones."""
-    position = view.copy()
-    for hidden in (position.stock, *(column.down for column in position.columns)):
-        hidden[:] = [cards.pop() if card == UNSEEN else card for card in hidden]
-    return position

@@ -16,6 +16,7 @@ from solo_sim.advice import weighing
 from solo_sim.advice.text import UNEXPLAINED
 from solo_sim.batches.builders import compare_batch, simulate_batch
 from solo_sim.batches.options import CompareOptions, SimulateOptions
+from solo_sim.compiled.observation import ACTIONS
 from solo_sim.game import Game, Solution
 from solo_sim.plain.game import View
 from solo_sim.players.built_in import BUILT_IN
@@ -26,10 +27,13 @@ from solo_sim.players.names import parse_name, parse_players
 from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.stand_ins import assumed_players
 from solo_sim.players.styles import Player
+from solo_sim.vector.games import Games
 
 __all__ = [
+    "ACTIONS",
     "Bot",
     "Game",
+    "Games",
     "InputError",
     "Results",
     "Solution",

@@ -11,7 +11,7 @@ from dealkit.errors import IllegalMoveError, InputError, located
 from dealkit.pages.notebook import with_red_cards
 from dealkit.variants import format_assignments
 from solo_sim.compiled.dealing import game_that_fits
-from solo_sim.compiled.notation import hands_in
+from solo_sim.compiled.notation import plain_game
 from solo_sim.plain.cards import SEATS, deal_hands, format_hands, parse_hands
 from solo_sim.plain.game import DUTIES, PlainGame, Rules, View, replay, view_of
 from solo_sim.plain.moves import Move, parse_line, parse_move
@@ -68,11 +68,8 @@ class Game:
     @classmethod
     def sample(cls, view: View, rng: Rng) -> Self:
         """A game that fits the view. All deals in which its moves are legal are equally likely."""
-        hands = hands_in(game_that_fits(checked_view(view), seed_from(rng))["pack"])
-        played = [card for card in hands[view.seat] if card not in view.hand]
-        hands[view.seat] = [*played, *view.hand]  # in the view's order
-        moves = [move for _, move in view.moves]
-        return cls(replay(hands, view.rules, moves), dict(view.tariff))
+        game = game_that_fits(checked_view(view), seed_from(rng))
+        return cls(plain_game(game), dict(view.tariff))
 
     @property
     def tariff(self) -> dict[str, int]:

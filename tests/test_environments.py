@@ -13,12 +13,8 @@ from dealkit.deals import FIRST_TUNING_DEAL
 from dealkit.errors import InputError
 from hermann_solver import api as hermann
 from hermann_solver import env as hermann_env
-from hermann_solver.compiled import observation as hermann_observation
-from hermann_solver.compiled.turns import turn_at
 from solo_sim import api as solo
 from solo_sim import env as solo_env
-from solo_sim.compiled import observation as solo_observation
-from solo_sim.compiled.notation import compiled_game
 
 pytestmark = pytest.mark.kernels
 
@@ -51,9 +47,8 @@ def test_a_reset_starts_a_numbered_deal(make, api):
 
 
 def hermann_observed(game):
-    arrays = np.zeros(hermann_observation.SIZE, np.int8), np.zeros(hermann_env.ACTIONS, np.int8)
-    hermann_observation.observe(*turn_at(game.position()), *arrays)
-    return [array.tolist() for array in arrays]
+    games = hermann.Games([game])
+    return [games.observations()[0].tolist(), games.masks()[0].tolist()]
 
 
 def test_a_hermann_win_through_the_environment_shows_no_hidden_card():
@@ -85,10 +80,8 @@ def test_hermann_ends_at_a_repeat_or_an_illegal_action():
 
 
 def solo_observed(game, seat):
-    bits, mask = np.zeros(solo_observation.SIZE, np.int8), np.zeros(len(solo_env.ACTIONS), np.int8)
-    state = solo_observation.as_bytes(compiled_game(game.state))
-    solo_observation.observe(state, seat - 1, bits, mask)
-    return bits.tobytes(), mask.tobytes()
+    (table := solo_env.env(game.state.rules._asdict())).reset(options={"game": game})
+    return tuple(map(bytes, table.observe(f"seat_{seat}").values()))
 
 
 @pytest.mark.parametrize("bidding", ["first", "overcall"])

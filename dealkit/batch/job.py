@@ -40,6 +40,7 @@ class Needs(NamedTuple):
     files: Sequence[Path]  # the user's, from which its solvers or players come
     engine: str  # the module that makes the results
     has_bots: bool = False
+    smallest_chunk: int = 1  # but for the last
 
 
 class Job(ABC, Generic[SomeTask, Tally]):

@@ -32,7 +32,7 @@ def run_job(
     total = Total(job.empty_tally())
     interrupt = Event()
     size = chunk_size(len(deals), job.needs.largest_chunk, workers.threads)
-    tasks = job.tasks(deals, size, store)
+    tasks = job.tasks(deals, max(size, job.needs.smallest_chunk), store)
     with (
         handling(stop_signals(), lambda *_: interrupt.set()),
         progress_bar(len(deals)) as progress,

@@ -1,7 +1,6 @@
 """A turn as a learner gets it: the view as small numbers, and a mask of fixed action numbers.
 
-Suits play no part, so a card is its *kind*: 1 to 13 for a black Ace to King, and 14 to 26 for a red
-one. 0 is no card.
+A card is its kind, and 0 is no card.
 """
 
 from itertools import accumulate, pairwise
@@ -19,17 +18,15 @@ from hermann_solver.compiled.moves import (
     source_of,
     target_of,
 )
-from hermann_solver.compiled.replay import RANK_COUNT, RealCard, from_end, is_legal, is_red_card
-from hermann_solver.compiled.turns import MOVE_MASK, Turn, list_moves, position_in, take_turn
+from hermann_solver.compiled.replay import RANK_COUNT, is_legal, is_red_card, pile_top
+from hermann_solver.compiled.turns import KINDS, MOVE_MASK, Turn, kind_of, record_in, take_turn
 from hermann_solver.plain.position import COLUMNS
 
 LONGEST_RUN = RANK_COUNT - 1  # an Ace never stays in a column
 DEPTH = STAGES * LONGEST_RUN  # the most face-up cards of a column: each deal may begin a run
-KINDS = 2 * RANK_COUNT
 TARGETS = PILE + 1
 DEAL_ACTION = COLUMNS * TARGETS * LONGEST_RUN
 ACTIONS = DEAL_ACTION + 1
-ILLEGAL = -1
 
 # The parts of an observation: how many numbers each has, and the highest of them.
 PARTS = {
@@ -57,43 +54,48 @@ def action_of(listed: Move) -> int:
     return (source_of(move) * TARGETS + target_of(move)) * LONGEST_RUN + count_of(move) - 1
 
 
-@kernel
-def act(turn: Turn, action: int, observation: Integers, mask: Integers) -> int:
-    """Make the action's move, and `observe`. Return the number of legal moves, or ILLEGAL."""
+@inline
+def move_of(action: int) -> Move:
+    if action == DEAL_ACTION:
+        return DEAL
     places, cards = divmod(action, LONGEST_RUN)
-    move = (
-        DEAL if action == DEAL_ACTION else make_move(places // TARGETS, places % TARGETS, cards + 1)
-    )
-    if not is_legal(position_in(turn), move):
-        observe(turn, list_moves(turn), observation, mask)
-        return ILLEGAL
-    count = take_turn(turn, move)
-    observe(turn, count, observation, mask)
-    return count
-
-
-@kernel
-def observe(turn: Turn, count: int, observation: Integers, mask: Integers) -> None:
-    """Fill the two arrays, which are zero. Hidden cards only add to the counts of the unseen."""
-    real = position_in(turn)
-    for place in range(count):
-        mask[action_of(turn[place])] = 1
-    for index in range(COLUMNS):
-        face_down = real["face_down"][index] if real["sizes"][index] else 0
-        for depth in range(real["sizes"][index] - face_down):
-            observation[_UP + index * DEPTH + depth] = _kind(from_end(real, index, depth + 1))
-        observation[_DOWN + index] = face_down
-        for place in range(face_down):
-            observation[_UNSEEN + _kind(real["columns"][index, place]) - 1] += 1
-    for place in range(CARDS - real["stock_size"], CARDS):
-        observation[_UNSEEN + _kind(real["stock"][place]) - 1] += 1
-    observation[_TOP] = _kind(real["pile_top"]) if real["piled"] else 0
-    observation[_PILED], observation[_STOCK] = real["piled"], real["stock_size"]
-    observation[_ACES], observation[_ACES + 1] = real["aces"][0], real["aces"][1]
-    observation[_RULES], observation[_RULES + 1] = real["deal_any_time"], real["pile_runs"]
-    observation[_RULES + 2] = real["any_king"]
+    return make_move(places // TARGETS, places % TARGETS, cards + 1)
 
 
 @inline
-def _kind(card: RealCard) -> int:
-    return 1 + card % RANK_COUNT + RANK_COUNT * is_red_card(card)
+def act(turn: Turn, action: int) -> bool:
+    """Make the action's move, if it is legal."""
+    if not is_legal(record_in(turn)["real"], move_of(action)):
+        return False
+    take_turn(turn, move_of(action))
+    return True
+
+
+@inline
+def write_mask(turn: Turn, mask: Integers) -> None:
+    """The array is zero."""
+    record = record_in(turn)
+    for place in range(record["count"]):
+        mask[action_of(record["moves"][place])] = 1
+
+
+@kernel
+def write_observation(turn: Turn, observation: Integers) -> None:
+    """The array is zero. Hidden cards only add to the counts of the unseen."""
+    record = record_in(turn)
+    real = record["real"]
+    for index in range(COLUMNS):
+        size, face_down = real["sizes"][index], real["face_down"][index]
+        for depth in range(size - face_down):
+            observation[_UP + index * DEPTH + depth] = kind_of(
+                real["columns"][index, size - 1 - depth]
+            )
+        observation[_DOWN + index] = face_down
+    for kind in range(KINDS):
+        observation[_UNSEEN + kind] = record["unseen"][kind + 1]
+    observation[_TOP] = kind_of(pile_top(real)) if real["piled"] else 0
+    observation[_PILED], observation[_STOCK] = real["piled"], real["stock_size"]
+    for place in range(real["reserve_size"]):
+        observation[_ACES + is_red_card(real["reserve"][place])] += 1
+    observation[_RULES], observation[_RULES + 1] = real["deal_any_time"], real["pile_runs"]
+    observation[_RULES + 2] = real["any_king"]

@@ -10,13 +10,13 @@ from typing import NewType
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.cards import RANKS, SUITS
+from dealkit.cards import RANKS, SUITS, Card
 from dealkit.jit.arrays import Integers
 from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.splitmix import shuffle
 from hermann_solver.compiled.board import CARDS, set_rules
 from hermann_solver.compiled.moves import DEAL, PILE, Move, count_of, source_of, target_of
-from hermann_solver.plain.position import COLUMNS, PACK, Position
+from hermann_solver.plain.position import COLUMNS, PACK, UNSEEN, VARIANTS, Column, Position, Rules
 
 RealPosition = NewType("RealPosition", Record)
 RealCard = int  # its place in one pack: 13 times the suit, plus the rank from the Ace up
@@ -24,6 +24,7 @@ Text = NDArray[np.uint8]
 
 RANK_COUNT = len(RANKS)
 ACE, TWO, KING = 0, 1, RANK_COUNT - 1
+ONE_PACK = HIDDEN = CARDS // 2  # a view has HIDDEN for each unseen card
 NO_WIN = ILLEGAL = -1
 MOST_LETTERS = len("TH:10-pile ")  # of a move
 
@@ -35,8 +36,9 @@ REAL_POSITION = np.dtype(
         ("stock", np.int8, CARDS),  # it ends at the end of this array
         ("stock_size", np.int64),
         ("piled", np.int64),
-        ("pile_top", np.int64),
-        ("aces", np.int64, 2),  # in the reserve: black, red
+        ("reserve_size", np.int64),
+        ("pile", np.int8, CARDS),
+        ("reserve", np.int8, CARDS // RANK_COUNT),  # the oldest first
         ("deal_any_time", np.bool_),
         ("pile_runs", np.bool_),
         ("any_king", np.bool_),
@@ -49,18 +51,49 @@ _DEAL_WORD, _PILE_WORD, _TEN = tuple(b"deal "), tuple(b"pile"), tuple(b"10")
 _COLON, _DASH, _SPACE, _ONE = b":- 1"
 
 
+_CARDS = [*PACK[:ONE_PACK], UNSEEN]
+_NUMBERS = {card: number for number, card in enumerate(_CARDS)}
+
+
 def copy_position(real: RealPosition, position: Position) -> None:
     set_rules(real, position.rules)
-    for index, column in enumerate(position.columns):
-        cards = [PACK.index(card) for card in column.down + column.up]
-        real["columns"][index, : len(cards)] = cards
-        real["sizes"][index] = len(cards)
-        real["face_down"][index] = len(column.down)
+    columns = [_numbers(column.down + column.up) for column in position.columns]
+    padded = b"".join(cards.ljust(CARDS, b"\0") for cards in columns)
+    real["columns"] = np.frombuffer(padded, np.int8).reshape(COLUMNS, CARDS)
+    real["sizes"] = list(map(len, columns))
+    real["face_down"] = [len(column.down) for column in position.columns]
     real["stock_size"] = len(position.stock)
+    real["stock"] = np.frombuffer(_numbers(position.stock).rjust(CARDS, b"\0"), np.int8)
     real["piled"] = len(position.pile)
-    real["stock"][CARDS - len(position.stock) :] = [PACK.index(card) for card in position.stock]
-    real["pile_top"] = PACK.index(position.pile[-1]) if position.pile else 0
-    real["aces"] = [sum(ace.is_red == is_red for ace in position.aces) for is_red in (False, True)]
+    real["pile"][: len(position.pile)] = np.frombuffer(_numbers(position.pile), np.int8)
+    real["reserve_size"] = len(position.aces)
+    real["reserve"][: len(position.aces)] = np.frombuffer(_numbers(position.aces), np.int8)
+
+
+def plain_position(real: RealPosition) -> Position:
+    """The other way round."""
+    columns = []
+    sizes = zip(real["face_down"].tolist(), real["sizes"].tolist(), strict=True)
+    for cards, (face_down, size) in zip(real["columns"], sizes, strict=True):
+        column = _cards(cards[:size])
+        columns.append(Column(column[:face_down], column[face_down:]))
+    switches = real["deal_any_time"], real["pile_runs"], real["any_king"]
+    variants = zip(VARIANTS.values(), switches, strict=True)
+    return Position(
+        rules=Rules(*(values[int(is_on)] for values, is_on in variants)),
+        columns=columns,
+        stock=_cards(real["stock"][CARDS - real["stock_size"] :]),
+        pile=_cards(real["pile"][: real["piled"]]),
+        aces=_cards(real["reserve"][: real["reserve_size"]]),
+    )
+
+
+def _numbers(cards: list[Card]) -> bytes:
+    return bytes(map(_NUMBERS.__getitem__, cards))
+
+
+def _cards(numbers: Integers) -> list[Card]:
+    return [_CARDS[number] for number in numbers.tobytes()]
 
 
 @kernel
@@ -68,10 +101,9 @@ def lay_out_real_cards(real: RealPosition, deal: int) -> None:
     """The start of a numbered deal, under the rules that `real` has."""
     cards = real["stock"]
     for place in range(CARDS):
-        cards[place] = place % (CARDS // 2)
+        cards[place] = place % ONE_PACK
     shuffle(cards, deal)
-    real["stock_size"], real["piled"] = CARDS, 0
-    real["aces"][0] = real["aces"][1] = 0
+    real["stock_size"], real["piled"], real["reserve_size"] = CARDS, 0, 0
     for index in range(COLUMNS):
         real["sizes"][index] = 0
         for _ in range(index + 1):
@@ -110,8 +142,8 @@ def is_legal(real: RealPosition, move: Move) -> bool:
         return False
     card = from_end(real, source, count)
     if target == PILE:
-        return bool((count == 1 or real["pile_runs"]) and _pile_takes(real, card))
-    return real["sizes"][target] == 0 or _goes_on(card, from_end(real, target, 1))
+        return bool((count == 1 or real["pile_runs"]) and pile_takes(real, card))
+    return real["sizes"][target] == 0 or goes_on(card, from_end(real, target, 1))
 
 
 @inline
@@ -120,7 +152,7 @@ def is_red_card(card: RealCard) -> bool:
 
 
 @inline
-def _goes_on(card: RealCard, below: RealCard) -> bool:
+def goes_on(card: RealCard, below: RealCard) -> bool:
     return card % RANK_COUNT + 1 == below % RANK_COUNT and is_red_card(card) != is_red_card(below)
 
 
@@ -129,12 +161,17 @@ def from_end(real: RealPosition, index: int, count: int) -> RealCard:
     return int(real["columns"][index, real["sizes"][index] - count])
 
 
+@inline
+def pile_top(real: RealPosition) -> RealCard:
+    return int(real["pile"][real["piled"] - 1])
+
+
 @kernel
 def run_length(real: RealPosition, index: int) -> int:
     """Of the column's whole run."""
     face_up = real["sizes"][index] - real["face_down"][index]
     length = int(face_up > 0)
-    while length < face_up and _goes_on(
+    while length < face_up and goes_on(
         from_end(real, index, length), from_end(real, index, length + 1)
     ):
         length += 1
@@ -142,13 +179,13 @@ def run_length(real: RealPosition, index: int) -> int:
 
 
 @inline
-def _pile_takes(real: RealPosition, card: RealCard) -> bool:
-    top, is_king = real["pile_top"], card % RANK_COUNT == KING
+def pile_takes(real: RealPosition, card: RealCard) -> bool:
+    top, is_king = pile_top(real), card % RANK_COUNT == KING
     if real["piled"] == 0:
         return is_king
     if top % RANK_COUNT == ACE:
         return is_king and (real["any_king"] or is_red_card(card) != is_red_card(top))
-    return _goes_on(card, top)
+    return goes_on(card, top)
 
 
 @kernel
@@ -156,11 +193,11 @@ def _is_stuck(real: RealPosition) -> bool:
     for source in range(COLUMNS):
         length = run_length(real, source)
         for count in range(1, (length if real["pile_runs"] else min(length, 1)) + 1):
-            if _pile_takes(real, from_end(real, source, count)):
+            if pile_takes(real, from_end(real, source, count)):
                 return False
         for target in range(COLUMNS):
             has_cards = length and real["sizes"][target]
-            if has_cards and _goes_on(from_end(real, source, length), from_end(real, target, 1)):
+            if has_cards and goes_on(from_end(real, source, length), from_end(real, target, 1)):
                 return False
     return True
 
@@ -197,7 +234,7 @@ def _deal_one(real: RealPosition, index: int) -> None:
 
 @inline
 def _pile(real: RealPosition, card: RealCard) -> None:
-    real["pile_top"] = card
+    real["pile"][real["piled"]] = card
     real["piled"] += 1
 
 
@@ -209,17 +246,28 @@ def _settle(real: RealPosition, first: int, end: int) -> None:
             real["face_down"][index] = min(real["face_down"][index], real["sizes"][index] - 1)
             card = from_end(real, index, 1)
             if card % RANK_COUNT == ACE:
-                real["aces"][int(is_red_card(card))] += 1
+                real["reserve"][real["reserve_size"]] = card
+                real["reserve_size"] += 1
             elif card % RANK_COUNT == KING and real["piled"] == 0:
                 _pile(real, card)
             else:
                 break
             real["sizes"][index] -= 1
-    if real["piled"] and real["pile_top"] % RANK_COUNT == TWO:
-        is_red = int(not is_red_card(real["pile_top"]))
-        if real["aces"][is_red]:
-            real["aces"][is_red] -= 1
-            _pile(real, is_red * RANK_COUNT + ACE)  # of clubs or diamonds: only its colour counts
+    if real["piled"] and pile_top(real) % RANK_COUNT == TWO:
+        _pile_an_ace(real)
+
+
+@inline
+def _pile_an_ace(real: RealPosition) -> None:
+    """The one that fits and has waited longest, if there is one."""
+    reserve = real["reserve"]
+    for at in range(real["reserve_size"]):
+        if goes_on(reserve[at], pile_top(real)):
+            _pile(real, reserve[at])
+            real["reserve_size"] -= 1
+            for later in range(at, real["reserve_size"]):
+                reserve[later] = reserve[later + 1]
+            return
 
 
 @inline

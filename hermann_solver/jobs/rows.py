@@ -58,8 +58,11 @@ class RowJob(Job[RowTask, Tally]):
     @cached_property
     def needs(self) -> Needs:
         each = [entry.needs() for entry in self.entries]
+        largest_chunk = min(needs.largest_chunk for needs in each)
+        smallest_chunk = max(needs.smallest_chunk for needs in each)
         return each[0]._replace(
-            largest_chunk=min(needs.largest_chunk for needs in each),
+            largest_chunk=largest_chunk,
+            smallest_chunk=smallest_chunk if smallest_chunk <= largest_chunk else 1,
             memory=max(needs.memory for needs in each),
             files=[file for needs in each for file in needs.files],
             has_bots=any(needs.has_bots for needs in each),

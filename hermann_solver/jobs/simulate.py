@@ -9,6 +9,7 @@ from dealkit.batch.job import Needs
 from dealkit.batch.rows import Arrays, Columns, as_arrays
 from dealkit.batch.settings import Settings
 from dealkit.batch.store import LARGEST_BLOCK
+from dealkit.bots.policies import GAMES_FOR_A_POLICY, batched_bot
 from dealkit.errors import located
 from dealkit.jit.kernel import Records
 from dealkit.jit.splitmix import players_stream
@@ -23,6 +24,7 @@ from hermann_solver.players.luck import luck
 from hermann_solver.players.names import Player
 from hermann_solver.players.referee import packed_line, play_bot
 from hermann_solver.players.whole_games import OUTCOME
+from hermann_solver.vector.policy_games import play_policy
 
 SECONDS_DIGITS = 6
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
@@ -60,8 +62,11 @@ class PlayerEntry(Entry):
         return {name: value for name, value in self.choices().items() if name not in ignored}
 
     def needs(self) -> Needs:
+        largest = LARGEST_BLOCK if self.takes_whole_chunks() else LARGEST_CHUNK
+        is_batched = self.takes_whole_chunks() and self.player.script is not None
         return Needs(
-            largest_chunk=LARGEST_BLOCK if self.takes_whole_chunks() else LARGEST_CHUNK,
+            smallest_chunk=min(GAMES_FOR_A_POLICY, largest) if is_batched else 1,
+            largest_chunk=largest,
             chunks_ahead=CHUNKS_AHEAD,
             largest_pilot=LARGEST_PILOT,
             memory=MEMORY,
@@ -71,7 +76,8 @@ class PlayerEntry(Entry):
         )
 
     def takes_whole_chunks(self) -> bool:
-        return self.player.is_quick and not self.removes_luck
+        plays_many = self.player.is_quick or batched_bot(self.player.script) is not None
+        return plays_many and not self.removes_luck
 
     def row(self, start: Start, stop: Stop) -> Arrays:
         began = working_seconds()
@@ -89,9 +95,14 @@ class PlayerEntry(Entry):
             yield from super().rows_in_bulk(deals, stop)
             return
         began = working_seconds()
-        games = play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)
+        if bot := batched_bot(self.player.script):
+            with located(f"player {self.player.name}"):
+                outcomes = play_policy(bot, deals, self.rules, stop)
+        else:
+            games = play_deals(self.player, self.effort, deals, self.rules, self.seed, stop)
+            outcomes = games.outcomes
         if not stop.is_set():
-            yield _rows_of(games.outcomes, working_seconds() - began)
+            yield _rows_of(outcomes, working_seconds() - began)
 
     def _play(self, start: Start, stop: Stop) -> RefereedGames:
         if isinstance(start, int) and not self.player.script:

@@ -81,7 +81,7 @@ def _until_ctrl_c(choose: Callable[[], int], stop: Stop) -> int:
 def play_deals(
     player: Player, effort: int, deals: range, rules: Rules, seed: int, stop: Stop
 ) -> RefereedGames:
-    table = _own_table()
+    table = own_table()
     set_rules(table.state["layout"], rules)
     set_rules(table.state["real"], rules)
     table.state["seen"] = _seen_under(rules)
@@ -91,7 +91,7 @@ def play_deals(
 def play_position(
     player: Player, effort: int, start: Position, random_state: int, stop: Stop
 ) -> RefereedGames:
-    table = _own_table()
+    table = own_table()
     table.state["board"], table.state["layout"] = pack(start)
     _, table.state["seen"] = pack(start.as_seen())
     copy_position(table.state["real"], start)
@@ -101,7 +101,7 @@ def play_position(
 
 def referee_line(start: Position, line: Integers) -> RefereedGames:
     """A game that was played elsewhere, as a bot's is."""
-    table = _own_table()
+    table = own_table()
     copy_position(table.state["real"], start)
     table.line[: len(line)] = line
     outcomes: Records = np.zeros(1, OUTCOME)
@@ -146,7 +146,7 @@ def _seen_under(rules: Rules) -> Layout:
 _of_threads = threading.local()
 
 
-def _own_table() -> CardTable:
+def own_table() -> CardTable:
     """The calling thread's. Allocating it takes longer than a quick game does."""
     if not hasattr(_of_threads, "table"):
         _of_threads.table = new_card_table()

@@ -14,10 +14,10 @@ from dealkit.cards import SUITS
 from dealkit.errors import InputError
 from dealkit.jit.arrays import Integers
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Record, inline, kernel, new_record
+from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.splitmix import mix, shuffle
 from solo_sim.compiled.cards import CARDS, has
-from solo_sim.compiled.game import PackedGame, hand_out, new_game, play, shuffle_pack, start
+from solo_sim.compiled.game import GAME, PackedGame, hand_out, new_game, play, shuffle_pack, start
 from solo_sim.compiled.notation import dealt_cards, move_names, move_number
 from solo_sim.compiled.public_state import (
     LONGEST_GAME,
@@ -28,7 +28,7 @@ from solo_sim.compiled.public_state import (
     legal_moves,
     pack_rules,
 )
-from solo_sim.plain.cards import SPADILLE, Hands
+from solo_sim.plain.cards import PACK, SPADILLE, Hands
 from solo_sim.plain.game import Rules, View
 from solo_sim.plain.moves import Move, trumps_after
 from solo_sim.plain.premise import Premise
@@ -90,7 +90,11 @@ def shuffles_for(premise: Premise, rules: Rules) -> int:
 
 
 def game_that_fits(view: View, seed: int) -> PackedGame:
-    """A random deal, played up to the view. All that fit it are equally likely."""
+    return PackedGame(games_that_fit(view, seed, 1)[0])
+
+
+def games_that_fit(view: View, seed: int, count: int) -> Records:
+    """Random deals, played up to the view. All that fit it are equally likely."""
     history = tuple(move for _, move in view.moves)
     placed = Premise(((view.seat, view.hand),), history).placed()
     if view.game == "verscheih" and view.declarer:
@@ -102,10 +106,22 @@ def game_that_fits(view: View, seed: int) -> PackedGame:
     cards = [card for hand in placed.values() for card in set(hand)]
     has_a_card_twice = len(set(cards)) < len(cards)
     has_too_many = any(len(set(hand)) > TRICKS for hand in placed.values())
-    game = new_game()
-    if has_a_card_twice or has_too_many or not deal_to_fit(game, terms, seed):
+    games = np.zeros(count, GAME)
+    if has_a_card_twice or has_too_many or not _deal_each_to_fit(games, terms, seed):
         raise InputError("no deal fits this view")
-    return game
+    played = [card for card in placed[view.seat] if card not in view.hand]
+    in_the_views_order = [PACK.index(card) for card in dict.fromkeys([*played, *view.hand])]
+    if len(in_the_views_order) == TRICKS:
+        games["pack"][:, (view.seat - 1) * TRICKS : view.seat * TRICKS] = in_the_views_order
+    return games
+
+
+@kernel
+def _deal_each_to_fit(games: Records, terms: Terms, seed: int) -> bool:
+    for place in range(len(games)):  # noqa: SIM110 - numba has no generators
+        if not deal_to_fit(games[place], terms, seed + place):
+            return False
+    return True
 
 
 @kernel

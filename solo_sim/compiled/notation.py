@@ -10,7 +10,7 @@ from solo_sim.compiled.cards import CardSet
 from solo_sim.compiled.game import PackedGame, new_game, play, start
 from solo_sim.compiled.public_state import pack_rules
 from solo_sim.plain.cards import HAND_SIZE, PACK, SEATS, Hands
-from solo_sim.plain.game import PlainGame
+from solo_sim.plain.game import PlainGame, Rules, replay
 
 
 @cache
@@ -39,11 +39,19 @@ def _move_numbers(trumps: int) -> dict[str, int]:
 def compiled_game(real: PlainGame) -> PackedGame:
     """The compiled game with the same hands, rules and moves."""
     game = new_game()
+    game["pack"] = [PACK.index(card) for seat in SEATS for card in real.dealt[seat]]
     game["hands"] = [dealt_cards(real.dealt[seat]) for seat in SEATS]
     start(game, pack_rules(real.rules))
     for _, move in real.moves:
         play_written(game, move)
     return game
+
+
+def plain_game(game: PackedGame) -> PlainGame:
+    """The other way round."""
+    public = game["public"]
+    rules = Rules("overcall") if public["rules"]["may_overcall"] else Rules()
+    return replay(hands_in(game["pack"]), rules, written_moves(public))
 
 
 def play_written(game: PackedGame, move: str) -> None:

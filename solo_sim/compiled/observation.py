@@ -9,7 +9,7 @@ from types import MappingProxyType
 import numpy as np
 
 from dealkit.jit.arrays import Integers
-from dealkit.jit.bits import lowest_bit
+from dealkit.jit.bits import lowest_bit, without_lowest_bit
 from dealkit.jit.kernel import inline, kernel
 from solo_sim.compiled.cards import (
     CARDS,
@@ -22,17 +22,14 @@ from solo_sim.compiled.cards import (
     as_dealt,
     has,
 )
-from solo_sim.compiled.dealing import TERMS, deal_to_fit
-from solo_sim.compiled.game import GAME, PackedGame, play
+from solo_sim.compiled.game import PackedGame, play
 from solo_sim.compiled.notation import move_names
-from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import (
     BID_SOLO,
     BIDDING,
     CALL_ACE,
     KNOCK,
     NOBODY,
-    OVER,
     PASS,
     PHASES,
     PLAYING,
@@ -42,12 +39,19 @@ from solo_sim.compiled.public_state import (
     PackedMove,
     PublicState,
     Seat,
+    as_index,
     legal_moves,
 )
 
 ACTIONS = (*move_names(CLUBS)[:CARDS], *move_names(CLUBS)[PASS:])
-ILLEGAL = -1
+_ACTION_COUNT = len(ACTIONS)
 _BIDS = 3 + SUITS  # pass, question, knock, and the Solos
+
+# By trumps and arranged card
+_AS_DEALT = np.array(
+    [[ACTIONS.index(card) for card in move_names(trumps)[:PASS]] for trumps in range(SUITS)],
+    np.int8,
+)
 
 PARTS = {
     "hand": CARDS,
@@ -72,39 +76,38 @@ SLICES = MappingProxyType(
 )
 
 
-def as_bytes(record: np.void) -> Integers:
-    """A copy as a plain array, which is quicker to hand to a kernel."""
-    return np.frombuffer(bytearray(record.tobytes()), np.int8)
+@inline
+def move_of(action: int, trumps: Suit) -> PackedMove:
+    return lowest_bit(arranged(1 << action, trumps)) if action < CARDS else action - CARDS + PASS
 
 
 @kernel
-def start_deal(game: Integers, terms: Integers, deal: int) -> None:
-    deal_to_fit(game.view(GAME)[0], terms.view(TERMS)[0], deal)
-
-
-@kernel
-def act(state: Integers, action: int) -> int:
-    """Make the move. Return the next seat, or SEATS plus the outcome's cell, or ILLEGAL."""
-    game: PackedGame = state.view(GAME)[0]
+def act(game: PackedGame, action: int) -> bool:
+    """Make the action's move, if it is legal."""
     public = game["public"]
-    is_card = action < CARDS
-    move = lowest_bit(arranged(1 << action, public["trumps"])) if is_card else action - CARDS + PASS
-    if not has(legal_moves(public, game["hands"][public["to_move"]]), move):
-        return ILLEGAL
+    if not 0 <= action < _ACTION_COUNT:
+        return False
+    move = move_of(action, public["trumps"])
+    if not has(legal_moves(public, game["hands"][as_index(public["to_move"])]), move):
+        return False
     play(game, move)
-    return SEATS + cell_of(game) if public["phase"] == OVER else int(public["to_move"])
+    return True
 
 
 @kernel
-def observe(state: Integers, seat: Seat, bits: Integers, mask: Integers) -> None:
-    """Fill the two arrays, which are zero."""
-    game: PackedGame = state.view(GAME)[0]
-    _write_view(game["public"], game["hands"][seat], seat, bits)
-    if seat == game["public"]["to_move"]:
-        legal = legal_moves(game["public"], game["hands"][seat])
-        while legal:
-            mask[_action_of(lowest_bit(legal), game["public"]["trumps"])] = 1
-            legal &= legal - 1
+def write_mask(game: PackedGame, mask: Integers) -> None:
+    """That of the seat to move. The array is zero."""
+    public = game["public"]
+    legal = legal_moves(public, game["hands"][as_index(public["to_move"])])
+    while legal:
+        mask[np.uint8(_action_of(lowest_bit(legal), public["trumps"]))] = 1
+        legal = without_lowest_bit(legal)
+
+
+@kernel
+def write_observation(game: PackedGame, seat: Seat, bits: Integers) -> None:
+    """The array is zero."""
+    _write_view(game["public"], game["hands"][as_index(seat)], seat, bits)
 
 
 @inline
@@ -114,15 +117,19 @@ def _action_of(move: PackedMove, trumps: Suit) -> int:
 
 @inline
 def _as_dealt(card: Card, trumps: Suit) -> Card:
-    return lowest_bit(as_dealt(1 << card, trumps))
+    return int(_AS_DEALT[trumps & (SUITS - 1), np.uint8(card)])
 
 
 @inline
 def _write_view(public: PublicState, hand: CardSet, me: Seat, bits: Integers) -> None:
     phase, trumps = public["phase"], public["trumps"]
     cards = as_dealt(hand, trumps) if phase >= PLAYING else hand
-    for card in range(CARDS):
-        bits[_HAND + card], bits[_CALLED + card] = has(cards, card), has(public["called"], card)
+    held = cards
+    while held:
+        bits[np.uint64(_HAND + lowest_bit(held))] = 1
+        held = without_lowest_bit(held)
+    if public["called"]:
+        bits[_CALLED + lowest_bit(public["called"])] = 1
     bits[_SEAT + me] = bits[_PHASE + phase] = bits[_TO_MOVE + (public["to_move"] - me) % SEATS] = 1
     bits[_TOU], bits[_OVERCALL] = public["ending"] == TOU, public["rules"]["may_overcall"]
     if phase != BIDDING:
@@ -136,9 +143,9 @@ def _write_view(public: PublicState, hand: CardSet, me: Seat, bits: Integers) ->
     for number in range(public["length"]):
         move = int(public["moves"][number])
         if move < PASS:
-            trick, player = played // SEATS, (_player_of(public, move) - me) % SEATS
-            bits[_LEADERS + trick * SEATS + player] |= played % SEATS == 0
-            bits[_TRICKS + (trick * SEATS + player) * CARDS + _as_dealt(move, trumps)] = 1
+            turn = played - as_index(played) + as_index(_player_of(public, move) - me)
+            bits[np.uint64(_LEADERS + turn)] = as_index(played) == 0
+            bits[np.uint64(_TRICKS + turn * CARDS + _as_dealt(move, trumps))] = 1
             played += 1
         elif move <= KNOCK or BID_SOLO <= move < CALL_ACE:
             bid = move - PASS if move <= KNOCK else move - CALL_ACE + _BIDS

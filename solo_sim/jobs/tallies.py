@@ -12,6 +12,7 @@ from dealkit.batch.job import Chunk, Job, Needs
 from dealkit.batch.rows import Rows
 from dealkit.batch.settings import Settings, full_settings
 from dealkit.batch.store import Store, StoredTally
+from dealkit.bots.policies import GAMES_FOR_A_POLICY, batched_bot
 from dealkit.files.text import fingerprint
 from dealkit.jit.arrays import Integers
 from dealkit.system.threads import Stop, StoppedError
@@ -69,8 +70,6 @@ class TallyJob(Job[TallyTask, Integers]):
 
     def tasks(self, deals: Sequence[int], size: int, store: Store) -> Iterator[TallyTask]:
         run = store.run_id(self.command, self.settings)
-        if not self.needs.has_bots:  # which may take any time
-            size = max(size, self.needs.largest_chunk // SMALLEST_CHUNKS_IN_THE_LARGEST)
         if isinstance(deals, range):
             parts = _parts_of_range(deals, size, store, run)
         else:
@@ -99,15 +98,19 @@ class TallyJob(Job[TallyTask, Integers]):
         if self.with_moves or self.with_hands:
             sizes.append(LARGEST_CHUNK_OF_TEXT)
         for player in players:
-            if player.script and "card" in player.phases:
+            if batched_bot(player.script):
+                sizes.append(GAMES_FOR_A_POLICY * games_in_a_deal)
+            elif player.script and "card" in player.phases:
                 sizes.append(DEALS_IN_A_CHUNK_OF_BOTS)
             elif player.script:
                 sizes.append(DEALS_IN_A_CHUNK_OF_BIDDERS)
             if player.is_expert:
                 sizes.append(SAMPLES_IN_A_CHUNK // (player.effort or self.conditions.effort))
         are_slow = any(player.is_slow for player in players)
+        largest_chunk = max(min(sizes) // games_in_a_deal, 1)
         return Needs(
-            largest_chunk=max(min(sizes) // games_in_a_deal, 1),
+            largest_chunk=largest_chunk,
+            smallest_chunk=_smallest_chunk(players, largest_chunk),
             chunks_ahead=CHUNKS_AHEAD,
             largest_pilot=LARGEST_PILOT_OF_SLOW_PLAYERS if are_slow else LARGEST_PILOT,
             memory=MEMORY,
@@ -115,6 +118,13 @@ class TallyJob(Job[TallyTask, Integers]):
             engine=type(self).__module__,
             has_bots=any(player.script for player in players),
         )
+
+
+def _smallest_chunk(players: Sequence[Player], largest: int) -> int:
+    bots = [player.script for player in players if player.script]
+    if not bots:
+        return largest // SMALLEST_CHUNKS_IN_THE_LARGEST
+    return largest if all(map(batched_bot, bots)) else 1  # any other bot may take any time
 
 
 Parts = Iterator[tuple[Sequence[int], StoredTally | None]]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
+from dealkit.arguments import as_text, several
 from dealkit.errors import InputError
 from dealkit.jit.kernel import new_record
 from dealkit.jit.splitmix import players_stream
@@ -14,13 +15,13 @@ from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import PackedGame
 from solo_sim.compiled.notation import move_names
 from solo_sim.game import checked_view
-from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules, View
 from solo_sim.plain.moves import Move
-from solo_sim.players.loading import load_player
+from solo_sim.plain.settlement import Tariff
 from solo_sim.players.master.choice import SCORING, score_legal_cards
 from solo_sim.players.master.groups import UNIT_BITS
 from solo_sim.players.name_parts import PlayerName
+from solo_sim.players.names import load_players, parse_names
 from solo_sim.players.seating import GameConditions, Seating, written_choice
 
 
@@ -54,10 +55,7 @@ class CalledPlayer:
         }
 
     def _seating_for(self, view: View) -> Seating:
-        files = (half.path for half in self.parsed.halves if half.path)
-        edited = sum(file.stat().st_mtime_ns for file in files if file.is_file())
-        prices = tuple(view.tariff.items())
-        return _seating(self.parsed, self.effort, view.rules, prices, edited)
+        return _kept_seating((self.parsed,), self.effort, view.rules, view.tariff)
 
     def choose(self, view: View, legal: Sequence[Move] = ()) -> Move:
         game = game_to_move_in(view)
@@ -95,11 +93,40 @@ def game_to_move_in(view: View) -> PackedGame:
     return game
 
 
+def built_in_seating(
+    players: str | Sequence[str], effort: int, rules: Rules, tariff: Tariff
+) -> Seating:
+    """Of one name or four."""
+    given: list[object] = several(players)
+    return _kept_seating(
+        _built_in_names(*(as_text(one, "master") for one in given)), effort, rules, tariff
+    )
+
+
 @lru_cache(maxsize=16)
-def _seating(
-    name: PlayerName, effort: int, rules: Rules, prices: tuple[tuple[str, int], ...], _edited: int
+def _built_in_names(*players: str) -> tuple[PlayerName, ...]:
+    names = tuple(parse_names(players))
+    if any(name.bot for name in names):
+        raise InputError("only built-in players play games out: a bot plays in simulate")
+    return names
+
+
+def _kept_seating(
+    names: tuple[PlayerName, ...], effort: int, rules: Rules, tariff: Tariff
 ) -> Seating:
     """Kept, as a book takes long to read. A user's file is read again once it is edited."""
+    files = (half.path for name in names for half in name.halves if half.path)
+    edited = sum(file.stat().st_mtime_ns for file in files if file.is_file())
+    return _seating(names, effort, rules, tuple(tariff.items()), edited)
+
+
+@lru_cache(maxsize=16)
+def _seating(
+    names: tuple[PlayerName, ...],
+    effort: int,
+    rules: Rules,
+    prices: tuple[tuple[str, int], ...],
+    _edited: int,
+) -> Seating:
     conditions = GameConditions(rules, dict(prices), effort)
-    seated = load_player(name, rules, conditions.tariff)
-    return Seating([seated] * len(SEATS), conditions)
+    return Seating(load_players(names, rules, conditions.tariff), conditions)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dealkit.bots.policies import PolicyBot, batched_bot
 from dealkit.bots.scripts import blamed
 from dealkit.errors import InputError, located
 from dealkit.jit.arrays import Integers
@@ -25,6 +26,7 @@ from solo_sim.compiled.public_state import BIDDING, OVER, PHASES, SEATS, TRICKS,
 from solo_sim.plain.cards import PACK
 from solo_sim.plain.game import BID_HEIGHTS, PlainGame, View, view_of
 from solo_sim.plain.moves import Move, parse_move
+from solo_sim.players.batched_policies import policys_moves
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts
 from solo_sim.players.seating import GameConditions, Seating, begin, play_on, turn_bit
@@ -98,14 +100,22 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
     )
     _begin_all(games, conditions.terms, deals, passing, conditions.seed, states)
     turns = _Turns(games, conditions)
+    policies = _batched_policies(seating.players)
     public = games["public"]
     while not stop.is_set():
         _advance(games, answers, seating.policies, rollouts, states, passing, bots_turns, legal)
         answers[:] = _NO_ANSWER
-        bidding = np.flatnonzero(public["phase"] == BIDDING)
-        later = np.flatnonzero((public["phase"] != BIDDING) & (public["phase"] != OVER))
-        if not (len(bidding) or len(later) or stop.is_set()):
+        is_waiting = public["phase"] != OVER
+        if not (is_waiting.any() or stop.is_set()):
             return games
+        for bot, (name, seats) in policies.items():
+            is_asked = is_waiting & seats[public["to_move"]]
+            if is_asked.any():
+                with located(f"player {name}"):
+                    answers[is_asked] = policys_moves(bot, games, np.flatnonzero(is_asked), deals)
+            is_waiting &= ~is_asked
+        bidding = np.flatnonzero(is_waiting & (public["phase"] == BIDDING))
+        later = np.flatnonzero(is_waiting & (public["phase"] != BIDDING))
         for waiting, asked in (
             (bidding, turns.bids(bidding, legal)),
             (later, turns.after_bids(later)),
@@ -121,6 +131,16 @@ def play_with_bots(deals: Integers, seating: Seating, stop: Stop, passing: Integ
                     raise
             answers[waiting] = list(map(move_number, moves, public["trumps"][waiting].tolist()))
     raise StoppedError
+
+
+def _batched_policies(players: Sequence[Player]) -> dict[PolicyBot, tuple[str, NDArray[np.bool_]]]:
+    """Each with its name, and which seats it has."""
+    bots = [batched_bot(player.script) for player in players]
+    return {
+        bot: (player.name, np.array([other is bot for other in bots]))
+        for bot, player in zip(bots, players, strict=True)
+        if bot
+    }
 
 
 class _Turns:

@@ -20,7 +20,7 @@ from solo_sim.players.loading import load_player
 from solo_sim.players.name_parts import Half, NamedBot, PlayerName
 from solo_sim.players.styles import Player
 
-__all__ = ["BUILT_IN", "parse_name", "parse_player", "parse_players"]
+__all__ = ["BUILT_IN", "load_players", "parse_name", "parse_names", "parse_player", "parse_players"]
 
 # A + joins two names only before a built-in one, since a file's name may have a + too.
 _PLUS = re.compile(rf"\s*\+\s*(?=(?:{'|'.join(BUILT_IN)})\b(?![.-]))", re.IGNORECASE)
@@ -42,6 +42,13 @@ def parse_players(
     option: str = "players",
 ) -> Sequence[Player]:
     """A player for each seat. One name fills them all."""
+    return load_players(parse_names(given, seats, option), rules, tariff, jobs, seats)
+
+
+def parse_names(
+    given: str | Sequence[str | Source], seats: int = len(SEATS), option: str = "players"
+) -> list[PlayerName]:
+    """One, or one for each seat."""
     items = [given] if isinstance(given, str) else given
     written: list[str | Source] = []
     for item in items:
@@ -52,10 +59,20 @@ def parse_players(
     if len(keys) not in (1, seats):
         many = "four" if seats == len(SEATS) else "three"
         raise InputError(f"{spelled(option)} takes one name or {many}, not {len(keys)}")
-    players = {key: load_player(name, rules, tariff, jobs) for key, name in names.items()}
-    if len(keys) == 1:
-        return [players[keys[0]]] * seats
-    return [players[key] for key in keys]
+    return [names[key] for key in keys]
+
+
+def load_players(
+    names: Sequence[PlayerName],
+    rules: Rules,
+    tariff: Tariff,
+    jobs: int | None = None,
+    seats: int = len(SEATS),
+) -> Sequence[Player]:
+    players = {name: load_player(name, rules, tariff, jobs) for name in dict.fromkeys(names)}
+    if len(names) == 1:
+        return [players[names[0]]] * seats
+    return [players[name] for name in names]
 
 
 def _names_in(text: str) -> list[str]:

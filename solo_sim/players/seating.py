@@ -20,6 +20,7 @@ from solo_sim.compiled.public_state import (
     OVER,
     PASS,
     PLAYING,
+    SEATS,
     PackedMove,
     PublicState,
     Seat,
@@ -142,6 +143,10 @@ def begin(game: PackedGame, terms: Terms, deal: int, passer: Seat) -> None:
 def turn_bit(seat: Seat, phase: int) -> int:
     """A place in a set of turns."""
     return seat * OVER + phase
+
+
+# It has only a turn that never comes. With it, `play_on` notes all that an observation shows.
+NOBODYS_TURNS = 1 << SEATS * OVER
 
 
 @inline

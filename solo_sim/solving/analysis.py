@@ -7,9 +7,14 @@ import numpy as np
 
 from dealkit.cards import Card
 from dealkit.jit.arrays import Integers
+from dealkit.jit.bits import bit_count
+from dealkit.jit.kernel import inline
+from dealkit.jit.records import on_stack
+from solo_sim.compiled.game import PackedGame
 from solo_sim.compiled.notation import arranged_cards
+from solo_sim.compiled.public_state import as_index
 from solo_sim.plain.cards import SEATS, Hands, following, winning_card
-from solo_sim.solving.search import most_tricks, new_search
+from solo_sim.solving.search import Search, most_tricks, new_search
 
 
 class TakenTrick(NamedTuple):
@@ -68,3 +73,22 @@ def analyse(
 
 def packed_hands(hands: Hands, trumps: str) -> Integers:
     return np.array([arranged_cards(hands[seat], trumps) for seat in SEATS])
+
+
+_OPEN_HANDS = np.dtype([("hands", np.int64, len(SEATS))])
+
+
+@inline
+def declarers_tricks(search: Search, game: PackedGame) -> int:
+    """Of all six, in a game whose trumps are known."""
+    public, hands = game["public"], on_stack(_OPEN_HANDS)["hands"]
+    for seat in range(len(hands)):
+        hands[seat] = game["hands"][seat]
+    # The cards of a trick that is begun go back into their hands.
+    leader, begun = int(public["to_move"]), 0
+    for back in range(1, len(hands) - bit_count(public["yet_to_play"]) + 1):
+        leader, card = as_index(leader - 1), 1 << int(public["moves"][public["length"] - back])
+        hands[leader] |= card
+        begun |= card
+    side = (1 << public["declarer"]) | (1 << game["partner"])
+    return int(game["tricks"] + most_tricks(search, hands[:], leader, side, begun))

@@ -19,6 +19,7 @@ from hermann_solver.compiled.replay import (
     copy_position,
     is_legal,
     lay_out_real_cards,
+    plain_position,
     replay,
 )
 from hermann_solver.plain import engine
@@ -72,8 +73,7 @@ def test_a_deal_is_laid_out_as_the_plain_engine_does(deal):
     dealt, copied = new_record(REAL_POSITION), new_record(REAL_POSITION)
     lay_out_real_cards(dealt, deal)
     copy_position(copied, position)
-    for name in "sizes", "face_down", "piled", "aces", "stock_size":
-        assert np.array_equal(dealt[name], copied[name])
+    assert plain_position(dealt) == plain_position(copied) == position
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)

@@ -55,7 +55,7 @@ speed: $(UV)
 	$(RUN) python -m benchmarks.luck
 	$(RUN) python -m benchmarks.hint_calibration
 	$(RUN) --group peers python -m benchmarks.solo_speed
-	$(RUN) --group peers python -m benchmarks.solo_solver
+	$(RUN) --group peers python -m benchmarks.many_games
 	$(RUN) --group peers python -m benchmarks.library_speed
 	$(RUN) python -m benchmarks.solo_habits
 	$(RUN) python -m benchmarks.commands

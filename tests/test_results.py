@@ -15,10 +15,10 @@ from benchmarks import recheck
 from benchmarks.findings import losses, spread, winnable
 from benchmarks.findings.__main__ import main as remake_results
 from benchmarks.findings.page import results_page
-from benchmarks.findings.study import pick
+from benchmarks.findings.study import pick, writable
 from dealkit import __version__
 from dealkit.deals import shuffled
-from dealkit.stats.formatting import format_interval
+from dealkit.stats.brief import as_percent
 from hermann_solver import api
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import PACK
@@ -126,7 +126,7 @@ def test_the_file_of_every_deal_is_whole_and_adds_up_to_the_published_counts():
 def test_report_reads_the_file_of_every_deal(remade, tmp_path):
     run("hermann", "report", remade / winnable.EVERY_DEAL, "--out", page := tmp_path / "page.html")
     rate = pick(pd.read_csv(remade / "hermann_winnable.csv"), "winnable")
-    assert format_interval(rate, 100, 2, "%") in page.read_text(encoding="utf-8")
+    assert f"every card known: {as_percent(writable(rate))}." in page.read_text(encoding="utf-8")
 
 
 def test_a_sample_of_the_published_deals_is_solved_alike():

@@ -170,17 +170,6 @@ def test_the_odds_of_a_loss_are_found_again_in_made_up_results():
     assert (found["high"] < 1.1 * found["low"]).all()
 
 
-def test_an_unknown_deal_widens_a_rules_gain_to_both_sides():
-    default = pd.Series(["won"] * 97 + ["lost", "lost", "won"])
-    sure, unsure = (
-        winnable.gain_over(default, pd.Series(["won"] * 99 + [last])).set_index("statistic")
-        for last in ("lost", "unknown")
-    )
-    assert sure["value"].tolist()[:2] == [2, 1]  # rescued and spoilt
-    assert unsure["low"]["gain"] == sure["low"]["gain"]
-    assert unsure["high"]["gain"] > sure["high"]["gain"] > 0.01 > sure["low"]["gain"]
-
-
 @pytest.mark.parametrize(
     ("low", "high", "least", "most", "written"),
     [

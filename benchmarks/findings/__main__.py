@@ -9,6 +9,7 @@ import click
 
 from benchmarks.findings.hidden import study_hidden
 from benchmarks.findings.page import OutlivedError, headline_chart, results_page
+from benchmarks.findings.prices import study_prices
 from benchmarks.findings.solo import study_solo
 from benchmarks.findings.study import FULL, QUICK, Study
 from benchmarks.findings.winnable import study_winnable
@@ -16,7 +17,12 @@ from dealkit import __version__
 from dealkit.files.drafts import write_whole
 from dealkit.jit.digests import OUR_PACKAGES
 
-STUDIES = {"winnable": study_winnable, "hidden": study_hidden, "solo": study_solo}
+STUDIES = {
+    "winnable": study_winnable,
+    "hidden": study_hidden,
+    "solo": study_solo,
+    "prices": study_prices,
+}
 
 
 @click.command(help=__doc__)

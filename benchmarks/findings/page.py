@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.findings import hidden, losses, solo, spread, tou, winnable
+from benchmarks.findings import hidden, losses, prices, solo, spread, tou, winnable
 from benchmarks.findings.study import Tables, pick, row_of, rows_of, writable
 from dealkit.pages import charts
 from dealkit.pages.rendering import render
@@ -51,6 +51,7 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         solo_names=solo_names.BUILT_IN,
         fields=solo.FIELDS,
         tou=tou,
+        prices=prices,
     )
 
 

@@ -24,7 +24,6 @@ from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.book_learning.learning import Learner
 from solo_sim.players.names import BUILT_IN, parse_player
 
-DEARER_SOLO = {"solo": 4, "solo_hearts": 8}
 FIELDS = ("steady", "book", "master")
 _STATISTICS = ["frequency", "win_rate", "declarer_pay", "gain_over_passing", "pay"]
 _FIRST_DEAL_OF_SECOND_BOOKS = 9 * FIRST_TUNING_DEAL
@@ -44,7 +43,6 @@ def study_solo(study: Study) -> Findings:
         "solo_steady_master": _both_biddings(study, "steady+master", many),
         "solo_expert": _both_biddings(study, "expert", few),
         "solo_second_book": pd.concat(second_books),
-        "solo_dearer": _games(study, "master", many, BIDDINGS[0], DEARER_SOLO),
         "solo_duels": _duels(study),
         "solo_tou": _once(study, "tou", lambda: _tou(sizes.tou)),
         "solo_rule_of_thumb": _once(study, "rule_of_thumb", lambda: _rule(sizes.rule_of_thumb)),
@@ -82,14 +80,10 @@ def _both_biddings(study: Study, player: str, count: int) -> pd.DataFrame:
     return pd.concat(_games(study, player, count, bidding) for bidding in BIDDINGS)
 
 
-def _games(
-    study: Study, player: str, count: int, bidding: str, prices: dict[str, int] | None = None
-) -> pd.DataFrame:
+def _games(study: Study, player: str, count: int, bidding: str) -> pd.DataFrame:
     deals = reported(count)
     rules = [f"bidding={bidding}"]
-    run = api.simulate(
-        deals, players=player, rules=rules, tariff=prices, rows=False, store=study.store
-    )
+    run = api.simulate(deals, players=player, rules=rules, rows=False, store=study.store)
     table = cited(run, deals, run.summary[run.summary["statistic"].isin(_STATISTICS)])
     return table.assign(players=player)
 

@@ -18,12 +18,12 @@ Tables = dict[str, pd.DataFrame]
 
 
 class Sizes(NamedTuple):
-    """Counts of deals, but for the budgets."""
+    """Counts of deals, but for the budgets and the player."""
 
     budget: int
     winnable: int
     explored: int  # the first of those, on which the traits of a loss were found
-    any_time_budget: int
+    variants_budget: int | None  # None leaves each variant its default
     variants: int
     solvers_budget: int
     solvers: int
@@ -39,13 +39,15 @@ class Sizes(NamedTuple):
     expert_among_masters: int  # more, since this measures what `master` has still to learn
     rule_of_thumb: int
     tou: int
+    prices: int
+    prices_player: str
 
 
 FULL = Sizes(
     budget=10**10,
     winnable=2_000_000,
     explored=700_000,
-    any_time_budget=10**7,
+    variants_budget=None,
     variants=50_000,
     solvers_budget=10**6,
     solvers=1_000,
@@ -61,12 +63,14 @@ FULL = Sizes(
     expert_among_masters=40_000,
     rule_of_thumb=10**6,
     tou=10**6,
+    prices=10**6,
+    prices_player="book",
 )
 QUICK = Sizes(
     budget=5_000,
     winnable=40,
     explored=10,
-    any_time_budget=5_000,
+    variants_budget=5_000,
     variants=3,
     solvers_budget=5_000,
     solvers=2,
@@ -82,6 +86,8 @@ QUICK = Sizes(
     expert_among_masters=3,
     rule_of_thumb=1_000,
     tou=500,
+    prices=100,
+    prices_player="random",  # who has no book to adapt to each price
 )
 
 
@@ -117,7 +123,11 @@ def cited(results: Results, deals: range, table: pd.DataFrame | None = None) -> 
     summary = finished(results).summary
     if table is None:
         table = summary[summary["statistic"] != "seconds"]
-    settings = {name: format_setting(value) for name, value in results.settings.items()}
+    settings = {
+        name: format_setting(value)
+        for name, value in results.settings.items()
+        if name not in summary  # under `vary`, it has those that differ
+    }
     if "tariff" in settings:
         settings["tariff"] = format_tariff(results.settings["tariff"])
     return table.assign(deal_numbers=span(deals), **settings)

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.findings import losses
-from benchmarks.findings.study import Findings, Study, cited, finished, reported, tidy
+from benchmarks.findings.study import Findings, Study, cited, finished, reported
 from dealkit.batch.export import open_rows_file
 from dealkit.batch.results import Results
 from dealkit.files.drafts import Draft
-from dealkit.stats.intervals import exact
-from dealkit.stats.paired import RESULTS, PairedWins, cross_table
+from dealkit.stats.paired import RESULTS
 from dealkit.variants import format_assignments
 from hermann_solver import api
 from hermann_solver.pages.figures import settled_by_budget
+from hermann_solver.plain import position
 from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS
 from hermann_solver.summaries.saved_rows import SearchRows
@@ -36,19 +36,18 @@ VARIANTS = {_variant_name(rules): format_assignments(rules._asdict()) for rules 
 def study_winnable(study: Study) -> Findings:
     sizes = study.sizes
     deals, paired = reported(sizes.winnable), reported(sizes.variants)
-    long_run = _solved(study, deals, VARIANTS["default"])
+    long_run = _solved(study, deals, VARIANTS["default"], sizes.budget)
     with Draft(study.out / EVERY_DEAL) as draft:
         file = open_rows_file(draft, long_run.settings)
         file.append(long_run.rows[VERDICT])
         file.close()
         draft.finish()
 
-    runs = {rules: _solved(study, paired, rules) for rules in VARIANTS.values()}
-    default = runs[VARIANTS["default"]].rows["result"]
-    variants = [
-        cited(run, paired, pd.concat([run.summary, gain_over(default, run.rows["result"])]))
-        for run in runs.values()
-    ]
+    runs = {
+        rules: _solved(study, paired, rules, sizes.variants_budget) for rules in VARIANTS.values()
+    }
+    variants = [cited(run, paired) for run in runs.values()]
+    variants += [_worth_of(study, paired, rule) for rule in position.VARIANTS]
     names = [name for name in SOLVERS if name != "unpruned"]  # which is a check, and no rival
     budget = sizes.solvers_budget
     solvers = api.compare(names, reported(sizes.solvers), budget=budget, store=study.store)
@@ -65,22 +64,16 @@ def study_winnable(study: Study) -> Findings:
     return Findings(tables, {"hermann_solvers": _solvers_chart(solvers.rows.assign(budget=budget))})
 
 
-def _solved(study: Study, deals: range, rules: str) -> Results:
-    """Some losses under `deal=any-time` are too hard for the full budget to be worth its time."""
-    budget = study.sizes.any_time_budget if "deal=any-time" in rules else study.sizes.budget
+def _solved(study: Study, deals: range, rules: str, budget: int | None) -> Results:
     return finished(api.solve(deals, budget=budget, rules=rules.split(), store=study.store))
 
 
-def gain_over(default: "pd.Series[str]", results: "pd.Series[str]") -> pd.DataFrame:
-    """A variant's, on the same deals. One that is unknown under either widens the interval."""
-    codes = (pd.Categorical(some, RESULTS).codes for some in (results, default))
-    wins = PairedWins.of(cross_table(*codes))
-    figures = {
-        "rescued": exact(wins.only_a, wins.deals),
-        "spoilt": exact(wins.only_b, wins.deals),
-        "gain": wins.difference()._replace(value=None),
-    }
-    return tidy((name, *figure) for name, figure in figures.items())
+def _worth_of(study: Study, deals: range, rule: str) -> pd.DataFrame:
+    """Its other value's differences from the default rules. The store has both runs already."""
+    vary = {rule: position.VARIANTS[rule]}
+    run = api.solve(deals, budget=study.sizes.variants_budget, vary=vary, store=study.store)
+    differences = ["winnable_difference", "rescued", "spoilt"]
+    return cited(run, deals, run.summary[run.summary["statistic"].isin(differences)])
 
 
 def _unknown_deals(long_run: Results, runs: dict[str, Results]) -> Iterator[pd.DataFrame]:

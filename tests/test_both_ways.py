@@ -57,7 +57,7 @@ def test_both_ways_give_the_same_rows_summary_and_notes(command):
     own_columns = written.columns[: written.columns.get_loc("rules")]
     assert list(results.rows) == list(own_columns)
     assert written[rows.columns].to_csv() == rows.to_csv()
-    untimed = results.summary["statistic"] != "seconds"
+    untimed = ~results.summary["statistic"].isin(["seconds", "seconds_ratio"])
     figures = ["statistic", "value", "low", "high", "n"]
     pd.testing.assert_frame_equal(
         results.summary.loc[untimed, figures],

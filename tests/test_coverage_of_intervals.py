@@ -7,6 +7,7 @@ from dealkit.stats.changes import mean_difference, padding_for
 from dealkit.stats.intervals import bracketed_rate, mean, rate
 from dealkit.stats.moments import moments
 from dealkit.stats.paired import PairedWins
+from dealkit.stats.ratios import PairedEfforts
 from dealkit.stats.significance import mcnemar
 from solo_sim.jobs.duplicate_tally import duplicate_tally
 from solo_sim.plain.settlement import DEFAULT_TARIFF
@@ -112,3 +113,14 @@ def test_a_difference_of_means_whose_unknown_deals_are_the_extreme_ones(rng):
     known = [sample[sample < 100] for sample in gaps]
     found = (mean_difference(moments(some), 0, 400 - len(some), widest=100) for some in known)
     assert coverage(found, 4.8) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("n", "differing", "most"), [(200, 1, 0.97), (20, 1, 0.98), (200, 0.02, 1), (30, 0.02, 1)]
+)
+def test_ratios_of_effort_even_if_few_deals_differ(rng, n, differing, most):
+    """Both entries share a deal's hardness. Where they differ, the logarithms are skewed."""
+    hardness = rng.lognormal(6, 1.5, (1000, n))
+    logarithms = (rng.gamma(4, 0.6, hardness.shape) - 2) * (rng.random(hardness.shape) < differing)
+    efforts = map(PairedEfforts.of, hardness * np.exp(logarithms), hardness)
+    assert 0.935 < coverage((each.ratio() for each in efforts), np.exp(0.4 * differing)) <= most

@@ -156,7 +156,7 @@ def test_hermanns_page_has_the_counts_and_tests_of_a_comparison(runs):
         counts = [str(entry[key]) for key in ("won", "lost", "unknown")]
         assert [entry["name"], "12,000", "12", *counts] in rows
     counts = [str(pair[key]) for key in ("only_b", "only_a", "both")]
-    assert rows[-1][:6] == [
+    assert rows[-2][:6] == [
         "dfs against narrow, at budget 12,000",
         "12",
         *counts,
@@ -186,7 +186,7 @@ def test_each_budget_has_its_counts_and_a_pair_meets_at_the_smaller_one(runs, tm
     for budget, result in zip(["1,500", "12,000"], results, strict=True):
         counts = [str(result[key]) for key in ("deals", "won", "lost", "unknown")]
         assert ["portfolio", budget, *counts] in table_rows(text)
-    label, _, _, only_portfolio, both, *_ = table_rows(text)[-1]
+    label, _, _, only_portfolio, both, *_ = table_rows(text)[-2]
     assert label == "dfs against portfolio, at budget 1,500"
     assert int(only_portfolio) + int(both) == results[0]["won"]
     assert "for dfs, budget 1,500" in text

@@ -122,7 +122,7 @@ def cited(results: Results, deals: range, table: pd.DataFrame | None = None) -> 
     """The summary, or some rows, with the deals and settings. Times differ by machine."""
     summary = finished(results).summary
     if table is None:
-        table = summary[summary["statistic"] != "seconds"]
+        table = summary[~summary["statistic"].isin(["seconds", "seconds_ratio"])]
     settings = {
         name: format_setting(value)
         for name, value in results.settings.items()

@@ -91,7 +91,7 @@ def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
 
 def _solvers_chart(searches: pd.DataFrame) -> str:
     solvers = {
-        str(name): SearchRows(
+        str(name): SearchRows.untimed(
             deals=rows["deal"].to_numpy(np.int64),
             results=pd.Categorical(rows["result"], RESULTS).codes,
             positions=rows["positions"].to_numpy(np.int64),

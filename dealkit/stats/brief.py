@@ -23,12 +23,14 @@ def supported_digits(figure: Estimate) -> int:
     return digits + 1 if any(0 < gap < 10**-digits for gap in gaps) else digits
 
 
-def in_words(figure: Estimate, unit: str = "") -> tuple[str, str]:
+def in_words(figure: Estimate, unit: str = "", least_digits: int | None = None) -> tuple[str, str]:
     """As `98.8%` and ` (97.9 to 99.4)`. A figure without a value is its interval alone.
 
     The unit is `%`, or a word with a space before it, as in ` cents`.
     """
     digits = supported_digits(figure)
+    if least_digits is not None:
+        digits = max(digits, least_digits)
     value = _written(figure.middle, digits)
     value += unit.removesuffix("s") if value in ("1", "-1") else unit
     if figure.low is None or figure.high is None or not figure.half_width:
@@ -47,6 +49,14 @@ def as_text(figure: Estimate, unit: str = "") -> str:
 
 def as_percent(share: Estimate) -> str:
     return as_text(share.scaled(100), "%")
+
+
+def factor_in_words(factor: Estimate) -> tuple[str, str]:
+    """Of one above 1, with enough digits that its lower end does not seem to be 1, or 0."""
+    low = factor.low or 0
+    if low >= 10:
+        return in_words(factor, least_digits=0)
+    return in_words(factor, least_digits=1 if low >= 1.1 else 2)
 
 
 def as_column(figures: Sequence[Estimate], sign: str = "") -> list[str]:

@@ -1,10 +1,11 @@
 """Which entry of a comparison is better, in words. No other code says so."""
 
 from collections.abc import Sequence
+from math import exp
 from typing import NamedTuple
 
 from dealkit.prose import listed
-from dealkit.stats.brief import in_words
+from dealkit.stats.brief import factor_in_words, in_words
 from dealkit.stats.intervals import Estimate
 from dealkit.stats.significance import LEVEL, holm
 
@@ -15,6 +16,9 @@ class Measure(NamedTuple):
     lead: str  # a sentence with {better}, {worse}, {size} and {interval}
     unit: str = ""  # of the size, as `in_words` takes it
     scale: int = 1
+    is_logarithm: bool = False  # so that the size is a factor
+    superlative: str = "is best"
+    respect: str = ""  # in which two are not told apart, if they are compared in several
 
 
 class Pair(NamedTuple):
@@ -54,13 +58,15 @@ def verdict(pairs: Sequence[Pair]) -> str:
     names = list(dict.fromkeys(name for pair in pairs for name in (pair.a, pair.b)))
     foremost = max(names, key=lambda name: _pairs_of(name, pairs)[0].difference.middle)
     rivalries = _pairs_of(foremost, pairs)
+    measure = rivalries[0].measure
     won = [pair for pair in rivalries if pair.winner == foremost]
     if len(won) == len(names) - 1 > 1:
-        return f"{foremost} is best: {_lead(won[0]._replace(a='it'))}."
+        return f"{foremost} {measure.superlative}: {_lead(won[0]._replace(a='it'))}."
 
     sentences = []
     if level := [pair.b for pair in rivalries if not pair.leader]:
-        sentences.append(f"These deals do not tell {foremost} from {listed(level, 'or')}.")
+        others = listed(level, "or")
+        sentences.append(f"These deals do not tell {foremost} from {others}{measure.respect}.")
     for pair in rivalries:
         if pair.leader and not pair.winner:
             sentences.append(f"{_lead(pair.seen_from(pair.leader))}, but that may be chance.")
@@ -71,6 +77,11 @@ def verdict(pairs: Sequence[Pair]) -> str:
     return " ".join(sentences)
 
 
+def exponential(logarithm: Estimate) -> Estimate:
+    value, low, high = (None if part is None else exp(part) for part in logarithm[:3])
+    return Estimate(value, low, high, logarithm.n)
+
+
 def _pairs_of(name: str, pairs: Sequence[Pair]) -> list[Pair]:
     """Seen from this entry, with its strongest rival first."""
     own = [pair.seen_from(name) for pair in pairs if name in (pair.a, pair.b)]
@@ -79,5 +90,8 @@ def _pairs_of(name: str, pairs: Sequence[Pair]) -> list[Pair]:
 
 def _lead(pair: Pair) -> str:
     """Of A over B."""
-    size, interval = in_words(pair.difference.scaled(pair.measure.scale), pair.measure.unit)
+    if pair.measure.is_logarithm:
+        size, interval = factor_in_words(exponential(pair.difference))
+    else:
+        size, interval = in_words(pair.difference.scaled(pair.measure.scale), pair.measure.unit)
     return pair.measure.lead.format(better=pair.a, worse=pair.b, size=size, interval=interval)

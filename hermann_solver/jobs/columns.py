@@ -17,5 +17,10 @@ PLAYER_COLUMNS: Columns = {
     "seconds": Column(float, if_unfinished=0),
     "moves": Column(str, if_unfinished=""),
 }
+# A comparison draws a number, its *timing*, and stores it with each row that it makes. Two times
+# can be compared only if they have the same: others may be of two machines, or shared out.
+TIMING = "timing"
+TIMINGS = range(2**32, 2**53)
+NO_TIMING = 0
 LUCK_DIGITS = 4
 LUCK_UNITS: int = 10**LUCK_DIGITS  # in a win

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from random import Random, SystemRandom
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from dealkit.batch.rows import Arrays, Column, as_arrays, interleaved_rows, join
 from dealkit.batch.settings import Settings, full_settings
 from dealkit.batch.store import Store, Stored, StoredBlock, StoredRow
 from dealkit.system.threads import Stop
+from hermann_solver.jobs.columns import NO_TIMING, TIMING, TIMINGS
 from hermann_solver.jobs.entry import Entry
 from hermann_solver.plain.starts import Start, label, store_key
 
@@ -27,6 +29,7 @@ class Stretch(NamedTuple):
     deals: int
     rows: Sequence[Arrays]  # by entry
     to_store: Sequence[Stored]
+    timings: Sequence[int] = ()  # by entry, if it was made deal by deal
 
 
 @dataclass
@@ -50,6 +53,7 @@ class RowJob(Job[RowTask, Tally]):
     is_picked: bool = False
     with_moves: bool = False
     names: Sequence[str] = ()  # for the rows of a comparison
+    timing: int = field(default_factory=lambda: SystemRandom().choice(TIMINGS))
 
     @cached_property
     def settings(self) -> Settings:
@@ -69,7 +73,7 @@ class RowJob(Job[RowTask, Tally]):
         )
 
     def empty_tally(self) -> Tally:
-        return self.tally_of(self._rows_by_entry([], []))
+        return self._tally(self._rows_by_entry([], []), [])
 
     def tasks(self, deals: Sequence[Start], size: int, store: Store) -> Iterator[RowTask]:
         # Picked deals have a run of their own, so that a report can tell them from the others.
@@ -104,7 +108,7 @@ class RowJob(Job[RowTask, Tally]):
         finished = sum(stretch.deals for stretch in stretches)
         unstored = stretches[task.stretches_stored :]
         rows = self._rows_by_entry(task.starts[:finished], stretches)
-        tally = self.tally_of(rows)
+        tally = self._tally(rows, stretches)
         is_unfinished = finished < len(task.starts)
         if is_unfinished:
             stand_in = self._unfinished(task.starts[finished], task.runs)
@@ -112,6 +116,14 @@ class RowJob(Job[RowTask, Tally]):
             unstored.append(stand_in)
         to_store = [record for stretch in unstored for record in stretch.to_store]
         return Chunk(tally, self._as_one_table(rows), finished, int(is_unfinished), to_store)
+
+    def _tally(self, by_entry: Sequence[Arrays], stretches: Sequence[Stretch]) -> Tally:
+        lengths = [stretch.deals for stretch in stretches]
+        marked = []
+        for place, rows in enumerate(by_entry):
+            timings = [each.timings[place] if each.timings else NO_TIMING for each in stretches]
+            marked.append({**rows, TIMING: np.array(timings, np.int64).repeat(lengths)})
+        return self.tally_of(marked)
 
     # The store.
 
@@ -147,19 +159,23 @@ class RowJob(Job[RowTask, Tally]):
 
     def _deal_by_deal(self, task: RowTask, stop: Stop) -> Iterator[Stretch]:
         for start in task.starts:
-            rows, to_store = [], []
-            for entry, run, stored in zip(self.entries, task.runs, task.stored, strict=True):
-                kept = stored.get(store_key(start))
+            rows, to_store = {}, []
+            timings = [self.timing if self.names else NO_TIMING] * len(self.entries)
+            for place in _turns(len(self.entries), start):
+                entry, run = self.entries[place], task.runs[place]
+                kept = task.stored[place].get(store_key(start))
                 if kept:
                     cells = {name: cell for name, cell in kept.row.items() if name != "deal"}
-                    rows.append(as_arrays(entry.columns(), cells))
+                    timings[place] = cells.pop(TIMING, NO_TIMING)
+                    rows[place] = as_arrays(entry.columns(), cells)
                 else:
-                    rows.append(entry.row(start, stop))
+                    rows[place] = entry.row(start, stop)
                     if stop.is_set():
                         return
                 if not kept or kept.run != run:
-                    to_store.append(_as_stored(run, start, entry.stored_budget(), rows[-1]))
-            yield Stretch(1, rows, to_store)
+                    budget = entry.stored_budget()
+                    to_store.append(_as_stored(run, start, budget, rows[place], timings[place]))
+            yield Stretch(1, [rows[place] for place in sorted(rows)], to_store, timings)
 
     def _unfinished(self, start: Start, runs: Sequence[int]) -> Stretch:
         """An interrupted deal has a row too, so that a report does not see the quick ones alone."""
@@ -196,6 +212,13 @@ class RowJob(Job[RowTask, Tally]):
         return {"deal": rows["deal"], "name": names} | rows
 
 
+def _turns(entries: int, start: Start) -> list[int]:
+    """The order is drawn for each deal, since the first entry warms the processor for the next."""
+    if entries == 1:
+        return [0]
+    return Random(store_key(start)).sample(range(entries), entries)
+
+
 def _deal_column(starts: Sequence[Start]) -> NDArray[Any]:
     if isinstance(starts, range):  # far quicker than going through it
         return np.arange(starts.start, starts.stop)
@@ -203,8 +226,12 @@ def _deal_column(starts: Sequence[Start]) -> NDArray[Any]:
     return np.array(labels, object if str in map(type, labels) else np.int64)
 
 
-def _as_stored(run: int, start: Start, budget: int, row: Arrays) -> StoredRow:
+def _as_stored(
+    run: int, start: Start, budget: int, row: Arrays, timing: int = NO_TIMING
+) -> StoredRow:
     [cells] = one_by_one(row)
+    if timing != NO_TIMING:
+        cells = {**cells, TIMING: timing}
     return StoredRow(run, store_key(start), budget, {"deal": label(start), **cells})
 
 

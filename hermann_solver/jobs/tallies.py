@@ -1,15 +1,18 @@
 """The sums that a summary needs, from the rows of each entry on the same deals."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dealkit.batch.rows import Arrays
 from dealkit.jit.arrays import Integers
 from dealkit.stats.moments import cross_products, moments
 from dealkit.stats.paired import LOST, RESULTS, UNKNOWN, WON, cross_table
-from hermann_solver.jobs.columns import LUCK_UNITS
+from dealkit.stats.ratios import PairedEfforts
+from hermann_solver.jobs.columns import LUCK_UNITS, NO_TIMING, TIMING
 from hermann_solver.plain.position import PACK
 
 MICROSECONDS = 10**6
@@ -36,6 +39,7 @@ class SolversTally(NamedTuple):
     contest: Contest
     positions: Integers  # `moments` by entry
     unknown_deals: FirstDeals  # of the first entry
+    efforts: Integers  # for each pair in turn, the `PairedEfforts` of positions and of seconds
 
 
 class PlayersTally(NamedTuple):
@@ -53,7 +57,22 @@ def tally_solvers(entries: Sequence[Arrays]) -> SolversTally:
         _contest(entries, results),
         _moments_of_each([rows["positions"] for rows in entries]),
         FirstDeals(entries[0]["deal"][results[0] == UNKNOWN].tolist()),
+        np.array([_efforts(a, b) for a, b in combinations(entries, 2)], object),
     )
+
+
+def _efforts(a: Arrays, b: Arrays) -> list[PairedEfforts]:
+    settled = (a["result"] != "unknown") & (b["result"] != "unknown")
+    return paired_efforts(a, b, settled)
+
+
+def paired_efforts(a: Arrays, b: Arrays, settled: NDArray[np.bool_]) -> list[PairedEfforts]:
+    """Of positions and of seconds."""
+    timed = settled & (a[TIMING] == b[TIMING]) & (a[TIMING] != NO_TIMING)
+    return [
+        PairedEfforts.of(a["positions"][settled].clip(1), b["positions"][settled].clip(1)),
+        PairedEfforts.of(a["seconds"][timed], b["seconds"][timed]),
+    ]
 
 
 def tally_players(entries: Sequence[Arrays]) -> PlayersTally:

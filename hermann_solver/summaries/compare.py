@@ -8,9 +8,10 @@ from dealkit.batch.summary import Figures, FigureTable, Headline, Total
 from dealkit.stats.control_variates import control_of_difference, control_of_wins, of_entries
 from dealkit.stats.intervals import as_json, bracketed_rate, exact, mean, withheld
 from dealkit.stats.paired import LOST, UNKNOWN, WON, PairedWins
-from dealkit.stats.verdicts import Pair, corrected
+from dealkit.stats.ratios import PairedEfforts
+from dealkit.stats.verdicts import Measure, Pair, corrected
 from hermann_solver.jobs.tallies import MICROSECONDS, Contest, PlayersTally, SolversTally
-from hermann_solver.summaries.measures import WINS, WINS_LESS_LUCK
+from hermann_solver.summaries.measures import POSITIONS, SOLVERS_WINS, TIME, WINS, WINS_LESS_LUCK
 from hermann_solver.summaries.simulate import mean_piled
 
 # Picked deals give none of these.
@@ -32,6 +33,7 @@ class Comparison(NamedTuple):
     main_rate: str  # the name of the entries' figure that matters most
     out_of_budget: int  # the most deals that any solver has left unknown
     is_picked: bool
+    effort_tests: Sequence[list[Pair]] = ()  # of solvers: by their positions, and by their time
 
     def table(self) -> FigureTable:
         entries = [((name, None), figures) for name, figures in self.entries]
@@ -70,10 +72,18 @@ def summarise_solvers(
             "positions": mean(*total.tally.positions[at]).within(0),
         }
         entries.append((name, figures | _time_and_length(contest, at)))
-    pairs, tests = _pairs(total, contest, names)
+    pairs, tests = _pairs(total, contest, names, SOLVERS_WINS)
+    by_positions, by_time = [], []
+    for (a, b, figures), sums in zip(pairs, total.tally.efforts, strict=True):
+        positions, seconds = map(PairedEfforts._make, sums)
+        figures["positions_ratio"] = positions.ratio()
+        figures["seconds_ratio"] = seconds.ratio()
+        by_positions.append(positions.tested(a, b, POSITIONS))
+        by_time.append(seconds.tested(a, b, TIME))
+    effort_tests = [corrected(by_positions), corrected(by_time)]
     out_of_budget = int(contest.results[..., UNKNOWN, UNKNOWN].max())
     comparison = Comparison(
-        total.begun, entries, pairs, tests, "winnable", out_of_budget, is_picked
+        total.begun, entries, pairs, tests, "winnable", out_of_budget, is_picked, effort_tests
     )
     return _without_rates(comparison) if is_picked else comparison
 
@@ -97,7 +107,7 @@ def summarise_players(
                 won, total.unfinished, total.begun, control
             )
         entries.append((name, figures))
-    pairs, tests = _pairs(total, contest, names)
+    pairs, tests = _pairs(total, contest, names, WINS)
     if removes_luck:
         tests = _tests_without_luck(total, names)
         for (_, _, figures), test in zip(pairs, tests, strict=True):
@@ -116,12 +126,12 @@ def _time_and_length(contest: Contest, entry: int) -> Figures:
 
 
 def _pairs(
-    total: Total[Any], contest: Contest, names: Sequence[str]
+    total: Total[Any], contest: Contest, names: Sequence[str], measure: Measure
 ) -> tuple[list[tuple[str, str, Figures]], list[Pair]]:
     pairs, tests = [], []
     for a, b in combinations(range(len(names)), 2):
         wins = _paired_wins(contest, a, b, total.unfinished)
-        test = wins.tested(names[a], names[b], WINS)
+        test = wins.tested(names[a], names[b], measure)
         figures = {
             "only_a": exact(wins.only_a, total.finished),
             "only_b": exact(wins.only_b, total.finished),
@@ -165,4 +175,5 @@ def _without_rates(comparison: Comparison) -> Comparison:
         entries=[(name, kept(figures)) for name, figures in comparison.entries],
         pairs=[(a, b, kept(figures)) for a, b, figures in comparison.pairs],
         tests=[],
+        effort_tests=(),
     )

@@ -7,6 +7,7 @@ from dealkit.prose import counted, wrapped
 from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.verdicts import verdict
 from hermann_solver.summaries.compare import Comparison
+from hermann_solver.summaries.measures import effort_verdicts
 
 
 class _Shown(NamedTuple):
@@ -37,6 +38,14 @@ _OF_A_PAIR = {
     "adjusted_p": _Shown("p less luck"),
     "length_difference": _Shown("Moves, A - B", digits=1),
 }
+_OF_EFFORT = {
+    "positions_ratio": _Shown("Positions, A / B", digits=2),
+    "seconds_ratio": _Shown("Time, A / B", digits=2),
+}
+_EFFORT_NOTE = (
+    "These are geometric means on the deals that both settled. A deal's times count only if one\n"
+    "comparison has taken both, since a store may have those of other runs and machines."
+)
 _PAIR_NOTE = (
     "p is from an exact McNemar test on the deals that only one of the two won, with Holm's\n"
     "correction for the number of pairs. Lengths are compared on the deals that both won."
@@ -51,8 +60,12 @@ def paragraphs(summary: Comparison) -> list[str]:
     if summary.pairs:
         pairs = [(f"{a} against {b}", figures) for a, b, figures in summary.pairs]
         found += [_table("A against B", _OF_A_PAIR, pairs), _PAIR_NOTE]
+        if "positions_ratio" in pairs[0][1]:
+            found += [_table("A against B", _OF_EFFORT, pairs), _EFFORT_NOTE]
     if summary.tests:
         found.append("\n".join(wrapped(verdict([test])) for test in summary.tests))
+    if on_effort := effort_verdicts(*summary.effort_tests):
+        found.append("\n".join(map(wrapped, on_effort)))
     return found
 
 

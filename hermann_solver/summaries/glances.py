@@ -12,6 +12,7 @@ from dealkit.stats.verdicts import verdict
 from hermann_solver.plain.position import PACK
 from hermann_solver.summaries.compare import Comparison
 from hermann_solver.summaries.details import GAME_RESULTS, games_by_band, moves_paragraph
+from hermann_solver.summaries.measures import effort_verdicts
 from hermann_solver.summaries.simulate import Playing
 from hermann_solver.summaries.solve import Solving
 
@@ -72,7 +73,7 @@ def of_comparing(summary: Comparison) -> Glance:
         answer = verdict(summary.tests)
     else:
         answer = _winnable(figures["winnable"]) if of_solvers else _wins(name, figures)
-    return Glance([answer], [table])
+    return Glance([answer, *effort_verdicts(*summary.effort_tests)], [table])
 
 
 def _winnable(winnable: Estimate) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from dealkit.jit.arrays import Integers
 from dealkit.stats.moments import cross_products
 from dealkit.stats.paired import LOST, UNKNOWN, WON
-from hermann_solver.jobs.columns import LUCK_UNITS
+from hermann_solver.jobs.columns import LUCK_UNITS, NO_TIMING
 from hermann_solver.plain.position import PACK
 
 Flags = NDArray[np.bool_]
@@ -59,6 +59,21 @@ class SearchRows(SavedRows):
     positions: Integers
     lengths: Integers
     budgets: Integers
+    timings: Integers  # a comparison's file has one of its own
+    seconds: NDArray[np.float64]
+
+    @classmethod
+    def untimed(
+        cls,
+        deals: Integers,
+        results: Integers,
+        positions: Integers,
+        lengths: Integers,
+        budgets: Integers,
+    ) -> Self:
+        timings = np.broadcast_to(np.int64(NO_TIMING), len(deals))
+        seconds = np.broadcast_to(0.0, len(deals))
+        return cls(deals, results, positions, lengths, budgets, timings, seconds)
 
     @property
     def is_settled(self) -> Flags:
@@ -78,7 +93,7 @@ class SearchRows(SavedRows):
 
     @property
     def worth(self) -> Sequence[NDArray[Any]]:
-        return self.is_settled, self.ran_out, self.budgets
+        return self.is_settled, self.ran_out, self.budgets, self.timings
 
     def results_within(self, budget: int) -> Integers:
         """A budget only cuts one fixed search short, so a row tells of smaller budgets too."""

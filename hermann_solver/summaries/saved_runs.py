@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from math import nan
+from math import isfinite, nan
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ from dealkit.files.formats import as_written
 from dealkit.files.spreadsheets import decimal_in_column, whole_in_column
 from dealkit.jit.arrays import Integers
 from dealkit.stats.paired import RESULTS
-from hermann_solver.jobs.columns import PLAYER_COLUMNS, SOLVER_COLUMNS
+from hermann_solver.jobs.columns import NO_TIMING, PLAYER_COLUMNS, SOLVER_COLUMNS, TIMING
 from hermann_solver.plain.position import PACK, Rules
 from hermann_solver.players.settings import ignored_by
 from hermann_solver.solving.names import LARGEST_BUDGET
@@ -50,7 +51,10 @@ _LAYOUT = FileLayout(
 )
 _COUNTS = range(LARGEST_BUDGET + 1)
 _DEALS = range(1, LAST_DEAL + 1)
-_STORED = {_SOLVE: ("result", "positions", "length"), _SIMULATE: ("piled", "luck")}
+_STORED = {
+    _SOLVE: ("result", "positions", "length", "seconds", TIMING),
+    _SIMULATE: ("piled", "luck"),
+}
 
 
 class Runs(NamedTuple):
@@ -80,6 +84,7 @@ class _Reader:
         self._players = defaultdict[SavedSettings, list[Part[GameRows]]](list)
         self._budgets = defaultdict[SavedSettings, set[int]](set)
         self._positions: dict[str, int] = {}  # the number that stands for each
+        self._timings: dict[Path, int] = {}  # likewise
 
     def runs(self) -> Runs:
         positions = list(self._positions)
@@ -109,7 +114,16 @@ class _Reader:
         for of_entry, cells in batch.groups(["name"], partial(_of_entry, command, settings)):
             deals = cells.wholes("deal", _DEALS, self._deal_in)
             source = Source(path, cells.unit, cells.numbers)
-            self._add(of_entry, as_rows(deals, cells), source, is_stored=False)
+            rows = as_rows(deals, cells)
+            if isinstance(rows, SearchRows) and "name" in cells.columns:
+                rows = self._with_times(rows, path, cells)
+            self._add(of_entry, rows, source, is_stored=False)
+
+    def _with_times(self, rows: SearchRows, path: Path, cells: Cells) -> SearchRows:
+        """Only a comparison times its solvers side by side."""
+        timing = self._timings.setdefault(path, 1 + len(self._timings))
+        seconds = cells.each(["seconds"], _seconds_in, float)
+        return replace(rows, timings=np.full(len(rows), timing), seconds=seconds)
 
     def _deal_in(self, row: Row) -> int:
         if re.fullmatch(r"[\d\s.,_'\u2019]*(E\+\d+)?", row["deal"], re.I):
@@ -144,6 +158,8 @@ def _stored_searches(deals: Integers, columns: Mapping[str, list[Any]]) -> Searc
         positions=np.array(columns["positions"], np.int64),
         lengths=np.array(columns["length"], np.int64),
         budgets=np.array(columns["budget"], np.int64).clip(min=0),
+        timings=np.array([timing or NO_TIMING for timing in columns[TIMING]], np.int64),
+        seconds=np.array(columns["seconds"], float),
     )
 
 
@@ -153,7 +169,7 @@ def _stored_games(deals: Integers, columns: Mapping[str, list[Any]]) -> GameRows
 
 
 def _searches(deals: Integers, cells: Cells) -> SearchRows:
-    return SearchRows(
+    return SearchRows.untimed(
         deals,
         results=cells.each(["result"], _result_in, np.int8),
         positions=cells.wholes("positions", _COUNTS),
@@ -181,6 +197,15 @@ def _piled_in(row: Row) -> int:
     if whole_in_column(row, "won", range(2)) != (piled == len(PACK)):
         raise InputError(f"won does not fit {piled} cards piled")
     return piled
+
+
+def _seconds_in(row: Row) -> float:
+    """A time that is missing or mangled counts as not measured. No other figure needs it."""
+    try:
+        seconds = float(row.get("seconds", "").replace(",", "."))
+    except ValueError:
+        return 0
+    return seconds if isfinite(seconds) else 0
 
 
 def _luck_in(row: Row) -> float:

@@ -1,6 +1,6 @@
 """Checking the arguments of the Python functions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -58,6 +58,8 @@ def seed_from(rng: Rng) -> int:
 
 def several(items: T | Iterable[T]) -> list[T]:
     """A list of names or players, of which one may be given bare."""
+    if isinstance(items, tuple) and len(items) == 2 and isinstance(items[1], Mapping):
+        return [items]  # type: ignore[list-item]  # one name, with its numbers
     if isinstance(items, Iterable) and not isinstance(items, str) and not hasattr(items, "choose"):
         return list(items)
     return [items]  # type: ignore[list-item]

@@ -23,7 +23,7 @@ from solo_sim.players.built_in import BUILT_IN
 from solo_sim.players.called import CalledPlayer, SharedPlayer, game_to_move_in
 from solo_sim.players.defaults import ADVICE_EFFORT, DEFAULT_EFFORT, LARGEST_EFFORT
 from solo_sim.players.loading import thresholds_of
-from solo_sim.players.names import parse_name, parse_players
+from solo_sim.players.names import Names, parse_name, parse_players
 from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.stand_ins import assumed_players
 from solo_sim.players.styles import Player
@@ -48,7 +48,7 @@ __all__ = [
 def advise(
     view: View,
     *,
-    players: str | Sequence[str] = "master",
+    players: Names = "master",
     effort: int = ADVICE_EFFORT,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -95,7 +95,7 @@ def player(name: Named, *, effort: int = DEFAULT_EFFORT, seed: int = 0) -> Bot:
         otherwise = parsed.without_bot()
         built_in = CalledPlayer(str(otherwise), otherwise, effort, seed)
         return SharedPlayer(bot.name, bot.source.new_bot(seed), bot.phases, built_in)
-    written = str(given)
+    written = given if isinstance(given, str) else str(parsed)
     if parsed.takes_effort and effort != DEFAULT_EFFORT:
         written += f"@{effort}"
     return CalledPlayer(written, parsed, effort, seed)

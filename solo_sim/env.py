@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dealkit.arguments import as_text, assignments, several, whole
+from dealkit.arguments import assignments, whole
 from dealkit.bots.policies import Policy, PolicyBot
 from dealkit.bots.sources import Bot
 from dealkit.episodes import (
@@ -31,7 +31,7 @@ from solo_sim.game import Game, Prices, checked_view, tariff_from
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules, View
 from solo_sim.players.defaults import DEFAULT_EFFORT
-from solo_sim.players.names import parse_players
+from solo_sim.players.names import Names, checked_names, parse_players
 from solo_sim.players.seating import GameConditions
 from solo_sim.vector.episodes import ILLEGAL, IS_OVER, SoloEpisodes, Tables
 
@@ -179,7 +179,7 @@ class SoloEnv(_WithOneTable, Env[Bits, Any]):
         self,
         rules: str | Sequence[str] = (),
         *,
-        opponents: str | Sequence[str] = "master",
+        opponents: Names = "master",
         tariff: Prices = None,
         render_mode: str | None = None,
     ) -> None:
@@ -226,7 +226,7 @@ class SoloVectorEnv(VectorEnvironment):
         num_envs: int,
         rules: str | Sequence[str] = (),
         *,
-        opponents: str | Sequence[str] = "master",
+        opponents: Names = "master",
         tariff: Prices = None,
         autoreset_mode: Any = "NextStep",
         render_mode: str | None = None,
@@ -263,11 +263,10 @@ def _conditions(rules: str | Sequence[str], tariff: Prices) -> GameConditions:
 
 
 def _new_episodes(
-    count: int, rules: str | Sequence[str], opponents: str | Sequence[str], tariff: Prices
+    count: int, rules: str | Sequence[str], opponents: Names, tariff: Prices
 ) -> SoloEpisodes:
     conditions = _conditions(rules, tariff)
-    given: list[object] = several(opponents)
-    names = [as_text(name, "master") for name in given]
+    names = checked_names(opponents)
     others = parse_players(
         names, conditions.rules, conditions.tariff, seats=len(SEATS) - 1, option="opponents"
     )

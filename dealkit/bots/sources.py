@@ -13,6 +13,7 @@ from typing import Any, Protocol
 from dealkit.bots.fingerprints import code_behind, state_of
 from dealkit.bots.scripts import Script, blamed, run_script
 from dealkit.errors import InputError, located
+from dealkit.files.named_numbers import NameAndNumbers, WithNumbers, with_numbers
 from dealkit.files.text import fingerprint
 from dealkit.system.streams import output_diverted
 
@@ -23,7 +24,7 @@ class Bot(Protocol):
     def choose(self, view: Any, legal: list[str]) -> str | None: ...
 
 
-Named = str | Bot | type[Bot]  # a player as the Python functions take it
+Named = str | NameAndNumbers | Bot | type[Bot]  # a player as the Python functions take it
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,9 @@ class Source:
         return Source, (self.name, self.given, None, self.fingerprint)
 
 
+Entrant = str | WithNumbers | Source  # a player or a solver, ready for its game to parse
+
+
 def source_in_file(text: str) -> Source | None:
     """The bot that is named as `FILE.py:Class`, or None if the text has another form."""
     file, _, class_name = text.rpartition(":")
@@ -83,16 +87,17 @@ def source_in_file(text: str) -> Source | None:
     return _with_fingerprint(Source(text, given, script), code)
 
 
-def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | Source]:
+def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[Entrant]:
     """The players, with each class or instance under a name that no other has.
 
     A name that is `taken` stays for the built-in player that has it.
     """
-    names = {name.lower() for name in players if isinstance(name, str)}
+    checked: list[object] = list(map(with_numbers, players))
+    names = {str(name).lower() for name in checked if isinstance(name, str | WithNumbers)}
     reserved = set(taken)
     found: dict[int, Source] = {}
-    for given in players:
-        if isinstance(given, str) or id(given) in found:
+    for given in checked:
+        if isinstance(given, str | WithNumbers) or id(given) in found:
             continue
         name = _name_of(given)
         is_built_in = getattr(given, "is_built_in", False)
@@ -105,7 +110,7 @@ def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[str | S
             name = f"{plain_name}#{number}"
         names.add(name.lower())
         found[id(given)] = _with_fingerprint(Source(name, given), _own_code(given))
-    return [given if isinstance(given, str) else found[id(given)] for given in players]
+    return [one if isinstance(one, str | WithNumbers) else found[id(one)] for one in checked]
 
 
 def _name_of(given: object) -> str:

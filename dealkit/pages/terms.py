@@ -58,6 +58,8 @@ def _taken_apart(name: str, terms: Mapping[str, str]) -> tuple[str, list[str]]:
         player, effort = with_effort.groups()
         return f"{player}, with an effort of {effort}", [player, "effort"]
     kind, _, file = name.partition(":")
+    if kind in terms and re.fullmatch(r"(\w+=-?\d+ ?)+", file):
+        return f"{kind}, with numbers of your own", [kind]
     if kind in terms and file:
         return f"{kind}, with a file of your own", [kind]
     if name.lower().endswith(".toml"):

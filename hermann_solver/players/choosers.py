@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dealkit.errors import InputError
-from dealkit.files.text import read_overrides
+from dealkit.files.text import Overrides, read_overrides
 from dealkit.jit.arrays import Integers
 from dealkit.jit.kernel import Records, inline, kernel
 from dealkit.jit.splitmix import draw_below
@@ -56,6 +56,7 @@ class BuiltInPlayer(NamedTuple):
     play_games: PlayGames  # `games_of` it
     new_memory: Callable[[ChooserInputs], Any] = lambda _: None
     read_file: Callable[[Path], bytes] | None = None  # checks the FILE of NAME:FILE
+    read_numbers: Callable[[Overrides], bytes] | None = None  # and those in place of a FILE.toml
     is_quick: bool = True  # so that it plays many games in one go, all with the same memory
 
 
@@ -120,10 +121,10 @@ def _packed_points(contents: bytes) -> Weights:
     return pack_weights(json.loads(contents) if contents else DEFAULT_POINTS)
 
 
-def _read_points(file: Path) -> bytes:
-    points = read_overrides(file, DEFAULT_POINTS, range(-1000, 1001))
+def _read_points(source: Overrides) -> bytes:
+    points = read_overrides(source, DEFAULT_POINTS, range(-1000, 1001))
     if not 1 <= points["steps"] <= MOST_STEPS_AHEAD:
-        raise InputError(f"{file}: steps must be from 1 to {MOST_STEPS_AHEAD}")
+        raise InputError(f"{source}: steps must be from 1 to {MOST_STEPS_AHEAD}")
     return json.dumps(points).encode()
 
 
@@ -139,7 +140,9 @@ def _memory_for_the_expert(inputs: ChooserInputs) -> PlannersMemory:
 BUILT_IN = {
     "random": BuiltInPlayer(_random, games_of(_random)),
     "greedy": BuiltInPlayer(_greedy, games_of(_greedy)),
-    "points": BuiltInPlayer(_points, games_of(_points), _memory_for_points, read_file=_read_points),
+    "points": BuiltInPlayer(
+        _points, games_of(_points), _memory_for_points, _read_points, _read_points
+    ),
     "planner": BuiltInPlayer(
         write_best_plan, planners_games, _memory_for_the_planner, checked_contents, is_quick=False
     ),

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealkit.arguments import split_effort
-from dealkit.bots.sources import Source, source_in_file
+from dealkit.bots.sources import Entrant, Source, source_in_file
 from dealkit.errors import InputError
+from dealkit.files.named_numbers import WithNumbers
 from dealkit.files.text import fingerprint
 from dealkit.prose import listed
 from hermann_solver.players.choosers import BUILT_IN
@@ -27,12 +28,13 @@ class Player(NamedTuple):
     effort: int | None = None  # its own, in place of the run's
     script: Source | None = None
     bot_name: str = ""
+    numbers: WithNumbers | None = None  # in place of a file, and likewise in `contents`
 
     @property
     def name(self) -> str:
         if self.script:
             return self.bot_name
-        name = self.kind
+        name = str(self.numbers or self.kind)
         if self.file:
             name += f":{self.file}"
         if self.effort is not None:
@@ -50,12 +52,12 @@ class Player(NamedTuple):
         """It tells apart versions of a user's bot or file."""
         if self.script:
             return self.script.fingerprint
-        return fingerprint(self.contents) if self.file else None
+        return fingerprint(self.contents) if self.contents else None
 
     @property
     def is_quick(self) -> bool:
         """Whether it plays many games in one go."""
-        return self.kind != BOT and BUILT_IN[self.kind].is_quick
+        return self.script is None and BUILT_IN[self.kind].is_quick
 
     @property
     def ignored_settings(self) -> set[str]:
@@ -63,7 +65,9 @@ class Player(NamedTuple):
         return ignored_by_kind(self.kind, self.effort)
 
 
-def parse_player(text: str | Source) -> Player:
+def parse_player(text: Entrant) -> Player:
+    if isinstance(text, WithNumbers):
+        return _with_numbers(text)
     if isinstance(text, Source):
         # It may be a built-in player from `api.player`, which has that player's name.
         return _without_files(text.name)._replace(script=text, bot_name=text.name)
@@ -93,14 +97,23 @@ def _with_file(kind: str, file: Path) -> Player:
     return Player(kind, file, read_file(file))
 
 
-def names_a_player(text: str | Source) -> bool:
+def _with_numbers(numbers: WithNumbers) -> Player:
+    kind = parse_player(numbers.name).kind
+    read_numbers = BUILT_IN[kind].read_numbers
+    if read_numbers is None:
+        takers = [name for name, other in BUILT_IN.items() if other.read_numbers]
+        raise InputError(f"{kind} takes no numbers: use {listed(takers, 'or')}")
+    return Player(kind, contents=read_numbers(numbers), numbers=numbers)
+
+
+def names_a_player(text: Entrant) -> bool:
     """Rather than a solver."""
     if isinstance(text, Source):
         return True
-    kind = kind_in(text)
+    kind = kind_in(str(text))
     if kind in SOLVERS:
         return False
-    return kind in BUILT_IN or ".py" in text.lower()
+    return kind in BUILT_IN or ".py" in str(text).lower()
 
 
 def _without_files(name: str) -> Player:

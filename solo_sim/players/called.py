@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
-from dealkit.arguments import as_text, several
 from dealkit.errors import InputError
+from dealkit.files.named_numbers import WithNumbers
 from dealkit.jit.kernel import new_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
@@ -21,7 +21,7 @@ from solo_sim.plain.settlement import Tariff
 from solo_sim.players.master.choice import SCORING, score_legal_cards
 from solo_sim.players.master.groups import UNIT_BITS
 from solo_sim.players.name_parts import PlayerName
-from solo_sim.players.names import load_players, parse_names
+from solo_sim.players.names import Names, checked_names, load_players, parse_names
 from solo_sim.players.seating import GameConditions, Seating, written_choice
 
 
@@ -93,18 +93,13 @@ def game_to_move_in(view: View) -> PackedGame:
     return game
 
 
-def built_in_seating(
-    players: str | Sequence[str], effort: int, rules: Rules, tariff: Tariff
-) -> Seating:
+def built_in_seating(players: Names, effort: int, rules: Rules, tariff: Tariff) -> Seating:
     """Of one name or four."""
-    given: list[object] = several(players)
-    return _kept_seating(
-        _built_in_names(*(as_text(one, "master") for one in given)), effort, rules, tariff
-    )
+    return _kept_seating(_built_in_names(*checked_names(players)), effort, rules, tariff)
 
 
 @lru_cache(maxsize=16)
-def _built_in_names(*players: str) -> tuple[PlayerName, ...]:
+def _built_in_names(*players: str | WithNumbers) -> tuple[PlayerName, ...]:
     names = tuple(parse_names(players))
     if any(name.bot for name in names):
         raise InputError("only built-in players play games out: a bot plays in simulate")

@@ -44,22 +44,23 @@ def load_player(name: PlayerName, rules: Rules, tariff: Tariff, jobs: int | None
 
 
 def thresholds_of(half: Half) -> Thresholds:
-    """The file of a player without a book overrides them."""
-    if half.path is None or half.built_in.has_book:
+    """The file or the numbers of a player without a book override them."""
+    source = half.numbers or half.path
+    if source is None or half.built_in.has_book:
         return half.built_in.thresholds
-    return read_overrides(half.path, half.built_in.thresholds, _THRESHOLDS)
+    return read_overrides(source, half.built_in.thresholds, _THRESHOLDS)
 
 
 def _load_half(half: Half, rules: Rules, tariff: Tariff, jobs: int | None) -> Player:
     if half.built_in.has_book:
         return _with_book(half, rules, tariff, jobs)
     player = built_in_player(half.kind, rules)._replace(tariff=tariff)
-    if half.path is None:
+    if half.path is None and half.numbers is None:
         return player
     thresholds = thresholds_of(half)
     return player._replace(
         thresholds=thresholds,
-        files=(half.path,),
+        files=(half.path,) if half.path else (),
         fingerprint=fingerprint(repr(thresholds).encode()),
     )
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from dealkit.bots.sources import Source
+from dealkit.files.named_numbers import WithNumbers
 from solo_sim.players.built_in import BUILT_IN, BuiltInPlayer
 
 
@@ -13,6 +14,7 @@ class Half(NamedTuple):
     kind: str  # a key of BUILT_IN
     file: str = ""  # a book, a network or thresholds, as the kind takes
     is_file_alone: bool = False  # FILE.toml stands for steady:FILE.toml
+    numbers: WithNumbers | None = None  # in place of a file of thresholds
 
     @property
     def built_in(self) -> BuiltInPlayer:
@@ -23,6 +25,8 @@ class Half(NamedTuple):
         return Path(self.file) if self.file else None
 
     def __str__(self) -> str:
+        if self.numbers:
+            return str(self.numbers)
         if self.is_file_alone:
             return self.file
         return f"{self.kind}:{self.file}" if self.file else self.kind

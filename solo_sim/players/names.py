@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from dealkit.arguments import several, split_effort
-from dealkit.bots.sources import Source, source_in_file
+from dealkit.arguments import as_text, several, split_effort
+from dealkit.bots.sources import Entrant, Source, source_in_file
 from dealkit.errors import InputError, located
+from dealkit.files.named_numbers import NameAndNumbers, WithNumbers, with_numbers
 from dealkit.prose import listed
 from dealkit.spelling import spelled
 from dealkit.system.streams import output_diverted
@@ -20,21 +22,30 @@ from solo_sim.players.loading import load_player
 from solo_sim.players.name_parts import Half, NamedBot, PlayerName
 from solo_sim.players.styles import Player
 
-__all__ = ["BUILT_IN", "load_players", "parse_name", "parse_names", "parse_player", "parse_players"]
+__all__ = [
+    "BUILT_IN",
+    "Names",
+    "checked_names",
+    "load_players",
+    "parse_name",
+    "parse_names",
+    "parse_player",
+    "parse_players",
+]
+
+Names = str | NameAndNumbers | Sequence[str | NameAndNumbers]  # where no bot will do
 
 # A + joins two names only before a built-in one, since a file's name may have a + too.
 _PLUS = re.compile(rf"\s*\+\s*(?=(?:{'|'.join(BUILT_IN)})\b(?![.-]))", re.IGNORECASE)
 
 
-def parse_player(
-    text: str | Source, rules: Rules, tariff: Tariff, jobs: int | None = None
-) -> Player:
+def parse_player(text: Entrant, rules: Rules, tariff: Tariff, jobs: int | None = None) -> Player:
     """The player of this name, as `load_player` makes it."""
     return load_player(parse_name(text), rules, tariff, jobs)
 
 
 def parse_players(
-    given: str | Sequence[str | Source],
+    given: str | Sequence[Entrant],
     rules: Rules,
     tariff: Tariff,
     jobs: int | None = None,
@@ -46,14 +57,14 @@ def parse_players(
 
 
 def parse_names(
-    given: str | Sequence[str | Source], seats: int = len(SEATS), option: str = "players"
+    given: str | Sequence[Entrant], seats: int = len(SEATS), option: str = "players"
 ) -> list[PlayerName]:
     """One, or one for each seat."""
     items = [given] if isinstance(given, str) else given
-    written: list[str | Source] = []
+    written: list[Entrant] = []
     for item in items:
         written += _names_in(item) if isinstance(item, str) else [item]
-    keys = [text if isinstance(text, str) else text.name for text in written]
+    keys = [text.name if isinstance(text, Source) else str(text) for text in written]
     distinct = dict(zip(keys, written, strict=True))
     names = {key: parse_name(text) for key, text in distinct.items()}
     if len(keys) not in (1, seats):
@@ -75,6 +86,12 @@ def load_players(
     return [players[name] for name in names]
 
 
+def checked_names(players: Names) -> list[str | WithNumbers]:
+    given: list[object] = several(players)
+    named = map(with_numbers, given)
+    return [one if isinstance(one, WithNumbers) else as_text(one, "master") for one in named]
+
+
 def _names_in(text: str) -> list[str]:
     names = []
     for part in re.split("[,;]", _PLUS.sub("+", text)):
@@ -85,10 +102,12 @@ def _names_in(text: str) -> list[str]:
     return names
 
 
-def parse_name(given: str | Source) -> PlayerName:
+def parse_name(given: Entrant) -> PlayerName:
     """It runs a bot's file, and reads no other."""
     if isinstance(given, Source):
         return _with_bot(given)
+    if isinstance(given, WithNumbers):
+        return _with_numbers(given)
     text = given.strip()
     if source := source_in_file(text):
         return _with_bot(source)
@@ -121,6 +140,17 @@ def _joined(bids: PlayerName, cards: PlayerName) -> PlayerName:
     return cards._replace(bids=bids.cards)
 
 
+def _with_numbers(given: WithNumbers) -> PlayerName:
+    """Of BIDS+CARDS, they are the first one's."""
+    name = parse_name(given.name)
+    first = name.halves[0]
+    takers = [kind for kind, one in BUILT_IN.items() if not (one.has_book or one.is_random)]
+    if first.kind not in takers:
+        raise InputError(f"{first} takes no numbers: use {listed(takers, 'or')}")
+    first = first._replace(numbers=replace(given, name=first.kind))
+    return name._replace(bids=first) if name.bids else name._replace(cards=first)
+
+
 def _with_effort(name: PlayerName, effort: int) -> PlayerName:
     if not name.takes_effort:
         experts = [kind for kind, built_in in BUILT_IN.items() if built_in.is_expert]
@@ -139,8 +169,8 @@ def _with_bot(source: Source) -> PlayerName:
         for phase in phases:
             if phase not in DUTIES:
                 raise InputError(f"unknown phase {phase!r}: the phases are {', '.join(DUTIES)}")
-        otherwise = getattr(bot, "otherwise", "steady")
-        if not isinstance(otherwise, str) or ".py:" in otherwise.lower():
+        otherwise = with_numbers(getattr(bot, "otherwise", "steady"))
+        if not isinstance(otherwise, str | WithNumbers) or ".py:" in str(otherwise).lower():
             raise InputError("otherwise must be the name of a built-in player, such as book")
         name = parse_name(otherwise)
     return name._replace(bot=NamedBot(source.name, source, frozenset(phases)))

@@ -33,6 +33,7 @@ from solo_sim.plain.game import Rules, View
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.called import built_in_seating
 from solo_sim.players.defaults import DEFAULT_EFFORT, LARGEST_EFFORT
+from solo_sim.players.names import Names
 from solo_sim.players.policies import Policies
 from solo_sim.players.rollouts import Rollouts
 from solo_sim.players.seating import NOBODYS_TURNS, GameConditions, play_on
@@ -116,9 +117,7 @@ class Games(ManyGames[Game]):
                 self[place].play(ACTIONS[chosen[place]])  # which raises, with the reason
         return games_at(rows, self._tariff, self._numbers)
 
-    def play_out(
-        self, players: str | Sequence[str], seed: int = 0, *, effort: int = DEFAULT_EFFORT
-    ) -> "Games":
+    def play_out(self, players: Names, seed: int = 0, *, effort: int = DEFAULT_EFFORT) -> "Games":
         """The finished games. `players` names one built-in player, or those of seats 1 to 4."""
         seed = checked_seed(seed)
         overcalls = self._public("rules")["may_overcall"]

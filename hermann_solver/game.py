@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from dealkit.arguments import Rng, assignments, checked_seed, seed_from, switch, whole
 from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
+from dealkit.files.named_numbers import NameAndNumbers
 from dealkit.pages.notebook import with_red_cards
 from hermann_solver.compiled.replay import plain_position
 from hermann_solver.compiled.turns import (
@@ -115,7 +116,7 @@ class Game:
         self,
         budget: float | None = None,
         *,
-        solver: str = DEFAULT_SOLVER,
+        solver: str | NameAndNumbers = DEFAULT_SOLVER,
         shorten: bool = False,
         seed: int = 0,
     ) -> Verdict:
@@ -174,7 +175,7 @@ def parse_view(text: str, rules: str | Sequence[str] = ()) -> View:
 
 
 def checked_method(
-    solver: str, rules: Rules, budget: float | None, seed: int, shorten: bool
+    solver: object, rules: Rules, budget: float | None, seed: int, shorten: bool
 ) -> Method:
     """The method for a Python user's arguments."""
     chosen = parse_solver(solver)

@@ -21,7 +21,7 @@ from hermann_solver.evaluation.player_value import UNIT_BITS
 from hermann_solver.plain.position import Rules
 from hermann_solver.players.networks import networks_of
 from hermann_solver.players.planner.plans import shortlist
-from hermann_solver.solving.guide import GUIDE
+from hermann_solver.solving.guide import DEFAULT_GUIDE
 from hermann_solver.training import tuning
 from hermann_solver.training.__main__ import main as hermann_training
 from hermann_solver.training.player import PlayerRecipe
@@ -147,14 +147,13 @@ def test_a_training_goes_on_from_its_work_and_harms_no_other_file():
 
 def test_tuning_mends_a_spoilt_guide(monkeypatch):
     monkeypatch.setattr(tuning, "DEALS_IN_A_GENERATION", 100)
-    spoilt, deals = GUIDE | {"ending_positions": 30}, range(10**12 + 1, 10**12 + 5001)
+    spoilt, deals = tuning.GUIDE | {"ending_positions": 30}, range(10**12 + 1, 10**12 + 5001)
     *_, (_, tuned) = tuning.generations(spoilt, deals, 1)
     before, after = (
         sum(tuning.effort(g, deal) for deal in range(1, 1000)) for g in (spoilt, tuned)
     )
     assert after < before - 1000
-    limits, weights, _ = tomllib.loads(train("solver", "--games", 5)).values()
-    assert [*limits, *weights] == [*GUIDE]
+    assert [*tomllib.loads(train("solver", "--games", 5))] == [*DEFAULT_GUIDE]
 
 
 def test_a_narrower_master_plays_at_one_table_with_the_shipped_one():

@@ -11,7 +11,7 @@ from dealkit.batch.glance import Glance
 from dealkit.batch.options import BatchOptions
 from dealkit.batch.settings import Settings
 from dealkit.batch.varied import merged_settings, varied_batch
-from dealkit.bots.sources import Named, Source, with_sources
+from dealkit.bots.sources import Entrant, Named, with_sources
 from dealkit.errors import InputError
 from dealkit.system.notes import note
 from hermann_solver.batches.deals import deals_and_rules, deals_and_varied_rules
@@ -196,16 +196,16 @@ def _batch(
     )
 
 
-def _solvers(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Lineup:
+def _solvers(named: Sequence[Entrant], rules: Rules, options: CompareOptions) -> _Lineup:
     options.refuse(["remove_luck"], "a solver sees every card, and has no luck to remove")
     options.refuse(["effort"], "a solver has a budget, and no effort")
-    methods = _methods(list(map(str, named)), rules, options)
+    methods = _methods(named, rules, options)
     entries = [SolverEntry(rules, method) for method in methods]
     names = [as_unicode(method.solver.name) for method in methods]
     return _Lineup(entries, tally_solvers, _merged_choices(entries) | {"solver": names}, names)
 
 
-def _players(named: Sequence[str | Source], rules: Rules, options: CompareOptions) -> _Lineup:
+def _players(named: Sequence[Entrant], rules: Rules, options: CompareOptions) -> _Lineup:
     options.refuse(["budget", "shorten"], "it is for solvers, and these are players")
     entries = _player_entries(named, rules, options)
     names = [as_unicode(entry.player.name) for entry in entries]
@@ -240,7 +240,7 @@ def _merged_choices(entries: Sequence[Entry]) -> dict[str, object]:
 
 
 def _methods(
-    names: Sequence[str], rules: Rules, options: SolverOptions, prints_a_solution: bool = False
+    names: Sequence[object], rules: Rules, options: SolverOptions, prints_a_solution: bool = False
 ) -> list[Method]:
     solvers = list(map(parse_solver, names))
     budget = options.budget or min(default_budget(solver, rules) for solver in solvers)
@@ -249,7 +249,7 @@ def _methods(
 
 
 def _player_entries(
-    named: Sequence[str | Source], rules: Rules, options: PlayerOptions
+    named: Sequence[Entrant], rules: Rules, options: PlayerOptions
 ) -> list[PlayerEntry]:
     effort = options.effort or DEFAULT_EFFORT
     entries = [

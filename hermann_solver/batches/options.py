@@ -8,6 +8,7 @@ from dealkit.batch.declarations import Names, Option, Topic
 from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to, variants_option
 from dealkit.batch.variation import GivenVariation, Variation, vary_option
 from dealkit.bots.sources import Named
+from dealkit.files.named_numbers import NameAndNumbers
 from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
 from hermann_solver.plain.position import VARIANTS
 from hermann_solver.players.defaults import DEFAULT_EFFORT, DEFAULT_PLAYER
@@ -62,8 +63,8 @@ class PlayerOptions(HermannOptions):
 
 @dataclass(kw_only=True)
 class SolveOptions(SolverOptions):
-    solver: Option[str, str] = Option(
-        lambda name: as_text(name, DEFAULT_SOLVER),
+    solver: Option[str | NameAndNumbers, str | NameAndNumbers] = Option(
+        lambda name: name if isinstance(name, tuple) else as_text(name, DEFAULT_SOLVER),
         "A solver, listed below.",
         default=DEFAULT_SOLVER,
         metavar="NAME",

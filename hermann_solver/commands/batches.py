@@ -18,6 +18,7 @@ from hermann_solver.batches.options import (
     SolveOptions,
 )
 from hermann_solver.evaluation.weights import WEIGHTS_TEXT
+from hermann_solver.solving.guide import GUIDE_TEXT
 
 if TYPE_CHECKING:
     from dealkit.batch.batch import AnyBatch
@@ -72,13 +73,23 @@ def compare(options: CompareOptions) -> "AnyBatch":
     return compare_batch(options)
 
 
-@command("hermann weights > mine.toml")
-def weights() -> None:
+_WEIGHTS_TEXTS = {"portfolio": GUIDE_TEXT, "narrow": GUIDE_TEXT, "best-first": WEIGHTS_TEXT}
+
+
+@command("hermann weights --solver portfolio > mine.toml")
+@click.option(
+    "--solver",
+    type=click.Choice(list(_WEIGHTS_TEXTS), case_sensitive=False),
+    default="best-first",
+    show_default=True,
+    help="Whose weights to print.",
+)
+def weights(solver: str) -> None:
     """Print the weights that guide a solver, for you to edit.
 
-    Use the edited file with `hermann solve --solver best-first:FILE.toml`.
+    Use the edited file with `hermann solve --solver NAME:FILE.toml`.
     """
-    click.echo(WEIGHTS_TEXT, nl=False)
+    click.echo(_WEIGHTS_TEXTS[solver], nl=False)
 
 
 @command("hermann bench")

@@ -3,11 +3,12 @@
 import tomllib
 from pathlib import Path
 
-from dealkit.files.text import read_overrides
+from dealkit.files.text import Overrides, read_overrides
 
 WEIGHTS_TEXT = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
 DEFAULT_WEIGHTS: dict[str, int] = tomllib.loads(WEIGHTS_TEXT)
+WEIGHT_RANGE = range(-1000, 1001)
 
 
-def read_weights(path: Path) -> dict[str, int]:
-    return read_overrides(path, DEFAULT_WEIGHTS, range(-1000, 1001))
+def read_weights(source: Overrides) -> dict[str, int]:
+    return read_overrides(source, DEFAULT_WEIGHTS, WEIGHT_RANGE)

@@ -24,7 +24,7 @@ from hermann_solver.solving.solve import (
     solve_in_a_row,
 )
 
-SECONDS_DIGITS = 5
+SECONDS_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class SolverEntry(Entry):
     def choices(self) -> Settings:
         solver = self.method.solver
         choices: dict[str, object] = {"rules": self.rules._asdict(), "solver": solver.name}
-        if solver.weights_file:
-            choices["weights"] = solver.weights
+        if solver.own_weights:
+            choices["weights"] = solver.own_weights
         choices["budget"] = self.method.budget
         choices["shorten"] = self.method.shortens
         choices["seed"] = self.method.seed
@@ -59,7 +59,7 @@ class SolverEntry(Entry):
             chunks_ahead=CHUNKS_AHEAD,
             largest_pilot=LARGEST_PILOT,
             memory=workspace.BYTES,
-            files=[solver.weights_file] if solver.weights_file else [],
+            files=solver.files,
             engine=__name__,
         )
 

@@ -7,4 +7,8 @@ SOLVER_DESCRIPTIONS = {
     "dfs": "a complete depth-first search, made to prove losses",
     "unpruned": "the reference: tries every legal move",
 }
-SOLVER_FORMS = {"best-first:FILE.toml": "with your own weights: see `hermann weights`"}
+SOLVER_FORMS = {
+    "portfolio:FILE.toml": "with your own guide: see `hermann weights`",
+    "narrow:FILE.toml": "the same",
+    "best-first:FILE.toml": "with your own weights",
+}

@@ -5,14 +5,15 @@ after a while, and the next gets a little longer and a guide whose numbers are s
 never restarted. What it refutes, the narrow searches need not try, and the other way round.
 """
 
+from collections.abc import Mapping
 from random import Random
 
 from dealkit.jit.arrays import Integers
-from hermann_solver.evaluation.handmade import Weights
+from hermann_solver.evaluation.handmade import Weights, pack_weights
 from hermann_solver.pool.real_moves import write_path
 from hermann_solver.proof.prover import begin, prove, second_prover
 from hermann_solver.search import GAVE_UP, NO_LIMIT, OUT_OF_BUDGET, PAUSED, Search, Status
-from hermann_solver.solving.guide import GUIDE_FOR_HARD_DEALS, pack_guide
+from hermann_solver.solving.guide import for_hard_deals, whole_numbers
 from hermann_solver.solving.narrow import search_narrowly, write_narrow_line
 from hermann_solver.solving.workspace import LONGEST_ATTEMPT, Workspace
 
@@ -53,8 +54,11 @@ class Portfolio(Search):
     Unless it `proves`, it is the narrow searches alone.
     """
 
-    def __init__(self, workspace: Workspace, seed: int, proves: bool) -> None:
+    def __init__(
+        self, workspace: Workspace, guide: Mapping[str, int], seed: int, proves: bool
+    ) -> None:
         self._workspace = workspace
+        self._guide = for_hard_deals(guide)
         self._rng = Random(seed)
         self._proof = Proof(workspace)
         self._proves = proves
@@ -99,7 +103,7 @@ class Portfolio(Search):
         board = self._workspace.board
         layout = self._workspace.layout
         narrow = self._workspace.narrow
-        guide = shaken_guide(self._rng)
+        guide = shaken_guide(self._guide, self._rng)
         seed = self._rng.getrandbits(62)
         status = search_narrowly(narrow, board, layout, guide, seed, self._length, limit)
         self._narrow_positions += int(narrow.state["positions"])
@@ -113,6 +117,11 @@ class Portfolio(Search):
             self._share = min(self._share * SHARE_GROWTH, LARGEST_SHARE)
 
 
-def shaken_guide(rng: Random) -> Weights:
-    numbers = GUIDE_FOR_HARD_DEALS.items()
+def pack_guide(guide: Mapping[str, float]) -> Weights:
+    """Of one attempt. Its keys must keep their order, or the search would be compiled again."""
+    return pack_weights(whole_numbers(guide))
+
+
+def shaken_guide(guide: Mapping[str, int], rng: Random) -> Weights:
+    numbers = guide.items()
     return pack_guide({name: n * (1 + SHAKE * (2 * rng.random() - 1)) for name, n in numbers})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import Event
 from time import monotonic
 from typing import NamedTuple
@@ -33,10 +34,10 @@ from hermann_solver.proof.prover import forget
 from hermann_solver.proof.unpruned import Unpruned
 from hermann_solver.search import EXHAUSTED, PAUSED, WON, Search
 from hermann_solver.solving.best_first import BestFirst
-from hermann_solver.solving.guide import GUIDE, pack_guide
+from hermann_solver.solving.guide import for_first_attempt
 from hermann_solver.solving.names import MOST_KEPT_POSITIONS, Solver
 from hermann_solver.solving.narrow import search_narrowly, write_narrow_line
-from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Portfolio, Proof
+from hermann_solver.solving.portfolio import FIRST_ATTEMPT, Portfolio, Proof, pack_guide
 from hermann_solver.solving.shortening import shorten
 from hermann_solver.solving.workspace import Workspace, own_workspace
 
@@ -47,7 +48,6 @@ LONGEST_RAW_SOLUTION = 2_000  # a longer one loses its detours
 _NO_NUMBER = 0  # in place of a deal's, when the workspace has a position already
 _COUNTS = np.dtype([(name, np.int64) for name in ("positions", "length", "letters")])
 _NO_WIN = "a solution has an illegal move, or does not pile every card"
-_GUIDE = pack_guide(GUIDE)
 
 
 class NumberedDeal(NamedTuple):
@@ -82,7 +82,17 @@ class Method:
 
     @property
     def first_attempts_budget(self) -> int:
-        return self.budget if self.solver.kind in ("portfolio", "narrow") else 0
+        return self.budget if self.solver.searches_narrowly else 0
+
+    @property
+    def first_attempts_guide(self) -> Weights:
+        return _first_attempts_guide(tuple(self.solver.guide.items()))
+
+
+@lru_cache(maxsize=16)
+def _first_attempts_guide(guide: tuple[tuple[str, int], ...]) -> Weights:
+    """Packing it takes about as long as an easy deal does."""
+    return pack_guide(for_first_attempt(dict(guide)))
 
 
 class EasyWins(NamedTuple):
@@ -103,10 +113,11 @@ def solve(
     """After a `stop` the verdict may be unknown though the budget is not spent."""
     stop = stop or _NEVER
     workspace = own_workspace()
+    guide = method.first_attempts_guide
     began = working_seconds()
     number = _set_up(workspace, start)
     counts = np.zeros(1, _COUNTS)
-    if _win_in_a_row(workspace, number, _GUIDE, method.first_attempts_budget, counts):
+    if _win_in_a_row(workspace, number, guide, method.first_attempts_budget, counts):
         positions, length, letters = counts.item()
         line = workspace.line[:length]
         verdict = SearchResult("won", positions, length, _written(workspace.text, letters))
@@ -128,12 +139,13 @@ def solve_in_a_row(
     A stretch takes one call of a kernel. No solution is shortened.
     """
     workspace = own_workspace()
+    guide = method.first_attempts_guide
     budget = method.first_attempts_budget
     _set_up(workspace, NumberedDeal(deals.start, rules))
     while deals:
         began = working_seconds()
         counts = np.zeros(len(deals), _COUNTS)
-        won = _win_in_a_row(workspace, deals.start, _GUIDE, budget, counts)
+        won = _win_in_a_row(workspace, deals.start, guide, budget, counts)
         if won:
             positions = counts["positions"][: won + 1]  # the attempt that failed took time too
             seconds = (working_seconds() - began) / positions.sum() * positions[:won]
@@ -226,7 +238,8 @@ def _new_search(workspace: Workspace, method: Method) -> Search:
             )
         case "unpruned":
             return Unpruned(workspace.board, workspace.layout)
-    return Portfolio(workspace, method.seed, proves=method.solver.kind == "portfolio")
+    proves = method.solver.kind == "portfolio"
+    return Portfolio(workspace, method.solver.guide, method.seed, proves)
 
 
 def _replayed(workspace: Workspace, start: Position | NumberedDeal, line: Integers) -> str:

@@ -16,8 +16,8 @@ FIRST_DEAL = 3 * FIRST_TUNING_DEAL
 @jobs_option
 def solver(games: int, jobs: int) -> None:
     """Tune the numbers of the narrow search, from the shipped ones on, and print a guide.toml."""
-    from hermann_solver.solving.guide import GUIDE, format_guide
-    from hermann_solver.training.tuning import generations
+    from hermann_solver.solving.guide import format_guide
+    from hermann_solver.training.tuning import GUIDE, generations
 
     with progress_bar(games) as progress:
         for used, guide in generations(GUIDE, range(FIRST_DEAL, FIRST_DEAL + games), jobs):  # noqa: B007

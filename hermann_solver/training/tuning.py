@@ -16,11 +16,12 @@ from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.plain.position import Rules
 from hermann_solver.proof.prover import forget
 from hermann_solver.search import WON
-from hermann_solver.solving.guide import GUIDE, pack_guide
+from hermann_solver.solving.guide import DEFAULT_GUIDE, for_first_attempt
 from hermann_solver.solving.narrow import search_narrowly
-from hermann_solver.solving.portfolio import FIRST_ATTEMPT
+from hermann_solver.solving.portfolio import FIRST_ATTEMPT, pack_guide
 from hermann_solver.solving.workspace import own_workspace
 
+GUIDE = for_first_attempt(DEFAULT_GUIDE)  # the part that is tuned
 DEALS_IN_A_GENERATION = 1000
 STEP = 10.0
 FAILURE = 2 * FIRST_ATTEMPT  # the positions that a search without a win counts for

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from math import inf
 
 from dealkit.prose import listed
-from dealkit.stats.intervals import Estimate, Z, mean
+from dealkit.stats.intervals import Estimate, mean
 from dealkit.stats.moments import Moments
 from dealkit.stats.verdicts import Pair, corrected, verdict
 
@@ -17,8 +16,14 @@ def padding_for(a: Estimate, b: Estimate) -> float:
 
     A change may leave nearly every deal as it was. Student's interval would then be far too narrow.
     """
-    variances = [(each.half_width / Z) ** 2 * each.n for each in (a, b) if each.half_width < inf]
-    return 2 * sum(variances)
+    return 2 * (_variance_behind(a) + _variance_behind(b))
+
+
+def _variance_behind(figure: Estimate) -> float:
+    if figure.low is None:
+        return 0
+    with_variance_one = mean(0, figure.n - 1, figure.n)
+    return (figure.half_width / with_variance_one.half_width) ** 2
 
 
 def mean_difference(gaps: Moments, padding: float, unknown: int = 0, widest: int = 0) -> Estimate:

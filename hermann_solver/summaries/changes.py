@@ -7,7 +7,7 @@ from dealkit.batch.glance import Glance, Grid
 from dealkit.batch.summary import Figures, FigureTable, Headline, Total
 from dealkit.batch.varied import Varied
 from dealkit.jit.arrays import Integers
-from dealkit.stats.brief import as_column
+from dealkit.stats.brief import as_column, as_percent
 from dealkit.stats.changes import PADDING_OF_A_RATE, largest_changes, mean_difference, padding_for
 from dealkit.stats.control_variates import control_of_difference
 from dealkit.stats.intervals import Estimate, as_json, exact, rate, withheld
@@ -82,12 +82,13 @@ def of_games(total: Total[GamesChange], later: Playing, first: Playing) -> Chang
 def glance_of_searches(varied: Varied) -> Glance:
     runs: Sequence[Solving] = varied.runs
     changes: Sequence[Change] = varied.changes
-    rates = [run.winnable.scaled(100) for run in runs]
     has_unknown = any(run.counts["unknown"] for run in runs)
     if has_unknown:  # then some are only ranges, and a column has one form
-        rates = [figure._replace(value=None) for figure in rates]
+        rates = [as_percent(run.winnable._replace(value=None)) for run in runs]
+    else:
+        rates = as_column([run.winnable.scaled(100) for run in runs])
     columns = {
-        "% can be won": as_column(rates),
+        "% can be won": rates,
         "Difference": _differences(changes, "winnable", 100),
         "Rescued": ["", *(f"{change.wins.only_a:,}" for change in changes)],
         "Spoilt": ["", *(f"{change.wins.only_b:,}" for change in changes)],

@@ -190,7 +190,7 @@ def chart(
                 " der Computer ansagt.",
             )
         draft.finish()
-    show(say(f"Wrote {out}. {summary}", f"{out} ist gespeichert. {summary}"))
+    show(say(f"Wrote {out}. {summary}", f"{out} wurde gespeichert. {summary}"))
 
 
 @contextmanager

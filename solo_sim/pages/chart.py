@@ -84,7 +84,7 @@ def _length_in_words(length: int, say: Language) -> str:
 
 
 def _ties_in_words(ties: Sequence[str], say: Language) -> str:
-    names = (say("black", "Schwarz") if suits == BLACK else say.suit(suits) for suits in ties)
+    names = (say("black", "Kreuz/Pik") if suits == BLACK else say.suit(suits) for suits in ties)
     return say(", then ", " vor ").join(names)
 
 
@@ -131,7 +131,7 @@ def _worked_bid(chart: Chart, listing: Listing, seat: int, say: Language) -> tup
         aces = (f"call:A{suit}" for suit in "CDS" if Card("A", suit) not in WORKED_HAND)
         row["legal"] = sum(1 << move_number(call, 0) for call in aces)
         [called] = chosen_suits(chart.suit_rules[kind], measures(kind, row, chart.points))
-        bid += f"{say(', and call ', ' mit Ruf auf ')}{card_with_symbol(Card('A', SUITS[called]))}"
+        bid += f"{say(', and call ', ', rufe ')}{card_with_symbol(Card('A', SUITS[called]))}"
     if suit:
         bid = say.solo(suit)
     return int(line[0]), bid

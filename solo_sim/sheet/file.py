@@ -178,7 +178,7 @@ class _Reader:
                 raise BilingualError(
                     f"the games name {counted(len(named), 'player')}: put a line such as"
                     f" {_EXAMPLE} above",
-                    f"In den Spielen kommen nicht vier Namen vor, sondern {len(named)}: Schreib"
+                    f"Die Spiele enthalten {len(named)} Namen statt 4: Schreib"
                     f" eine Zeile wie {_GERMAN_EXAMPLE} darüber",
                 )
 
@@ -257,7 +257,9 @@ def _cells(line: str, separator: str = "") -> list[str]:
             csv.reader([line], delimiter=separator or _separator_of(line), skipinitialspace=True)
         )
     except csv.Error as error:
-        raise BilingualError(str(error), "Die Zeile lässt sich nicht in Zellen teilen") from None
+        raise BilingualError(
+            str(error), "Die Zeile lässt sich nicht in Spalten aufteilen"
+        ) from None
 
 
 def _parse_names(text: str) -> list[str]:
@@ -273,7 +275,7 @@ def _parse_names(text: str) -> list[str]:
             f"a table has four or five players, not {len(names)}: put commas between them,"
             " and write a new players line when someone else sits in",
             f"Am Tisch sitzen vier oder fünf Spieler, nicht {len(names)}: Trenne die Namen mit"
-            " Kommas. Wechselt jemand, schreib eine neue Zeile mit „Spieler:“",
+            " Kommas. Bei einem Spielerwechsel schreib eine neue Zeile mit „Spieler:“",
         )
     keys = list(map(_key, names))
     for name, key in zip(names, keys, strict=True):

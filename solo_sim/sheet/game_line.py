@@ -47,14 +47,19 @@ _DASHES = "-\u2013\u2014"
 _LEFT_BLANK = re.compile(rf"{BONUS} *: *[{_DASHES}]+(?!\w)")  # as on a form: "matadors: -"
 _PERHAPS_STRUCK = re.compile(rf"{BONUS} *[{_DASHES}:]+ *$|(?<![^ ,;])[{_DASHES}]{BONUS}")
 _GERMAN_DETAILS = {
-    "game": "Als Spiel",
+    "game": "Als Spielart",
     "trumps": "Als Trumpf",
     "partner": "Als Partner",
     "called card": "Als gerufene Karte",
     "result": "Als Ergebnis",
-    "ending": "Als Ende",
+    "ending": "Als Prämie",
 }
 _GERMAN_VALUES = {"won": "gewonnen", "lost": "verloren", "first": "die Ersten", "tou": "Tou"}
+_GERMAN_CALLS = {
+    rank + suit: f"{suit_name}-{rank_name}"
+    for rank, rank_name in (("A", "Ass"), ("K", "König"))
+    for suit, suit_name in GERMAN_SUITS.items()
+}
 
 
 def tells_a_result(text: str) -> bool:
@@ -167,7 +172,7 @@ def _read_details(words: list[str], table: SeatedNames) -> Details:
             expected = table if previous in _BEFORE_A_PARTNER else [*table, *_VOCABULARY]
             raise _with_a_suggestion(
                 f"{word!r} is neither a player nor a word of the sheet",
-                f"„{word}“ ist weder ein Mitspieler noch ein bekanntes Wort",
+                f"„{word}“ ist weder ein Spielername noch ein bekanntes Wort",
                 _suggestion(word, expected),
             )
         for kind, value in said.items():
@@ -179,7 +184,8 @@ def _read_details(words: list[str], table: SeatedNames) -> Details:
 
 
 def _contradiction(kind: str, one: str, other: str) -> BilingualError:
-    german = {} if kind == "partner" else GERMAN_GAMES | GERMAN_SUITS | _GERMAN_VALUES
+    words = GERMAN_GAMES | GERMAN_SUITS | _GERMAN_VALUES | _GERMAN_CALLS
+    german = {} if kind == "partner" else words
     return BilingualError(
         f"it gives both {one} and {other} for the {kind}",
         f"{_GERMAN_DETAILS[kind]} steht hier sowohl „{german.get(one, one)}“ als auch"
@@ -227,7 +233,7 @@ def _outcome(declarer: str, details: Details, table: SeatedNames) -> Outcome:
     if "game" not in details:
         raise BilingualError(
             "it names no game: write question, solo, large or verscheih",
-            "Das Spiel fehlt: Schreib Frage, Solo, Großer oder Verscheih",
+            "Die Spielart fehlt: Schreib Frage, Solo, Großer oder Verscheih",
         )
     game = details["game"]
     partner = details.get("partner")

@@ -134,5 +134,5 @@ class _Line:
             if word.startswith(short):
                 raise BilingualError(
                     f"{short!r} is ambiguous, as it may stand for {name}: write the word in full",
-                    f"„{short}“ könnte auch {name} heißen: Schreib das Wort aus",
+                    f"„{short}“ könnte auch für {name} stehen: Schreib das Wort aus",
                 )

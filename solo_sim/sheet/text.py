@@ -64,7 +64,7 @@ def empty_cells_in_words(score: Score, say: Language) -> str:
         return ""
     return say(
         "An empty cell means that the player sat that game out.",
-        "Wer bei einem Spiel ausgesetzt hat, hat dort ein leeres Feld.",
+        "Ein leeres Feld heißt: Der Spieler hat ausgesetzt.",
     )
 
 

@@ -42,7 +42,9 @@ _FILLERS = ("in", "the", "der", "die", "den", "dem", "trumps", "trump", "trumpf"
 _NOT_SO = re.compile(r"\b(?:ohne|o\.|without|keine?|no) +(?:matador\w*|tout?)\b")
 _ALL_THREE = re.compile(r"\b(?:3|drei|three) +(?=matador)")
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s")
-_VERBS = ("wins", "loses", "gewinnt", "verliert")
+_VERBS = "wins|loses|gewinnt|verliert"
+_VERBS_OR_PARTICIPLES = "won|lost|win|lose|gew|verl"
+_PARTICIPLES = "gewonnen|verloren"  # these have a subject only in a clause of their own
 _DASHES = "-\u2013\u2014"
 _LEFT_BLANK = re.compile(rf"{BONUS} *: *[{_DASHES}]+(?!\w)")  # as on a form: "matadors: -"
 _PERHAPS_STRUCK = re.compile(rf"{BONUS} *[{_DASHES}:]+ *$|(?<![^ ,;])[{_DASHES}]{BONUS}")
@@ -66,9 +68,9 @@ def tells_a_result(text: str) -> bool:
     return any("result" in _meaning(word) for word in plain_words(text))
 
 
-def parse_game_line(text: str, table: SeatedNames, sitting_out: str | None = None) -> Outcome:
+def parse_game_line(line: str, table: SeatedNames, sitting_out: str | None = None) -> Outcome:
     """The declarer's name comes first, and the other words in any order."""
-    text = _LEFT_BLANK.sub(" ", spelled_out(_NUMBERING.sub("", text), table))
+    text = _LEFT_BLANK.sub(" ", spelled_out(_NUMBERING.sub("", line), table))
     text = _ALL_THREE.sub("", text)
     denied = _NOT_SO.findall(text)
     text = _NOT_SO.sub(" ", text)
@@ -92,8 +94,16 @@ def parse_game_line(text: str, table: SeatedNames, sitting_out: str | None = Non
                 f"it says both {phrase!r} and the opposite",
                 f"Hier steht „{phrase}“, aber auch das Gegenteil",
             )
-    if "partner" in details:
-        _refuse_a_possible_opponent(details["partner"], text)
+    partner = details.get("partner")
+    if (
+        partner
+        and partner != declarer
+        and details.get("game") != "solo"
+        and "result" in details
+        and not _is_called_a_partner(partner, words, table)
+        and _is_said_to_win_or_lose(partner, line, table)
+    ):
+        raise _partner_or_opponent(partner, declarer, details["result"])
     if sitting_out in (declarer, details.get("partner", "")):
         raise BilingualError(
             f"{sitting_out} deals this game, and sits it out",
@@ -136,18 +146,37 @@ def _without_a_number(words: list[str], table: SeatedNames) -> list[str]:
     return words[1:] if is_numbered else words
 
 
-def _refuse_a_possible_opponent(name: str, text: str) -> None:
-    """In `Ost Frage - Nord gewinnt`, Nord may be the partner or the one who beat Ost."""
-    for found in re.finditer(rf"(\S+) {re.escape(fold(name))} (\w+)", text):
-        before, after = found.groups()
-        starts_a_clause = after in _VERBS or before[-1] in _DASHES + ",:"
-        if before not in _BEFORE_A_PARTNER and starts_a_clause and "result" in _meaning(after):
-            raise BilingualError(
-                f"'{name} {after}' is ambiguous: write with {name} for a partner, and won or lost"
-                " as it went for the declarer",
-                f"Es ist unklar, auf welcher Seite {name} spielt. Schreib „mit {name}“ für den"
-                " Partner, und „gewonnen“ oder „verloren“ aus Sicht des Spielmachers",
-            )
+def _is_called_a_partner(name: str, words: list[str], table: SeatedNames) -> bool:
+    return any(
+        word in _BEFORE_A_PARTNER and _name_at_start(words[after:], table) == name
+        for after, word in enumerate(words, 1)
+    )
+
+
+def _is_said_to_win_or_lose(name: str, line: str, table: SeatedNames) -> bool:
+    """As in `Ost Frage, Nord gewinnt`, but not in a list such as `Ost, question, Nord, won`."""
+    text = spelled_out(line.replace("\t", ";"), table)  # folding would make a tab a space
+    subject = r"(?<!\w)" + r"\W+".join(map(re.escape, plain_words(name))) + r"(?!\w)"
+    asides = rf"(?:\W+(?:{BONUS}|{'|'.join(_FILLERS)}))*"
+    gap = r"[^\w,;|]+"
+    clauses = (
+        rf"{subject}{asides}\W+(?:{_VERBS})\b",
+        rf"\b(?:{_VERBS}){gap}{subject}",
+        rf"{subject}{asides}{gap}(?:{_VERBS_OR_PARTICIPLES})\b",
+        rf"[^\w\s] ?{subject}{asides}{gap}(?:{_PARTICIPLES})\b",
+    )
+    return any(re.search(clause, text) for clause in clauses)
+
+
+def _partner_or_opponent(name: str, declarer: str, result: str) -> BilingualError:
+    opposite = "lost" if result == "won" else "won"
+    return BilingualError(
+        f"it is ambiguous whether {name} played with or against {declarer}. If with, write"
+        f" 'with {name} {result}'; if against, write 'with', the partner's name and '{opposite}'",
+        f"Hat {name} mit oder gegen {declarer} gespielt? Wenn mit, schreib „mit {name}"
+        f" {_GERMAN_VALUES[result]}“; wenn gegen, schreib „mit“, den Namen des Partners und"
+        f" „{_GERMAN_VALUES[opposite]}“",
+    )
 
 
 def _name_at_start(words: list[str], table: SeatedNames) -> str | None:

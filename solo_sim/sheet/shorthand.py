@@ -69,7 +69,6 @@ def spelled_out(text: str, table: SeatedNames) -> str:
     line.text = re.sub(r"(?<!\w)m\.(?=\w)", "mit ", line.text)
     line.replace(r"w/(?!o\b)(?P<partner>[^\s,;|]*)", r"with \g<partner>")
     line.join_a_pair()
-    line.set_clauses_apart()
     for written, plain in _SYNONYMS.items():
         line.replace(written, plain)
     for written, plain in _ABBREVIATIONS.items():
@@ -105,11 +104,6 @@ class _Line:
         pair = re.search(rf"(?<!\S)({self._any_name}) ?[/+&] ?({self._any_name})(?!\w)", self.text)
         if pair and pair[1] and not set(plain_words(pair[0])) <= self._players.keys():
             self.text = self.text.replace(pair[0], f"{pair[1]} with {pair[2]}", 1)
-
-    def set_clauses_apart(self) -> None:
-        """In `Ost Frage,Nord down`, the reader is to see that Nord may be an opponent."""
-        result = f"{_HAS}|{_NOT}|(?:goes |went |is )?down|gewann|verlor|(?:gewinnt|verliert) nicht"
-        self.text = re.sub(rf"[,;](?=(?:{self._any_name}) (?:{result})\b)", ", ", self.text)
 
     def drop_the_declarers_has(self) -> None:
         """Later in a line, `Nord hat` may be said of an opponent."""

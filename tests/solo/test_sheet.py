@@ -38,7 +38,9 @@ def test_each_game_has_a_row_with_its_net_pay_and_its_items(sheet):
 def test_every_kind_of_game_pays_as_in_the_second_implementation(sheet):
     rows, lines = cases("solo_games"), ["players: 1, 2, 3, 4"]
     for row in rows:
-        words = [row["declarer"], row["game"], row["trumps"], row["partner"]]
+        words = [row["declarer"], row["game"], row["trumps"]]
+        if row["partner"]:
+            words += ["with", row["partner"]]
         words += ["won" if row["won"] == "1" else "lost", row["ending"].replace("plain", "")]
         lines.append(" ".join(words + ["matadors"] * int(row["matadors"])))
     games = run_json(*sheet("\n".join(lines)))["games"]

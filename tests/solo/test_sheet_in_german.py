@@ -34,6 +34,11 @@ def test_one_cent_and_an_empty_cell():
         ("Ost Solo Kreutz gewonnen", "(ist „Kreuz“ gemeint?)"),
         ("Ost Solo Pik Herz gewonnen", "Als Trumpf steht hier sowohl „Pik“ als auch „Herz“"),
         ("Ost Frage mit Nord gew. Pik-Ass Karo-König", "„Pik-Ass“ als auch „Karo-König“"),
+        (
+            "Ost Frage, Nord gewinnt",
+            "Hat Nord mit oder gegen Ost gespielt? Wenn mit, schreib „mit Nord gewonnen“; wenn"
+            " gegen, schreib „mit“, den Namen des Partners und „verloren“",
+        ),
         ("Ost Frage Pik mit Nord gewonnen", "immer Herz Trumpf"),
         ("Ost Solo Pik mit Nord gewonnen", "keinen Partner"),
         ("Ost Solo Pik verloren Matadore Erste", "können die Ersten nicht haben"),

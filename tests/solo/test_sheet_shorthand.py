@@ -67,9 +67,53 @@ def test_what_may_mean_two_things_is_refused(line, cause):
         parse_sheet("players: Nord, Ost, Süd, Karl\n" + line)
 
 
+@pytest.mark.parametrize("before", [" ", ", ", ",", ";", "\t", " - ", " -", ". ", ": ", " ("])
+@pytest.mark.parametrize(
+    "clause",
+    [
+        *("Nord gewinnt", "Nord verliert", "Nord: gewinnt", "gewinnt Nord", "Nord hat verloren"),
+        *("Nord wins", "Nord won", "Nord down", "Nord gew.", "Anna M. gewinnt"),
+    ],
+)
+def test_whoever_is_only_said_to_win_or_lose_may_be_an_opponent(before, clause):
+    with pytest.raises(InputError, match="with or against Ost"):
+        parse_sheet(f"players: Nord, Ost, Süd, Anna M.\nOst Frage{before}{clause}")
+
+
+@pytest.mark.parametrize(
+    ("clause", "as_partner", "as_opponent"),
+    [
+        ("Nord gewonnen", "won", "lost"),
+        ("Nord die Ersten gewonnen", "won", "lost"),
+        ("Nord verliert", "lost", "won"),
+    ],
+)
+def test_both_readings_are_spelled_out(clause, as_partner, as_opponent):
+    with pytest.raises(InputError, match=f"'with Nord {as_partner}'; if against.*'{as_opponent}'"):
+        parse_sheet(f"{PLAYERS}Ost Frage, {clause}")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ost Frage mit Nord gewinnt",
+        "Ost Frage,mit Nord gewinnt",
+        "Ost question (with Nord) wins",
+        "Ost und Nord gewinnen die Frage",
+        "Ost/Nord gewinnen die Frage",
+        "Ost Frage mit Nord - Nord gewinnt",
+        "Ost Frage Nord gewonnen",
+        "Ost,question,Nord,won",
+        "Ost\tquestion\tNord\twon",
+    ],
+)
+def test_a_plain_partner_is_read(line):
+    assert parse_sheet(PLAYERS + line) == parse_sheet(PLAYERS + "Ost question with Nord won")
+
+
 def test_a_name_or_a_title_is_never_taken_for_shorthand():
     text = (
-        "Mat down under\nplayers: Mat, Groß, Kr/Ka, 4\nMat Frage Groß won\nKr/Ka Frage first 4 won"
+        "Mat down under\nplayers: Mat, Groß, Kr/Ka, 4\nMat Frage Groß,won\nKr/Ka Frage won first 4"
     )
     sheet = parse_sheet(text)
     assert sheet.title == "Mat down under"

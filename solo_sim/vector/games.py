@@ -86,7 +86,8 @@ class Games(ManyGames[Game]):
     @property
     def seat(self) -> Numbers:
         """Whose turn it is, from 1 to 4."""
-        return self._public("to_move") + 1
+        seats: Numbers = self._public("to_move") + 1
+        return seats
 
     @property
     def pay(self) -> Numbers:

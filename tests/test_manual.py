@@ -3,7 +3,8 @@
 In a `console` block, each `$ command` is run as it is written, and must print the lines under it.
 There, a line `...` stands for any lines, and a table's timings may differ.
 The commands of an `sh` block only have to succeed, on few deals.
-A block that opens with a name, such as `# club.toml`, is a file for the commands of its page.
+A block that opens with a name, such as `# club.toml`, is a file for the commands of its page,
+and of any page that has no such block.
 The Python blocks of a page are the cells of one notebook.
 """
 
@@ -21,8 +22,13 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FEW = {"--deals": "6", "--budget": "1e4"}
+FILE_NAME = re.compile(r"# (\w+\.\w+)\n")
 ANY_LINES = "..."
 TIME_HEADING = re.compile(r" {2,}(Seconds|ms a deal|A second)(?= {2}|$)")
+
+
+def blocks_of(page):
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
 def page_id(page):
@@ -91,9 +97,11 @@ def check_session(block):
 def test_examples(page):
     Path("examples").symlink_to(ROOT / "examples")
     notebook = {"__name__": "__main__"}
-    text = page.read_text(encoding="utf-8")
-    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
-        if named := re.match(r"# (\w+\.\w+)\n", block):
+    for _, block in (each for other in PAGES[::-1] for each in blocks_of(other)):
+        if named := FILE_NAME.match(block):
+            Path(named[1]).write_text(block, encoding="utf-8")
+    for language, block in blocks_of(page):
+        if named := FILE_NAME.match(block):
             Path(named[1]).write_text(block, encoding="utf-8")
         elif language == "python":
             with few_deals_for_any_precision():

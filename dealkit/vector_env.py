@@ -65,11 +65,11 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         actions = np.where(is_reset, RESTART, WAIT)
         for place in np.flatnonzero(is_reset).tolist():
             own_seed = seeds[place]
-            is_new = own_seed is not None or place not in self._rngs
-            if is_new:
-                self._rngs[place] = np.random.default_rng(own_seed)
-            if is_new or options:
-                self._episodes.start(place, own_seed, options, self._rngs[place])
+            rng = self._rngs.get(place) if own_seed is None else None
+            if rng is None or options:
+                rng = rng or np.random.default_rng(own_seed)
+                self._episodes.start(place, own_seed, options, rng)
+                self._rngs[place] = rng
                 actions[place] = BEGIN
         super().reset(seed=seeds[0])
         self._has_ended = self._has_ended & ~is_reset

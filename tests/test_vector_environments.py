@@ -154,6 +154,8 @@ def test_a_seed_fixes_every_later_game_and_the_wrappers_work(name):
 @both
 def test_a_mistake_changes_nothing(name):
     environment = gymnasium.make_vec(name, 3, render_mode="ansi")
+    with pytest.raises(InputError, match="unknown option"):
+        environment.reset(options={"dael": 1})
     with pytest.raises(InputError, match="call reset"):
         environment.step([0, 0, 0])
     environment.reset(seed=[9, None, 7])

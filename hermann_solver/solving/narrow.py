@@ -214,12 +214,12 @@ def _expand(narrow: Narrow, layout: Layout, guide: Weights, number: int) -> None
                 _enqueue(queues[CURRENT], node["cost"] + guide["other_steps"], number)
             steps[0], count = step, 1
     for at in range(count):
-        child = _take_step(narrow, layout, number, narrow.state["nodes"], steps[at])
+        child = _take_step(narrow.nodes, layout, number, narrow.state["nodes"], steps[at])
         reached, source = narrow.nodes[child]["pool"], step_source(steps[at])
         if source != LOOSE and reached["heights"][source] == 1:
             base = base_of(reached, source)
             if reached["spaces"] or reached["places"][base] > 0:  # it can be undone
-                child = _take_step(narrow, layout, child, child + 1, loosening(source, base))
+                child = _take_step(narrow.nodes, layout, child, child + 1, loosening(source, base))
         if _is_new(narrow, narrow.nodes[child]["pool"]):
             narrow.state["positions"] += 1
             _add_node(narrow, layout, guide, child, CURRENT)
@@ -247,9 +247,10 @@ def _best_free_step(pool: Pool, steps: Integers, count: int) -> PoolStep:
 
 
 @kernel
-def _take_step(narrow: Narrow, layout: Layout, parent: int, number: int, step: PoolStep) -> int:
-    child = narrow.nodes[number]
-    copy_record(child["pool"], narrow.nodes[parent]["pool"])
+def _take_step(nodes: Records, layout: Layout, parent: int, number: int, step: PoolStep) -> int:
+    """It takes the nodes alone, since a call copies every field of its arguments."""
+    child = nodes[number]
+    copy_record(child["pool"], nodes[parent]["pool"])
     take_pool_step(child["pool"], layout, step)
     child["parent"], child["step"] = parent, step
     return number

@@ -166,6 +166,8 @@ def _search_on(
     workspace: Workspace, start: Position | NumberedDeal, method: Method, stop: Event
 ) -> tuple[SearchResult, Integers]:
     """The verdict and the line after a first attempt in vain, in steps that can be stopped."""
+    if 0 < method.first_attempts_budget <= workspace.narrow.state["positions"]:
+        return SearchResult("unknown", method.budget), workspace.line[:0]
     search = _new_search(workspace, method)
     status = PAUSED
     began = monotonic()

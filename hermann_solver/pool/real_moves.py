@@ -48,8 +48,11 @@ def write_path(path: Records, depth: int, layout: Layout, line: Integers, start:
     root = path[0]  # it has no state, so its fields are free
     root["arrival"], root["steps"][0] = path[1]["arrival"], start
     mover = Mover(root["arrival"], layout, line, root["steps"][:1])
+    dealing = 0
     for at in range(1, depth):
-        frame, dealing = path[at], _dealing_frame(path, at, depth)
+        frame = path[at]
+        if at == dealing + 1:
+            dealing = _dealing_frame(path, at, depth)
         # The cleared columns can change places only while there is a space.
         if dealing and frame["pool"]["spaces"] and _has_no_space(path[at + 1 : dealing + 1]):
             place_homeless(mover, frame["pool"], path[dealing]["arrangement"])
@@ -71,10 +74,10 @@ def _dealing_frame(path: Records, at: int, depth: int) -> int:
 
 @inline
 def _has_no_space(frames: Records) -> bool:
-    spaces = 0
-    for frame in frames:
-        spaces += frame["pool"]["spaces"]
-    return spaces == 0
+    for frame in frames:  # noqa: SIM110 - numba has no generators
+        if frame["pool"]["spaces"]:
+            return False
+    return True
 
 
 @kernel

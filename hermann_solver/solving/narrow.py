@@ -246,9 +246,8 @@ def _best_free_step(pool: Pool, steps: Integers, count: int) -> PoolStep:
     return best
 
 
-@kernel
+@inline
 def _take_step(nodes: Records, layout: Layout, parent: int, number: int, step: PoolStep) -> int:
-    """It takes the nodes alone, since a call copies every field of its arguments."""
     child = nodes[number]
     copy_record(child["pool"], nodes[parent]["pool"])
     take_pool_step(child["pool"], layout, step)

@@ -8,7 +8,7 @@ from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.named_numbers import NameAndNumbers
 from dealkit.pages.notebook import with_red_cards
-from hermann_solver.compiled.replay import plain_position
+from hermann_solver.compiled.replay import plain_position, rules_of
 from hermann_solver.compiled.turns import (
     Turn,
     hash_of_turn,
@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
 class Game:
     """A position with every card known. It never changes: `play` returns the next one."""
 
-    __slots__ = ("_legal", "_listed", "_plain", "_turn")
+    __slots__ = ("_legal", "_listed", "_turn")
 
     def __init__(self, position: Position) -> None:
         if position.has_unseen_cards:
@@ -53,7 +53,6 @@ class Game:
         self._turn = turn
         self._listed = listed
         self._legal = list(map(written_move, listed))
-        self._plain: Position | None = None  # once it has been asked for
 
     @classmethod
     def deal(cls, number: float, rules: str | Sequence[str] = ()) -> Self:
@@ -76,7 +75,7 @@ class Game:
 
     @property
     def rules(self) -> Rules:
-        return self._position().rules
+        return rules_of(real_of(self._turn))
 
     @property
     def piled(self) -> int:
@@ -106,11 +105,11 @@ class Game:
 
     def view(self) -> View:
         """What a player sees, and what a bot's `choose` gets."""
-        return self._position().as_seen()
+        return plain_position(real_of(self._turn), as_seen=True)
 
     def position(self) -> Position:
         """The same fields as a view, with every card."""
-        return self._position().copy()
+        return plain_position(real_of(self._turn))
 
     def solve(
         self,
@@ -121,11 +120,11 @@ class Game:
         seed: int = 0,
     ) -> Verdict:
         """Whether the game can be won with every card known, within a budget of positions."""
-        found = solve(self._position(), checked_method(solver, self.rules, budget, seed, shorten))
+        found = solve(self.position(), checked_method(solver, self.rules, budget, seed, shorten))
         return Verdict(found.result, found.moves.split(), found.positions)
 
     def __str__(self) -> str:
-        return format_position(self._position())
+        return format_position(self.position())
 
     def __repr__(self) -> str:
         return f'Game.parse("""\n{self}\n""")'
@@ -140,17 +139,11 @@ class Game:
         return hash_of_turn(self._turn)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._position(),)
-
-    def _position(self) -> Position:
-        """It is shared, and not to be changed."""
-        if self._plain is None:
-            self._plain = plain_position(real_of(self._turn))
-        return self._plain
+        return type(self), (self.position(),)
 
     def _respelled(self, text: object) -> str:
         move = parse_move(str(text).strip())
-        if reason := engine.refusal(self._position(), move):
+        if reason := engine.refusal(self.position(), move):
             raise IllegalMoveError(f"{move} is illegal: {reason}")
         return str(move)
 

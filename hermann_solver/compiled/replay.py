@@ -5,6 +5,7 @@ solution. It shares no rule with the searches' moves.py, and is tested against t
 The games of turns.py are played on it too.
 """
 
+from itertools import product
 from typing import NewType
 
 import numpy as np
@@ -16,7 +17,15 @@ from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.splitmix import shuffle
 from hermann_solver.compiled.board import CARDS, set_rules
 from hermann_solver.compiled.moves import DEAL, PILE, Move, count_of, source_of, target_of
-from hermann_solver.plain.position import COLUMNS, PACK, UNSEEN, VARIANTS, Column, Position, Rules
+from hermann_solver.plain.position import (
+    COLUMNS,
+    EVERY_RULES,
+    PACK,
+    UNSEEN,
+    Column,
+    Position,
+    Rules,
+)
 
 RealPosition = NewType("RealPosition", Record)
 RealCard = int  # its place in one pack: 13 times the suit, plus the rank from the Ace up
@@ -51,7 +60,8 @@ _DEAL_WORD, _PILE_WORD, _TEN = tuple(b"deal "), tuple(b"pile"), tuple(b"10")
 _COLON, _DASH, _SPACE, _ONE = b":- 1"
 
 
-_CARDS = [*PACK[:ONE_PACK], UNSEEN]
+_CARDS = np.fromiter([*PACK[:ONE_PACK], UNSEEN], object)
+_RULES = dict(zip(product((False, True), repeat=len(Rules._fields)), EVERY_RULES, strict=True))
 _NUMBERS = {card: number for number, card in enumerate(_CARDS)}
 
 
@@ -70,30 +80,30 @@ def copy_position(real: RealPosition, position: Position) -> None:
     real["reserve"][: len(position.aces)] = np.frombuffer(_numbers(position.aces), np.int8)
 
 
-def plain_position(real: RealPosition) -> Position:
+def plain_position(real: RealPosition, as_seen: bool = False) -> Position:
     """The other way round."""
-    columns = []
-    sizes = zip(real["face_down"].tolist(), real["sizes"].tolist(), strict=True)
-    for cards, (face_down, size) in zip(real["columns"], sizes, strict=True):
-        column = _cards(cards[:size])
-        columns.append(Column(column[:face_down], column[face_down:]))
-    switches = real["deal_any_time"], real["pile_runs"], real["any_king"]
-    variants = zip(VARIANTS.values(), switches, strict=True)
+    sizes = real["sizes"].tolist()
+    rows = _CARDS.take(real["columns"][:, : max(sizes)]).tolist()
+    columns = [
+        Column([UNSEEN] * face_down if as_seen else cards[:face_down], cards[face_down:size])
+        for cards, face_down, size in zip(rows, real["face_down"].tolist(), sizes, strict=True)
+    ]
+    stock = real["stock"][CARDS - real["stock_size"] :]
     return Position(
-        rules=Rules(*(values[int(is_on)] for values, is_on in variants)),
+        rules=rules_of(real),
         columns=columns,
-        stock=_cards(real["stock"][CARDS - real["stock_size"] :]),
-        pile=_cards(real["pile"][: real["piled"]]),
-        aces=_cards(real["reserve"][: real["reserve_size"]]),
+        stock=[UNSEEN] * len(stock) if as_seen else _CARDS.take(stock).tolist(),
+        pile=_CARDS.take(real["pile"][: real["piled"]]).tolist(),
+        aces=_CARDS.take(real["reserve"][: real["reserve_size"]]).tolist(),
     )
+
+
+def rules_of(real: RealPosition) -> Rules:
+    return _RULES[bool(real["deal_any_time"]), bool(real["pile_runs"]), bool(real["any_king"])]
 
 
 def _numbers(cards: list[Card]) -> bytes:
     return bytes(map(_NUMBERS.__getitem__, cards))
-
-
-def _cards(numbers: Integers) -> list[Card]:
-    return [_CARDS[number] for number in numbers.tobytes()]
 
 
 @kernel

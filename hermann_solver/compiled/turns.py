@@ -57,6 +57,7 @@ TURN = np.dtype(
     ],
     align=True,
 )
+_REAL = (TURN.itemsize - REAL_POSITION.itemsize) // 4
 _NOT_COUNTED = -1
 _SCRATCH = np.dtype(
     [("takers", np.int32, KINDS + 1), ("left", np.int8, ONE_PACK + 1), ("cards", np.int8, CARDS)]
@@ -98,7 +99,7 @@ def records_of(turns: Turns) -> Records:
 
 
 def real_of(turn: Turn) -> RealPosition:
-    real: RealPosition = turn.view(TURN)[0]["real"]
+    real: RealPosition = turn[_REAL:].view(REAL_POSITION)[0]
     return real
 
 

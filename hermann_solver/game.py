@@ -8,7 +8,7 @@ from dealkit.deals import LAST_DEAL
 from dealkit.errors import IllegalMoveError, InputError
 from dealkit.files.named_numbers import NameAndNumbers
 from dealkit.pages.notebook import with_red_cards
-from hermann_solver.compiled.replay import plain_position, rules_of
+from hermann_solver.compiled.replay import plain_position
 from hermann_solver.compiled.turns import (
     Turn,
     hash_of_turn,
@@ -75,7 +75,7 @@ class Game:
 
     @property
     def rules(self) -> Rules:
-        return rules_of(real_of(self._turn))
+        return self.view().rules
 
     @property
     def piled(self) -> int:

@@ -82,24 +82,23 @@ def copy_position(real: RealPosition, position: Position) -> None:
 
 def plain_position(real: RealPosition, as_seen: bool = False) -> Position:
     """The other way round."""
-    sizes = real["sizes"].tolist()
-    rows = _CARDS.take(real["columns"][:, : max(sizes)]).tolist()
-    columns = [
-        Column([UNSEEN] * face_down if as_seen else cards[:face_down], cards[face_down:size])
-        for cards, face_down, size in zip(rows, real["face_down"].tolist(), sizes, strict=True)
-    ]
-    stock = real["stock"][CARDS - real["stock_size"] :]
-    return Position(
-        rules=rules_of(real),
-        columns=columns,
-        stock=[UNSEEN] * len(stock) if as_seen else _CARDS.take(stock).tolist(),
-        pile=_CARDS.take(real["pile"][: real["piled"]]).tolist(),
-        aces=_CARDS.take(real["reserve"][: real["reserve_size"]]).tolist(),
+    # One look-up for all the fields takes half as long as one for each.
+    numbers, sizes, face_down, stock, stock_size, piled, ace_count, pile, aces, *switches = (
+        real.item()
     )
-
-
-def rules_of(real: RealPosition) -> Rules:
-    return _RULES[bool(real["deal_any_time"]), bool(real["pile_runs"]), bool(real["any_king"])]
+    sizes = sizes.tolist()
+    rows = _CARDS.take(numbers[:, : max(sizes)]).tolist()
+    columns = [
+        Column([UNSEEN] * down if as_seen else cards[:down], cards[down:size])
+        for cards, down, size in zip(rows, face_down.tolist(), sizes, strict=True)
+    ]
+    return Position(
+        _RULES[tuple(switches)],
+        columns,
+        [UNSEEN] * stock_size if as_seen else _CARDS.take(stock[CARDS - stock_size :]).tolist(),
+        _CARDS.take(pile[:piled]).tolist(),
+        _CARDS.take(aces[:ace_count]).tolist(),
+    )
 
 
 def _numbers(cards: list[Card]) -> bytes:

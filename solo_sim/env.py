@@ -33,7 +33,8 @@ from solo_sim.plain.game import Rules, View
 from solo_sim.players.defaults import DEFAULT_EFFORT
 from solo_sim.players.names import Names, checked_names, parse_players
 from solo_sim.players.seating import GameConditions
-from solo_sim.vector.episodes import ILLEGAL, IS_OVER, SoloEpisodes, Tables
+from solo_sim.vector.episodes import SoloEpisodes, Tables
+from solo_sim.vector.steps import ILLEGAL, IS_OVER
 
 with needing_the_extra():
     from gymnasium import Env, Space, register, spaces

@@ -4,43 +4,36 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dealkit.arguments import Rng, seed_from
 from dealkit.episodes import (
-    BEGIN,
     ILLEGAL_ACTION,
-    RESTART,
-    RUNNING,
     SETTLEMENT,
-    WAIT,
     Episodes,
     Steps,
     deal_for_reset,
     game_for_reset,
 )
 from dealkit.errors import InputError
-from dealkit.jit.kernel import kernel
-from dealkit.jit.tuning_deals import next_random_state, tuning_deal
 from dealkit.many import Bits, Numbers
 from dealkit.system.threads import Stop
-from solo_sim.compiled.dealing import TERMS, deal_to_fit
-from solo_sim.compiled.game import GAME
 from solo_sim.compiled.notation import compiled_game
-from solo_sim.compiled.observation import ACTIONS, SIZE, act, write_mask, write_observation
-from solo_sim.compiled.outcome_cell import cell_of
-from solo_sim.compiled.public_state import NOBODY, OVER, SEATS, Seat
+from solo_sim.compiled.observation import ACTIONS, SIZE
+from solo_sim.compiled.public_state import SEATS, Seat
 from solo_sim.game import Game
-from solo_sim.players.policies import Policies
-from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import GameConditions, Seating, play_on, turn_bit
+from solo_sim.players.seating import GameConditions, Seating
 from solo_sim.players.styles import Player
 from solo_sim.vector.games import Games, games_at, new_rows, records_of
-
-ILLEGAL, IS_OVER = -1, SEATS  # in place of the next seat
-_DEAL, _RANDOM_STATE, _SEAT = range(3)  # what an episode has beside its game
-
-Opponents = tuple[Policies, Rollouts | None]
+from solo_sim.vector.steps import (
+    DEAL,
+    RANDOM_STATE,
+    SEAT,
+    act_first,
+    observe_first,
+    start_deal,
+    step_each,
+    step_first,
+)
 
 
 class Tables:
@@ -50,11 +43,11 @@ class Tables:
         self._conditions = conditions
         self._terms = np.frombuffer(bytearray(conditions.terms.tobytes()), np.int8)
         self._rows = new_rows(count)
-        self._episodes = np.zeros((count, _SEAT + 1), np.int64)
+        self._episodes = np.zeros((count, SEAT + 1), np.int64)
 
     @property
     def deals(self) -> Numbers:
-        return self._episodes[:, _DEAL]
+        return self._episodes[:, DEAL]
 
     @property
     def games(self) -> Games:
@@ -67,7 +60,7 @@ class Tables:
         given = game_for_reset(options, Game)
         if given is None:
             deal = deal_for_reset(seed, options, rng)
-            _start_deal(self._rows[place], self._terms, deal)
+            start_deal(self._rows[place], self._terms, deal)
         else:
             state = given.state
             fits = state.rules == self._conditions.rules and given.tariff == self._conditions.tariff
@@ -77,17 +70,17 @@ class Tables:
                 )
             deal = 0
             records_of(self._rows)[place] = compiled_game(state)
-        self._episodes[place, _DEAL] = deal
+        self._episodes[place, DEAL] = deal
         return given
 
     def act_first(self, action: int) -> int:
         """In the first game. Return the next seat from 0, or ILLEGAL, or IS_OVER plus its cell."""
-        return _act_first(self._rows, action)
+        return act_first(self._rows, action)
 
     def observe_first(self, seat: Seat) -> tuple[Bits, Bits]:
         observation = np.zeros(SIZE, np.int8)
         mask = np.zeros(len(ACTIONS), np.int8)
-        _observe_first(self._rows, seat, observation, mask)
+        observe_first(self._rows, seat, observation, mask)
         return observation, mask
 
 
@@ -110,7 +103,7 @@ class SoloEpisodes(Tables, Episodes):
 
     @property
     def seats(self) -> Numbers:
-        return self._episodes[:, _SEAT] + 1
+        return self._episodes[:, SEAT] + 1
 
     def start(
         self, place: int, seed: int | None, options: Mapping[str, Any] | None, rng: Rng
@@ -119,8 +112,8 @@ class SoloEpisodes(Tables, Episodes):
         given = self.lay_out(place, seed, options, rng)
         random_state = seed_from(rng)
         seat = given.seat - 1 if given else random_state % SEATS
-        self._episodes[place, _RANDOM_STATE] = random_state
-        self._episodes[place, _SEAT] = seat
+        self._episodes[place, RANDOM_STATE] = random_state
+        self._episodes[place, SEAT] = seat
         if place == 0:
             self._first_seat = seat
 
@@ -129,7 +122,7 @@ class SoloEpisodes(Tables, Episodes):
         observation = np.zeros(SIZE, np.int8)
         mask = np.zeros(len(ACTIONS), np.int8)
         policies, rollouts = self._opponents[self._first_seat]
-        ending, cell = _step_first(
+        ending, cell = step_first(
             self._rows, self._episodes, policies, rollouts, action, observation, mask
         )
         reward = 0.0
@@ -144,91 +137,5 @@ class SoloEpisodes(Tables, Episodes):
 
     def _step(self, places: Numbers, actions: Numbers, steps: Steps) -> None:
         tables = self._rows, self._episodes, self._terms, self._payments, self._opponents
-        _step_each(*tables, places, actions, *steps)
+        step_each(*tables, places, actions, *steps)
         steps.rewards[steps.endings == ILLEGAL_ACTION] = self._worst_pay
-
-
-@kernel
-def _start_deal(row: Bits, terms: Bits, deal: int) -> None:
-    deal_to_fit(row.view(GAME)[0], terms.view(TERMS)[0], deal)
-
-
-@kernel
-def _act_first(rows: Bits, action: int) -> int:
-    game = rows[0].view(GAME)[0]
-    if not act(game, action):
-        return ILLEGAL
-    public = game["public"]
-    return IS_OVER + cell_of(game) if public["phase"] == OVER else int(public["to_move"])
-
-
-@kernel
-def _observe_first(rows: Bits, seat: Seat, observation: Bits, mask: Bits) -> None:
-    game = rows[0].view(GAME)[0]
-    write_observation(game, seat, observation)
-    if seat == game["public"]["to_move"]:
-        write_mask(game, mask)
-
-
-@kernel
-def _step_each(
-    rows: Bits,
-    episodes: Numbers,
-    terms: Bits,
-    payments: Numbers,
-    opponents: tuple[Opponents, ...],
-    places: Numbers,
-    actions: Numbers,
-    observations: Bits,
-    masks: Bits,
-    rewards: NDArray[np.float64],
-    endings: Numbers,
-) -> None:
-    for at in range(len(places)):
-        row, episode, action = rows[places[at]], episodes[places[at]], actions[at]
-        if action == RESTART:
-            random_state = episode[_RANDOM_STATE] = next_random_state(episode[_RANDOM_STATE])
-            episode[_DEAL], episode[_SEAT] = tuning_deal(random_state), random_state % SEATS
-            _start_deal(row, terms, episode[_DEAL])
-            action = BEGIN
-        policies, rollouts = opponents[episode[_SEAT]]
-        endings[at], cell = _step(
-            row, episode, policies, rollouts, action, observations[at], masks[at]
-        )
-        rewards[at] = payments[cell, episode[_SEAT]] if endings[at] == SETTLEMENT else 0
-
-
-@kernel
-def _step_first(
-    rows: Bits,
-    episodes: Numbers,
-    policies: Policies,
-    rollouts: Rollouts | None,
-    action: int,
-    observation: Bits,
-    mask: Bits,
-) -> tuple[int, int]:
-    return _step(rows[0], episodes[0], policies, rollouts, action, observation, mask)
-
-
-@kernel
-def _step(
-    row: Bits,
-    episode: Numbers,
-    policies: Policies,
-    rollouts: Rollouts | None,
-    action: int,
-    observation: Bits,
-    mask: Bits,
-) -> tuple[int, int]:
-    """Let the others answer, and observe. Return the ending, and a settled game's cell."""
-    game, seat, ending = row.view(GAME)[0], episode[_SEAT], RUNNING
-    if action >= 0 and not act(game, action):
-        ending = ILLEGAL_ACTION
-    elif action != WAIT:
-        own_turns = (1 << turn_bit(seat + 1, 0)) - (1 << turn_bit(seat, 0))
-        play_on(game, policies, rollouts, np.uint64(episode[_RANDOM_STATE]), NOBODY, own_turns)
-        ending = SETTLEMENT if game["public"]["phase"] == OVER else RUNNING
-    write_observation(game, seat, observation)
-    write_mask(game, mask)
-    return ending, cell_of(game) if ending == SETTLEMENT else 0

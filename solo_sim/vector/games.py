@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dealkit.arguments import Rng, assignments, checked_seed, seed_from, whole
 from dealkit.errors import InputError, located
-from dealkit.jit.kernel import Records, kernel
-from dealkit.jit.splitmix import players_stream
+from dealkit.jit.kernel import Records
 from dealkit.many import (
     MOST_SAMPLES,
     Bits,
@@ -21,27 +20,32 @@ from dealkit.many import (
     refuse_strange_actions,
 )
 from dealkit.system.threads import Stop
-from solo_sim.compiled.dealing import Terms, deal_to_fit, games_that_fit
+from solo_sim.compiled.dealing import games_that_fit
 from solo_sim.compiled.game import GAME
 from solo_sim.compiled.notation import compiled_game, plain_game
-from solo_sim.compiled.observation import ACTIONS, SIZE, act, write_mask, write_observation
-from solo_sim.compiled.outcome_cell import cell_of
+from solo_sim.compiled.observation import ACTIONS, SIZE
 from solo_sim.compiled.outcomes import payments
-from solo_sim.compiled.public_state import NOBODY, OVER, PLAYING, SEATS
+from solo_sim.compiled.public_state import OVER, PLAYING, SEATS
 from solo_sim.game import Game, Prices, checked_view, tariff_from
 from solo_sim.plain.game import Rules, View
 from solo_sim.plain.settlement import DEFAULT_TARIFF, Tariff
 from solo_sim.players.called import built_in_seating
 from solo_sim.players.defaults import DEFAULT_EFFORT, LARGEST_EFFORT
 from solo_sim.players.names import Names
-from solo_sim.players.policies import Policies
-from solo_sim.players.rollouts import Rollouts
-from solo_sim.players.seating import NOBODYS_TURNS, GameConditions, play_on
-from solo_sim.solving.analysis import declarers_tricks
-from solo_sim.solving.search import Search, new_search
+from solo_sim.players.seating import GameConditions
+from solo_sim.solving.search import new_search
+from solo_sim.vector.rows import (
+    ALL_LEGAL,
+    deal_each,
+    mask_each,
+    observe_each,
+    pay_each,
+    play_each,
+    play_each_out,
+    solve_each,
+)
 
 GAMES_BETWEEN_SIGNALS = 10_000  # a thread that is in a kernel hears no Ctrl-C
-_ALL_LEGAL = -1
 
 
 class Games(ManyGames[Game]):
@@ -67,7 +71,7 @@ class Games(ManyGames[Game]):
         deals = checked_deals(numbers)
         conditions = GameConditions(Rules.parse(assignments(rules)), tariff_from(tariff))
         rows = new_rows(len(deals))
-        _deal_each(rows, conditions.terms, deals)
+        deal_each(rows, conditions.terms, deals)
         return games_at(rows, conditions.tariff, deals)
 
     @classmethod
@@ -93,26 +97,26 @@ class Games(ManyGames[Game]):
     def pay(self) -> Numbers:
         """The cents of seats 1 to 4. They are 0 until a game is over."""
         pay = np.zeros((len(self), SEATS), np.int64)
-        _pay_each(self._rows, payments(self._tariff), pay)
+        pay_each(self._rows, payments(self._tariff), pay)
         return pay
 
     def observations(self) -> Bits:
         """Those of the seats to move."""
         observations = np.zeros((len(self), SIZE), np.int8)
-        _observe_each(self._rows, observations)
+        observe_each(self._rows, observations)
         return observations
 
     def masks(self) -> Bits:
         masks = np.zeros((len(self), len(ACTIONS)), np.int8)
-        _mask_each(self._rows, masks)
+        mask_each(self._rows, masks)
         return masks
 
     def play(self, actions: ArrayLike) -> "Games":
         """The games after an action each. One that is over ignores its action."""
         chosen = checked_actions(actions, len(self))
         rows = self._rows.copy()
-        place = _play_each(rows, chosen)
-        if place != _ALL_LEGAL:
+        place = play_each(rows, chosen)
+        if place != ALL_LEGAL:
             refuse_strange_actions(chosen, len(ACTIONS), self.is_over)
             with located(f"games[{place}], action {chosen[place]}"):
                 self[place].play(ACTIONS[chosen[place]])  # which raises, with the reason
@@ -131,7 +135,7 @@ class Games(ManyGames[Game]):
         rows = self._rows.copy()
         for first in range(0, len(self), size):
             some = slice(first, first + size)
-            _play_each_out(rows[some], self._numbers[some], seed, seating.policies, rollouts)
+            play_each_out(rows[some], self._numbers[some], seed, seating.policies, rollouts)
         return games_at(rows, self._tariff, self._numbers)
 
     def tricks(self) -> Numbers:
@@ -141,7 +145,7 @@ class Games(ManyGames[Game]):
             place = has_no_trumps.argmax()
             raise InputError(f"games[{place}] can be solved only once its trumps are known")
         tricks = np.empty(len(self), np.int64)
-        _solve_each(self._rows, new_search(), tricks)
+        solve_each(self._rows, new_search(), tricks)
         return tricks
 
     def _public(self, field: str) -> NDArray[Any]:
@@ -159,7 +163,6 @@ class Games(ManyGames[Game]):
 
 
 def new_rows(count: int) -> Bits:
-    """Games as plain bytes, which are quicker to copy and to hand to a kernel than records."""
     return np.zeros((count, GAME.itemsize), np.int8)
 
 
@@ -175,56 +178,3 @@ def games_at(rows: Bits, tariff: Tariff, numbers: Numbers) -> Games:
     games._tariff = tariff
     games._numbers = numbers
     return games
-
-
-@kernel
-def _deal_each(rows: Bits, terms: Terms, deals: Numbers) -> None:
-    for place in range(len(rows)):
-        deal_to_fit(rows[place].view(GAME)[0], terms, deals[place])
-
-
-@kernel
-def _observe_each(rows: Bits, observations: Bits) -> None:
-    for place in range(len(rows)):
-        game = rows[place].view(GAME)[0]
-        write_observation(game, game["public"]["to_move"], observations[place])
-
-
-@kernel
-def _mask_each(rows: Bits, masks: Bits) -> None:
-    for place in range(len(rows)):
-        write_mask(rows[place].view(GAME)[0], masks[place])
-
-
-@kernel
-def _play_each(rows: Bits, actions: Numbers) -> int:
-    """Return the place of the first illegal action."""
-    for place in range(len(rows)):
-        game = rows[place].view(GAME)[0]
-        if game["public"]["phase"] != OVER and not act(game, actions[place]):
-            return place
-    return _ALL_LEGAL
-
-
-@kernel
-def _pay_each(rows: Bits, payments_by_cell: Numbers, pay: Numbers) -> None:
-    for place in range(len(rows)):
-        game = rows[place].view(GAME)[0]
-        if game["public"]["phase"] == OVER:
-            for seat in range(SEATS):
-                pay[place, seat] = payments_by_cell[cell_of(game), seat]
-
-
-@kernel
-def _play_each_out(
-    rows: Bits, numbers: Numbers, seed: int, policies: Policies, rollouts: Rollouts | None
-) -> None:
-    for place in range(len(rows)):
-        game, random_state = rows[place].view(GAME)[0], players_stream(numbers[place], seed)
-        play_on(game, policies, rollouts, random_state, NOBODY, NOBODYS_TURNS)
-
-
-@kernel
-def _solve_each(rows: Bits, search: Search, tricks: Numbers) -> None:
-    for place in range(len(rows)):
-        tricks[place] = declarers_tricks(search, rows[place].view(GAME)[0])

@@ -6,7 +6,7 @@ The games of turns.py are played on it too.
 """
 
 from itertools import product
-from typing import NewType
+from typing import Any, NewType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +61,8 @@ _COLON, _DASH, _SPACE, _ONE = b":- 1"
 
 
 _CARDS = np.fromiter([*PACK[:ONE_PACK], UNSEEN], object)
-_RULES = dict(zip(product((False, True), repeat=len(Rules._fields)), EVERY_RULES, strict=True))
+_SWITCHES = len(Rules._fields)  # the last fields of a position
+_RULES = dict(zip(product((False, True), repeat=_SWITCHES), EVERY_RULES, strict=True))
 _NUMBERS = {card: number for number, card in enumerate(_CARDS)}
 
 
@@ -82,10 +83,8 @@ def copy_position(real: RealPosition, position: Position) -> None:
 
 def plain_position(real: RealPosition, as_seen: bool = False) -> Position:
     """The other way round."""
-    # One look-up for all the fields takes half as long as one for each.
-    numbers, sizes, face_down, stock, stock_size, piled, ace_count, pile, aces, *switches = (
-        real.item()
-    )
+    fields: tuple[Any, ...] = real.item()  # which is quicker than a look-up for each
+    numbers, sizes, face_down, stock, stock_size, piled, ace_count, pile, aces = fields[:-_SWITCHES]
     sizes = sizes.tolist()
     rows = _CARDS.take(numbers[:, : max(sizes)]).tolist()
     columns = [
@@ -93,7 +92,7 @@ def plain_position(real: RealPosition, as_seen: bool = False) -> Position:
         for cards, down, size in zip(rows, face_down.tolist(), sizes, strict=True)
     ]
     return Position(
-        _RULES[tuple(switches)],
+        _RULES[fields[-_SWITCHES:]],
         columns,
         [UNSEEN] * stock_size if as_seen else _CARDS.take(stock[CARDS - stock_size :]).tolist(),
         _CARDS.take(pile[:piled]).tolist(),

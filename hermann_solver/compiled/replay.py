@@ -6,7 +6,7 @@ The games of turns.py are played on it too.
 """
 
 from itertools import product
-from typing import Any, NewType
+from typing import Any, NewType, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,7 +83,7 @@ def copy_position(real: RealPosition, position: Position) -> None:
 
 def plain_position(real: RealPosition, as_seen: bool = False) -> Position:
     """The other way round."""
-    fields: tuple[Any, ...] = real.item()  # which is quicker than a look-up for each
+    fields = cast(tuple[Any, ...], real.item())  # quicker than a look-up for each
     numbers, sizes, face_down, stock, stock_size, piled, ace_count, pile, aces = fields[:-_SWITCHES]
     sizes = sizes.tolist()
     rows = _CARDS.take(numbers[:, : max(sizes)]).tolist()

@@ -48,7 +48,7 @@ MISTAKES = {
     ),
     "no run is piled": ("states", '(layout["pile_runs"] and pool["loose"][last])', "False"),
     "the homeless want no place": ("states", 'movers | pool["homeless"]', "movers"),
-    "any base can move back": ("prover", "can_be_undone(pool, step)", "(step < 1 << 14)"),
+    "any base can move back": ("frames", "can_be_undone(pool, step)", "(step < 1 << 14)"),
     "every loosening is harmless": ("pruning", "lacking & own_place", "0"),
     "a step is harmless before a deal": (
         "pruning",
@@ -74,17 +74,17 @@ MISTAKES = {
         "is_piling(step)",
     ),
     "an idle step makes no place for another's base": (
-        "prover",
+        "frames",
         "wanting | heads",
         "wanting",
     ),
     "an idle step's base takes no place of another's": (
-        "prover",
+        "frames",
         "placeable | (tails << 1)",
         "placeable",
     ),
     "one place is enough for all who want it": (
-        "prover",
+        "frames",
         'without_a_place if pool["spaces"] else movers',
         "without_a_place",
     ),
@@ -101,13 +101,13 @@ MISTAKES = {
     "a step sleeps before the pile has begun": ("pruning", 'pool["board"]["piled"] == 0', "False"),
     "a refutation forgets what was asleep": ("prover", 'known["asleep"] & ~asleep', "0"),
     "a harmless step forgets what was asleep": (
-        "prover",
+        "frames",
         'children["asleep"] & frame["loosened"]',
         "0",
     ),
-    "an idle step lacks nothing": ("prover", "without_a_place | heads", "0"),
+    "an idle step lacks nothing": ("frames", "without_a_place | heads", "0"),
     "an idle step looks at nothing": (
-        "prover",
+        "frames",
         'frame["pool"]["heights"][source] - 2',
         'frame["pool"]["heights"][source] - 1',
     ),
@@ -122,7 +122,7 @@ MISTAKES = {
         "1",
     ),
     "a pattern forgets a piled Ace": (
-        "prover",
+        "frames",
         'child["piled"] // SERIES != pool["board"]["piled"] // SERIES',
         "False",
     ),
@@ -132,12 +132,12 @@ MISTAKES = {
         'min(height - dependencies["unread"][index], height)',
     ),
     "an idle step lacks only its base": (
-        "prover",
+        "frames",
         "without_a_place | heads",
         "heads",
     ),
     "piling several cards is harmless": (
-        "prover",
+        "frames",
         'was_harmless(pool, layout, step, children["lacking"])',
         '(pool["board"]["stage"] == ROWS and ((step >> 9) & 31) > ((step >> 4) & 31) + 1)',
     ),
@@ -151,14 +151,14 @@ MISTAKES_OF_REACH = {
         "is_stuck(pool, layout)",
         '(is_stuck(pool, layout) and not pool["spaces"])',
     ),
-    "one deal is enough": ("prover", 'next_pass(frame["odometer"], 0)', "False"),
+    "one deal is enough": ("frames", 'next_pass(frame["odometer"], 0)', "False"),
     "no run is left split": ("open_deals", 'layout["deal_any_time"]', "False"),
     "an open run takes its shortest tail": (
-        "prover",
+        "frames",
         'without_lowest_bit(children["tails"])',
         "0",
     ),
-    "an open run takes its first head": ("prover", 'without_lowest_bit(children["heads"])', "0"),
+    "an open run takes its first head": ("frames", 'without_lowest_bit(children["heads"])', "0"),
     "a dealt card always joins": ("open_deals", "others != 0", "joining == 0"),
     "a dealt card joins only if it must": ("open_deals", "joining != 0", "others == 0"),
     "a card joins the first head": (
@@ -194,7 +194,7 @@ MISTAKES_OF_REACH = {
         "1 << lowest_bit(tails_for(cover, head))",
     ),
     "a step is harmless by its last child": (
-        "prover",
+        "frames",
         'children["lacking"] | dependencies["lacking"]',
         'dependencies["lacking"]',
     ),
@@ -207,7 +207,7 @@ MISTAKES_OF_REACH = {
     "no step has a rival": ("pruning", "has_bit(lacking, first_card(step))", "False"),
     "a step is owed under any-time": ("pruning", 'layout["deal_any_time"]', "False"),
     "only a card without a place is a rival": (
-        "prover",
+        "frames",
         'movers | wanted_cards(pool["board"], layout)',
         "without_a_place",
     ),
@@ -248,19 +248,19 @@ MISTAKES_OF_TWO_CHANGES = {
 # These only switch a reduction off.
 SWITCHES = {
     "no harmless steps": (
-        "prover",
+        "frames",
         'was_harmless(pool, layout, step, children["lacking"])',
         "False",
     ),
-    "no idle steps": ("prover", "may_be_idle(pool, layout, step)", "False"),
-    "no sleeping steps": ("prover", "falls_asleep(pool, step)", "False"),
+    "no idle steps": ("frames", "may_be_idle(pool, layout, step)", "False"),
+    "no sleeping steps": ("frames", "falls_asleep(pool, step)", "False"),
     "no unrivalled steps": (
-        "prover",
+        "frames",
         'was_unrivalled(pool, layout, step, children["lacking"])',
         "False",
     ),
     "no needless choices": (
-        "prover",
+        "frames",
         "needless_tails(pool, cover, layout, deal, tail, dependencies)",
         "0",
     ),

@@ -22,5 +22,6 @@ PLAYER_COLUMNS: Columns = {
 TIMING = "timing"
 TIMINGS = range(2**32, 2**53)
 NO_TIMING = 0
+SECONDS_DIGITS = 6
 LUCK_DIGITS = 4
 LUCK_UNITS: int = 10**LUCK_DIGITS  # in a win

@@ -15,7 +15,7 @@ from dealkit.jit.kernel import Records
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.compiling import working_seconds
 from dealkit.system.threads import Stop
-from hermann_solver.jobs.columns import LUCK_DIGITS, PLAYER_COLUMNS
+from hermann_solver.jobs.columns import LUCK_DIGITS, PLAYER_COLUMNS, SECONDS_DIGITS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start, label, starting_position
@@ -26,7 +26,6 @@ from hermann_solver.players.referee import packed_line, play_bot
 from hermann_solver.players.whole_games import OUTCOME
 from hermann_solver.vector.policy_games import play_policy
 
-SECONDS_DIGITS = 6
 MEMORY = 250_000_000  # the longest search for a plan, and the prover
 
 

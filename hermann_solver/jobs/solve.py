@@ -10,7 +10,7 @@ from dealkit.batch.rows import Arrays, Columns, as_arrays
 from dealkit.batch.settings import Settings
 from dealkit.batch.store import LARGEST_BLOCK, StoredRow
 from dealkit.system.threads import Stop
-from hermann_solver.jobs.columns import SOLVER_COLUMNS
+from hermann_solver.jobs.columns import SECONDS_DIGITS, SOLVER_COLUMNS
 from hermann_solver.jobs.entry import CHUNKS_AHEAD, LARGEST_CHUNK, LARGEST_PILOT, Entry
 from hermann_solver.plain.position import Rules
 from hermann_solver.plain.starts import Start
@@ -23,8 +23,6 @@ from hermann_solver.solving.solve import (
     solve,
     solve_in_a_row,
 )
-
-SECONDS_DIGITS = 6
 
 
 @dataclass(frozen=True)

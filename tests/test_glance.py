@@ -29,7 +29,10 @@ ANSWERS = {
     "hermann simulate 5 --player greedy": r"With cards hidden, greedy loses deal 5, with 6 of",
     "hermann compare greedy points random --deals 60": r"points is best: it wins more often",
     f"hermann compare points {LONG} greedy random --deals 60": r"These deals do not tell points",
-    "hermann compare dfs portfolio --deals 30 --budget 9000": r"portfolio wins more often than dfs",
+    # One verdict is on the solvers' times. The store gives both printouts the same ones.
+    "hermann compare dfs portfolio --deals 30 --budget 9000 --store runs.db": (
+        r"portfolio wins more often than dfs"
+    ),
     "solo simulate --deals 1000": r"Among four steady players, 60% of deals are Questions \(57 to",
     "solo simulate --deals 2": r"Among four steady players, ",
     "solo simulate --deals 1": r"Seats 4 and 3 win a Question in hearts",

@@ -27,7 +27,7 @@ ROUNDS_OF_A_QUICK_RUN = 3
 QUICK_SECONDS = 3
 HAND = "'QS 7H AH AC JD TS' --seat 1"
 FIRST_RUNS = ("hermann solve 7", "solo simulate --deals 10")
-PUBLISHED = "hermann report hermann_deals.parquet --out page.html"
+LARGE_REPORT = "hermann report hermann_deals.parquet --out page.html"  # the release's own file
 COMMANDS = (
     *FIRST_RUNS,
     "hermann show 7",
@@ -39,7 +39,7 @@ COMMANDS = (
     "hermann weights",
     "hermann bench",
     "hermann report solved.csv --out page.html",
-    PUBLISHED,
+    LARGE_REPORT,
     "solo show 7",
     "solo solve 1 --trumps D --side 3,4",
     f"solo advise {HAND}",
@@ -115,7 +115,7 @@ class Program(NamedTuple):
 
 def write_inputs(program: Program) -> None:
     examples = (ROOT / "examples").glob("*_bot.py")
-    for file in *examples, ROOT / "results" / "hermann_deals.parquet":
+    for file in *examples, program.code / "results" / "hermann_deals.parquet":
         shutil.copy(file, program.folder)
     (program.folder / "evening.txt").write_text(_SHEET, encoding="utf-8")
     (program.folder / "solution.txt").write_bytes(program.output("hermann solve 7 --moves"))
@@ -173,7 +173,7 @@ def tables(now: Program, release: Program, is_wanted: Callable[[str], object]) -
     rows = [time_batch(now, release, batch) for batch in batches]
     header = ["Seconds", "Deals", "A few", "One core", "Two cores", "Gain", "ms a deal", share]
     yield format_table(header, rows)
-    rows = [measure_memory(now, release, command) for command in filter(is_wanted, [PUBLISHED])]
+    rows = [measure_memory(now, release, command) for command in filter(is_wanted, [LARGE_REPORT])]
     yield format_table(["Peak memory", "MB", share], rows)
 
 

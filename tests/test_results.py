@@ -12,19 +12,19 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks import recheck
-from benchmarks.findings import losses, spread, winnable
+from benchmarks.findings import losses, spread
 from benchmarks.findings.__main__ import main as remake_results
 from benchmarks.findings.page import results_page
-from benchmarks.findings.study import pick, writable
+from benchmarks.findings.winnable import LOST_DEALS
 from dealkit import __version__
 from dealkit.deals import shuffled
-from dealkit.stats.brief import as_percent
 from hermann_solver import api
 from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import PACK
-from tests.support import ROOT, read_rows, run
+from tests.support import ROOT, read_rows, run_json
 
 PUBLISHED = ROOT / "results"
+FIRST_LOST, SECOND_LOST = 1_000_028, 1_000_115
 FILES = sorted(file.name for file in PUBLISHED.iterdir())
 # The columns that say what a figure is. The quick form differs in the figures, deals and budgets.
 LABELS = (
@@ -112,37 +112,48 @@ def test_the_readme_repeats_only_published_figures():
     assert [figure for figure in headlines if f"**{figure}**" not in page] == []
 
 
-def test_the_file_of_every_deal_is_whole_and_adds_up_to_the_published_counts():
-    deals, counts = (
-        pd.read_parquet(recheck.PUBLISHED),
-        read_rows(PUBLISHED / "hermann_winnable.csv"),
-    )
-    assert recheck.PUBLISHED.stat().st_size < 10**7
-    assert (deals["deal"] == 1_000_001 + np.arange(int(counts[0]["n"]))).all()
+def test_the_lost_deals_add_up_to_the_published_counts():
+    lost = pd.read_parquet(PUBLISHED / LOST_DEALS)
+    counts = read_rows(PUBLISHED / "hermann_winnable.csv")
+    deals = int(counts[0]["n"])
+    assert (PUBLISHED / LOST_DEALS).stat().st_size < 2 * 10**6
+    assert lost["deal"].is_unique
+    assert lost["deal"].between(1_000_001, 1_000_000 + deals).all()
     published = {row["statistic"]: int(row["value"]) for row in counts[:3]}
-    assert Counter(deals["result"].value_counts(dropna=False).to_dict()) == Counter(published)
+    assert Counter(lost["result"].tolist(), won=deals - len(lost)) == Counter(published)
 
 
-def test_report_reads_the_file_of_every_deal(remade, tmp_path):
-    run("hermann", "report", remade / winnable.EVERY_DEAL, "--out", page := tmp_path / "page.html")
-    rate = pick(pd.read_csv(remade / "hermann_winnable.csv"), "winnable")
-    assert f"every card known: {as_percent(writable(rate))}." in page.read_text(encoding="utf-8")
+def test_the_file_of_lost_deals_gives_no_rate_and_can_be_run_again():
+    pd.read_parquet(PUBLISHED / LOST_DEALS)[:2].to_parquet("two.parquet")
+    again = run_json("hermann", "solve", "--deals-from", "two.parquet")
+    assert (again["lost"], again["winnable"]["low"]) == (2, None)
 
 
 def test_a_sample_of_the_published_deals_is_solved_alike():
     assert "200 deals. Each agrees" in invoke(recheck.main, "--deals", 200, "--seed", 1).stdout
 
 
-@pytest.mark.parametrize(("column", "wrong"), [("result", "lost"), ("positions", 1), ("length", 1)])
-def test_the_recheck_names_a_deal_that_differs(tmp_path, column, wrong):
-    deals = pd.read_parquet(recheck.PUBLISHED, filters=[("deal", "<", 1_000_004)])
-    now = api.solve(deals["deal"].tolist())
-    deals = deals.assign(**now.rows[["positions", "length"]], code=now.settings["code"])
-    deals.loc[1, column] = wrong
-    deals.to_parquet(tmp_path / "deals.parquet")
-    result = invoke(recheck.main, tmp_path / "deals.parquet")
+@pytest.mark.parametrize(
+    ("deals", "positions_off_by", "named"),
+    [
+        pytest.param([1_000_002, FIRST_LOST], 0, 1_000_002, id="a win is listed"),
+        pytest.param([SECOND_LOST], 0, FIRST_LOST, id="a loss is missing"),
+        pytest.param([FIRST_LOST], 1, FIRST_LOST, id="other positions"),
+    ],
+)
+def test_the_recheck_names_a_deal_that_differs(tmp_path, deals, positions_off_by, named):
+    now = api.solve(deals)
+    lost = pd.read_parquet(PUBLISHED / LOST_DEALS)[: len(deals)]
+    positions = now.rows["positions"] + positions_off_by
+    lost = lost.assign(deal=deals, positions=positions)
+    lost.to_parquet(tmp_path / LOST_DEALS)
+    counts = pd.read_csv(PUBLISHED / "hermann_winnable.csv").assign(n=FIRST_LOST - 1_000_000)
+    counts.to_csv(tmp_path / "hermann_winnable.csv")
+    result = invoke(recheck.main, tmp_path)
     assert result.exit_code == 1
-    assert re.findall(r"10000\d\d", result.stderr) == ["1000002"]
+    assert re.findall(r"1000\d{3}", result.stderr) == [str(named)]
+    by_verdicts = invoke(recheck.main, tmp_path, "--verdicts-only")
+    assert by_verdicts.exit_code == (0 if positions_off_by else 1)
 
 
 def test_the_traits_are_those_of_the_real_cards():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.findings.hidden import study_hidden
+from benchmarks.findings.hidden import study_effort, study_hidden
 from benchmarks.findings.page import OutlivedError, headline_chart, results_page
 from benchmarks.findings.prices import study_prices
 from benchmarks.findings.solo import study_solo
@@ -20,6 +20,7 @@ from dealkit.jit.digests import OUR_PACKAGES
 STUDIES = {
     "winnable": study_winnable,
     "hidden": study_hidden,
+    "effort": study_effort,
     "solo": study_solo,
     "prices": study_prices,
 }

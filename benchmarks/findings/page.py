@@ -61,7 +61,7 @@ def headline_chart(folder: Path) -> str:
     rates = {
         "The traditional advice": pick(tables["hermann_players"], "win_rate", name="greedy"),
         "The method of points": pick(tables["hermann_players"], "win_rate", name="points"),
-        "The best computer player": pick(tables["hermann_effort"], "win_rate", name="expert"),
+        "The best computer player": pick(tables["hermann_players"], "win_rate", name="expert"),
         "Every card known": pick(tables["hermann_winnable"], "winnable"),
     }
     return charts.dots(

@@ -25,12 +25,14 @@ class Sizes(NamedTuple):
     explored: int  # the first of those, on which the traits of a loss were found
     variants_budget: int | None  # None leaves each variant its default
     variants: int
+    any_time_budget: int  # for a second try at the deals that `deal=any-time` leaves unknown
     solvers_budget: int
     solvers: int
     unpruned_budget: int
     unpruned: int
     quick_players: int
     thinkers: int
+    few: int  # for the dearer studies of the players: their effort, and a variant
     solo: int
     solo_expert: int
     second_book: int
@@ -45,16 +47,18 @@ class Sizes(NamedTuple):
 
 FULL = Sizes(
     budget=10**10,
-    winnable=2_000_000,
+    winnable=6_100_000,
     explored=700_000,
     variants_budget=None,
     variants=50_000,
+    any_time_budget=10**8,
     solvers_budget=10**6,
     solvers=1_000,
     unpruned_budget=5 * 10**6,
     unpruned=20_000,
-    quick_players=100_000,
-    thinkers=3_000,
+    quick_players=10**6,
+    thinkers=8_500,
+    few=3_000,
     solo=10**7,
     solo_expert=6_000,
     second_book=8 * 10**6,
@@ -72,12 +76,14 @@ QUICK = Sizes(
     explored=10,
     variants_budget=5_000,
     variants=3,
+    any_time_budget=6_000,
     solvers_budget=5_000,
     solvers=2,
     unpruned_budget=500,
     unpruned=40,
     quick_players=4,
     thinkers=2,
+    few=2,
     solo=2_000,
     solo_expert=4,
     second_book=1_000,

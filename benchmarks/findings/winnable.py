@@ -1,6 +1,6 @@
 """Hermann with every card known: the rate, each rule's worth, and the solvers."""
 
-from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,8 @@ from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.solving.names import SOLVERS
 from hermann_solver.summaries.saved_rows import SearchRows
 
-EVERY_DEAL = "hermann_deals.parquet"
-VERDICT = ["deal", "result", "positions", "length"]
+LOST_DEALS = "hermann_lost.parquet"
+ANY_TIME = "deal=any-time"
 
 
 def _variant_name(rules: Rules) -> str:
@@ -37,17 +37,15 @@ def study_winnable(study: Study) -> Findings:
     sizes = study.sizes
     deals, paired = reported(sizes.winnable), reported(sizes.variants)
     long_run = _solved(study, deals, VARIANTS["default"], sizes.budget)
-    with Draft(study.out / EVERY_DEAL) as draft:
-        file = open_rows_file(draft, long_run.settings)
-        file.append(long_run.rows[VERDICT])
-        file.close()
-        draft.finish()
+    _write_lost_deals(long_run, study.out / LOST_DEALS)
 
     runs = {
         rules: _solved(study, paired, rules, sizes.variants_budget) for rules in VARIANTS.values()
     }
     variants = [cited(run, paired) for run in runs.values()]
     variants += [_worth_of(study, paired, rule) for rule in position.VARIANTS]
+    any_time = _solved(study, paired, VARIANTS[ANY_TIME], sizes.any_time_budget)
+    longest_runs = runs | {VARIANTS["default"]: long_run, VARIANTS[ANY_TIME]: any_time}
     names = [name for name in SOLVERS if name != "unpruned"]  # which is a check, and no rival
     budget = sizes.solvers_budget
     solvers = api.compare(names, reported(sizes.solvers), budget=budget, store=study.store)
@@ -55,7 +53,8 @@ def study_winnable(study: Study) -> Findings:
     tables = {
         "hermann_winnable": cited(long_run, deals),
         "hermann_variants": pd.concat(variants),
-        "hermann_unsolved": pd.concat(_unknown_deals(long_run, runs)),
+        "hermann_any_time": cited(any_time, paired),
+        "hermann_unsolved": pd.concat(map(_unknown_deals, longest_runs.values())),
         "hermann_losses": cited(long_run, deals, losses.by_layout(long_run.rows)),
         "hermann_odds": cited(long_run, deals[sizes.explored :], odds),
         "hermann_unpruned": _second_opinion(study, long_run.rows[: sizes.unpruned]),
@@ -76,10 +75,19 @@ def _worth_of(study: Study, deals: range, rule: str) -> pd.DataFrame:
     return cited(run, deals, run.summary[run.summary["statistic"].isin(differences)])
 
 
-def _unknown_deals(long_run: Results, runs: dict[str, Results]) -> Iterator[pd.DataFrame]:
-    for run in (runs | {VARIANTS["default"]: long_run}).values():
-        unknown = run.rows.loc[run.rows["result"] == "unknown", ["deal"]]
-        yield cited(run, reported(len(run.rows)), unknown)
+def _write_lost_deals(run: Results, path: Path) -> None:
+    """With any unknown ones, so that every deal which the file leaves out was won."""
+    not_won = run.rows.loc[run.rows["result"] != "won", ["deal", "result", "positions"]]
+    with Draft(path) as draft:
+        file = open_rows_file(draft, {**run.settings, "picked": True})
+        file.append(not_won)
+        file.close()
+        draft.finish()
+
+
+def _unknown_deals(run: Results) -> pd.DataFrame:
+    unknown = run.rows.loc[run.rows["result"] == "unknown", ["deal"]]
+    return cited(run, reported(len(run.rows)), unknown)
 
 
 def _second_opinion(study: Study, rows: pd.DataFrame) -> pd.DataFrame:

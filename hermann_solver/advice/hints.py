@@ -9,11 +9,18 @@ import numpy as np
 from dealkit.jit.kernel import Records, new_record
 from dealkit.stats.intervals import Estimate, Z
 from hermann_solver.advice.reasons import positions_along, why
-from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import Board, pack
 from hermann_solver.compiled.column import UNSEEN, tail_of, top_run
 from hermann_solver.compiled.lines import replayed, unpack_move
-from hermann_solver.compiled.moves import MOST_MOVES, PILE, legal_moves, play, source_of, target_of
+from hermann_solver.compiled.moves import (
+    MOST_MOVES,
+    PILE,
+    PackedMove,
+    legal_moves,
+    play,
+    source_of,
+    target_of,
+)
 from hermann_solver.evaluation.player_features import TURN
 from hermann_solver.evaluation.player_value import CERTAIN, chance_of, log_odds, look_at, stack_for
 from hermann_solver.plain.moves import Move
@@ -69,7 +76,7 @@ class Advice(NamedTuple):
 
 
 class _Judged(NamedTuple):
-    line: list[packed.Move]
+    line: list[PackedMove]
     chance: Estimate
     entry: int | None  # its place in the trial, if it took part
 
@@ -96,7 +103,7 @@ def advise(position: Position, most_options: int, samples: int, seed: int = 0) -
     if direct:
         direct_moves, direct_chance = direct
         judged.insert(0, _Judged(direct_moves, _with_interval(direct_chance, 0, samples), None))
-    by_first_move: dict[packed.Move, _Judged] = {}
+    by_first_move: dict[PackedMove, _Judged] = {}
     for plan in judged:
         by_first_move.setdefault(plan.line[0], plan)
     best, *others = islice(by_first_move.values(), most_options)
@@ -117,7 +124,7 @@ def has_no_way_forward(position: Position) -> bool:
 
 def _candidates(
     planner: Planner, board: Board, first_moves: int
-) -> tuple[Records, list[list[packed.Move]]]:
+) -> tuple[Records, list[list[PackedMove]]]:
     """The expert's shortlist and the best plans for further first moves, with their lines."""
     plans = list(shortlist(planner.search))
     lines = [planner.line_of(plan, board) for plan in plans]
@@ -172,7 +179,7 @@ def _option(view: Position, judged: _Judged, behind: Estimate) -> Option:
 SURE = 0.99  # chances above this are too close to tell apart
 
 
-def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], float] | None:
+def direct_line(planner: Planner, board: Board) -> tuple[list[PackedMove], float] | None:
     """A plan that piles for as long as that keeps the win sure, and its chance.
 
     There is none if no card can be piled so. It replaces the planner's last search.
@@ -193,7 +200,7 @@ def direct_line(planner: Planner, board: Board) -> tuple[list[packed.Move], floa
     return None
 
 
-def _best_from(planner: Planner, board: Board, last_source: int) -> tuple[list[packed.Move], float]:
+def _best_from(planner: Planner, board: Board, last_source: int) -> tuple[list[PackedMove], float]:
     """The rest of a plan, which is nothing if the last move has turned a card, and its chance."""
     if tail_of(top_run(board["columns"][last_source])) == UNSEEN:
         pool = Pool(new_record(POOL))

@@ -11,7 +11,7 @@ from dealkit.jit.records import copy_record, on_stack
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import BOARD, Board, Layout
 from hermann_solver.compiled.keys import key_of
-from hermann_solver.compiled.moves import MOST_MOVES, legal_moves
+from hermann_solver.compiled.moves import MOST_MOVES, PackedMove, legal_moves
 from hermann_solver.plain.engine import play
 from hermann_solver.plain.moves import DEAL, Move, Shift
 from hermann_solver.plain.position import Position
@@ -21,7 +21,7 @@ class RefereeError(RuntimeError):
     """A referee rejects what a kernel found: a fault of the program, not of its user."""
 
 
-def unpack_move(position: Position, move: packed.Move) -> Move:
+def unpack_move(position: Position, move: PackedMove) -> Move:
     if move == packed.DEAL:
         return DEAL
     count = move >> 8
@@ -30,7 +30,7 @@ def unpack_move(position: Position, move: packed.Move) -> Move:
     return Shift(position.columns[source].up[-count], source, target)
 
 
-def replayed(start: Position, line: Iterable[packed.Move]) -> tuple[list[Move], Position]:
+def replayed(start: Position, line: Iterable[PackedMove]) -> tuple[list[Move], Position]:
     """The moves on real cards, and where the plain engine finds that they lead."""
     position = start.copy()
     moves = []
@@ -55,8 +55,8 @@ def new_visits(longest_line: int) -> Records:
 
 
 def without_detours(
-    board: Board, layout: Layout, line: Sequence[packed.Move] | Integers
-) -> list[packed.Move]:
+    board: Board, layout: Layout, line: Sequence[PackedMove] | Integers
+) -> list[PackedMove]:
     moves = np.array(line, np.int16)
     count = cut_detours(board, layout, moves, new_visits(len(moves)))
     return [int(move) for move in moves[:count]]

@@ -4,7 +4,7 @@ from dealkit.jit.arrays import Integers
 from dealkit.jit.kernel import Records, inline, kernel
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.column import buried_count
-from hermann_solver.compiled.moves import DEAL, PILE, Move, play, source_of, target_of
+from hermann_solver.compiled.moves import DEAL, PILE, PackedMove, play, source_of, target_of
 from hermann_solver.plain.position import COLUMNS
 
 
@@ -34,7 +34,7 @@ def cut_loops(start: Board, layout: Layout, line: Integers, trail: Records) -> i
 
 
 @inline
-def is_for_good(move: Move, before: Board, after: Board) -> bool:
+def is_for_good(move: PackedMove, before: Board, after: Board) -> bool:
     """Whether the move deals, piles or brings up a buried run. No earlier position can follow."""
     if move == DEAL or target_of(move) == PILE:
         return True

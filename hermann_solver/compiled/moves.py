@@ -34,7 +34,7 @@ from hermann_solver.compiled.column import (
 )
 from hermann_solver.plain.position import COLUMNS
 
-Move = int
+PackedMove = int
 
 PILE, STOCK = COLUMNS, COLUMNS + 1
 DEAL = STOCK << 4
@@ -42,22 +42,22 @@ MOST_MOVES = 384  # five runs of twelve cards beside five empty columns make 300
 
 
 @inline
-def make_move(source: int, target: int, count: int) -> Move:
+def make_move(source: int, target: int, count: int) -> PackedMove:
     return (count << 8) | (target << 4) | source
 
 
 @inline
-def source_of(move: Move) -> int:
+def source_of(move: PackedMove) -> int:
     return move & 15
 
 
 @inline
-def target_of(move: Move) -> int:
+def target_of(move: PackedMove) -> int:
     return (move >> 4) & 15
 
 
 @inline
-def count_of(move: Move) -> int:
+def count_of(move: PackedMove) -> int:
     return (move >> 8) & 15
 
 
@@ -120,7 +120,7 @@ def _columns_taking(board: Board, card: Card) -> int:
 
 
 @kernel
-def play(board: Board, layout: Layout, move: Move) -> None:
+def play(board: Board, layout: Layout, move: PackedMove) -> None:
     """Make a legal move, and all that follows by itself."""
     columns = board["columns"]
     if move == DEAL:
@@ -176,7 +176,7 @@ def settled(board: Board, layout: Layout, index: int, column: Column) -> Column:
 
 
 @inline
-def uncovers_a_wanted_card(board: Board, layout: Layout, move: Move) -> bool:
+def uncovers_a_wanted_card(board: Board, layout: Layout, move: PackedMove) -> bool:
     """Whether a move of part of a run uncovers a card that the pile takes."""
     uncovered = tail_of(top_run(board["columns"][source_of(move)])) - count_of(move)
     return (wanted_cards(board, layout) & (1 << uncovered)) != 0

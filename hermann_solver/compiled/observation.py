@@ -12,7 +12,7 @@ from hermann_solver.compiled.board import CARDS, STAGES
 from hermann_solver.compiled.moves import (
     DEAL,
     PILE,
-    Move,
+    PackedMove,
     count_of,
     make_move,
     source_of,
@@ -47,7 +47,7 @@ SLICES = MappingProxyType(
 
 
 @inline
-def action_of(listed: Move) -> int:
+def action_of(listed: PackedMove) -> int:
     move = listed & MOVE_MASK
     if move == DEAL:
         return DEAL_ACTION
@@ -55,7 +55,7 @@ def action_of(listed: Move) -> int:
 
 
 @inline
-def move_of(action: int) -> Move:
+def move_of(action: int) -> PackedMove:
     if action == DEAL_ACTION:
         return DEAL
     places, cards = divmod(action, LONGEST_RUN)

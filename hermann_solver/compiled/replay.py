@@ -16,7 +16,7 @@ from dealkit.jit.arrays import Integers
 from dealkit.jit.kernel import Record, inline, kernel
 from dealkit.jit.splitmix import shuffle
 from hermann_solver.compiled.board import CARDS, set_rules
-from hermann_solver.compiled.moves import DEAL, PILE, Move, count_of, source_of, target_of
+from hermann_solver.compiled.moves import DEAL, PILE, PackedMove, count_of, source_of, target_of
 from hermann_solver.plain.position import (
     COLUMNS,
     EVERY_RULES,
@@ -140,7 +140,7 @@ def follow(real: RealPosition, line: Integers, text: Text) -> int:
 
 
 @kernel
-def is_legal(real: RealPosition, move: Move) -> bool:
+def is_legal(real: RealPosition, move: PackedMove) -> bool:
     if move == DEAL:
         return bool(real["stock_size"] > 0 and (real["deal_any_time"] or _is_stuck(real)))
     source, target, count = source_of(move), target_of(move), count_of(move)
@@ -211,7 +211,7 @@ def _is_stuck(real: RealPosition) -> bool:
 
 
 @inline
-def play_move(real: RealPosition, move: Move) -> None:
+def play_move(real: RealPosition, move: PackedMove) -> None:
     if move == DEAL:
         for index in range(min(COLUMNS, real["stock_size"])):
             _deal_one(real, index)
@@ -279,7 +279,7 @@ def _pile_an_ace(real: RealPosition) -> None:
 
 
 @inline
-def _write(real: RealPosition, move: Move, text: Text, at: int) -> int:
+def _write(real: RealPosition, move: PackedMove, text: Text, at: int) -> int:
     if move == DEAL:
         return _put(text, at, _DEAL_WORD)
     card = from_end(real, source_of(move), count_of(move))

@@ -21,7 +21,7 @@ from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.records import on_stack
 from dealkit.jit.splitmix import GOLDEN, shuffle, two_hashes
 from hermann_solver.compiled.board import CARDS, set_rules
-from hermann_solver.compiled.moves import DEAL, MOST_MOVES, PILE, Move, make_move
+from hermann_solver.compiled.moves import DEAL, MOST_MOVES, PILE, PackedMove, make_move
 from hermann_solver.compiled.replay import (
     HIDDEN,
     ONE_PACK,
@@ -174,7 +174,7 @@ def _hand_out(cards: NDArray[np.int8], count: int, places: NDArray[np.int8]) -> 
 
 
 @kernel
-def take_turn(turn: Turn, listed: Move) -> int:
+def take_turn(turn: Turn, listed: PackedMove) -> int:
     """Make a legal move, and return how many the next turn has."""
     record = record_in(turn)
     play_move(record["real"], listed & MOVE_MASK)

@@ -20,7 +20,7 @@ from hermann_solver.compiled.column import height_of, length_of, top_run, withou
 from hermann_solver.compiled.moves import (
     DEAL,
     PILE,
-    Move,
+    PackedMove,
     count_of,
     legal_moves,
     source_of,
@@ -86,7 +86,7 @@ def _greedy(board: Board, seen: Layout, _: None, random_state: np.uint64, moves:
 
 
 @inline
-def _kind(board: Board, seen: Layout, move: Move) -> int:
+def _kind(board: Board, seen: Layout, move: PackedMove) -> int:
     if move == DEAL:
         return DEALING
     if target_of(move) == PILE:

@@ -17,7 +17,7 @@ from hermann_solver.compiled.board import BOARD, CARDS, LAYOUT, Board, Layout
 from hermann_solver.compiled.dealing import lay_out_deal
 from hermann_solver.compiled.lines import RefereeError
 from hermann_solver.compiled.loops import have_same_columns, is_for_good
-from hermann_solver.compiled.moves import Move, play
+from hermann_solver.compiled.moves import PackedMove, play
 from hermann_solver.compiled.replay import (
     ILLEGAL,
     MOST_LETTERS,
@@ -134,7 +134,7 @@ def _make_moves(table: CardTable, count: int, length: int) -> tuple[int, bool]:
 
 
 @inline
-def _ends_the_game(table: CardTable, move: Move) -> bool:
+def _ends_the_game(table: CardTable, move: PackedMove) -> bool:
     """Make the move, and tell whether it wins or repeats a position."""
     state, board = table.state, table.state["board"]
     play(board, state["layout"], move)

@@ -13,7 +13,7 @@ from hermann_solver.compiled.column import length_of, top_run, without_top_run
 from hermann_solver.compiled.moves import (
     MOST_MOVES,
     PILE,
-    Move,
+    PackedMove,
     count_of,
     legal_moves,
     play,
@@ -105,7 +105,7 @@ def _search(
 
 
 @inline
-def _urgency(board: Board, move: Move) -> int:
+def _urgency(board: Board, move: PackedMove) -> int:
     """It only orders the moves, so that a win that is near is not missed."""
     if target_of(move) == PILE:
         return PILES

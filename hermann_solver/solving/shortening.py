@@ -20,7 +20,7 @@ from hermann_solver.compiled.moves import (
     DEAL,
     MOST_MOVES,
     PILE,
-    Move,
+    PackedMove,
     count_of,
     legal_moves,
     make_move,
@@ -60,7 +60,7 @@ WEIGHTS = DEFAULT_WEIGHTS | {
 }
 
 
-def shorten(board: Board, layout: Layout, line: list[Move], stop: Event) -> list[Move]:
+def shorten(board: Board, layout: Layout, line: list[PackedMove], stop: Event) -> list[PackedMove]:
     line = without_detours(board, layout, line)
     for nodes in PASSES:
         if line and not stop.is_set():
@@ -80,7 +80,9 @@ NODE = np.dtype(
 )
 
 
-def beam_around(board: Board, layout: Layout, line: list[Move], width: int) -> list[Move]:
+def beam_around(
+    board: Board, layout: Layout, line: list[PackedMove], width: int
+) -> list[PackedMove]:
     """A solution that is no longer than `line`."""
     deals = [moves for moves, move in enumerate(line, 1) if move == DEAL]
     closing = np.array([0] * (ROWS - len(deals)) + [at + SLACK for at in deals] + [len(line)])
@@ -145,7 +147,7 @@ class _Beam:
         self.keys += count
         return children[:count]
 
-    def line_to(self, node: np.void) -> list[Move]:
+    def line_to(self, node: np.void) -> list[PackedMove]:
         steps = [int(node["step"])]
         parent = int(node["parent"])
         while parent:

@@ -5,7 +5,7 @@ import numpy as np
 from dealkit.jit.kernel import Record, new_record
 from hermann_solver.compiled.board import Board, Layout
 from hermann_solver.compiled.lines import without_detours
-from hermann_solver.compiled.moves import Move
+from hermann_solver.compiled.moves import PackedMove
 from hermann_solver.evaluation.player_value import CERTAIN, chance_of
 from hermann_solver.players.networks import Networks
 from hermann_solver.players.planner.lines import write_ending, write_plan
@@ -44,23 +44,23 @@ class Planner:
         """The best plans of the last search, and those that a person would think of first."""
         return [*ranked_plans(self.search)[:PLANS_SCANNED], *hasty_plans(self.search, self.seen)]
 
-    def chances(self, board: Board) -> dict[Move, float]:
+    def chances(self, board: Board) -> dict[PackedMove, float]:
         """The networks' chance for the best plan that starts with each move, best first."""
         if not self.seen["unseen"].any():
             return dict.fromkeys(self._ending(board)[:1], 1.0)
         if not self.find_plans(board):
             return {}
-        chances: dict[Move, float] = {}
+        chances: dict[PackedMove, float] = {}
         for plan in sorted(self.good_plans(), key=lambda plan: -int(plan["value"])):
             chance = chance_of(int(plan["value"])) / CERTAIN
             chances.setdefault(self.line_of(plan, board)[0], chance)
         return chances
 
-    def line_of(self, plan: Record, board: Board) -> list[Move]:
+    def line_of(self, plan: Record, board: Board) -> list[PackedMove]:
         """The moves from `board`, where the search began."""
         length = write_plan(self.search, plan, board, self.seen, self._line)
         return without_detours(board, self.seen, self._line[:length])
 
-    def _ending(self, board: Board) -> list[Move]:
+    def _ending(self, board: Board) -> list[PackedMove]:
         length = write_ending(own_prover(), board, self.seen, self._line)
         return without_detours(board, self.seen, self._line[:length])

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from copy import copy
 from operator import index
 from typing import Any, Self, TypeVar, overload
 
@@ -26,8 +27,10 @@ class ManyGames(Sequence[SomeGame]):
     @abstractmethod
     def _game_in(self, row: NDArray[Any]) -> SomeGame: ...
 
-    @abstractmethod
-    def _those_at(self, places: Numbers) -> Self: ...
+    def _those_at(self, places: Numbers) -> Self:
+        some = copy(self)
+        some._rows = self._rows[places]
+        return some
 
     def __len__(self) -> int:
         return len(self._rows)

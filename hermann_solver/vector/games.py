@@ -1,7 +1,6 @@
 """Many games of Hermann as one value, for Python users."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -101,11 +100,6 @@ class Games(ManyGames[Game]):
 
     def _game_in(self, row: Turns) -> Game:
         return game_at(Turn(row.copy()))
-
-    def _those_at(self, places: Numbers) -> Self:
-        some = object.__new__(type(self))
-        some._rows = self._rows[places]
-        return some
 
 
 def games_at(turns: Turns) -> Games:

@@ -155,9 +155,7 @@ class Games(ManyGames[Game]):
         return Game(plain_game(row.view(GAME)[0]), self._tariff)
 
     def _those_at(self, places: Numbers) -> Self:
-        some = object.__new__(type(self))
-        some._rows = self._rows[places]
-        some._tariff = self._tariff
+        some = super()._those_at(places)
         some._numbers = self._numbers[places]
         return some
 

@@ -98,7 +98,9 @@ def varied_batch(
     return replace(
         first,
         job=job,
-        written_settings=_as_one_text([batch.written_settings for batch in batches]),
+        written_settings=merged_settings(
+            [batch.written_settings for batch in batches], _as_one_text
+        ),
         own_settings=_own_settings(batches),
         summarise=summarise,
         glance=glance if has_rates else _one_by_one,
@@ -107,30 +109,23 @@ def varied_batch(
     )
 
 
-def merged_settings(each: Sequence[Settings]) -> dict[str, object]:
-    """Whatever differs between the values is a list, with None where one of them lacks it."""
+def merged_settings(
+    each: Sequence[Settings], joined: Callable[[list[Any]], object] = list
+) -> dict[str, object]:
+    """Whatever differs between the values is `joined`, with None where one of them lacks it."""
     merged: dict[str, object] = {}
     for name, values in _by_name(each).items():
         if _are_alike(values):
             merged[name] = values[0]
         elif isinstance(values[0], Mapping):
-            merged[name] = merged_settings(values)
+            merged[name] = merged_settings(values, joined)
         else:
-            merged[name] = values
+            merged[name] = joined(values)
     return merged
 
 
-def _as_one_text(each: Sequence[Settings]) -> dict[str, object]:
-    """As `merged_settings`, but for a printout."""
-    texts: dict[str, object] = {}
-    for name, values in _by_name(each).items():
-        if _are_alike(values):
-            texts[name] = values[0]
-        elif isinstance(values[0], Mapping):
-            texts[name] = _as_one_text(values)
-        else:
-            texts[name] = " / ".join(str(_cell(value)) or "none" for value in values)
-    return texts
+def _as_one_text(values: list[Any]) -> str:
+    return " / ".join(str(_cell(value)) or "none" for value in values)
 
 
 def _own_settings(batches: Sequence[AnyBatch]) -> dict[str, list[int | str]]:

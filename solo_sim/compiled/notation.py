@@ -50,8 +50,12 @@ def compiled_game(real: PlainGame) -> PackedGame:
 def plain_game(game: PackedGame) -> PlainGame:
     """The other way round."""
     public = game["public"]
-    rules = Rules("overcall") if public["rules"]["may_overcall"] else Rules()
+    rules = plain_rules(public["rules"]["may_overcall"])
     return replay(hands_in(game["pack"]), rules, written_moves(public))
+
+
+def plain_rules(may_overcall: bool) -> Rules:
+    return Rules("overcall") if may_overcall else Rules()
 
 
 def play_written(game: PackedGame, move: str) -> None:

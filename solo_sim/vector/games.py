@@ -22,7 +22,7 @@ from dealkit.many import (
 from dealkit.system.threads import Stop
 from solo_sim.compiled.dealing import games_that_fit
 from solo_sim.compiled.game import GAME
-from solo_sim.compiled.notation import compiled_game, plain_game
+from solo_sim.compiled.notation import compiled_game, plain_game, plain_rules
 from solo_sim.compiled.observation import ACTIONS, SIZE
 from solo_sim.compiled.outcomes import payments
 from solo_sim.compiled.public_state import OVER, PLAYING, SEATS
@@ -128,7 +128,7 @@ class Games(ManyGames[Game]):
         overcalls = self._public("rules")["may_overcall"]
         if overcalls.any() and not overcalls.all():
             raise InputError("play_out needs games of the same rules")
-        rules = Rules("overcall") if overcalls.any() else Rules()
+        rules = plain_rules(bool(overcalls.any()))
         seating = built_in_seating(players, whole(effort, LARGEST_EFFORT), rules, self._tariff)
         rollouts = seating.rollouts(Stop())
         size = GAMES_BETWEEN_SIGNALS if rollouts is None else 1

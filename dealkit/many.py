@@ -70,14 +70,21 @@ def checked_games(games: object, game_class: type[SomeGame]) -> list[SomeGame]:
 def checked_deals(deals: object) -> Numbers:
     if not isinstance(deals, Iterable) or isinstance(deals, str):
         raise InputError(f"give the numbers of the deals, as in range(1, 1025), and not {deals!r}")
-    if isinstance(deals, range) and deals:  # far quicker than going through it
-        first, last = (whole(deal, LAST_DEAL) for deal in (deals[0], deals[-1]))
-        return np.arange(first, last + deals.step, deals.step)
+    if isinstance(deals, range) and deals:
+        for end in deals[0], deals[-1]:
+            whole(end, LAST_DEAL)
+        return deal_array(deals)
     numbers = []
     for place, deal in enumerate(deals.tolist() if isinstance(deals, np.ndarray) else deals):
         with located(f"deals[{place}]"):
             numbers.append(whole(deal, LAST_DEAL))
-    return np.array(numbers, np.int64)
+    return deal_array(numbers)
+
+
+def deal_array(deals: Sequence[int] | Numbers) -> Numbers:
+    if isinstance(deals, range):  # far quicker than going through it
+        return np.arange(deals.start, deals.stop, deals.step)
+    return np.ascontiguousarray(deals, np.int64)
 
 
 def checked_actions(actions: ArrayLike, games: int) -> Numbers:

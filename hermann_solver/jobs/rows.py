@@ -13,6 +13,7 @@ from dealkit.batch.job import Chunk, Job, Needs, Tally
 from dealkit.batch.rows import Arrays, Column, as_arrays, interleaved_rows, joined, one_by_one
 from dealkit.batch.settings import Settings, full_settings
 from dealkit.batch.store import Store, Stored, StoredBlock, StoredRow
+from dealkit.many import deal_array
 from dealkit.system.threads import Stop
 from hermann_solver.jobs.columns import NO_TIMING, TIMING, TIMINGS
 from hermann_solver.jobs.entry import Entry
@@ -220,8 +221,8 @@ def _turns(entries: int, start: Start) -> list[int]:
 
 
 def _deal_column(starts: Sequence[Start]) -> NDArray[Any]:
-    if isinstance(starts, range):  # far quicker than going through it
-        return np.arange(starts.start, starts.stop)
+    if isinstance(starts, range):
+        return deal_array(starts)
     labels = list(map(label, starts))
     return np.array(labels, object if str in map(type, labels) else np.int64)
 

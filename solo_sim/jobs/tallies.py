@@ -15,10 +15,10 @@ from dealkit.batch.store import Store, StoredTally
 from dealkit.bots.policies import GAMES_FOR_A_POLICY, batched_bot
 from dealkit.files.text import fingerprint
 from dealkit.jit.arrays import Integers
+from dealkit.many import deal_array
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.players import built_in  # noqa: F401 - the digest of a job's code must cover them
 from solo_sim.players.seating import GameConditions
-from solo_sim.players.simulation import deal_array
 from solo_sim.players.styles import Player
 
 LARGEST_CHUNK = 50_000

@@ -10,6 +10,7 @@ from dealkit.jit.bits import highest_bit
 from dealkit.jit.kernel import Record, Records, inline, kernel
 from dealkit.jit.splitmix import players_stream
 from dealkit.jit.vectors import load, store
+from dealkit.many import deal_array
 from dealkit.system.threads import Stop, StoppedError
 from solo_sim.compiled.dealing import Terms
 from solo_sim.compiled.game import PackedGame, new_game
@@ -65,12 +66,6 @@ def simulate(
     if played < len(deals):
         raise StoppedError
     return results
-
-
-def deal_array(deals: Sequence[int] | Integers) -> Integers:
-    if isinstance(deals, range):  # far quicker than going through it
-        return np.arange(deals.start, deals.stop, deals.step)
-    return np.ascontiguousarray(deals, np.int64)
 
 
 @kernel

@@ -9,15 +9,10 @@ import pyspiel
 
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
-from dealkit.system.threads import Stop
-from solo_sim.jobs.simulate import SimulateJob
-from solo_sim.jobs.tallies import LARGEST_CHUNK, TallyTask
-from solo_sim.players.defaults import DEFAULT_EFFORT
-from solo_sim.players.names import parse_players
-from solo_sim.players.seating import GameConditions
+from solo_sim import api
 
 ROUNDS = 5
-DEALS = {"steady": 2_000_000, "book": 2_000_000, "master": 100_000, "expert": 40}
+DEALS = {"steady": 5_000_000, "book": 5_000_000, "master": 100_000, "expert": 40}
 
 
 def euchre_rate(games: int = 20_000) -> float:
@@ -33,15 +28,10 @@ def euchre_rate(games: int = 20_000) -> float:
 
 def solo_rate(player: str) -> float:
     """All that `solo simulate` does for a deal, with the replays that show what a bid gains."""
-    conditions = GameConditions(effort=DEFAULT_EFFORT)
     deals = range(FIRST_REPORTED_DEAL, FIRST_REPORTED_DEAL + DEALS[player])
-    job = SimulateJob(
-        players=parse_players(player, conditions.rules, conditions.tariff), conditions=conditions
-    )
-    job.perform(TallyTask(deals[:1]), Stop())  # compiles
+    api.simulate(deals[:1], players=player, rows=False, jobs=1)  # compiles
     began = process_time()
-    for start in range(0, len(deals), LARGEST_CHUNK):
-        job.perform(TallyTask(deals[start : start + LARGEST_CHUNK]), Stop())
+    api.simulate(deals, players=player, rows=False, jobs=1)
     return len(deals) / (process_time() - began)
 
 

@@ -4,11 +4,14 @@ import ast
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
 from dealkit.jit.digests import OUR_PACKAGES
+
+_MODULES_REMEMBERED = 4096
 
 
 def state_of(bot: object) -> bytes | None:
@@ -21,32 +24,45 @@ def state_of(bot: object) -> bytes | None:
 
 def code_behind(file: Path) -> list[bytes]:
     """The contents of a file, and of all modules beside it that it imports, however late."""
-    folder = file.resolve().parent
-    found = {file.resolve()}
-    waiting = [file.resolve()]
+    file = file.resolve()
+    contents = {file: file.read_bytes()}
+    waiting = [file]
+    searched: set[Path] = set()
     while waiting:
-        for helper in _imported_files(waiting.pop(), folder):
-            if helper not in found:
-                found.add(helper)
-                waiting.append(helper)
-    return [path.read_bytes() for path in sorted(found)]
+        importer = waiting.pop()
+        places = _imported_places(importer, contents[importer], file.parent) - searched
+        searched |= places
+        for helper in _modules_at(places) - contents.keys():
+            contents[helper] = helper.read_bytes()
+            waiting.append(helper)
+    return [contents[path] for path in sorted(contents)]
 
 
-def _imported_files(file: Path, folder: Path) -> Iterator[Path]:
-    """A package counts whole."""
-    places = []
+def _imported_places(file: Path, code: bytes, folder: Path) -> set[Path]:
+    """Where its imports may lie, with its own package."""
+    places = {parent for parent in file.parents if (parent / "__init__.py").is_file()}
+    for level, module in _imports_in(code):
+        places.add(file.parents[level - 1] if level else folder / module.partition(".")[0])
+    return {place for place in places if place.name not in OUR_PACKAGES}
+
+
+@lru_cache(_MODULES_REMEMBERED)
+def _imports_in(code: bytes) -> list[tuple[int, str]]:
+    """The leading dots and the name of each. A notebook's every batch asks about the same code."""
+    imports = []
     with suppress(SyntaxError, ValueError):  # such a file cannot be imported either
-        for node in ast.walk(ast.parse(file.read_bytes())):
+        for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.Import):
-                places += [folder / alias.name.partition(".")[0] for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.level:
-                places.append(file.parents[node.level - 1])
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                places.append(folder / node.module.partition(".")[0])
-    own_package = [parent for parent in file.parents if (parent / "__init__.py").is_file()]
-    for place in [*places, *own_package]:
-        if place.name not in OUR_PACKAGES:
-            yield from filter(Path.is_file, [place.with_suffix(".py"), *place.rglob("*.py")])
+                imports += [(0, alias.name) for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                imports.append((node.level, node.module or ""))
+    return imports
+
+
+def _modules_at(places: set[Path]) -> set[Path]:
+    """A package counts whole."""
+    files = [file for place in places for file in (place.with_suffix(".py"), *place.rglob("*.py"))]
+    return set(filter(Path.is_file, files))
 
 
 def _class_members(bots_class: type) -> Iterator[object]:

@@ -149,11 +149,11 @@ def span(deals: range) -> str:
 
 
 def rows_of(table: pd.DataFrame, statistic: str, **where: object) -> pd.DataFrame:
-    fits = [
-        (table[column].astype(str) == str(wanted)).to_numpy()
-        for column, wanted in {"statistic": statistic, **where}.items()
-    ]
-    return table[np.logical_and.reduce(fits)]
+    rows = table[table["statistic"].to_numpy() == statistic]
+    fits = np.ones(len(rows), np.bool_)
+    for column, wanted in where.items():
+        fits &= rows[column].to_numpy().astype(str) == str(wanted)
+    return rows[fits]
 
 
 def row_of(table: pd.DataFrame, statistic: str, **where: object) -> "pd.Series[float]":

@@ -120,6 +120,7 @@ def test_ctrl_c_leaves_out_stored_deals_beyond_those_begun_which_may_be_the_easy
     assert (result["deals"], result["unfinished"]) == (3, 1)
 
 
+@pytest.mark.slow
 def test_ctrl_c_without_a_store_keeps_one_to_go_on_from(tmp_path):
     command = ["solo", "simulate", "--deals", "1e12", "--out", "rows.csv", "--json"]
     with started(*command, cwd=tmp_path) as process:

@@ -233,6 +233,7 @@ def test_a_book_is_kept_within_one_percent_of_a_multiple(changes, is_kept):
     assert (book.slots is player.book.slots) == is_kept
 
 
+@pytest.mark.slow
 def test_a_damaged_book_in_the_cache_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setattr(club_books, "books_folder", lambda: tmp_path)
     tariff = {**DEFAULT_TARIFF, "solo": 3}
@@ -248,6 +249,7 @@ def test_the_seed_chooses_the_deals_of_a_book(tmp_path):
     assert read_book(tmp_path / "0").slots != read_book(tmp_path / "1").slots
 
 
+@pytest.mark.slow
 def test_an_interrupted_book_is_kept_and_can_be_gone_on_with(tmp_path, monkeypatch):
     def add_until_interrupted(evidence, trials):
         if next(chunks) == 16:

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dealkit.pages import charts
+from hermann_solver.solving import shortening
 from solo_sim.book import file as book_file
 from solo_sim.jobs import tallies
 from solo_sim.players.book_learning import club_books
@@ -41,6 +42,13 @@ def _lightly_compressed_books():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(book_file, "_compressed", partial(lzma.compress, preset=0))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _narrow_beams(request, monkeypatch):
+    """Each `solve --moves` would take most of a second. The solvers' own tests have wide beams."""
+    if request.path.name != "test_solvers.py":
+        monkeypatch.setattr(shortening, "PASSES", (5_000,))
 
 
 @pytest.fixture(autouse=True, scope="session")

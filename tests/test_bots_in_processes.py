@@ -10,6 +10,7 @@ import pytest
 
 from dealkit.errors import InputError
 from dealkit.system import control_groups
+from dealkit.system.cache_folder import cache_folders
 from dealkit.system.threads import usable_cores
 from hermann_solver import api as hermann
 from solo_sim import api as solo
@@ -124,13 +125,20 @@ def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, files):
 
 
 def test_only_the_first_process_says_that_it_compiles(tmp_path):
+    """Each process has one small kernel to compile. The engine's are borrowed from the cache."""
+    usual = cache_folders().writable
+    (cache := tmp_path / "hermann-solo").mkdir()
+    for module in usual.glob("hermann_solver.*"):
+        (cache / module.name).symlink_to(module)
     Path("compiling_bot.py").write_text(
         "import os, pathlib, time\n"
-        "from dealkit.jit.bits import highest_bit\n"
+        "from dealkit.jit.bits import highest_bit, without_lowest_bit\n"
         "FIRST = int(os.environ.setdefault('FIRST', str(os.getpid())))\n"
         "class Bot:\n"
         "    def choose(self, view, legal):\n"
-        "        if os.getpid() != FIRST:\n"
+        "        if os.getpid() == FIRST:\n"
+        "            without_lowest_bit(9)\n"
+        "        else:\n"
         "            pathlib.Path('joined').write_text(str(highest_bit(9)))\n"
         "        while not pathlib.Path('joined').exists():\n"
         "            time.sleep(0.01)\n"
@@ -138,4 +146,4 @@ def test_only_the_first_process_says_that_it_compiles(tmp_path):
     command = "hermann", "simulate", "--player", "compiling_bot.py:Bot", "--deals", "8", "--jobs=2"
     run = python(ROOT / "cli.py", *command, cwd=".", NUMBA_CACHE_DIR=str(tmp_path))
     assert Path("joined").read_text() == "3"
-    assert len(run.stderr.splitlines()) <= 1
+    assert len(run.stderr.splitlines()) == 1

@@ -239,7 +239,7 @@ def steps_of(pool, layout):
 
 
 def after(pool, layout, *steps):
-    pool = np.array([pool], states.POOL)[0]
+    [pool] = np.frombuffer(bytearray(pool.tobytes()), states.POOL)  # a copy, with its padding
     for step in steps:
         assert step in steps_of(pool, layout)
         states.take_pool_step(pool, layout, step)
@@ -259,7 +259,7 @@ def test_a_sleeping_step_changes_places_with_any_step_that_does_not_wake_it():
                     assert falls_asleep(after(pool, layout, other), sleeper)
                     early = after(pool, layout, sleeper, other)
                     late = after(pool, layout, other, sleeper)
-                    assert all(np.array_equal(early[key], late[key]) for key in states.POOL.names)
+                    assert early.tobytes() == late.tobytes()
                     pairs += 1
             pool = after(pool, layout, rng.choice(steps))
     assert pairs > 5_000

@@ -3,6 +3,7 @@
 import random
 from itertools import product
 
+import numba
 import numpy as np
 import pytest
 
@@ -32,10 +33,14 @@ from tests.hermann.test_compiled import contents
 
 pytestmark = pytest.mark.kernels
 
-EVERY_MOVE = [
-    packed.DEAL,
-    *(packed.make_move(*parts) for parts in product(range(10), range(11), range(14))),
-]
+EVERY_MOVE = np.array(
+    [packed.DEAL, *(packed.make_move(*parts) for parts in product(range(10), range(11), range(14)))]
+)
+
+
+@numba.njit
+def allowed_moves(real, moves):
+    return [move for move in moves if is_legal(real, move)]
 
 
 def replayed(real, line):
@@ -50,7 +55,7 @@ def test_the_referee_allows_just_the_legal_moves(rules):
     for position in engine.lay_out(5, rules), ending(5, rules, 40, 9), ending(6, rules, 20):
         copy_position(real, position)
         for _ in range(60):
-            allowed = [move for move in EVERY_MOVE if is_legal(real, move)]
+            allowed = allowed_moves(real, EVERY_MOVE)
             legal = engine.legal_moves(position)
             assert len(allowed) == len(legal)
             assert {unpack_move(position, move) for move in allowed} == set(legal)

@@ -10,6 +10,7 @@ from hermann_solver.plain.position import EVERY_RULES, Rules
 from hermann_solver.players.referee import play_game
 from hermann_solver.solving import solve as solvers
 from hermann_solver.solving.bench import run_bench
+from hermann_solver.solving.defaults import PORTFOLIOS_BUDGETS
 from hermann_solver.solving.names import SOLVERS, Solver
 from hermann_solver.solving.solve import Method
 from tests.hermann.positions import ending, rules_id
@@ -176,7 +177,7 @@ def test_only_the_default_solver_has_the_large_budget():
         api.solve([1], solver="unpruned", budget=1e10)
 
 
-def test_the_default_budget_follows_the_rules_wherever_they_come_from(tmp_path):
+def test_the_default_budget_follows_the_rules_wherever_they_come_from(tmp_path, monkeypatch):
     any_time = ["deal=any-time"]
     game, file = api.Game.deal(1, any_time), tmp_path / "game.txt"
     file.write_text(str(game), encoding="utf-8")
@@ -188,7 +189,8 @@ def test_the_default_budget_follows_the_rules_wherever_they_come_from(tmp_path):
         run_json("hermann", "solve", file)["settings"],
     ]
     assert {one["budget"] for one in settings} == {10**7}
-    assert api.Game.deal(21, any_time).solve() == ("unknown", [], 10**7)
+    monkeypatch.setitem(PORTFOLIOS_BUDGETS, "any-time", 10**5)
+    assert api.Game.deal(21, any_time).solve() == ("unknown", [], 10**5)
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=rules_id)

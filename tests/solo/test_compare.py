@@ -14,7 +14,7 @@ from tests.support import refusal, run, run_json
         ("book", "steady", "--deals 2e5"),
         ("master", "book", "--deals 5000"),
         ("expert", "book", "--deals 1000 --effort 4"),
-        (BOT, "random", "--deals 100"),
+        (BOT, "random", "--deals 100 --jobs 1"),
         ("steady", THRESHOLDS, "--deals 1e5"),
     ],
 )

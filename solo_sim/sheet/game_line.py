@@ -28,7 +28,8 @@ _DETAILS_OF_MOVE = {
     "stop": {"ending": "first"},
     "tou": {"ending": "tou"},
 }
-_BEFORE_A_PARTNER = ("with", "mit", "m", "and", "und", "partner", "&", "+")
+_AND = ("and", "und")
+_BEFORE_A_PARTNER = ("with", "mit", "m", *_AND, "partner", "&", "+")
 _VOCABULARY = (
     *_DETAIL_OF_WORD,
     *GAMES,
@@ -87,7 +88,8 @@ def parse_game_line(line: str, table: SeatedNames, sitting_out: str | None = Non
             f"Die Zeile muss mit dem Spielmacher beginnen, also mit {listed(table, 'oder')}",
             _suggestion(words[0], table) if words and not _meaning(words[0]) else None,
         )
-    details = _read_details(words[len(plain_words(declarer)) :], table)
+    words = words[len(plain_words(declarer)) :]
+    details = _read_details(words, table)
     for phrase in denied:
         if _meaning(phrase.split()[-1]).items() & details.items():
             raise BilingualError(
@@ -147,8 +149,11 @@ def _without_a_number(words: list[str], table: SeatedNames) -> list[str]:
 
 
 def _is_called_a_partner(name: str, words: list[str], table: SeatedNames) -> bool:
+    """In the words after the declarer. Unless it joins the two names, `and` may start a clause."""
     return any(
-        word in _BEFORE_A_PARTNER and _name_at_start(words[after:], table) == name
+        word in _BEFORE_A_PARTNER
+        and (after == 1 or word not in _AND)
+        and _name_at_start(words[after:], table) == name
         for after, word in enumerate(words, 1)
     )
 

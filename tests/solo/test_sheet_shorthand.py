@@ -67,7 +67,9 @@ def test_what_may_mean_two_things_is_refused(line, cause):
         parse_sheet("players: Nord, Ost, Süd, Karl\n" + line)
 
 
-@pytest.mark.parametrize("before", [" ", ", ", ",", ";", "\t", " - ", " -", ". ", ": ", " ("])
+@pytest.mark.parametrize(
+    "before", [" ", ", ", ",", ";", "\t", " - ", " -", ". ", ": ", " (", " und ", ", and "]
+)
 @pytest.mark.parametrize(
     "clause",
     [
@@ -100,6 +102,8 @@ def test_both_readings_are_spelled_out(clause, as_partner, as_opponent):
         "Ost Frage,mit Nord gewinnt",
         "Ost question (with Nord) wins",
         "Ost und Nord gewinnen die Frage",
+        "Ost and Nord win the question",
+        "Ost Frage und Nord gewonnen",
         "Ost/Nord gewinnen die Frage",
         "Ost Frage mit Nord - Nord gewinnt",
         "Ost Frage Nord gewonnen",

@@ -235,3 +235,17 @@ def test_a_local_cluster_needs_no_main_guard():
         "print(len(result.rows))"
     )
     assert subprocess.check_output([sys.executable, "script.py"], timeout=180) == b"2\n"
+
+
+def test_what_was_set_in_a_module_travels_to_the_workers():
+    Path("mine.py").write_text(
+        "PLACE = 0\nclass Bot:\n    def choose(self, view, legal):\n        return legal[PLACE]\n"
+    )
+    Path("script.py").write_text(
+        "import mine\n"
+        "from solo_sim import api\n"
+        "mine.PLACE = -1\n"
+        "here = api.simulate(8, players=mine.Bot, jobs=1).rows\n"
+        "print(here.equals(api.simulate(8, players=mine.Bot, jobs=1, scheduler='local').rows))"
+    )
+    assert subprocess.check_output([sys.executable, "script.py"], timeout=180) == b"True\n"

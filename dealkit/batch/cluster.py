@@ -16,12 +16,12 @@ from time import monotonic
 from types import ModuleType
 from typing import NamedTuple
 
-import cloudpickle
 from distributed import Client, KilledWorker, LocalCluster, Worker, get_worker
 from distributed.comm import CommClosedError
 from distributed.utils import silence_logging_cmgr
 
 from dealkit.batch.job import AnyChunk, AnyJob, Task
+from dealkit.batch.packing import CannotTravelError, packed
 from dealkit.batch.workers import attempt
 from dealkit.errors import InputError
 from dealkit.jit.digests import digest_of_everything
@@ -171,10 +171,9 @@ def _local_cluster(job: AnyJob, jobs: int) -> LocalCluster:
 
 
 def _packed(job: AnyJob) -> bytes:
-    """By cloudpickle, so that a bot from a notebook travels with its code."""
     try:
-        return zlib.compress(cloudpickle.dumps(job))
-    except (pickle.PicklingError, TypeError) as error:
+        return zlib.compress(packed(job))
+    except CannotTravelError as error:
         raise InputError(f"a bot cannot be sent to the workers: {error}") from None
 
 

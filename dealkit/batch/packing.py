@@ -1,4 +1,4 @@
-"""A job as bytes, for another process on this machine."""
+"""A job as bytes, for another process."""
 
 import site
 import sys
@@ -17,10 +17,14 @@ from dealkit.jit.digests import OUR_PACKAGES
 _packing = Lock()  # cloudpickle has one register for all threads
 
 
-def packed(job: AnyJob) -> bytes | None:
+class CannotTravelError(Exception):
+    """The job has a bot that cannot be pickled."""
+
+
+def packed(job: AnyJob) -> bytes:
     """A bot travels with its code, and with the user's modules as they are now.
 
-    Imported afresh, those would lack what the user has set in them since. None if it cannot travel.
+    Imported afresh, those would lack what the user has set in them since.
     """
     with _packing, ExitStack() as stack:
         for module in _users_modules():
@@ -28,8 +32,8 @@ def packed(job: AnyJob) -> bytes | None:
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
             return bytes(cloudpickle.dumps(job))
-        except Exception:  # pickling runs the user's own code
-            return None
+        except Exception as error:  # pickling runs the user's own code
+            raise CannotTravelError(error) from error
 
 
 def _users_modules() -> Iterator[ModuleType]:

@@ -20,7 +20,7 @@ from typing import Any
 import psutil
 
 from dealkit.batch.job import AnyChunk, AnyJob, Task
-from dealkit.batch.packing import packed
+from dealkit.batch.packing import CannotTravelError, packed
 from dealkit.batch.workers import Workers, attempt
 from dealkit.errors import InputError
 from dealkit.system.compiling import compile_silently
@@ -47,8 +47,8 @@ class _Processes:
         self._executors: list[Any] = []
         self._stop_for_all: Event | None = None
         # Packed before the bot has played, so that every process starts from the same.
-        if travelling := packed(job):
-            _start(self._recruit, travelling)
+        with suppress(CannotTravelError):
+            _start(self._recruit, packed(job))
         self._ready.put(partial(attempt, job, stop=self._stop))
 
     def submit(self, task: Task) -> Future[AnyChunk | None]:

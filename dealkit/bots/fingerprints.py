@@ -4,7 +4,7 @@ import ast
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -68,10 +68,21 @@ def _modules_at(places: set[Path]) -> set[Path]:
 def _class_members(bots_class: type) -> Iterator[object]:
     for each in bots_class.__mro__:
         for name, member in vars(each).items():
-            if isinstance(member, FunctionType):
-                yield name, member.__code__, member.__defaults__
+            if function := _function_behind(member):
+                yield name, function.__code__, function.__defaults__, function.__kwdefaults__
             elif not name.startswith(("__", "_abc_")) and not hasattr(member, "__get__"):
                 yield name, member
+
+
+def _function_behind(member: object) -> FunctionType | None:
+    """That of a method of any kind, or of a property."""
+    if isinstance(member, staticmethod | classmethod):
+        member = member.__func__
+    elif isinstance(member, property):
+        member = member.fget
+    elif isinstance(member, cached_property):
+        member = member.func
+    return member if isinstance(member, FunctionType) else None
 
 
 class _SteadyPickler(pickle.Pickler):

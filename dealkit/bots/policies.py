@@ -31,6 +31,11 @@ class PolicyBot:
         self.version = version
         self.is_batched = switch(batched)
 
+    @property
+    def wrapped_policy(self) -> Policy:
+        """The user's own part, whose file a store must watch."""
+        return self.policy
+
     def action(self, observation: Bits, mask: Bits) -> int:
         """In one game."""
         if not self.is_batched:

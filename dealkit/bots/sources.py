@@ -125,10 +125,11 @@ def _name_of(given: object) -> str:
 
 
 def _own_code(given: object) -> list[bytes]:
-    """The file that defines its class, and that file's helpers. A notebook's class has none."""
-    bots_class = given if isinstance(given, type) else type(given)
+    """The file that defines its class or its policy, with the helpers. A notebook has none."""
+    own: Any = getattr(given, "wrapped_policy", given)
+    definition = own if inspect.isclass(own) or inspect.isroutine(own) else type(own)
     with suppress(OSError, TypeError):
-        return code_behind(Path(inspect.getfile(bots_class)))
+        return code_behind(Path(inspect.getfile(definition)))
     return []
 
 

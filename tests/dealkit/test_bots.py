@@ -2,6 +2,9 @@
 
 import copy
 import pickle
+import runpy
+from functools import cached_property
+from pathlib import Path
 from random import Random
 from threading import Lock
 
@@ -11,6 +14,7 @@ import pytest
 from dealkit.bots.sources import with_sources
 from dealkit.errors import InputError
 from solo_sim.api import Game, compare, player, simulate
+from solo_sim.env import as_bot
 
 CELL = """
 import functools, random
@@ -173,3 +177,31 @@ def test_a_fingerprint_follows_attributes_and_code():
     unpicklable = instance()
     type(unpicklable).lock = Lock()
     assert "unversioned" in mark(unpicklable)
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        lambda code: staticmethod(eval(f"lambda: {code}")),
+        lambda code: classmethod(eval(f"lambda cls: {code}")),
+        lambda code: property(eval(f"lambda self: {code}")),
+        lambda code: cached_property(eval(f"lambda self: {code}")),
+        lambda code: eval(f"lambda self, *, limit={code}: limit"),
+    ],
+    ids=["static method", "class method", "property", "cached property", "keyword"],
+)
+def test_a_fingerprint_follows_every_kind_of_method(member):
+    def mark(code):
+        members = {"version": "1", "choose": lambda *_: None, "limit": member(code)}
+        return with_sources([type("Bot", (), members)], [])[0].fingerprint
+
+    assert mark(1) == mark(1) != mark(2)
+
+
+def test_a_policys_fingerprint_follows_its_file():
+    def mark(place):
+        Path("mine.py").write_text(f"PLACE = {place}\ndef policy(seen, mask): return PLACE")
+        bot = as_bot(runpy.run_path("mine.py")["policy"], version="1")
+        return with_sources([bot], [])[0].fingerprint
+
+    assert mark(1) == mark(1) != mark(2)

@@ -128,7 +128,7 @@ def _parts(text: str) -> Iterator[Sequence[int]]:
 
 def _parts_of_item(text: str) -> list[Sequence[int]]:
     """The deals of a text without spaces, in which commas separate either deals or thousands."""
-    if re.fullmatch(f"{WITH_COMMAS}(-{WITH_COMMAS})?", text):
+    if re.fullmatch(f"(({WITH_COMMAS}|[0-9]+)-)?{WITH_COMMAS}", text):
         if ",0" not in text:
             raise InputError(
                 f"{text} is ambiguous: write one deal without commas, or several with spaces"

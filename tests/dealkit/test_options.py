@@ -40,6 +40,7 @@ def test_lists_of_deals(tmp_path, text):
         ("deal\n", "no deal numbers"),
         ("5\n100,200,300", "line 2: 100,200,300 is ambiguous"),
         ("1,000,2", "ambiguous"),
+        ("1-2,500", "ambiguous"),
         ("1.000", "ambiguous"),
         ("5\n0", "line 2: 0 is not between"),
         ("number,result\n5,won", "no column named deal"),

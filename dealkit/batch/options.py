@@ -65,7 +65,7 @@ def _count_or_named(deals: object) -> int | NamedDeals:
     return list(deals) if isinstance(deals, Iterable) else whole(deals, LAST_DEAL)
 
 
-def _half_width(given: object) -> float:
+def half_width(given: object) -> float:
     text = str(given).strip()
     if not re.fullmatch(r"(\d*\.?\d+|0,\d+)(e-?\d{1,2})?%?", text, re.I | re.ASCII):
         raise InputError(f"{text!r} is not a half-width such as 0.001")
@@ -115,9 +115,8 @@ class BatchOptions:
         topic=Topic.DEALS,
     )
     precision: Option[float | None, float | None] = Option(
-        _half_width,
-        "Run deals until the answer is known to within H either way:"
-        " a share such as 1% in Hermann, cents in Solo.",
+        half_width,
+        "Run deals until the answer is known to within H either way: a share such as 1%.",
         metavar="H",
         topic=Topic.DEALS,
     )

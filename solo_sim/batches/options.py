@@ -6,9 +6,17 @@ from pathlib import Path
 
 from dealkit.arguments import File, as_path, as_text, several, switch, whole
 from dealkit.batch.declarations import Form, Names, Option, Repeats, Topic
-from dealkit.batch.options import BatchOptions, Entries, switch_option, up_to, variants_option
+from dealkit.batch.options import (
+    BatchOptions,
+    Entries,
+    half_width,
+    switch_option,
+    up_to,
+    variants_option,
+)
 from dealkit.batch.variation import GivenVariation, Prices, Variation, vary_option
 from dealkit.bots.sources import Named
+from dealkit.errors import InputError
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.descriptions import VARIANT_DESCRIPTIONS
 from solo_sim.plain.game import VARIANTS
@@ -46,8 +54,20 @@ def _prices(given: object) -> Path | Mapping[str, int]:
     return given if isinstance(given, Mapping) else as_path(given)
 
 
+def _cents(given: object) -> float:
+    if "%" in str(given):
+        raise InputError(f"it is in cents, as in 0.01, and not {given}")
+    return half_width(given)
+
+
 @dataclass(kw_only=True)
 class SoloOptions(BatchOptions):
+    precision: Option[float | None, float | None] = Option(
+        _cents,
+        "Run deals until the pay is known to within H cents either way.",
+        metavar="H",
+        topic=Topic.DEALS,
+    )
     rules: Option[str | Iterable[str], Sequence[str]] = variants_option(
         VARIANTS, VARIANT_DESCRIPTIONS
     )

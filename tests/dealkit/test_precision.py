@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.support import run_json
+from tests.support import refusal, run_json
 
 
 def test_a_precision_goes_by_the_spread_of_the_adjusted_rate():
@@ -20,3 +20,7 @@ def test_a_precision_holds_for_a_pairs_difference_too():
     difference = result["pairs"][0]["win_difference"]
     assert result["deals"] > alone["deals"]
     assert difference["high"] - difference["low"] < 0.12
+
+
+def test_solos_precision_is_no_share():
+    assert "in cents" in refusal("solo", "simulate", "--precision", "1%")

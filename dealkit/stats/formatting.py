@@ -32,7 +32,7 @@ def format_estimate(estimate: Estimate, scale: int = 1, digits: int = 2, unit: s
     if estimate.value is None:
         return format_interval(estimate, scale, digits, unit)
     interval = format_interval(estimate, scale, digits)
-    return f"{estimate.value * scale:,.{digits}f}{unit} ({interval})"
+    return f"{estimate.value * scale:z,.{digits}f}{unit} ({interval})"
 
 
 def format_percent(estimate: Estimate) -> str:

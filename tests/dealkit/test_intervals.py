@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from dealkit.stats.formatting import format_interval
+from dealkit.stats.formatting import format_estimate, format_interval
 from dealkit.stats.intervals import Estimate, bracketed_rate, mean, rate
 from dealkit.stats.significance import holm, mcnemar
 from solo_sim.compiled.outcomes import pay_range
@@ -54,3 +54,7 @@ def test_the_interval_of_a_mean_stays_in_its_range():
     seats = run_json("solo", "simulate", "--players", "random", "--deals", 2)["seats"]
     assert least == min(seat["low"] for seat in seats) or most == max(s["high"] for s in seats)
     assert all(least <= seat["low"] <= seat["high"] <= most for seat in seats)
+
+
+def test_no_figure_is_written_as_minus_zero():
+    assert format_estimate(Estimate(-0.001, -0.02, -0.0005, 9)) == "0.00 (-0.02 to 0.00)"

@@ -59,3 +59,14 @@ def test_values():
                 assert scores[master.choose(game.view())] == max(scores.values())
             game = game.play(rng.choice(game.legal()))
     json.dumps([scores, chances])
+
+
+def test_a_run_cannot_set_what_a_player_has_of_its_own():
+    with pytest.raises(InputError, match="effort"):
+        hermann.simulate([2], player=hermann.player("expert"), effort=8)
+    by_name, by_object = (
+        hermann.simulate(2, player=player, seed=1, jobs=1).notes
+        for player in ("random", hermann.player("random"))
+    )
+    assert not any("seed" in note for note in by_name)
+    assert any("seed" in note for note in by_object)

@@ -44,6 +44,11 @@ class Source:
         return [file, *(file.parent / helper for helper in self.script.helpers)]
 
     @property
+    def is_built_in(self) -> bool:
+        """Whether it is from `api.player`."""
+        return _is_built_in(self.given)
+
+    @property
     def code_file(self) -> str | None:
         """In which the line of an error is looked for."""
         if self.script:
@@ -100,7 +105,7 @@ def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[Entrant
         if isinstance(given, str | WithNumbers) or id(given) in found:
             continue
         name = _name_of(given)
-        is_built_in = getattr(given, "is_built_in", False)
+        is_built_in = _is_built_in(given)
         if not is_built_in and re.split("[:@]", name)[0].strip().lower() in reserved:
             name = re.sub("[:@]", " ", name)  # or greedy:2 would pass for greedy, with a file
         plain_name = name
@@ -111,6 +116,10 @@ def with_sources(players: Sequence[Named], taken: Iterable[str]) -> list[Entrant
         names.add(name.lower())
         found[id(given)] = _with_fingerprint(Source(name, given), _own_code(given))
     return [one if isinstance(one, str | WithNumbers) else found[id(one)] for one in checked]
+
+
+def _is_built_in(given: object) -> bool:
+    return bool(getattr(given, "is_built_in", False))
 
 
 def _name_of(given: object) -> str:

@@ -262,12 +262,17 @@ def _player_entries(
 
 
 def _takes_the_runs_effort(entry: PlayerEntry) -> bool:
-    return "effort" not in entry.player.ignored_settings
+    """A player from `api.player` has an effort of its own."""
+    return not entry.player.script and "effort" not in entry.player.ignored_settings
 
 
 def _uses_seed(entry: Entry) -> bool:
     """A solver's seed may change whether a budget settles a deal, but never which way."""
-    return isinstance(entry, PlayerEntry) and "seed" not in entry.player.ignored_settings
+    if not isinstance(entry, PlayerEntry):
+        return False
+    script = entry.player.script
+    has_its_own = script is not None and script.is_built_in
+    return not has_its_own and "seed" not in entry.player.ignored_settings
 
 
 def _lists_rows(starts: Sequence[Start], options: BatchOptions) -> bool:

@@ -403,3 +403,18 @@ def test_a_setting_that_the_report_does_not_know_keeps_runs_apart(tmp_path):
     assert re.search(
         "for greedy, undo 0; .* for greedy, undo 3\\.", report("hermann", tmp_path / "rows.csv")
     )
+
+
+@pytest.mark.parametrize(
+    ("alone", "names", "text"),
+    [
+        ("solve --solver", ["portfolio", "portfolio:mine.toml"], "unpiled = 60"),
+        ("simulate --player", ["points:mine.toml", "greedy"], "space = 9"),
+    ],
+)
+def test_an_entry_of_a_comparison_is_the_run_that_it_would_be_alone(alone, names, text):
+    Path("mine.toml").write_text(text)
+    run("hermann", "compare", *names, "--deals", 9, "--out", "both.csv")
+    for number, name in enumerate(names):
+        run("hermann", *alone.split(), name, "--deals", 9, "--out", f"{number}.csv")
+    assert page("hermann", "both.csv", "0.csv", "1.csv") == page("hermann", "both.csv")

@@ -35,7 +35,7 @@ def solver_counts(solvers: Solvers, budgets: Mapping[str, Collection[int]]) -> T
                 has_gaps = True
     sentence = "A win was replayed, and a loss proved. The unknown deals were settled neither way."
     if has_gaps:
-        sentence += " In brackets are those that have had only a smaller one."
+        sentence += " In brackets are those that have had only a smaller budget."
     return Table("Deals won, lost and unknown", sentence, ["Solver", "Budget", *_COUNTS], rows)
 
 

@@ -18,6 +18,7 @@ from dealkit.batch.saved_runs import (
     one_of,
     read_rows,
     saved_settings,
+    unnumbered,
 )
 from dealkit.batch.store import open_store
 from dealkit.deals import LAST_DEAL
@@ -218,10 +219,23 @@ def _of_entry(command: str, settings: SavedSettings, row: Row) -> SavedSettings:
     texts = dict(settings)
     Rules.parse(texts["rules"].split())
     name = as_setting(row.get("name", ""))
-    if f",{name.lower()}," in f",{texts[kind].lower()},":
-        texts[kind] = name
+    before, is_listed, _ = f",{texts[kind].lower()},".partition(f",{name.lower()},")
+    if is_listed:
+        texts = _with_own_files(texts, before.count(",") + 1) | {kind: name}
     others = (item for item in texts.items() if item[0] not in ("solver", "player", "budget"))
     return (kind, texts[kind]), *others
+
+
+def _with_own_files(texts: dict[str, str], number: int) -> dict[str, str]:
+    """As if this entry had run alone: its `weights_2` are `weights`, and the others' are gone."""
+    own = {}
+    for name, text in texts.items():
+        setting = unnumbered(name)
+        if setting not in ("weights", "contents"):
+            own[name] = text
+        elif name in (setting, f"{setting}_{number}"):
+            own[setting] = text
+    return own
 
 
 def _without_ignored(settings: SavedSettings) -> tuple[SavedSettings, str | None]:

@@ -34,8 +34,7 @@ def load_player(name: PlayerName, rules: Rules, tariff: Tariff, jobs: int | None
         )
     if name.bids:
         bids = _load_half(name.bids, rules, tariff, jobs)
-        cards = _load_half(name.cards, rules, tariff, jobs)
-        player = combined(bids, cards, tariff)
+        player = combined(bids, _load_cards(name.cards, rules), tariff)
     else:
         player = _load_half(name.cards, rules, tariff, jobs)
     if player.is_expert:
@@ -54,7 +53,22 @@ def thresholds_of(half: Half) -> Thresholds:
 def _load_half(half: Half, rules: Rules, tariff: Tariff, jobs: int | None) -> Player:
     if half.built_in.has_book:
         return _with_book(half, rules, tariff, jobs)
-    player = built_in_player(half.kind, rules)._replace(tariff=tariff)
+    return _with_thresholds(half, rules)
+
+
+def _load_cards(half: Half, rules: Rules) -> Player:
+    """Another player bids, so no book is read or adapted."""
+    if not half.built_in.has_book:
+        return _with_thresholds(half, rules)
+    _, network_file = _book_and_network_files(half, rules)
+    player = built_in_player(half.kind, rules, network_file=network_file)
+    if network_file is None:
+        return player
+    return player._replace(files=(network_file,), fingerprint=fingerprint(player.network))
+
+
+def _with_thresholds(half: Half, rules: Rules) -> Player:
+    player = built_in_player(half.kind, rules)
     if half.path is None and half.numbers is None:
         return player
     thresholds = thresholds_of(half)

@@ -268,3 +268,9 @@ def test_an_interrupted_book_is_kept_and_can_be_gone_on_with(tmp_path, monkeypat
     assert "needs --rule bidding=first" in refusal(
         *command, "--start", partial, "--rule", "bidding=overcall"
     )
+
+
+def test_no_book_is_adapted_for_a_player_who_only_plays_the_cards(monkeypatch):
+    monkeypatch.setattr(loading, "adapted_book", lambda *_: pytest.fail("it does not bid"))
+    tariff = {**DEFAULT_TARIFF, "solo": 7}
+    assert len(games_of("steady+master", Rules(), tariff, 5)) == 5

@@ -24,7 +24,7 @@ _HEADINGS = {
 }
 _KINDS = {heading: kind for kind, headings in _HEADINGS.items() for heading in headings.split()}
 _OPPOSITES = {"won": "lost", "lost": "won", "matadors": "", "first": "", "tou": ""}
-_YES = ("1", "x", "yes", "ja", "true", "wahr", "3")
+_YES = ("1", "x", "yes", "ja", "true", "wahr")
 _NO = ("0", "no", "nein", "not", "nicht", "false", "falsch")
 _SUM_OF = re.compile(r"(pay|total)[_ ](.+)", re.IGNORECASE)  # a name, in our own export
 
@@ -56,6 +56,8 @@ def read_row(headings: Sequence[str], cells: Sequence[str]) -> SheetRow:
         if not cell.strip("-\u2013") or kind == "ignored":
             continue
         answer = re.sub(r"[.,]0+$", "", cell.lower())
+        if (kind, answer) == ("matadors", "3"):
+            answer = "yes"
         if _SUM_OF.fullmatch(heading):
             if answer != "0":
                 paid += names_in_headings([heading])

@@ -3,6 +3,7 @@ from itertools import permutations
 
 import pytest
 
+from dealkit.errors import InputError
 from solo_sim.sheet.file import parse_sheet
 from tests.support import FAULTS, cases, read_rows, refusal, run, run_json
 
@@ -207,3 +208,11 @@ def test_a_doubtful_sheet_is_refused(name, cause):
 def test_a_sheet_is_read_as_it_is_meant():
     assert run_json("solo", "sheet", FAULTS / "sheet_no_matadors.txt")["totals"]["Ost"] == 12
     assert len(run_json("solo", "sheet", FAULTS / "sheet_numbered.txt")["games"]) == 3
+
+
+def test_a_three_means_yes_only_for_the_matadors():
+    headings = "players: Nord, Ost, Süd, West\ndeclarer,game,trumps,won,matadors\n"
+    three, yes = (parse_sheet(f"{headings}Ost,solo,hearts,1,{cell}") for cell in ("3", "yes"))
+    assert three == yes
+    with pytest.raises(InputError, match="'3'"):
+        parse_sheet(f"{headings}Ost,solo,hearts,3,no")

@@ -99,7 +99,8 @@ def book(
             f"Interrupted. The book from {learner.deals:,} deals is kept. To go on, give the same"
             f" command with --start {quoted(written)} --deals {deals - learner.deals}"
         )
-    use = " or ".join(quoted(f"{kind}:{out}") for kind in (player, "expert"))
+    kinds = ["master", "expert"] if player == "master" else [player]
+    use = " or ".join(quoted(f"{kind}:{out}") for kind in kinds)
     options = []
     if tariff_file:
         options.append(f"--tariff {quoted(tariff_file)}")

@@ -149,3 +149,10 @@ def test_a_batch_that_exports_nothing_needs_no_pandas(command):
     code = f"import sys; sys.path.insert(0, {str(ROOT)!r}); {code}"
     result = subprocess.run([sys.executable, "-c", code, *command.split()], capture_output=True)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(("phase", "is_told"), [("card", True), ("bid", False)])
+def test_a_bot_that_leaves_its_bids_to_steady_ignores_the_prices_too(phase, is_told):
+    bot = type("Bot", (), {"phases": [phase], "choose": lambda _, view, legal: legal[0]})
+    notes = solo.simulate(2, players=bot, tariff={"solo": 4}, jobs=1).notes
+    assert any("ignores this tariff" in note for note in notes) == is_told

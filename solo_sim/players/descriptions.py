@@ -31,7 +31,7 @@ EVERY_FORM = (
 
 def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str]:
     """Warnings about the players whose bidding ignores these rules or this tariff."""
-    fixed = dict.fromkeys(p.name for p in players if not (p.bids_at_random or p.book or p.script))
+    fixed = dict.fromkeys(player.name for player in players if _bids_by_heuristics(player))
     ignored = []
     if not are_proportional(tariff, DEFAULT_TARIFF):
         ignored.append("this tariff")
@@ -43,3 +43,7 @@ def caveats(players: Sequence[Player], rules: Rules, tariff: Tariff) -> list[str
         f"The bidding of {', '.join(fixed)} ignores {' and '.join(ignored)}."
         " The players book, master and expert adapt."
     ]
+
+
+def _bids_by_heuristics(player: Player) -> bool:
+    return not (player.bids_at_random or player.book or "bid" in player.phases)

@@ -1,7 +1,9 @@
 """The keyboard and the screen, as a game at the terminal uses them."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -41,3 +43,11 @@ def _noticing_the_end() -> Iterator[None]:
         if isinstance(abort.__context__, EOFError):
             raise EndOfInput from None
         raise
+
+
+def typed_path(name: str) -> Path:
+    """A file's name as it was typed at a prompt. A file manager pastes it in quotes."""
+    name = name.strip()
+    if len(name) > 2 and name[0] == name[-1] and name[0] in "\"'":
+        name = name[1:-1]
+    return Path(os.path.expanduser(name))  # noqa: PTH111, as Path's raises on ~nobody

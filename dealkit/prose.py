@@ -6,9 +6,9 @@ from collections.abc import Sequence
 WIDTH = 80
 
 
-def wrapped(text: str) -> str:
+def wrapped(text: str, width: int = WIDTH) -> str:
     """It breaks no word, move or file name."""
-    return textwrap.fill(text, WIDTH, break_on_hyphens=False, break_long_words=False)
+    return textwrap.fill(text, width, break_on_hyphens=False, break_long_words=False)
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from dealkit.console import typed_path
 from dealkit.deals import looks_like_number
 from dealkit.errors import InputError
 from dealkit.files.drafts import folders_for_rescue, write_whole
@@ -107,9 +108,7 @@ class Prompts:
 
     def save(self, name: str) -> None:
         name = name or self.ask("File, or Enter for none")
-        if len(name) > 2 and name[0] == name[-1] and name[0] in "\"'":
-            name = name[1:-1]  # a file manager pastes it in quotes
-        path = Path(os.path.expanduser(name))  # noqa: PTH111, which raises on ~nobody
+        path = typed_path(name)
         if name and self._may_write(path):
             self._write(path)
 

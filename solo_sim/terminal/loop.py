@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
 from dealkit.cli.program import enable_line_editing
-from dealkit.console import Console, EndOfInput
+from dealkit.console import Console, EndOfInput, typed_path
 from dealkit.errors import InputError
 from dealkit.files.drafts import write_whole
 from dealkit.spelling import quoted
@@ -78,7 +77,7 @@ def _look_back(evening: Evening, console: Console, is_last: bool) -> bool:
 def _save(evening: Evening, console: Console, name: str) -> str:
     if not name.strip():
         name = console.ask("Save as", f"solo-{evening.deal or 'game'}.txt", shows_default=True)
-    path = Path(os.path.expanduser(name.strip().strip("\"'")))  # noqa: PTH111 - Path's may raise
+    path = typed_path(name)
     if os.path.lexists(path) and not console.confirm(f"Replace {path}?"):
         return "Not saved."
     try:

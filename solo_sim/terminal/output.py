@@ -2,11 +2,11 @@
 
 import shutil
 import sys
-import textwrap
 
 import click
 
 from dealkit.console import Console
+from dealkit.prose import wrapped
 
 
 class WrappingConsole(Console):
@@ -24,4 +24,4 @@ def show(text: str) -> None:
 def _wrapped(line: str, width: int) -> str:
     if len(click.unstyle(line)) <= width:
         return line
-    return textwrap.fill(line, width, break_on_hyphens=False)
+    return wrapped(line, width)

@@ -37,7 +37,6 @@ from hermann_solver.compiled.replay import (
     run_length,
 )
 from hermann_solver.plain import moves as plain
-from hermann_solver.plain.engine import goes_on
 from hermann_solver.plain.position import COLUMNS, PACK, Position, Rules
 
 Turn = NewType("Turn", NDArray[np.int32])
@@ -64,12 +63,8 @@ _SCRATCH = np.dtype(
 )
 
 _KINDS = np.array([1 + at % RANK_COUNT + RANK_COUNT * PACK[at].is_red for at in range(ONE_PACK)])
-_KINDS_TAKEN = np.array(
-    [
-        next((_KINDS[at] for at in range(ONE_PACK) if goes_on(PACK[at], below)), 0)
-        for below in PACK[:ONE_PACK]
-    ]
-)
+# The kind that goes on each card: one rank lower, and of the other colour. None goes on an Ace.
+_KINDS_TAKEN = np.where((_KINDS - 1) % RANK_COUNT, (_KINDS - 2 + RANK_COUNT) % KINDS + 1, 0)
 
 
 def new_turns(count: int, rules: Rules) -> Turns:

@@ -38,7 +38,7 @@ class Entry(ABC):
         """If the stop has come by the end, it is not to be trusted."""
 
     def rows_in_bulk(self, deals: range, stop: Stop) -> Iterator[Arrays]:
-        """The rows until the stop, several at a time where that is quicker, without their moves."""
+        """The rows until the stop. Where it is quicker, several come at once and without moves."""
         for deal in deals:
             row = self.row(deal, stop)
             if stop.is_set():

@@ -41,13 +41,9 @@ class PlayedGame(NamedTuple):
 
 
 def play_built_in(
-    player: Player,
-    start: Position,
-    effort: int = 1,
-    random_state: int = 0,
-    stop: Stop | None = None,
+    player: Player, start: Position, effort: int = 1, random_state: int = 0
 ) -> PlayedGame:
-    games = play_position(player, effort, start, random_state, stop or Stop())
+    games = play_position(player, effort, start, random_state, Stop())
     return PlayedGame(*replayed(start, games.last_line.tolist()))
 
 

@@ -47,15 +47,15 @@ ARRANGEMENT = np.dtype(
 
 
 @inline
-def first_arrangement(arrangement: Arrangement, pool: Pool, may_split: bool) -> None:
-    """`may_split` lets part of a run lie in a space, as it may if one need not be stuck to deal."""
-    random_arrangement(arrangement, pool, may_split, np.uint64(0))
+def first_arrangement(arrangement: Arrangement, pool: Pool) -> None:
+    random_arrangement(arrangement, pool, False, np.uint64(0))
 
 
 @inline
 def random_arrangement(
     arrangement: Arrangement, pool: Pool, may_split: bool, dice: np.uint64
 ) -> None:
+    """`may_split` lets part of a run lie in a space, as it may if one need not be stuck to deal."""
     arrangement["may_split"], arrangement["dice"] = may_split, dice
     begin_passes(arrangement["odometer"])
     _arrange(arrangement, pool)

@@ -45,11 +45,10 @@ from hermann_solver.players.planner.plans import (
     residual_stack,
 )
 from hermann_solver.players.planner.rollouts import (
-    QUICK_BUDGET,
     Rollouts,
     fill_chances,
     new_rollouts,
-    wins_within,
+    wins_quickly,
 )
 from hermann_solver.players.view import count_unseen, seen_in_any_deal
 from hermann_solver.pool.states import POOL, Pool, enter_pool
@@ -173,7 +172,7 @@ def _play(
         _describe_plan(search, plan, seen, examples[count])
         game["pool"] = carry_out(search, plan, layout)
         count += 1
-    is_won = wins_within(QUICK_BUDGET, memory.prover, pool, layout, search.state["arrangement"])
+    is_won = wins_quickly(memory.prover, pool, layout, search.state["arrangement"])
     return count, compared, 1.0 * is_won
 
 

@@ -202,7 +202,7 @@ def value_of_turn(search: PlanSearch, node: int, seen: Layout) -> int:
 @kernel
 def board_to_deal_on(search: PlanSearch, plan: Record) -> Board:
     pool, arrangement = search.graph.nodes[plan["node"]]["pool"], search.state["arrangement"]
-    first_arrangement(arrangement, pool, False)
+    first_arrangement(arrangement, pool)
     for _ in range(plan["arrangement"]):
         next_tails(arrangement, pool)
     board: Board = arrangement["board"]
@@ -260,7 +260,7 @@ def _value_deal(search: PlanSearch, plan: Record, seen: Layout, arrangements: in
     dealing = int(np.int64(plan["node"]))
     node, evaluator = search.graph.nodes[dealing], search.evaluator
     arrangement, end = search.state["arrangement"], search.state["end"]
-    first_arrangement(arrangement, node["pool"], False)
+    first_arrangement(arrangement, node["pool"])
     best = 0
     for number in range(arrangements):
         play(arrangement["board"], seen, DEAL)

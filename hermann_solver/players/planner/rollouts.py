@@ -89,14 +89,12 @@ QUICK_BUDGET = 20_000
 
 
 @kernel
-def wins_within(
-    budget: int, prover: Prover, pool: Pool, layout: Layout, arrangement: Arrangement
-) -> bool:
+def wins_quickly(prover: Prover, pool: Pool, layout: Layout, arrangement: Arrangement) -> bool:
     """Whether the prover wins an ending. `arrangement` is scratch space."""
-    first_arrangement(arrangement, pool, False)
+    first_arrangement(arrangement, pool)
     forget(prover)
     begin(prover, arrangement["board"])
-    budget = int(budget)  # for a constant, the prover would be compiled again
+    budget = int(QUICK_BUDGET)  # for a constant, the prover would be compiled again
     return prove(prover, layout, budget) == WON
 
 
@@ -138,7 +136,7 @@ def decide(player: QuickPlayer, prover: Prover, pool: Pool, layout: Layout, seen
         return decision
     decision["key"], decision["chance"], decision["goes_on"] = key, 0, False
     if not unseen:
-        is_won = wins_within(QUICK_BUDGET, prover, pool, layout, search.state["arrangement"])
+        is_won = wins_quickly(prover, pool, layout, search.state["arrangement"])
         decision["chance"] = CERTAIN * is_won
         return decision
     best = find_plans(search, pool, seen, QUICK)

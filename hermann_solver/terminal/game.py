@@ -10,6 +10,7 @@ from dealkit.prose import counted
 from hermann_solver.advice.hindsight import can_it_be_won, post_mortem
 from hermann_solver.advice.hints import Advice, advise, has_no_way_forward
 from hermann_solver.advice.reasons import positions_along
+from hermann_solver.plain.descriptions import VARIANT_DESCRIPTIONS
 from hermann_solver.plain.moves import Move
 from hermann_solver.plain.position import Position, Rules
 from hermann_solver.plain.position_file import format_position
@@ -43,11 +44,6 @@ Move a run, or the end of one, onto a card one higher and of the other colour,
 or into an empty column. Only a column's last card goes to the pile.
 Deal a card onto each column when nothing goes to the pile, and no whole run
 goes onto a card."""
-_VARIANTS = {
-    "deal": "In this game you may deal at any time.",
-    "pile": "In this game a run goes to the pile in one move.",
-    "kings": "In this game either King may follow an Ace.",
-}
 HELP_WITH_REAL_CARDS = f"{HELP}\nc 9h 9d corrects a 9♥ that is really the 9♦."
 
 MOST_HINTS_RETRACED = 10  # a player who has left so many plans in a row is following none
@@ -136,7 +132,8 @@ class TerminalGame:
     @property
     def _rules(self) -> str:
         chosen = self.record.start.rules._asdict().items() - Rules()._asdict().items()
-        return " ".join([RULES, *(_VARIANTS[name] for name, _ in sorted(chosen))])
+        variants = (VARIANT_DESCRIPTIONS[f"{name}={value}"] for name, value in sorted(chosen))
+        return " ".join([RULES, *(f"In this game {variant}." for variant in variants)])
 
     @property
     def _help(self) -> str:

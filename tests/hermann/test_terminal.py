@@ -250,7 +250,7 @@ def test_a_name_that_means_no_move_or_two():
 def test_the_rules_are_under_the_question_mark():
     output = play(1, "--rule", "pile=runs", typing=["?"])
     assert "King down to Ace" in output
-    assert "a run goes to the pile in one move" in " ".join(output.split())
+    assert "a run may go onto the pile in one move" in " ".join(output.split())
 
 
 def test_two_moves_are_both():

@@ -54,6 +54,11 @@ class Position:
     def has_unseen_cards(self) -> bool:
         return UNSEEN in self.stock or any(UNSEEN in column.down for column in self.columns)
 
+    @property
+    def hidden_count(self) -> int:
+        """Of the cards that lie face down or in the stock."""
+        return len(self.stock) + sum(len(column.down) for column in self.columns)
+
     def unseen_cards(self) -> list[Card]:
         """The cards that lie wherever this position has `UNSEEN`, in the order of the pack."""
         in_columns = [card for column in self.columns for card in column.down + column.up]

@@ -84,20 +84,16 @@ class _Plan:
     def move_at(self, seen: str) -> str | None:
         if seen not in self._made:
             move = next(self._moves, None)
-            hidden = self._hidden()
+            hidden = self._position.hidden_count
             self._next = None
             self._made[seen] = str(move) if move else None
             if move:
                 engine.play(self._position, move)
-                if self._hidden() == hidden:
+                if self._position.hidden_count == hidden:
                     self._next = format_position(self._position.as_seen())
             if self._next is None:
                 self._moves = iter(())  # which frees the search's memory
         return self._made[seen]
-
-    def _hidden(self) -> int:
-        position = self._position
-        return len(position.stock) + sum(len(column.down) for column in position.columns)
 
 
 class _Memory(threading.local):

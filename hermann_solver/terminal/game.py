@@ -61,10 +61,6 @@ class _NewGame(Exception):  # noqa: N818
         self.record = record
 
 
-def _hidden_cards(position: Position) -> int:
-    return len(position.stock) + sum(len(column.down) for column in position.columns)
-
-
 class TerminalGame:
     """A game in progress. With real cards it asks for each new card, and hints at every step."""
 
@@ -269,9 +265,9 @@ class TerminalGame:
         A plan ends at a new card, so the hints since the last one are worked out again.
         """
         record = self.record
-        hidden = _hidden_cards(record.position)
+        hidden = record.position.hidden_count
         first = len(record.moves)
-        while first and _hidden_cards(record.position_after(first - 1)) == hidden:
+        while first and record.position_after(first - 1).hidden_count == hidden:
             first -= 1
         hints = 0
         for place in range(first, len(record.moves)):

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from functools import wraps
+from threading import Event, local
 from typing import TypeVar
 
 from dealkit.system.control_groups import cores_by_quota
@@ -66,3 +67,17 @@ def map_chunks(
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def one_for_each_thread(make: Callable[[], Result]) -> Callable[[], Result]:
+    """Like `functools.cache`, but each thread makes its own."""
+    of_threads = local()
+
+    @wraps(make)
+    def own() -> Result:
+        if not hasattr(of_threads, "made"):
+            of_threads.made = make()
+        made: Result = of_threads.made
+        return made
+
+    return own

@@ -1,6 +1,5 @@
 """Asking any built-in player for its moves, or for whole games."""
 
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -13,7 +12,7 @@ from dealkit.errors import InputError
 from dealkit.jit.arrays import Integers
 from dealkit.jit.kernel import Records
 from dealkit.jit.splitmix import GOLDEN
-from dealkit.system.threads import Stop
+from dealkit.system.threads import Stop, one_for_each_thread
 from hermann_solver.compiled import moves as packed
 from hermann_solver.compiled.board import Layout, pack, set_rules
 from hermann_solver.compiled.lines import unpack_move
@@ -143,12 +142,7 @@ def _seen_under(rules: Rules) -> Layout:
     return seen_in_any_deal(engine.lay_out(1, rules))
 
 
-_of_threads = threading.local()
-
-
+@one_for_each_thread
 def own_table() -> CardTable:
     """The calling thread's. Allocating it takes longer than a quick game does."""
-    if not hasattr(_of_threads, "table"):
-        _of_threads.table = new_card_table()
-    table: CardTable = _of_threads.table
-    return table
+    return new_card_table()

@@ -4,13 +4,13 @@ No step can be undone, so no state lies twice on a path. An *arrival* is a real 
 search starts from, or that a deal leads to. With open runs, each stands for many positions.
 """
 
-import threading
 from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.jit.kernel import Record, Records, inline, kernel, new_record
 from dealkit.jit.records import copy_record
+from dealkit.system.threads import one_for_each_thread
 from hermann_solver.compiled.board import CARDS, ROWS, Board, Layout
 from hermann_solver.plain.position import COLUMNS
 from hermann_solver.pool.odometer import next_pass
@@ -86,15 +86,10 @@ def new_prover() -> Prover:
     )
 
 
-_of_threads = threading.local()
-
-
+@one_for_each_thread
 def own_prover() -> Prover:
     """The calling thread's. Allocating one takes longer than most endings do."""
-    if not hasattr(_of_threads, "prover"):
-        _of_threads.prover = new_prover()
-    prover: Prover = _of_threads.prover
-    return prover
+    return new_prover()
 
 
 def second_prover(prover: Prover, path: Records) -> Prover:

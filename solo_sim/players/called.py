@@ -11,6 +11,7 @@ from dealkit.files.named_numbers import WithNumbers
 from dealkit.jit.kernel import new_record
 from dealkit.jit.splitmix import players_stream
 from dealkit.system.threads import Stop
+from solo_sim.book.file import book_beside
 from solo_sim.compiled.dealing import game_that_fits
 from solo_sim.compiled.game import PackedGame
 from solo_sim.compiled.notation import move_names
@@ -110,7 +111,8 @@ def _kept_seating(
     names: tuple[PlayerName, ...], effort: int, rules: Rules, tariff: Tariff
 ) -> Seating:
     """Kept, as a book takes long to read. A user's file is read again once it is edited."""
-    files = (half.path for name in names for half in name.halves if half.path)
+    named = [half.path for name in names for half in name.halves if half.path]
+    files = [*named, *(book_beside(file, rules) for file in named)]
     edited = sum(file.stat().st_mtime_ns for file in files if file.is_file())
     return _seating(names, effort, rules, tuple(tariff.items()), edited)
 

@@ -18,7 +18,7 @@ def assumed_players(players: Sequence[Player]) -> list[Player]:
 
 
 def as_assumed(player: Player) -> Player:
-    """The nearest player that is quick enough to sample with."""
+    """One that is quick enough to sample with: `steady` for a bot, `master` for an expert."""
     if player.script:
         return Player("steady")
     if player.is_expert:

@@ -18,7 +18,7 @@ from hermann_solver.summaries.best_known import best_known_rate
 from hermann_solver.summaries.saved_runs import read_runs
 from solo_sim.pages import report as solo_terms
 from solo_sim.plain.settlement import DEFAULT_TARIFF
-from solo_sim.players import names as solo_players
+from solo_sim.players import built_in as solo_players
 from tests.support import ROOT, read_rows, refusal, report, run, run_json
 
 BATCHES = {

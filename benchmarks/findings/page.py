@@ -11,7 +11,7 @@ from dealkit.pages import charts
 from dealkit.pages.rendering import render
 from dealkit.stats.formatting import format_estimate, format_interval
 from dealkit.stats.intervals import Estimate
-from solo_sim.players import names as solo_names
+from solo_sim.players import built_in as solo_players
 
 TEMPLATE = Path(__file__).with_name("templates") / "page.jinja"
 
@@ -48,7 +48,7 @@ def results_page(folder: Path, checks_claims: bool = True) -> str:
         variants=winnable.VARIANTS,
         classes=losses.CLASSES,
         hidden=hidden,
-        solo_names=solo_names.BUILT_IN,
+        solo_names=solo_players.BUILT_IN,
         fields=solo.FIELDS,
         tou=tou,
         prices=prices,

@@ -22,7 +22,8 @@ from solo_sim.plain.cards import SEATS
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players.book_learning.learning import Learner
-from solo_sim.players.names import BUILT_IN, parse_player
+from solo_sim.players.built_in import BUILT_IN
+from solo_sim.players.names import parse_player
 
 FIELDS = ("steady", "book", "master")
 _STATISTICS = ["frequency", "win_rate", "declarer_pay", "gain_over_passing", "pay"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from dealkit.cards import Card
 from dealkit.jit.arrays import Integers
-from dealkit.jit.kernel import Records, new_record
+from dealkit.jit.kernel import Records
 from dealkit.jit.splitmix import players_stream
 from dealkit.stats.intervals import Estimate, mean, rate
 from dealkit.stats.moments import moments
@@ -21,7 +21,7 @@ from solo_sim.compiled.public_state import BIDDING, SEATS, TRICKS, PublicState
 from solo_sim.plain.game import PlainGame
 from solo_sim.players.policies import pack_policies
 from solo_sim.players.rollouts import LENIENT
-from solo_sim.players.sampling import SAMPLER, Sampler, draw_game, take_view
+from solo_sim.players.sampling import Sampler, draw_game, new_sampler, take_view
 from solo_sim.players.seating import Seating
 from solo_sim.players.stand_ins import other_sound_player, with_other_cards
 from solo_sim.players.styles import Player
@@ -241,10 +241,10 @@ def _fitted_sampler(table: Table, hand: CardSet, seed: int) -> tuple[Sampler, Re
     """A sampler of deals that fit these players' moves, a few such deals, and `is_explained`."""
     # 1. See whether the named players could have made the auction's moves.
     pilot = np.zeros(_PILOT, GAME)
-    is_explained = not _draw_pilot(_new_sampler(table.public, hand, seed, _STRICT), table, pilot)
+    is_explained = not _draw_pilot(_sampler_for(table.public, hand, seed, _STRICT), table, pilot)
     # 2. A second pilot finds how much surprise must be forgiven, which then holds for every sample.
     surprises = {**(_STRICT if is_explained else LENIENT), **_READING_CARDS}
-    sampler = _new_sampler(table.public, hand, seed, surprises)
+    sampler = _sampler_for(table.public, hand, seed, surprises)
     _draw_pilot(sampler, table, pilot)
     sampler["patience"] = -1
     return sampler, pilot, is_explained
@@ -293,12 +293,10 @@ def _ranked(sequences: Sequence[MoveSequence], pays: Integers, other_pays: Integ
     )
 
 
-def _new_sampler(
+def _sampler_for(
     public: PublicState, hand: CardSet, seed: int, surprises: dict[str, int]
 ) -> Sampler:
-    sampler = Sampler(new_record(SAMPLER))
-    for name, points in surprises.items():
-        sampler[name] = points
+    sampler = new_sampler(surprises)
     take_view(sampler, public, hand, np.uint64(players_stream(0, seed)))
     if _lacks_cards(public, hand):
         sampler["barred"][public["to_move"]] = 0

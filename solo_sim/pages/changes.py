@@ -13,7 +13,7 @@ from solo_sim.summaries.changes import answer
 from solo_sim.summaries.saved_changes import changes_in, labels_of
 from solo_sim.summaries.saved_runs import SavedRun
 
-_PAIRED = "Paired by deal. An interval that holds zero does not tell the two apart."
+PAIRED = "Paired by deal. An interval that holds zero does not tell the two apart."
 
 
 def section_of_changes(run: SavedRun) -> Section:
@@ -29,12 +29,12 @@ def section_of_changes(run: SavedRun) -> Section:
     shown = [
         Chart(
             "Differences in pay",
-            _PAIRED,
+            PAIRED,
             charts.grouped_dots(by_value(pays), charts.Axis("Cents a deal")),
         ),
         Chart(
             "Differences in the games played",
-            _PAIRED,
+            PAIRED,
             charts.grouped_dots(by_value(shares), charts.Axis("Percentage points of deals", 100)),
         ),
     ]

@@ -15,7 +15,7 @@ from dealkit.stats.intervals import Estimate, rate
 from dealkit.stats.verdicts import verdict
 from dealkit.system.notes import note
 from solo_sim.jobs.change_tally import VARIED
-from solo_sim.pages.changes import section_of_changes
+from solo_sim.pages.changes import PAIRED, section_of_changes
 from solo_sim.plain.cards import SEATS
 from solo_sim.plain.descriptions import PRICE_DESCRIPTIONS, VARIANT_DESCRIPTIONS
 from solo_sim.plain.settlement import GAMES, Tariff, parse_tariff
@@ -256,6 +256,5 @@ def _duplicate_charts(runs: Mapping[str, SavedRun]) -> list[Chart]:
     sentence = "Each entry sat in every seat of the same deals."
     shown = [Chart("Pay", sentence, charts.grouped_dots(pays, axis))]
     if gaps:
-        sentence = "Paired by deal. An interval that holds zero does not tell the two apart."
-        shown.append(Chart("Differences", sentence, charts.grouped_dots(gaps, axis)))
+        shown.append(Chart("Differences", PAIRED, charts.grouped_dots(gaps, axis)))
     return shown

@@ -22,17 +22,6 @@ from solo_sim.players.loading import load_player
 from solo_sim.players.name_parts import Half, NamedBot, PlayerName
 from solo_sim.players.styles import Player
 
-__all__ = [
-    "BUILT_IN",
-    "Names",
-    "checked_names",
-    "load_players",
-    "parse_name",
-    "parse_names",
-    "parse_player",
-    "parse_players",
-]
-
 Names = str | NameAndNumbers | Sequence[str | NameAndNumbers]  # where no bot will do
 
 # A + joins two names only before a built-in one, since a file's name may have a + too.

@@ -4,19 +4,18 @@ In a rollout each seat sees only its own hand. So nobody knows a hidden partner 
 for Tou because the cards happen to lie well, as they would in an open-hand solution.
 """
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from dealkit.jit.arrays import Integers
-from dealkit.jit.kernel import Records, inline, new_record
+from dealkit.jit.kernel import Records, inline
 from dealkit.system.threads import Stop
 from solo_sim.compiled.game import GAME, PackedGame
 from solo_sim.compiled.outcome_cell import cell_of
 from solo_sim.compiled.public_state import Seat
 from solo_sim.players.policies import Policies, roll_out
-from solo_sim.players.sampling import SAMPLER, Sampler
+from solo_sim.players.sampling import Sampler, new_sampler
 
 # The sampler's settings when the other players are unknown: no odd move rules a hand out.
 LENIENT = {"odd_pass": 3, "odd_bid": 4, "odd_contract": 0, "odd_card": 4, "patience": 32}
@@ -36,21 +35,12 @@ class Rollouts(NamedTuple):
     stop: Integers
 
 
-def new_rollouts(
-    models: Policies,
-    payments: Integers,
-    effort: int,
-    stop: Stop,
-    surprises: Mapping[str, int] = LENIENT,
-) -> Rollouts:
-    sampler = Sampler(new_record(SAMPLER))
-    for name, value in surprises.items():
-        sampler[name] = value
+def new_rollouts(models: Policies, payments: Integers, effort: int, stop: Stop) -> Rollouts:
     return Rollouts(
         models=models._replace(styles=models.styles.copy()),
         payments=payments,
         effort=effort,
-        sampler=sampler,
+        sampler=new_sampler(LENIENT),
         games=np.zeros(2, GAME),
         bits_dropped=max(int(payments.max()).bit_length() - _BITS_OF_A_PAY, 0),
         stop=stop.flag,

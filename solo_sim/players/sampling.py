@@ -6,12 +6,13 @@ with half the chance for each point of *surprise*: moves that the model of their
 have made. So the deals that are kept are independent, and need no weights.
 """
 
+from collections.abc import Mapping
 from typing import NewType
 
 import numpy as np
 
 from dealkit.jit.bits import bit_count, lowest_bit
-from dealkit.jit.kernel import Record, inline, kernel
+from dealkit.jit.kernel import Record, inline, kernel, new_record
 from dealkit.jit.splitmix import GOLDEN, draw_below, mix
 from solo_sim.compiled.cards import (
     BLACK_QUEENS,
@@ -66,6 +67,13 @@ SAMPLER = np.dtype(
     ],
     align=True,
 )
+
+
+def new_sampler(surprises: Mapping[str, int]) -> Sampler:
+    sampler = Sampler(new_record(SAMPLER))
+    for name, points in surprises.items():
+        sampler[name] = points
+    return sampler
 
 
 @kernel

@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 
 from solo_sim.api import Game, InputError, advise, player, simulate
 from solo_sim.plain.cards import format_hands
-from solo_sim.players.names import BUILT_IN
+from solo_sim.players.built_in import BUILT_IN
 from tests.solo.games import lines_of, seated
 from tests.support import cases, refusal, run_json
 

@@ -9,8 +9,9 @@ from solo_sim.book.file import shipped_file
 from solo_sim.plain.game import Rules
 from solo_sim.plain.settlement import DEFAULT_TARIFF
 from solo_sim.players import loading
+from solo_sim.players.built_in import BUILT_IN
 from solo_sim.players.descriptions import PLAYER_DESCRIPTIONS
-from solo_sim.players.names import BUILT_IN, parse_name, parse_player
+from solo_sim.players.names import parse_name, parse_player
 from solo_sim.players.stand_ins import as_assumed
 from tests.support import refusal
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from solo_sim.players.names import BUILT_IN
+from solo_sim.players.built_in import BUILT_IN
 from tests.solo.games import first_thousand_games
 from tests.support import read_rows
 

@@ -8,7 +8,7 @@ from dealkit.system.threads import Stop
 from solo_sim.advice.history import Told, imagine_game
 from solo_sim.plain.cards import deal_hands, parse_hand
 from solo_sim.plain.game import Rules, replay
-from solo_sim.players.names import BUILT_IN
+from solo_sim.players.built_in import BUILT_IN
 from solo_sim.players.refereed import RefereedGame
 from tests.solo.games import (
     BOT,

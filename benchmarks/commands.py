@@ -17,11 +17,10 @@ from typing import NamedTuple
 import click
 
 from benchmarks.peak_memory import peak_bytes
-from benchmarks.releases import ROOT, checked_out
+from benchmarks.releases import RELEASE, ROOT, checked_out
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.stats.formatting import format_table
 
-RELEASE = "0.4.0"
 SMALL_BATCH = 10
 ROUNDS_OF_A_QUICK_RUN = 3
 QUICK_SECONDS = 3
@@ -182,7 +181,7 @@ def tables(now: Program, release: Program, is_wanted: Callable[[str], object]) -
 def main(only: str) -> None:
     with TemporaryDirectory() as folder:
         now = Program(ROOT, Path(folder))
-        release = Program(checked_out(RELEASE), Path(folder))
+        release = Program(checked_out(), Path(folder))
         write_inputs(release)  # which both can read
         for table in tables(now, release, re.compile(only).search):
             click.echo(table + "\n")

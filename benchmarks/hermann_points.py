@@ -3,7 +3,6 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
-from unittest.mock import patch
 
 import click
 
@@ -12,9 +11,7 @@ from dealkit.stats.formatting import format_estimate, format_table
 from dealkit.stats.intervals import rate
 from dealkit.stats.paired import PairedWins
 from hermann_solver import api
-from hermann_solver.players import choosers
 from hermann_solver.players.choosers import DEFAULT_POINTS
-from hermann_solver.players.points import write_next_moves
 
 GAMES_TIMED = 2000
 CHANGES = {
@@ -58,10 +55,6 @@ def main(deals: int, paired: int, jobs: int) -> None:
     began = process_time()
     api.simulate(GAMES_TIMED, first=FIRST_REPORTED_DEAL, player="points", jobs=1)
     click.echo(f"Games a second on one core: {GAMES_TIMED / (process_time() - began):.0f}")
-    with patch.object(choosers, "write_next_moves", wraps=write_next_moves) as asked:
-        rows = api.simulate(500, first=FIRST_REPORTED_DEAL, player="points", jobs=1).rows
-    steps = asked.call_count - (rows["won"] == 0).sum()  # the last answer of a lost game is none
-    click.echo(f"Moves for a step or deal: {rows['length'].sum() / steps:.2f}")
 
 
 if __name__ == "__main__":

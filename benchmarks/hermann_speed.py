@@ -14,10 +14,10 @@ import pandas as pd
 
 from benchmarks import yardstick
 from benchmarks.peak_memory import peak_bytes
-from benchmarks.releases import checked_out
+from benchmarks.releases import RELEASE, checked_out
 from dealkit.jit.kernel import Records, kernel
 from dealkit.stats.formatting import format_estimate, format_table
-from dealkit.stats.intervals import rate
+from dealkit.stats.intervals import Z, rate
 from hermann_solver import api
 from hermann_solver.evaluation.handmade import Weights
 from hermann_solver.solving import solve
@@ -34,7 +34,6 @@ DEALS_SHORTENED = 50
 HARD_DEAL = 1_002_054  # neither solver settles it within the large budget
 HARDEST_DEAL = 2_983_685  # of the two million that release 0.4.0 settled
 PEER = "yardstick, 1e6"
-RELEASE = "0.4.0"
 DEFAULT = "portfolio, default"
 _RELEASES_RUN = """
 import sys, time
@@ -76,7 +75,7 @@ def theirs(deals: range) -> TimedRows:
 def released(deals: range, budget: int | None) -> TimedRows:
     arguments = deals.start, deals.stop, budget or 0
     command = [sys.executable, "-c", _RELEASES_RUN, *map(str, arguments)]
-    rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=checked_out(RELEASE))))
+    rows = pd.read_csv(io.BytesIO(subprocess.check_output(command, cwd=checked_out())))
     return TimedRows(rows, rows["seconds"].iloc[0])
 
 
@@ -185,7 +184,7 @@ def main(first: int, count: int, hardest: bool) -> None:
     large = runs[DEFAULT]
     times = runs[PEER].rows["seconds"].to_numpy()
     click.echo(speed_table(runs))
-    error = 1.96 * times.std() / len(times) ** 0.5 / times.mean()
+    error = Z * times.std() / len(times) ** 0.5 / times.mean()
     click.echo(f"The mean time of the yardstick is known to ± {error:.0%}.")
     click.echo(f"Unknown: {large.deals('unknown')}")
     verdicts = pd.concat(run.rows for run in runs.values()).query("result != 'unknown'")

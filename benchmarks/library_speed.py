@@ -65,8 +65,7 @@ def solo_moves() -> int:
     return moves
 
 
-def hermann_steps() -> int:
-    environment = HermannEnv()
+def steps_in(environment: HermannEnv | SoloEnv) -> int:
     _, info = environment.reset(seed=FIRST_REPORTED_DEAL)
     for _ in range(MOVES):
         action = random.choice(info["action_mask"].view(bool).nonzero()[0].tolist())
@@ -89,17 +88,6 @@ def solo_steps() -> int:
             if not is_over:
                 steps += 1
     return steps
-
-
-def one_seats_steps() -> int:
-    environment = SoloEnv(opponents="master")
-    _, info = environment.reset(seed=FIRST_REPORTED_DEAL)
-    for _ in range(MOVES):
-        action = random.choice(info["action_mask"].nonzero()[0].tolist())
-        _, _, is_over, _, info = environment.step(action)
-        if is_over:
-            _, info = environment.reset()
-    return MOVES
 
 
 class Bidder:
@@ -145,9 +133,9 @@ def main(rounds: int) -> None:
     contests: dict[str, tuple[Callable[[], int], Callable[[], float]]] = {
         "Hermann's Game, moves": (hermann_moves, moves),
         "Solo's Game, moves": (solo_moves, moves),
-        "HermannEnv, steps": (hermann_steps, moves),
+        "HermannEnv, steps": (lambda: steps_in(HermannEnv()), moves),
         "Solo's env, steps": (solo_steps, moves),
-        "SoloEnv against master, steps": (one_seats_steps, moves),
+        "SoloEnv against master, steps": (lambda: steps_in(SoloEnv(opponents="master")), moves),
         "Four Python bidders, deals": (bidders_deals, games),
     }
     rows = []

@@ -16,7 +16,7 @@ import numpy as np
 from endplay.dds.solve import SolveMode, solve_board
 
 from benchmarks.dds import bridge_deal
-from benchmarks.library_speed import medians, one_seats_steps, per_second
+from benchmarks.library_speed import medians, per_second, steps_in
 from dealkit.deals import FIRST_REPORTED_DEAL
 from dealkit.jit.bits import lowest_bit
 from dealkit.jit.kernel import kernel
@@ -196,7 +196,10 @@ def main(rounds: int) -> None:
     contests: dict[str, tuple[Work, Work]] = {
         "Solo's Games; Leduc hold'em": (solo_steps, pgx_steps("leduc_holdem")),
         "Hermann-v0; 2048": (vector_steps("Hermann-v0"), pgx_steps("2048")),
-        "Solo-v0; SoloEnv": (vector_steps("Solo-v0"), one_seats_steps),
+        "Solo-v0; SoloEnv": (
+            vector_steps("Solo-v0"),
+            lambda: steps_in(solo_env.SoloEnv(opponents="master")),
+        ),
         "Playouts from the first lead; simulate": (partial(playouts, first_leads), simulated_games),
         "Playouts from any card; simulate": (partial(playouts, views), simulated_games),
         "tricks(); DDS": solvers([games[0] for games in played]),

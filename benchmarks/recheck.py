@@ -9,7 +9,7 @@ from random import Random
 import click
 import pandas as pd
 
-from benchmarks.findings.study import pick, reported
+from benchmarks.findings.study import finished, pick, reported
 from benchmarks.findings.winnable import LOST_DEALS
 from dealkit.cli.options import Count
 from dealkit.prose import counted
@@ -37,11 +37,9 @@ def main(folder: Path, deals: int, seed: int | None, verdicts_only: bool) -> Non
         rules=settings["rules"].split(),
         seed=int(settings["seed"]),
     )
-    if run.is_interrupted:
-        raise KeyboardInterrupt
 
     compared = ["result"] if verdicts_only else ["result", "positions"]
-    now = run.rows.set_index("deal")[compared].astype(object)
+    now = finished(run).rows.set_index("deal")[compared].astype(object)
     published = now.assign(result="won")  # a win's positions are not published
     published.update(lost[compared].astype(object))
     differences = published.compare(now, result_names=("published", "now"))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from benchmarks.findings.study import Findings, Study, cited, pick, reported
+from benchmarks.findings.study import Findings, Study, cited, is_of_a_game, pick, reported
 from dealkit.stats.intervals import Estimate, Z
 from solo_sim import api
 from solo_sim.plain.settlement import DEFAULT_TARIFF, format_tariff
@@ -50,7 +50,6 @@ def _varied(study: Study, player: str, key: str, others: list[int]) -> pd.DataFr
     vary = {key: [DEFAULT_TARIFF[key], *others]}
     run = api.simulate(deals, players=player, vary=vary, rows=False, store=study.store)
     table = run.summary
-    is_of_a_game = (table["game"] != "all") & (table["trumps"] == "all") & (table["seat"] == "all")
     is_pay = table["statistic"].isin(["pay", "pay_difference"])
-    table = cited(run, deals, table[is_of_a_game | is_pay])
+    table = cited(run, deals, table[is_of_a_game(table) | is_pay])
     return table.drop(columns="contents", errors="ignore").assign(players=player)

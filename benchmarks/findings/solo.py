@@ -7,8 +7,8 @@ import pandas as pd
 
 from benchmarks.findings import tou
 from benchmarks.findings.spread import BIDDINGS, with_spread
-from benchmarks.findings.study import Findings, Study, Tables, cited, pick, reported, span, tidy
-from dealkit.deals import FIRST_TUNING_DEAL
+from benchmarks.findings.study import Findings, Study, Tables, cited, pick, reported, tidy
+from dealkit.deals import FIRST_TUNING_DEAL, describe_deals
 from dealkit.files.drafts import write_whole
 from dealkit.jit.digests import digest_of_results
 from dealkit.pages import charts
@@ -144,7 +144,7 @@ def _rule(count: int) -> pd.DataFrame:
 
 def _of_master(rows: Sequence[Sequence[object]], groups: list[str], count: int) -> pd.DataFrame:
     return tidy(rows, *groups).assign(
-        deal_numbers=span(reported(count)),
+        deal_numbers=describe_deals(reported(count)),
         rules="bidding=first",
         tariff="default",
         players="master",

@@ -4,7 +4,7 @@ from math import ceil, floor, log10
 
 import pandas as pd
 
-from benchmarks.findings.study import Tables, rows_of
+from benchmarks.findings.study import Tables, is_of_a_game, rows_of
 from dealkit.stats.formatting import NO_FIGURE, format_interval
 from dealkit.stats.intervals import Estimate
 
@@ -67,6 +67,5 @@ def _first_digit(uncertainty: float) -> int:
 
 def _main_figures(table: pd.DataFrame) -> pd.DataFrame:
     """Those of a kind of game, and each seat's pay."""
-    is_of_a_game = (table["game"] != "all") & (table["trumps"] == "all") & (table["seat"] == "all")
-    rows = table[is_of_a_game | (table["statistic"] == "pay")]
+    rows = table[is_of_a_game(table) | (table["statistic"] == "pay")]
     return rows.astype({"seat": str}).set_index(_FIGURE)

@@ -10,7 +10,7 @@ import pandas as pd
 from dealkit.batch.frames import tidy_table
 from dealkit.batch.results import Results
 from dealkit.batch.settings import format_setting
-from dealkit.deals import FIRST_REPORTED_DEAL
+from dealkit.deals import FIRST_REPORTED_DEAL, describe_deals
 from dealkit.stats.intervals import Estimate
 from solo_sim.plain.settlement import format_tariff
 
@@ -136,7 +136,7 @@ def cited(results: Results, deals: range, table: pd.DataFrame | None = None) -> 
     }
     if "tariff" in settings:
         settings["tariff"] = format_tariff(results.settings["tariff"])
-    return table.assign(deal_numbers=span(deals), **settings)
+    return table.assign(deal_numbers=describe_deals(deals), **settings)
 
 
 def tidy(rows: Iterable[Sequence[object]], *groups: str) -> pd.DataFrame:
@@ -144,12 +144,13 @@ def tidy(rows: Iterable[Sequence[object]], *groups: str) -> pd.DataFrame:
     return tidy_table(groups, rows).infer_objects()
 
 
-def span(deals: range) -> str:
-    return f"{deals[0]} to {deals[-1]}"
+def is_of_a_game(table: pd.DataFrame) -> "pd.Series[bool]":
+    """Which rows of Solo's summary are of one kind of game, whatever its trumps and its seat."""
+    return (table["game"] != "all") & (table["trumps"] == "all") & (table["seat"] == "all")
 
 
 def rows_of(table: pd.DataFrame, statistic: str, **where: object) -> pd.DataFrame:
-    rows = table[table["statistic"].to_numpy() == statistic]
+    rows = table[table["statistic"] == statistic]
     fits = np.ones(len(rows), np.bool_)
     for column, wanted in where.items():
         fits &= rows[column].to_numpy().astype(str) == str(wanted)

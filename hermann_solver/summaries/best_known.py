@@ -30,9 +30,9 @@ def best_known_rate(runs: Sequence[Run[SearchRows]]) -> Estimate:
     rows = SearchRows.joined([part for run in runs for part in run])
     won = rows.deals[rows.results == WON]
     lost = rows.deals[rows.results == LOST]
-    if len(disputed := np.intersect1d(won, lost[lost > 0])):
+    if len(disputed := lost[(lost > 0) & np.isin(lost, won)]):
         raise InputError(
-            f"deal {disputed[0]} is won in one run and lost in another, under the same rules"
+            f"deal {disputed.min()} is won in one run and lost in another, under the same rules"
         )
 
     def counted_in(deals: Integers) -> _Counts:
@@ -41,7 +41,9 @@ def best_known_rate(runs: Sequence[Run[SearchRows]]) -> Estimate:
         return _Counts(wins, len(deals) - wins - losses, len(deals))
 
     of_each = [run.unpicked.deals for run in runs if run.unpicked]
-    of_all = counted_in(np.unique(np.concatenate(of_each)))
+    # With the counts NumPy sorts, which is many times quicker here than its hashing.
+    every_deal, _ = np.unique(np.concatenate(of_each), return_counts=True)
+    of_all = counted_in(every_deal)
     # Widths are judged at one common rate. Their own would favour the deals with fewer losses.
     share = (of_all.won + 1) / (of_all.deals - of_all.unknown + 2)
 

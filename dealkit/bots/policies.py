@@ -32,9 +32,9 @@ class PolicyBot:
         self.is_batched = switch(batched)
 
     @property
-    def wrapped_policy(self) -> Policy:
-        """The user's own part, whose file a store must watch."""
-        return self.policy
+    def watched_by_a_store(self) -> object:
+        """A policy's file may bring a whole library, so it is read only if games can be reused."""
+        return self if self.version is None else self.policy
 
     def action(self, observation: Bits, mask: Bits) -> int:
         """In one game."""

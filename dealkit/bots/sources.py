@@ -135,7 +135,7 @@ def _name_of(given: object) -> str:
 
 def _own_code(given: object) -> list[bytes]:
     """The file that defines its class or its policy, with the helpers. A notebook has none."""
-    own: Any = getattr(given, "wrapped_policy", given)
+    own: Any = getattr(given, "watched_by_a_store", given)
     definition = own if inspect.isclass(own) or inspect.isroutine(own) else type(own)
     with suppress(OSError, TypeError):
         return code_behind(Path(inspect.getfile(definition)))

@@ -57,7 +57,7 @@ def _load_half(half: Half, rules: Rules, tariff: Tariff, jobs: int | None) -> Pl
 
 
 def _load_cards(half: Half, rules: Rules) -> Player:
-    """Another player bids, so no book is read or adapted."""
+    """Another player bids, so this one's book is neither checked nor adapted."""
     if not half.built_in.has_book:
         return _with_thresholds(half, rules)
     _, network_file = _book_and_network_files(half, rules)
